@@ -1,0 +1,7 @@
+//! Turns changelogs into one SQLite file and answers questions about release history.
+
+mod cli;
+mod error;
+mod output;
+mod sources;
+mod value;

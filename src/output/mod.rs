@@ -1,0 +1,1 @@
+//! Writes rows to a terminal, a pipe or a file.

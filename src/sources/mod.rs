@@ -1,0 +1,1 @@
+//! Finds sources and fetches their bytes.
