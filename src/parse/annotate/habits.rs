@@ -1,0 +1,109 @@
+//! What only a whole file shows: which repository is its own, and whether it signs entries with names.
+
+use rustc_hash::FxHashMap;
+
+use super::people::{closing_names, is_full_name};
+use super::refs::locate;
+use crate::model::RefKind;
+use crate::parse::outline::Block;
+
+#[derive(Debug, Clone, Default)]
+pub struct Habits {
+    /// The project's own repository, as its name and its URL.
+    repo: Option<(String, String)>,
+    pub closing_names: NameHabit,
+}
+
+/// Which words in brackets at an entry's end are people.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub enum NameHabit {
+    #[default]
+    None,
+    FullNames,
+    /// So many entries are signed that a lone `(jdoe)` is a person too.
+    AnyName,
+}
+
+#[derive(Default)]
+struct Tally<'a> {
+    /// Votes and URL by repository.
+    repos: FxHashMap<&'a str, (usize, &'a str)>,
+    items: usize,
+    signed_items: usize,
+}
+
+impl Habits {
+    pub fn of(blocks: &[Block]) -> Self {
+        let mut tally = Tally::default();
+        blocks.iter().for_each(|block| tally.add(block));
+        let own = tally.repos.into_iter().max_by_key(|&(name, (votes, _))| (votes, name));
+        let closing_names = match (tally.signed_items, tally.signed_items * 100 / tally.items.max(1)) {
+            (5.., 30..) => NameHabit::AnyName,
+            (3.., 4..) | (_, 30..) => NameHabit::FullNames,
+            _ => NameHabit::None,
+        };
+        Self { repo: own.map(|(name, (_, base))| (name.to_owned(), base.to_owned())), closing_names }
+    }
+
+    /// Takes the repository from the URL of one of its pages.
+    pub fn at_page(self, url: Option<&str>) -> Self {
+        let repo = url.and_then(locate).map(|page| (page.repo.to_owned(), page.base.to_owned()));
+        Self { repo: repo.or(self.repo), ..self }
+    }
+
+    pub fn is_own_repo(&self, repo: &str) -> bool {
+        self.repo
+            .as_ref()
+            .is_some_and(|(own, _)| own.eq_ignore_ascii_case(repo) || own.rsplit('/').next() == Some(repo))
+    }
+
+    pub fn url_of(&self, kind: RefKind, repo: Option<&str>, key: &str) -> Option<String> {
+        let (own, base) = self.repo.as_ref()?;
+        let base = match repo {
+            Some(other) if other.contains('/') => format!("{}{other}", base.strip_suffix(own.as_str())?),
+            Some(_) => return None,
+            None => base.clone(),
+        };
+        let page = match kind {
+            RefKind::Pr if base.contains("github.com") => "pull",
+            RefKind::Pr if base.contains("gitlab") => return None,
+            RefKind::Commit => "commit",
+            _ => "issues",
+        };
+        Some(format!("{base}/{page}/{key}"))
+    }
+}
+
+impl<'a> Tally<'a> {
+    fn add(&mut self, block: &'a Block) {
+        if block.is_item() {
+            self.items += 1;
+            let names = closing_names(block.first_leaf().text());
+            self.signed_items +=
+                usize::from(names.is_some_and(|(_, names)| names.iter().all(|name| is_full_name(name))));
+            return block.children.iter().for_each(|child| self.add(child));
+        }
+        // Other repositories are linked too, but seldom as a bare `#12`, from a heading or from a credit.
+        for link in &block.rich.links {
+            let label = &block.rich.text[link.range.clone()];
+            if label.starts_with(['#', '!'])
+                || label.starts_with("GH-")
+                || block.heading_level().is_some()
+                || super::refs::is_hash(label)
+            {
+                self.vote(link.url().unwrap_or_default());
+            }
+        }
+        if let Some((before, url)) = block.text().rsplit_once(' ').filter(|(_, url)| url.starts_with("https://"))
+            && (before.ends_with(" in") || before.ends_with("Changelog:"))
+        {
+            self.vote(url);
+        }
+    }
+
+    fn vote(&mut self, url: &'a str) {
+        if let Some(page) = locate(url) {
+            self.repos.entry(page.repo).or_insert((0, page.base)).0 += 1;
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! People who are named in words and not by a handle.
+
+use std::ops::Range;
+
+use super::tokens::{Kind, Naming, Token, Tokens};
+use crate::names::is_bot;
+use crate::parse::text::{collapsed, is_one_of};
+use crate::parse::vocabulary::{NAME_PARTICLES, NOT_NAMES, THANKS_CUES, WEAK_WORK_WORDS, WORK_WORDS};
+
+const MAX_NAME_WORDS: usize = 4;
+/// In bytes.
+const MAX_NAME_LIST: usize = 200;
+
+/// Turns the names after "thanks to", "patch by" and the like into people.
+pub fn mark_thanked(tokens: &mut Tokens) {
+    let mut names: Vec<Range<usize>> = Vec::new();
+    let mut index = 0;
+    while index < tokens.list.len() {
+        let Some((mut next, stands_out)) = cue_at(tokens, index) else {
+            index += 1;
+            continue;
+        };
+        while let Some(name) = name_at(tokens, next, stands_out) {
+            next = name.end;
+            names.push(name);
+            next += alias_length(tokens, next);
+            let joints = (next..next + 2).take_while(|&at| is_joint(tokens, at)).count();
+            next += joints;
+            if joints == 0 {
+                break;
+            }
+        }
+        index = next.max(index + 1);
+    }
+    if !names.is_empty() {
+        merge_into_people(tokens, &names);
+    }
+}
+
+/// If a cue starts here: where the names begin, and whether the cue opens a sentence or brackets.
+fn cue_at(tokens: &Tokens, index: usize) -> Option<(usize, bool)> {
+    let word = tokens.word(index);
+    let opens = |at: usize| {
+        at == 0
+            || matches!(tokens.kind(at - 1), Some(Kind::Sign(_) | Kind::Ref(_)))
+            || tokens.word(at).starts_with(char::is_uppercase)
+    };
+    if word.len() <= 4 && is_one_of(word, &["by", "from", "with"]) {
+        let previous = index.checked_sub(1)?;
+        let work = tokens.word(previous);
+        let is_credit = match tokens.kind(previous)? {
+            Kind::Word if word == "with" => work == "collaboration",
+            Kind::Word => {
+                is_one_of(work, WORK_WORDS)
+                    || (word == "by" && previous > 0 && opens(previous) && is_one_of(work, WEAK_WORK_WORDS))
+            }
+            Kind::Ref(_) | Kind::Sign('(' | '[' | '（') => word == "by",
+            _ => false,
+        };
+        return is_credit.then(|| (index + 1, is_one_of(work, WORK_WORDS) && opens(previous) && previous > 0));
+    }
+    if !word.starts_with(['t', 'T', 'k', 'K', 'c', 'C', 'D', 'M', 'G']) || !is_one_of(word, THANKS_CUES) {
+        return None;
+    }
+    let is_filler = |at: &usize| {
+        matches!(tokens.kind(*at), Some(Kind::Sign(',' | ':')))
+            || is_one_of(tokens.word(*at), &["to", "you", "of", "an", "also", "go", "goes"])
+    };
+    Some((index + 1 + (index + 1..index + 4).take_while(is_filler).count(), opens(index)))
+}
+
+fn is_joint(tokens: &Tokens, index: usize) -> bool {
+    matches!(tokens.kind(index), Some(Kind::Sign(',' | '&' | '/' | '、'))) || tokens.word(index) == "and"
+}
+
+/// The tokens of the name that starts here. One word alone is a name only after a cue that stands out.
+fn name_at(tokens: &Tokens, start: usize, cue_stands_out: bool) -> Option<Range<usize>> {
+    if matches!(tokens.kind(start)?, Kind::Person(_)) {
+        return Some(start..start + 1);
+    }
+    let (mut end, mut next, mut count) = (start, start, 0);
+    while count < MAX_NAME_WORDS {
+        let word = tokens.word(next);
+        if is_name_word(word) {
+            let is_initial = word.chars().count() == 1
+                && tokens.kind(next + 1) == Some(Kind::Sign('.'))
+                && is_name_word(tokens.word(next + 2));
+            (end, count) = (next + 1, count + 1);
+            next = end + usize::from(is_initial);
+        } else if count > 0 && next == end && NAME_PARTICLES.contains(&word)
+            || count > 0 && next == end + 1 && NAME_PARTICLES.contains(&word)
+        {
+            next += 1;
+        } else {
+            break;
+        }
+    }
+    if count > 1 {
+        return Some(start..end);
+    }
+    let word = tokens.word(start);
+    let is_last = tokens.kind(start + 1) != Some(Kind::Word) || ["for", "and"].contains(&tokens.word(start + 1));
+    let is_acronym = word.is_ascii() && !word.contains(char::is_lowercase);
+    let is_name = cue_stands_out
+        && is_last
+        && word.len() > 1
+        && !is_acronym
+        && !is_one_of(word, NOT_NAMES)
+        && !word.contains(['/', '@', '\'', ':']);
+    // A name in another script, with its romanized form in brackets.
+    let alias = if word.is_ascii() { 0 } else { alias_length(tokens, start + 1) };
+    is_name.then_some(start..start + 1 + alias)
+}
+
+/// How many tokens `(Other Name)`, `(@handle)` or `<mail>` takes after a name.
+fn alias_length(tokens: &Tokens, start: usize) -> usize {
+    let is_open = matches!(tokens.kind(start), Some(Kind::Sign('(' | '<')));
+    let inner =
+        (start + 1..start + 6).take_while(|&at| matches!(tokens.kind(at), Some(Kind::Word | Kind::Person(_)))).count();
+    if is_open && inner > 0 && matches!(tokens.kind(start + 1 + inner), Some(Kind::Sign(')' | '>'))) {
+        inner + 2
+    } else {
+        0
+    }
+}
+
+fn merge_into_people(tokens: &mut Tokens, names: &[Range<usize>]) {
+    let old = std::mem::take(&mut tokens.list);
+    let mut copied = 0;
+    for name in names {
+        tokens.list.extend_from_slice(&old[copied..name.start]);
+        copied = name.end;
+        // "Jo Doe (@jdoe)" is one person, known by the handle.
+        let handle_at = [name.start, name.end, name.end + 1].into_iter().find(|&at| {
+            matches!(old.get(at).map(|token| token.kind), Some(Kind::Person(_)))
+                && (at <= name.end || old[name.end].kind == Kind::Sign('('))
+        });
+        match handle_at.map(|at| old[at].kind) {
+            Some(Kind::Person(person)) => {
+                tokens.people[person].naming = Naming::Thanked;
+                tokens.list.extend_from_slice(&old[name.clone()]);
+            }
+            _ => {
+                let range = old[name.start].range.start..old[name.end - 1].range.end;
+                let kind = tokens.person(&collapsed(&tokens.text[range.clone()]), Naming::Thanked);
+                tokens.list.push(Token { kind, range });
+            }
+        }
+    }
+    tokens.list.extend_from_slice(&old[copied..]);
+}
+
+fn is_name_word(word: &str) -> bool {
+    let is_spelled_like_one =
+        word.starts_with(char::is_uppercase) && word.chars().all(|c| c.is_alphabetic() || "-'’.".contains(c));
+    is_spelled_like_one && !word.ends_with("'s") && (word.len() == 1 || !is_one_of(word, NOT_NAMES))
+}
+
+/// `Jo Doe`, `J. R. van Dam`.
+pub fn is_full_name(text: &str) -> bool {
+    let parts = || text.split_whitespace().filter(|part| !NAME_PARTICLES.contains(part));
+    (2..=MAX_NAME_WORDS).contains(&parts().count()) && parts().all(is_name_word) && text.contains(char::is_lowercase)
+}
+
+/// A full name, a first name or a login.
+pub fn is_any_name(text: &str) -> bool {
+    let parts = || text.split_whitespace();
+    let is_spelled_like_one = |part: &str| {
+        part.starts_with(char::is_alphanumeric) && part.chars().all(|c| c.is_alphanumeric() || "-_'’.".contains(c))
+    };
+    let has_letters = text.contains(char::is_alphabetic) && !text.starts_with("CVE-");
+    let is_plausible = parts().count() == 1 || text.starts_with(|c: char| !c.is_lowercase());
+    is_bot(text)
+        || (has_letters
+            && is_plausible
+            && parts().count() <= MAX_NAME_WORDS + 1
+            && parts().all(|part| is_spelled_like_one(part) && !is_one_of(part, NOT_NAMES)))
+}
+
+pub fn split_names(list: &str) -> Vec<String> {
+    let list = collapsed(list);
+    let parts = list.split([',', '&', '/', ';']).flat_map(|part| part.split(" and ")).map(str::trim);
+    parts.filter(|part| !part.is_empty()).map(str::to_owned).collect()
+}
+
+/// What may be names at the end of a text, as in `(Jo Doe)`, `[Jo Doe]`, `by Jo Doe` or `-- Jo Doe`, and where that starts.
+pub fn closing_names(text: &str) -> Option<(usize, Vec<String>)> {
+    let text = text.trim_end_matches(['.', ' ', '\n']);
+    let from = text.ceil_char_boundary(text.len().saturating_sub(MAX_NAME_LIST));
+    let tail = &text[from..];
+    let (start, list) = match tail.as_bytes().last()? {
+        b')' => tail.rfind('(').map(|open| (open, &tail[open + 1..tail.len() - 1])),
+        b']' => tail.rfind('[').map(|open| (open, &tail[open + 1..tail.len() - 1])),
+        _ => [" by ", " -- ", " — "]
+            .iter()
+            .find_map(|joint| tail.rfind(joint).map(|at| (at + 1, &tail[at + joint.len()..])))
+            .filter(|(_, list)| list.contains(' ')),
+    }?;
+    let is_set_off = tail[..start].ends_with(char::is_whitespace) && !list.starts_with(['#', '@']);
+    is_set_off.then(|| (from + start, split_names(list))).filter(|(_, names)| !names.is_empty())
+}

@@ -1,0 +1,304 @@
+//! Cuts a block's text into words, signs, references and people.
+
+use std::ops::Range;
+
+use super::refs::{self, Found, Standing};
+use crate::model::RefKind;
+use crate::parse::outline::{Link, Rich, Target};
+use crate::parse::text::{is_number, is_one_of, strip_prefix_any_case};
+use crate::parse::vocabulary::NOT_HANDLES;
+
+/// In bytes; longer brackets hold no list of SIGs.
+const MAX_SIG_LIST: usize = 400;
+const MAX_HANDLE: usize = 39;
+const FIRST_CJK: char = '\u{2E80}';
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Kind {
+    Word,
+    Code,
+    Sign(char),
+    /// An index into `Tokens::refs`.
+    Ref(usize),
+    /// An index into `Tokens::people`.
+    Person(usize),
+    /// `[SIG Node and Apps]` or `Courtesy of SIG Node`.
+    Sigs,
+}
+
+#[derive(Debug, Clone)]
+pub struct Token {
+    pub kind: Kind,
+    pub range: Range<usize>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Naming {
+    /// `@a`, which may also be an annotation.
+    Handle,
+    /// `@a` as a link or a role.
+    LinkedHandle,
+    /// A link to a profile, which may also be an organization's.
+    Profile,
+    /// A name after "thanks to" or the like.
+    Thanked,
+}
+
+pub struct Person {
+    pub name: String,
+    pub naming: Naming,
+}
+
+pub struct Tokens<'a> {
+    pub text: &'a str,
+    pub list: Vec<Token>,
+    /// Also holds references that have no token, because they stand behind linked prose.
+    pub refs: Vec<Found>,
+    pub people: Vec<Person>,
+}
+
+impl<'a> Tokens<'a> {
+    pub fn of(rich: &'a Rich) -> Self {
+        let mut tokens = Self {
+            text: &rich.text,
+            list: Vec::with_capacity(rich.text.len() / 4),
+            refs: Vec::new(),
+            people: Vec::new(),
+        };
+        let (mut code, mut at) = (rich.code.iter().peekable(), 0);
+        for link in rich.links.iter().map(Some).chain([None]) {
+            let end = link.map_or(rich.text.len(), |link| link.range.start);
+            while let Some(span) = code.next_if(|span| span.start < end) {
+                tokens.read_prose(at..span.start.max(at));
+                if span.end > at {
+                    tokens.push(Kind::Code, span.start.max(at)..span.end);
+                    at = span.end;
+                }
+            }
+            tokens.read_prose(at..end.max(at));
+            if let Some(link) = link.filter(|link| link.range.start >= at) {
+                let has_code = code.peek().is_some_and(|span| span.start < link.range.end);
+                tokens.read_link(link, has_code);
+                at = link.range.end;
+            }
+        }
+        tokens
+    }
+
+    pub fn kind(&self, index: usize) -> Option<Kind> {
+        self.list.get(index).map(|token| token.kind)
+    }
+
+    /// The token's text if it is a word, else "".
+    pub fn word(&self, index: usize) -> &'a str {
+        self.list
+            .get(index)
+            .filter(|token| token.kind == Kind::Word)
+            .map_or("", |token| &self.text[token.range.clone()])
+    }
+
+    pub fn person(&mut self, name: &str, naming: Naming) -> Kind {
+        self.people.push(Person { name: name.to_owned(), naming });
+        Kind::Person(self.people.len() - 1)
+    }
+
+    fn reference(&mut self, found: Found) -> Kind {
+        self.refs.push(found);
+        Kind::Ref(self.refs.len() - 1)
+    }
+
+    fn push(&mut self, kind: Kind, range: Range<usize>) {
+        self.list.push(Token { kind, range });
+    }
+
+    fn read_link(&mut self, link: &Link, has_code: bool) {
+        let label = self.text[link.range.clone()].trim();
+        let kind = match &link.target {
+            Target::User => Some(self.person(label.trim_start_matches('@'), Naming::LinkedHandle)),
+            Target::Url(url) => self.linked_person(label, url).or_else(|| self.linked_ref(label, url)),
+            role => {
+                let first = self.refs.len();
+                self.read_prose(link.range.clone());
+                let kind = if *role == Target::Issue { RefKind::Issue } else { RefKind::Pr };
+                return self.refs[first..].iter_mut().for_each(|found| found.kind = Some(kind));
+            }
+        };
+        if let Some(kind) = kind {
+            return self.push(kind, link.range.clone());
+        }
+        self.refs.extend(link.url().and_then(refs::from_url).map(|found| {
+            let names_a_change = found.kind != Some(RefKind::Issue);
+            Found { standing: if names_a_change { Standing::Aside } else { Standing::Mentioned }, ..found }
+        }));
+        if has_code { self.push(Kind::Code, link.range.clone()) } else { self.read_prose(link.range.clone()) }
+    }
+
+    fn linked_person(&mut self, label: &str, url: &str) -> Option<Kind> {
+        match label.strip_prefix('@') {
+            Some(handle) => (handle_length(handle) == handle.len() && !handle.is_empty())
+                .then(|| self.person(handle, Naming::LinkedHandle)),
+            None if label.starts_with('#') || label.starts_with("http") || label.split(' ').count() > 4 => None,
+            None => refs::profile(url).map(|_| self.person(label, Naming::Profile)),
+        }
+    }
+
+    /// A link whose label is an id. Where the two disagree, the URL is right: labels are typed by hand.
+    fn linked_ref(&mut self, label: &str, url: &str) -> Option<Kind> {
+        let id =
+            label.trim_matches(['(', ')', '[', ']']).rsplit(' ').next().filter(|_| label.split(' ').count() <= 3)?;
+        let number = id.rsplit(['#', '!', '-']).next().filter(|number| {
+            is_number(number) && (id.contains(['#', '!']) || id.len() == number.len() || is_github_id(id))
+        });
+        let is_id = number.is_some()
+            || refs::is_ticket(id)
+            || refs::is_hash(id)
+            || label == url
+            || is_one_of(label, &["pr", "commit", "issue", "mr"]);
+        let found = match refs::from_url(url).filter(|_| is_id) {
+            Some(found) if refs::is_ticket(id) && !is_github_id(id) && found.key != id => {
+                Found { url: found.url, ..Found::new(Some(RefKind::Issue), None, id) }
+            }
+            Some(found) => found,
+            None => {
+                let key = number
+                    .filter(|_| id.contains('#') || url.ends_with(id))
+                    .or(Some(id).filter(|id| refs::is_ticket(id)))?;
+                let kind =
+                    (!url.contains("/pr") && !url.contains("/pull") && !url.is_empty()).then_some(RefKind::Issue);
+                Found { url: Some(url.to_owned()).filter(|url| url.contains("://")), ..Found::new(kind, None, key) }
+            }
+        };
+        if let Some(other) =
+            number.filter(|number| is_number(&found.key) && !found.key.starts_with(number) && id.contains('#'))
+        {
+            self.refs.push(Found::new(None, found.repo.as_deref(), other));
+        }
+        Some(self.reference(found))
+    }
+
+    fn read_prose(&mut self, range: Range<usize>) {
+        let mut at = range.start;
+        while at < range.end {
+            if self.text.as_bytes()[at].is_ascii_whitespace() {
+                at += 1;
+                continue;
+            }
+            let (kind, length) = self.read_token(&self.text[at..range.end], &self.text[..at]);
+            self.push(kind, at..at + length);
+            at += length;
+        }
+    }
+
+    fn read_token(&mut self, rest: &str, before: &str) -> (Kind, usize) {
+        let first = rest.chars().next().unwrap_or(' ');
+        let sign = (Kind::Sign(first), first.len_utf8());
+        match first {
+            '@' if !before.ends_with(|c: char| c.is_ascii_alphanumeric() || "@/\\'\"".contains(c)) => {
+                self.read_handle(&rest[1..]).unwrap_or(sign)
+            }
+            '#' | '!' if !before.ends_with(|c: char| c == '&' || (first == '!' && c.is_alphanumeric())) => {
+                match number_at(&rest[1..]) {
+                    Some(number) => (
+                        self.reference(Found::new((first == '!').then_some(RefKind::Pr), None, number)),
+                        1 + number.len(),
+                    ),
+                    None => sign,
+                }
+            }
+            '[' => sig_list_length(rest).map_or(sign, |length| (Kind::Sigs, length)),
+            'C' if rest.starts_with("Courtesy of SIG ") => (Kind::Sigs, rest.find(['\n', '(']).unwrap_or(rest.len())),
+            'h' if rest.starts_with("https://") || rest.starts_with("http://") => {
+                let url = rest
+                    .split(|c: char| !c.is_ascii_graphic() || "<>\"()[]".contains(c))
+                    .next()
+                    .unwrap_or(rest)
+                    .trim_end_matches(['.', ',', ';', ':', '!']);
+                (refs::from_url(url).map_or(Kind::Word, |found| self.reference(found)), url.len())
+            }
+            _ if first.is_alphanumeric() => self.read_word(rest),
+            _ => sign,
+        }
+    }
+
+    fn read_handle(&mut self, rest: &str) -> Option<(Kind, usize)> {
+        let (handle, after) = rest.split_at(handle_length(rest));
+        // `@scope/package`, `@tf.function`, `@file:JvmName` and `@Suppress(…)` are code.
+        let is_code = match after.as_bytes() {
+            [b'/' | b'.' | b':', next, ..] => next.is_ascii_alphanumeric() || *next == b'*',
+            [b'(' | b'@' | b'=', ..] => true,
+            _ => false,
+        };
+        let is_person = !handle.is_empty()
+            && handle.len() <= MAX_HANDLE
+            && !is_code
+            && !is_number(handle)
+            && !is_one_of(handle, NOT_HANDLES);
+        is_person.then(|| (self.person(handle, Naming::Handle), 1 + handle.len()))
+    }
+
+    fn read_word(&mut self, rest: &str) -> (Kind, usize) {
+        let word = &rest[..word_length(rest)];
+        if let Some(number) = rest[word.len()..].strip_prefix('#').and_then(number_at).filter(|_| word.is_ascii()) {
+            let found = match word.to_ascii_lowercase().as_str() {
+                "gh" | "github" => Found::new(None, None, number),
+                "pr" | "pull" | "mr" => Found::new(Some(RefKind::Pr), None, number),
+                "issue" | "bug" | "closes" | "fixes" | "fix" | "fixed" => {
+                    Found::new(Some(RefKind::Issue), None, number)
+                }
+                "pkcs" => return (Kind::Word, word.len() + 1 + number.len()),
+                _ => Found::new((!word.contains('/')).then_some(RefKind::Issue), Some(word), number),
+            };
+            return (self.reference(found), word.len() + 1 + number.len());
+        }
+        let kind = match word.as_bytes()[word.len() - 1] {
+            b'0'..=b'9' if is_github_id(word) => self.reference(Found::new(None, None, &word[3..])),
+            b'0'..=b'9' if refs::is_ticket(word) => self.reference(Found::new(Some(RefKind::Issue), None, word)),
+            _ if refs::is_hash(word) && !is_number(word) && word.contains(|c: char| c.is_ascii_digit()) => {
+                self.reference(Found::new(Some(RefKind::Commit), None, word))
+            }
+            _ => Kind::Word,
+        };
+        (kind, word.len())
+    }
+}
+
+fn is_github_id(word: &str) -> bool {
+    strip_prefix_any_case(word, "gh-").is_some_and(is_number)
+}
+
+fn number_at(text: &str) -> Option<&str> {
+    let length = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
+    Some(&text[..length]).filter(|digits| is_number(digits) && digits.len() <= 9 && !digits.starts_with('0'))
+}
+
+fn handle_length(text: &str) -> usize {
+    let run =
+        &text[..text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_')).count()];
+    let length = run.trim_end_matches('-').len();
+    length + if text[length..].starts_with("[bot]") { "[bot]".len() } else { 0 }
+}
+
+/// A word takes in the signs inside it, so a path or a mail address is one token. Chinese and Japanese
+/// have no spaces, so a word also ends where the script changes.
+fn word_length(text: &str) -> usize {
+    let is_cjk = text.starts_with(|c: char| c >= FIRST_CJK);
+    let is_letter = |c: char| c.is_alphanumeric() && (c >= FIRST_CJK) == is_cjk;
+    let mut end = if is_cjk { 0 } else { text.bytes().take_while(u8::is_ascii_alphanumeric).count() };
+    while let Some(c) = text[end..].chars().next() {
+        let joins = !is_cjk
+            && matches!(c, '-' | '_' | '.' | '/' | '\'' | '’' | '@')
+            && text[end + c.len_utf8()..].starts_with(is_letter);
+        if !is_letter(c) && !joins {
+            break;
+        }
+        end += c.len_utf8();
+    }
+    end
+}
+
+fn sig_list_length(rest: &str) -> Option<usize> {
+    let list = rest.strip_prefix("[SIG ")?;
+    let end = list.bytes().take(MAX_SIG_LIST).position(|byte| byte == b']')?;
+    let after = list[end + 1..].trim_start_matches([' ', '.']);
+    (after.is_empty() || after.starts_with(['\n', '('])).then_some("[SIG ".len() + end + 1)
+}

@@ -1,0 +1,71 @@
+//! A section headed by a CVE id, which is one entry.
+
+use super::Body;
+use super::items::Node;
+use super::section::Sections;
+use crate::model::{Entry, Kind, KindSource, RefKind};
+use crate::parse::annotate::cves_in;
+use crate::parse::outline::Block;
+use crate::parse::releases::title::dotted_number;
+use crate::parse::text::starts_with_one_of;
+use crate::version::{Scheme, Version};
+
+#[derive(Clone, Copy, PartialEq)]
+enum VersionList {
+    Fixed,
+    Affected,
+}
+
+/// `blocks` starts at a heading. Gives the entry and the number of blocks that it takes.
+pub fn read(body: &Body, blocks: &[&Block], sections: &Sections) -> Option<(Entry, usize)> {
+    let (heading, level) = (blocks[0], blocks[0].heading_level()?);
+    let own_cves = cves_in(heading.text());
+    if own_cves.is_empty() || !(starts_with_cve(heading) || sections.is_within_security()) {
+        return None;
+    }
+    // Within a security section, "Am I vulnerable?" belongs to the advisory even at its own level.
+    let ends_it = |block: &Block| {
+        block.heading_level().is_some_and(|own| {
+            own < level || starts_with_cve(block) || (own == level && !sections.is_within_security())
+        })
+    };
+    let taken = 1 + blocks[1..].iter().take_while(|block| !ends_it(block)).count();
+
+    let (mut nodes, mut fixed_versions, mut list) = (Vec::new(), Vec::new(), None);
+    for block in &blocks[..taken] {
+        if !block.is_item() {
+            list = list_named(block.text());
+        }
+        match list {
+            Some(VersionList::Fixed) => fixed_versions.extend(versions_in(block.first_leaf().text())),
+            Some(VersionList::Affected) => {}
+            None => nodes.push(Node::new(block, &body.habits)),
+        }
+    }
+    let mut entry = body.entry(&nodes, sections)?;
+    entry.raw = body.source[heading.range.start..blocks[taken - 1].range.end].trim().to_owned();
+    for found in entry.refs.iter_mut().filter(|found| found.kind == RefKind::Cve) {
+        found.is_own = own_cves.contains(&found.key);
+    }
+    Some((
+        Entry { kind: Kind::Security, kind_source: KindSource::Section, component: None, fixed_versions, ..entry },
+        taken,
+    ))
+}
+
+fn starts_with_cve(heading: &Block) -> bool {
+    starts_with_one_of(heading.text().trim_start_matches(['[', '(']), &["CVE-"])
+}
+
+fn list_named(text: &str) -> Option<VersionList> {
+    if starts_with_one_of(text, &["fixed version", "patched version"]) {
+        Some(VersionList::Fixed)
+    } else {
+        starts_with_one_of(text, &["affected version", "vulnerable version"]).then_some(VersionList::Affected)
+    }
+}
+
+fn versions_in(text: &str) -> impl Iterator<Item = Version> {
+    let ranges = std::iter::successors(dotted_number(text, 0), |last| dotted_number(text, last.end));
+    ranges.filter_map(|range| Version::parse(&text[range], Scheme::Semantic))
+}

@@ -1,0 +1,28 @@
+//! Text in a release that is no entry.
+
+use crate::parse::outline::Block;
+use crate::parse::text::{is_one_of, starts_with_one_of, words};
+use crate::parse::vocabulary::{EMPTY_NOTES, PLACEHOLDERS, POINTERS};
+
+/// A table of contents: an item that is only a link within the page or to a neighbouring file.
+pub fn is_navigation(item: &Block) -> bool {
+    let rich = &item.first_leaf().rich;
+    let is_local = |url: &str| url.starts_with('#') || !url.contains("://") && !url.is_empty();
+    rich.links.iter().all(|link| link.url().is_some_and(is_local)) && rich.is_only_links()
+}
+
+/// "Nothing has changed", or a template's `<DESCRIBE THE CHANGE HERE>`.
+pub fn says_nothing(text: &str) -> bool {
+    let text = text.trim();
+    let is_placeholder = text.starts_with('<') && text.ends_with('>') && !text.contains(char::is_lowercase);
+    let bare = text.trim_matches(|c: char| !c.is_alphanumeric());
+    let is_empty_note =
+        starts_with_one_of(bare, EMPTY_NOTES) && words(bare).nth(6).is_none() && !bare.contains([',', ';']);
+    bare.is_empty() || is_placeholder || is_empty_note || is_one_of(bare, PLACEHOLDERS)
+}
+
+/// "See the changelog for details."
+pub fn is_pointer(text: &str) -> bool {
+    let is_only_a_url = text.starts_with("http") && !text.contains(' ');
+    is_only_a_url || (text.len() < 300 && starts_with_one_of(text, POINTERS))
+}

@@ -1,0 +1,27 @@
+//! Generated module lists: `example.org/lib: v1.1.4 → v1.1.7`.
+
+use super::section::Sections;
+use crate::model::{DependencyAction, DependencyChange};
+use crate::parse::outline::Block;
+
+/// None if the item is no line of a module list; `Some(None)` if it lists a module as unchanged.
+pub fn read(item: &Block, sections: &Sections) -> Option<Option<DependencyChange>> {
+    let [line] = &item.children[..] else { return None };
+    let (module, versions) =
+        line.text().split_once(": ").filter(|(module, _)| sections.is_about_dependencies() && !module.contains(' '))?;
+    let is_version =
+        |text: &&str| !text.contains(' ') && (text.contains(|c: char| c.is_ascii_digit()) || text.len() == 7);
+    let (action, old, new) = match versions.split_once(" → ").or_else(|| versions.split_once(" -> ")) {
+        Some((old, new)) => (DependencyAction::Changed, Some(old), Some(new)),
+        None => match sections.innermost_name().to_lowercase().as_str() {
+            "added" => (DependencyAction::Added, None, Some(versions)),
+            "removed" => (DependencyAction::Removed, Some(versions), None),
+            "changed" => (DependencyAction::Changed, None, Some(versions)),
+            "unchanged" => return is_version(&versions).then_some(None),
+            _ => return None,
+        },
+    };
+    let (old_version, new_version) = (old.map(str::to_owned), new.map(str::to_owned));
+    let change = DependencyChange { module: module.to_owned(), action, old_version, new_version };
+    old.iter().chain(&new).all(is_version).then_some(Some(change))
+}

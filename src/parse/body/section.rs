@@ -1,0 +1,216 @@
+//! What the headings and labels above an entry say about it.
+
+use crate::model::Kind;
+use crate::names::sig_name;
+use crate::parse::annotate::Context;
+use crate::parse::outline::Block;
+use crate::parse::text::{collapsed, excerpt, starts_with_one_of, strip_prefix_any_case, words};
+use crate::parse::vocabulary::*;
+
+/// A paragraph such as `BUG FIXES:` ranks below every heading, and a parent item below that.
+const LABEL_LEVEL: u8 = u8::MAX - 1;
+const PARENT_LEVEL: u8 = u8::MAX;
+/// In bytes. A longer name is cut, since every entry under it repeats it.
+const MAX_NAME_LENGTH: usize = 120;
+const MAX_COMPONENT_WORDS: usize = 5;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Role {
+    #[default]
+    Notes,
+    Downloads,
+    Thanks,
+}
+
+/// A section together with what it inherits.
+#[derive(Clone, Default)]
+struct Section {
+    level: u8,
+    name: String,
+    role: Role,
+    is_about_dependencies: bool,
+    is_about_security: bool,
+    context: Context,
+}
+
+#[derive(Default)]
+pub struct Sections {
+    open: Vec<Section>,
+    outside: Section,
+}
+
+impl Sections {
+    pub fn enter_heading(&mut self, level: u8, name: &str) {
+        self.open.retain(|section| section.level < level);
+        self.push(level, name);
+    }
+
+    pub fn enter_label(&mut self, name: &str) {
+        self.enter_heading(LABEL_LEVEL, name);
+    }
+
+    /// Gives what `leave_parent` needs.
+    pub fn enter_parent(&mut self, label: Option<&str>) -> usize {
+        let depth = self.open.len();
+        if let Some(label) = label.filter(|label| !label.is_empty()) {
+            self.push(PARENT_LEVEL, label);
+        }
+        depth
+    }
+
+    pub fn leave_parent(&mut self, depth: usize) {
+        self.open.truncate(depth);
+    }
+
+    pub fn role(&self) -> Role {
+        self.innermost().role
+    }
+
+    pub fn context(&self) -> &Context {
+        &self.innermost().context
+    }
+
+    pub fn innermost_name(&self) -> &str {
+        &self.innermost().name
+    }
+
+    pub fn is_about_dependencies(&self) -> bool {
+        self.innermost().is_about_dependencies
+    }
+
+    /// Whether the section around the innermost one is about security.
+    pub fn is_within_security(&self) -> bool {
+        self.open.iter().rev().nth(1).is_some_and(|section| section.is_about_security)
+    }
+
+    fn innermost(&self) -> &Section {
+        self.open.last().unwrap_or(&self.outside)
+    }
+
+    fn push(&mut self, level: u8, written: &str) {
+        let name = if written.len() > MAX_NAME_LENGTH { excerpt(written) } else { collapsed(bare(written)) };
+        let lower = name.to_lowercase();
+        let says = |phrases: &[&str]| phrases.iter().any(|phrase| lower.contains(phrase));
+        let mut section = Section { level, role: role_of(&lower, self.role()), ..self.innermost().clone() };
+        section.is_about_dependencies |= lower.contains("dependenc");
+        section.is_about_security |= lower.contains("security");
+
+        let context = &mut section.context;
+        context.path = Some(context.path.as_ref().map_or_else(|| name.clone(), |path| format!("{path} > {name}")));
+        let is_breaking = says(BREAKING_PHRASES) && !says(NOT_BREAKING_PHRASES);
+        context.is_breaking |= is_breaking;
+        let sig = strip_prefix_any_case(&name, "SIG ").filter(|sig| words(sig).count() <= 3);
+        match meaning(&lower) {
+            // What is listed as a known issue is not fixed, whatever its words.
+            _ if says(KNOWN_ISSUE_PHRASES) => context.kind = Some(Kind::Other),
+            _ if sig.is_some() => context.sig = sig.map(sig_name),
+            Meaning::Kind(_) if self.is_about_dependencies() && context.kind == Some(Kind::Dependency) => {}
+            Meaning::Kind(kind) => context.kind = Some(kind),
+            Meaning::Mixed => context.kind = None,
+            Meaning::Subject if !is_breaking && section.role == Role::Notes => context.component = Some(name.clone()),
+            Meaning::Subject | Meaning::Nothing => {}
+        }
+        section.name = name;
+        self.open.push(section);
+    }
+}
+
+/// Without the colon, brackets or emoji around it.
+fn bare(name: &str) -> &str {
+    let name = name.trim().trim_end_matches([':', '：', ' ']);
+    let name = name.strip_prefix('[').and_then(|inner| inner.strip_suffix(']')).unwrap_or(name);
+    name.trim_start_matches(|c: char| !c.is_ascii() && !c.is_alphanumeric()).trim()
+}
+
+fn role_of(name: &str, inherited: Role) -> Role {
+    let is_thanks = words(name).count() <= 12 && words(name).any(|word| THANKS_WORDS.contains(&word));
+    match inherited {
+        _ if starts_with_one_of(name, DOWNLOAD_HEADINGS) => Role::Downloads,
+        _ if is_thanks => Role::Thanks,
+        Role::Downloads if name.contains("change") => Role::Notes,
+        _ => inherited,
+    }
+}
+
+#[derive(PartialEq)]
+enum Meaning {
+    Kind(Kind),
+    /// Names several kinds, so each entry's own text must tell.
+    Mixed,
+    /// A part of the project.
+    Subject,
+    Nothing,
+}
+
+fn meaning(name: &str) -> Meaning {
+    // In "Other (Cleanup or Flake)" the brackets say it all.
+    let name = name.strip_prefix("other (").unwrap_or(name);
+    let listed = name.replace(" and ", ",").replace(" or ", ",").replace(" und ", ",");
+    let phrases: Vec<&str> =
+        listed.split([',', '&', '/', '+']).filter(|phrase| words(phrase).next().is_some()).collect();
+    let mut kinds: Vec<Option<Kind>> = phrases.iter().map(|phrase| kind_of_phrase(phrase)).collect();
+    if kinds.contains(&Some(Kind::Feature)) {
+        kinds.retain(|kind| *kind != Some(Kind::Change));
+    }
+    kinds.dedup();
+    let is_filler = |word: &str| SECTION_FILLERS.contains(&word) || word.starts_with(|c: char| c.is_ascii_digit());
+    match kinds[..] {
+        [Some(kind)] => Meaning::Kind(kind),
+        [_, _, ..] if kinds.iter().all(Option::is_some) || words(name).any(is_filler) => Meaning::Mixed,
+        _ if words(name).count() > MAX_COMPONENT_WORDS || phrases.is_empty() => Meaning::Nothing,
+        _ if words(name).next().is_some_and(is_filler)
+            || words(name).any(|word| ["notes", "changelog", "since"].contains(&word)) =>
+        {
+            Meaning::Nothing
+        }
+        _ => Meaning::Subject,
+    }
+}
+
+fn kind_of_phrase(phrase: &str) -> Option<Kind> {
+    let telling: Vec<&str> = words(phrase).filter(|word| !SECTION_FILLERS.contains(word)).collect();
+    let kinds: Vec<Kind> = telling.iter().filter_map(|word| kind_of_word(word)).collect();
+    // "Compiler bug fixes" is a kind, but "API Machinery" and "Pod Security" are subjects.
+    let ends_in_a_kind = telling
+        .last()
+        .is_some_and(|last| ["fixes", "bugfixes", "features", "deprecations", "documentation"].contains(last));
+    let is_kind = kinds.len() == telling.len() || (ends_in_a_kind && telling.len() - kinds.len() <= 2);
+    match phrase.trim() {
+        "new" => Some(Kind::Feature),
+        "what's changed" | "what’s changed" => None,
+        _ => KIND_PRECEDENCE.iter().copied().find(|kind| is_kind && kinds.contains(kind)),
+    }
+}
+
+/// `Bug fixes:` or `**Breaking changes**`.
+pub fn is_kind_label(text: &str) -> bool {
+    if text.len() > 60 || text.trim_end().ends_with('.') {
+        return false;
+    }
+    let name = bare(text.trim_matches(['*', '_', ' '])).to_lowercase();
+    let is_breaking = words(&name).count() <= 3 && BREAKING_PHRASES.iter().any(|phrase| name.contains(phrase));
+    let starts_with_a_verb =
+        ["add ", "fix ", "remove ", "update ", "improve "].iter().any(|verb| name.starts_with(verb));
+    is_breaking || (matches!(meaning(&name), Meaning::Kind(_) | Meaning::Mixed) && !starts_with_a_verb)
+}
+
+/// Whether a paragraph is the name of what follows it.
+pub fn is_label(paragraph: &Block, next: Option<&Block>) -> bool {
+    let text = paragraph.text();
+    if text.len() > MAX_NAME_LENGTH || text.contains('\n') {
+        return false;
+    }
+    let count = text.split_whitespace().count();
+    let is_bracketed = text.starts_with('[') && text.ends_with(']') && paragraph.rich.links.is_empty();
+    let is_set_off = is_bracketed || paragraph.rich.is_all_emphasized() || text.ends_with([':', '：']);
+    let leads_a_list = next.is_some_and(Block::is_item);
+    let is_name = count <= 3 && !text.ends_with(['.', '!', '。']) && paragraph.rich.links.is_empty();
+    match is_set_off {
+        true => {
+            (leads_a_list && count <= 8 && !text.ends_with('.'))
+                || is_kind_label(text)
+                || (count <= 4 && role_of(&text.to_lowercase(), Role::Notes) == Role::Thanks)
+        }
+        false => leads_a_list && (is_name || is_kind_label(text)),
+    }
+}

@@ -1,0 +1,54 @@
+//! People who are thanked for a whole release.
+
+use super::section::Role;
+use crate::parse::annotate::handles_in;
+use crate::parse::outline::Block;
+use crate::parse::text::{collapsed, starts_with_one_of};
+
+const MAX_NAME_WORDS: usize = 5;
+
+pub fn in_item(item: &Block, role: Role) -> Option<Vec<String>> {
+    let line = item.first_leaf();
+    if line.text().contains("made their first contribution") {
+        return Some(handles_in(&line.rich));
+    }
+    if role != Role::Thanks || item.children.len() > 1 {
+        return None;
+    }
+    let handles = handles_in(&line.rich);
+    match handles.is_empty() {
+        true => names_in(line.text()),
+        false => (line.text().split_whitespace().count() <= handles.len() * MAX_NAME_WORDS).then_some(handles),
+    }
+}
+
+pub fn in_paragraph(paragraph: &Block, role: Role) -> Option<Vec<String>> {
+    let text = paragraph.text();
+    let opens_with_thanks = starts_with_one_of(
+        text,
+        &["thanks to", "thank you", "many thanks", "special thanks", "huge thanks", "big thanks"],
+    );
+    if role != Role::Thanks && !opens_with_thanks {
+        return None;
+    }
+    let list = text.split_once(':').map_or(text, |(_, list)| list);
+    let names = names_in(list).filter(|_| role == Role::Thanks || list.len() < text.len());
+    names.or_else(|| Some(handles_in(&paragraph.rich)).filter(|handles| !handles.is_empty()))
+}
+
+/// The names of a list with commas, or with one name a line. None for a sentence.
+fn names_in(list: &str) -> Option<Vec<String>> {
+    let separator = if list.contains(',') { ',' } else { '\n' };
+    let parts: Vec<String> = list.trim_end_matches(['.', '!']).split(separator).map(collapsed).collect();
+    let names: Vec<String> = parts.iter().flat_map(|part| part.split(" and ")).filter_map(name).collect();
+    let is_sentence = parts.len() == 1 && (list.ends_with(['.', '!']) || starts_with_one_of(list, &["thank"]));
+    (!is_sentence && names.len() * 5 >= parts.len() * 4).then_some(names)
+}
+
+fn name(part: &str) -> Option<String> {
+    let part = part.strip_prefix("and ").unwrap_or(part);
+    // An employer or a handle may follow in brackets.
+    let part = part.split(" (").next().unwrap_or(part).trim_matches(['@', ' ', '"']);
+    let is_name = part.contains(char::is_alphanumeric) && !part.starts_with(['<', '(']) && part != "and";
+    (is_name && part.split(' ').count() <= MAX_NAME_WORDS).then(|| part.to_owned())
+}

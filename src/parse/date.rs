@@ -1,0 +1,177 @@
+//! Finds a date in a heading. Nothing is guessed: day and month are settled by the file's other dates or not at all.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use chrono::NaiveDate;
+use regex::Regex;
+
+use super::text::{is_number, is_one_of};
+use super::vocabulary::{MONTHS, WEEKDAYS};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Written {
+    Exact(NaiveDate),
+    /// All numbers, with its reading as day-month-year, month-day-year and year-month-day.
+    Numeric([Option<NaiveDate>; 3]),
+    /// Partial, impossible or a placeholder.
+    Unreadable,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Found {
+    pub range: Range<usize>,
+    pub date: Written,
+}
+
+/// Which of the three numeric readings fit all of a file's dates.
+pub struct Order([bool; 3]);
+
+impl Order {
+    pub fn of(dates: impl Iterator<Item = Written>) -> Self {
+        let mut fits = [true; 3];
+        for date in dates {
+            if let Written::Numeric(readings) = date {
+                fits = std::array::from_fn(|order| fits[order] && readings[order].is_some());
+            }
+        }
+        Self(fits)
+    }
+
+    /// The date, or why there is none.
+    pub fn settle(&self, date: Written) -> Result<NaiveDate, &'static str> {
+        let only =
+            |readings: Vec<NaiveDate>| readings.first().copied().filter(|first| readings.iter().all(|d| d == first));
+        match date {
+            Written::Exact(date) => Ok(date),
+            Written::Numeric(readings) => only(readings.into_iter().flatten().collect())
+                .or_else(|| {
+                    only(readings.into_iter().zip(self.0).filter_map(|(date, fits)| date.filter(|_| fits)).collect())
+                })
+                .ok_or("could be day or month first, and no other date in the file says which; write it as YYYY-MM-DD"),
+            Written::Unreadable => Err("is partial or impossible; write it as YYYY-MM-DD"),
+        }
+    }
+}
+
+/// Clock times first, so that their digits are not taken for a day. Dotted numbers stay in one piece.
+static PIECES: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?:\.[0-9]+)?(?: ?[+-][0-9]{2}:?[0-9]{2})?|[0-9]+(?:\.[0-9]+)*(?:st|nd|rd|th|er)?|[A-Za-zÀ-ÿА-я]+|\?+")
+        .expect("the pattern is valid")
+});
+
+struct Piece<'a> {
+    range: Range<usize>,
+    text: &'a str,
+}
+
+/// The first whole date in `text`, else the first partial one.
+pub fn find(text: &str) -> Option<Found> {
+    let pieces: Vec<Piece> = PIECES.find_iter(text).map(|m| Piece { range: m.range(), text: m.as_str() }).collect();
+    let starts = || (0..pieces.len()).filter(|&at| starts_a_word(text, pieces[at].range.start));
+    let with = |reader: fn(&str, &[Piece]) -> Option<(usize, Written)>| {
+        starts().find_map(|at| reader(text, &pieces[at..]).map(|(count, date)| (at, at + count, date)))
+    };
+    let (first, end, date) =
+        with(in_numbers).or_else(|| with(in_words)).or_else(|| with(dotted)).or_else(|| with(partial))?;
+    let weekday = first.checked_sub(1).filter(|&at| is_one_of(pieces[at].text, WEEKDAYS));
+    let time = pieces.get(end).filter(|piece| piece.text.contains(':')).map(|_| end);
+    Some(Found { range: pieces[weekday.unwrap_or(first)].range.start..pieces[time.unwrap_or(end - 1)].range.end, date })
+}
+
+/// False inside a version such as `1.0rc1` or `1.0-nightly-2024-01-02`.
+fn starts_a_word(text: &str, at: usize) -> bool {
+    match text.as_bytes()[..at] {
+        [.., before, b'-' | b'.' | b'+'] if before.is_ascii_alphabetic() => false,
+        [.., before] => !before.is_ascii_alphanumeric(),
+        [] => true,
+    }
+}
+
+fn between<'a>(text: &'a str, pieces: &[Piece], index: usize) -> &'a str {
+    &text[pieces[index].range.end..pieces[index + 1].range.start]
+}
+
+/// `2024-03-05`, `2024/3/5`, `2024年3月5日`, `05/03/2024`, `3/5/24`.
+fn in_numbers(text: &str, pieces: &[Piece]) -> Option<(usize, Written)> {
+    let [a, b, c, ..] = pieces else { return None };
+    let (first, second) = (between(text, pieces, 0), between(text, pieces, 1));
+    let is_joined = (first == second && ["-", "/", "–", "‐", "_"].contains(&first))
+        || [("年", "月"), ("년", "월")].contains(&(first.trim(), second.trim()))
+        || (first == ". " && second == ". ");
+    let date = from_numbers([a.text, b.text, c.text]).filter(|_| is_joined)?;
+    Some((3, date))
+}
+
+/// `05.03.2024`, `2024.03.05` and `20240305`, which may also be versions. The last one wins, as the date follows.
+fn dotted(_: &str, pieces: &[Piece]) -> Option<(usize, Written)> {
+    let read = |piece: &Piece| match piece.text.split('.').collect::<Vec<_>>()[..] {
+        [a, b, c] if year(a).is_some() || year(c).is_some() => from_numbers([a, b, c]),
+        [all] if all.len() == 8 && is_number(all) => ymd(year(&all[..4])?, &all[4..6], &all[6..]).map(Written::Exact),
+        _ => None,
+    };
+    let date = read(&pieces[0]).filter(|_| !pieces[1..].iter().take(3).any(|later| read(later).is_some()))?;
+    Some((1, date))
+}
+
+fn from_numbers([a, b, c]: [&str; 3]) -> Option<Written> {
+    let is_short = |text: &str| is_number(text) && text.len() <= 2;
+    if let Some(year) = year(a).filter(|_| is_short(b) && is_short(c)) {
+        return Some(ymd(year, b, c).map_or(Written::Unreadable, Written::Exact));
+    }
+    if !is_short(a) || !is_short(b) {
+        return None;
+    }
+    let last_year = year(c).or_else(|| short_year(c))?;
+    let year_first = short_year(a).filter(|_| c.len() == 2).and_then(|year| ymd(year, b, c));
+    let readings = [ymd(last_year, b, a), ymd(last_year, a, b), year_first];
+    Some(if readings == [None; 3] { Written::Unreadable } else { Written::Numeric(readings) })
+}
+
+/// `March 5th, 2024`, `5 de marzo de 2024`, `2024-Mar-05`, `Tue Mar 5 12:00:00 IST 2024`.
+fn in_words(_: &str, pieces: &[Piece]) -> Option<(usize, Written)> {
+    let is_filler = |at: usize| {
+        let follows_time = at > 0 && pieces[at - 1].text.contains(':') && year(pieces[at].text).is_none();
+        at > 0 && (follows_time || pieces[at].text.contains(':') || is_one_of(pieces[at].text, &["of", "de", "the"]))
+    };
+    let places: Vec<usize> = (0..pieces.len().min(7)).filter(|&at| !is_filler(at)).take(3).collect();
+    let [a, b, c] = places[..] else { return None };
+    [(c, a, b), (c, b, a), (a, b, c)].into_iter().find_map(|(y, m, d)| {
+        let day = pieces[d].text.trim_end_matches(char::is_alphabetic);
+        let (year, month) = (year(pieces[y].text)?, month(pieces[m].text)?);
+        let day: u32 = day.parse().ok().filter(|_| day.len() <= 2)?;
+        Some((c + 1, NaiveDate::from_ymd_opt(year, month, day).map_or(Written::Unreadable, Written::Exact)))
+    })
+}
+
+/// `June 2021`, `2021-06`, `2021-xx-xx`.
+fn partial(text: &str, pieces: &[Piece]) -> Option<(usize, Written)> {
+    let [a, b, ..] = pieces else { return None };
+    if month(a.text).is_some() && year(b.text).is_some() {
+        return Some((2, Written::Unreadable));
+    }
+    let is_field =
+        |piece: &Piece| piece.text.len() <= 4 && piece.text.chars().all(|c| c.is_ascii_digit() || "xX?".contains(c));
+    let fields = (1..pieces.len().min(3))
+        .take_while(|&at| is_field(&pieces[at]) && ["-", "/"].contains(&between(text, pieces, at - 1)));
+    let count = 1 + fields.count();
+    (year(a.text).is_some() && count > 1 && b.text.len() <= 2).then_some((count, Written::Unreadable))
+}
+
+fn ymd(year: i32, month: &str, day: &str) -> Option<NaiveDate> {
+    NaiveDate::from_ymd_opt(year, month.parse().ok()?, day.parse().ok()?)
+}
+
+fn year(text: &str) -> Option<i32> {
+    text.parse().ok().filter(|year| text.len() == 4 && (1970..2200).contains(year))
+}
+
+/// As POSIX reads two digits: 69 to 99 are of the last century.
+fn short_year(text: &str) -> Option<i32> {
+    text.parse().ok().filter(|_| text.len() == 2).map(|year: i32| year + if year < 69 { 2000 } else { 1900 })
+}
+
+fn month(word: &str) -> Option<u32> {
+    let word = word.to_lowercase();
+    (1..).zip(MONTHS).find(|(_, names)| names.split(' ').any(|name| name == word)).map(|(number, _)| number)
+}

@@ -1,0 +1,164 @@
+//! Debian changelogs, as deb-changelog(5) describes them.
+
+use chrono::NaiveDate;
+
+use super::annotate::{Habits, is_full_name};
+use super::body::Body;
+use super::date::{self, Written};
+use super::outline::{Block, BlockKind, read_plain_body};
+use super::text::{Line, excerpt, is_number, lines, starts_with_one_of};
+use crate::error::Result;
+use crate::model::{Document, Entry, Ref, RefKind, Release, Warning};
+use crate::version::{Scheme, Version};
+
+/// Below one of these lines the file is in an older format, or not for people.
+const END_MARKS: &[&str] = &["old changelog:", "local variables:", ";; local variables:", "vim:"];
+
+pub fn is_header(line: Line) -> bool {
+    header(line).is_some()
+}
+
+/// The package and the version of `package (version) distributions; urgency=low`.
+fn header(line: Line<'_>) -> Option<(&str, &str)> {
+    let (package, rest) = line.text.split_once(" (")?;
+    let (version, rest) = rest.split_once(')')?;
+    let (distributions, _) = rest.split_once(';')?;
+    let is_name =
+        |text: &str| !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "+-._/".contains(c));
+    let is_header = is_name(package)
+        && !version.contains(' ')
+        && distributions.starts_with(' ')
+        && distributions.split_whitespace().all(is_name);
+    is_header.then_some((package, version))
+}
+
+pub fn read(text: &str, warnings: &mut Vec<Warning>) -> Result<Vec<Document>> {
+    let lines: Vec<Line> = lines(text).take_while(|line| !starts_with_one_of(line.text, END_MARKS)).collect();
+    let starts: Vec<usize> = (0..lines.len()).filter(|&index| is_header(lines[index])).collect();
+    let body = Body::new(text, Habits::default());
+    let mut document = Document { package: None, scheme: Scheme::Debian, releases: Vec::new() };
+    for (&start, end) in starts.iter().zip(starts.iter().skip(1).copied().chain([lines.len()])) {
+        let (line, (package, written)) = (start as u32 + 1, header(lines[start]).unwrap_or_default());
+        document.package.get_or_insert_with(|| package.to_owned());
+        let Some(mut version) = Version::parse(written, Scheme::Debian) else {
+            warnings.push(Warning::at(
+                line,
+                format!("`{}` is no Debian version; its entries were left out", excerpt(written)),
+            ));
+            continue;
+        };
+        version.text = written.to_owned();
+        let mut release = Release::new(version, line);
+        let stanza = &lines[start + 1..end];
+        let trailer = stanza.iter().position(|line| line.text.starts_with(" --") && !line.text.starts_with(" ---"));
+        let (maintainer, date) = trailer.map(|at| split_trailer(stanza[at].text)).unwrap_or_default();
+        release.released_on = read_date(date);
+        if release.released_on.is_none() && !date.is_empty() {
+            warnings.push(Warning::at(
+                line + 1 + trailer.unwrap_or(0) as u32,
+                format!("the date `{}` cannot be read", excerpt(date)),
+            ));
+        }
+        if let notes @ [first, ..] = &stanza[..trailer.unwrap_or(stanza.len())] {
+            let blocks = read_plain_body(text, first.start..notes[notes.len() - 1].end())?;
+            read_notes(&mut release, &blocks, maintainer, &body);
+        }
+        document.releases.push(release);
+    }
+    Ok(vec![document])
+}
+
+/// The name and the date of ` -- Name <mail>  date`.
+fn split_trailer(line: &str) -> (&str, &str) {
+    let (name, rest) = line[" --".len()..].split_once('<').unwrap_or_default();
+    (name.trim().trim_matches('"'), rest.split_once('>').map_or("", |(_, date)| date.trim()))
+}
+
+/// The day as the maintainer wrote it, not in UTC.
+fn read_date(text: &str) -> Option<NaiveDate> {
+    let day = text.split_once(',').map_or(text, |(_, day)| day).trim_start();
+    let standard = NaiveDate::parse_and_remainder(day, "%d %b %Y")
+        .ok()
+        .filter(|_| day.split_whitespace().nth(2).is_some_and(|year| year.len() == 4));
+    standard.map(|(date, _)| date).or_else(|| match date::find(text)?.date {
+        Written::Exact(date) => Some(date),
+        _ => None,
+    })
+}
+
+fn read_notes(release: &mut Release, blocks: &[Block], maintainer: &str, body: &Body) {
+    for group in blocks.chunk_by(|_, next| bracketed(next).is_none()) {
+        let people = bracketed(&group[0]).and_then(people_in);
+        let first = release.entries.len();
+        body.fill(release, &group[usize::from(people.is_some())..]);
+        for entry in &mut release.entries[first..] {
+            entry.authors = people
+                .clone()
+                .unwrap_or_else(|| Vec::from_iter((!maintainer.is_empty()).then(|| maintainer.to_owned())));
+            link_bugs(entry);
+        }
+    }
+}
+
+fn bracketed(block: &Block) -> Option<&str> {
+    block.text().strip_prefix('[')?.strip_suffix(']').map(str::trim).filter(|_| block.kind == BlockKind::Paragraph)
+}
+
+/// None for `[ Updated translations ]`.
+fn people_in(label: &str) -> Option<Vec<String>> {
+    let names = label
+        .split([',', '&'])
+        .flat_map(|part| part.split(" and "))
+        .map(|name| name.split(['<', '(']).next().unwrap_or(name).trim());
+    let names: Vec<String> = names.filter(|name| !name.is_empty()).map(str::to_owned).collect();
+    let is_topic = |name: &String| {
+        let lower = name.to_lowercase();
+        name.split(' ').count() > 4
+            || ["translation", "update", "change", "upstream", "fix", "packag", "debconf", "/"]
+                .iter()
+                .any(|word| lower.contains(word))
+    };
+    (!names.is_empty()
+        && names.iter().all(|name| is_full_name(name) && !name.contains("ranslation") || !is_topic(name)))
+    .then_some(names)
+}
+
+/// Here a number is a bug in Debian's tracker or, after `LP:`, in Launchpad; never a pull request.
+fn link_bugs(entry: &mut Entry) {
+    let raw = entry.raw.to_ascii_lowercase();
+    let closed = [("closes:", None), ("lp:", Some("launchpad"))]
+        .into_iter()
+        .flat_map(|(mark, repo)| raw.split(mark).skip(1).flat_map(bug_list).map(move |key| bug(repo, key, true)));
+    let mut refs: Vec<Ref> = closed.collect();
+    let mut seen: rustc_hash::FxHashSet<String> = rustc_hash::FxHashSet::default();
+    refs.extend(entry.refs.drain(..).map(|found| match found.kind {
+        RefKind::Pr | RefKind::Issue if found.repo.is_none() && is_number(&found.key) => {
+            Ref { url: None, ..bug(None, &found.key, false) }
+        }
+        kind => Ref { is_own: kind == RefKind::Cve, ..found },
+    }));
+    refs.retain(|found| seen.insert(found.key.clone()));
+    entry.refs = refs;
+    entry.ticket = None;
+}
+
+/// The numbers at the start of ` #1, bug#2,\n 3. More text`.
+fn bug_list(text: &str) -> impl Iterator<Item = &str> {
+    let mut is_over = false;
+    text.split(',').map_while(move |part| {
+        let part = part.trim_start().trim_start_matches("bug").trim_start_matches(['#', ' ']);
+        let (number, rest) = part.split_at(part.bytes().take_while(u8::is_ascii_digit).count());
+        (!std::mem::replace(&mut is_over, !rest.trim().is_empty()) && !number.is_empty()).then_some(number)
+    })
+}
+
+fn bug(repo: Option<&str>, key: &str, is_own: bool) -> Ref {
+    let site = if repo.is_some() { "https://launchpad.net/bugs" } else { "https://bugs.debian.org" };
+    Ref {
+        kind: RefKind::Issue,
+        repo: repo.map(str::to_owned),
+        key: key.to_owned(),
+        url: Some(format!("{site}/{key}")),
+        is_own,
+    }
+}

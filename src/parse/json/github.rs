@@ -1,0 +1,123 @@
+//! GitHub's list of releases, in each shape that `gh api` prints.
+
+use std::collections::BTreeMap;
+
+use chrono::{DateTime, Utc};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::Json;
+use crate::error::Result;
+use crate::model::{Document, Release, Warning};
+use crate::parse::annotate::Habits;
+use crate::parse::body::Body;
+use crate::parse::normalize::normalize;
+use crate::parse::releases::title::{self, dotted_number};
+use crate::parse::text::{excerpt, is_one_of};
+use crate::parse::{Format, Options, outline};
+use crate::version::{Scheme, Stage, Version};
+
+#[derive(Deserialize)]
+struct Listed {
+    #[serde(alias = "tagName")]
+    tag_name: String,
+    name: Option<String>,
+    body: Option<String>,
+    #[serde(default, alias = "isDraft")]
+    draft: bool,
+    #[serde(default, alias = "isPrerelease")]
+    prerelease: bool,
+    #[serde(alias = "publishedAt")]
+    published_at: Option<String>,
+    html_url: Option<String>,
+}
+
+/// One document for each package that the tags name.
+pub fn read(text: &str, options: &Options, warnings: &mut Vec<Warning>) -> Result<Vec<Document>> {
+    let json = Json::new(text, "a list of GitHub releases");
+    let mut values: Vec<&RawValue> = Vec::new();
+    for page in serde_json::Deserializer::from_str(text).into_iter() {
+        values.push(page.map_err(|error| json.error(&error, 1))?);
+    }
+    // Pages hold releases, and `--slurp` puts the pages in one more array.
+    for _ in 0..2 {
+        values = values
+            .into_iter()
+            .flat_map(|value| serde_json::from_str(value.get()).unwrap_or_else(|_| vec![value]))
+            .collect();
+    }
+    let mut packages: BTreeMap<Option<String>, Vec<Release>> = BTreeMap::new();
+    for value in values {
+        let (listed, line): (Listed, u32) = (json.read(value)?, json.line_of(value));
+        match split_tag(&listed, options) {
+            _ if listed.draft => {}
+            Some((package, version)) => {
+                packages.entry(package).or_default().push(release_of(&listed, version, line, warnings)?)
+            }
+            None => warnings.push(Warning::at(
+                line,
+                format!("the tag `{}` holds no version; its release was left out", excerpt(&listed.tag_name)),
+            )),
+        }
+    }
+    Ok(packages
+        .into_iter()
+        .map(|(package, releases)| Document { package, scheme: Scheme::Semantic, releases })
+        .collect())
+}
+
+/// `v1.2.0`, `core@0.2.0`, `core-v0.2.0`, `sdk/core/v0.2.0`.
+fn split_tag(listed: &Listed, options: &Options) -> Option<(Option<String>, Version)> {
+    let tag = listed.tag_name.as_str();
+    if let Some(pattern) = &options.version_pattern {
+        let found = pattern.captures(tag)?;
+        let written = found.name("version").or(found.get(1)).unwrap_or(found.get_match());
+        return Some((None, Version::parse(written.as_str(), Scheme::Semantic)?));
+    }
+    let Some(range) = dotted_number(tag, 0).filter(|_| tag.len() <= title::MAX_LENGTH) else {
+        let in_name =
+            || Some(title::parse(listed.name.as_deref()?)?.version).filter(|version| !version.is_unreleased());
+        let after_letters = || Version::parse(tag.trim_start_matches(|c: char| !c.is_ascii_digit()), Scheme::Semantic);
+        return Version::parse(tag, Scheme::Semantic)
+            .or_else(in_name)
+            .or_else(after_letters)
+            .map(|version| (None, version));
+    };
+    let prefix = &tag[..range.start];
+    let package =
+        prefix.strip_suffix(['v', 'V']).unwrap_or(prefix).trim_end_matches(['@', '-', '_', '/', '.', ' ', '=']);
+    let is_package =
+        !package.is_empty() && !is_one_of(package, &["release", "releases", "rel", "version", "v", "r", "tag"]);
+    Some((is_package.then(|| package.to_owned()), Version::parse(&tag[range], Scheme::Semantic)?))
+}
+
+fn release_of(listed: &Listed, mut version: Version, line: u32, warnings: &mut Vec<Warning>) -> Result<Release> {
+    if listed.prerelease && version.stage == Stage::Final {
+        version.stage = Stage::Early;
+    }
+    let mut release = Release::new(version, line);
+    if let Some(written) = &listed.published_at {
+        release.released_on = written.parse().ok().map(|moment: DateTime<Utc>| moment.date_naive());
+        warnings.extend(
+            release
+                .released_on
+                .is_none()
+                .then(|| Warning::at(line, format!("the date `{}` cannot be read", excerpt(written)))),
+        );
+    }
+    let text = normalize(listed.body.as_deref().unwrap_or_default());
+    let outline = outline::read(&text, Format::Markdown, None)
+        .map_err(|error| error.at(format_args!("release {}", release.version.text)))?;
+    // Notes often open by repeating the version as a heading.
+    let is_own_title = |block: &outline::Block| {
+        block
+            .heading_level()
+            .and(title::parse(block.text()))
+            .is_some_and(|title| title.version.sort_key == release.version.sort_key)
+    };
+    let notes = &outline.blocks[usize::from(outline.blocks.first().is_some_and(is_own_title))..];
+    Body::new(&outline.source, Habits::of(&outline.blocks).at_page(listed.html_url.as_deref()))
+        .fill(&mut release, notes);
+    release.entries.iter_mut().for_each(|entry| entry.line = line);
+    Ok(release)
+}

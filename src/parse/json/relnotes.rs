@@ -1,0 +1,81 @@
+//! The data behind relnotes.k8s.io: one release, as an object of notes keyed by pull request.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::Json;
+use crate::error::Result;
+use crate::model::{Document, Entry, Kind, KindSource, Ref, RefKind, Release};
+use crate::names::sig_name;
+use crate::parse::annotate::Habits;
+use crate::parse::body::Body;
+use crate::parse::normalize::normalize;
+use crate::parse::releases::version_in_name;
+use crate::parse::{Format, Options, outline};
+use crate::version::Scheme;
+
+/// A note may have several labels; the first of these that it has is its kind.
+const LABELS: &[(&str, Kind)] = &[
+    ("deprecation", Kind::Deprecation),
+    ("api-change", Kind::Api),
+    ("feature", Kind::Feature),
+    ("bug", Kind::Fix),
+    ("regression", Kind::Fix),
+    ("documentation", Kind::Docs),
+    ("failing-test", Kind::Test),
+    ("cleanup", Kind::Cleanup),
+    ("flake", Kind::Cleanup),
+];
+
+#[derive(Deserialize)]
+struct Note {
+    text: String,
+    author: Option<String>,
+    pr_number: u64,
+    pr_url: Option<String>,
+    kinds: Option<Vec<String>>,
+    sigs: Option<Vec<String>>,
+    #[serde(default)]
+    action_required: bool,
+    #[serde(default)]
+    do_not_publish: bool,
+}
+
+pub fn read(text: &str, options: &Options) -> Result<Vec<Document>> {
+    let json = Json::new(text, "release notes in the form of relnotes.k8s.io");
+    let values: BTreeMap<String, &RawValue> = serde_json::from_str(text).map_err(|error| json.error(&error, 1))?;
+    let mut entries = Vec::new();
+    for value in values.into_values() {
+        let note: Note = json.read(value)?;
+        if !note.do_not_publish {
+            entries.extend(entry_of(note)?.map(|entry| Entry { line: json.line_of(value), ..entry }));
+        }
+    }
+    entries.sort_by_key(|entry| entry.line);
+    let version = options.release.clone().or_else(|| version_in_name(options.file_name));
+    let release = version.map(|version| Release { has_heading: false, entries, ..Release::new(version, 1) });
+    Ok(vec![Document { package: None, scheme: Scheme::Semantic, releases: Vec::from_iter(release) }])
+}
+
+fn entry_of(note: Note) -> Result<Option<Entry>> {
+    let text = normalize(&note.text);
+    let outline = outline::read(&text, Format::Markdown, None)?;
+    let body = Body::new(&outline.source, Habits::default().at_page(note.pr_url.as_deref()));
+    let Some(mut entry) = body.entry_of(&outline.blocks) else { return Ok(None) };
+
+    let labels = note.kinds.unwrap_or_default();
+    if let Some((_, kind)) = LABELS.iter().find(|(label, _)| labels.iter().any(|own| own == label)) {
+        (entry.kind, entry.kind_source) = (*kind, KindSource::Tag);
+    }
+    let own = Ref { kind: RefKind::Pr, repo: None, key: note.pr_number.to_string(), url: note.pr_url, is_own: true };
+    entry.refs.retain(|found| found.key != own.key);
+    entry.refs.iter_mut().for_each(|found| found.is_own &= found.kind == RefKind::Cve);
+    entry.refs.insert(0, own);
+    entry.is_breaking |= note.action_required;
+    entry.authors = note.author.into_iter().filter(|name| !name.is_empty()).collect();
+    entry.sigs =
+        note.sigs.unwrap_or_default().iter().map(|sig| sig_name(sig)).filter(|name| !name.is_empty()).collect();
+    Ok(Some(Entry { raw: note.text, ticket: None, ..entry }))
+}

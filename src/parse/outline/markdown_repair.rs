@@ -1,0 +1,117 @@
+//! Rewrites the lines that people mean as headings and CommonMark would not read so. Lines keep their numbers.
+
+use std::borrow::Cow;
+
+use crate::model::Warning;
+use crate::parse::body::section::is_kind_label;
+use crate::parse::outline::plain::{bullet, rule_sign};
+use crate::parse::releases::title;
+use crate::parse::text::{Line, lines, starts_with_one_of};
+
+/// Alone on a line, these start an HTML block that swallows the Markdown after it.
+const LAYOUT_TAGS: &[&str] = &["<details", "</details", "<div", "</div", "<br", "<hr", "<p>", "</p>", "<a ", "</a>"];
+
+pub fn repair(text: &str) -> (Cow<'_, str>, Vec<Warning>) {
+    let lines: Vec<Line> = lines(text).collect();
+    let mut edits: Vec<(usize, String)> = Vec::new();
+    let mut warnings = Vec::new();
+    let mut index = 0;
+    while let Some(line) = lines.get(index) {
+        if let Some(fence) = opening_fence(line.text) {
+            match lines[index + 1..].iter().position(|line| closes(fence, line.text)) {
+                Some(length) => index += length + 1,
+                None => {
+                    // Left open, it would hide every release below it. No later fence of this kind closes either.
+                    warnings.push(Warning::at(index as u32 + 1, "this code block is never closed; it is read as text"));
+                    edits.extend(
+                        (index..lines.len())
+                            .filter(|&at| lines[at].text.starts_with(&fence[..3]))
+                            .map(|at| (at, String::new())),
+                    );
+                    let rest = repair_lines_from(&lines, index + 1);
+                    edits.extend(rest);
+                    edits.sort_by_key(|(at, _)| *at);
+                    break;
+                }
+            }
+        } else {
+            edits.extend(repair_line(&lines, index));
+        }
+        index += 1;
+    }
+    (apply(text, &lines, edits), warnings)
+}
+
+fn repair_lines_from(lines: &[Line], start: usize) -> Vec<(usize, String)> {
+    (start..lines.len()).flat_map(|index| repair_line(lines, index)).collect()
+}
+
+fn apply<'a>(text: &'a str, lines: &[Line], edits: Vec<(usize, String)>) -> Cow<'a, str> {
+    if edits.is_empty() {
+        return Cow::Borrowed(text);
+    }
+    let (mut repaired, mut copied) = (String::with_capacity(text.len()), 0);
+    for (index, replacement) in edits {
+        if let Some(unchanged) = text.get(copied..lines[index].start) {
+            repaired.extend([unchanged, &replacement]);
+            copied = lines[index].end();
+        }
+    }
+    Cow::Owned(repaired + &text[copied..])
+}
+
+fn opening_fence(line: &str) -> Option<&str> {
+    let sign = line.chars().next().filter(|sign| matches!(sign, '`' | '~'))?;
+    let info = line.trim_start_matches(sign);
+    Some(&line[..line.len() - info.len()]).filter(|fence| fence.len() >= 3 && !info.contains('`'))
+}
+
+fn closes(fence: &str, line: &str) -> bool {
+    let content = line.trim_start_matches(' ');
+    line.len() - content.len() < 4
+        && content.starts_with(fence)
+        && content.trim_end().bytes().all(|b| b == fence.as_bytes()[0])
+}
+
+fn repair_line(lines: &[Line], index: usize) -> Vec<(usize, String)> {
+    let line = lines[index].text.trim_end();
+    if line.is_empty() || line.len() > title::MAX_LENGTH || line.starts_with([' ', '\t']) || bullet(line).is_some() {
+        return Vec::new();
+    }
+    if line.starts_with('#') {
+        let words = line.trim_start_matches('#');
+        let hashes = &line[..line.len() - words.len()];
+        // `#123` is a reference, and `#include` is code.
+        let is_heading = hashes.len() > 1 || words.starts_with(char::is_uppercase) || title::is_release_line(words);
+        return Vec::from_iter(
+            (is_heading && !words.starts_with([' ', '\t'])).then(|| (index, format!("{hashes} {words}"))),
+        );
+    }
+    if line.starts_with('<') {
+        return Vec::from_iter(repair_html(line).map(|repaired| (index, repaired)));
+    }
+    // With no blank line above them, a setext heading and a label would continue the text before.
+    let next = lines.get(index + 1).map_or("", |line| line.text);
+    if index == 0 || lines[index - 1].is_blank() {
+        return Vec::new();
+    }
+    match rule_sign(next) {
+        Some(sign @ ('=' | '-')) if title::parse(line).is_some() || is_kind_label(line) => {
+            vec![(index, format!("{} {line}", if sign == '=' { "#" } else { "##" })), (index + 1, String::new())]
+        }
+        _ if bullet(next.trim_start()).is_some() && is_kind_label(line) => vec![(index, format!("> {line}"))],
+        _ => Vec::new(),
+    }
+}
+
+fn repair_html(line: &str) -> Option<String> {
+    let (_, inner) = line.split_once('>')?;
+    if let [b'<', b'h', level @ b'1'..=b'6', ..] = line.as_bytes() {
+        let words = inner.rsplit_once("</h").map_or(inner, |(words, _)| words);
+        return Some(format!("{} {words}", "#".repeat(usize::from(level - b'0'))));
+    }
+    if let Some((_, rest)) = line.split_once("<summary>") {
+        return Some(format!("> {}", rest.replace("</summary>", "")));
+    }
+    (starts_with_one_of(line, LAYOUT_TAGS) && ["", "</a>"].contains(&inner)).then(String::new)
+}

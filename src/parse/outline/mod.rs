@@ -1,0 +1,95 @@
+//! Markup readers. Each gives only an outline: headings, list items, paragraphs and code.
+
+mod asciidoc;
+mod indented;
+mod inline;
+mod markdown;
+mod markdown_repair;
+mod plain;
+mod rdoc;
+mod rich;
+mod rst;
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use regex::Regex;
+
+pub use self::plain::read_body as read_plain_body;
+pub use self::rich::{Link, Rich, Target};
+use super::Format;
+use super::text::LineNumbers;
+use crate::error::{Error, Result};
+use crate::model::Warning;
+
+/// Lists nested deeper than this are refused; real changelogs stay below ten.
+pub const MAX_NESTING: usize = 100;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum BlockKind {
+    Heading(u8),
+    Paragraph,
+    /// Code, tables and other text that is part of an entry but never one by itself.
+    Verbatim,
+    /// A list item; its text is in its children.
+    Item,
+}
+
+#[derive(Debug, Clone)]
+pub struct Block {
+    pub kind: BlockKind,
+    pub rich: Rich,
+    /// Where it stands in `Outline::source`.
+    pub range: Range<usize>,
+    pub children: Vec<Block>,
+}
+
+impl Block {
+    pub fn new(kind: BlockKind, rich: Rich, range: Range<usize>) -> Self {
+        Self { kind, rich, range, children: Vec::new() }
+    }
+
+    pub fn text(&self) -> &str {
+        self.rich.text.trim()
+    }
+
+    pub fn is_item(&self) -> bool {
+        self.kind == BlockKind::Item
+    }
+
+    pub fn heading_level(&self) -> Option<u8> {
+        match self.kind {
+            BlockKind::Heading(level) => Some(level),
+            _ => None,
+        }
+    }
+
+    /// The block that holds an item's first words; any other block is its own.
+    pub fn first_leaf(&self) -> &Self {
+        self.children.first().map_or(self, Self::first_leaf)
+    }
+}
+
+pub struct Outline<'a> {
+    /// The text that was read, with the same lines as the file.
+    pub source: Cow<'a, str>,
+    pub blocks: Vec<Block>,
+    pub warnings: Vec<Warning>,
+}
+
+/// `release_line` is the user's own pattern for lines that start a release.
+pub fn read<'a>(text: &'a str, format: Format, release_line: Option<&Regex>) -> Result<Outline<'a>> {
+    let blocks = match format {
+        Format::Markdown => return markdown::read(text),
+        Format::Rst => rst::read(text),
+        Format::Asciidoc => asciidoc::read(text),
+        Format::Rdoc => rdoc::read(text),
+        _ => plain::read(text, release_line),
+    }?;
+    Ok(Outline { source: Cow::Borrowed(text), blocks, warnings: Vec::new() })
+}
+
+fn too_deep(text: &str, offset: usize) -> Error {
+    let line = LineNumbers::of(text).at(offset);
+    Error::failed(format!("line {line}: list nesting is deeper than the limit of {MAX_NESTING} levels"))
+}

@@ -1,0 +1,111 @@
+//! Versions and their order.
+//!
+//! A sort key is ASCII text whose byte order is version order, so that SQLite needs no collation for it.
+
+mod debian;
+mod dotted;
+
+use crate::model::named_enum;
+
+pub const UNRELEASED: &str = "Unreleased";
+/// Above every other key, since those start with the letter that gives a number's length.
+const UNRELEASED_KEY: &str = "~";
+/// A first number from here on is a year.
+const FIRST_YEAR: u64 = 1970;
+
+named_enum!(
+    /// `Calendar` is ordered like `Semantic`; it only says that the project's versions are dates.
+    Scheme { Semantic = "semantic", Calendar = "calendar", Debian = "debian" }
+);
+
+impl Scheme {
+    pub fn orders_like(self, other: Self) -> bool {
+        (self == Self::Debian) == (other == Self::Debian)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Version {
+    /// As written, without a leading `v`.
+    pub text: String,
+    pub sort_key: String,
+    /// The first two numbers, as in `1.28`.
+    pub series: Option<String>,
+    pub stage: Stage,
+    /// Later than the `x.y.0` of its series.
+    pub is_patch: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Stage {
+    /// An alpha, a beta, a milestone, or not released at all.
+    Early,
+    Candidate,
+    Final,
+}
+
+impl Version {
+    pub fn parse(written: &str, scheme: Scheme) -> Option<Self> {
+        let written = written.trim();
+        if written.eq_ignore_ascii_case(UNRELEASED) {
+            return Some(Self::unreleased());
+        }
+        let text = written.strip_prefix(['v', 'V']).unwrap_or(written);
+        if !text.starts_with(|c: char| c.is_ascii_digit()) || !text.chars().all(|c| c == ' ' || c.is_ascii_graphic()) {
+            return None;
+        }
+        match scheme {
+            Scheme::Debian => debian::parse(text),
+            Scheme::Semantic | Scheme::Calendar => dotted::parse(text),
+        }
+    }
+
+    pub fn unreleased() -> Self {
+        let sort_key = UNRELEASED_KEY.to_owned();
+        Self { text: UNRELEASED.to_owned(), sort_key, series: None, stage: Stage::Early, is_patch: false }
+    }
+
+    pub fn is_unreleased(&self) -> bool {
+        self.sort_key == UNRELEASED_KEY
+    }
+
+    pub fn is_prerelease(&self) -> bool {
+        self.stage != Stage::Final
+    }
+
+    pub fn is_calendar(&self) -> bool {
+        is_year(leading_digits(&self.text))
+    }
+
+    /// What a release shares with its own pre-releases, and with nothing else.
+    pub fn base_key(&self) -> &str {
+        match self.is_prerelease() || self.sort_key.ends_with(dotted::FINAL) {
+            true => self.sort_key.split(dotted::STAGE_SEPARATOR).next().unwrap_or_default(),
+            false => &self.sort_key,
+        }
+    }
+}
+
+fn is_year(digits: &str) -> bool {
+    digits.len() >= 4 && digits[..4].parse().is_ok_and(|year: u64| (FIRST_YEAR..2200).contains(&year))
+}
+
+fn leading_digits(text: &str) -> &str {
+    &text[..text.bytes().take_while(u8::is_ascii_digit).count()]
+}
+
+fn without_leading_zeros(digits: &str) -> &str {
+    let trimmed = digits.trim_start_matches('0');
+    if trimmed.is_empty() { "0" } else { trimmed }
+}
+
+/// Writes a number so that longer ones sort later: a letter for its length, then its digits.
+fn push_number(key: &mut String, digits: &str) {
+    let digits = digits.trim_start_matches('0');
+    key.extend(std::iter::repeat_n('z', digits.len() / 24));
+    key.push(char::from(b'b' + (digits.len() % 24) as u8));
+    key.push_str(digits);
+}
+
+#[cfg(test)]
+mod tests;
