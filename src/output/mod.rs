@@ -1,1 +1,164 @@
 //! Writes rows to a terminal, a pipe or a file.
+
+mod csv;
+mod destination;
+mod format;
+mod json;
+mod markdown;
+mod pager;
+mod paths;
+mod table;
+mod text;
+mod xlsx;
+
+use std::env;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::value::Value;
+use destination::Destination;
+pub use format::Format;
+pub use text::printable;
+
+pub const NAMES: [&str; 7] = Format::NAMES;
+
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    pub format: Option<Format>,
+    pub path: Option<PathBuf>,
+    pub no_header: bool,
+    pub delimiter: Option<u8>,
+    pub bom: bool,
+    pub verbatim: bool,
+    pub no_pager: bool,
+}
+
+impl Options {
+    /// Whether the result is a table in colour. Only then may text hold `MATCH_START` and `MATCH_END`.
+    pub fn shows_colour(&self) -> bool {
+        matches!(self.chosen_format(), Ok(Format::Table))
+            && self.file().is_none()
+            && io::stdout().is_terminal()
+            && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+    }
+
+    /// The path to write to, unless it is a name for standard output.
+    fn file(&self) -> Option<&Path> {
+        self.path.as_deref().filter(|&path| path != "-" && path != "/dev/stdout")
+    }
+
+    fn chosen_format(&self) -> Result<Format> {
+        match (self.format, self.file()) {
+            (Some(format), _) => Ok(format),
+            (None, None) => Ok(Format::Table),
+            (None, Some(path)) => Format::from_extension(path).ok_or_else(|| {
+                let advice = "end it in .csv, .tsv, .json, .jsonl, .md or .xlsx, or add --format";
+                Error::usage(format!("the name does not say which format to write; {advice}")).at(path.display())
+            }),
+        }
+    }
+
+    fn csv_dialect(&self, format: Format, is_terminal: bool) -> csv::Dialect {
+        let is_csv = format == Format::Csv;
+        let is_csv_file = is_csv && self.file().and_then(Format::from_extension) == Some(Format::Csv);
+        csv::Dialect {
+            delimiter: self.delimiter.unwrap_or(if is_csv { b',' } else { b'\t' }),
+            crlf: is_csv && !is_terminal,
+            header: !self.no_header,
+            bom: self.bom || is_csv_file,
+            guards_formulas: !self.verbatim,
+            escapes_controls: is_terminal,
+        }
+    }
+
+    fn notices_of_unused_flags(&self, format: Format) -> Vec<String> {
+        [("--delimiter", self.delimiter.is_some()), ("--bom", self.bom)]
+            .into_iter()
+            .filter(|&(_, is_given)| is_given && !matches!(format, Format::Csv | Format::Tsv))
+            .map(|(flag, _)| format!("{flag} has no effect here; it is for --format csv and tsv"))
+            .collect()
+    }
+}
+
+/// One format, writing to `W`.
+trait RowWriter<W> {
+    fn row(&mut self, cells: &[Value<'_>]) -> io::Result<()>;
+
+    /// Writes what is left and gives `W` back.
+    fn finish(self: Box<Self>, notices: &mut Vec<String>) -> io::Result<W>;
+}
+
+/// One result on its way out. Dropped without `finish`, it leaves the `-o` file as it was.
+pub struct Output {
+    writer: Box<dyn RowWriter<Destination>>,
+    /// The destination's name, for errors.
+    place: String,
+    may_page: bool,
+    notices: Vec<String>,
+}
+
+impl Output {
+    /// `store` is the database file, which is never overwritten.
+    pub fn open(options: &Options, columns: &[String], store: Option<&Path>) -> Result<Output> {
+        if let (Some(path), Some(store)) = (options.file(), store)
+            && paths::belongs_to_store(path, store)
+        {
+            return Err(Error::usage("writing here would damage the store; give -o another file").at(path.display()));
+        }
+        let format = options.chosen_format()?;
+        let place = options.file().map_or("standard output".into(), |path| path.display().to_string());
+        let destination = match options.file() {
+            Some(path) => Destination::file(path).map_err(|error| cannot_write(error, &place))?,
+            None => Destination::stdout(!options.no_pager),
+        };
+        if format == Format::Xlsx && destination.is_terminal() {
+            return Err(Error::usage("a terminal cannot show a workbook; write it to a file with -o FILE.xlsx"));
+        }
+        let may_page = destination.may_page();
+        let writer = start(format, options, columns, destination).map_err(|error| cannot_write(error, &place))?;
+        Ok(Output { writer, place, may_page, notices: options.notices_of_unused_flags(format) })
+    }
+
+    /// Fails with `PipeClosed` once the reader has gone or the pager was quit, so that the query can stop.
+    pub fn row(&mut self, cells: &[Value<'_>]) -> Result<()> {
+        self.writer.row(cells).map_err(|error| cannot_write(error, &self.place))
+    }
+
+    /// Puts the file in place or waits for the pager. Gives notices for standard error.
+    pub fn finish(self) -> Result<Vec<String>> {
+        let Output { writer, place, may_page, mut notices } = self;
+        match writer.finish(&mut notices).and_then(Destination::finish).map_err(|error| cannot_write(error, &place)) {
+            Err(error) if !(may_page && error.kind == ErrorKind::PipeClosed) => Err(error),
+            _ => Ok(notices),
+        }
+    }
+}
+
+fn start(
+    format: Format,
+    options: &Options,
+    columns: &[String],
+    out: Destination,
+) -> io::Result<Box<dyn RowWriter<Destination>>> {
+    let header = !options.no_header;
+    let is_terminal = out.is_terminal();
+    Ok(match format {
+        Format::Table => {
+            let look = table::Look { width: out.width(), header, colour: options.shows_colour(), bars: is_terminal };
+            Box::new(table::Table::new(out, columns, look))
+        }
+        Format::Csv | Format::Tsv => Box::new(csv::Csv::new(out, columns, options.csv_dialect(format, is_terminal))?),
+        Format::Json => Box::new(json::Json::new(out, columns, json::Shape::Array)?),
+        Format::Jsonl => Box::new(json::Json::new(out, columns, json::Shape::Lines)?),
+        Format::Markdown => Box::new(markdown::Markdown::new(out, columns, header)),
+        Format::Xlsx => Box::new(xlsx::Xlsx::new(out, columns, header)?),
+    })
+}
+
+fn cannot_write(error: io::Error, place: &str) -> Error {
+    Error::from(error).at(format_args!("cannot write to {place}"))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,107 @@
+//! What the first rows say about a column.
+
+use super::cell::{Cell, LIST_SEPARATOR, width};
+use super::wrap::words;
+use crate::output::text::is_link;
+
+/// A column up to this wide is never wrapped.
+pub const SHORT: usize = 24;
+const READABLE_PROSE: usize = 44;
+const READABLE_LIST: usize = 20;
+/// Without a width to fit, longer cells stick out, so that they do not pad all the others.
+const WIDEST_PADDING: usize = 64;
+const MOST_WORDS_IN_A_LIST_ITEM: usize = 5;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Content {
+    Short,
+    Link,
+    /// Short items joined by `; `.
+    List,
+    Prose,
+}
+
+pub struct Column {
+    pub name: String,
+    pub content: Content,
+    pub is_numeric: bool,
+    /// The width of the widest cell.
+    pub widest: usize,
+    /// The width that nine cells in ten keep to.
+    pub usual: usize,
+    /// The least width at which the cells read well.
+    pub least: usize,
+    /// The width to pad to when nothing is wrapped.
+    pub padded: usize,
+    /// The text of all cells, if there are several and they are the same.
+    pub constant: Option<String>,
+    /// The highest value, if all are integers.
+    pub highest_count: Option<i64>,
+}
+
+impl Column {
+    pub fn measure(name: &str, cells: &[&Cell]) -> Self {
+        let filled: Vec<&Cell> = cells.iter().copied().filter(|cell| !cell.text.is_empty()).collect();
+        let widths = || filled.iter().map(|cell| cell.width);
+        let (widest, usual) = (widths().max().unwrap_or(0), percentile(widths(), 90));
+        let content = if widest <= SHORT {
+            Content::Short
+        } else if filled.iter().all(|cell| is_link(&cell.text)) {
+            Content::Link
+        } else if filled.iter().all(|cell| has_short_items(cell))
+            && filled.iter().any(|cell| cell.text.contains(LIST_SEPARATOR))
+        {
+            Content::List
+        } else {
+            Content::Prose
+        };
+        let long_word = || percentile(filled.iter().map(|cell| longest_word(cell)), 95).min(READABLE_PROSE);
+        let least = match content {
+            Content::Short => widest,
+            Content::Link => percentile(widths(), 95),
+            Content::List => READABLE_LIST.max(long_word()),
+            Content::Prose => usual.clamp(SHORT, READABLE_PROSE).max(long_word()),
+        };
+        let is_constant = cells.len() > 1 && cells.windows(2).all(|pair| pair[0].text == pair[1].text);
+        Self {
+            name: name.to_string(),
+            content,
+            is_numeric: !filled.is_empty() && filled.iter().all(|cell| cell.is_number),
+            widest,
+            usual,
+            least,
+            padded: widths().filter(|&width| width <= WIDEST_PADDING).max().unwrap_or(widest.min(WIDEST_PADDING)),
+            constant: filled.first().filter(|_| is_constant).map(|cell| cell.text.clone()),
+            highest_count: filled.iter().try_fold(None, |most, cell| Some(most.max(Some(cell.count?)))).flatten(),
+        }
+    }
+
+    /// Makes room for a later cell, such as an id that has gained a digit. Says whether anything changed.
+    pub fn widen_for(&mut self, cell: &Cell) -> bool {
+        if self.content != Content::Short || cell.width <= self.widest {
+            return false;
+        }
+        if cell.width > SHORT {
+            *self = Self::measure(&self.name, &[cell]);
+        } else {
+            (self.widest, self.least, self.padded) = (cell.width, cell.width, cell.width);
+        }
+        true
+    }
+}
+
+fn has_short_items(cell: &Cell) -> bool {
+    let is_short =
+        |item: &str| item.split(' ').nth(MOST_WORDS_IN_A_LIST_ITEM).is_none() && width(item) <= READABLE_PROSE;
+    !cell.text.contains('\n') && cell.text.split(LIST_SEPARATOR).all(is_short)
+}
+
+fn longest_word(cell: &Cell) -> usize {
+    cell.text.lines().flat_map(words).map(|(_, word)| width(word)).max().unwrap_or(0)
+}
+
+fn percentile(widths: impl Iterator<Item = usize>, percent: usize) -> usize {
+    let mut widths: Vec<usize> = widths.collect();
+    widths.sort_unstable();
+    widths.get(widths.len() * percent / 100).copied().unwrap_or(0)
+}

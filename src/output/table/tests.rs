@@ -1,0 +1,165 @@
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::cell::width;
+use super::*;
+use crate::output::tests::{names, written};
+use Value::*;
+
+const TEXT: &str = "Fixed a crash in 1.28.0-alpha.1 when the volume was mounted twice, see CVE-2023-3955";
+const URL: &str = "https://example.org/acme/widget/pull/59020";
+
+fn at(width: usize) -> Look {
+    Look { width: Some(width), header: true, colour: false, bars: false }
+}
+
+fn table(look: Look, columns: &str, rows: &[&[Value<'_>]]) -> Vec<String> {
+    written(Table::new(Vec::new(), &names(columns), look), rows).lines().map(String::from).collect()
+}
+
+#[test]
+fn numbers_align_right_and_null_is_blank() {
+    let lines =
+        table(at(80), "name n note", &[&[Text("日本語"), Integer(5), Null], &[Text("a"), Integer(120), Text("x\ny")]]);
+    assert_eq!(lines, ["name      n  note", "──────  ───  ────", "日本語    5", "a       120  x", "             y"]);
+    assert_eq!(table(at(80), "a b", &[]), ["a  b", "─  ─"]);
+}
+
+#[test]
+fn the_link_moves_under_the_text_and_then_both_under_the_row() {
+    let row = [Text("1.28.0-alpha.1"), Text(TEXT), Text(URL)];
+    let expected = [
+        "1.28.0-alpha.1  Fixed a crash in 1.28.0-alpha.1 when the volume was",
+        "                mounted twice, see CVE-2023-3955",
+        "                https://example.org/acme/widget/pull/59020",
+    ];
+    assert_eq!(table(at(70), "version text url", &[&row])[3..], expected);
+    let expected = [
+        "version",
+        "    text, url",
+        "──────────────",
+        "1.28.0-alpha.1",
+        "    Fixed a crash in 1.28.0-alpha.1 when the",
+        "    volume was mounted twice, see CVE-2023-3955",
+        "    https://example.org/acme/widget/pull/59020",
+    ];
+    assert_eq!(table(at(50), "version text url", &[&row]), expected);
+}
+
+#[test]
+fn records_are_the_last_resort() {
+    let rows: [&[Value<'_>]; 2] = [&[Text("1.28.0-alpha.1"), Text("2024-03-05")], &[Text("1.28.0"), Null]];
+    let expected = ["version: 1.28.0-alpha.1", "date:    2024-03-05", "", "version: 1.28.0", "date:"];
+    assert_eq!(table(at(24), "version date", &rows), expected);
+}
+
+#[test]
+fn counts_keep_their_row_at_the_cost_of_their_names() {
+    let rows: [&[Value<'_>]; 2] = [
+        &[Text("widget"), Text("1.9"), Integer(4), Integer(0)],
+        &[Text("widget"), Text("1.10"), Integer(12), Integer(1)],
+    ];
+    let expected = [
+        "project: widget",
+        "shortened: deprecations",
+        "",
+        "version  fixes  deprec…",
+        "───────  ─────  ───────",
+        "1.9          4        0",
+        "1.10        12        1",
+    ];
+    assert_eq!(table(at(23), "project version fixes deprecations", &rows), expected);
+}
+
+#[test]
+fn a_ranking_has_bars_and_clipped_lists() {
+    let refs = ["#100"; 16].join("; ");
+    let rows: [&[Value<'_>]; 2] =
+        [&[Integer(1), Integer(16), Text(&refs)], &[Integer(2), Integer(3), Text("#1; #2; #3")]];
+    let lines = table(Look { bars: true, ..at(42) }, "rank n refs", &rows);
+    assert_eq!(lines[2..], ["   1  16  ████████  #100; #100; #100 … +13", "   2   3  █▌        #1; #2; #3"]);
+    assert_eq!(table(at(42), "place n refs", &rows).concat().matches("#100").count(), 16);
+}
+
+#[test]
+fn in_a_pipe_a_giant_cell_neither_wraps_nor_pads_the_others() {
+    let giant = [TEXT; 20].join(" ");
+    let lines =
+        table(Look { width: None, ..at(0) }, "text n", &[&[Text(&giant), Integer(1)], &[Text("short"), Integer(2)]]);
+    assert_eq!(lines[2..], [format!("{giant}  1"), "short  2".into()]);
+}
+
+#[test]
+fn matches_are_coloured_and_take_no_room() {
+    let lines = table(Look { colour: true, ..at(80) }, "a b", &[&[Text("\u{E000}x\u{E001}y"), Text("\x1b")]]);
+    assert_eq!(lines[0], "\x1b[1ma\x1b[0m   \x1b[1mb\x1b[0m");
+    assert_eq!(lines[2], "\x1b[1m\x1b[31mx\x1b[0my  \\x1b");
+}
+
+#[test]
+fn rows_after_the_sample_stream_and_widen_their_column() {
+    let mut table = Table::new(Vec::new(), &names("n t"), at(80));
+    for _ in 0..SAMPLE_ROWS {
+        table.row(&[Integer(9), Text("a")]).unwrap();
+    }
+    table.row(&[Integer(100), Text("b")]).unwrap();
+    table.row(&[Integer(9), Text("c")]).unwrap();
+    assert!(table.out.ends_with(b"9  a\n100  b\n  9  c\n"));
+}
+
+fn any_text() -> impl Strategy<Value = String> {
+    let words =
+        ["", "a", "mounted", "#59020;", "1.28.0-alpha.1", "CVE-2023-3955", "日", "Zoe\u{308}", "\n", "\x1b", "\t", URL];
+    let text =
+        |most| prop::collection::vec(prop::sample::select(words.to_vec()), 0..most).prop_map(|words| words.join(" "));
+    prop_oneof![3 => text(2), 1 => text(30)]
+}
+
+fn grid_of(cell: impl Strategy<Value = String> + 'static) -> impl Strategy<Value = Vec<Vec<String>>> {
+    let cell = cell.boxed();
+    (1..8usize).prop_flat_map(move |columns| prop::collection::vec(prop::collection::vec(cell.clone(), columns), 1..5))
+}
+
+/// With `sample` rows measured and the others streamed.
+fn drawn(look: Look, columns: &[String], rows: &[Vec<String>], sample: usize) -> String {
+    let mut table = Table::new(Vec::new(), columns, look);
+    for (index, row) in rows.iter().enumerate() {
+        if index == sample {
+            table.write_sample(false).unwrap();
+        }
+        table.row(&row.iter().map(|text| Text(text)).collect::<Vec<_>>()).unwrap();
+    }
+    written(table, &[])
+}
+
+proptest! {
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn any_table_fits_and_keeps_its_words(rows in grid_of(any_text()), screen in 14..170usize, sample in 1..8usize) {
+        let columns: Vec<String> = (0..rows[0].len()).map(|index| format!("column_{index}")).collect();
+        let shown = drawn(at(screen), &columns, &rows, sample);
+        for line in shown.lines() {
+            prop_assert!(width(line) <= screen || line == URL, "too wide:\n{shown}");
+            prop_assert!(!line.ends_with(' ') && !line.contains(char::is_control), "{line:?}");
+        }
+        // Without a header, no constant column is folded into one line.
+        let bare = drawn(Look { header: false, ..at(screen) }, &columns, &rows, sample);
+        let given = printable(&rows.concat().join(" ")).into_owned();
+        let count = |text: &str, word: &str| text.split_whitespace().filter(|&other| other == word).count();
+        for word in given.split_whitespace().collect::<std::collections::BTreeSet<_>>() {
+            prop_assert!(count(&shown, word) > 0 && count(&bare, word) == count(&given, word), "{word} in\n{bare}");
+        }
+    }
+
+    #[test]
+    fn no_text_or_width_causes_a_panic(
+        rows in grid_of(prop::collection::vec(any::<char>(), 0..40).prop_map(String::from_iter)),
+        screen in prop::option::of(1..60usize),
+        sample in 1..8usize,
+        colour: bool,
+    ) {
+        let shown = drawn(Look { width: screen, header: true, colour, bars: true }, &rows[0], &rows, sample);
+        prop_assert!(colour || !shown.contains(crate::output::text::is_control));
+    }
+}

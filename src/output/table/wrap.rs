@@ -1,0 +1,131 @@
+//! Breaks text into lines. Only spaces and wide characters allow a break, so versions, dates and ids stay whole.
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::cell::{HIGHLIGHT_OFF, HIGHLIGHT_ON, LIST_SEPARATOR, width};
+use crate::output::text::is_link;
+
+const NEVER_STARTS_A_LINE: [char; 11] = ['、', '。', '，', '．', '：', '；', '！', '？', '）', '」', HIGHLIGHT_OFF];
+
+/// Lines of at most `room` columns, except that a longer word has a line to itself.
+/// Only a word that is wider than the whole `screen`, and no URL, is cut up.
+pub fn wrap(text: &str, room: usize, screen: usize) -> Vec<String> {
+    let mut lines = Vec::new();
+    for paragraph in text.lines() {
+        if width(paragraph) <= room {
+            lines.push(paragraph.to_string());
+            continue;
+        }
+        let (mut line, mut used) = (String::new(), 0);
+        for (mut gap, word) in words(paragraph) {
+            let is_cut = width(word) > screen && !word.contains("://");
+            let parts = if is_cut { word.graphemes(true).collect() } else { vec![word] };
+            for part in parts {
+                let needed = width(part);
+                if used + gap + needed > room {
+                    if used > 0 {
+                        lines.push(std::mem::take(&mut line));
+                    }
+                    (used, gap) = (0, 0);
+                }
+                line.extend(std::iter::repeat_n(' ', gap));
+                line.push_str(part);
+                (used, gap) = (used + gap + needed, 0);
+            }
+        }
+        lines.push(line);
+    }
+    carry_highlights(&mut lines);
+    lines
+}
+
+/// The pieces that stay whole, each with the number of spaces before it.
+pub fn words(line: &str) -> Vec<(usize, &str)> {
+    let mut words = Vec::new();
+    let mut gap = 0;
+    for word in line.split(' ') {
+        let mut start = 0;
+        if !word.is_ascii() && !is_link(word) {
+            let mut follows_wide = false;
+            for (index, symbol) in word.grapheme_indices(true) {
+                let is_wide = width(symbol) > 1;
+                if index > 0 && (is_wide || follows_wide) && !symbol.starts_with(NEVER_STARTS_A_LINE) {
+                    words.push((std::mem::take(&mut gap), &word[start..index]));
+                    start = index;
+                }
+                follows_wide = is_wide;
+            }
+        }
+        if !word.is_empty() {
+            words.push((std::mem::take(&mut gap), &word[start..]));
+        }
+        gap += 1;
+    }
+    words
+}
+
+/// Reopens on each line a highlight that the line before left open.
+fn carry_highlights(lines: &mut [String]) {
+    let mut is_open = false;
+    for line in lines.iter_mut().filter(|line| !line.is_empty()) {
+        if is_open {
+            line.insert(0, HIGHLIGHT_ON);
+        }
+        is_open = line.rfind(HIGHLIGHT_ON) > line.rfind(HIGHLIGHT_OFF);
+        if is_open {
+            line.push(HIGHLIGHT_OFF);
+        }
+    }
+}
+
+/// As many whole items as fit in `room`, then the number of the others.
+pub fn clip_list(list: &str, room: usize) -> String {
+    let total = list.split(LIST_SEPARATOR).count();
+    if total == 1 || width(list) <= room {
+        return list.to_string();
+    }
+    let ends = list.match_indices(LIST_SEPARATOR).map(|(end, _)| end);
+    let clipped = ends.zip(1..).map(|(end, shown)| format!("{} … +{}", &list[..end], total - shown));
+    clipped.take_while(|line| width(line) <= room).last().unwrap_or_else(|| format!("… +{total}"))
+}
+
+/// The start of a name and `…`, if it is wider than `room`.
+pub fn shorten(name: &str, room: usize) -> String {
+    if width(name) <= room {
+        return name.to_string();
+    }
+    let starts = name.grapheme_indices(true).map(|(end, _)| &name[..end]);
+    format!("{}…", starts.take_while(|start| width(start) < room).last().unwrap_or(""))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ids_stay_whole() {
+        let lines = wrap("Fix CVE-2023-3955 in 1.28.0-alpha.1\n  - see #59020", 13, 80);
+        assert_eq!(lines, ["Fix", "CVE-2023-3955", "in", "1.28.0-alpha.1", "  - see", "#59020"]);
+    }
+
+    #[test]
+    fn only_a_word_wider_than_the_screen_is_cut() {
+        assert_eq!(wrap("0123456789 https://example.org", 4, 8), ["0123", "4567", "89", "https://example.org"]);
+    }
+
+    #[test]
+    fn wide_text_breaks_between_characters() {
+        assert_eq!(wrap("修复了。v1.2.3的错误", 6, 80), ["修复", "了。", "v1.2.3", "的错误"]);
+    }
+
+    #[test]
+    fn a_highlight_is_closed_on_every_line() {
+        assert_eq!(wrap("a \x02b c\x03 d", 3, 80), ["a \x02b\x03", "\x02c\x03 d"]);
+    }
+
+    #[test]
+    fn a_clipped_list_counts_what_it_leaves_out() {
+        let clipped = [18, 17, 7, 6].map(|room| clip_list("#1; #2; #3; #4; #5", room));
+        assert_eq!(clipped, ["#1; #2; #3; #4; #5", "#1; #2; #3 … +2", "#1 … +4", "… +5"]);
+    }
+}

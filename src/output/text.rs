@@ -1,0 +1,80 @@
+//! Values as text, and text that is safe to show.
+
+use std::borrow::Cow;
+
+use crate::value::Value;
+
+/// Spells out the characters that could steer a terminal, as `\x1b` or `\u{202e}`. A tab becomes a space; `\n` stays.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !has_controls(text) {
+        return Cow::Borrowed(text);
+    }
+    let mut shown = String::with_capacity(text.len() + 8);
+    for character in text.chars() {
+        match character {
+            '\t' => shown.push(' '),
+            _ if !is_control(character) => shown.push(character),
+            '\0'..='\x7f' => shown.push_str(&format!("\\x{:02x}", u32::from(character))),
+            _ => shown.extend(character.escape_unicode()),
+        }
+    }
+    Cow::Owned(shown)
+}
+
+/// C0 but `\n`, DEL, C1, the line and paragraph separators, and what overrides the direction of text.
+pub fn is_control(character: char) -> bool {
+    character != '\n'
+        && (character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}'))
+}
+
+pub fn has_controls(text: &str) -> bool {
+    // Nearly all text is plain ASCII, which a pass without branches settles many bytes at a time.
+    let is_plain = text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~'));
+    !is_plain && text.chars().any(is_control)
+}
+
+/// A value where the format has no type for it: NULL is empty and a blob is its SQL literal.
+pub fn plain(value: Value<'_>) -> Cow<'_, str> {
+    match value {
+        Value::Null => "".into(),
+        Value::Integer(number) => number.to_string().into(),
+        Value::Real(f64::INFINITY) => "Inf".into(),
+        Value::Real(f64::NEG_INFINITY) => "-Inf".into(),
+        // Debug keeps the point in 2.0 and does not spell out 1e300.
+        Value::Real(number) => format!("{number:?}").into(),
+        Value::Text(text) => text.into(),
+        Value::Blob(bytes) => {
+            let nibbles = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
+            let digits: String = nibbles.filter_map(|nibble| char::from_digit(nibble.into(), 16)).collect();
+            format!("x'{digits}'").into()
+        }
+    }
+}
+
+pub fn is_number(value: Value<'_>) -> bool {
+    matches!(value, Value::Integer(_) | Value::Real(_))
+}
+
+/// Whether the text is one http(s) address and nothing else.
+pub fn is_link(text: &str) -> bool {
+    let rest = text.strip_prefix("https://").or_else(|| text.strip_prefix("http://"));
+    rest.is_some_and(|rest| !rest.is_empty() && !rest.contains(char::is_whitespace))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn controls_are_spelt_out() {
+        assert_eq!(printable("\x1b[2J\r\x7f\u{9b}\u{202e}\ta\nb"), "\\x1b[2J\\x0d\\x7f\\u{9b}\\u{202e} a\nb");
+        assert!(matches!(printable("Zoë 日本\n"), Cow::Borrowed(_)));
+    }
+
+    #[test]
+    fn every_value_has_a_form() {
+        let values =
+            [Value::Null, Value::Real(2.0), Value::Real(1e300), Value::Real(-f64::INFINITY), Value::Blob(&[0, 0xfe])];
+        assert_eq!(values.map(plain), ["", "2.0", "1e300", "-Inf", "x'00fe'"]);
+    }
+}
