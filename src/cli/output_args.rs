@@ -1,0 +1,94 @@
+//! The output flags that every command with a result shares.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::output::{self, Format};
+
+// Set on each flag: `next_help_heading` would also catch the flags that a command declares after these.
+const HEADING: &str = "Output";
+
+#[derive(Debug, Clone, clap::Args)]
+pub struct OutputArgs {
+    /// How to write the result [default: by the extension of --output, else table]
+    #[arg(long, help_heading = HEADING, value_name = "FORMAT", ignore_case = true,
+          value_parser = PossibleValuesParser::new(output::NAMES).try_map(|name| name.parse::<Format>()))]
+    format: Option<Format>,
+
+    /// Write to this file, replacing it only on success
+    #[arg(short, long, help_heading = HEADING, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Leave out the column names
+    #[arg(long, help_heading = HEADING)]
+    no_header: bool,
+
+    /// Separate CSV or TSV fields with this ASCII character, or `tab`
+    #[arg(long, help_heading = HEADING, value_name = "C", value_parser = parse_delimiter)]
+    delimiter: Option<u8>,
+
+    /// Start CSV or TSV with the byte order mark that Excel needs, as -o FILE.csv does
+    #[arg(long, help_heading = HEADING)]
+    bom: bool,
+
+    /// Put no apostrophe before CSV or TSV text that starts like a formula
+    #[arg(long, help_heading = HEADING)]
+    verbatim: bool,
+
+    /// Print a long result without a pager
+    #[arg(long, help_heading = HEADING)]
+    no_pager: bool,
+}
+
+impl OutputArgs {
+    pub fn options(&self) -> output::Options {
+        output::Options {
+            format: self.format,
+            path: self.output.clone(),
+            no_header: self.no_header,
+            delimiter: self.delimiter,
+            bom: self.bom,
+            verbatim: self.verbatim,
+            no_pager: self.no_pager,
+        }
+    }
+}
+
+fn parse_delimiter(text: &str) -> Result<u8, &'static str> {
+    match text.as_bytes() {
+        b"tab" | b"\\t" => Ok(b'\t'),
+        b"\"" | b"\n" | b"\r" => Err("a quote or a line break cannot separate fields"),
+        &[byte] => Ok(byte),
+        _ => Err("give one ASCII character, or `tab`"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+
+    #[derive(Parser)]
+    struct Command {
+        #[command(flatten)]
+        output: OutputArgs,
+    }
+
+    #[test]
+    fn flags_become_options() {
+        let options = Command::parse_from("x --format CSV -o a --delimiter ; --bom".split(' ')).output.options();
+        assert_eq!(
+            (options.format, options.path, options.delimiter),
+            (Some(Format::Csv), Some("a".into()), Some(b';'))
+        );
+        assert!(options.bom && !options.verbatim && !options.no_header && !options.no_pager);
+    }
+
+    #[test]
+    fn a_delimiter_is_one_ascii_character() {
+        assert_eq!(["tab", "\\t", "\t", "|"].map(parse_delimiter), [b'\t', b'\t', b'\t', b'|'].map(Ok));
+        assert!(["", ";;", "§", "\""].iter().all(|text| parse_delimiter(text).is_err()));
+    }
+}
