@@ -20,6 +20,10 @@ const LARGEST_EXACT_INTEGER: u64 = 1 << 53;
 /// In characters. Longer text wraps.
 const WIDEST_COLUMN: usize = 80;
 const FILTER_BUTTON_WIDTH: usize = 3;
+const LINE_POINTS: usize = 15;
+const TALLEST_ROW_POINTS: usize = 409;
+/// Each height stays in memory, so later rows are left to the spreadsheet.
+const ROWS_WITH_A_HEIGHT: u32 = 100_000;
 
 pub struct Xlsx<W> {
     out: W,
@@ -37,6 +41,7 @@ pub struct Xlsx<W> {
 struct Styles {
     header: Style,
     plain: Style,
+    number: Style,
     wrapped: Style,
     link: Style,
 }
@@ -47,6 +52,7 @@ impl Styles {
         Self {
             header: Style::new().set_bold().set_background_color(0xEE_EE_EE).set_border_bottom(FormatBorder::Thin),
             plain: top(),
+            number: top().set_align(FormatAlign::Right).set_indent(1),
             wrapped: top().set_text_wrap(),
             link: top().set_font_color(0x05_63_C1).set_underline(FormatUnderline::Single),
         }
@@ -93,11 +99,26 @@ impl<W: Write + Send> Xlsx<W> {
             _ => None,
         };
         if let Some(number) = number {
-            self.sheet.write_number_with_format(row, column, number, &self.styles.plain)?;
+            self.sheet.write_number_with_format(row, column, number, &self.styles.number)?;
         } else if !(text.is_empty() || is_link(&text) && self.write_link(column, &text)) {
             let wraps = width > WIDEST_COLUMN || text.contains('\n');
             let style = if wraps { &self.styles.wrapped } else { &self.styles.plain };
             self.sheet.write_string_with_format(row, column, text, style)?;
+        }
+        Ok(())
+    }
+
+    /// LibreOffice does not always fit a row to its wrapped text, and then draws it over the next row.
+    fn fit_height(&mut self, cells: &[Value<'_>]) -> Result<(), XlsxError> {
+        let lines_of = |cell: &Value<'_>| match cell {
+            Value::Text(text) if !is_link(text) => {
+                text.lines().map(|line| line.width().div_ceil(WIDEST_COLUMN).max(1)).sum()
+            }
+            _ => 1,
+        };
+        let lines = cells.iter().map(lines_of).max().unwrap_or(1);
+        if lines > 1 && self.next_row < ROWS_WITH_A_HEIGHT {
+            self.sheet.set_row_height(self.next_row, (lines * LINE_POINTS).min(TALLEST_ROW_POINTS) as f64)?;
         }
         Ok(())
     }
@@ -144,6 +165,7 @@ impl<W: Write + Send> RowWriter<W> for Xlsx<W> {
             )));
         }
         failures::guarded(|| {
+            self.fit_height(cells).map_err(io_error)?;
             let mut cells = (0..=u16::MAX).zip(cells);
             cells.try_for_each(|(column, &cell)| {
                 self.write_cell(column, cell).map_err(|error| self.explain(error, column))
@@ -204,6 +226,13 @@ mod tests {
             assert!(xml.contains(part), "{part} in {xml}");
         }
         assert!(!xml.contains("<f>") && !xml.contains("r=\"E2\""));
+    }
+
+    #[test]
+    fn a_row_is_as_tall_as_its_wrapped_text() {
+        let mut xlsx = open("text");
+        xlsx.row(&[Text(&format!("first\n{}", "word ".repeat(20)))]).unwrap();
+        assert!(sheet_xml(&xlsx.finish(&mut Vec::new()).unwrap()).contains("<row r=\"2\" ht=\"45\""));
     }
 
     #[test]
