@@ -1,1 +1,3 @@
 //! Finds sources and fetches their bytes.
+
+pub mod remote;

@@ -1,0 +1,183 @@
+//! What the user named as a remote source, and how it is shown.
+
+use std::fmt;
+
+use percent_encoding::percent_decode_str;
+use url::Url;
+
+use super::credentials::{Credentials, mask_secret_parameters};
+use super::forge;
+use crate::error::{Error, Result};
+
+const USER_INFO_HINT: &str = "in a user name or password, write / ? # @ as %2F %3F %23 %40";
+
+/// A URL or `github:OWNER/REPO`.
+#[derive(Clone)]
+pub struct Remote(pub(super) Address);
+
+#[derive(Clone)]
+pub(super) enum Address {
+    File { url: Url, credentials: Option<Credentials> },
+    GitHub { owner: String, repository: String },
+}
+
+impl Remote {
+    /// `None` when `spec` is no remote source. An error never quotes `spec`: nothing tells where the secrets in a
+    /// malformed one are.
+    pub fn parse(spec: &str) -> Option<Result<Remote>> {
+        let (scheme, rest) = spec.trim().split_once(':')?;
+        let address = match scheme.to_ascii_lowercase().as_str() {
+            "github" => parse_repository(rest),
+            "http" | "https" => parse_url(spec, rest),
+            _ => return None,
+        };
+        Some(address.map(Remote))
+    }
+
+    /// What is stored and shown. It has no secrets, so it also stays the same when they are replaced.
+    pub fn locator(&self) -> String {
+        match &self.0 {
+            Address::File { url, .. } => mask_secret_parameters(url).into(),
+            Address::GitHub { owner, repository } => format!("github:{owner}/{repository}"),
+        }
+    }
+
+    /// The repository's name, for a `github:` source or the URL of a file on a forge.
+    pub fn repository_name(&self) -> Option<String> {
+        match &self.0 {
+            Address::File { url, .. } => forge::repository_name(url.host_str()?, &self.path_segments()),
+            Address::GitHub { repository, .. } => Some(repository.clone()),
+        }
+    }
+
+    /// The decoded segments of the path that are not empty. The last is the file's name.
+    pub fn path_segments(&self) -> Vec<String> {
+        match &self.0 {
+            Address::File { url, .. } => url
+                .path()
+                .split('/')
+                .filter(|segment| !segment.is_empty())
+                .map(|segment| percent_decode_str(segment).decode_utf8_lossy().into_owned())
+                .collect(),
+            Address::GitHub { .. } => vec!["releases.json".to_owned()],
+        }
+    }
+}
+
+impl fmt::Debug for Remote {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_tuple("Remote").field(&self.locator()).finish()
+    }
+}
+
+fn parse_repository(path: &str) -> Result<Address> {
+    let path = path.trim_end_matches('/');
+    match path.strip_suffix(".git").unwrap_or(path).split_once('/') {
+        Some((owner, repository)) if is_github_name(owner) && is_github_name(repository) => {
+            Ok(Address::GitHub { owner: owner.to_owned(), repository: repository.to_owned() })
+        }
+        _ => Err(Error::usage("malformed GitHub source: write it as github:OWNER/REPO")),
+    }
+}
+
+fn is_github_name(name: &str) -> bool {
+    !matches!(name, "" | "." | "..") && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
+}
+
+fn parse_url(spec: &str, after_scheme: &str) -> Result<Address> {
+    let malformed = |reason: &dyn fmt::Display| {
+        let hint = if spec.contains('@') { format!("; {USER_INFO_HINT}") } else { String::new() };
+        Error::usage(format!("malformed URL: {reason}{hint}"))
+    };
+    // The parser would forgive other numbers of slashes, and take a folder for the host.
+    let after_slashes = after_scheme.strip_prefix("//").filter(|rest| !rest.starts_with('/'));
+    let after_slashes = after_slashes.ok_or_else(|| malformed(&"it must start with http://HOST or https://HOST"))?;
+    let mut url = Url::parse(spec).map_err(|reason| malformed(&reason))?;
+    if has_password_taken_for_port(after_slashes) {
+        return Err(malformed(&"it is unclear where the host starts"));
+    }
+    url.set_fragment(None);
+    let credentials = Credentials::take_from(&mut url);
+    Ok(Address::File { url, credentials })
+}
+
+/// `me:12/34@example.org` is a valid URL of the host `me`, whose port and path would show the password.
+fn has_password_taken_for_port(after_slashes: &str) -> bool {
+    let Some((authority, rest)) = after_slashes.split_once(['/', '\\', '?', '#']) else { return false };
+    let Some((host, _)) = authority.split_once(':') else { return false };
+    let could_be_user = host != "localhost" && !host.contains(['.', '[']);
+    could_be_user && !authority.contains('@') && rest.contains('@')
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::proptest;
+
+    use super::*;
+    use crate::error::ErrorKind;
+
+    fn remote(spec: &str) -> Remote {
+        Remote::parse(spec).unwrap().unwrap()
+    }
+
+    #[test]
+    fn local_sources_are_not_remote() {
+        for spec in ["-", "CHANGELOG.md", "C:\\notes.md", "docs/http://x", "github", "httpd:notes"] {
+            assert!(Remote::parse(spec).is_none(), "{spec}");
+        }
+    }
+
+    #[test]
+    fn a_repository_is_read_as_people_paste_it() {
+        for spec in ["github:acme/demo.js", "GitHub:acme/demo.js/", "github:acme/demo.js.git"] {
+            assert_eq!(remote(spec).locator(), "github:acme/demo.js");
+            assert_eq!(remote(spec).repository_name().as_deref(), Some("demo.js"));
+            assert_eq!(remote(spec).path_segments(), ["releases.json"]);
+        }
+    }
+
+    #[test]
+    fn malformed_sources_are_not_quoted() {
+        for spec in [
+            "github:",
+            "github:acme",
+            "github:acme/..",
+            "github:acme/demo/releases",
+            "github:hunter2@acme/demo",
+            "https://",
+            "https:///hunter2",
+            "https:/me:hunter2@example.org/",
+            "https://me:hunter2",
+            "https://me:hunter2@exa mple.org/",
+            "https://me:hunter2/x@example.org/",
+            "https://me:12/hunter2@example.org/",
+            "https://me:?hunter2@example.org/",
+        ] {
+            let error = Remote::parse(spec).unwrap().unwrap_err();
+            assert_eq!(error.kind, ErrorKind::Usage, "{spec}");
+            assert!(!error.message.contains("hunter2"), "{error}");
+        }
+    }
+
+    #[test]
+    fn secrets_are_not_shown() {
+        let remote = remote("HTTPS://me:hunter2@Example.org/NEWS?ref=main&private_token=hunter2#hunter2");
+        assert_eq!(remote.locator(), "https://example.org/NEWS?ref=main&private_token=REDACTED");
+        assert!(!format!("{remote:?}").contains("hunter2"));
+    }
+
+    #[test]
+    fn path_segments_are_decoded() {
+        let remote = remote("http://example.org:8080/demo@2//release%20notes.md?x=1");
+        assert_eq!(remote.path_segments(), ["demo@2", "release notes.md"]);
+    }
+
+    proptest! {
+        #[test]
+        fn no_source_panics(spec in "(https?://|github:)([:/@?#%&=.a1]|\\PC){0,30}") {
+            if let Some(Ok(remote)) = Remote::parse(&spec) {
+                let _ = (remote.locator(), remote.repository_name());
+            }
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Sources on the network: a file at a URL, or the releases of a GitHub repository.
+
+mod address;
+mod credentials;
+mod failure;
+mod file;
+mod forge;
+mod github;
+mod html;
+mod http;
+mod limits;
+mod link;
+mod proxy;
+mod rate_limit;
+mod releases;
+mod transport;
+
+use std::env;
+
+use crate::error::Result;
+use address::Address;
+pub use address::Remote;
+use github::GitHub;
+use transport::Transport;
+
+/// One serves a whole run, so that a rate limit met by one source spares the server the others.
+pub struct Client {
+    transport: Transport,
+    /// Bad settings fail only the sources that need them.
+    github: Result<GitHub>,
+}
+
+#[derive(Debug)]
+pub enum Fetched {
+    Unchanged,
+    Changed {
+        bytes: Vec<u8>,
+        etag: Option<String>,
+        warnings: Vec<String>,
+        /// The server held back part of the list, so a release that is missing may still exist.
+        is_partial: bool,
+    },
+}
+
+impl Client {
+    /// Cheap: certificates are loaded by the first request that needs them.
+    pub fn from_env() -> Client {
+        Client { transport: Transport::from_env(), github: GitHub::from_env() }
+    }
+
+    /// `etag` is what an earlier [`Fetched::Changed`] gave. Errors leave it to the caller to name the source.
+    pub fn fetch(&self, remote: &Remote, etag: Option<&str>, max_size: u64) -> Result<Fetched> {
+        match &remote.0 {
+            Address::File { url, credentials } => {
+                file::fetch(&self.transport, url, credentials.as_ref(), etag, max_size)
+            }
+            Address::GitHub { owner, repository } => {
+                let github = self.github.as_ref().map_err(Clone::clone)?;
+                github.fetch(&self.transport, owner, repository, etag, max_size)
+            }
+        }
+    }
+}
+
+/// The first of these environment variables that is not blank, with its name.
+fn first_setting(names: &[&'static str]) -> Option<(&'static str, String)> {
+    names.iter().find_map(|&name| {
+        let value = env::var_os(name)?.to_string_lossy().trim().to_owned();
+        (!value.is_empty()).then_some((name, value))
+    })
+}
