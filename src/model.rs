@@ -68,6 +68,23 @@ pub struct Entry {
     /// The tracker id that the entry starts with, such as `KT-55528`.
     pub ticket: Option<String>,
     pub fixed_versions: Vec<Version>,
+    /// Parsers leave these empty; `changes::assign_keys` fills them in.
+    pub keys: Keys,
+}
+
+/// What tells an entry's change apart from others. Hashes are stored, so how they are made must not change
+/// without a new parser revision.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Keys {
+    /// The first own pull request. Those of the project's own repository keep their numbers and sort first.
+    pub pr: Option<i64>,
+    pub ticket: Option<i64>,
+    /// None for a text too short to match on.
+    pub text: Option<i64>,
+    /// How well the entry says who made the change; lower is better.
+    pub credit_rank: i64,
+    /// The same release has this note once more, in a place that says more about it.
+    pub is_repeat: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

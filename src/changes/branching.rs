@@ -1,0 +1,47 @@
+//! Whether a project maintains old series beside new ones.
+
+use chrono::NaiveDate;
+use rustc_hash::FxHashMap;
+
+use super::History;
+
+pub fn is_branching(history: &History) -> bool {
+    has_a_late_patch(history) || has_recurring_patch_entries(history)
+}
+
+/// A patch is dated after a later series began.
+fn has_a_late_patch(history: &History) -> bool {
+    let mut later_series_began: Option<NaiveDate> = None;
+    for series in history.releases.chunk_by(|a, b| a.version.series == b.version.series).rev() {
+        let mut patch_dates =
+            series.iter().filter(|release| release.version.is_patch).filter_map(|release| release.released_on);
+        if later_series_began.is_some_and(|began| patch_dates.any(|date| date > began)) {
+            return true;
+        }
+        later_series_began = series.iter().filter_map(|release| release.released_on).chain(later_series_began).min();
+    }
+    false
+}
+
+/// Where dates cannot tell: a tenth of the entries of undated patches recur in a later series.
+fn has_recurring_patch_entries(history: &History) -> bool {
+    let keys_of = |entry: usize| {
+        let keys = history.listings[entry].keys;
+        [keys.pr, keys.ticket, keys.text].into_iter().flatten()
+    };
+    let is_undated_patch =
+        |&entry: &usize| history.release_of(entry).version.is_patch && history.release_of(entry).released_on.is_none();
+    let patch_entries: Vec<usize> = (0..history.listings.len()).filter(is_undated_patch).collect();
+    let mut last_series: FxHashMap<i64, usize> =
+        patch_entries.iter().flat_map(|&entry| keys_of(entry)).map(|key| (key, 0)).collect();
+    for entry in 0..history.listings.len() {
+        for key in keys_of(entry) {
+            if let Some(last) = last_series.get_mut(&key) {
+                *last = history.series_of(entry).max(*last);
+            }
+        }
+    }
+    let recurs = |&&entry: &&usize| keys_of(entry).any(|key| last_series[&key] > history.series_of(entry));
+    let recurring = patch_entries.iter().filter(recurs).count();
+    recurring > 0 && recurring * 10 >= patch_entries.len()
+}
