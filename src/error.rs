@@ -40,6 +40,19 @@ impl Error {
         Self::new(ErrorKind::TryLater, message)
     }
 
+    /// Starts the message with a line, for `in_source` to complete.
+    pub fn on_line(self, line: impl fmt::Display) -> Self {
+        self.at(format_args!("line {line}"))
+    }
+
+    /// Like `at`, and makes `file:12` of a message that is `on_line` 12.
+    pub fn in_source(self, source: &str) -> Self {
+        match self.message.strip_prefix("line ") {
+            Some(rest) => Self::new(self.kind, format!("{source}:{rest}")),
+            None => self.at(source),
+        }
+    }
+
     /// Puts a file, a `file:line` or a URL in front of the message.
     pub fn at(self, place: impl fmt::Display) -> Self {
         Self::new(self.kind, format!("{place}: {}", self.message))

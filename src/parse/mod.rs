@@ -67,6 +67,10 @@ pub fn parse(text: &str, options: &Options) -> Result<Parsed> {
     Ok(Parsed { format, documents, warnings })
 }
 
+pub fn is_debian(text: &str) -> bool {
+    Format::detect("", text) == Format::Debian
+}
+
 /// A version that stands twice is one release, with its first spelling and its first date.
 fn merge_repeats(listed: Vec<Release>, warnings: &mut Vec<Warning>) -> Vec<Release> {
     let mut releases: Vec<Release> = Vec::with_capacity(listed.len());

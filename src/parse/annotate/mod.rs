@@ -14,7 +14,7 @@ pub use self::habits::Habits;
 pub use self::kinds::{Context, classify, is_verb};
 pub use self::people::is_full_name;
 use self::refs::Standing;
-pub use self::refs::{cves_in, locate};
+pub use self::refs::cves_in;
 use super::outline::Rich;
 use crate::model::{Entry, Ref, RefKind};
 

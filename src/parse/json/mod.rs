@@ -34,6 +34,6 @@ impl<'a> Json<'a> {
     fn error(&self, error: &serde_json::Error, first_line: u32) -> Error {
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-        Error::failed(format!("line {}: not {}: {cause}", first_line as usize + error.line().max(1) - 1, self.expected))
+        Error::failed(format!("not {}: {cause}", self.expected)).on_line(first_line as usize + error.line().max(1) - 1)
     }
 }

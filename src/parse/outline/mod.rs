@@ -91,5 +91,5 @@ pub fn read<'a>(text: &'a str, format: Format, release_line: Option<&Regex>) -> 
 
 fn too_deep(text: &str, offset: usize) -> Error {
     let line = LineNumbers::of(text).at(offset);
-    Error::failed(format!("line {line}: list nesting is deeper than the limit of {MAX_NESTING} levels"))
+    Error::failed(format!("list nesting is deeper than the limit of {MAX_NESTING} levels")).on_line(line)
 }

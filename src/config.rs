@@ -1,0 +1,102 @@
+//! `relhist.toml`.
+
+use std::path::{Path, PathBuf};
+use std::{fmt, fs};
+
+use serde::Deserialize;
+use serde::de::{self, Deserializer, SeqAccess, Visitor};
+use toml::Spanned;
+
+use crate::error::{Error, Result};
+
+pub const DEFAULT_NAME: &str = "relhist.toml";
+
+pub struct Config {
+    pub path: PathBuf,
+    pub db: Option<PathBuf>,
+    /// Each with the line that it starts on.
+    pub sources: Vec<(usize, Source)>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    db: Option<PathBuf>,
+    #[serde(default)]
+    source: Vec<Spanned<Source>>,
+}
+
+/// Keys are spelled like the flags of `ingest`, with `-` or `_`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Source {
+    #[serde(deserialize_with = "one_or_many")]
+    pub from: Vec<String>,
+    pub project: Option<String>,
+    pub release: Option<String>,
+    #[serde(alias = "input_format")]
+    pub input_format: Option<String>,
+    pub encoding: Option<String>,
+    #[serde(alias = "version_pattern")]
+    pub version_pattern: Option<String>,
+    pub priority: Option<i64>,
+    #[serde(alias = "max_size")]
+    pub max_size: Option<String>,
+}
+
+impl Config {
+    /// The named file, else `relhist.toml` in the current folder if there is one.
+    pub fn find(named: Option<&Path>) -> Result<Option<Self>> {
+        named.or_else(|| Some(Path::new(DEFAULT_NAME)).filter(|path| path.exists())).map(Self::read).transpose()
+    }
+
+    fn read(path: &Path) -> Result<Self> {
+        let bytes =
+            fs::read(path).map_err(|error| Error::failed(format!("cannot be read: {error}")).at(path.display()))?;
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+        let breaks: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
+        let line_at = |offset: usize| 1 + breaks.partition_point(|&at| at < offset);
+        // Only the message: toml's own rendering quotes the line, which may hold a password.
+        let file: File = toml::from_str(&text).map_err(|error| {
+            Error::failed(error.message().trim()).at(format_args!(
+                "{}:{}",
+                path.display(),
+                line_at(error.span().map_or(0, |span| span.start))
+            ))
+        })?;
+        let sources =
+            file.source.into_iter().map(|source| (line_at(source.span().start), source.into_inner())).collect();
+        Ok(Self { db: file.db.map(|db| folder_of(path).join(db)), path: path.to_owned(), sources })
+    }
+
+    /// What the file's paths are relative to.
+    pub fn folder(&self) -> &Path {
+        folder_of(&self.path)
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new(""))
+}
+
+fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    struct OneOrMany;
+
+    impl<'de> Visitor<'de> for OneOrMany {
+        type Value = Vec<String>;
+
+        fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+            formatter.write_str("a path or URL, or a list of one or more")
+        }
+
+        fn visit_str<E: de::Error>(self, one: &str) -> Result<Self::Value, E> {
+            Ok(vec![one.to_owned()])
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, many: A) -> Result<Self::Value, A::Error> {
+            let many = Vec::deserialize(de::value::SeqAccessDeserializer::new(many))?;
+            if many.is_empty() { Err(de::Error::invalid_length(0, &self)) } else { Ok(many) }
+        }
+    }
+    deserializer.deserialize_any(OneOrMany)
+}

@@ -1,0 +1,142 @@
+//! A source's bytes, parsed and ready to be compared with the store.
+
+use std::hash::{Hash, Hasher};
+
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::options::Options;
+use crate::changes::assign_keys;
+use crate::decode::decode;
+use crate::error::{Error, Result};
+use crate::model::{Entry, Release, Warning};
+use crate::parse::{Format, parse};
+use crate::store::Snapshot;
+use crate::version::Scheme;
+
+pub struct Content {
+    pub format: Format,
+    pub packages: Vec<Package>,
+    pub warnings: Vec<Warning>,
+}
+
+pub struct Package {
+    /// The name that the source gives it.
+    pub name: Option<String>,
+    pub scheme: Scheme,
+    pub releases: Vec<Digested>,
+}
+
+/// A release with the digests that tell whether it differs from a stored one. Should a new compiler hash
+/// differently, rows are rewritten once with the same content and ids.
+pub struct Digested {
+    pub release: Release,
+    pub digest: i64,
+    pub text_digest: i64,
+    pub entry_digests: Vec<i64>,
+}
+
+impl Content {
+    pub fn read(bytes: &[u8], options: &Options) -> Result<Self> {
+        let (text, bad_bytes) = decode(bytes, options.encoding.as_deref())?;
+        let parsed = parse(&text, &options.for_parser()?)?;
+        if parsed.documents.is_empty() {
+            let advice = match parsed.format {
+                Format::Github => "the list has no published release whose tag holds a version",
+                Format::Relnotes => "name the version with --release",
+                _ if options.release.is_some() => "there is no entry in it",
+                _ if options.version_pattern.is_some() => "no heading matches --version-pattern",
+                _ => {
+                    "if it is one release's notes, give --release VERSION; if its headings are unusual, --version-pattern"
+                }
+            };
+            return Err(Error::failed(format!("no release found; {advice}")));
+        }
+        let packages = parsed.documents.into_iter().map(|document| Package {
+            name: document.package,
+            scheme: document.scheme,
+            releases: document.releases.into_iter().map(Digested::new).collect(),
+        });
+        Ok(Self {
+            format: parsed.format,
+            packages: packages.collect(),
+            warnings: bad_bytes.into_iter().chain(parsed.warnings).collect(),
+        })
+    }
+
+    pub fn from_snapshot(snapshot: &Snapshot) -> Result<Self> {
+        let damaged = |cause: String| Error::failed(format!("its kept bytes are damaged: {cause}"));
+        let bytes =
+            lz4_flex::decompress_size_prepended(&snapshot.compressed).map_err(|error| damaged(error.to_string()))?;
+        Self::read(&bytes, &serde_json::from_str(&snapshot.options).map_err(|error| damaged(error.to_string()))?)
+    }
+
+    /// The releases of the package that a source row stands for.
+    pub fn into_releases(mut self, package: Option<&str>) -> Vec<Digested> {
+        let is_monorepo = self.format == Format::Github;
+        self.packages.retain(|candidate| !is_monorepo || candidate.name.as_deref() == package);
+        self.packages.pop().map_or_else(Vec::new, |package| package.releases)
+    }
+}
+
+/// The digest of the bytes, and the fingerprint of bytes and options together.
+pub fn identify(bytes: &[u8], options_json: &str) -> (String, String) {
+    let digest = blake3::hash(bytes);
+    let fingerprint = blake3::Hasher::new().update(digest.as_bytes()).update(options_json.as_bytes()).finalize();
+    (digest.to_hex().to_string(), fingerprint.to_hex().to_string())
+}
+
+pub fn snapshot_of(bytes: &[u8], options: String, fingerprint: String) -> Snapshot {
+    Snapshot { fingerprint, options, compressed: lz4_flex::compress_prepend_size(bytes) }
+}
+
+impl Digested {
+    fn new(mut release: Release) -> Self {
+        assign_keys(&mut release.entries);
+        let entry_digests: Vec<i64> = release.entries.iter().map(entry_digest).collect();
+        let lines: Vec<u32> = release.entries.iter().map(|entry| entry.line.wrapping_sub(release.line)).collect();
+        let digest = digest_of((
+            &release.version,
+            &release.summary,
+            &release.contributors,
+            &release.dependency_changes,
+            &entry_digests,
+            lines,
+        ));
+        let text_digest = digest_of(release.entries.iter().map(|entry| &entry.text).collect::<Vec<_>>());
+        Self { release, digest, text_digest, entry_digests }
+    }
+
+    pub fn sort_key(&self) -> &str {
+        &self.release.version.sort_key
+    }
+}
+
+/// Of everything but the line.
+fn entry_digest(entry: &Entry) -> i64 {
+    let Entry {
+        kind,
+        kind_source,
+        is_breaking,
+        section,
+        component,
+        text,
+        raw,
+        line: _,
+        authors,
+        sigs,
+        refs,
+        ticket,
+        fixed_versions,
+        keys,
+    } = entry;
+    digest_of((
+        (kind, kind_source, is_breaking, section, component),
+        (text, raw, authors, sigs, refs, ticket, fixed_versions, keys),
+    ))
+}
+
+fn digest_of(value: impl Hash) -> i64 {
+    let mut hasher = Xxh3Default::new();
+    value.hash(&mut hasher);
+    hasher.finish().cast_signed()
+}

@@ -1,0 +1,85 @@
+//! How one source is to be read.
+
+use regex::Regex;
+use serde::{Deserialize, Serialize};
+
+use crate::decode::encoding_named;
+use crate::error::{Error, Result};
+use crate::parse::{self, Format};
+use crate::suggest::advice;
+use crate::version::{Scheme, Version};
+
+pub const DEFAULT_MAX_SIZE: u64 = 64 << 20;
+
+/// Kept as JSON beside a source's bytes, so a field may be added but never renamed.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Options {
+    pub file_name: String,
+    pub project: Option<String>,
+    pub release: Option<String>,
+    pub input_format: Option<String>,
+    pub encoding: Option<String>,
+    pub version_pattern: Option<String>,
+    pub priority: Option<i64>,
+    #[serde(skip)]
+    pub max_size: Option<u64>,
+}
+
+impl Options {
+    /// Takes from `defaults` what is not set here.
+    pub fn or(self, defaults: &Self) -> Self {
+        let defaults = defaults.clone();
+        Self {
+            file_name: self.file_name,
+            project: self.project.or(defaults.project),
+            release: self.release.or(defaults.release),
+            input_format: self.input_format.or(defaults.input_format),
+            encoding: self.encoding.or(defaults.encoding),
+            version_pattern: self.version_pattern.or(defaults.version_pattern),
+            priority: self.priority.or(defaults.priority),
+            max_size: self.max_size.or(defaults.max_size),
+        }
+    }
+
+    pub fn max_size(&self) -> u64 {
+        self.max_size.unwrap_or(DEFAULT_MAX_SIZE)
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).unwrap_or_default()
+    }
+
+    pub fn validate(&self) -> Result<()> {
+        if self.project.as_ref().is_some_and(|name| name.trim().is_empty()) {
+            return Err(Error::usage("the project's name is empty"));
+        }
+        self.encoding.as_deref().map(encoding_named).transpose()?;
+        self.for_parser().map(drop)
+    }
+
+    pub fn for_parser(&self) -> Result<parse::Options<'_>> {
+        let format = |name: &str| {
+            Format::from_name(name)
+                .ok_or_else(|| Error::usage(format!("unknown input format `{name}`{}", advice(name, Format::NAMES))))
+        };
+        let release = |text: &str| {
+            Version::parse(text, Scheme::Semantic).ok_or_else(|| {
+                Error::usage(format!("--release takes a version such as 1.2.0, or Unreleased, not `{text}`"))
+            })
+        };
+        let pattern =
+            |text: &str| Regex::new(text).map_err(|error| Error::usage(format!("--version-pattern: {error}")));
+        Ok(parse::Options {
+            file_name: &self.file_name,
+            format: self.input_format.as_deref().map(format).transpose()?,
+            release: self.release.as_deref().map(release).transpose()?,
+            version_pattern: self.version_pattern.as_deref().map(pattern).transpose()?,
+        })
+    }
+}
+
+/// `64MiB`, `500k` or a number of bytes.
+pub fn parse_size(text: &str) -> Result<u64> {
+    parse_size::parse_size(text).map_err(|_| Error::usage(format!("`{text}` is no size; write it like 64MiB")))
+}

@@ -1,0 +1,90 @@
+//! Reads a project's history again from the bytes that the store keeps.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::content::{Content, Digested};
+use super::history::{History, Source, claim_of, is_cut_short};
+use crate::error::Result;
+use crate::model::Warning;
+use crate::parse::REVISION;
+use crate::store::{Claim, KnownSource, Project};
+
+/// Gives, for each source, its current warnings or why it could not be read. One that could not keeps its rows.
+pub fn reparse(
+    history: &mut History,
+    project: &Project,
+    sources: &[&KnownSource],
+) -> Result<Vec<Result<Vec<Warning>>>> {
+    let (mut outcomes, mut keys, mut unreadable) = (Vec::new(), Vec::new(), BTreeSet::new());
+    for source in sources {
+        let old = history.store.claims_of_source(source.id)?;
+        match read_again(history, project, source, &old)? {
+            Ok((claims, warnings)) => {
+                old.iter().try_for_each(|claim| history.store.drop_claim(project.id, claim))?;
+                claims.iter().try_for_each(|claim| history.store.put_claim(project.id, claim))?;
+                keys.extend(claims.into_iter().chain(old).map(|claim| (claim.snapshot_id, claim.sort_key)));
+                outcomes.push(Ok(warnings));
+            }
+            Err(error) => {
+                unreadable.extend(old.into_iter().map(|claim| claim.sort_key));
+                outcomes.push(Err(error));
+            }
+        }
+    }
+    // By snapshot, so that each is parsed once more and not once a version.
+    keys.sort();
+    let mut settled = unreadable;
+    history.distrusts_rows = true;
+    let result = keys
+        .into_iter()
+        .filter(|(_, key)| settled.insert(key.clone()))
+        .try_for_each(|(_, key)| history.settle(project, &key));
+    history.distrusts_rows = false;
+    result.map(|()| outcomes)
+}
+
+/// Replays the source's snapshots from the oldest, by the rules of an ingest. The outer error is the store's.
+fn read_again(
+    history: &History,
+    project: &Project,
+    known: &KnownSource,
+    old: &[Claim],
+) -> Result<Result<(Vec<Claim>, Vec<Warning>)>> {
+    let mut last_seen: BTreeMap<i64, i64> = BTreeMap::new();
+    for claim in old {
+        last_seen
+            .entry(claim.snapshot_id)
+            .and_modify(|run| *run = claim.seen_run_id.max(*run))
+            .or_insert(claim.seen_run_id);
+    }
+    last_seen.extend(known.snapshot_id.map(|current| (current, history.store.run_id())));
+    let mut snapshots: Vec<(i64, i64)> = last_seen.into_iter().map(|(snapshot, run)| (run, snapshot)).collect();
+    snapshots.sort_unstable();
+
+    let earlier: BTreeMap<&str, &Claim> = old.iter().map(|claim| (claim.sort_key.as_str(), claim)).collect();
+    let mut latest: BTreeMap<String, (Claim, Digested)> = BTreeMap::new();
+    let mut current = None;
+    for (seen_run_id, snapshot_id) in snapshots {
+        let mut content = match Content::from_snapshot(&history.store.snapshot(snapshot_id)?) {
+            Ok(content) => content,
+            Err(error) => return Ok(Err(error)),
+        };
+        current = Some((content.format, std::mem::take(&mut content.warnings)));
+        let source = Source { project, id: known.id, snapshot_id, package: known.package.as_deref() };
+        let is_current = Some(snapshot_id) == known.snapshot_id && !known.is_gone;
+        for digested in content.into_releases(source.package) {
+            let earlier = earlier.get(digested.sort_key()).copied();
+            let was_withheld = earlier.is_some_and(|claim| claim.snapshot_id != snapshot_id)
+                && latest.get(digested.sort_key()).is_some_and(|(_, whole)| is_cut_short(&digested, whole));
+            if !was_withheld && (is_current || !digested.release.version.is_unreleased()) {
+                // A better parser is no change of the source, so the claim keeps its rank.
+                let changed_run_id = earlier.map_or(seen_run_id, |claim| claim.changed_run_id);
+                let claim = Claim { changed_run_id, ..claim_of(&digested, &source, seen_run_id, None) };
+                latest.insert(claim.sort_key.clone(), (claim, digested));
+            }
+        }
+    }
+    let Some((format, warnings)) = current else { return Ok(Ok((Vec::new(), Vec::new()))) };
+    history.store.mark_reparsed(known.id, format.name(), REVISION)?;
+    Ok(Ok((latest.into_values().map(|(claim, _)| claim).collect(), warnings)))
+}

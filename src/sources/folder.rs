@@ -1,0 +1,124 @@
+//! Finds the changelogs in a folder, and the folder that names a changelog's project.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use ignore::WalkBuilder;
+
+use crate::error::Error;
+
+const NAMES: &[&str] =
+    &["changelog", "changes", "history", "news", "release", "releases", "releasenotes", "relnotes", "whatsnew"];
+const EXTENSIONS: &[&str] = &["md", "markdown", "mdx", "rst", "txt", "text", "adoc", "asciidoc", "rdoc", "debian"];
+const VENDORED: &[&str] = &[
+    "node_modules",
+    "vendor",
+    "vendored",
+    "third_party",
+    "third-party",
+    "bower_components",
+    "site-packages",
+    "testdata",
+];
+/// Folders that hold a project's changelogs, one file a release or a series.
+const COLLECTIONS: &[&str] =
+    &["changelog", "changelogs", "changes", "history", "news", "releasenotes", "releases", "relnotes"];
+/// Folders that are never named after their project.
+const GENERIC: &[&str] = &["doc", "docs", "documentation", "debian"];
+/// The same, but only inside a generic folder, as in `docs/source`.
+const GENERIC_BELOW: &[&str] = &["source", "src", "en", "content", "about"];
+
+/// The changelogs in order of path, then the parts of the folder that could not be read.
+pub fn find(folder: &Path, is_debian: impl Fn(&Path) -> bool) -> (Vec<PathBuf>, Vec<Error>) {
+    let walk = WalkBuilder::new(folder)
+        .require_git(false)
+        .git_global(false)
+        .filter_entry(|entry| entry.depth() == 0 || !VENDORED.iter().any(|name| entry.file_name() == *name))
+        .build();
+    let (mut by_folder, mut errors) = (BTreeMap::<PathBuf, Vec<PathBuf>>::new(), Vec::new());
+    for entry in walk {
+        match entry {
+            Ok(entry) if is_named_like_a_changelog(entry.path()) && entry.path().is_file() => {
+                by_folder
+                    .entry(entry.path().parent().unwrap_or(folder).to_owned())
+                    .or_default()
+                    .push(entry.into_path());
+            }
+            Ok(_) => {}
+            Err(error) => errors.push(Error::failed(format!("cannot be searched: {error}"))),
+        }
+    }
+    (by_folder.into_values().flat_map(|files| choose(files, &is_debian)).collect(), errors)
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().to_lowercase().trim_end_matches(".gz").to_owned()
+}
+
+/// Without the signs between its words, so that `Release-Notes` and `RELEASE_NOTES` are one name.
+fn squeezed(name: &str) -> String {
+    name.to_lowercase().replace(['-', '_', ' '], "")
+}
+
+fn is_named_like_a_changelog(path: &Path) -> bool {
+    let name = file_name(path);
+    let (stem, extension) = name
+        .rsplit_once('.')
+        .filter(|(_, extension)| extension.starts_with(char::is_alphabetic))
+        .unwrap_or((&name, ""));
+    if !(extension.is_empty()
+        || EXTENSIONS.contains(&extension)
+        || (extension == "json" && stem.starts_with("release")))
+    {
+        return false;
+    }
+    let mut words = stem.split(['-', '_', '.', ' ']).skip_while(|word| word.bytes().all(|byte| byte.is_ascii_digit()));
+    let (first, second) = (words.next().unwrap_or_default(), words.next());
+    // `release-process.md` is no changelog, but `release-1.2.md` and `foo-changelog.md` are.
+    let is_continued_as_one = second.is_none_or(|word| {
+        ["notes", "note", "history", "log"].contains(&word) || word.contains(|c: char| c.is_ascii_digit())
+    });
+    let is_named = (NAMES.contains(&first) && (!first.starts_with("release") || is_continued_as_one))
+        || squeezed(stem).ends_with("changelog");
+    let is_a_version =
+        stem.trim_start_matches('v').split('.').take(2).filter(|part| part.parse::<u32>().is_ok()).count() == 2
+            && !extension.is_empty();
+    let is_collected =
+        || path.parent().is_some_and(|parent| COLLECTIONS.contains(&squeezed(&file_name(parent)).as_str()));
+    is_named || (is_a_version && is_collected() && stem.split('.').count() <= 4)
+}
+
+/// Of one folder's files: only the Debian changelog if there is one, and no translations.
+fn choose(mut files: Vec<PathBuf>, is_debian: &impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+    files.sort();
+    let names: Vec<String> = files.iter().map(|file| file_name(file)).collect();
+    let named = |wanted: &str| names.iter().position(|name| name == wanted).map(|index| &files[index]);
+    if let Some(debian) =
+        named("changelog.debian").or_else(|| named("changelog").filter(|file| files.len() > 1 && is_debian(file)))
+    {
+        return vec![debian.clone()];
+    }
+    let is_kept =
+        |name: &String| name != "news.debian" && original_of(name).is_none_or(|original| !names.contains(&original));
+    files.iter().zip(&names).filter(|(_, name)| is_kept(name)).map(|(file, _)| file.clone()).collect()
+}
+
+/// `changelog.md` for `changelog.zh-cn.md` and `changelog_jp.md`.
+fn original_of(name: &str) -> Option<String> {
+    let (stem, extension) = name.rsplit_once('.')?;
+    let (base, language) = stem.split_once(['.', '_', '-'])?;
+    let is_language = language.split(['-', '_']).all(|part| part.len() == 2 && part.chars().all(char::is_alphabetic));
+    is_language.then(|| format!("{base}.{extension}"))
+}
+
+/// How many of these folder names, counted from the first, lead to the project's own folder.
+pub fn project_depth(folders: &[String]) -> usize {
+    let is_generic = |name: &str| GENERIC.contains(&name) || COLLECTIONS.contains(&name);
+    let names: Vec<String> = folders.iter().map(|name| squeezed(name)).collect();
+    let is_own = |&index: &usize| {
+        let is_below_generic =
+            index > 0 && GENERIC_BELOW.contains(&names[index].as_str()) && is_generic(&names[index - 1]);
+        !is_generic(&names[index]) && !is_below_generic
+    };
+    (0..names.len()).rfind(is_own).map_or(names.len(), |index| index + 1)
+}

@@ -1,0 +1,238 @@
+//! Rows of `entries`, with their authors, SIGs, references and full-text index.
+
+use rusqlite::types::ValueRef;
+use rusqlite::{Connection, params};
+use rustc_hash::FxHashMap;
+
+use super::Writer;
+use super::batch::{self, maybe, number, text};
+use crate::error::Result;
+use crate::model::{Entry, Keys};
+
+/// What is needed to recognize an entry in a changed source.
+pub struct StoredEntry {
+    pub id: i64,
+    pub text: String,
+    pub raw: String,
+    pub line: u32,
+    pub reference: Option<i64>,
+    pub digest: i64,
+    first_run_id: i64,
+    change_id: i64,
+}
+
+/// Hands out ids, so that rows can be written in batches.
+pub struct Inserter {
+    last_entry_id: i64,
+    /// The last entry id before this transaction.
+    last_old_id: i64,
+    last_change_id: i64,
+    /// Entries up to this id are in the full-text index. Later ones join it in bulk, which is four times as fast.
+    last_indexed_id: i64,
+    /// The change of each pull request or ticket seen so far in one project. Grouping corrects these
+    /// guesses, and has few rows to rewrite.
+    guesses: (i64, FxHashMap<i64, i64>),
+}
+
+impl Inserter {
+    pub fn new(db: &Connection) -> Result<Self> {
+        let last = |table: &str| {
+            db.query_row("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = ?", [table], |row| row.get(0))
+        };
+        let last_entry_id = last("entries")?;
+        Ok(Self {
+            last_entry_id,
+            last_old_id: last_entry_id,
+            last_change_id: last("_changes")?,
+            last_indexed_id: last_entry_id,
+            guesses: Default::default(),
+        })
+    }
+
+    pub fn new_change_id(&mut self) -> i64 {
+        self.last_change_id += 1;
+        self.last_change_id
+    }
+
+    fn guess_change_id(&mut self, project_id: i64, keys: &Keys) -> i64 {
+        if self.guesses.0 != project_id {
+            self.guesses = (project_id, FxHashMap::default());
+        }
+        let reference = keys.pr.or(keys.ticket);
+        let id = reference.and_then(|key| self.guesses.1.get(&key).copied()).unwrap_or_else(|| self.new_change_id());
+        self.guesses.1.extend(reference.map(|key| (key, id)));
+        id
+    }
+}
+
+/// An entry with the ids that it is stored under.
+struct Placed<'a> {
+    entry: &'a Entry,
+    digest: i64,
+    id: i64,
+    change_id: i64,
+    first_run_id: i64,
+}
+
+impl Writer {
+    pub fn entries_of(&self, version_id: i64) -> Result<Vec<StoredEntry>> {
+        let sql = "SELECT id, text, raw, line, coalesce(_pr_key, _ticket_key), _digest, first_run_id, change_id
+                   FROM entries WHERE version_id = ? ORDER BY line, id";
+        self.all(sql, [version_id], |row| {
+            Ok(StoredEntry {
+                id: row.get(0)?,
+                text: row.get(1)?,
+                raw: row.get(2)?,
+                line: row.get(3)?,
+                reference: row.get(4)?,
+                digest: row.get(5)?,
+                first_run_id: row.get(6)?,
+                change_id: row.get(7)?,
+            })
+        })
+    }
+
+    /// Each entry comes with its digest.
+    pub fn add_entries<'a>(
+        &mut self,
+        project_id: i64,
+        version_id: i64,
+        entries: impl Iterator<Item = (&'a Entry, i64)>,
+    ) -> Result<()> {
+        let place = |(entry, digest): (&'a Entry, i64)| {
+            self.inserter.last_entry_id += 1;
+            let change_id = self.inserter.guess_change_id(project_id, &entry.keys);
+            Placed { entry, digest, id: self.inserter.last_entry_id, change_id, first_run_id: self.run_id }
+        };
+        let placed: Vec<Placed> = entries.map(place).collect();
+        self.counts.entries_added += placed.len() as i64;
+        self.insert(version_id, &placed)
+    }
+
+    /// Keeps the entry's id and its first run.
+    pub fn rewrite_entry(&mut self, version_id: i64, old: &StoredEntry, entry: &Entry, digest: i64) -> Result<()> {
+        self.delete_rows(old.id)?;
+        self.insert(
+            version_id,
+            &[Placed { entry, digest, id: old.id, change_id: old.change_id, first_run_id: old.first_run_id }],
+        )?;
+        if old.text != entry.text && self.unindex(old)? {
+            self.run("INSERT INTO entries_fts (rowid, text) VALUES (?, ?)", params![old.id, entry.text])?;
+        }
+        self.counts.entries_changed += i64::from(old.digest != digest);
+        Ok(())
+    }
+
+    pub fn move_entry(&self, id: i64, line: u32) -> Result<()> {
+        self.run("UPDATE entries SET line = ? WHERE id = ?", (line, id)).map(drop)
+    }
+
+    pub fn drop_entry(&mut self, entry: &StoredEntry) -> Result<()> {
+        // One that this run added, from a source that then lost to a better one, was never there.
+        match entry.id <= self.inserter.last_old_id {
+            true => self.counts.entries_removed += 1,
+            false => self.counts.entries_added -= 1,
+        }
+        self.unindex(entry)?;
+        self.delete_rows(entry.id)
+    }
+
+    pub(super) fn index_new_entries(&mut self) -> Result<()> {
+        if self.inserter.last_entry_id > self.inserter.last_indexed_id {
+            self.run(
+                "INSERT INTO entries_fts (rowid, text) SELECT id, text FROM entries WHERE id > ?",
+                [self.inserter.last_indexed_id],
+            )?;
+            self.inserter.last_indexed_id = self.inserter.last_entry_id;
+        }
+        Ok(())
+    }
+
+    /// Empties the full-text index, so that it is built anew at the end.
+    pub fn forget_index(&mut self) -> Result<()> {
+        self.inserter.last_indexed_id = 0;
+        self.run("INSERT INTO entries_fts (entries_fts) VALUES ('delete-all')", []).map(drop)
+    }
+
+    /// Says whether the entry was in the index.
+    fn unindex(&self, entry: &StoredEntry) -> Result<bool> {
+        let is_indexed = entry.id <= self.inserter.last_indexed_id;
+        if is_indexed {
+            self.run(
+                "INSERT INTO entries_fts (entries_fts, rowid, text) VALUES ('delete', ?, ?)",
+                params![entry.id, entry.text],
+            )?;
+        }
+        Ok(is_indexed)
+    }
+
+    fn delete_rows(&self, id: i64) -> Result<()> {
+        for sql in [
+            "DELETE FROM entry_authors WHERE entry_id = ?",
+            "DELETE FROM entry_sigs WHERE entry_id = ?",
+            "DELETE FROM refs WHERE entry_id = ?",
+            "DELETE FROM fixed_versions WHERE entry_id = ?",
+            "DELETE FROM entries WHERE id = ?",
+        ] {
+            self.run(sql, [id])?;
+        }
+        Ok(())
+    }
+
+    fn insert(&mut self, version_id: i64, placed: &[Placed]) -> Result<()> {
+        let Self { db, people, .. } = self;
+        let head = "INSERT OR FAIL INTO entries (id, version_id, change_id, kind, kind_source, is_breaking, is_repeat, line, first_run_id,
+                        _pr_key, _ticket_key, _text_key, _credit_rank, _digest, component, section, text, raw)";
+        batch::insert(db, head, placed.iter().map(|placed| entry_row(version_id, placed)))?;
+
+        let (mut authors, mut sigs, mut refs, mut fixed) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for &Placed { entry, id, .. } in placed {
+            for name in &entry.authors {
+                authors.push([number(id), number(people.author_id(db, name)?)]);
+            }
+            for name in &entry.sigs {
+                sigs.push([number(id), number(people.sig_id(db, name)?)]);
+            }
+            refs.extend((1_i64..).zip(&entry.refs).map(|(position, found)| {
+                [
+                    number(id),
+                    number(position),
+                    text(found.kind.name()),
+                    text(found.repo.as_deref()),
+                    text(found.key.as_str()),
+                    number(found.is_own),
+                    text(found.url.as_deref()),
+                ]
+            }));
+            fixed.extend(entry.fixed_versions.iter().map(|version| [number(id), text(version.text.as_str())]));
+        }
+        batch::insert(db, "INSERT OR IGNORE INTO entry_authors (entry_id, author_id)", authors)?;
+        batch::insert(db, "INSERT OR IGNORE INTO entry_sigs (entry_id, sig_id)", sigs)?;
+        batch::insert(db, "INSERT OR FAIL INTO refs (entry_id, position, type, repo, key, is_own, url)", refs)?;
+        batch::insert(db, "INSERT OR IGNORE INTO fixed_versions (entry_id, version)", fixed)
+    }
+}
+
+fn entry_row<'a>(version_id: i64, placed: &Placed<'a>) -> [ValueRef<'a>; 18] {
+    let (entry, keys) = (placed.entry, placed.entry.keys);
+    [
+        number(placed.id),
+        number(version_id),
+        number(placed.change_id),
+        text(entry.kind.name()),
+        text(entry.kind_source.name()),
+        number(entry.is_breaking),
+        number(keys.is_repeat),
+        number(entry.line),
+        number(placed.first_run_id),
+        maybe(keys.pr),
+        maybe(keys.ticket),
+        maybe(keys.text),
+        number(keys.credit_rank),
+        number(placed.digest),
+        text(entry.component.as_deref()),
+        text(entry.section.as_deref()),
+        text(entry.text.as_str()),
+        text(entry.raw.as_str()),
+    ]
+}

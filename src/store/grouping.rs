@@ -1,0 +1,125 @@
+//! Reads what grouping into changes needs, and writes its result.
+
+use chrono::NaiveDate;
+
+use super::Writer;
+use super::batch::{self, maybe, number, text};
+use crate::error::Result;
+use crate::model::{Keys, Kind, KindSource};
+
+pub struct StoredVersion {
+    pub id: i64,
+    pub version: String,
+    pub is_prerelease: bool,
+    pub released_on: Option<NaiveDate>,
+}
+
+pub struct StoredListing {
+    pub id: i64,
+    pub change_id: i64,
+    pub line: u32,
+    pub kind: Kind,
+    pub kind_source: KindSource,
+    pub is_breaking: bool,
+    pub keys: Keys,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct StoredChange {
+    pub id: i64,
+    pub kind: Kind,
+    pub is_breaking: bool,
+    pub entry_id: i64,
+    pub credit_entry_id: i64,
+    pub first_version_id: i64,
+    pub first_stable_id: Option<i64>,
+    pub home_version_id: i64,
+    pub first_released_on: Option<String>,
+}
+
+impl Writer {
+    /// In version order.
+    pub fn versions_of(&self, project_id: i64) -> Result<Vec<StoredVersion>> {
+        self.all(
+            "SELECT id, version, is_prerelease, released_on FROM versions WHERE project_id = ? ORDER BY sort_key",
+            [project_id],
+            |row| {
+                let released_on = row.get_ref(3)?.as_str_or_null()?.and_then(|date| date.parse().ok());
+                Ok(StoredVersion { id: row.get(0)?, version: row.get(1)?, is_prerelease: row.get(2)?, released_on })
+            },
+        )
+    }
+
+    pub fn listings_of(&self, version_id: i64) -> Result<Vec<StoredListing>> {
+        let sql = "SELECT id, change_id, line, kind, kind_source, is_breaking, _pr_key, _ticket_key, _text_key, _credit_rank, is_repeat
+                   FROM entries WHERE version_id = ?";
+        self.all(sql, [version_id], |row| {
+            Ok(StoredListing {
+                id: row.get(0)?,
+                change_id: row.get(1)?,
+                line: row.get(2)?,
+                kind: Kind::from_name(row.get_ref(3)?.as_str()?).unwrap_or_default(),
+                kind_source: KindSource::from_name(row.get_ref(4)?.as_str()?).unwrap_or_default(),
+                is_breaking: row.get(5)?,
+                keys: Keys {
+                    pr: row.get(6)?,
+                    ticket: row.get(7)?,
+                    text: row.get(8)?,
+                    credit_rank: row.get(9)?,
+                    is_repeat: row.get(10)?,
+                },
+            })
+        })
+    }
+
+    /// In order of id.
+    pub fn changes_of(&self, project_id: i64) -> Result<Vec<StoredChange>> {
+        let sql = "SELECT id, kind, is_breaking, entry_id, credit_entry_id, first_version_id, first_stable_id, home_version_id, first_released_on
+                   FROM _changes WHERE project_id = ? ORDER BY id";
+        self.all(sql, [project_id], |row| {
+            Ok(StoredChange {
+                id: row.get(0)?,
+                kind: Kind::from_name(row.get_ref(1)?.as_str()?).unwrap_or_default(),
+                is_breaking: row.get(2)?,
+                entry_id: row.get(3)?,
+                credit_entry_id: row.get(4)?,
+                first_version_id: row.get(5)?,
+                first_stable_id: row.get(6)?,
+                home_version_id: row.get(7)?,
+                first_released_on: row.get(8)?,
+            })
+        })
+    }
+
+    pub fn new_change_id(&mut self) -> i64 {
+        self.inserter.new_change_id()
+    }
+
+    pub fn put_changes<'a>(&self, project_id: i64, changes: impl Iterator<Item = &'a StoredChange>) -> Result<()> {
+        let head = "INSERT OR REPLACE INTO _changes (id, project_id, kind, is_breaking, entry_id, credit_entry_id, first_version_id,
+                        first_stable_id, home_version_id, first_released_on)";
+        let rows = changes.map(|change| {
+            [
+                number(change.id),
+                number(project_id),
+                text(change.kind.name()),
+                number(change.is_breaking),
+                number(change.entry_id),
+                number(change.credit_entry_id),
+                number(change.first_version_id),
+                maybe(change.first_stable_id),
+                number(change.home_version_id),
+                text(change.first_released_on.as_deref()),
+            ]
+        });
+        batch::insert(&self.db, head, rows)
+    }
+
+    pub fn drop_change(&self, id: i64) -> Result<()> {
+        self.run("DELETE FROM _changes WHERE id = ?", [id]).map(drop)
+    }
+
+    pub fn assign_entry(&self, entry_id: i64, change_id: i64) -> Result<()> {
+        self.run("UPDATE OR FAIL entries SET change_id = ? WHERE id = ?", [change_id, entry_id]).map(drop)
+    }
+}

@@ -1,0 +1,51 @@
+//! The SQLite file: opening it, and every statement that changes it.
+
+mod batch;
+mod check;
+mod claims;
+mod entries;
+mod grouping;
+mod migrate;
+mod open;
+mod people;
+mod projects;
+mod sources;
+mod versions;
+mod writer;
+
+pub use rusqlite::Connection;
+
+pub use self::check::check;
+pub use self::claims::Claim;
+pub use self::entries::StoredEntry;
+pub use self::grouping::{StoredChange, StoredVersion};
+pub use self::open::{DEFAULT_WAIT, open_in_memory, open_reader, open_writer};
+pub use self::projects::Project;
+pub use self::sources::{KnownSource, Snapshot, SourceUpdate, known_sources};
+pub use self::versions::Standing;
+pub use self::writer::{Counts, Totals, Writer};
+use crate::error::Error;
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        use rusqlite::ErrorCode::*;
+        match error.sqlite_error_code() {
+            Some(DatabaseBusy | DatabaseLocked) => {
+                Self::try_later("the store is busy with another run; try again later, or give ingest a longer --wait")
+            }
+            Some(NotADatabase) => Self::failed("not a relhist store, and left as it is; name another file with --db"),
+            Some(DatabaseCorrupt) => Self::failed(
+                "the store is damaged; `relhist check` says where, and a backup or a new ingest replaces it",
+            ),
+            Some(DiskFull) => Self::failed("the disk is full; nothing of this run was stored"),
+            Some(ReadOnly) => {
+                Self::failed("cannot write to the store; check the permissions of the file and its folder")
+            }
+            Some(CannotOpen) => Self::failed("cannot open the store; check that its folder exists and its permissions"),
+            Some(SystemIoFailure) => {
+                Self::failed(format!("{error}; is the disk full? The store keeps its earlier content"))
+            }
+            _ => Self::failed(error.to_string()),
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! Authors and SIGs, which all projects share.
+
+use rusqlite::{Connection, OptionalExtension};
+use rustc_hash::FxHashMap;
+
+use super::Writer;
+use crate::error::Result;
+use crate::names::{is_bot, sig_label};
+
+/// Ids by name as written.
+#[derive(Default)]
+pub struct People {
+    authors: FxHashMap<String, i64>,
+    sigs: FxHashMap<String, i64>,
+}
+
+impl People {
+    pub fn author_id(&mut self, db: &Connection, name: &str) -> Result<i64> {
+        if let Some(&id) = self.authors.get(name) {
+            return Ok(id);
+        }
+        let known = db
+            .prepare_cached("SELECT id, name FROM authors WHERE name = ?")?
+            .query_row([name], |row| Ok((row.get(0)?, row.get::<_, String>(1)?)));
+        let id = match known.optional()? {
+            // Of two spellings the one with capitals stays, whichever was read first.
+            Some((id, spelling)) if name < spelling.as_str() => {
+                db.execute("UPDATE authors SET name = ? WHERE id = ?", (name, id)).map(|_| id)?
+            }
+            Some((id, _)) => id,
+            None => {
+                db.prepare_cached("INSERT INTO authors (name, is_bot) VALUES (?, ?)")?.insert((name, is_bot(name)))?
+            }
+        };
+        self.authors.insert(name.to_owned(), id);
+        Ok(id)
+    }
+
+    pub fn sig_id(&mut self, db: &Connection, name: &str) -> Result<i64> {
+        if let Some(&id) = self.sigs.get(name) {
+            return Ok(id);
+        }
+        let id = match db.query_row("SELECT id FROM sigs WHERE name = ?", [name], |row| row.get(0)).optional()? {
+            Some(id) => id,
+            None => {
+                db.prepare_cached("INSERT INTO sigs (name, label) VALUES (?, ?)")?.insert((name, sig_label(name)))?
+            }
+        };
+        self.sigs.insert(name.to_owned(), id);
+        Ok(id)
+    }
+}
+
+impl Writer {
+    pub fn drop_unused_people(&mut self) -> Result<()> {
+        self.people = People::default();
+        Ok(self.db.execute_batch(
+            "DELETE FROM authors
+             WHERE NOT EXISTS (SELECT 1 FROM entry_authors WHERE author_id = authors.id)
+               AND id NOT IN (SELECT author_id FROM version_contributors);
+             DELETE FROM sigs WHERE id NOT IN (SELECT sig_id FROM entry_sigs);",
+        )?)
+    }
+}

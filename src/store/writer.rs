@@ -1,0 +1,129 @@
+//! The one transaction in which a command changes a store.
+
+use chrono::{SecondsFormat, Utc};
+use rusqlite::{Connection, Params, Row, params};
+use serde::Serialize;
+
+use super::entries::Inserter;
+use super::migrate::migrate;
+use super::people::People;
+use crate::error::Result;
+
+/// Dropped without `commit`, it leaves the store as it was.
+pub struct Writer {
+    pub(super) db: Connection,
+    /// The latest run, which is this one after `start_run`.
+    pub(super) run_id: i64,
+    is_a_run: bool,
+    pub(super) now: String,
+    pub(super) inserter: Inserter,
+    pub(super) people: People,
+    pub counts: Counts,
+}
+
+/// What one run did.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Counts {
+    pub sources_read: i64,
+    pub sources_unchanged: i64,
+    pub sources_failed: i64,
+    pub versions_added: i64,
+    pub versions_removed: i64,
+    pub entries_added: i64,
+    pub entries_changed: i64,
+    pub entries_removed: i64,
+    pub warnings: i64,
+}
+
+/// What the whole store holds.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Totals {
+    pub projects: i64,
+    pub versions: i64,
+    pub entries: i64,
+    pub changes: i64,
+    pub authors: i64,
+    pub warnings: i64,
+}
+
+impl Writer {
+    /// Waits for other writers, and brings the store to the current format.
+    pub fn begin(db: Connection) -> Result<Self> {
+        // Enforcing foreign keys would take an index on every referring column. So only debug builds,
+        // and with them the tests, enforce them; `check` verifies them in any store.
+        db.pragma_update(None, "foreign_keys", cfg!(debug_assertions))?;
+        db.execute_batch("PRAGMA page_size = 8192; PRAGMA cache_size = -24000; BEGIN IMMEDIATE")?;
+        migrate(&db)?;
+        db.execute_batch("PRAGMA defer_foreign_keys = ON")?;
+        db.set_prepared_statement_cache_capacity(128);
+        let (inserter, now) = (Inserter::new(&db)?, now());
+        let run_id = db.query_row("SELECT coalesce(max(id), 0) FROM runs", [], |row| row.get(0))?;
+        Ok(Self { db, run_id, is_a_run: false, now, inserter, people: People::default(), counts: Counts::default() })
+    }
+
+    pub fn start_run(&mut self) -> Result<()> {
+        self.run_id = self.one("INSERT INTO runs (started_at) VALUES (?) RETURNING id", [&self.now])?;
+        self.is_a_run = true;
+        Ok(())
+    }
+
+    pub fn run_id(&self) -> i64 {
+        self.run_id
+    }
+
+    pub fn totals(&self) -> Result<Totals> {
+        let count = |table: &str| self.one(&format!("SELECT count(*) FROM {table}"), []);
+        Ok(Totals {
+            projects: count("projects")?,
+            versions: count("versions")?,
+            entries: count("entries")?,
+            changes: count("_changes")?,
+            authors: count("authors")?,
+            warnings: count("warnings")?,
+        })
+    }
+
+    /// Gives the connection back, for a store that lives in memory.
+    pub fn commit(mut self) -> Result<Connection> {
+        self.index_new_entries()?;
+        if self.is_a_run {
+            self.finish_run()?;
+        }
+        self.db.execute_batch("COMMIT")?;
+        Ok(self.db)
+    }
+
+    fn finish_run(&self) -> Result<()> {
+        let counts = &self.counts;
+        self.run(
+            "UPDATE runs SET (finished_at, sources_read, sources_unchanged, sources_failed, versions_added, versions_removed,
+                 entries_added, entries_changed, entries_removed, warnings) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?",
+            params![
+                now(), counts.sources_read, counts.sources_unchanged, counts.sources_failed, counts.versions_added,
+                counts.versions_removed, counts.entries_added, counts.entries_changed, counts.entries_removed, counts.warnings, self.run_id
+            ],
+        ).map(drop)
+    }
+
+    /// Gives the number of rows changed.
+    pub(super) fn run(&self, sql: &str, params: impl Params) -> Result<usize> {
+        Ok(self.db.prepare_cached(sql)?.execute(params)?)
+    }
+
+    pub(super) fn one<T: rusqlite::types::FromSql>(&self, sql: &str, params: impl Params) -> Result<T> {
+        Ok(self.db.prepare_cached(sql)?.query_row(params, |row| row.get(0))?)
+    }
+
+    pub(super) fn all<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: impl FnMut(&Row) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>> {
+        Ok(self.db.prepare_cached(sql)?.query_map(params, read)?.collect::<rusqlite::Result<_>>()?)
+    }
+}
+
+fn now() -> String {
+    Utc::now().to_rfc3339_opts(SecondsFormat::Secs, true)
+}
