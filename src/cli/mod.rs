@@ -1,3 +1,113 @@
-//! The command line.
+//! The command line: one file a command, and the one place where errors become exit codes.
 
+mod check;
+mod completions;
+mod console;
+mod dry_run;
+mod duration;
+mod ingest;
+mod ingest_log;
+mod location;
 mod output_args;
+mod query;
+mod remove;
+mod report_flags;
+mod results;
+mod schema;
+mod search;
+mod shell;
+mod status;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use self::location::Location;
+use self::report_flags::Target;
+use crate::error::{Error, ErrorKind, Result};
+
+/// Turns changelogs into one SQLite file and answers questions about release history
+#[derive(Parser)]
+#[command(
+    name = "relhist",
+    version,
+    max_term_width = 110,
+    after_help = "Examples:
+  relhist ingest kubernetes/CHANGELOG
+  relhist query upgrade --from 1.25.9 --to 1.28.4
+  relhist search kube-proxy --kind fix"
+)]
+struct Cli {
+    #[command(flatten)]
+    location: Location,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Ingest(ingest::Args),
+    Query(query::Args),
+    Search(search::Args),
+    Shell(shell::Args),
+    Schema(schema::Args),
+    Status(status::Args),
+    Check(check::Args),
+    Remove(remove::Args),
+    Completions(completions::Args),
+    Man(completions::ManArgs),
+}
+
+pub fn run(arguments: Vec<OsString>) -> ExitCode {
+    let Err(error) = dispatch(arguments) else { return ExitCode::SUCCESS };
+    // An empty message has been shown already.
+    if error.kind != ErrorKind::PipeClosed && !error.message.is_empty() {
+        console::error(&error.message);
+    }
+    ExitCode::from(match error.kind {
+        ErrorKind::PipeClosed => 0,
+        ErrorKind::Failed => 1,
+        ErrorKind::Usage => 2,
+        ErrorKind::TryLater => 75,
+        ErrorKind::Interrupted => 130,
+    })
+}
+
+fn dispatch(arguments: Vec<OsString>) -> Result<()> {
+    let Some((cli, target)) = parse(arguments)? else { return Ok(()) };
+    match cli.command {
+        Command::Ingest(args) => args.run(&cli.location),
+        Command::Query(args) => args.run(&cli.location, target),
+        Command::Search(args) => args.run(&cli.location),
+        Command::Shell(args) => args.run(&cli.location),
+        Command::Schema(args) => args.run(&cli.location),
+        Command::Status(args) => args.run(&cli.location),
+        Command::Check(args) => args.run(&cli.location),
+        Command::Remove(args) => args.run(&cli.location),
+        Command::Completions(args) => args.run(),
+        Command::Man(args) => args.run(),
+    }
+}
+
+/// None if help or the version was asked for, and shown.
+fn parse(mut arguments: Vec<OsString>) -> Result<Option<(Cli, Option<Target>)>> {
+    let command = Cli::command();
+    let mut target = Target::find(&command, &mut arguments)?;
+    let command = match &target {
+        Some(target) => command.mut_subcommand("query", |query| target.add_flags(query)),
+        None => command,
+    };
+    let parsed = command.try_get_matches_from(arguments).and_then(|matches| {
+        target.iter_mut().zip(matches.subcommand_matches("query")).for_each(|(target, flags)| target.read_flags(flags));
+        Cli::from_arg_matches(&matches)
+    });
+    match parsed {
+        Ok(cli) => Ok(Some((cli, target))),
+        Err(error) if error.use_stderr() => {
+            let _ = error.print();
+            Err(Error::usage(""))
+        }
+        Err(help) => Ok(help.print().map(|()| None)?),
+    }
+}

@@ -1,0 +1,7 @@
+-- The breaking changes between two versions: what to read before an upgrade.
+WITH
+-- @include upgrade-notes
+SELECT version, kind, is_breaking, certainty, component, text, refs, url
+FROM upgrade_notes
+WHERE is_breaking
+ORDER BY sort_key, line

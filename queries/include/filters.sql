@@ -1,0 +1,3 @@
+-- @include subject-filters $1
+AND
+-- @include dates $2

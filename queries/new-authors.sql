@@ -1,0 +1,24 @@
+-- Who is credited for the first time in each series, and with which change.
+--
+-- A change counts where it was made, so a backport does not move its author to an older series.
+--
+-- @param series series... -- Only this series, such as 1.27
+-- @needs authors
+WITH
+-- @include scope
+,
+firsts AS (
+    SELECT ea.author_id, c.change_id, v.series, v.version, v.released_on, min(v.sort_key || ' ' || printf('%019d', c.credit_entry_id)) AS place
+    FROM changes c
+    CROSS JOIN entry_authors ea ON ea.entry_id = c.credit_entry_id
+    CROSS JOIN versions v ON v.id = c.home_version_id
+    WHERE c.project_id IN (SELECT id FROM scope)
+    GROUP BY c.project_id, ea.author_id
+)
+SELECT c.project, firsts.series, a.name AS author, firsts.version, c.text, c.refs
+FROM firsts
+CROSS JOIN changes c USING (change_id)
+JOIN authors a ON a.id = firsts.author_id
+WHERE NOT a.is_bot AND (:series IS NULL OR firsts.series IN (SELECT value FROM json_each(:series))) AND
+-- @include filters c firsts.released_on
+ORDER BY c.project, version_key(firsts.series) DESC, a.name

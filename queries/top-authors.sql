@@ -1,0 +1,32 @@
+-- Who made the most changes.
+--
+-- A change counts once, however many releases list it. Bots are left out, and ties share a rank.
+--
+-- @param topic text... -- Only changes with all of these words; end a word with * for a prefix
+WITH
+-- @include scope
+,
+-- @include range
+,
+on_topic AS (
+    SELECT e.change_id
+    FROM json_each(:topic) topic
+    CROSS JOIN entries_fts(fts_query(topic.value)) hit
+    JOIN entries e ON e.id = hit.rowid
+    UNION
+    -- The index does not split Chinese or Japanese into words.
+    SELECT e.change_id
+    FROM json_each(:topic) topic
+    CROSS JOIN entries e
+    WHERE topic.value GLOB '*[⺀-龿]*' AND instr(e.text, topic.value)
+),
+counted AS (
+    SELECT c.credit_entry_id
+    FROM changes c
+    WHERE c.project_id IN (SELECT id FROM scope)
+    AND (:topic IS NULL OR +c.change_id IN on_topic) AND
+    -- @include in-range c
+    AND
+    -- @include filters c c.first_released_on
+),
+-- @include ranking

@@ -1,0 +1,9 @@
+-- What is new between two versions, breaking changes first.
+--
+-- Each change shows once, and none that `from` already has. `certainty` is `likely` where only patches of an
+-- older series list a change, so that the changelog cannot prove that `to` has it.
+WITH
+-- @include upgrade-notes
+SELECT version, kind, is_breaking, certainty, component, text, refs, url
+FROM upgrade_notes
+ORDER BY is_breaking DESC, urgency, sort_key, line

@@ -1,0 +1,64 @@
+//! `relhist completions` and `relhist man`, both generated from the command line's definition.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, CommandFactory};
+use clap_complete::Shell;
+use clap_mangen::Man;
+
+use super::report_flags::catalog;
+use super::{Cli, console};
+use crate::error::{Error, Result};
+
+/// Print a shell's completion script
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  relhist completions bash > ~/.local/share/bash-completion/completions/relhist")]
+pub struct Args {
+    shell: Shell,
+}
+
+/// Print the man page
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  relhist man | man -l -
+  relhist man --dir ~/.local/share/man/man1")]
+pub struct ManArgs {
+    /// Write the page, and one for each command, into this folder
+    #[arg(long, value_name = "DIR")]
+    dir: Option<PathBuf>,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let catalog = catalog(&[])?;
+        let names: Vec<String> = catalog.names().into_iter().map(str::to_owned).collect();
+        let reports = names.iter().filter(|name| catalog.is_built_in(name)).filter_map(|name| catalog.get(name)?.ok());
+        let flags: BTreeSet<String> =
+            reports.flat_map(|report| report.parameters).map(|parameter| parameter.name).collect();
+        // The script is shell code, so a file's name gets into it only if it is plain.
+        let plain = names.into_iter().filter(|name| name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)));
+        let mut command = Cli::command().mut_subcommand("query", |query| {
+            query
+                .mut_arg("target", |target| target.value_parser(PossibleValuesParser::new(plain)))
+                .args(flags.iter().map(|name| Arg::new(name).long(name)))
+        });
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut command, "relhist", &mut script);
+        console::write(&script)
+    }
+}
+
+impl ManArgs {
+    pub fn run(self) -> Result<()> {
+        let Some(folder) = self.dir else {
+            let mut page = Vec::new();
+            Man::new(Cli::command()).render(&mut page)?;
+            return console::write(&page);
+        };
+        let written = std::fs::create_dir_all(&folder).and_then(|()| clap_mangen::generate_to(Cli::command(), &folder));
+        written.map_err(|error| Error::from(error).at(folder.display()))
+    }
+}

@@ -1,0 +1,50 @@
+//! Messages for people. Whatever a changelog or a server put in them stays text.
+
+use std::io::{self, IsTerminal, Write};
+
+use anstyle::{AnsiColor, Style};
+
+use crate::error::Result;
+use crate::output::printable;
+
+pub fn error(message: &str) {
+    labelled("error", AnsiColor::Red, message);
+}
+
+pub fn note(message: &str) {
+    labelled("note", AnsiColor::Yellow, message);
+}
+
+/// `file:line: message`, as editors read it.
+pub fn warning(source: &str, line: Option<u32>, message: &str) {
+    let line = line.map(|line| format!(":{line}")).unwrap_or_default();
+    let _ = writeln!(io::stderr(), "{}", printable(&format!("{source}{line}: {message}")));
+}
+
+fn labelled(label: &str, colour: AnsiColor, message: &str) {
+    let is_coloured = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let style = if is_coloured { colour.on_default().bold() } else { Style::new() };
+    let _ = writeln!(io::stderr(), "{style}{label}:{style:#} {}", printable(message));
+}
+
+/// A line on standard output. Unlike `println!`, it does not panic on a closed pipe.
+pub fn say(text: &str) -> Result<()> {
+    write(format!("{}\n", printable(text)).as_bytes())
+}
+
+pub fn write(bytes: &[u8]) -> Result<()> {
+    let mut out = io::stdout().lock();
+    out.write_all(bytes)
+        .and_then(|()| out.flush())
+        .map_err(|error| crate::error::Error::from(error).at("cannot write to standard output"))
+}
+
+/// `1 entry`, `21,406 entries`.
+pub fn count(number: i64, noun: &str) -> String {
+    let noun = match noun.strip_suffix('y') {
+        _ if number == 1 => noun.to_owned(),
+        Some(stem) => format!("{stem}ies"),
+        None => format!("{noun}s"),
+    };
+    format!("{} {noun}", indicatif::HumanCount(number.unsigned_abs()))
+}

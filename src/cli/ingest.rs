@@ -1,0 +1,158 @@
+//! `relhist ingest`
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::builder::PossibleValuesParser;
+
+use super::duration;
+use super::ingest_log::{Log, Style};
+use super::location::Location;
+use crate::error::{Error, Result};
+use crate::ingest::{self, Options, Request, Spec, parse_size};
+use crate::parse::Format;
+use crate::store::{self, Connection};
+
+/// Read changelogs into the store
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  relhist ingest CHANGELOG.md
+  relhist ingest ~/src/kubernetes/CHANGELOG github:kubernetes/kubernetes
+  relhist ingest - --project demo --release 2.0.0 < notes.md
+  relhist ingest --quiet --config deps/relhist.toml")]
+pub struct Args {
+    /// Files, folders, - for standard input, URLs or github:OWNER/REPO [default: those in relhist.toml]
+    #[arg(value_name = "SOURCE")]
+    sources: Vec<PathBuf>,
+
+    /// The project's name [default: what the source declares, else its folder]
+    #[arg(long, value_name = "NAME")]
+    project: Option<String>,
+
+    /// The version of notes that have no version heading
+    #[arg(long, value_name = "VERSION")]
+    release: Option<String>,
+
+    /// Read the sources as this format [default: detected]
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(Format::NAMES))]
+    input_format: Option<String>,
+
+    /// The sources' encoding, such as windows-1252 [default: UTF-8, or what a byte order mark says]
+    #[arg(long, value_name = "LABEL")]
+    encoding: Option<String>,
+
+    /// Releases are the headings that match; the first group is the version
+    #[arg(long, value_name = "REGEX")]
+    version_pattern: Option<String>,
+
+    /// Where several sources list a version, the highest gives its entries [default: 0]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    priority: Option<i64>,
+
+    /// Refuse a source that is larger after unpacking [default: 64MiB]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    max_size: Option<u64>,
+
+    /// Fail on any warning, and store nothing
+    #[arg(long)]
+    strict: bool,
+
+    /// Delete the versions that these sources no longer list
+    #[arg(long)]
+    prune: bool,
+
+    /// Parse again the bytes that the store keeps; needs no files
+    #[arg(long)]
+    reparse: bool,
+
+    /// Show what was understood and what would change, and store nothing
+    #[arg(long)]
+    dry_run: bool,
+
+    /// Print the summary as JSON
+    #[arg(long)]
+    json: bool,
+
+    /// Print only errors and new warnings
+    #[arg(short, long)]
+    quiet: bool,
+
+    /// How long to wait for a busy store [default: 60]
+    #[arg(long, value_name = "SECONDS", value_parser = duration::parse)]
+    wait: Option<Duration>,
+}
+
+impl Args {
+    pub fn run(self, location: &Location) -> Result<()> {
+        let Self { project, release, input_format, encoding, version_pattern, priority, max_size, .. } = self;
+        let options = Options {
+            file_name: String::new(),
+            project,
+            release,
+            input_format,
+            encoding,
+            version_pattern,
+            priority,
+            max_size,
+        };
+        options.validate()?;
+        let specs = if self.sources.is_empty() && !self.reparse {
+            configured(location, &options)?
+        } else {
+            named(&self.sources, &options)?
+        };
+        let store = location.store()?;
+        let request = Request {
+            specs,
+            store: Some(&store),
+            wait: self.wait.unwrap_or(store::DEFAULT_WAIT),
+            is_strict: self.strict,
+            prunes: self.prune,
+            is_dry_run: self.dry_run,
+            reparse: self.reparse.then_some(options.project),
+        };
+        let log = Log::new(Style {
+            is_quiet: self.quiet,
+            is_json: self.json,
+            is_dry_run: self.dry_run,
+            is_strict: self.strict,
+        });
+        let outcome = ingest::ingest(&request, &|event| log.take(event));
+        log.conclude(outcome.as_ref(), &store)
+    }
+}
+
+fn named(sources: &[PathBuf], options: &Options) -> Result<Vec<Spec>> {
+    sources.iter().map(|source| Spec::new(source, options.clone(), None)).collect()
+}
+
+fn configured(location: &Location, flags: &Options) -> Result<Vec<Spec>> {
+    let config = location.config()?.ok_or_else(|| {
+        Error::usage("name a changelog, a folder, a URL or github:OWNER/REPO; or list sources in relhist.toml")
+    })?;
+    let specs = Spec::all_of(&config, flags)?;
+    let which = flags.project.as_ref().map(|project| format!(" with project = \"{project}\"")).unwrap_or_default();
+    if specs.is_empty() {
+        Err(Error::failed(format!("there is no [[source]]{which} in it")).at(config.path.display()))
+    } else {
+        Ok(specs)
+    }
+}
+
+/// For `query --source`. Any failure is an error, since an answer from some of the sources would mislead.
+pub fn into_memory(sources: &[PathBuf]) -> Result<Connection> {
+    let specs = named(sources, &Options::default())?;
+    let request = Request {
+        specs,
+        store: None,
+        wait: Duration::ZERO,
+        is_strict: false,
+        prunes: false,
+        is_dry_run: false,
+        reparse: None,
+    };
+    let log = Log::new(Style { is_quiet: true, ..Style::default() });
+    let outcome = ingest::ingest(&request, &|event| log.take(event));
+    log.conclude(outcome.as_ref(), Path::new(""))?;
+    outcome?.memory.ok_or_else(|| Error::failed("no release was found in the sources"))
+}

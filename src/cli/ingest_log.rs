@@ -1,0 +1,172 @@
+//! What an ingest shows while it runs, and its summary.
+
+use std::cell::RefCell;
+use std::path::Path;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::{Value, json};
+
+use super::console::{self, count};
+use super::dry_run;
+use crate::error::{Error, ErrorKind, Result};
+use crate::ingest::{Event, Outcome};
+use crate::output::printable;
+use crate::store::{Counts, Totals};
+
+/// Past this many from one run, warnings are only counted here; the store has them all.
+const MAX_SHOWN_WARNINGS: usize = 200;
+
+#[derive(Default)]
+pub struct Style {
+    pub is_quiet: bool,
+    pub is_json: bool,
+    pub is_dry_run: bool,
+    pub is_strict: bool,
+}
+
+pub struct Log {
+    style: Style,
+    /// Draws on a terminal only.
+    bar: ProgressBar,
+    seen: RefCell<Seen>,
+}
+
+#[derive(Default)]
+struct Seen {
+    understood: Vec<Value>,
+    warnings: Vec<Value>,
+    shown_warnings: usize,
+    errors: Vec<Value>,
+    failures: Vec<ErrorKind>,
+}
+
+impl Log {
+    pub fn new(style: Style) -> Self {
+        let look = ProgressStyle::with_template("{bar:24} {pos}/{len} {wide_msg}")
+            .unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar = if style.is_quiet { ProgressBar::hidden() } else { ProgressBar::no_length().with_style(look) };
+        Self { style, bar, seen: RefCell::default() }
+    }
+
+    pub fn take(&self, event: Event) {
+        let mut seen = self.seen.borrow_mut();
+        match event {
+            Event::Progress { done, total, source } => {
+                self.bar.set_length(total as u64);
+                self.bar.set_position(done as u64);
+                self.bar.set_message(printable(source).into_owned());
+            }
+            Event::Understood { .. } if !self.style.is_dry_run => {}
+            Event::Understood { source, project, format, releases } if self.style.is_json => {
+                seen.understood.push(dry_run::as_json(source, project, format, &releases))
+            }
+            Event::Understood { source, project, format, releases } => {
+                // If this cannot be written, neither can the summary, which reports it.
+                let _ = self.bar.suspend(|| console::say(&dry_run::as_text(source, project, format, &releases)));
+            }
+            Event::Warning { source, warning, is_new } => {
+                seen.warnings.extend(
+                    self.style
+                        .is_json
+                        .then(|| json!({"source": source, "line": warning.line, "message": warning.message})),
+                );
+                if is_new || !self.style.is_quiet || self.style.is_strict {
+                    seen.shown_warnings += 1;
+                    if seen.shown_warnings <= MAX_SHOWN_WARNINGS {
+                        self.bar.suspend(|| console::warning(source, warning.line, &warning.message));
+                    }
+                }
+            }
+            Event::Failure { source, error } => {
+                let error = error.clone().in_source(source);
+                self.bar.suspend(|| console::error(&error.message));
+                seen.errors.push(json!({"source": source, "message": error.message}));
+                seen.failures.push(error.kind);
+            }
+        }
+    }
+
+    /// Prints the summary, and gives the error that decides the exit code.
+    pub fn conclude(self, outcome: Result<&Outcome, &Error>, store: &Path) -> Result<()> {
+        self.bar.finish_and_clear();
+        let (mut seen, nothing) = (self.seen.into_inner(), Outcome::default());
+        if seen.shown_warnings > MAX_SHOWN_WARNINGS {
+            console::note(&format!(
+                "{} more; they are in the table `warnings`",
+                count((seen.shown_warnings - MAX_SHOWN_WARNINGS) as i64, "warning")
+            ));
+        }
+        let Outcome { counts, totals, run_id, .. } = outcome.unwrap_or(&nothing);
+        let verdict = match outcome {
+            Err(error) => Err(error.clone()),
+            Ok(_) if self.style.is_strict && counts.warnings > 0 => {
+                Err(Error::failed(format!("{} under --strict; nothing was stored", count(counts.warnings, "warning"))))
+            }
+            Ok(_) if seen.failures.iter().any(|kind| *kind != ErrorKind::TryLater) => Err(Error::failed("")),
+            Ok(_) if !seen.failures.is_empty() => Err(Error::try_later("")),
+            Ok(_) if totals.is_none() => Err(Error::failed("no release was found in any file; nothing was stored")),
+            Ok(_) => Ok(()),
+        };
+        let shown = if self.style.is_json {
+            seen.errors.extend(
+                verdict
+                    .as_ref()
+                    .err()
+                    .filter(|error| !error.message.is_empty())
+                    .map(|error| json!({"source": null, "message": error.message})),
+            );
+            let mut summary = json!({
+                "ok": verdict.is_ok(), "dry_run": self.style.is_dry_run, "run": run_id, "counts": counts, "store": totals,
+                "warnings": seen.warnings, "errors": seen.errors,
+            });
+            if self.style.is_dry_run {
+                summary["sources"] = seen.understood.into();
+            }
+            console::write(format!("{summary:#}\n").as_bytes())
+        } else {
+            let has_done_something =
+                (run_id.is_some() || self.style.is_dry_run) && counts.sources_read + counts.sources_unchanged > 0;
+            let totals = totals.as_ref().filter(|_| !self.style.is_quiet && has_done_something);
+            totals.map_or(Ok(()), |totals| console::say(&summary(counts, totals, store, self.style.is_dry_run)))
+        };
+        verdict.and(shown)
+    }
+}
+
+fn summary(counts: &Counts, totals: &Totals, store: &Path, is_dry_run: bool) -> String {
+    let sources =
+        [(counts.sources_read, "read"), (counts.sources_unchanged, "unchanged"), (counts.sources_failed, "failed")];
+    let sources: Vec<String> = sources
+        .iter()
+        .filter(|(number, _)| *number > 0)
+        .map(|(number, how)| format!("{} {how}", count(*number, "source")))
+        .collect();
+    let differences = [
+        (counts.versions_added, "version", "added"),
+        (counts.versions_removed, "version", "removed"),
+        (counts.entries_added, "entry", "added"),
+        (counts.entries_changed, "entry", "changed"),
+        (counts.entries_removed, "entry", "removed"),
+    ];
+    let differences: Vec<String> = differences
+        .iter()
+        .filter(|(number, ..)| *number > 0)
+        .map(|(number, noun, how)| format!("{} {how}", count(*number, noun)))
+        .collect();
+    let differences = if differences.is_empty() { "nothing new".to_owned() } else { differences.join(", ") };
+    let held = [
+        (totals.projects, "project"),
+        (totals.versions, "version"),
+        (totals.entries, "entry"),
+        (totals.changes, "change"),
+        (totals.authors, "author"),
+        (totals.warnings, "warning"),
+    ];
+    let (start, verb) = if is_dry_run { ("Dry run, nothing stored. ", "would have") } else { ("", "has") };
+    format!(
+        "{start}{}: {differences}.\n{} {verb} {}.",
+        sources.join(", "),
+        store.display(),
+        held.map(|(number, noun)| count(number, noun)).join(", ")
+    )
+}

@@ -1,0 +1,51 @@
+//! Where the store is.
+
+use std::path::{Path, PathBuf};
+
+use crate::config::Config;
+use crate::error::{Error, Result};
+use crate::query::Session;
+use crate::store::{self, Connection};
+
+const DEFAULT_STORE: &str = "relhist.db";
+
+#[derive(clap::Args)]
+pub struct Location {
+    /// The store [default: RELHIST_DB, else `db` in relhist.toml, else ./relhist.db]
+    #[arg(long, global = true, value_name = "FILE", help_heading = "Store")]
+    db: Option<PathBuf>,
+
+    /// The file that lists the store and its sources [default: ./relhist.toml]
+    #[arg(long, global = true, value_name = "FILE", help_heading = "Store")]
+    config: Option<PathBuf>,
+}
+
+impl Location {
+    pub fn config(&self) -> Result<Option<Config>> {
+        Config::find(self.config.as_deref())
+    }
+
+    pub fn store(&self) -> Result<PathBuf> {
+        let named = self
+            .db
+            .clone()
+            .or_else(|| std::env::var_os("RELHIST_DB").filter(|path| !path.is_empty()).map(PathBuf::from));
+        match named {
+            Some(path) => Ok(path),
+            None => Ok(self.config()?.and_then(|config| config.db).unwrap_or_else(|| DEFAULT_STORE.into())),
+        }
+    }
+
+    pub fn session(&self) -> Result<(Session, PathBuf)> {
+        let path = self.store()?;
+        Ok((Session::new(open_existing(&path)?)?, path))
+    }
+}
+
+pub fn open_existing(path: &Path) -> Result<Connection> {
+    let missing = || {
+        Error::failed("there is no store here yet; make one with `relhist ingest SOURCE`, or name one with --db")
+            .at(path.display())
+    };
+    store::open_reader(path, store::DEFAULT_WAIT)?.ok_or_else(missing)
+}

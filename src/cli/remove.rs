@@ -1,0 +1,41 @@
+//! `relhist remove`
+
+use std::time::Duration;
+
+use super::location::{Location, open_existing};
+use super::{console, duration};
+use crate::error::Result;
+use crate::{ingest, store};
+
+/// Delete a project, or one of its sources, from the store
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  relhist remove kotlin
+  relhist remove kubernetes --source github:kubernetes/kubernetes")]
+pub struct Args {
+    project: String,
+
+    /// Only this source, as `status` shows it; versions that another source lists stay
+    #[arg(long, value_name = "LOCATOR")]
+    source: Option<String>,
+
+    /// How long to wait for a busy store [default: 60]
+    #[arg(long, value_name = "SECONDS", value_parser = duration::parse)]
+    wait: Option<Duration>,
+}
+
+impl Args {
+    pub fn run(self, location: &Location) -> Result<()> {
+        let path = location.store()?;
+        open_existing(&path)?;
+        let db = store::open_writer(&path, self.wait.unwrap_or(store::DEFAULT_WAIT));
+        let counts = db
+            .and_then(|db| ingest::remove(db, &self.project, self.source.as_deref()))
+            .map_err(|error| error.at(path.display()))?;
+        console::say(&format!(
+            "Removed {} and {}.",
+            console::count(counts.versions_removed, "version"),
+            console::count(counts.entries_removed, "entry")
+        ))
+    }
+}

@@ -1,0 +1,97 @@
+//! Tab completion at the prompt.
+
+use std::collections::BTreeSet;
+
+use rustyline::completion::Completer;
+use rustyline::highlight::Highlighter;
+use rustyline::hint::Hinter;
+use rustyline::validate::Validator;
+use rustyline::{Context, Helper};
+
+use super::interpreter::COMMANDS;
+use crate::output::Format;
+use crate::query::{Catalog, schema};
+
+const FUNCTIONS: [&str; 3] = ["version_key", "version_series", "fts_query"];
+
+pub struct Words {
+    /// Each with its flags.
+    reports: Vec<(String, Vec<String>)>,
+    columns: Vec<schema::Column>,
+}
+
+impl Words {
+    pub fn new(catalog: &Catalog) -> Self {
+        let reports = catalog.names().into_iter().filter_map(|name| catalog.get(name)?.ok());
+        let reports = reports.map(|report| {
+            (report.name, report.parameters.iter().map(|parameter| format!("--{}", parameter.name)).collect())
+        });
+        Self { reports: reports.collect(), columns: schema::columns() }
+    }
+
+    /// Where the word before the cursor starts, and what it may become.
+    fn complete_line(&self, typed: &str) -> (usize, Vec<String>) {
+        let is_command = typed.starts_with('.');
+        let before = typed
+            .trim_end_matches(|c: char| if is_command { !c.is_whitespace() } else { c.is_alphanumeric() || c == '_' });
+        let tables = || self.columns.iter().map(|column| column.table);
+        let choices: BTreeSet<&str> = match before.to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
+            [] if is_command => COMMANDS.iter().filter_map(|(usage, _)| usage.split(' ').next()).collect(),
+            [".run"] => self.reports.iter().map(|(name, _)| name.as_str()).collect(),
+            [".run", report, ..] => self
+                .reports
+                .iter()
+                .filter(|(name, _)| name == report)
+                .flat_map(|(_, flags)| flags)
+                .map(String::as_str)
+                .collect(),
+            [".format"] => Format::NAMES.into(),
+            [".schema"] | [.., "from" | "join"] => tables().collect(),
+            _ if is_command => BTreeSet::new(),
+            _ => self.columns.iter().map(|column| column.name).chain(tables()).chain(FUNCTIONS).collect(),
+        };
+        let word = typed[before.len()..].to_lowercase();
+        (
+            before.len(),
+            choices
+                .into_iter()
+                .filter(|choice| !choice.is_empty() && choice.starts_with(&word))
+                .map(str::to_owned)
+                .collect(),
+        )
+    }
+}
+
+impl Completer for Words {
+    type Candidate = String;
+
+    fn complete(&self, line: &str, position: usize, _: &Context<'_>) -> rustyline::Result<(usize, Vec<String>)> {
+        Ok(self.complete_line(&line[..position]))
+    }
+}
+
+impl Hinter for Words {
+    type Hint = String;
+}
+impl Highlighter for Words {}
+impl Validator for Words {}
+impl Helper for Words {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn completes_tables_columns_reports_and_flags() {
+        let words = Words::new(&Catalog::new(&[]).unwrap());
+        let complete = |typed| words.complete_line(typed).1;
+        assert_eq!(complete("SELECT * FROM no"), ["notes"]);
+        assert_eq!(
+            words.complete_line("SELECT n.is_br"),
+            (9, vec!["is_branching".to_owned(), "is_breaking".to_owned()])
+        );
+        assert_eq!(complete(".run upgrade-"), ["upgrade-gaps"]);
+        assert_eq!(complete(".run upgrade --fr"), ["--from"]);
+        assert_eq!(complete(".fo"), [".format"]);
+    }
+}

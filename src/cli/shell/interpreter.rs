@@ -1,0 +1,126 @@
+//! Runs the shell's statements and dot commands.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use super::Args;
+use crate::cli::location::Location;
+use crate::cli::report_flags::catalog;
+use crate::cli::results::Results;
+use crate::cli::{self, Command, console, query, schema};
+use crate::error::{Error, Result};
+use crate::output::Options;
+use crate::query::{Arguments, Report, Session, is_blank, statement_end};
+use crate::suggest::advice;
+
+pub const COMMANDS: &[(&str, &str)] = &[
+    (".run REPORT [FLAGS]", "Run a report, as `relhist query` does"),
+    (".reports", "List the reports"),
+    (".schema [TABLE]", "Describe the tables and columns"),
+    (".format NAME", "Write results as table, csv, tsv, json, jsonl or markdown"),
+    (".output FILE", "Write the next result to this file"),
+    (".help", "Show this list"),
+    (".quit", "Leave"),
+];
+
+pub struct Interpreter<'a> {
+    location: &'a Location,
+    args: &'a Args,
+    session: Session,
+    store: PathBuf,
+    /// Its `path` holds for one result.
+    options: Options,
+    statement: String,
+    pub is_done: bool,
+}
+
+impl<'a> Interpreter<'a> {
+    pub fn new(location: &'a Location, args: &'a Args) -> Result<Self> {
+        let (mut session, store) = location.session()?;
+        session.timeout = args.timeout;
+        Ok(Self {
+            location,
+            args,
+            session,
+            store,
+            options: args.output.options(),
+            statement: String::new(),
+            is_done: false,
+        })
+    }
+
+    pub fn is_mid_statement(&self) -> bool {
+        !is_blank(&self.statement)
+    }
+
+    pub fn forget_statement(&mut self) {
+        self.statement.clear();
+    }
+
+    pub fn take_line(&mut self, line: &str) -> Result<()> {
+        if line.trim_start().starts_with('.') && !self.is_mid_statement() {
+            return self.run_command(&shlex::split(line).ok_or_else(|| Error::usage("a quote is not closed"))?);
+        }
+        self.statement.extend([line, "\n"]);
+        while let Some(end) = statement_end(&self.statement).filter(|_| line.contains(';')) {
+            let sql: String = self.statement.drain(..end).collect();
+            if !is_blank(&sql) {
+                self.run_sql(sql.trim()).inspect_err(|_| self.forget_statement())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn next_options(&mut self) -> Options {
+        Options { path: self.options.path.take(), ..self.options.clone() }
+    }
+
+    fn run_sql(&mut self, sql: &str) -> Result<()> {
+        let (report, options) = (Report::parse("SQL", "SQL", sql)?, self.next_options());
+        Results::new(&options, Some(&self.store)).of_report(&mut self.session, &report, &Arguments::new(&report, &[])?)
+    }
+
+    fn run_command(&mut self, words: &[String]) -> Result<()> {
+        match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+            [".quit" | ".exit" | ".q"] => self.is_done = true,
+            [".help"] => COMMANDS.iter().try_for_each(|(usage, help)| console::say(&format!("{usage:21}{help}")))?,
+            [".format" | ".mode", name] => self.options.format = Some(name.parse()?),
+            [".output" | ".once", file] => self.options.path = Some(file.into()),
+            [".reports"] => {
+                query::list(&catalog(&self.args.queries)?, Results::new(&self.next_options(), Some(&self.store)))?
+            }
+            [".schema" | ".tables"] | [".schema", _] => schema::describe(
+                words.get(1).map(String::as_str),
+                Results::new(&self.next_options(), Some(&self.store)),
+            )?,
+            [".run" | ".report", _, ..] => self.run_report(&words[1..])?,
+            [name, ..] => {
+                let names: Vec<&str> = COMMANDS.iter().filter_map(|(usage, _)| usage.split(' ').next()).collect();
+                let usage =
+                    names.iter().position(|known| *known == name).map(|at| format!("write it as `{}`", COMMANDS[at].0));
+                return Err(Error::usage(
+                    usage.unwrap_or_else(|| format!("no command `{name}`{}", advice(name, &names))),
+                ));
+            }
+            [] => {}
+        }
+        Ok(())
+    }
+
+    fn run_report(&mut self, words: &[String]) -> Result<()> {
+        if words[0] == "-" {
+            return Err(Error::usage("the shell is reading standard input; name a report or a file"));
+        }
+        let mut line: Vec<OsString> =
+            ["relhist", "query"].into_iter().chain(words.iter().map(String::as_str)).map(OsString::from).collect();
+        line.extend(self.args.queries.iter().flat_map(|folder| ["--queries".into(), folder.into()]));
+        let Some((cli::Cli { command: Command::Query(mut args), .. }, target)) = cli::parse(line)? else {
+            return Ok(());
+        };
+        args.timeout = args.timeout.or(self.args.timeout);
+        // Output flags on the line stand for themselves; without them the shell's settings hold.
+        let own = args.options();
+        let options = if own.format.is_some() || own.path.is_some() { own } else { self.next_options() };
+        args.run_with(self.location, target, options)
+    }
+}

@@ -1,0 +1,95 @@
+//! `relhist shell`
+
+mod completion;
+mod interpreter;
+
+use std::io::{self, BufRead, IsTerminal};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use rustyline::error::ReadlineError;
+use rustyline::history::FileHistory;
+use rustyline::{CompletionType, Config, Editor};
+
+use self::completion::Words;
+use self::interpreter::Interpreter;
+use super::location::Location;
+use super::output_args::OutputArgs;
+use super::report_flags::catalog;
+use super::{console, duration};
+use crate::error::{Error, ErrorKind, Result};
+
+/// Write SQL at a read-only prompt, or run a script from standard input
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  relhist shell
+  relhist shell --format csv < questions.sql")]
+pub struct Args {
+    /// A folder of your own reports, beside those in RELHIST_QUERIES [repeatable]
+    #[arg(long, value_name = "DIR")]
+    queries: Vec<PathBuf>,
+
+    /// Stop each query after this long
+    #[arg(long, value_name = "SECONDS", value_parser = duration::parse)]
+    timeout: Option<Duration>,
+
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+impl Args {
+    pub fn run(self, location: &Location) -> Result<()> {
+        let mut interpreter = Interpreter::new(location, &self)?;
+        if io::stdin().is_terminal() {
+            converse(&mut interpreter, Words::new(&catalog(&self.queries)?))
+        } else {
+            run_script(&mut interpreter)
+        }
+    }
+}
+
+/// Stops at the first error, as a script should.
+fn run_script(interpreter: &mut Interpreter) -> Result<()> {
+    for line in io::stdin().lock().lines() {
+        let line = line.map_err(|error| Error::from(error).at("standard input"))?;
+        interpreter.take_line(line.trim_start_matches('\u{feff}'))?;
+        if interpreter.is_done {
+            return Ok(());
+        }
+    }
+    interpreter.take_line(";")
+}
+
+fn converse(interpreter: &mut Interpreter, words: Words) -> Result<()> {
+    let unusable = |error: ReadlineError| Error::failed(format!("the terminal cannot be used: {error}"));
+    let config =
+        Config::builder().completion_type(CompletionType::List).max_history_size(1000).map_err(unusable)?.build();
+    let mut editor: Editor<Words, FileHistory> = Editor::with_config(config).map_err(unusable)?;
+    editor.set_helper(Some(words));
+    // History is a convenience: the prompt works without a home folder that can be written.
+    let history = std::env::home_dir().map(|home| home.join(".relhist_history"));
+    let _ = history.as_ref().map(|file| editor.load_history(file));
+    console::say("End SQL with `;`. Tab completes, .help lists the commands, Ctrl-D leaves.")?;
+    let mut typed = String::new();
+    while !interpreter.is_done {
+        match editor.readline(if interpreter.is_mid_statement() { "     ..> " } else { "relhist> " }) {
+            Ok(line) => {
+                typed.extend([&line, "\n"]);
+                match interpreter.take_line(&line) {
+                    Err(error) if error.kind != ErrorKind::PipeClosed && !error.message.is_empty() => {
+                        console::error(&error.message)
+                    }
+                    _ => {}
+                }
+            }
+            Err(ReadlineError::Interrupted) => interpreter.forget_statement(),
+            Err(ReadlineError::Eof) => break,
+            Err(error) => return Err(unusable(error)),
+        }
+        if !interpreter.is_mid_statement() {
+            let _ = editor.add_history_entry(std::mem::take(&mut typed).trim());
+            let _ = history.as_ref().map(|file| editor.append_history(file));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,77 @@
+//! Turns SQLite's errors into messages that point at the place and suggest a near name.
+
+use rusqlite::ErrorCode;
+use unicode_width::UnicodeWidthStr;
+
+use super::Report;
+use super::schema::Column;
+use crate::error::Error;
+use crate::suggest::nearest;
+
+/// How many characters are quoted on each side of the place.
+const CONTEXT: usize = 50;
+
+pub fn not_read_only(report: &Report) -> Error {
+    Error::failed("only statements that read are allowed; `ingest` and `remove` change a store").at(&report.origin)
+}
+
+pub fn explain(error: rusqlite::Error, report: &Report, columns: &[Column]) -> Error {
+    let (message, offset) = match error {
+        rusqlite::Error::MultipleStatement => {
+            return Error::usage("give one statement at a time; `relhist shell` runs several").at(&report.origin);
+        }
+        _ if error.sqlite_error_code() == Some(ErrorCode::AuthorizationForStatementDenied) => {
+            return not_read_only(report);
+        }
+        // The offset may be into the text after a semicolon.
+        rusqlite::Error::SqlInputError { msg, offset, sql, .. } => {
+            (msg, usize::try_from(offset).ok().filter(|_| sql == report.sql))
+        }
+        rusqlite::Error::SqliteFailure(code, Some(message)) if code.code == ErrorCode::Unknown => (message, None),
+        other => return Error::from(other),
+    };
+    let unknown = ["no such column: ", "no such table: "].into_iter().find_map(|start| message.strip_prefix(start));
+    let offset = offset.or_else(|| report.sql.find(unknown?)).filter(|&offset| report.sql.is_char_boundary(offset));
+    let hint = unknown.map(|name| hint(name, message.contains("table:"), report, columns)).unwrap_or_default();
+    match offset {
+        Some(offset) => Error::failed(format!("{message}{hint}\n{}", pointer(&report.sql, offset))).at(format_args!(
+            "{}:{}",
+            report.origin,
+            report.line_at(offset)
+        )),
+        None => Error::failed(format!("{message}{hint}")).at(&report.origin),
+    }
+}
+
+fn hint(written: &str, is_table: bool, report: &Report, columns: &[Column]) -> String {
+    let name = written.rsplit('.').next().unwrap_or(written);
+    if columns.is_empty() || name.contains(' ') {
+        return String::new();
+    }
+    let sql = report.sql.to_lowercase();
+    let used: Vec<&str> = sql.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+    let near = match is_table {
+        true => nearest(name, columns.iter().map(|column| column.table)),
+        false => nearest(
+            name,
+            columns
+                .iter()
+                .filter(|column| used.contains(&column.table) && !["", name].contains(&column.name))
+                .map(|column| column.name),
+        ),
+    };
+    if near.is_empty() {
+        "; `relhist schema` lists the tables and columns".to_owned()
+    } else {
+        format!("; did you mean `{}`?", near.join("` or `"))
+    }
+}
+
+/// The line around `offset`, with a caret under it.
+fn pointer(sql: &str, offset: usize) -> String {
+    let mut before: Vec<char> = sql[..offset].chars().rev().take_while(|&c| c != '\n').take(CONTEXT).collect();
+    before.reverse();
+    let before = String::from_iter(before).replace('\t', " ");
+    let after: String = sql[offset..].chars().take_while(|&c| c != '\n').take(CONTEXT).collect();
+    format!("  {}{after}\n  {}^", before.trim_start(), " ".repeat(before.trim_start().width()))
+}

@@ -1,0 +1,112 @@
+//! One `-- @param NAME TYPE[...] [required | = DEFAULT] -- HELP` line.
+
+use crate::model::named_enum;
+use crate::suggest::advice;
+
+named_enum!(
+    /// `Any` is the type of a `:name` that no header declares.
+    Type {
+        Text = "text", Integer = "integer", Number = "number", Flag = "flag", Date = "date", Time = "time",
+        Version = "version", Series = "series", Project = "project", Kind = "kind", Sig = "sig", Author = "author",
+        Ref = "ref", Any = "any",
+    }
+);
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Parameter {
+    /// With `-` between its words, as a flag has.
+    pub name: String,
+    pub value_type: Type,
+    /// Bound as a JSON array, or NULL when there is no value.
+    pub is_list: bool,
+    pub is_required: bool,
+    pub default: Vec<String>,
+    pub help: String,
+}
+
+/// `after_run` and `after-run` are one name.
+pub fn flag_name(name: &str) -> String {
+    name.trim_start_matches([':', '@', '$']).replace('_', "-")
+}
+
+impl Parameter {
+    pub fn undeclared(name: &str) -> Self {
+        Self {
+            name: flag_name(name),
+            value_type: Type::Any,
+            is_list: false,
+            is_required: true,
+            default: Vec::new(),
+            help: String::new(),
+        }
+    }
+
+    /// `line` is what follows `@param`.
+    pub fn parse(line: &str) -> Result<Self, String> {
+        let (name, rest) = next_word(line);
+        let (written_type, rest) = next_word(rest);
+        let is_name =
+            name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
+        if !is_name || written_type.is_empty() {
+            return Err("write a parameter as `-- @param NAME TYPE [required | = DEFAULT] -- HELP`".to_owned());
+        }
+        let type_name = written_type.trim_end_matches("...");
+        let value_type = Type::from_name(type_name)
+            .ok_or_else(|| format!("unknown type `{type_name}`{}", advice(type_name, Type::NAMES)))?;
+        let (is_required, default, rest) = match (rest.strip_prefix("required"), rest.strip_prefix('=')) {
+            (Some(rest), _) => (true, Vec::new(), rest),
+            (_, Some(value)) => read_default(value.trim_start()).map(|(default, rest)| (false, default, rest))?,
+            _ => (false, Vec::new(), rest),
+        };
+        let help = match rest.trim() {
+            "" => "",
+            rest => rest
+                .strip_prefix("--")
+                .ok_or_else(|| format!("expected `required`, `= DEFAULT` or `-- HELP`, not `{rest}`"))?,
+        };
+        Ok(Self {
+            name: flag_name(name),
+            value_type,
+            is_list: type_name != written_type,
+            is_required,
+            default,
+            help: help.trim().to_owned(),
+        })
+    }
+
+    /// The line that `parse` reads back as this parameter.
+    pub fn declaration(&self) -> String {
+        let mut line =
+            format!("-- @param {} {}{}", self.name, self.value_type.name(), if self.is_list { "..." } else { "" });
+        match &self.default[..] {
+            [] if self.is_required => line += " required",
+            [] => {}
+            [one] if !one.is_empty() && one.chars().all(|c| c.is_alphanumeric() || ".-".contains(c)) => {
+                line += &format!(" = {one}")
+            }
+            [one] => line += &format!(" = {}", serde_json::Value::from(one.as_str())),
+            many => line += &format!(" = {}", serde_json::Value::from(many)),
+        }
+        if self.help.is_empty() { line } else { format!("{line} -- {}", self.help) }
+    }
+}
+
+fn next_word(text: &str) -> (&str, &str) {
+    let (word, rest) = text.trim_start().split_once(char::is_whitespace).unwrap_or((text.trim_start(), ""));
+    (word, rest.trim_start())
+}
+
+/// A word, a JSON string or a JSON array of strings.
+fn read_default(text: &str) -> Result<(Vec<String>, &str), String> {
+    if !text.starts_with(['"', '[']) {
+        let (word, rest) = next_word(text);
+        return Ok((vec![word.to_owned()], rest));
+    }
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<serde_json::Value>();
+    let value = values.next().and_then(Result::ok).ok_or("the default is no valid JSON string or array")?;
+    let items = value.as_array().cloned().unwrap_or_else(|| vec![value]);
+    Ok((
+        items.iter().map(|item| item.as_str().map_or_else(|| item.to_string(), str::to_owned)).collect(),
+        &text[values.byte_offset()..],
+    ))
+}
