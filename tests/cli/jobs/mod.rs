@@ -1,0 +1,1 @@
+//! Ingesting again, and unattended.

@@ -1,0 +1,12 @@
+//! Tests through the binary. All sample data is invented.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod formats;
+
+mod jobs;
+
+mod questions;
+
+mod remote;

@@ -1,0 +1,1 @@
+//! Reports, SQL, search and the shell.
