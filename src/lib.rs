@@ -8,7 +8,7 @@ mod cli;
 mod config;
 mod decode;
 mod error;
-#[cfg(fuzzing)]
+#[cfg(any(fuzzing, test))]
 #[doc(hidden)]
 pub mod fuzzing;
 mod ingest;

@@ -14,22 +14,33 @@ const SAMPLE_LINES: usize = 2000;
 
 impl Format {
     pub(super) fn detect(file_name: &str, text: &str) -> Self {
-        let name = file_name.to_ascii_lowercase();
-        let extension = name.trim_end_matches(".gz").rsplit_once('.').map_or("", |(_, extension)| extension);
-        if let Some(format) = detect_json(text, extension == "json") {
+        if let Some(format) = detect_json(text, extension_of(file_name) == "json") {
             return format;
         }
         if lines(text).find(|line| !line.is_blank() && !line.text.starts_with('#')).is_some_and(debian::is_header) {
             return Self::Debian;
         }
-        match extension {
-            "md" | "markdown" | "mdx" | "mkd" | "mdown" => Self::Markdown,
-            "rst" | "rest" => Self::Rst,
-            "adoc" | "asciidoc" => Self::Asciidoc,
-            "rdoc" => Self::Rdoc,
-            _ => detect_markup(text),
+        Self::of_extension(file_name).unwrap_or_else(|| detect_markup(text))
+    }
+
+    pub(super) fn of_extension(file_name: &str) -> Option<Self> {
+        match extension_of(file_name).as_str() {
+            "md" | "markdown" | "mdx" | "mkd" | "mdown" => Some(Self::Markdown),
+            "rst" | "rest" => Some(Self::Rst),
+            "adoc" | "asciidoc" => Some(Self::Asciidoc),
+            "rdoc" => Some(Self::Rdoc),
+            _ => None,
         }
     }
+}
+
+fn extension_of(file_name: &str) -> String {
+    file_name
+        .to_ascii_lowercase()
+        .trim_end_matches(".gz")
+        .rsplit_once('.')
+        .map_or("", |(_, extension)| extension)
+        .to_owned()
 }
 
 fn detect_json(text: &str, is_named_json: bool) -> Option<Format> {

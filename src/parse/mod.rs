@@ -20,7 +20,7 @@ use regex::Regex;
 use rustc_hash::FxHashMap;
 
 pub use self::format::Format;
-#[cfg(fuzzing)]
+#[cfg(any(fuzzing, test))]
 pub use self::{date::find as find_date, releases::title::parse as parse_title};
 use crate::error::{Error, Result};
 use crate::model::{Document, Release, Warning};

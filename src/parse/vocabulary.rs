@@ -106,8 +106,10 @@ pub const RELEASE_WORDS: &[&str] = &[
     "バージョン",
     "版本",
 ];
+/// These make a line a release's even under a name that the file's other releases do not have.
+pub const ANNOUNCING_WORDS: &[&str] = &["changes", "release", "version", "news"];
 /// These make a lone number a version.
-pub const VERSION_WORDS: &[&str] = &["version", "release", "ver", "with", "in"];
+pub const VERSION_WORDS: &[&str] = &["version", "release", "ver", "build"];
 /// These make a heading the title of a page.
 pub const TITLE_WORDS: &[&str] = &["changelog", "notes", "history", "series", "releases"];
 /// After one of these, a version is spoken of and not released.

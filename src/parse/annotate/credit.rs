@@ -56,7 +56,7 @@ pub fn scan(block: &Block, habits: &Habits) -> Scan {
     }
     let end = take_closing_names(&tokens, tokens.list.len(), habits, &mut scan);
     let trailer = trailer_start(&tokens, leader.end..end)..end;
-    let text_end = if end == tokens.list.len() {
+    let text_end = if end == tokens.list.len() && !trailer.is_empty() {
         take_closing_names(&tokens, trailer.start, habits, &mut scan)
     } else {
         trailer.start
@@ -65,8 +65,8 @@ pub fn scan(block: &Block, habits: &Habits) -> Scan {
 
     let mut credits = vec![leader];
     credits.extend(read_text(&mut tokens, text.clone(), &mut scan));
-    scan.prose = prose(&tokens, text, &credits[1..]);
-    credits.push(trailer);
+    scan.prose = prose(&tokens, text.clone(), &credits[1..]);
+    credits.push(text.end..tokens.list.len());
     credits.into_iter().for_each(|credit| read_credit(&mut tokens, credit, &mut scan));
     scan.whole_text = scan.prose.is_empty().then(|| collapsed(block.text()));
     scan.has_credit |= !scan.credited.is_empty();
@@ -236,19 +236,20 @@ fn is_in_a_sentence(tokens: &Tokens, previous: Option<usize>) -> bool {
     previous.is_some_and(|previous| [PREPOSITIONS, SEE_WORDS].iter().any(|list| is_one_of(tokens.word(previous), list)))
 }
 
-/// Takes `(Jo Doe)` from before token `end`, in a file that signs entries so. Gives the new end.
+/// Takes `(Jo Doe)` from before token `end` in a file that signs entries so, and `(Jo Doe, #12)` in any. Gives the new end.
 fn take_closing_names(tokens: &Tokens, end: usize, habits: &Habits, scan: &mut Scan) -> usize {
+    let text = &tokens.text[..tokens.list.get(end).map_or(tokens.text.len(), |token| token.range.start)];
+    let Some((start, names)) = closing_names(text) else { return end };
+    let first = tokens.list.partition_point(|token| token.range.start < start);
+    let has = |is_kind: fn(Kind) -> bool| tokens.list[first..end].iter().any(|token| is_kind(token.kind));
     let is_name = match habits.closing_names {
-        NameHabit::None => return end,
-        NameHabit::FullNames => is_full_name,
+        NameHabit::None if !has(|kind| matches!(kind, Kind::Ref(_))) => return end,
+        NameHabit::None | NameHabit::FullNames => is_full_name,
         NameHabit::AnyName => is_any_name,
     };
-    let text = &tokens.text[..tokens.list.get(end).map_or(tokens.text.len(), |token| token.range.start)];
-    let Some((start, names)) = closing_names(text).filter(|(_, names)| names.iter().all(|name| is_name(name))) else {
-        return end;
-    };
-    let first = tokens.list.partition_point(|token| token.range.start < start);
-    if tokens.list[first..end].iter().any(|token| !matches!(token.kind, Kind::Word | Kind::Sign(_))) {
+    if has(|kind| matches!(kind, Kind::Code | Kind::Person(_)))
+        || !names.iter().all(|name| is_name(name) && !is_credit_word(name))
+    {
         return end;
     }
     scan.credited.extend(names);

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::people::{closing_names, is_full_name};
+use super::people::{closing_names, is_any_name, is_full_name};
 use super::refs::locate;
 use crate::model::RefKind;
 use crate::parse::outline::Block;
@@ -29,7 +29,8 @@ struct Tally<'a> {
     /// Votes and URL by repository.
     repos: FxHashMap<&'a str, (usize, &'a str)>,
     items: usize,
-    signed_items: usize,
+    signed_in_full: usize,
+    signed_anyhow: usize,
 }
 
 impl Habits {
@@ -37,8 +38,11 @@ impl Habits {
         let mut tally = Tally::default();
         blocks.iter().for_each(|block| tally.add(block));
         let own = tally.repos.into_iter().max_by_key(|&(name, (votes, _))| (votes, name));
-        let closing_names = match (tally.signed_items, tally.signed_items * 100 / tally.items.max(1)) {
-            (5.., 30..) => NameHabit::AnyName,
+        let percent = |count: usize| count * 100 / tally.items.max(1);
+        let is_nearly_all_signed = tally.signed_anyhow >= 5 && percent(tally.signed_anyhow) >= 50;
+        let closing_names = match (tally.signed_in_full, percent(tally.signed_in_full)) {
+            _ if is_nearly_all_signed => NameHabit::AnyName,
+            (5.., 25..) => NameHabit::AnyName,
             (3.., 4..) | (_, 30..) => NameHabit::FullNames,
             _ => NameHabit::None,
         };
@@ -77,10 +81,11 @@ impl Habits {
 impl<'a> Tally<'a> {
     fn add(&mut self, block: &'a Block) {
         if block.is_item() {
-            self.items += 1;
-            let names = closing_names(block.first_leaf().text());
-            self.signed_items +=
-                usize::from(names.is_some_and(|(_, names)| names.iter().all(|name| is_full_name(name))));
+            self.items += usize::from(!block.children.iter().any(Block::is_item));
+            if let Some((_, names)) = closing_names(without_last_refs(block.first_leaf().text())) {
+                self.signed_in_full += usize::from(names.iter().all(|name| is_full_name(name)));
+                self.signed_anyhow += usize::from(names.iter().all(|name| is_any_name(name)));
+            }
             return block.children.iter().for_each(|child| self.add(child));
         }
         // Other repositories are linked too, but seldom as a bare `#12`, from a heading or from a credit.
@@ -106,4 +111,15 @@ impl<'a> Tally<'a> {
             self.repos.entry(page.repo).or_insert((0, page.base)).0 += 1;
         }
     }
+}
+
+/// `text (Jo Doe)` for `text (Jo Doe) #12` and `text (Jo Doe) (#12)`.
+fn without_last_refs(mut text: &str) -> &str {
+    while let Some((before, last)) = text.rsplit_once(char::is_whitespace)
+        && last.contains('#')
+        && last.contains(['(', '[']) == last.contains([')', ']'])
+    {
+        text = before;
+    }
+    text
 }

@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 pub use self::credit::{Scan, scan};
 pub use self::habits::Habits;
 pub use self::kinds::{Context, classify, is_verb};
-pub use self::people::is_full_name;
+pub use self::people::{is_any_name, is_full_name};
 use self::refs::Standing;
 pub use self::refs::cves_in;
 use super::outline::Rich;

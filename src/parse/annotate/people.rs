@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::refs::{is_hash, is_ticket};
 use super::tokens::{Kind, Naming, Token, Tokens};
 use crate::names::is_bot;
 use crate::parse::text::{collapsed, is_one_of};
@@ -177,10 +178,17 @@ pub fn is_any_name(text: &str) -> bool {
             && parts().all(|part| is_spelled_like_one(part) && !is_one_of(part, NOT_NAMES)))
 }
 
+/// The parts of `Jo Doe <mail>, Al Roe and jdoe, #12`, without addresses and references.
 pub fn split_names(list: &str) -> Vec<String> {
     let list = collapsed(list);
-    let parts = list.split([',', '&', '/', ';']).flat_map(|part| part.split(" and ")).map(str::trim);
-    parts.filter(|part| !part.is_empty()).map(str::to_owned).collect()
+    let is_spoken = |word: &&str| {
+        !word.contains(['#', '<']) && !is_ticket(word) && !is_hash(word) && !["PR", "GH", "issue", "via"].contains(word)
+    };
+    let parts = list.split([',', '&', '/', ';']).flat_map(|part| part.split(" and "));
+    parts
+        .map(|part| part.split_whitespace().filter(is_spoken).collect::<Vec<_>>().join(" "))
+        .filter(|name| !name.is_empty())
+        .collect()
 }
 
 /// What may be names at the end of a text, as in `(Jo Doe)`, `[Jo Doe]`, `by Jo Doe` or `-- Jo Doe`, and where that starts.
@@ -196,6 +204,6 @@ pub fn closing_names(text: &str) -> Option<(usize, Vec<String>)> {
             .find_map(|joint| tail.rfind(joint).map(|at| (at + 1, &tail[at + joint.len()..])))
             .filter(|(_, list)| list.contains(' ')),
     }?;
-    let is_set_off = tail[..start].ends_with(char::is_whitespace) && !list.starts_with(['#', '@']);
+    let is_set_off = tail[..start].ends_with(char::is_whitespace) && !list.contains("://");
     is_set_off.then(|| (from + start, split_names(list))).filter(|(_, names)| !names.is_empty())
 }

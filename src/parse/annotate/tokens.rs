@@ -135,7 +135,7 @@ impl<'a> Tokens<'a> {
 
     fn linked_person(&mut self, label: &str, url: &str) -> Option<Kind> {
         match label.strip_prefix('@') {
-            Some(handle) => (handle_length(handle) == handle.len() && !handle.is_empty())
+            Some(handle) => (handle_length(handle) == handle.trim_end_matches('-').len() && !handle.is_empty())
                 .then(|| self.person(handle, Naming::LinkedHandle)),
             None if label.starts_with('#') || label.starts_with("http") || label.split(' ').count() > 4 => None,
             None => refs::profile(url).map(|_| self.person(label, Naming::Profile)),
@@ -250,6 +250,9 @@ impl<'a> Tokens<'a> {
             };
             return (self.reference(found), word.len() + 1 + number.len());
         }
+        if let Some((kind, number, length)) = worded_number(word, &rest[word.len()..]) {
+            return (self.reference(Found::new(Some(kind), None, number)), length);
+        }
         let kind = match word.as_bytes()[word.len() - 1] {
             b'0'..=b'9' if is_github_id(word) => self.reference(Found::new(None, None, &word[3..])),
             b'0'..=b'9' if refs::is_ticket(word) => self.reference(Found::new(Some(RefKind::Issue), None, word)),
@@ -260,6 +263,22 @@ impl<'a> Tokens<'a> {
         };
         (kind, word.len())
     }
+}
+
+/// `PR 876`, `issue 123` or `issue123`: its kind, its number and its length.
+fn worded_number<'a>(word: &'a str, after: &'a str) -> Option<(RefKind, &'a str, usize)> {
+    let label = word.trim_end_matches(|c: char| c.is_ascii_digit());
+    let kind = match label {
+        "PR" => RefKind::Pr,
+        "issue" | "Issue" | "bug" | "Bug" | "ticket" | "Ticket" => RefKind::Issue,
+        _ => return None,
+    };
+    if label.len() < word.len() {
+        return number_at(&word[label.len()..]).map(|number| (kind, number, word.len()));
+    }
+    let spaced = after.strip_prefix([' ', '\n'])?;
+    let number = number_at(spaced).filter(|number| number.len() > 1 && word_length(spaced) == number.len())?;
+    Some((kind, number, word.len() + 1 + number.len()))
 }
 
 fn is_github_id(word: &str) -> bool {

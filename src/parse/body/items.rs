@@ -95,12 +95,11 @@ enum Shape {
 fn is_label(text: &str, item: &Block) -> bool {
     let rich = &item.first_leaf().rich;
     let count = text.split_whitespace().count();
-    let starts_with_verb =
-        count > 1 && words(text).next().is_some_and(annotate::is_verb) && !super::section::is_kind_label(text);
+    let starts_with_verb = count > 1 && words(text).next().is_some_and(annotate::is_verb);
     let limit = if text.ends_with([':', '：']) || rich.is_all_emphasized() { 4 } else { 3 };
-    let is_short =
-        count <= limit && text.chars().filter(|c| !c.is_ascii()).count() <= 12 && !text.ends_with(['.', '。', '!']);
-    text.is_empty() || (is_short && !starts_with_verb) || super::section::is_kind_label(text)
+    let is_short = count <= limit && text.chars().filter(|c| !c.is_ascii()).count() <= 12;
+    let is_sentence = starts_with_verb || text.ends_with(['.', '。', '!']) || text.contains(": ");
+    text.is_empty() || (is_short && !is_sentence) || rich.is_only_code() || super::section::is_kind_label(text)
 }
 
 impl Body<'_> {
@@ -131,7 +130,11 @@ impl Body<'_> {
         nodes.iter().for_each(|node| node.collect_leaves(0, &mut leaves));
         let mut entry = annotate::entry(&leaves, &self.habits);
         let first = nodes.first()?.block;
-        if clutter::says_nothing(&entry.text) || (first.kind == BlockKind::Verbatim && nodes.len() == 1) {
+        // A note that says "NONE" but names its pull request is still a change.
+        let is_credited = !entry.text.is_empty() && entry.refs.iter().any(|found| found.is_own);
+        if (clutter::says_nothing(&entry.text) && !is_credited)
+            || (first.kind == BlockKind::Verbatim && nodes.len() == 1)
+        {
             return None;
         }
         let last = nodes.last()?;

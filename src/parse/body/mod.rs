@@ -120,6 +120,9 @@ impl Walk<'_> {
         if !node.has_credit() && section::is_label(block, next) {
             return self.sections.enter_label(block.text());
         }
+        if next.is_some_and(Block::is_item) && thanks::announces_a_list(block.text()) {
+            return self.sections.enter_label("Thanks");
+        }
         if let Some(names) = thanks::in_paragraph(block, self.sections.role()) {
             return self.release.contributors.extend(names);
         }

@@ -4,7 +4,7 @@ use crate::model::Kind;
 use crate::names::sig_name;
 use crate::parse::annotate::Context;
 use crate::parse::outline::Block;
-use crate::parse::text::{collapsed, excerpt, starts_with_one_of, strip_prefix_any_case, words};
+use crate::parse::text::{collapsed, excerpt, is_number, is_one_of, starts_with_one_of, strip_prefix_any_case, words};
 use crate::parse::vocabulary::*;
 
 /// A paragraph such as `BUG FIXES:` ranks below every heading, and a parent item below that.
@@ -13,6 +13,8 @@ const PARENT_LEVEL: u8 = u8::MAX;
 /// In bytes. A longer name is cut, since every entry under it repeats it.
 const MAX_NAME_LENGTH: usize = 120;
 const MAX_COMPONENT_WORDS: usize = 5;
+/// Kinds whose words also name parts of a project, as in "API and API server".
+const SUBJECT_KINDS: [Kind; 3] = [Kind::Api, Kind::Test, Kind::Cleanup];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Role {
@@ -107,7 +109,9 @@ impl Sections {
             Meaning::Kind(_) if self.is_about_dependencies() && context.kind == Some(Kind::Dependency) => {}
             Meaning::Kind(kind) => context.kind = Some(kind),
             Meaning::Mixed => context.kind = None,
-            Meaning::Subject if !is_breaking && section.role == Role::Notes => context.component = Some(name.clone()),
+            Meaning::Subject if !is_breaking && section.role == Role::Notes => {
+                context.component = Some(subject(&name).to_owned())
+            }
             Meaning::Subject | Meaning::Nothing => {}
         }
         section.name = name;
@@ -118,8 +122,18 @@ impl Sections {
 /// Without the colon, brackets or emoji around it.
 fn bare(name: &str) -> &str {
     let name = name.trim().trim_end_matches([':', '：', ' ']);
+    let shortcode =
+        name.strip_prefix(':').and_then(|rest| rest.split_once(": ")).filter(|(code, _)| !code.contains(' '));
+    let name = shortcode.map_or(name, |(_, rest)| rest);
     let name = name.strip_prefix('[').and_then(|inner| inner.strip_suffix(']')).unwrap_or(name);
     name.trim_start_matches(|c: char| !c.is_ascii() && !c.is_alphanumeric()).trim()
+}
+
+/// `CLI` for "CLI changes".
+fn subject(name: &str) -> &str {
+    name.rsplit_once(' ')
+        .filter(|(_, last)| is_one_of(last, &["changes", "improvements", "updates"]))
+        .map_or(name, |(subject, _)| subject)
 }
 
 fn role_of(name: &str, inherited: Role) -> Role {
@@ -156,7 +170,12 @@ fn meaning(name: &str) -> Meaning {
     let is_filler = |word: &str| SECTION_FILLERS.contains(&word) || word.starts_with(|c: char| c.is_ascii_digit());
     match kinds[..] {
         [Some(kind)] => Meaning::Kind(kind),
-        [_, _, ..] if kinds.iter().all(Option::is_some) || words(name).any(is_filler) => Meaning::Mixed,
+        [_, _, ..]
+            if kinds.iter().flatten().any(|kind| !SUBJECT_KINDS.contains(kind)) || words(name).any(is_filler) =>
+        {
+            Meaning::Mixed
+        }
+        [_, _, ..] if kinds.iter().all(Option::is_some) => Meaning::Mixed,
         _ if words(name).count() > MAX_COMPONENT_WORDS || phrases.is_empty() => Meaning::Nothing,
         _ if words(name).next().is_some_and(is_filler)
             || words(name).any(|word| ["notes", "changelog", "since"].contains(&word)) =>
@@ -168,7 +187,7 @@ fn meaning(name: &str) -> Meaning {
 }
 
 fn kind_of_phrase(phrase: &str) -> Option<Kind> {
-    let telling: Vec<&str> = words(phrase).filter(|word| !SECTION_FILLERS.contains(word)).collect();
+    let telling: Vec<&str> = words(phrase).filter(|word| !SECTION_FILLERS.contains(word) && !is_number(word)).collect();
     let kinds: Vec<Kind> = telling.iter().filter_map(|word| kind_of_word(word)).collect();
     // "Compiler bug fixes" is a kind, but "API Machinery" and "Pod Security" are subjects.
     let ends_in_a_kind = telling

@@ -1,9 +1,10 @@
 //! People who are thanked for a whole release.
 
 use super::section::Role;
-use crate::parse::annotate::handles_in;
+use crate::parse::annotate::{handles_in, is_any_name, is_verb};
 use crate::parse::outline::Block;
-use crate::parse::text::{collapsed, starts_with_one_of};
+use crate::parse::text::{collapsed, is_one_of, starts_with_one_of, words};
+use crate::parse::vocabulary::THANKS_WORDS;
 
 const MAX_NAME_WORDS: usize = 5;
 
@@ -17,9 +18,16 @@ pub fn in_item(item: &Block, role: Role) -> Option<Vec<String>> {
     }
     let handles = handles_in(&line.rich);
     match handles.is_empty() {
-        true => names_in(line.text()),
+        true => names_in(line.text())
+            .filter(|names| names.iter().all(|name| is_any_name(name) && !name.split(' ').next().is_some_and(is_verb))),
         false => (line.text().split_whitespace().count() <= handles.len() * MAX_NAME_WORDS).then_some(handles),
     }
+}
+
+/// "Thanks to everyone who made this release possible:"
+pub fn announces_a_list(text: &str) -> bool {
+    let last_sentence = text.rsplit(". ").next().unwrap_or(text);
+    text.ends_with(':') && words(last_sentence).any(|word| is_one_of(word, THANKS_WORDS))
 }
 
 pub fn in_paragraph(paragraph: &Block, role: Role) -> Option<Vec<String>> {

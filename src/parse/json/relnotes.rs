@@ -63,7 +63,8 @@ fn entry_of(note: Note) -> Result<Option<Entry>> {
     let text = normalize(&note.text);
     let outline = outline::read(&text, Format::Markdown, None)?;
     let body = Body::new(&outline.source, Habits::default().at_page(note.pr_url.as_deref()));
-    let Some(mut entry) = body.entry_of(&outline.blocks) else { return Ok(None) };
+    let mut entry =
+        body.entry_of(&outline.blocks).unwrap_or_else(|| Entry { text: text.trim().to_owned(), ..Entry::default() });
 
     let labels = note.kinds.unwrap_or_default();
     if let Some((_, kind)) = LABELS.iter().find(|(label, _)| labels.iter().any(|own| own == label)) {
@@ -77,5 +78,5 @@ fn entry_of(note: Note) -> Result<Option<Entry>> {
     entry.authors = note.author.into_iter().filter(|name| !name.is_empty()).collect();
     entry.sigs =
         note.sigs.unwrap_or_default().iter().map(|sig| sig_name(sig)).filter(|name| !name.is_empty()).collect();
-    Ok(Some(Entry { raw: note.text, ticket: None, ..entry }))
+    Ok(Some(Entry { raw: note.text.clone(), ticket: None, ..entry }).filter(|entry| !entry.text.is_empty()))
 }

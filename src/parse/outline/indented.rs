@@ -85,7 +85,10 @@ impl<'a> Builder<'a> {
             let text = lines.iter().map(|(text, _)| *text).collect::<Vec<_>>().join("\n");
             let rich = if leaf.kind == BlockKind::Verbatim { Rich::verbatim(&text) } else { (self.read_inline)(&text) };
             if !rich.text.trim().is_empty() {
-                self.add_block(Block::new(leaf.kind, rich, lines[0].1.start..lines[lines.len() - 1].1.end));
+                self.add_block(Block {
+                    is_indented: leaf.indent >= 4,
+                    ..Block::new(leaf.kind, rich, lines[0].1.start..lines[lines.len() - 1].1.end)
+                });
             }
         }
     }

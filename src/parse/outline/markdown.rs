@@ -6,7 +6,8 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use super::{Block, BlockKind, MAX_NESTING, Outline, Rich, Target, markdown_repair, plain, too_deep};
 use crate::error::Result;
-use crate::parse::text::{is_one_of, lines};
+use crate::model::Warning;
+use crate::parse::text::{LineNumbers, is_one_of, lines, words};
 
 /// Anything else in angle brackets is text, such as `Vec<T>` or `<name>`.
 const HTML_TAGS: &[&str] = &[
@@ -45,9 +46,21 @@ const HTML_TAGS: &[&str] = &[
 ];
 
 pub fn read(text: &str) -> Result<Outline<'_>> {
-    let (source, warnings) = markdown_repair::repair(text);
+    let source = markdown_repair::repair(text);
     let blocks = read_blocks(&source, true)?;
-    Ok(Outline { source, blocks, warnings })
+    let last_code = blocks.last().filter(|block| block.kind == BlockKind::Verbatim).map(|block| block.range.clone());
+    let Some((start, fence)) =
+        last_code.and_then(|range| Some((range.start, markdown_repair::runaway_fence(&source[range])?)))
+    else {
+        return Ok(Outline { source, blocks, warnings: Vec::new() });
+    };
+    let warning = Warning::at(
+        LineNumbers::of(&source).at(start),
+        "this code block is never closed; what follows is read as text",
+    );
+    let source = [&source[..start], source[start + fence.len()..].trim_start_matches(|c| c != '\n')].concat();
+    let source = markdown_repair::repair(&source).into_owned();
+    Ok(Outline { blocks: read_blocks(&source, true)?, source: source.into(), warnings: vec![warning] })
 }
 
 fn read_blocks(source: &str, rescues_credits: bool) -> Result<Vec<Block>> {
@@ -73,6 +86,8 @@ struct Reader<'a> {
     /// Inside an image, or a table that is no part of an item.
     skipped_depth: usize,
     is_indented_code: bool,
+    /// Its rows are read as list items.
+    is_in_table_of_notes: bool,
 }
 
 impl Reader<'_> {
@@ -101,7 +116,12 @@ impl Reader<'_> {
     fn start(&mut self, tag: Tag, range: Range<usize>) -> Result<()> {
         let kind = match tag {
             Tag::Image { .. } => return self.skip(),
-            Tag::Table(_) if self.open_items.is_empty() => return self.skip(),
+            Tag::Table(_) if self.open_items.is_empty() => {
+                self.is_in_table_of_notes = lists_notes(&self.source[range]);
+                return if self.is_in_table_of_notes { Ok(()) } else { self.skip() };
+            }
+            Tag::TableHead if self.is_in_table_of_notes => return self.skip(),
+            Tag::TableRow if self.is_in_table_of_notes => return self.start(Tag::Item, range),
             Tag::Link { .. } | Tag::Emphasis | Tag::Strong => {
                 if let Tag::Link { dest_url, .. } = tag {
                     self.link_urls.push(dest_url.into_string());
@@ -141,7 +161,19 @@ impl Reader<'_> {
                 self.rich(range).end_link(start, Target::Url(url));
             }
             TagEnd::Emphasis | TagEnd::Strong => self.end_emphasis(range),
-            TagEnd::TableCell => self.rich(range).text.push(' '),
+            TagEnd::TableRow if self.is_in_table_of_notes => {
+                if let Some(row) = &mut self.leaf {
+                    row.rich.truncate(row.rich.text.trim_end_matches([':', ' ']).len());
+                }
+                self.end(TagEnd::Item, range)?;
+            }
+            TagEnd::Table if self.is_in_table_of_notes => self.is_in_table_of_notes = false,
+            // So joined, a row of commit, type and description reads like `abc1234: fix: text`.
+            TagEnd::TableCell => {
+                let joint = if self.is_in_table_of_notes { ": " } else { " " };
+                let text = &mut self.rich(range).text;
+                text.push_str(if text.is_empty() || text.ends_with(joint) { "" } else { joint });
+            }
             TagEnd::CodeBlock | TagEnd::HtmlBlock => {
                 let rich = self.rich(range);
                 *rich = if tag == TagEnd::CodeBlock {
@@ -219,6 +251,12 @@ impl Reader<'_> {
         leaf.rich.truncate(cut);
         Ok(Some(Block::new(BlockKind::Paragraph, rescued.rich, leaf.range.clone())))
     }
+}
+
+/// A table of commits or pull requests with their descriptions, as opposed to one of downloads or options.
+fn lists_notes(table: &str) -> bool {
+    let has = |names: &[&str]| words(table.lines().next().unwrap_or_default()).any(|word| is_one_of(word, names));
+    has(&["commit", "pr", "issue", "ticket"]) && has(&["description", "summary", "change", "title"])
 }
 
 /// Drops comments and the tags that only format text.

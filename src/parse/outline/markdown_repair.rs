@@ -2,48 +2,36 @@
 
 use std::borrow::Cow;
 
-use crate::model::Warning;
 use crate::parse::body::section::is_kind_label;
 use crate::parse::outline::plain::{bullet, rule_sign};
-use crate::parse::releases::title;
+use crate::parse::releases::title::{self, Form};
 use crate::parse::text::{Line, lines, starts_with_one_of};
 
 /// Alone on a line, these start an HTML block that swallows the Markdown after it.
 const LAYOUT_TAGS: &[&str] = &["<details", "</details", "<div", "</div", "<br", "<hr", "<p>", "</p>", "<a ", "</a>"];
 
-pub fn repair(text: &str) -> (Cow<'_, str>, Vec<Warning>) {
+pub fn repair(text: &str) -> Cow<'_, str> {
     let lines: Vec<Line> = lines(text).collect();
     let mut edits: Vec<(usize, String)> = Vec::new();
-    let mut warnings = Vec::new();
-    let mut index = 0;
-    while let Some(line) = lines.get(index) {
-        if let Some(fence) = opening_fence(line.text) {
-            match lines[index + 1..].iter().position(|line| closes(fence, line.text)) {
-                Some(length) => index += length + 1,
-                None => {
-                    // Left open, it would hide every release below it. No later fence of this kind closes either.
-                    warnings.push(Warning::at(index as u32 + 1, "this code block is never closed; it is read as text"));
-                    edits.extend(
-                        (index..lines.len())
-                            .filter(|&at| lines[at].text.starts_with(&fence[..3]))
-                            .map(|at| (at, String::new())),
-                    );
-                    let rest = repair_lines_from(&lines, index + 1);
-                    edits.extend(rest);
-                    edits.sort_by_key(|(at, _)| *at);
-                    break;
-                }
+    let mut open_fence = None;
+    for (index, line) in lines.iter().enumerate() {
+        match open_fence {
+            Some(fence) => open_fence = open_fence.filter(|_| !closes(fence, line.text)),
+            None => {
+                open_fence = opening_fence(line.text);
+                edits.extend(repair_line(&lines, index));
             }
-        } else {
-            edits.extend(repair_line(&lines, index));
         }
-        index += 1;
     }
-    (apply(text, &lines, edits), warnings)
+    apply(text, &lines, edits)
 }
 
-fn repair_lines_from(lines: &[Line], start: usize) -> Vec<(usize, String)> {
-    (start..lines.len()).flat_map(|index| repair_line(lines, index)).collect()
+/// The fence of a code block that is never closed and so hides the releases below it.
+pub fn runaway_fence(block: &str) -> Option<&str> {
+    let fence = opening_fence(block)?;
+    let is_release = |line: &str| line.starts_with('#') && title::is_release_line(line);
+    let rest = || block.lines().skip(1);
+    (!rest().any(|line| closes(fence, line)) && rest().any(is_release)).then_some(fence)
 }
 
 fn apply<'a>(text: &'a str, lines: &[Line], edits: Vec<(usize, String)>) -> Cow<'a, str> {
@@ -93,7 +81,16 @@ fn repair_line(lines: &[Line], index: usize) -> Vec<(usize, String)> {
     // With no blank line above them, a setext heading and a label would continue the text before.
     let next = lines.get(index + 1).map_or("", |line| line.text);
     if index == 0 || lines[index - 1].is_blank() {
-        return Vec::new();
+        // A version on a line of its own would be one paragraph with the lines under it.
+        let runs_into_the_next = !next.trim().is_empty() && rule_sign(next).is_none() && bullet(next).is_none();
+        let is_bare_title = || {
+            title::parse(line)
+                .is_some_and(|title| title.form == Form::Numbered && title.name.is_empty() && title.remarks == 0)
+        };
+        return Vec::from_iter(
+            (runs_into_the_next && !line.starts_with(['[', '|', '>']) && is_bare_title())
+                .then(|| (index, format!("###### {line}"))),
+        );
     }
     match rule_sign(next) {
         Some(sign @ ('=' | '-')) if title::parse(line).is_some() || is_kind_label(line) => {

@@ -42,11 +42,13 @@ pub struct Block {
     /// Where it stands in `Outline::source`.
     pub range: Range<usize>,
     pub children: Vec<Block>,
+    /// Set in by four columns or more, in a markup where that does not make it code.
+    pub is_indented: bool,
 }
 
 impl Block {
     pub fn new(kind: BlockKind, rich: Rich, range: Range<usize>) -> Self {
-        Self { kind, rich, range, children: Vec::new() }
+        Self { kind, rich, range, children: Vec::new(), is_indented: false }
     }
 
     pub fn text(&self) -> &str {

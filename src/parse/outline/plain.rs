@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::parse::releases::title;
 use crate::parse::text::{Line, is_number, lines};
 
-const BULLETS: &[&str] = &["*)", "--", "**", "*", "-", "+", "o", "•", "·", "–", "—", "・", "◦", "▪"];
+const BULLETS: &[&str] = &["*)", "--", "**", "*", "-", "+", "o", ".", "•", "·", "–", "—", "・", "◦", "▪"];
 const RELEASE_LEVEL: u8 = 1;
 const SECTION_LEVEL: u8 = 2;
 
@@ -76,7 +76,7 @@ fn read_lines<'a>(source: &'a str, lines: &[Line<'a>], is_release: &dyn Fn(&str)
             if indent == 0
                 && is_release(words)
                 && (words.len() > 12 || leads_a_list(&lines[index + 1..]))
-                && title::is_unnamed(words)
+                && title::may_follow_a_bullet(words)
             {
                 is_outline = content.starts_with("* ");
                 builder.standalone(BlockKind::Paragraph, line, words);

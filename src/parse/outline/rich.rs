@@ -73,12 +73,18 @@ impl Rich {
         self.emphasized_start > 0 && !self.text[self.emphasized_start..].contains(char::is_alphanumeric)
     }
 
-    /// Whether there is nothing here but links and punctuation.
     pub fn is_only_links(&self) -> bool {
-        let starts = self.links.iter().map(|link| link.range.start).chain([self.text.len()]);
-        let ends = [0].into_iter().chain(self.links.iter().map(|link| link.range.end));
-        !self.links.is_empty()
-            && ends.zip(starts).all(|(from, to)| !self.text[from..to].contains(char::is_alphanumeric))
+        self.has_no_words_outside(self.links.iter().map(|link| &link.range))
+    }
+
+    pub fn is_only_code(&self) -> bool {
+        self.has_no_words_outside(self.code.iter())
+    }
+
+    fn has_no_words_outside<'a>(&self, spans: impl Iterator<Item = &'a Range<usize>> + Clone) -> bool {
+        let starts = spans.clone().map(|span| span.start).chain([self.text.len()]);
+        let ends = [0].into_iter().chain(spans.clone().map(|span| span.end));
+        spans.count() > 0 && ends.zip(starts).all(|(from, to)| !self.text[from..to].contains(char::is_alphanumeric))
     }
 
     pub fn truncate(&mut self, length: usize) {

@@ -1,16 +1,18 @@
 //! Cuts an outline into releases and dates them.
 
+mod date_line;
 mod select;
 pub mod title;
 
+use self::date_line::DateLine;
 use self::select::Selection;
 use self::title::{Form, Title};
 use super::annotate::Habits;
 use super::body::Body;
-use super::date::{self, Order, Written};
+use super::date::{Order, Written};
 use super::outline::{self, Block, BlockKind, Outline};
-use super::text::{excerpt, is_one_of, words};
-use super::vocabulary::{DATE_LINE_WORDS, STATUS_WORDS, YANKED_WORDS};
+use super::text::excerpt;
+
 use super::{Format, Options};
 use crate::error::Result;
 use crate::model::{Document, Release, Warning};
@@ -32,22 +34,17 @@ struct Part<'a> {
 pub fn read(text: &str, format: &mut Format, options: &Options, warnings: &mut Vec<Warning>) -> Result<Vec<Document>> {
     let (mut outline, mut selection) = outline_of(text, *format, options)?;
     let sole_version = options.release.clone().or_else(|| version_in_name(options.file_name));
-    if count(&selection) < 2 && options.format.is_none() && *format != Format::Text {
+    // A guess at the markup may be wrong, and a Markdown file may give its versions as plain lines or bullets.
+    let is_guessed = Format::of_extension(options.file_name).is_none();
+    if (count(&selection) < 2 || is_guessed) && options.format.is_none() && *format != Format::Text {
         let (plain, found) = outline_of(text, Format::Text, options)?;
-        if count(&found) > count(&selection) + usize::from(sole_version.is_some() || count(&selection) == 1) {
+        if count(&found) > count(&selection) * 3 / 2 + usize::from(sole_version.is_some() || count(&selection) > 0) {
             (outline, selection, *format) = (plain, found, Format::Text);
         }
     }
     warnings.append(&mut outline.warnings);
     let body = Body::new(&outline.source, Habits::of(&outline.blocks));
-    for &block in &selection.doubtful {
-        let block = &outline.blocks[block];
-        let message = format!(
-            "`{}` looks like a release but was not taken as one; --version-pattern can say which are",
-            excerpt(block.text())
-        );
-        warnings.push(Warning::at(body.line_at(block.range.start), message));
-    }
+    warnings.extend(selection.doubtful.iter().map(|&block| not_taken(&outline.blocks[block], &body)));
 
     let parts = split(&outline.blocks, &selection);
     let order = Order::of(parts.iter().filter_map(|part| Some(part.title.date.as_ref()?.0)));
@@ -60,6 +57,19 @@ pub fn read(text: &str, format: &mut Format, options: &Options, warnings: &mut V
     }
     releases.extend(parts.into_iter().map(|part| release_of(part, &order, &body, warnings)));
     Ok(vec![Document { package: None, scheme: Scheme::Semantic, releases }])
+}
+
+fn not_taken(block: &Block, body: &Body) -> Warning {
+    let message = match block.heading_level() {
+        Some(_) => format!(
+            "`{}` looks like a release but was not taken as one; --version-pattern can say which are",
+            excerpt(block.text())
+        ),
+        None => {
+            "a version heading stands inside this list item or code block, so it was not taken as a release".to_owned()
+        }
+    };
+    Warning::at(body.line_at(block.range.start), message)
 }
 
 fn outline_of<'a>(text: &'a str, format: Format, options: &Options) -> Result<(Outline<'a>, Selection)> {
@@ -98,54 +108,31 @@ fn split<'a>(blocks: &'a [Block], selection: &Selection) -> Vec<Part<'a>> {
 }
 
 impl Part<'_> {
-    /// Looks for `Released 2024-03-05`, `*2024-03-05*` or `Unreleased` just under the heading.
+    /// Looks just under the heading, and at the last item.
     fn read_date_line(&mut self) {
-        for (index, block) in self.blocks.iter().enumerate().take(DATE_REACH) {
-            let text = block.first_leaf().text();
-            let line = text.lines().next().filter(|line| line.len() <= title::MAX_LENGTH).unwrap_or_default();
-            let found = date::find(line).filter(|_| self.title.date.is_none() && !self.title.version.is_unreleased());
-            let (before, after) =
-                found.as_ref().map_or((line, ""), |found| (&line[..found.range.start], &line[found.range.end..]));
-            let is_labelled = words(before).any(|word| is_one_of(word, DATE_LINE_WORDS));
-            let is_foreign = |word: &&str| ![DATE_LINE_WORDS, STATUS_WORDS].iter().any(|list| is_one_of(word, list));
-            let (lead, tail) = (words(before).filter(is_foreign).count(), words(after).filter(is_foreign).count());
-            let is_date_line = match found {
-                Some(_) if block.is_item() => is_labelled && lead + tail == 0,
-                Some(_) if is_labelled => lead <= 6,
-                Some(_) => {
-                    lead == 0
-                        && (tail <= 3 || after.trim_start().starts_with(['-', '–', '—', '|', '(', '·']))
-                        && index == 0
-                        || lead + tail == 0
-                }
-                None => {
-                    block.kind == BlockKind::Paragraph
-                        && lead == 0
-                        && !line.ends_with(':')
-                        && words(line).any(|word| is_one_of(word, &["unreleased", "released", "yanked"]))
-                }
-            };
-            if is_date_line {
-                self.title.is_yanked |= words(line).any(|word| is_one_of(word, YANKED_WORDS));
-                self.title.date =
-                    self.title.date.take().or(found.map(|found| (found.date, line[found.range].to_owned())));
-                self.date_block =
-                    Some(index).filter(|_| line.len() == text.len() && lead + tail <= 3 && block.children.len() <= 1);
-                return;
-            }
-            if block.kind != BlockKind::Paragraph {
-                return;
-            }
+        let opening =
+            self.blocks.iter().take(DATE_REACH).take_while(|block| block.kind == BlockKind::Paragraph).count();
+        let places = (0..self.blocks.len().min(opening + 1)).chain(self.blocks.iter().rposition(Block::is_item));
+        let wants_a_date = self.title.date.is_none() && !self.title.version.is_unreleased();
+        let mut lines =
+            places.filter_map(|index| Some((index, DateLine::read(&self.blocks[index], index == 0, wants_a_date)?)));
+        if let Some((index, line)) = lines.next() {
+            self.title.is_yanked |= line.is_yanked;
+            self.title.date = self.title.date.take().or(line.date);
+            self.date_block = line.is_whole_block.then_some(index);
         }
     }
 }
 
 fn release_of(part: Part, order: &Order, body: &Body, warnings: &mut Vec<Warning>) -> Release {
-    let Title { mut version, date, is_yanked, is_trial, form, .. } = part.title;
+    let Title { mut version, date, is_yanked, is_trial, form, has_stray_year, .. } = part.title;
     if is_trial && form == Form::Numbered {
         version.stage = Stage::Early;
     }
     let mut release = Release { is_yanked, ..Release::new(version, body.line_at(part.start)) };
+    if has_stray_year && date.is_none() {
+        warnings.push(Warning::at(release.line, "the date in this heading cannot be read; write it as YYYY-MM-DD"));
+    }
     if let Some((date, written)) = date {
         match order.settle(date) {
             Ok(date) => release.released_on = Some(date),

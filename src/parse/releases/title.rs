@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::parse::date::{self, Written};
-use crate::parse::text::{is_number, is_one_of, words};
+use crate::parse::text::{is_number, is_one_of, starts_with_one_of, words};
 use crate::parse::vocabulary::*;
 use crate::version::{Scheme, Version};
 
@@ -26,6 +26,10 @@ pub struct Title {
     pub is_trial: bool,
     /// Has a word such as "notes", as the title of a whole page does.
     pub is_page_title: bool,
+    /// Starts as "Changes in…" or "Version…" does.
+    pub is_announced: bool,
+    /// Has a year that is part of no date, as when the month is misspelt.
+    pub has_stray_year: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -51,11 +55,13 @@ pub fn parse(text: &str) -> Option<Title> {
     let written = &text[found.range.clone()];
     let undated = format!("{} | {}", &text[..found.range.start], &text[found.range.end..]);
     let date = Some((found.date, written.to_owned()));
-    if let Some(title) = numbered(&undated).or_else(|| unreleased(&undated)) {
+    let may_be_a_version = written.contains('.') && !written.contains(' ') || is_number(written);
+    let beside_the_date = numbered(&undated).filter(|title| title.form == Form::Numbered || !may_be_a_version);
+    if let Some(title) = beside_the_date.or_else(|| unreleased(&undated).filter(|_| !may_be_a_version)) {
         return Some(Title { date: date.filter(|_| !title.version.is_unreleased()), ..title });
     }
     // What looked like a date is a calendar version, which implies no date.
-    if written.contains('.') && !written.contains(' ') || is_number(written) {
+    if may_be_a_version {
         return numbered(text);
     }
     let Written::Exact(day) = found.date else { return None };
@@ -69,8 +75,12 @@ pub fn is_release_line(line: &str) -> bool {
     line.len() <= MAX_LENGTH && parse(line).is_some_and(|title| title.stands_alone())
 }
 
-pub fn is_unnamed(line: &str) -> bool {
-    parse(line).is_none_or(|title| title.name.is_empty())
+/// Whether a bullet's text is a release's title, and not an entry that names some version.
+pub fn may_follow_a_bullet(line: &str) -> bool {
+    parse(line).is_none_or(|title| {
+        title.name.is_empty()
+            || (title.remarks == 0 && starts_with_one_of(line, &["changes in ", "noteworthy changes "]))
+    })
 }
 
 impl Title {
@@ -86,6 +96,8 @@ impl Title {
             is_yanked: false,
             is_trial: false,
             is_page_title: false,
+            is_announced: false,
+            has_stray_year: false,
         }
     }
 
@@ -117,12 +129,13 @@ fn numbered(text: &str) -> Option<Title> {
         dotted_number(text, 0).map(|range| (range, Form::Numbered)).or_else(|| lone_number(text))?;
     let before = text[..range.start].to_lowercase();
     let mut before: Vec<&str> = words(&before).collect();
+    if before.iter().any(|word| MENTION_WORDS.contains(word)) {
+        return None;
+    }
     if let Some(second) = second_of_a_range(text, &range, &before) {
         range = second;
-        before.clear();
-    } else if before.iter().any(|word| MENTION_WORDS.contains(word))
-        || before.last().is_some_and(|word| ["to", "from"].contains(word))
-    {
+        before.retain(|word| !["from", "between"].contains(word));
+    } else if before.contains(&"from") || before.last() == Some(&"to") {
         return None;
     }
     let (stage, after) = spaced_stage(&text[range.end..]);
@@ -130,7 +143,11 @@ fn numbered(text: &str) -> Option<Title> {
 
     let after = after.to_lowercase();
     let says = |list: &[&str]| before.iter().copied().chain(words(&after)).any(|word| list.contains(&word));
-    let is_plain = |word: &str| RELEASE_WORDS.contains(&word) || STATUS_WORDS.contains(&word);
+    let is_plain = |word: &str| {
+        RELEASE_WORDS.contains(&word)
+            || STATUS_WORDS.contains(&word)
+            || word.len() > 1 && word.bytes().all(|byte| byte == b'x')
+    };
     Some(Title {
         name: before.iter().copied().filter(|word| !is_plain(word)).collect::<Vec<_>>().join(" "),
         remarks: words(&after).filter(|word| !is_plain(word)).count(),
@@ -138,14 +155,23 @@ fn numbered(text: &str) -> Option<Title> {
         is_yanked: says(YANKED_WORDS),
         is_trial: says(&["trial"]),
         is_page_title: says(TITLE_WORDS),
+        is_announced: before.iter().any(|word| ANNOUNCING_WORDS.contains(word)),
+        has_stray_year: words(&after).any(|word| word.len() == 4 && ("1990".."2100").contains(&word))
+            && after.contains(['(', '-', '–', '/']),
         ..Title::new(version, form)
     })
 }
 
 /// The first `1.2…` from `from` on that is not the tail of a word.
 pub fn dotted_number(text: &str, from: usize) -> Option<Range<usize>> {
-    numbers(text, from)
-        .find(|range| text[range.clone()].trim_start_matches(|c: char| c.is_ascii_digit()).starts_with('.'))
+    let is_dotted = |run: &str| {
+        let second = run.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix('.');
+        second.is_some_and(|second| {
+            second.starts_with(|c: char| c.is_ascii_digit())
+                || starts_with_one_of(second, &["x", "alpha", "beta", "rc"])
+        })
+    };
+    numbers(text, from).find(|range| is_dotted(&text[range.clone()]))
 }
 
 fn numbers(text: &str, from: usize) -> impl Iterator<Item = Range<usize>> {
@@ -168,10 +194,17 @@ fn numbers(text: &str, from: usize) -> impl Iterator<Item = Range<usize>> {
 fn lone_number(text: &str) -> Option<(Range<usize>, Form)> {
     let range = numbers(text, 0).next()?;
     let before = &text[..range.start];
+    let is_prefixed = |word: &str| {
+        is_one_of(word, &["v", "r"]) && before.ends_with(word) && !before[..before.len() - 1].ends_with('_')
+    };
+    let is_announced = |word: &str| {
+        let needs_no_more = is_one_of(word, VERSION_WORDS) && !before[..before.rfind(word).unwrap_or(0)].ends_with('_');
+        before.trim_end_matches([' ', ':', '.', '[']).ends_with(word)
+            && (needs_no_more
+                || starts_with_one_of(before, &["changes in ", "changes with "]) && words(before).count() == 2)
+    };
     match words(before).next_back() {
-        Some(word) if (is_one_of(word, &["v", "r"]) && before.ends_with(word)) || is_one_of(word, VERSION_WORDS) => {
-            Some((range, Form::Numbered))
-        }
+        Some(word) if is_prefixed(word) || is_announced(word) => Some((range, Form::Numbered)),
         // "1. Introduction" and "3 new commands" are no releases.
         None if is_number(&text[range.clone()])
             && words(&text[range.end..]).all(|word| is_one_of(word, STATUS_WORDS)) =>
@@ -184,19 +217,22 @@ fn lone_number(text: &str) -> Option<(Range<usize>, Form)> {
 
 /// In "Changes between 1.0 and 1.1" or "1.0 -> 1.1", the release is the second.
 fn second_of_a_range(text: &str, first: &Range<usize>, before: &[&str]) -> Option<Range<usize>> {
-    let second = dotted_number(text, first.end)?;
+    let second = dotted_number(text, first.end).or_else(|| numbers(text, first.end).next())?;
     let joint = text[first.end..second.start].split_whitespace().next()?;
     let is_range =
         is_one_of(joint.trim_end_matches('v'), RANGE_WORDS) && (joint != "and" || before.contains(&"between"));
-    (is_range && !before.iter().any(|word| MENTION_WORDS.contains(word))).then_some(second)
+    is_range.then_some(second)
 }
 
 /// Splits ` RC 3` or ` beta` from the start of `after`, as `-RC-3`.
 fn spaced_stage(after: &str) -> (String, &str) {
     let Some(rest) = after.strip_prefix(' ') else { return (String::new(), after) };
     let word_length = |text: &str| text.bytes().take_while(|byte| byte.is_ascii_alphanumeric()).count();
-    let mut end = word_length(rest);
-    if !is_one_of(rest[..end].trim_end_matches(|c: char| c.is_ascii_digit()), &["alpha", "beta", "rc", "preview"]) {
+    let is_candidate = starts_with_one_of(rest, &["release candidate"]);
+    let mut end = if is_candidate { "release candidate".len() } else { word_length(rest) };
+    if !is_candidate
+        && !is_one_of(rest[..end].trim_end_matches(|c: char| c.is_ascii_digit()), &["alpha", "beta", "rc", "preview"])
+    {
         return (String::new(), after);
     }
     if let Some(tail) = rest[end..]

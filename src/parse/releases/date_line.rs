@@ -1,0 +1,53 @@
+//! A line under a release's heading that gives its date or status: `Released 2024-03-05`, `*2024-03-05*`, `Unreleased`.
+
+use super::title;
+use crate::parse::date::{self, Written};
+use crate::parse::outline::{Block, BlockKind};
+use crate::parse::text::{is_one_of, words};
+use crate::parse::vocabulary::{DATE_LINE_WORDS, STATUS_WORDS, YANKED_WORDS};
+
+/// How many other words may stand beside a date, as a code name or a time zone does.
+const FEW_WORDS: usize = 3;
+
+pub struct DateLine {
+    pub date: Option<(Written, String)>,
+    pub is_yanked: bool,
+    /// The block says nothing else, so it is neither an entry nor part of the summary.
+    pub is_whole_block: bool,
+}
+
+impl DateLine {
+    pub fn read(block: &Block, is_first: bool, wants_a_date: bool) -> Option<Self> {
+        let text = block.first_leaf().text();
+        let line = text.lines().next().filter(|line| line.len() <= title::MAX_LENGTH)?;
+        let says = |part: &str, list: &[&str]| words(part).any(|word| is_one_of(word, list));
+        if block.is_item() && !words(line).next().is_some_and(|word| is_one_of(word, DATE_LINE_WORDS)) {
+            return None;
+        }
+        let found = wants_a_date.then(|| date::find(line)).flatten();
+        let (before, after) =
+            found.as_ref().map_or((line, ""), |found| (&line[..found.range.start], &line[found.range.end..]));
+        let other_words = |part: &str| {
+            words(part).filter(|word| !is_one_of(word, DATE_LINE_WORDS) && !is_one_of(word, STATUS_WORDS)).count()
+        };
+        let (lead, tail) = (other_words(before), other_words(after));
+        let is_set_off = after.trim_start().starts_with(['-', '–', '—', '|', '(', '·']);
+        let is_date_line = match found {
+            Some(_) if lead + tail == 0 => true,
+            Some(_) if block.is_item() => false,
+            Some(_) if says(before, DATE_LINE_WORDS) => lead <= 2 * FEW_WORDS,
+            Some(_) => is_first && lead == 0 && (tail <= FEW_WORDS || is_set_off),
+            None => {
+                block.kind == BlockKind::Paragraph
+                    && lead == 0
+                    && !line.ends_with(':')
+                    && says(line, &["unreleased", "released", "yanked"])
+            }
+        };
+        is_date_line.then(|| Self {
+            date: found.map(|found| (found.date, line[found.range].to_owned())),
+            is_yanked: says(line, YANKED_WORDS),
+            is_whole_block: line.len() == text.len() && lead + tail <= FEW_WORDS && block.children.len() <= 1,
+        })
+    }
+}
