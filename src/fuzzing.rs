@@ -37,3 +37,10 @@ pub fn date(text: &str) {
         assert!(text.get(found.range).is_some_and(|written| !written.is_empty()));
     }
 }
+
+/// The same cases on every run.
+#[cfg(test)]
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}

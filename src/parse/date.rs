@@ -104,13 +104,17 @@ fn in_numbers(text: &str, pieces: &[Piece]) -> Option<(usize, Written)> {
 }
 
 /// `05.03.2024`, `2024.03.05` and `20240305`, which may also be versions. The last one wins, as the date follows.
-fn dotted(_: &str, pieces: &[Piece]) -> Option<(usize, Written)> {
+fn dotted(text: &str, pieces: &[Piece]) -> Option<(usize, Written)> {
     let read = |piece: &Piece| match piece.text.split('.').collect::<Vec<_>>()[..] {
         [a, b, c] if year(a).is_some() || year(c).is_some() => from_numbers([a, b, c]),
         [all] if all.len() == 8 && is_number(all) => ymd(year(&all[..4])?, &all[4..6], &all[6..]).map(Written::Exact),
         _ => None,
     };
-    let date = read(&pieces[0]).filter(|_| !pieces[1..].iter().take(3).any(|later| read(later).is_some()))?;
+    // In `0.4.0-20140110` it is the version's last part.
+    let is_a_suffix = matches!(text.as_bytes()[..pieces[0].range.start], [.., b'0'..=b'9', b'-' | b'+' | b'_']);
+    let date = read(&pieces[0])
+        .filter(|_| !is_a_suffix)
+        .filter(|_| !pieces[1..].iter().take(3).any(|later| read(later).is_some()))?;
     Some((1, date))
 }
 

@@ -1,1 +1,205 @@
+use proptest::prelude::*;
 
+use super::date::{Order, Written};
+use super::*;
+use crate::fuzzing::{self, seeded};
+use crate::model::Entry;
+
+fn entry(item: &str) -> Entry {
+    let parsed = parse(&format!("## 1.0.0\n- {item}\n"), &Options::default()).unwrap();
+    parsed.documents[0].releases[0].entries[0].clone()
+}
+
+#[test]
+fn dates_are_read_in_words_and_numbers() {
+    for written in [
+        "2031-03-05",
+        "2031/3/5",
+        "2031.03.05",
+        "20310305",
+        "March 5th, 2031",
+        "5 Mar. 2031",
+        "5th of March, 2031",
+        "05-MAR-2031",
+        "Wed Mar  5 12:00:00 IST 2031",
+        "2031-03-05T23:59:00-08:00",
+        "5. März 2031",
+        "5 de marzo de 2031",
+        "5 марта 2031",
+        "2031 年 3 月 5 日",
+    ] {
+        let title = parse_title(&format!("1.2.0 ({written})")).unwrap();
+        assert_eq!(
+            (title.version.text.as_str(), title.date.unwrap().0),
+            ("1.2.0", Written::Exact("2031-03-05".parse().unwrap())),
+            "{written}"
+        );
+    }
+    for written in ["2031-02-30", "June 2031", "2031-06", "31/31/2031"] {
+        assert_eq!(find_date(written).unwrap().date, Written::Unreadable, "{written}");
+    }
+}
+
+#[test]
+fn day_and_month_are_settled_by_other_dates_or_not_at_all() {
+    let settle = |others: &[&str]| {
+        let order = Order::of(others.iter().map(|other| find_date(other).unwrap().date));
+        order.settle(find_date("02/01/2031").unwrap().date).ok().map(|date| date.to_string())
+    };
+    assert_eq!(settle(&["25/03/2031"]).unwrap(), "2031-01-02");
+    assert_eq!(settle(&["03/25/2031"]).unwrap(), "2031-02-01");
+    assert_eq!([settle(&[]), settle(&["2031-03-25"]), settle(&["25/03/2031", "03/25/2031"])], [None, None, None]);
+}
+
+#[test]
+fn titles_give_their_version() {
+    for (title, version) in [
+        ("core@0.2.0", "0.2.0"),
+        ("R6 2.5.1", "2.5.1"),
+        ("Demo 7.2 RC 3", "7.2-RC-3"),
+        ("Changes between 1.0 and 1.1", "1.1"),
+        ("2.4.2. / 2031-07-06", "2.4.2"),
+        ("CHANGES WITH 252:", "252"),
+        ("Release 2031a", "2031a"),
+        ("43.beta.1", "43.beta.1"),
+        ("2031.03.06, Version 1.5.1", "1.5.1"),
+        ("What's new in 3.6.0 release candidate 1?", "3.6.0-release-candidate-1"),
+        ("Latest Changes", "Unreleased"),
+    ] {
+        assert_eq!(parse_title(title).unwrap().version.text, version);
+    }
+    for title in [
+        "Changelog since v1.2.0",
+        "Upgrading to 2.0",
+        "1. Introduction",
+        "3 new commands",
+        "Changelog 1.0.X",
+        "configure.in | 4",
+    ] {
+        assert!(parse_title(title).is_none(), "{title}");
+    }
+}
+
+#[test]
+fn code_and_addresses_are_no_authors() {
+    for item in [
+        "Support @scope/pkg@1.2.3, `@Override` and @@iterator",
+        "Mail team@example.org",
+        "Handle @JvmStatic",
+        "Made by @tf.function",
+        "Support [Docker](https://github.com/docker)",
+        "Faster thanks to SIMD",
+        "Fix a crash found by Coverity",
+        "Parse (@media) rules",
+    ] {
+        assert_eq!(entry(item).authors, [""; 0], "{item}");
+    }
+}
+
+#[test]
+fn a_credit_leaves_the_text_and_a_mention_stays() {
+    for (item, text, own) in [
+        ("Add `peek()` (#5)", "Add peek()", true),
+        ("Call peek() #5", "Call peek()", true),
+        ("#5: Add a page", "Add a page", true),
+        ("Add a page. PR #5 by @dev-a.", "Add a page.", true),
+        ("Add a page - by @dev-a in #5", "Add a page", true),
+        ("Undo the regression from #5", "Undo the regression from #5", false),
+        ("Add a page (see #5)", "Add a page", false),
+        ("Fixes #5", "Fixes #5", true),
+    ] {
+        let entry = entry(item);
+        assert_eq!((entry.text.as_str(), entry.refs[0].key.as_str(), entry.refs[0].is_own), (text, "5", own));
+    }
+    assert_eq!(entry("Use UTF-8, SHA-256 and the colour #000000").refs, []);
+}
+
+#[test]
+fn the_text_gives_the_kind_where_nothing_else_does() {
+    for (item, kind) in [
+        ("Prevent a hang", "fix"),
+        ("Add a flag to avoid retries", "feature"),
+        ("Rename `resolve_name`", "change"),
+        ("The flag is deprecated", "deprecation"),
+        ("Update lens to v2.1", "dependency"),
+        ("kubelet: removed the flag", "removal"),
+        ("Allow empty names", "feature"),
+        ("The lamp turns", "other"),
+    ] {
+        assert_eq!(entry(item).kind.name(), kind, "{item}");
+    }
+    assert!(
+        entry("[action required] Move the config").is_breaking && !entry("Move it; no action required").is_breaking
+    );
+}
+
+#[test]
+fn nesting_past_the_limit_is_refused() {
+    let error = parse(&format!("## 1.0.0\n{}x", "- ".repeat(101)), &Options::default()).unwrap_err();
+    assert_eq!(error.message, "line 2: list nesting is deeper than the limit of 100 levels");
+}
+
+/// Pieces of every markup, so that random text gets far into the readers.
+const PIECES: &[&str] = &[
+    "\n",
+    "\n",
+    "\n\n",
+    "\n  ",
+    "\r",
+    " ",
+    " ",
+    "\t",
+    "- ",
+    "* ",
+    "## ",
+    "== ",
+    "\n===\n",
+    "1.2.0",
+    "v2",
+    "2031-03-05",
+    "5/3/31",
+    "May",
+    "(",
+    ")",
+    "[",
+    "]",
+    "`",
+    "``",
+    "```",
+    "**",
+    "_",
+    "#12",
+    "@dev-a",
+    ", ",
+    ": ",
+    "::",
+    ".",
+    "by ",
+    "Thanks ",
+    "Dev Alpha",
+    "é",
+    "修复",
+    "[SIG Node]",
+    "](https://github.com/o/r/pull/1)",
+    "<",
+    ">",
+    "<!--",
+    "|",
+    ":pr:`3`",
+    "CVE-2031-1000",
+    "KT-1",
+    "Fixed",
+    "demo (1.0-1) unstable; urgency=low",
+    "\n -- A <a@b>  Mon, 3 Feb 2031",
+    "Closes: #1",
+];
+
+proptest! {
+    #![proptest_config(seeded(1500))]
+
+    #[test]
+    fn any_text_is_read_with_every_line_inside_it(reader in any::<u8>(), pieces in prop::collection::vec(prop::sample::select(PIECES), 0..40)) {
+        fuzzing::readers(&[&[reader], pieces.concat().as_bytes()].concat());
+        fuzzing::date(&pieces.concat());
+    }
+}

@@ -336,6 +336,7 @@ pub const SECTION_FILLERS: &[&str] = &[
     "this",
     "to",
     "uncategorized",
+    "unchanged",
     "unstable",
     "update",
     "updates",
@@ -414,6 +415,23 @@ pub fn kind_of_verb(verb: &str) -> Option<Kind> {
         _ => return None,
     })
 }
+/// These mark a feature only in an entry that has no fix word.
+pub const WEAK_FEATURE_VERBS: &[&str] = &[
+    "allow",
+    "allows",
+    "enable",
+    "enables",
+    "enabled",
+    "expose",
+    "exposes",
+    "exposed",
+    "promote",
+    "promoted",
+    "graduate",
+    "graduated",
+];
+pub const FEATURE_PHRASES: &[&str] =
+    &["now supports", "now supported", "can now", "now possible", "now available", "graduated to", "promoted to"];
 /// How entries start in languages that the verbs above do not cover.
 pub const KIND_PREFIXES: &[(&str, Kind)] = &[
     ("修复", Kind::Fix),
@@ -506,6 +524,8 @@ pub const WORK_WORDS: &[&str] = &[
     "noticed",
     "authored",
     "collaboration",
+    "work",
+    "supplied",
     "idea",
     "pr",
 ];
@@ -588,7 +608,10 @@ pub const NOT_NAMES: &[&str] = &[
     "release",
     "see",
     "server",
+    "sig",
     "studio",
+    "thanks",
+    "work",
     "support",
     "that",
     "the",

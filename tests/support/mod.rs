@@ -18,6 +18,7 @@ pub struct Sandbox {
 
 #[derive(Debug)]
 pub struct Outcome {
+    #[allow(dead_code, reason = "shown by Debug when an assertion fails")]
     pub call: String,
     pub code: i32,
     pub stdout: String,

@@ -3,7 +3,9 @@
 use crate::model::{Entry, Kind, KindSource, RefKind};
 use crate::parse::outline::Rich;
 use crate::parse::text::{is_one_of, words};
-use crate::parse::vocabulary::{KIND_PREFIXES, NOT_BREAKING_PHRASES, is_fix_word, kind_of_verb, kind_of_word};
+use crate::parse::vocabulary::{
+    FEATURE_PHRASES, KIND_PREFIXES, NOT_BREAKING_PHRASES, WEAK_FEATURE_VERBS, is_fix_word, kind_of_verb, kind_of_word,
+};
 
 /// In bytes.
 const MAX_PREFIX_LENGTH: usize = 48;
@@ -161,6 +163,9 @@ fn kind_of_text(sentence: &str, lower: &str) -> Option<Kind> {
         _ if is_removal() && by_verb.is_none() => Some(Kind::Removal),
         _ if is_deprecation() && by_verb != Some(Kind::Removal) => Some(Kind::Deprecation),
         _ if is_fix() => Some(Kind::Fix),
+        None if is_one_of(words(&start).next().unwrap_or_default(), WEAK_FEATURE_VERBS) || says(FEATURE_PHRASES) => {
+            Some(Kind::Feature)
+        }
         _ => by_verb,
     }
 }

@@ -29,7 +29,7 @@ pub struct Leaf<'a> {
 pub fn entry(leaves: &[Leaf], habits: &Habits) -> Entry {
     let scans = || leaves.iter().map(|leaf| leaf.scan);
     let mut authors: Vec<String> = scans().flat_map(|scan| &scan.credited).cloned().collect();
-    if authors.is_empty() {
+    if authors.is_empty() && scans().all(|scan| scan.ticket.is_none()) {
         authors = scans().flat_map(|scan| &scan.mentioned).cloned().collect();
     }
     keep_first(&mut authors, |name| name.to_ascii_lowercase());

@@ -85,12 +85,10 @@ fn name_at(tokens: &Tokens, start: usize, cue_stands_out: bool) -> Option<Range<
         if is_name_word(word) {
             let is_initial = word.chars().count() == 1
                 && tokens.kind(next + 1) == Some(Kind::Sign('.'))
-                && is_name_word(tokens.word(next + 2));
+                && (is_name_word(tokens.word(next + 2)) || NAME_PARTICLES.contains(&tokens.word(next + 2)));
             (end, count) = (next + 1, count + 1);
             next = end + usize::from(is_initial);
-        } else if count > 0 && next == end && NAME_PARTICLES.contains(&word)
-            || count > 0 && next == end + 1 && NAME_PARTICLES.contains(&word)
-        {
+        } else if count > 0 && next <= end + 1 && NAME_PARTICLES.contains(&word) {
             next += 1;
         } else {
             break;
@@ -170,7 +168,9 @@ pub fn is_any_name(text: &str) -> bool {
         part.starts_with(char::is_alphanumeric) && part.chars().all(|c| c.is_alphanumeric() || "-_'’.".contains(c))
     };
     let has_letters = text.contains(char::is_alphabetic) && !text.starts_with("CVE-");
-    let is_plausible = parts().count() == 1 || text.starts_with(|c: char| !c.is_lowercase());
+    let is_lowercase_word = |part: &&str| part.starts_with(char::is_lowercase) && !NAME_PARTICLES.contains(part);
+    let is_plausible = parts().count() == 1
+        || (parts().filter(is_lowercase_word).count() <= 1 && !text.starts_with(char::is_lowercase));
     is_bot(text)
         || (has_letters
             && is_plausible
@@ -187,8 +187,17 @@ pub fn split_names(list: &str) -> Vec<String> {
     let parts = list.split([',', '&', '/', ';']).flat_map(|part| part.split(" and "));
     parts
         .map(|part| part.split_whitespace().filter(is_spoken).collect::<Vec<_>>().join(" "))
+        .map(without_full_stop)
         .filter(|name| !name.is_empty())
         .collect()
+}
+
+/// The dot of `Jr.` or of an initial stays.
+fn without_full_stop(mut name: String) -> String {
+    if name.ends_with('.') && name.rsplit(' ').next().is_some_and(|last| last.len() > 3) {
+        name.pop();
+    }
+    name
 }
 
 /// What may be names at the end of a text, as in `(Jo Doe)`, `[Jo Doe]`, `by Jo Doe` or `-- Jo Doe`, and where that starts.

@@ -7,7 +7,11 @@ use crate::parse::vocabulary::{EMPTY_NOTES, PLACEHOLDERS, POINTERS};
 /// A table of contents: an item that is only a link within the page or to a neighbouring file.
 pub fn is_navigation(item: &Block) -> bool {
     let rich = &item.first_leaf().rich;
-    let is_local = |url: &str| url.starts_with('#') || !url.contains("://") && !url.is_empty();
+    let is_local = |url: &str| {
+        url.starts_with('#')
+            || (!url.contains("://") && !url.is_empty())
+            || (rich.text.ends_with(".md") && url.ends_with(&rich.text))
+    };
     rich.links.iter().all(|link| link.url().is_some_and(is_local)) && rich.is_only_links()
 }
 
@@ -18,7 +22,8 @@ pub fn says_nothing(text: &str) -> bool {
     let bare = text.trim_matches(|c: char| !c.is_alphanumeric());
     let is_empty_note =
         starts_with_one_of(bare, EMPTY_NOTES) && words(bare).nth(6).is_none() && !bare.contains([',', ';']);
-    bare.is_empty() || is_placeholder || is_empty_note || is_one_of(bare, PLACEHOLDERS)
+    let is_label_of_nothing = text.ends_with(':') && !text.contains(' ');
+    bare.is_empty() || is_label_of_nothing || is_placeholder || is_empty_note || is_one_of(bare, PLACEHOLDERS)
 }
 
 /// "See the changelog for details."

@@ -98,7 +98,10 @@ fn is_label(text: &str, item: &Block) -> bool {
     let starts_with_verb = count > 1 && words(text).next().is_some_and(annotate::is_verb);
     let limit = if text.ends_with([':', '：']) || rich.is_all_emphasized() { 4 } else { 3 };
     let is_short = count <= limit && text.chars().filter(|c| !c.is_ascii()).count() <= 12;
-    let is_sentence = starts_with_verb || text.ends_with(['.', '。', '!']) || text.contains(": ");
+    let is_sentence = starts_with_verb
+        || text.ends_with(['.', '。', '!'])
+        || text.contains(": ")
+        || text.split(' ').any(|word| ["for", "the", "to", "in"].contains(&word));
     text.is_empty() || (is_short && !is_sentence) || rich.is_only_code() || super::section::is_kind_label(text)
 }
 
@@ -127,7 +130,7 @@ impl Body<'_> {
 
     pub(super) fn entry(&self, nodes: &[Node], sections: &Sections) -> Option<Entry> {
         let mut leaves = Vec::new();
-        nodes.iter().for_each(|node| node.collect_leaves(0, &mut leaves));
+        nodes.iter().enumerate().for_each(|(index, node)| node.collect_leaves(index.min(1), &mut leaves));
         let mut entry = annotate::entry(&leaves, &self.habits);
         let first = nodes.first()?.block;
         // A note that says "NONE" but names its pull request is still a change.

@@ -93,7 +93,8 @@ impl Sections {
         let name = if written.len() > MAX_NAME_LENGTH { excerpt(written) } else { collapsed(bare(written)) };
         let lower = name.to_lowercase();
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| lower.contains(phrase));
-        let mut section = Section { level, role: role_of(&lower, self.role()), ..self.innermost().clone() };
+        let outer = self.innermost();
+        let mut section = Section { level, role: role_of(&lower, outer.role), ..outer.clone() };
         section.is_about_dependencies |= lower.contains("dependenc");
         section.is_about_security |= lower.contains("security");
 
@@ -101,14 +102,21 @@ impl Sections {
         context.path = Some(context.path.as_ref().map_or_else(|| name.clone(), |path| format!("{path} > {name}")));
         let is_breaking = says(BREAKING_PHRASES) && !says(NOT_BREAKING_PHRASES);
         context.is_breaking |= is_breaking;
-        let sig = strip_prefix_any_case(&name, "SIG ").filter(|sig| words(sig).count() <= 3);
+        let sig = ["SIG ", "SIG-"]
+            .iter()
+            .find_map(|prefix| strip_prefix_any_case(&name, prefix))
+            .filter(|sig| words(sig).count() <= 3);
         match meaning(&lower) {
             // What is listed as a known issue is not fixed, whatever its words.
             _ if says(KNOWN_ISSUE_PHRASES) => context.kind = Some(Kind::Other),
             _ if sig.is_some() => context.sig = sig.map(sig_name),
-            Meaning::Kind(_) if self.is_about_dependencies() && context.kind == Some(Kind::Dependency) => {}
+            Meaning::Kind(_) if outer.is_about_dependencies && context.kind == Some(Kind::Dependency) => {}
             Meaning::Kind(kind) => context.kind = Some(kind),
             Meaning::Mixed => context.kind = None,
+            // Under `tf.lite`, "C API" is still part of that component.
+            Meaning::Subject
+                if outer.level == PARENT_LEVEL
+                    && outer.context.component.as_ref().is_some_and(|name| outer.name.starts_with(name)) => {}
             Meaning::Subject if !is_breaking && section.role == Role::Notes => {
                 context.component = Some(subject(&name).to_owned())
             }

@@ -47,9 +47,14 @@ pub fn in_paragraph(paragraph: &Block, role: Role) -> Option<Vec<String>> {
 /// The names of a list with commas, or with one name a line. None for a sentence.
 fn names_in(list: &str) -> Option<Vec<String>> {
     let separator = if list.contains(',') { ',' } else { '\n' };
-    let parts: Vec<String> = list.trim_end_matches(['.', '!']).split(separator).map(collapsed).collect();
-    let names: Vec<String> = parts.iter().flat_map(|part| part.split(" and ")).filter_map(name).collect();
-    let is_sentence = parts.len() == 1 && (list.ends_with(['.', '!']) || starts_with_one_of(list, &["thank"]));
+    let list = list.trim_end_matches(['.', '!']);
+    let parts: Vec<String> = list
+        .split(separator)
+        .flat_map(|part| collapsed(part).split(" and ").map(str::to_owned).collect::<Vec<_>>())
+        .collect();
+    let names: Vec<String> = parts.iter().filter_map(|part| name(part)).collect();
+    let is_sentence =
+        starts_with_one_of(list.trim(), &["thank"]) || parts.len() == 1 && !names.iter().all(|name| is_any_name(name));
     (!is_sentence && names.len() * 5 >= parts.len() * 4).then_some(names)
 }
 
@@ -57,6 +62,11 @@ fn name(part: &str) -> Option<String> {
     let part = part.strip_prefix("and ").unwrap_or(part);
     // An employer or a handle may follow in brackets.
     let part = part.split(" (").next().unwrap_or(part).trim_matches(['@', ' ', '"']);
-    let is_name = part.contains(char::is_alphanumeric) && !part.starts_with(['<', '(']) && part != "and";
+    let is_phrase = part.split(' ').filter(|word| word.starts_with(char::is_lowercase)).count() >= 3;
+    let is_name = part.contains(char::is_alphanumeric)
+        && !part.starts_with(['<', '('])
+        && !part.contains("://")
+        && !is_phrase
+        && part != "and";
     (is_name && part.split(' ').count() <= MAX_NAME_WORDS).then(|| part.to_owned())
 }

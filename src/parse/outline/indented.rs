@@ -52,7 +52,9 @@ impl<'a> Builder<'a> {
         let is_label = content.ends_with(':') || (content.starts_with('[') && content.ends_with(']'));
         let continues = self.leaf.as_ref().is_some_and(|leaf| match self.open_items.last() {
             _ if leaf.kind != BlockKind::Paragraph => false,
-            Some((column, _)) => indent > *column || (indent == *column && !is_label),
+            Some((column, _)) => {
+                indent > *column || (!is_label && (indent == *column || !content.starts_with(char::is_uppercase)))
+            }
             None => indent == leaf.indent || (indent > leaf.indent && !leaf.lines[0].0.ends_with(':')),
         });
         if !continues {

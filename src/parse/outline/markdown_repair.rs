@@ -63,6 +63,9 @@ fn closes(fence: &str, line: &str) -> bool {
 
 fn repair_line(lines: &[Line], index: usize) -> Vec<(usize, String)> {
     let line = lines[index].text.trim_end();
+    if let Some(item) = typed_item(lines, index) {
+        return vec![(index, item)];
+    }
     if line.is_empty() || line.len() > title::MAX_LENGTH || line.starts_with([' ', '\t']) || bullet(line).is_some() {
         return Vec::new();
     }
@@ -99,6 +102,21 @@ fn repair_line(lines: &[Line], index: usize) -> Vec<(usize, String)> {
         _ if bullet(next.trim_start()).is_some() && is_kind_label(line) => vec![(index, format!("> {line}"))],
         _ => Vec::new(),
     }
+}
+
+/// `• Text`, or `-Text` with no space where no paragraph runs on.
+fn typed_item(lines: &[Line], index: usize) -> Option<String> {
+    let line = lines[index].text;
+    let content = line.trim_start();
+    let follows_no_prose =
+        || index == 0 || lines[index - 1].is_blank() || lines[index - 1].text.starts_with(['#', '-']);
+    let unspaced = || {
+        line.strip_prefix('-').filter(|words| {
+            words.starts_with(char::is_uppercase) && words.contains(char::is_lowercase) && follows_no_prose()
+        })
+    };
+    let words = content.strip_prefix(['•', '・']).or_else(unspaced)?;
+    Some(format!("{}- {}", &line[..line.len() - content.len()], words.trim_start()))
 }
 
 fn repair_html(line: &str) -> Option<String> {

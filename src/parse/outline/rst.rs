@@ -19,7 +19,7 @@ static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
     inline::pattern(concat!(
         r"``(?<code>(?s:.)+?)``|:(?<role>[a-zA-Z][a-zA-Z0-9:_-]*):`(?<argument>[^`]+)`",
         r"|`(?<label>[^`<]*)<(?<url>[^`<>]+)>`__?|`(?<name>[^`]+)`__?|`(?<code2>[^`]+)`",
-        r"|\*\*(?<em>[^*`]+)\*\*|\*(?<em2>[^*` \n][^*`]*)\*|\\(?<escaped>[*_`|])|(?<name2>[#@][A-Za-z0-9-]+)_",
+        r"|\*\*(?<em>[^*`]+)\*\*|\*(?<em2>[^*` \n][^*`]*)\*|\\(?<escaped>[*_`|])|(?<escaped2>:):$|(?<name2>[#@][A-Za-z0-9-]+)_",
     ))
 });
 
@@ -94,7 +94,7 @@ fn piece<'a>(found: &Captures<'a>, targets: &FxHashMap<String, &str>) -> Piece<'
         let url = targets.get(&name.to_lowercase());
         return url.map_or(Piece::Text(name), |url| Piece::Link(name.to_owned(), Target::Url((*url).to_owned())));
     }
-    match (inline::group(found, &["role"]), inline::group(found, &["argument", "escaped"])) {
+    match (inline::group(found, &["role"]), inline::group(found, &["argument", "escaped", "escaped2"])) {
         (Some(role), Some(argument)) => role_piece(&role.to_ascii_lowercase(), argument),
         (None, Some(escaped)) => Piece::Text(escaped),
         _ => inline::common_piece(found),

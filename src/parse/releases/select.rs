@@ -216,7 +216,12 @@ impl<'a> Census<'a> {
             Form::Numbered if is_main_level && has_known_name => true,
             Form::Numbered if is_line && has_known_name => is_dated || (title.remarks == 0 && alike.count >= 2),
             Form::Numbered if is_line && is_dated => alike.dated >= 2 || (is_main_level && title.remarks == 0),
-            Form::Numbered if is_line => is_main_level && title.is_announced && title.remarks == 0 && alike.count >= 2,
+            Form::Numbered if is_line => {
+                is_main_level
+                    && title.is_announced
+                    && title.remarks == 0
+                    && (alike.count >= 2 || words(&title.name).count() == 1)
+            }
             Form::Numbered if has_known_name => {
                 is_dated
                     || (title.remarks == 0 && (is_outside_sections || alike.count >= 3))

@@ -1,1 +1,5 @@
 //! Changelogs in each markup and convention.
+
+mod fixtures;
+mod options;
+mod saved_differently;

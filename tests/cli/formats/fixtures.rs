@@ -1,0 +1,55 @@
+//! Every folder of `tests/fixtures/formats` against its `expected.txt`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::support::{Sandbox, assert_matches_file, in_repository};
+
+const VERSIONS: &str = "
+    SELECT v.id, p.name || ' ' || v.version || coalesce(' ' || v.released_on, '') || ' (' || s.format || ')'
+        || iif(v.is_prerelease, ' prerelease', '') || iif(v.is_yanked, ' yanked', '')
+        || coalesce(char(10) || '  summary: ' || replace(v.summary, char(10), '¶'), '')
+        || coalesce(char(10) || '  thanked: ' || (SELECT group_concat(name, '; ' ORDER BY name)
+            FROM version_contributors JOIN authors a ON a.id = author_id WHERE version_id = v.id), '')
+        || coalesce((SELECT group_concat(char(10) || '  module: ' || concat_ws(' ', module, action, old_version, new_version), '')
+            FROM dependency_changes WHERE version_id = v.id), '')
+    FROM versions v JOIN projects p ON p.id = v.project_id JOIN sources s ON s.id = v.source_id
+    ORDER BY p.name, v.sort_key DESC";
+
+/// A reference that is only mentioned has a `?`.
+const ENTRIES: &str = "
+    SELECT '  ' || n.line || ': ' || replace(n.text, char(10), '¶') || char(10) || '      ' || concat_ws(' | ',
+        n.kind || ' by ' || e.kind_source || iif(n.is_breaking, ', breaking', ''), 'in ' || n.component, n.authors, 'SIG ' || n.sigs,
+        (SELECT group_concat(type || ' ' || label || iif(is_own, '', '?'), ', ' ORDER BY position) FROM refs WHERE entry_id = e.id),
+        'fixed in ' || (SELECT group_concat(version, ', ') FROM fixed_versions WHERE entry_id = e.id))
+    FROM notes n JOIN entries e ON e.id = n.entry_id";
+
+pub fn changelogs() -> Vec<PathBuf> {
+    let files = |folder: PathBuf| fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let all = files(in_repository("tests/fixtures/formats")).flat_map(files);
+    all.filter(|file| !file.ends_with("expected.txt")).collect()
+}
+
+/// All that a store makes of `content` under the name of `changelog`.
+pub fn understood(changelog: &Path, content: &[u8]) -> String {
+    let (sandbox, name) = (Sandbox::new(), format!("demo/{}", changelog.file_name().unwrap().display()));
+    sandbox.write(&name, content);
+    let mut lines: Vec<String> = sandbox.run(&["ingest", &name]).ok().stderr.lines().map(str::to_owned).collect();
+    for row in sandbox.rows(VERSIONS) {
+        let (id, version) = row.split_once('|').unwrap();
+        lines.push(version.to_owned());
+        lines.extend(sandbox.rows(&format!("{ENTRIES} WHERE n.version_id = {id} ORDER BY n.line")));
+    }
+    lines.join("\n") + "\n"
+}
+
+#[test]
+fn each_changelog_gives_its_expected_rows() {
+    assert!(changelogs().len() > 20);
+    for changelog in changelogs() {
+        assert_matches_file(
+            &understood(&changelog, &fs::read(&changelog).unwrap()),
+            &changelog.with_file_name("expected.txt"),
+        );
+    }
+}
