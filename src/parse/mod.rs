@@ -10,6 +10,7 @@ mod date;
 mod debian;
 mod format;
 mod json;
+mod limits;
 mod normalize;
 mod outline;
 mod releases;
@@ -52,6 +53,9 @@ pub fn parse(text: &str, options: &Options) -> Result<Parsed> {
         return Err(Error::failed("the file is empty"));
     }
     let mut format = options.format.unwrap_or_else(|| Format::detect(options.file_name, &text));
+    if !matches!(format, Format::Relnotes | Format::Github) {
+        limits::check_lines(&text)?;
+    }
     let mut warnings = Vec::new();
     let mut documents = match format {
         Format::Debian => debian::read(&text, &mut warnings)?,

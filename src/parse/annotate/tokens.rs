@@ -61,7 +61,7 @@ impl<'a> Tokens<'a> {
     pub fn of(rich: &'a Rich) -> Self {
         let mut tokens = Self {
             text: &rich.text,
-            list: Vec::with_capacity(rich.text.len() / 4),
+            list: Vec::with_capacity(rich.text.len().min(4000) / 4),
             refs: Vec::new(),
             people: Vec::new(),
         };

@@ -48,6 +48,7 @@ impl<'a> Body<'a> {
             rest = &rest[walk.take(rest)..];
         }
         walk.finish();
+        release.entries.shrink_to_fit();
     }
 
     /// Reads all of `blocks` as one entry, for sources that say themselves where an entry starts and ends.

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Block, BlockKind, MAX_NESTING, Rich, too_deep};
+use super::{Block, BlockKind, Rich};
 use crate::error::Result;
+use crate::parse::limits::{MAX_NESTING, too_deep};
 use crate::parse::text::Line;
 
 pub struct Builder<'a> {
@@ -42,7 +43,7 @@ impl<'a> Builder<'a> {
         if self.open_items.len() == MAX_NESTING {
             return Err(too_deep(self.source, line.start));
         }
-        self.open_items.push((column, Block::new(BlockKind::Item, Rich::default(), line.start..line.end())));
+        self.open_items.push((column, Block::item(line.start..line.end())));
         self.add_line(BlockKind::Paragraph, line, text.trim());
         Ok(())
     }

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
-use super::{Block, BlockKind, MAX_NESTING, Outline, Rich, Target, markdown_repair, plain, too_deep};
+use super::{Block, BlockKind, Outline, Rich, Target, markdown_repair, plain};
 use crate::error::Result;
 use crate::model::Warning;
+use crate::parse::limits::{MAX_NESTING, too_deep};
 use crate::parse::text::{LineNumbers, is_one_of, lines, words};
 
 /// Anything else in angle brackets is text, such as `Vec<T>` or `<name>`.
@@ -135,7 +136,7 @@ impl Reader<'_> {
                 if self.open_items.len() == MAX_NESTING {
                     return Err(too_deep(self.source, range.start));
                 }
-                self.open_items.push(Block::new(BlockKind::Item, Rich::default(), range));
+                self.open_items.push(Block::item(range));
                 return Ok(());
             }
             Tag::Heading { level, .. } => BlockKind::Heading(level as u8),

@@ -18,12 +18,9 @@ use regex::Regex;
 pub use self::plain::read_body as read_plain_body;
 pub use self::rich::{Link, Rich, Target};
 use super::Format;
-use super::text::LineNumbers;
-use crate::error::{Error, Result};
-use crate::model::Warning;
 
-/// Lists nested deeper than this are refused; real changelogs stay below ten.
-pub const MAX_NESTING: usize = 100;
+use crate::error::Result;
+use crate::model::Warning;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum BlockKind {
@@ -49,6 +46,11 @@ pub struct Block {
 impl Block {
     pub fn new(kind: BlockKind, rich: Rich, range: Range<usize>) -> Self {
         Self { kind, rich, range, children: Vec::new(), is_indented: false }
+    }
+
+    /// Most items have one child, and a vector would make room for four.
+    pub fn item(range: Range<usize>) -> Self {
+        Self { children: Vec::with_capacity(1), ..Self::new(BlockKind::Item, Rich::default(), range) }
     }
 
     pub fn text(&self) -> &str {
@@ -89,9 +91,4 @@ pub fn read<'a>(text: &'a str, format: Format, release_line: Option<&Regex>) -> 
         _ => plain::read(text, release_line),
     }?;
     Ok(Outline { source: Cow::Borrowed(text), blocks, warnings: Vec::new() })
-}
-
-fn too_deep(text: &str, offset: usize) -> Error {
-    let line = LineNumbers::of(text).at(offset);
-    Error::failed(format!("list nesting is deeper than the limit of {MAX_NESTING} levels")).on_line(line)
 }

@@ -1,0 +1,30 @@
+//! What is refused because reading it would take far more memory than any real changelog does.
+
+use super::text::{LineNumbers, lines};
+use crate::error::{Error, Result};
+
+/// Real changelogs stay below ten.
+pub const MAX_NESTING: usize = 100;
+const MAX_LINES: usize = 1_000_000;
+const MAX_LINE_MIB: usize = 8;
+
+pub fn check_lines(text: &str) -> Result<()> {
+    for (number, line) in (1..).zip(lines(text)) {
+        if line.text.len() > MAX_LINE_MIB << 20 {
+            return Err(
+                Error::failed(format!("this line is longer than the limit of {MAX_LINE_MIB} MiB")).on_line(number)
+            );
+        }
+        if number > MAX_LINES && !line.is_blank() {
+            return Err(Error::failed(format!(
+                "longer than the limit of {MAX_LINES} lines; split it between two releases"
+            )));
+        }
+    }
+    Ok(())
+}
+
+pub fn too_deep(text: &str, offset: usize) -> Error {
+    Error::failed(format!("list nesting is deeper than the limit of {MAX_NESTING} levels"))
+        .on_line(LineNumbers::of(text).at(offset))
+}
