@@ -10,6 +10,7 @@ const READABLE_PROSE: usize = 44;
 const READABLE_LIST: usize = 20;
 /// Without a width to fit, longer cells stick out, so that they do not pad all the others.
 const WIDEST_PADDING: usize = 64;
+const SPARSE_ONE_IN: usize = 4;
 const MOST_WORDS_IN_A_LIST_ITEM: usize = 5;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -25,6 +26,8 @@ pub struct Column {
     pub name: String,
     pub content: Content,
     pub is_numeric: bool,
+    /// Wide, and empty in most rows, so that it would waste its room.
+    pub is_sparse: bool,
     /// The width of the widest cell.
     pub widest: usize,
     /// The width that nine cells in ten keep to.
@@ -67,6 +70,7 @@ impl Column {
             name: name.to_string(),
             content,
             is_numeric: !filled.is_empty() && filled.iter().all(|cell| cell.is_number),
+            is_sparse: content != Content::Short && filled.len() * SPARSE_ONE_IN < cells.len(),
             widest,
             usual,
             least,

@@ -138,7 +138,11 @@ impl Pen<'_> {
             let is_fitting_link =
                 |column: &Column| column.content == Content::Link && column.least <= self.room_after(slot.start);
             self.columns[slot.column].content == Content::Prose
-                && grid.below.iter().all(|&index| is_fitting_link(&self.columns[index]))
+                && grid
+                    .below
+                    .iter()
+                    .map(|&index| &self.columns[index])
+                    .all(|column| is_fitting_link(column) || is_aside(column))
         };
         grid.slots.iter().find(fits).map_or(INDENT.min(self.screen() / 8), |slot| slot.start)
     }
@@ -149,7 +153,8 @@ impl Pen<'_> {
         for &index in grid.below.iter().filter(|&&index| !cells[index].text.is_empty()) {
             let column = &columns[index];
             // The header is enough to tell one text from one link.
-            if grid.below.iter().any(|&other| other != index && columns[other].content == column.content) {
+            let is_like = |other: &Column| other.content == column.content && !is_aside(other);
+            if is_aside(column) || grid.below.iter().any(|&other| other != index && is_like(&columns[other])) {
                 let value_start = indent + width(&column.name) + 2;
                 let lines = self.lines_of(index, &cells[index], self.room_after(value_start));
                 self.labelled(&column.name, indent, value_start, &lines);
@@ -202,6 +207,11 @@ impl Pen<'_> {
         line.put(start.min(self.screen().saturating_sub(width(text))), 0, text, style);
         line.end_in(self.page);
     }
+}
+
+/// Rare enough under a row that it needs its name.
+fn is_aside(column: &Column) -> bool {
+    column.is_sparse && column.content != Content::Link
 }
 
 /// Any count above zero gets at least a sliver.

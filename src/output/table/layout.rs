@@ -150,7 +150,7 @@ impl Planner<'_> {
         (!slots.is_empty()).then_some(Grid { slots, below: Vec::new(), above })
     }
 
-    /// Moves long columns under the row until the others fit: links, then prose, then lists, the widest first.
+    /// Moves long columns under the row until the others fit: sparse ones, links, prose, then lists, the widest first.
     fn stacked(&self, screen: usize) -> Option<Grid> {
         let of = |content| {
             let mut found: Vec<usize> =
@@ -158,7 +158,8 @@ impl Planner<'_> {
             found.sort_by_key(|&index| std::cmp::Reverse(self.columns[index].usual));
             found
         };
-        let movable = [Content::Link, Content::Prose, Content::List].map(of).concat();
+        let mut movable = [Content::Link, Content::Prose, Content::List].map(of).concat();
+        movable.sort_by_key(|&index| !self.columns[index].is_sparse);
         (1..=movable.len().min(MOST_BELOW)).find_map(|count| {
             let mut below = movable[..count].to_vec();
             below.sort_unstable();
