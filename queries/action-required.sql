@@ -1,4 +1,6 @@
 -- The breaking changes between two versions: what to read before an upgrade.
+--
+-- @example --from 1.0.1 --to 1.2.0
 WITH
 -- @include upgrade-notes
 SELECT version, kind, is_breaking, certainty, component, text, refs, url

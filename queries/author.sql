@@ -2,6 +2,7 @@
 --
 -- @param name author... required -- A handle, with or without @, or a name
 -- @needs authors
+-- @example --name dev-a --kind fix
 WITH
 -- @include scope
 SELECT c.project, v.version, c.first_released_on AS released_on, c.kind, c.component, c.text, c.refs, c.url
@@ -11,9 +12,9 @@ JOIN versions v ON v.id = wording.version_id
 WHERE c.change_id IN (
     SELECT credit.change_id
     FROM authors a
-    JOIN entry_authors ea ON ea.author_id = a.id
-    JOIN entries e ON e.id = ea.entry_id
-    JOIN changes credit ON credit.change_id = e.change_id AND credit.credit_entry_id = e.id
+    CROSS JOIN entry_authors ea ON ea.author_id = a.id
+    CROSS JOIN entries e ON e.id = ea.entry_id
+    CROSS JOIN changes credit ON credit.change_id = e.change_id AND credit.credit_entry_id = e.id
     WHERE a.name IN (SELECT value FROM json_each(:name)))
 AND +c.project_id IN (SELECT id FROM scope) AND
 -- @include filters c c.first_released_on

@@ -1,17 +1,30 @@
 -- The changes that several series list, with every version that has them.
 --
 -- @param series series... -- Only those that this series lists, such as 1.27
+-- @example --series 1.1
 WITH
--- @include scope
-,
+-- @include scope,
+-- Each is listed in a series other than the one that it was made in.
+backported AS (
+    SELECT DISTINCT c.change_id
+    FROM scope p
+    CROSS JOIN versions v ON v.project_id = p.id
+    CROSS JOIN entries e ON e.version_id = v.id
+    CROSS JOIN changes c ON c.change_id = e.change_id
+    WHERE :series IS NULL AND c.home_version_id <> v.id
+    AND v.series <> (SELECT series FROM versions WHERE id = c.home_version_id)
+),
+in_series AS (
+    SELECT e.change_id
+    FROM scope p
+    CROSS JOIN versions v ON v.project_id = p.id AND v.series IN (SELECT value FROM json_each(:series))
+    CROSS JOIN entries e ON e.version_id = v.id
+),
 spread AS (
     SELECT e.change_id, count(DISTINCT v.series) AS series_count, max(v.sort_key) AS sort_key
     FROM entries e
-    JOIN versions v ON v.id = e.version_id
-    WHERE e.change_id IN (
-        SELECT e.change_id
-        FROM versions v CROSS JOIN entries e ON e.version_id = v.id
-        WHERE v.project_id IN (SELECT id FROM scope) AND (:series IS NULL OR v.series IN (SELECT value FROM json_each(:series))))
+    CROSS JOIN versions v ON v.id = e.version_id
+    WHERE e.change_id IN (SELECT * FROM backported UNION ALL SELECT * FROM in_series)
     GROUP BY e.change_id
     HAVING series_count > 1
 )

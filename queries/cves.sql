@@ -1,38 +1,59 @@
 -- The CVEs that are fixed between two versions, or in the whole history.
 --
 -- A row a CVE. One that `from` already has a fix for is left out, also where only an advisory says so.
+--
+-- @example --from 1.0.1 --to 1.2.0
 WITH
--- @include scope
-,
--- @include range
-,
+-- @include scope,
+-- @include range,
 named AS MATERIALIZED (
-    SELECT r.key AS cve, e.id AS entry_id, e.change_id, e.version_id, h.project_id, h.is_in_from
+    SELECT r.key AS cve, e.id AS entry_id, e.change_id, h.version, h.sort_key,
+           h.is_between, h.is_above, h.is_in_from, h.is_side_patch, h.is_late
     FROM refs r
     CROSS JOIN entries e ON e.id = r.entry_id
     CROSS JOIN history h ON h.id = e.version_id
     WHERE r.key GLOB 'CVE-*' AND r.is_own
 ),
+-- An advisory's "Fixed Versions" may name releases whose own notes are silent.
+advised AS MATERIALIZED (
+    SELECT named.cve, named.entry_id, f.version, version_key(f.version) AS sort_key, version_series(f.version) AS series
+    FROM named
+    CROSS JOIN fixed_versions f USING (entry_id)
+),
 already_fixed AS (
     SELECT cve FROM named WHERE is_in_from
     UNION
-    SELECT named.cve
-    FROM named JOIN fixed_versions f USING (entry_id)
-    WHERE version_series(f.version) = version_series(:from) AND version_key(f.version) <= version_key(:from)
+    SELECT cve FROM advised WHERE series = version_series(:from) AND sort_key <= version_key(:from)
+),
+-- Differently worded fixes are different changes, so a side patch is also checked by the CVE itself.
+fixed_later AS (
+    SELECT cve FROM named WHERE is_above
+    UNION
+    SELECT cve FROM advised WHERE series = version_series(:to) AND sort_key > version_key(:to)
+),
+candidates AS (
+    SELECT cve, entry_id, version, sort_key, iif(is_side_patch, 'likely', 'listed') AS certainty, 0 AS is_advised
+    FROM named
+    WHERE is_between AND NOT (is_side_patch AND (is_late OR cve IN fixed_later)) AND
+    -- @include in-range named
+    UNION ALL
+    SELECT cve, entry_id, version, sort_key, 'listed', 1
+    FROM advised
+    WHERE series = version_series(:to) AND sort_key <= version_key(:to)
 ),
 fixes AS (
-    SELECT named.cve, n.project, n.version, n.sort_key, nc.certainty, n.entry_id,
-           row_number() OVER (
-               PARTITION BY n.project, named.cve
-               ORDER BY nc.certainty = 'likely', n.is_prerelease, n.sort_key, n.kind <> 'security', n.line) AS place
-    FROM named
-    JOIN new_changes nc ON nc.change_id = named.change_id AND nc.version_id = named.version_id
-    JOIN notes n ON n.entry_id = named.entry_id
-    WHERE named.cve NOT IN already_fixed AND
+    SELECT candidates.*, row_number() OVER (
+        PARTITION BY n.project_id, cve
+        ORDER BY certainty = 'likely', n.is_prerelease AND NOT is_advised, candidates.sort_key, is_advised,
+                 n.kind <> 'security', n.line) AS place
+    FROM candidates
+    CROSS JOIN notes n USING (entry_id)
+    WHERE cve NOT IN already_fixed AND
     -- @include filters n n.released_on
 )
-SELECT fixes.project, cve, fixes.version AS fixed_in, certainty, n.text, n.url
+SELECT n.project, cve, fixes.version AS fixed_in, certainty, n.text,
+       coalesce((SELECT url FROM refs WHERE entry_id = n.entry_id AND key = cve), n.url) AS url
 FROM fixes
-JOIN notes n USING (entry_id)
+CROSS JOIN notes n USING (entry_id)
 WHERE place = 1
-ORDER BY fixes.project, fixes.sort_key, cve
+ORDER BY n.project, fixes.sort_key, cve

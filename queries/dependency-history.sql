@@ -2,6 +2,7 @@
 --
 -- @param module text... required -- A module's name, or part of it
 -- @needs dependencies
+-- @example --module runc
 WITH
 -- @include scope
 SELECT DISTINCT p.name AS project, v.version, d.module, d.action, d.old_version, d.new_version

@@ -1,6 +1,8 @@
 -- What is deprecated or removed between two versions.
 --
 -- Also lists changes of other kinds that speak of a deprecation, unless they are fixes, tests or docs.
+--
+-- @example --from 1.0.1 --to 1.2.0
 WITH
 -- @include upgrade-notes
 SELECT version, kind, is_breaking, certainty, component, text, refs, url

@@ -4,9 +4,9 @@
 -- where only a list of fixed versions says so. A mere mention counts only if no entry is named by it.
 --
 -- @param ref ref... required -- Such as 59020, '#59020', owner/repo#12, KT-55528, CVE-2023-3955 or a URL
+-- @example --ref CVE-2024-0001
 WITH
--- @include scope
-,
+-- @include scope,
 asked AS (
     SELECT value AS ref, substr(value, instr(value, '#') + 1) AS key, nullif(substr(value, 1, instr(value, '#') - 1), '') AS repo
     FROM json_each(:ref)
@@ -16,7 +16,7 @@ naming AS MATERIALIZED (
         SELECT asked.ref, r.entry_id, e.change_id, r.is_own, max(r.is_own) OVER (PARTITION BY asked.ref, v.project_id) AS any_is_own
         FROM asked
         -- A commit may be given, and may be listed, by the start of its hash.
-        CROSS JOIN refs r ON r.key BETWEEN substr(asked.key, 1, 7) AND asked.key || 'g'
+        CROSS JOIN refs r ON r.key BETWEEN substr(asked.key, 1, 7) AND asked.key || iif(length(asked.key) < 7, '', 'g')
         JOIN entries e ON e.id = r.entry_id
         JOIN versions v ON v.id = e.version_id
         WHERE +v.project_id IN (SELECT id FROM scope)
@@ -29,12 +29,12 @@ found AS MATERIALIZED (
     SELECT naming.ref, n.project, n.series, n.version, n.sort_key, n.is_prerelease, n.released_on, n.text,
            iif(n.entry_id = naming.entry_id, 1, 2) AS way
     FROM naming
-    JOIN notes n USING (change_id)
-    UNION
+    CROSS JOIN notes n USING (change_id)
+    UNION ALL
     SELECT naming.ref, n.project, version_series(f.version), f.version, version_key(f.version), 0, NULL, n.text, 3
     FROM naming
-    JOIN fixed_versions f USING (entry_id)
-    JOIN notes n USING (entry_id)
+    CROSS JOIN fixed_versions f USING (entry_id)
+    CROSS JOIN notes n USING (entry_id)
 )
 SELECT DISTINCT
     project, ref, series,

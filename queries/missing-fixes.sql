@@ -2,9 +2,9 @@
 --
 -- @param version version required -- The version that you run now
 -- @param kind kind... = ["fix", "security"] -- Only this kind
+-- @example --version 1.1.0
 WITH
--- @include scope
-,
+-- @include scope,
 series AS MATERIALIZED (
     SELECT v.id, v.sort_key, v.is_prerelease, v.sort_key > version_key(:version, p.version_scheme) AS is_later
     FROM scope p

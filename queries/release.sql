@@ -1,6 +1,7 @@
 -- The entries of one release, in the changelog's order.
 --
 -- @param version version required -- The release to show
+-- @example --version 1.1.0
 WITH
 -- @include scope
 SELECT n.version, n.kind, n.is_breaking, n.component, n.text, n.authors, n.refs, n.url

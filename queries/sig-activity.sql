@@ -3,13 +3,12 @@
 -- A change with several SIGs counts for each.
 --
 -- @needs sigs
+-- @example --from 1.0.1 --to 1.2.0
 WITH
--- @include scope
-,
--- @include range
-,
+-- @include scope,
+-- @include range,
 tagged AS MATERIALIZED (
-    SELECT es.sig_id, c.kind = 'fix' AS is_fix, c.credit_entry_id
+    SELECT DISTINCT c.change_id, es.sig_id, c.kind = 'fix' AS is_fix, c.credit_entry_id
     FROM changes c
     CROSS JOIN entries e ON e.change_id = c.change_id
     CROSS JOIN entry_sigs es ON es.entry_id = e.id
@@ -17,7 +16,6 @@ tagged AS MATERIALIZED (
     -- @include in-range c
     AND
     -- @include filters c c.first_released_on
-    GROUP BY c.change_id, es.sig_id
 ),
 tally AS (
     SELECT sig_id, count(*) AS changes, sum(is_fix) AS fixes FROM tagged GROUP BY sig_id

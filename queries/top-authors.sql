@@ -3,11 +3,10 @@
 -- A change counts once, however many releases list it. Bots are left out, and ties share a rank.
 --
 -- @param topic text... -- Only changes with all of these words; end a word with * for a prefix
+-- @example --kind fix --sig node --sig network
 WITH
--- @include scope
-,
--- @include range
-,
+-- @include scope,
+-- @include range,
 on_topic AS (
     SELECT e.change_id
     FROM json_each(:topic) topic
@@ -17,7 +16,9 @@ on_topic AS (
     -- The index does not split Chinese or Japanese into words.
     SELECT e.change_id
     FROM json_each(:topic) topic
-    CROSS JOIN entries e
+    CROSS JOIN scope p
+    CROSS JOIN versions v ON v.project_id = p.id
+    CROSS JOIN entries e ON e.version_id = v.id
     WHERE topic.value GLOB '*[⺀-龿]*' AND instr(e.text, topic.value)
 ),
 counted AS (

@@ -4,11 +4,10 @@
 --
 -- @param from version required -- The version that you run now
 -- @param to version required -- The version that you move to
+-- @example --from 1.0.2 --to 1.1.0
 WITH
--- @include scope
-,
--- @include range
-,
+-- @include scope,
+-- @include range,
 later AS (
     SELECT e.change_id, h.version, min(h.preference) AS preference
     FROM history h

@@ -2,6 +2,8 @@
 --
 -- Each change shows once, and none that `from` already has. `certainty` is `likely` where only patches of an
 -- older series list a change, so that the changelog cannot prove that `to` has it.
+--
+-- @example --from 1.0.1 --to 1.2.0 --sig node
 WITH
 -- @include upgrade-notes
 SELECT version, kind, is_breaking, certainty, component, text, refs, url

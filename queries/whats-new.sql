@@ -3,9 +3,9 @@
 -- @param since time -- First stored at or after this day or time (UTC), or in the last 7d, say
 -- @param until time -- First stored at or before this day or time
 -- @param after-run integer -- First stored by a later run than this one; see ingest-history
+-- @example --since 7d
 WITH
--- @include scope
-,
+-- @include scope,
 chosen_runs AS MATERIALIZED (
     SELECT id FROM runs
     WHERE (:since IS NULL OR started_at >= :since)

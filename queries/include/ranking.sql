@@ -1,4 +1,4 @@
--- @param limit integer = 20 -- How many authors to show; 0 for all
+-- @param limit count = 20 -- How many authors to show; 0 for all
 -- @needs authors
 credits AS MATERIALIZED (
     SELECT ea.author_id, counted.credit_entry_id AS entry_id

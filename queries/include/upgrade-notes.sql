@@ -1,9 +1,7 @@
 -- @param from version required -- The version that you run now
 -- @param to version required -- The version that you move to
--- @include scope
-,
--- @include range
-,
+-- @include scope,
+-- @include range,
 -- A row a change; several where its release gives it several different notes.
 upgrade_notes AS (
     SELECT

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::location::Location;
 use super::output_args::OutputArgs;
-use super::report_flags::{Target, catalog};
+use super::report_flags::{Target, catalog, spelling};
 use super::results::Results;
 use super::{console, duration, ingest};
 use crate::error::Result;
@@ -65,18 +65,21 @@ impl Args {
     pub fn run_with(&self, location: &Location, target: Option<Target>, options: output::Options) -> Result<()> {
         let store = location.store()?;
         let results = Results::new(&options, Some(&store));
-        let Some(Target { report, mut given }) = target else { return list(&catalog(&self.queries)?, results) };
-        given.extend(self.params.iter().cloned());
+        let Some(mut target) = target else { return list(&catalog(&self.queries)?, results) };
+        target.given.extend(self.params.iter().cloned());
+        let Target { report, given } = &target;
         if self.show_sql {
-            return console::write(report.standalone(&given).as_bytes());
+            Arguments::partial(report, given)?;
+            return console::write(report.standalone(given).as_bytes());
         }
-        let arguments = Arguments::new(&report, &given)?;
+        target.check_unflagged()?;
+        let arguments = Arguments::new(report, given)?;
         let mut session = match &self.source[..] {
             [] => location.session()?.0,
             sources => Session::new(ingest::into_memory(sources)?)?,
         };
-        session.timeout = self.timeout.filter(|timeout| !timeout.is_zero());
-        results.of_report(&mut session, &report, &arguments)
+        session.timeout = self.timeout;
+        results.of_report(&mut session, report, &arguments)
     }
 }
 
@@ -87,9 +90,8 @@ pub fn list(catalog: &Catalog, results: Results) -> Result<()> {
             |report| if catalog.is_built_in(name) { Ok(report) } else { empty.compiles(&report).map(|()| report) };
         match catalog.get(name).map(|report| report.and_then(checked)) {
             Some(Ok(report)) => {
-                let required =
-                    report.parameters.iter().filter(|parameter| parameter.is_required && parameter.default.is_empty());
-                let flags: Vec<String> = required.map(|parameter| format!("--{}", parameter.name)).collect();
+                let required = report.parameters.iter().filter(|parameter| parameter.must_be_given());
+                let flags: Vec<String> = required.map(spelling).collect();
                 rows.push([name.to_owned(), flags.join(" "), report.summary()]);
             }
             Some(Err(error)) => console::note(&format!("the report `{name}` is broken: {error}")),

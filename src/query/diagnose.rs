@@ -30,6 +30,9 @@ pub fn explain(error: rusqlite::Error, report: &Report, columns: &[Column]) -> E
         rusqlite::Error::SqliteFailure(code, Some(message)) if code.code == ErrorCode::Unknown => (message, None),
         other => return Error::from(other),
     };
+    if message.starts_with("cannot modify") {
+        return not_read_only(report);
+    }
     let unknown = ["no such column: ", "no such table: "].into_iter().find_map(|start| message.strip_prefix(start));
     let offset = offset.or_else(|| report.sql.find(unknown?)).filter(|&offset| report.sql.is_char_boundary(offset));
     let hint = unknown.map(|name| hint(name, message.contains("table:"), report, columns)).unwrap_or_default();
@@ -50,6 +53,10 @@ fn hint(written: &str, is_table: bool, report: &Report, columns: &[Column]) -> S
     }
     let sql = report.sql.to_lowercase();
     let used: Vec<&str> = sql.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+    let owners: Vec<&str> = columns.iter().filter(|column| column.name == name).map(|column| column.table).collect();
+    if !is_table && !owners.is_empty() && (name != written || !owners.iter().any(|table| used.contains(table))) {
+        return format!("; it is a column of `{}`", owners.join("`, `"));
+    }
     let near = match is_table {
         true => nearest(name, columns.iter().map(|column| column.table)),
         false => nearest(

@@ -2,14 +2,17 @@
 
 mod arguments;
 mod catalog;
+mod convert;
 mod diagnose;
 mod functions;
 mod lexer;
+mod no_rows;
 mod parameter;
 mod report;
 pub mod schema;
 pub mod search;
 mod session;
+mod verify;
 
 pub use self::arguments::Arguments;
 pub use self::catalog::{Catalog, is_sql_file};

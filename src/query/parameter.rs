@@ -1,14 +1,15 @@
 //! One `-- @param NAME TYPE[...] [required | = DEFAULT] -- HELP` line.
 
+use super::convert::convert;
 use crate::model::named_enum;
 use crate::suggest::advice;
 
 named_enum!(
     /// `Any` is the type of a `:name` that no header declares.
     Type {
-        Text = "text", Integer = "integer", Number = "number", Flag = "flag", Date = "date", Time = "time",
-        Version = "version", Series = "series", Project = "project", Kind = "kind", Sig = "sig", Author = "author",
-        Ref = "ref", Any = "any",
+        Text = "text", Integer = "integer", Count = "count", Number = "number", Flag = "flag", Date = "date",
+        Time = "time", Version = "version", Series = "series", Project = "project", Kind = "kind", Sig = "sig",
+        Author = "author", Ref = "ref", Any = "any",
     }
 );
 
@@ -45,8 +46,7 @@ impl Parameter {
     pub fn parse(line: &str) -> Result<Self, String> {
         let (name, rest) = next_word(line);
         let (written_type, rest) = next_word(rest);
-        let is_name =
-            name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
+        let is_name = name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
         if !is_name || written_type.is_empty() {
             return Err("write a parameter as `-- @param NAME TYPE [required | = DEFAULT] -- HELP`".to_owned());
         }
@@ -58,6 +58,9 @@ impl Parameter {
             (_, Some(value)) => read_default(value.trim_start()).map(|(default, rest)| (false, default, rest))?,
             _ => (false, Vec::new(), rest),
         };
+        for value in &default {
+            convert(value_type, value).map_err(|cause| format!("the default of `{name}`: {cause}"))?;
+        }
         let help = match rest.trim() {
             "" => "",
             rest => rest
@@ -72,6 +75,10 @@ impl Parameter {
             default,
             help: help.trim().to_owned(),
         })
+    }
+
+    pub fn must_be_given(&self) -> bool {
+        self.is_required && self.default.is_empty()
     }
 
     /// The line that `parse` reads back as this parameter.

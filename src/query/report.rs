@@ -1,4 +1,4 @@
-//! A piece of SQL with what its comments declare: help, parameters, includes and needs.
+//! A piece of SQL with what its comments declare: help, parameters, examples, includes and needs.
 
 use super::lexer;
 use super::parameter::{Parameter, flag_name};
@@ -8,6 +8,8 @@ use crate::suggest::advice;
 
 /// Fragments of SQL that reports share. `$1` and `$2` stand for the words after the name in `@include`.
 const INCLUDES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/includes.rs"));
+
+const DIRECTIVES: [&str; 4] = ["param", "needs", "example", "include"];
 
 named_enum!(
     /// What a report is about that a changelog may not have, to explain an empty result.
@@ -23,6 +25,8 @@ pub struct Report {
     pub help: String,
     pub parameters: Vec<Parameter>,
     pub needs: Vec<Need>,
+    /// The flags of each `@example`.
+    pub examples: Vec<String>,
     /// With includes expanded, and no header.
     pub sql: String,
     /// For each line of `sql`, the line of the file that it came from.
@@ -56,7 +60,7 @@ impl Report {
 
     fn take_line(&mut self, line: &str, indent: &str, number: usize) -> Result<(), String> {
         let directive = line.trim().strip_prefix("--").and_then(|comment| comment.trim_start().strip_prefix('@'));
-        match directive.map(|directive| directive.split_once(' ').unwrap_or((directive, ""))) {
+        match directive.map(|directive| directive.split_once(char::is_whitespace).unwrap_or((directive, ""))) {
             Some(("param", declaration)) => {
                 // The first declaration wins, so a report can make an include's parameter required.
                 let parameter = Parameter::parse(declaration)?;
@@ -68,14 +72,16 @@ impl Report {
                 Need::from_name(what.trim())
                     .ok_or_else(|| format!("unknown need `{what}`{}", advice(what, Need::NAMES)))?,
             ),
+            Some(("example", flags)) => self.examples.push(flags.trim().to_owned()),
             Some(("include", call)) => {
                 self.include(call, &format!("{indent}{}", &line[..line.len() - line.trim_start().len()]), number)?
             }
-            Some((word, _)) if self.sql.is_empty() && strsim::damerau_levenshtein(word, "param") <= 2 => {
-                return Err(format!("unknown directive `@{word}`; did you mean `@param`?"));
+            // Any other `@word` is a comment, such as a handle, unless it looks like a slip.
+            Some((word, _))
+                if let Some(meant) = DIRECTIVES.iter().find(|name| strsim::osa_distance(word, name) <= 1) =>
+            {
+                return Err(format!("unknown directive `@{word}`; did you mean `@{meant}`?"));
             }
-            // The comma after an included table reads better at the end of that table's last line.
-            _ if line == "," && self.sql.ends_with(")\n") => self.sql.insert(self.sql.len() - 1, ','),
             _ => {
                 self.sql.extend([indent, line, "\n"]);
                 self.lines.push(number);
@@ -85,6 +91,8 @@ impl Report {
     }
 
     fn include(&mut self, call: &str, indent: &str, number: usize) -> Result<(), String> {
+        // A comma after the call follows the included text, for the next table of a WITH.
+        let (call, comma) = call.strip_suffix(',').map_or((call, ""), |call| (call, ","));
         let mut words = call.split_whitespace();
         let name = words.next().unwrap_or_default();
         let names = || INCLUDES.iter().map(|(name, _)| *name).collect::<Vec<_>>();
@@ -97,7 +105,7 @@ impl Report {
         if text.contains("$1") || text.contains("$2") {
             return Err(format!("`@include {name}` needs more words after it"));
         }
-        text.lines().try_for_each(|line| self.take_line(line, indent, number))
+        format!("{}{comma}", text.trim_end()).lines().try_for_each(|line| self.take_line(line, indent, number))
     }
 
     pub fn parameter(&self, name: &str) -> Option<&Parameter> {
@@ -128,6 +136,7 @@ impl Report {
             lines.push(Parameter { default, ..parameter.clone() }.declaration());
         }
         lines.extend(self.needs.iter().map(|need| format!("-- @needs {}", need.name())));
+        lines.extend(self.examples.iter().map(|flags| format!("-- @example {flags}")));
         lines.push(self.sql.clone());
         lines.join("\n")
     }

@@ -5,22 +5,28 @@
 -- @param ref ref -- A reference that finds its entries whatever their text
 -- @param marks flag -- Whether to mark matches for the terminal
 -- @param author author... -- Only this author
--- @param limit integer = 0 -- How many changes to show; 0 for all
+-- @param limit count = 0 -- How many changes to show; 0 for all
 WITH
--- @include scope
-,
+-- @include scope,
 hits AS MATERIALIZED (
-    SELECT rowid AS entry_id, rank AS score FROM entries_fts WHERE :fts NOT NULL AND entries_fts MATCH :fts
+    SELECT rowid AS entry_id, rank AS score,
+           iif(:marks, highlight(entries_fts, 0, char(0xE000), char(0xE001)), NULL) AS marked
+    FROM entries_fts
+    WHERE :fts NOT NULL AND entries_fts MATCH :fts
     UNION ALL
     -- With no index to rank them, a short text is the better match.
-    SELECT e.id, length(e.text)
+    SELECT e.id, length(e.text),
+           iif(:marks, replace(e.text, :substrings ->> 0, char(0xE000) || (:substrings ->> 0) || char(0xE001)), NULL)
     FROM scope p CROSS JOIN versions v ON v.project_id = p.id CROSS JOIN entries e ON e.version_id = v.id
     WHERE :fts IS NULL AND instr(lower(e.text), :substrings ->> 0)
     UNION ALL
-    SELECT entry_id, -1000 - is_own FROM refs WHERE key = substr(:ref, instr(:ref, '#') + 1)
+    SELECT entry_id, -1000 - is_own, NULL
+    FROM refs
+    WHERE key = substr(:ref, instr(:ref, '#') + 1)
+    AND (instr(:ref, '#') <= 1 OR lower(label) = :ref OR instr(lower(url), '/' || substr(:ref, 1, instr(:ref, '#') - 1) || '/'))
 ),
 best AS (
-    SELECT e.change_id, hits.entry_id, min(hits.score) AS score
+    SELECT e.change_id, hits.entry_id, hits.marked, min(hits.score) AS score
     FROM hits
     CROSS JOIN entries e ON e.id = hits.entry_id
     WHERE :substrings IS NULL OR NOT EXISTS (SELECT 1 FROM json_each(:substrings) WHERE NOT instr(lower(e.text), value))
@@ -43,13 +49,7 @@ SELECT
     c.project,
     coalesce(c.first_stable, c.first_version) AS version,
     c.kind,
-    CASE
-        WHEN NOT :marks THEN e.text
-        WHEN :fts IS NULL THEN replace(e.text, :substrings ->> 0, char(0xE000) || (:substrings ->> 0) || char(0xE001))
-        ELSE coalesce((
-            SELECT highlight(entries_fts, 0, char(0xE000), char(0xE001))
-            FROM entries_fts WHERE entries_fts MATCH :fts AND rowid = e.id), e.text)
-    END AS text,
+    coalesce(shown.marked, e.text) AS text,
     c.refs,
     c.url,
     c.change_id

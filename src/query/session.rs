@@ -46,6 +46,7 @@ pub trait Sink {
 
 pub struct Session {
     db: Connection,
+    /// Zero is no limit.
     pub timeout: Option<Duration>,
 }
 
@@ -54,7 +55,8 @@ impl Session {
         functions::register(&db)?;
         // Even a read-only connection writes files through ATTACH and VACUUM INTO.
         db.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0)?;
-        db.execute_batch("PRAGMA query_only = ON; PRAGMA cache_size = -16000")?;
+        // A small cache is the faster one: reading a page again costs less than touching fresh memory.
+        db.execute_batch("PRAGMA query_only = ON; PRAGMA cache_size = -512")?;
         db.authorizer(Some(authorize))?;
         Ok(Self { db, timeout: None })
     }
@@ -80,7 +82,8 @@ impl Session {
 
     pub fn run(&mut self, report: &Report, arguments: &Arguments, sink: &mut dyn Sink) -> Result<()> {
         IS_INTERRUPTED.store(false, Ordering::Relaxed);
-        let deadline = self.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+        let deadline =
+            self.timeout.filter(|timeout| !timeout.is_zero()).and_then(|limit| Instant::now().checked_add(limit));
         let must_stop = move || {
             IS_INTERRUPTED.load(Ordering::Relaxed) || deadline.is_some_and(|deadline| Instant::now() >= deadline)
         };

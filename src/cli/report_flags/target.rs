@@ -1,18 +1,14 @@
-//! Gives `query` the flags of the report that it names. That report must be found before clap can parse.
+//! Finds what `query` is asked to run. Its flags depend on that, so it comes before clap can parse.
 
 use std::ffi::OsString;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use clap::{Arg, ArgAction, ArgMatches, Command};
+use clap::{ArgAction, Command};
 
 use crate::error::{Error, Result};
-use crate::model::Kind;
-use crate::query::{Catalog, Parameter, Report, Type, is_sql_file};
+use crate::query::{Catalog, Report, is_sql_file};
 use crate::suggest::advice;
-
-/// Flags that `query` has without declaring them itself.
-const INHERITED: &[&str] = &["help", "db", "config"];
 
 /// What `query` was asked to run.
 pub struct Target {
@@ -65,46 +61,6 @@ impl Target {
             _ => Ok(None),
         }
     }
-
-    pub fn add_flags(&self, query: Command) -> Command {
-        let is_free =
-            |name: &str| !INHERITED.contains(&name) && query.get_arguments().all(|arg| arg.get_long() != Some(name));
-        let flags: Vec<Arg> =
-            self.report.parameters.iter().filter(|parameter| is_free(&parameter.name)).map(flag).collect();
-        let required =
-            self.report.parameters.iter().filter(|parameter| parameter.is_required && parameter.default.is_empty());
-        let usage: String =
-            required.map(|parameter| format!(" --{} <{}>", parameter.name, value_name(parameter))).collect();
-        let call = format!("relhist query {}{usage}", self.report.name);
-        let own = query.get_arguments().filter(|arg| !arg.is_positional()).cloned();
-        // A new command, so that the report's flags come first in its help.
-        Command::new("query")
-            .about(self.report.summary())
-            .long_about(
-                self.report
-                    .help
-                    .split("\n\n")
-                    .map(|paragraph| paragraph.replace('\n', " "))
-                    .collect::<Vec<_>>()
-                    .join("\n\n"),
-            )
-            .override_usage(format!("{call} [OPTIONS]"))
-            .after_help(format!("Example:\n  {call} -o result.xlsx"))
-            .args(flags)
-            .args(own)
-            .arg(
-                Arg::new("target").hide(true).value_parser(|_: &str| {
-                    Err::<String, _>("give one report or statement, in quotes if it has spaces")
-                }),
-            )
-    }
-
-    pub fn read_flags(&mut self, matches: &ArgMatches) {
-        for parameter in &self.report.parameters {
-            let values = matches.try_get_many::<String>(&id_of(parameter)).ok().flatten().into_iter().flatten();
-            self.given.extend(values.map(|value| (parameter.name.clone(), value.clone())));
-        }
-    }
 }
 
 fn load(target: &OsString, folders: &[PathBuf]) -> Result<Report> {
@@ -123,35 +79,5 @@ fn load(target: &OsString, folders: &[PathBuf]) -> Result<Report> {
             advice(&word, &catalog.names())
         ))),
         None => Report::parse("SQL", "SQL", &word),
-    }
-}
-
-fn id_of(parameter: &Parameter) -> String {
-    format!(":{}", parameter.name)
-}
-
-fn value_name(parameter: &Parameter) -> String {
-    parameter.value_type.name().replace("any", "value").replace("integer", "n").to_uppercase()
-}
-
-fn flag(parameter: &Parameter) -> Arg {
-    let mut help = parameter.help.clone();
-    if parameter.value_type == Type::Kind {
-        help += &format!(": {}", Kind::NAMES.join(", "));
-    }
-    if parameter.is_list {
-        help += " [repeatable]";
-    }
-    if !parameter.default.is_empty() {
-        help += &format!(" [default: {}]", parameter.default.join(", "));
-    }
-    let arg = Arg::new(id_of(parameter))
-        .long(parameter.name.clone())
-        .help(help)
-        .help_heading("Parameters")
-        .action(ArgAction::Append);
-    match parameter.value_type {
-        Type::Flag => arg.num_args(0).default_missing_value("true"),
-        _ => arg.value_name(value_name(parameter)).allow_negative_numbers(true),
     }
 }

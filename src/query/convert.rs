@@ -1,0 +1,110 @@
+//! Turns a value as a user types it into the form that the store has.
+
+use chrono::{DateTime, NaiveDate, SecondsFormat, TimeDelta, Utc};
+use rusqlite::types::Value;
+
+use super::parameter::Type;
+use crate::model::Kind;
+use crate::names::sig_name;
+use crate::suggest::advice;
+use crate::version::{Scheme, Version};
+
+pub fn convert(value_type: Type, written: &str) -> Result<Value, String> {
+    let text = written.trim();
+    let not = |what: &str| format!("`{text}` is not {what}");
+    let version = || Version::parse(text, Scheme::Semantic).or_else(|| Version::parse(text, Scheme::Debian));
+    Ok(Value::Text(match value_type {
+        // Only a number that reads back the same, so `007` and `1.10` stay text.
+        Type::Any => {
+            return Ok(written
+                .parse()
+                .ok()
+                .filter(|n: &i64| n.to_string() == written)
+                .map_or(Value::Text(written.to_owned()), Value::Integer));
+        }
+        Type::Integer => return text.parse().map(Value::Integer).map_err(|_| not("a whole number")),
+        Type::Count => {
+            let count = text.parse().ok().filter(|count| *count >= 0);
+            return count.map(Value::Integer).ok_or_else(|| not("a whole number from 0 up"));
+        }
+        Type::Number => {
+            return text
+                .parse()
+                .ok()
+                .filter(|number: &f64| number.is_finite())
+                .map(Value::Real)
+                .ok_or_else(|| not("a number"));
+        }
+        Type::Flag => {
+            return ["false", "true", "0", "1"]
+                .iter()
+                .position(|word| *word == text)
+                .map(|at| Value::Integer(at as i64 % 2))
+                .ok_or_else(|| not("true or false"));
+        }
+        Type::Text => written.to_owned(),
+        Type::Project => text.to_owned(),
+        Type::Author => text.trim_start_matches('@').to_owned(),
+        Type::Sig => sig_name(text),
+        Type::Kind => Kind::from_name(&text.to_lowercase())
+            .ok_or_else(|| format!("no kind `{text}`{}", advice(text, Kind::NAMES)))?
+            .name()
+            .to_owned(),
+        Type::Version => version().ok_or_else(|| not("a version such as 1.28.4"))?.text,
+        Type::Series => Version::parse(text.trim_end_matches(['x', 'X', '*', '.']), Scheme::Semantic)
+            .and_then(|version| version.series)
+            .ok_or_else(|| not("a series such as 1.28"))?,
+        Type::Ref => reference(text),
+        Type::Date => day(text)
+            .or_else(|| Some(ago(text, TimeDelta::days(1))?.date_naive()))
+            .ok_or_else(|| not("a date such as 2024-03-05, or a span such as 30d"))?
+            .to_string(),
+        Type::Time => {
+            let moment =
+                || text.parse().or_else(|_| format!("{text}Z").parse()).ok().or_else(|| ago(text, TimeDelta::zero()));
+            let precise = || moment().map(|moment: DateTime<Utc>| moment.to_rfc3339_opts(SecondsFormat::Secs, true));
+            day(text)
+                .map(|day| day.to_string())
+                .or_else(precise)
+                .ok_or_else(|| not("a date, a time such as 2024-03-05T06:00:00Z, or a span such as 7d"))?
+        }
+    }))
+}
+
+fn day(text: &str) -> Option<NaiveDate> {
+    text.parse().ok().filter(|_| text.find('-') == Some(4))
+}
+
+/// A span below `shortest` is refused: `6m` would be minutes, where months were meant.
+fn ago(text: &str, shortest: TimeDelta) -> Option<DateTime<Utc>> {
+    let span = TimeDelta::from_std(humantime::parse_duration(text).ok()?).ok()?;
+    Utc::now().checked_sub_signed(span).filter(|_| span >= shortest)
+}
+
+/// As `refs.label` writes it: `#12`, `owner/repo#12`, `KT-1`, `CVE-2023-3955` or a hash.
+fn reference(text: &str) -> String {
+    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    if let Some((_, path)) = text.split_once("://") {
+        let parts: Vec<&str> = path
+            .split(['#', '?'])
+            .next()
+            .unwrap_or(path)
+            .split('/')
+            .filter(|part| !["", "-"].contains(part))
+            .skip(1)
+            .collect();
+        return match parts.iter().rposition(|part| is_number(part)) {
+            Some(at @ 3..) => format!("{}#{}", parts[..at - 1].join("/"), parts[at]),
+            _ => reference(parts.last().unwrap_or(&"")),
+        };
+    }
+    let lower = text.to_lowercase();
+    match ["gh-", "pr", "#", "!"]
+        .iter()
+        .fold(lower.as_str(), |rest, prefix| rest.trim_start_matches(prefix).trim_start())
+    {
+        number if is_number(number) => format!("#{number}"),
+        _ if lower.contains('-') && !lower.contains('#') && !lower.starts_with("bpo-") => text.to_uppercase(),
+        _ => lower,
+    }
+}
