@@ -5,7 +5,7 @@ use std::sync::Once;
 
 use super::console;
 use crate::error::Result;
-use crate::output::{Options, Output};
+use crate::output::{self, Options, Output};
 use crate::query::{self, Arguments, Report, Session, Sink};
 use crate::value::Value;
 
@@ -60,12 +60,13 @@ impl Sink for Results<'_> {
     }
 }
 
-/// The query then ends in an error, so a half-written file is removed. A second Ctrl-C ends the process.
+/// The query then ends in an error, so a half-written file is removed. A second Ctrl-C ends the process,
+/// unless that would leave a pager behind on the terminal.
 fn stop_queries_on_ctrl_c() {
     static HANDLER: Once = Once::new();
     HANDLER.call_once(|| {
         let _ = ctrlc::set_handler(|| {
-            if query::interrupt() {
+            if query::interrupt() && !output::is_paging() {
                 std::process::exit(130);
             }
         });

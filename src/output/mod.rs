@@ -19,6 +19,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::value::Value;
 use destination::Destination;
 pub use format::Format;
+pub use pager::is_paging;
 pub use text::printable;
 
 pub const NAMES: [&str; 7] = Format::NAMES;
@@ -35,6 +36,19 @@ pub struct Options {
 }
 
 impl Options {
+    /// Takes what is not set from `defaults`. A file's extension outranks their format.
+    pub fn or(self, defaults: Self) -> Self {
+        Self {
+            format: self.format.or(self.file().and_then(Format::from_extension)).or(defaults.format),
+            path: self.path.or(defaults.path),
+            no_header: self.no_header || defaults.no_header,
+            delimiter: self.delimiter.or(defaults.delimiter),
+            bom: self.bom || defaults.bom,
+            verbatim: self.verbatim || defaults.verbatim,
+            no_pager: self.no_pager || defaults.no_pager,
+        }
+    }
+
     /// Whether the result is a table in colour. Only then may text hold `MATCH_START` and `MATCH_END`.
     pub fn shows_colour(&self) -> bool {
         matches!(self.chosen_format(), Ok(Format::Table))

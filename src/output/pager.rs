@@ -4,8 +4,16 @@ use std::env;
 use std::io::{self, Write};
 use std::mem;
 use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use unicode_width::UnicodeWidthStr;
+
+static IS_PAGING: AtomicBool = AtomicBool::new(false);
+
+/// Whether a pager has the terminal, and so takes Ctrl-C for itself.
+pub fn is_paging() -> bool {
+    IS_PAGING.load(Ordering::Relaxed)
+}
 
 /// The pager's command line, unless the user has set it to nothing.
 pub fn chosen_command() -> Option<String> {
@@ -43,6 +51,7 @@ impl<W: Write> Pager<W> {
             State::Paging(mut child) => drop(child.wait()),
             State::Plain => {}
         }
+        IS_PAGING.store(false, Ordering::Relaxed);
         self.terminal.flush()
     }
 }
@@ -59,6 +68,7 @@ impl<W: Write> Write for Pager<W> {
                 if height(held, columns) >= lines {
                     let held = mem::take(held);
                     self.state = spawn(&self.command).map_or(State::Plain, State::Paging);
+                    IS_PAGING.store(matches!(self.state, State::Paging(_)), Ordering::Relaxed);
                     self.write_all(&held)?;
                 }
                 Ok(bytes.len())

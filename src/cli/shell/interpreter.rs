@@ -30,6 +30,8 @@ pub struct Interpreter<'a> {
     store: PathBuf,
     /// Its `path` holds for one result.
     options: Options,
+    /// From `.output`. Its extension, if known, outranks the shell's format.
+    next_file: Option<PathBuf>,
     statement: String,
     pub is_done: bool,
 }
@@ -44,6 +46,7 @@ impl<'a> Interpreter<'a> {
             session,
             store,
             options: args.output.options(),
+            next_file: None,
             statement: String::new(),
             is_done: false,
         })
@@ -72,7 +75,8 @@ impl<'a> Interpreter<'a> {
     }
 
     fn next_options(&mut self) -> Options {
-        Options { path: self.options.path.take(), ..self.options.clone() }
+        let options = Options { path: self.options.path.take(), ..self.options.clone() };
+        Options { path: self.next_file.take(), ..Options::default() }.or(options)
     }
 
     fn run_sql(&mut self, sql: &str) -> Result<()> {
@@ -85,7 +89,7 @@ impl<'a> Interpreter<'a> {
             [".quit" | ".exit" | ".q"] => self.is_done = true,
             [".help"] => COMMANDS.iter().try_for_each(|(usage, help)| console::say(&format!("{usage:21}{help}")))?,
             [".format" | ".mode", name] => self.options.format = Some(name.parse()?),
-            [".output" | ".once", file] => self.options.path = Some(file.into()),
+            [".output" | ".once", file] => self.next_file = Some(file.into()),
             [".reports"] => {
                 query::list(&catalog(&self.args.queries)?, Results::new(&self.next_options(), Some(&self.store)))?
             }
@@ -111,6 +115,9 @@ impl<'a> Interpreter<'a> {
         if words[0] == "-" {
             return Err(Error::usage("the shell is reading standard input; name a report or a file"));
         }
+        if words.iter().any(|word| matches!(word.split('=').next(), Some("--db" | "--config"))) {
+            return Err(Error::usage("the shell has its store already; start another with `relhist shell --db FILE`"));
+        }
         let mut line: Vec<OsString> =
             ["relhist", "query"].into_iter().chain(words.iter().map(String::as_str)).map(OsString::from).collect();
         line.extend(self.args.queries.iter().flat_map(|folder| ["--queries".into(), folder.into()]));
@@ -118,9 +125,7 @@ impl<'a> Interpreter<'a> {
             return Ok(());
         };
         args.timeout = args.timeout.or(self.args.timeout);
-        // Output flags on the line stand for themselves; without them the shell's settings hold.
-        let own = args.options();
-        let options = if own.format.is_some() || own.path.is_some() { own } else { self.next_options() };
+        let options = args.options().or(self.next_options());
         args.run_with(self.location, target, options)
     }
 }

@@ -50,14 +50,28 @@ impl Args {
 
 /// Stops at the first error, as a script should.
 fn run_script(interpreter: &mut Interpreter) -> Result<()> {
-    for line in io::stdin().lock().lines() {
-        let line = line.map_err(|error| Error::from(error).at("standard input"))?;
-        interpreter.take_line(line.trim_start_matches('\u{feff}'))?;
+    let mut first_line = 1;
+    // The last statement needs no semicolon.
+    for (number, line) in (1..).zip(io::stdin().lock().lines().chain([Ok(";".to_owned())])) {
+        if !interpreter.is_mid_statement() {
+            first_line = number;
+        }
+        let outcome =
+            line.map_err(Error::from).and_then(|line| interpreter.take_line(line.trim_start_matches('\u{feff}')));
+        // An empty message has been shown already.
+        outcome.map_err(|error| if error.message.is_empty() { error } else { error.at(place(first_line)) })?;
         if interpreter.is_done {
             return Ok(());
         }
     }
-    interpreter.take_line(";")
+    match interpreter.is_mid_statement() {
+        true => Err(Error::failed("a quote or a comment in this statement is not closed").at(place(first_line))),
+        false => Ok(()),
+    }
+}
+
+fn place(line: usize) -> String {
+    format!("standard input:{line}")
 }
 
 fn converse(interpreter: &mut Interpreter, words: Words) -> Result<()> {
