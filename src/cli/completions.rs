@@ -39,14 +39,20 @@ impl Args {
         let flags: BTreeSet<String> =
             reports.flat_map(|report| report.parameters).map(|parameter| parameter.name).collect();
         // The script is shell code, so a file's name gets into it only if it is plain.
-        let plain = names.into_iter().filter(|name| name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)));
+        let plain: Vec<String> =
+            names.into_iter().filter(|name| name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))).collect();
         let mut command = Cli::command().mut_subcommand("query", |query| {
             query
-                .mut_arg("target", |target| target.value_parser(PossibleValuesParser::new(plain)))
+                .mut_arg("target", |target| target.value_parser(PossibleValuesParser::new(&plain)))
                 .args(flags.iter().map(|name| Arg::new(name).long(name)))
         });
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut command, "relhist", &mut script);
+        if self.shell == Shell::Fish {
+            // clap gives fish the values of flags only.
+            let names = plain.join(" ");
+            script.extend(format!("complete -c relhist -n '__fish_seen_subcommand_from query' -a '{names}'\n").bytes());
+        }
         console::write(&script)
     }
 }
