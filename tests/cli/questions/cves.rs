@@ -1,0 +1,35 @@
+//! `cves` goes by the CVE, where `upgrade` goes by the change.
+
+use super::{NO_ROWS, harbor, rows};
+use crate::support::Sandbox;
+
+fn cves(store: &Sandbox, from: &str, to: &str) -> Vec<String> {
+    rows(store, &format!("query cves --from {from} --to {to}"), "cve fixed_in certainty")
+}
+
+#[test]
+fn an_advisory_speaks_for_a_release_whose_notes_are_silent() {
+    let store = harbor();
+    assert_eq!(cves(&store, "1.0.1", "1.0.2"), ["CVE-2024-1111|1.0.2|listed"]);
+    assert_eq!(cves(&store, "1.0.2", "1.1.1"), NO_ROWS);
+    assert_eq!(cves(&store, "1.0.0", "1.1.0"), NO_ROWS);
+}
+
+#[test]
+fn a_fix_that_comes_later_in_other_words_is_not_claimed() {
+    let store = Sandbox::holding(
+        "## 1.1.1\n- Fix an overflow in the winch (CVE-2024-2222)\n## 1.1.0 (2024-02-01)\n- Add a winch\n\
+         ## 1.0.2 (2024-03-01)\n- Tidy the deck\n## 1.0.1\n- Fix a winch overflow (CVE-2024-2222)\n## 1.0.0\n- Start\n",
+    );
+    assert_eq!(cves(&store, "1.0.0", "1.1.0"), NO_ROWS);
+    assert_eq!(cves(&store, "1.0.0", "1.1.1"), ["CVE-2024-2222|1.1.1|listed"]);
+    assert_eq!(cves(&store, "1.0.1", "1.1.1"), NO_ROWS);
+}
+
+#[test]
+fn a_cve_counts_when_only_a_pre_release_names_it() {
+    let store = Sandbox::holding(
+        "## 1.1.0\n- Fix the winch (#7)\n## 1.1.0-rc.1\n- Fix CVE-2024-2222 in the winch (#7)\n## 1.0.0\n- Start\n",
+    );
+    assert_eq!(cves(&store, "1.0.0", "1.1.0"), ["CVE-2024-2222|1.1.0-rc.1|listed"]);
+}

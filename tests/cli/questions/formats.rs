@@ -1,0 +1,90 @@
+//! Results on their way to a pipe or a file.
+
+use std::fs;
+use std::io::Read;
+
+use super::{harbor, run};
+
+const CELLS: &str = "SELECT '=1+1' AS a, -3 AS b, 'x|\"y\"' AS c, NULL AS d, '1.10' AS a";
+
+#[test]
+fn each_format_writes_the_same_cells() {
+    let store = harbor();
+    for (flags, expected) in [
+        ("csv", "a,b,c,d,a\r\n'=1+1,-3,\"x|\"\"y\"\"\",,1.10\r\n"),
+        ("csv --verbatim --no-header --delimiter ; --bom", "\u{feff}=1+1;-3;\"x|\"\"y\"\"\";;1.10\r\n"),
+        ("tsv", "a\tb\tc\td\ta\n'=1+1\t-3\t\"x|\"\"y\"\"\"\t\t1.10\n"),
+        ("jsonl", "{\"a\":\"=1+1\",\"b\":-3,\"c\":\"x|\\\"y\\\"\",\"d\":null,\"a_2\":\"1.10\"}\n"),
+        ("table", "a      b  c      d  a\n────  ──  ─────  ─  ────\n=1+1  -3  x|\"y\"     1.10\n"),
+    ] {
+        let call: Vec<&str> = ["query", CELLS, "--format"].into_iter().chain(flags.split(' ')).collect();
+        assert_eq!(store.run(&call).ok().stdout, expected, "{flags}");
+    }
+    assert_eq!(run(&store, "query 'SELECT 1 AS a WHERE 0' --format csv").ok().stdout, "a\r\n");
+}
+
+#[test]
+fn the_extension_picks_the_format() {
+    let store = harbor();
+    for (file, start) in
+        [("a.csv", "\u{feff}a,b"), ("a.tsv", "a\tb"), ("a.json", "["), ("a.md", "| a"), ("a.xlsx", "PK")]
+    {
+        assert_eq!(store.run(&["query", CELLS, "-o", file]).ok().stdout, "");
+        assert!(fs::read(store.path(file)).unwrap().starts_with(start.as_bytes()), "{file}");
+    }
+    store.run(&["query", CELLS, "-o", "a.pdf"]).fails(2).says("--format");
+}
+
+#[test]
+fn a_table_fits_its_width_and_passes_on_no_escape() {
+    let store = harbor();
+    for width in [40, 80, 160] {
+        let call = ["query", "upgrade", "--from", "1.0.0", "--to", "1.2.1", "--kind", "fix"];
+        let table = store.run_with_env(&[("COLUMNS", &width.to_string())], &call).ok().stdout;
+        assert!(table.contains("#40") && table.lines().all(|line| line.chars().count() <= width), "{table}");
+    }
+    assert_eq!(store.run(&["query", "SELECT char(27) || '[2J'", "--no-header"]).ok().stdout, "\\x1b[2J\n");
+}
+
+#[test]
+fn a_column_that_is_mostly_empty_gives_its_room_to_the_others() {
+    let sql = "SELECT iif(refs = '#1', 'a component with a rather long name', NULL) AS component, text FROM notes";
+    let table = harbor().run_with_env(&[("COLUMNS", "70")], &["query", sql]).ok().stdout;
+    assert!(table.contains("\nAdd the berth planner.\ncomponent: a component with"), "{table}");
+}
+
+#[test]
+fn a_failed_query_leaves_the_file_as_it_was() {
+    let store = harbor();
+    let file = store.write("out/kept.csv", "before");
+    store.run(&["query", "SELECT json(column1) FROM (VALUES ('1'), ('{'))", "-o", "out/kept.csv"]).fails(1);
+    assert_eq!(fs::read_to_string(file).unwrap(), "before");
+    assert_eq!(fs::read_dir(store.path("out")).unwrap().count(), 1);
+}
+
+#[test]
+fn the_store_is_never_the_output() {
+    let store = harbor();
+    for command in ["query releases", "query", "search buoy", "schema"] {
+        run(&store, &format!("{command} --format csv -o harbor/../relhist.db")).fails(2).says("damage the store");
+    }
+    assert_eq!(store.rows("SELECT name FROM projects"), ["harbor"]);
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let store = harbor();
+    let endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n";
+    for format in ["table", "csv", "json", "markdown"] {
+        let mut child = store.command(&["query", endless, "--format", format]).spawn().unwrap();
+        child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()), "{format}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_an_error() {
+    run(&harbor(), "query releases --format csv -o /dev/full").fails(1).says("cannot write to /dev/full");
+}

@@ -1,0 +1,90 @@
+//! Reports in `--queries` and `RELHIST_QUERIES`.
+
+use super::{harbor, rows, run};
+
+const BY_AUTHOR: &str = "\
+-- Entries by some people.
+--
+-- @param who author... required -- Whose
+-- @param most count = 2 -- How many
+-- @param breaking flag -- Only breaking ones
+SELECT refs FROM notes
+WHERE authors IN (SELECT value FROM json_each(:who)) AND is_breaking >= :breaking
+ORDER BY sort_key LIMIT :most
+";
+
+#[test]
+fn the_header_gives_the_listing_the_help_and_the_flags() {
+    let store = harbor();
+    store.write("mine/by-author.sql", BY_AUTHOR);
+    let listing = rows(&store, "query --queries mine", "report requires description");
+    assert!(listing.contains(&"by-author|--who|Entries by some people.".to_owned()), "{listing:?}");
+    assert!(run(&store, "query by-author --queries mine --help").ok().stdout.contains("How many [default: 2]"));
+    assert_eq!(rows(&store, "query by-author --queries mine --who @dev-c", "refs"), ["#22", "#13"]);
+    assert_eq!(rows(&store, "query --queries=mine by-author --breaking --who dev-c --who dev-a", "refs"), ["#13"]);
+    assert_eq!(rows(&store, "query mine/by-author.sql --who dev-c --most 1", "refs"), ["#22"]);
+}
+
+#[test]
+fn a_byte_order_mark_and_crlf_change_nothing() {
+    let store = harbor();
+    store.write("mine/by-author.sql", format!("\u{feff}{}", BY_AUTHOR.replace('\n', "\r\n")));
+    assert_eq!(rows(&store, "query by-author --queries mine --who dev-c", "refs"), ["#22", "#13"]);
+}
+
+#[test]
+fn the_flag_outranks_the_variable_which_outranks_a_saved_report() {
+    let store = harbor();
+    store.write("flag/releases.sql", "SELECT 'flag'");
+    store.write("variable/releases.sql", "SELECT 'variable'");
+    let answer = |flags: &[&str]| {
+        let call = [&["query", "releases", "--format", "tsv", "--no-header"], flags].concat();
+        store.run_with_env(&[("RELHIST_QUERIES", "variable")], &call).ok().stdout
+    };
+    assert_eq!([answer(&[]), answer(&["--queries", "flag"])], ["variable\n", "flag\n"]);
+    run(&store, "query --queries nowhere").fails(1).says("nowhere: cannot list");
+}
+
+#[test]
+fn includes_bring_their_parameters() {
+    let store = harbor();
+    let sql = "WITH\n-- @include scope,\n-- @include range\nSELECT refs FROM new_changes JOIN changes c USING (change_id)\n\
+               WHERE\n-- @include filters c c.first_released_on\n";
+    store.write("new.sql", sql);
+    assert_eq!(rows(&store, "query new.sql --from 1.1.0 --to 1.1.2 --sig network", "refs"), ["#20; #21; #23"]);
+}
+
+#[test]
+fn a_broken_report_is_named_with_its_line_and_disables_no_other() {
+    let store = harbor();
+    for (text, fault) in [
+        (
+            &b"-- Help\n-- @param n integr\nSELECT :n"[..],
+            "broken.sql:2: unknown type `integr`; did you mean `integer`?",
+        ),
+        (b"-- @param n integer = many\nSELECT :n", "broken.sql:1: the default of `n`"),
+        (b"-- @parm n text\nSELECT :n", "broken.sql:1: unknown directive `@parm`"),
+        (b"WITH\n-- @include scop\nSELECT 1", "broken.sql:2: unknown include `scop`"),
+        (b"SELECT 1 WHERE\n-- @include dates", "broken.sql:2: `@include dates` needs more words"),
+        (b"-- Help\nWITH\n-- @include scope\nSELECT txet FROM notes", "broken.sql:4: no such column: txet"),
+        (b"SELECT '\xff'", "broken.sql: is not UTF-8"),
+    ] {
+        store.write("mine/broken.sql", text);
+        run(&store, "query broken --queries mine").fails(1).says(fault);
+        assert!(run(&store, "query --queries mine").ok().says(fault).stdout.contains("upgrade"));
+        assert_eq!(rows(&store, "query top-authors --queries mine --limit 1", "author"), ["dev-a"]);
+    }
+}
+
+#[test]
+fn a_parameter_that_can_have_no_flag_is_reached_with_p() {
+    let store = harbor();
+    store.write("mine/echo.sql", "-- @param format text required\nSELECT :format AS said, :_x AS x");
+    assert_eq!(rows(&store, "query echo --queries mine -p format=pdf -p _x=1", "said x"), ["pdf|1"]);
+    run(&store, "query echo --queries mine").fails(2).says("needs -p format=");
+}
+
+#[test]
+fn a_comma_on_a_line_of_its_own_stays_out_of_a_comment() {
+    assert_eq!(rows(&harbor(), "query 'SELECT 1 AS a -- (first)\n,\n2 AS b'", "a b"), ["1|2"]);
+}

@@ -1,0 +1,61 @@
+//! `relhist search`
+
+use super::{NO_ROWS, harbor, harbor_and_skiff, rows, run};
+use crate::support::Sandbox;
+
+#[test]
+fn a_change_is_one_row_however_many_releases_list_it() {
+    let found = rows(&harbor(), "search BUOY leak", "project version text refs");
+    assert_eq!(found, ["harbor|1.0.2|Fix a leak in the buoy watcher.|#20; #21; #23"]);
+}
+
+#[test]
+fn the_best_match_is_first() {
+    let store = Sandbox::holding(
+        "## 1.0.0\n- Paint the hull, the deck, the cabin and also the mast (#1)\n- Step the mast on the mast foot (#2)\n\
+         - Add oars\n- Add a keel\n- Add a bell\n",
+    );
+    assert_eq!(rows(&store, "search mast", "refs"), ["#2", "#1"]);
+    assert_eq!(rows(&store, "search mast --limit 1", "refs"), ["#2"]);
+}
+
+#[test]
+fn words_are_literal() {
+    let store = harbor_and_skiff();
+    for (words, expected) in [
+        ("dock-proxy", &["#30"][..]),
+        ("C++", &["#30"]),
+        ("\"don't\"", &["#3"]),
+        ("cve-2024-1111", &["CVE-2024-1111"]),
+        ("initial", &["#15"]),
+        ("'uninit*'", &["#33"]),
+        ("'#22'", &["#22"]),
+        ("'other/repo#22'", &[]),
+        ("buoy OR crane", &[]),
+        ("'\"'", &[]),
+        ("'a:b ('", &[]),
+    ] {
+        assert_eq!(rows(&store, &format!("search {words}"), "refs"), expected, "{words}");
+    }
+    assert_eq!(rows(&store, "search 初始化", "text"), ["修复初始化时的崩溃问题"]);
+    run(&store, "search '*'").fails(2).says("give a word");
+}
+
+#[test]
+fn filters_narrow_it() {
+    let store = harbor_and_skiff();
+    assert_eq!(rows(&store, "search crane --project skiff", "refs"), ["#3"]);
+    assert_eq!(rows(&store, "search crane --component hull", "refs"), ["#3"]);
+    assert_eq!(rows(&store, "search crane --sig node --kind fix --author @dev-a", "refs"), ["#10; #11"]);
+    assert_eq!(rows(&store, "search crane --kind feature", "refs"), NO_ROWS);
+    assert_eq!(rows(&store, "search fix --since 2024-06-01", "refs"), ["#40; #41"]);
+    run(&store, "search crane --sig nod").fails(2).says("did you mean `node`?");
+}
+
+#[test]
+fn fts_passes_the_syntax_through() {
+    let store = harbor_and_skiff();
+    assert_eq!(rows(&store, "search --fts 'crane NOT crash'", "refs"), ["#3"]);
+    run(&store, "search --fts dock-proxy").fails(2).says("double quotes");
+    run(&store, "search --fts 'crane AND'").fails(2).says("syntax error");
+}

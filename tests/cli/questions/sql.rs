@@ -1,0 +1,107 @@
+//! Ad-hoc SQL: values, functions, errors, limits, and that it only reads.
+
+use std::fs;
+
+use super::{harbor, rows, run};
+use crate::support::{Sandbox, in_repository};
+
+const ENDLESS: &str = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n)";
+
+#[test]
+fn only_a_plain_integer_is_bound_as_one() {
+    let call = "query 'SELECT quote(:a) a, quote(:b) b, quote(:c) c, quote(:d) d' -p a=-7 -p b=1.10 -p c=007 -p d=x=y";
+    assert_eq!(rows(&harbor(), call, "a b c d"), ["-7|'1.10'|'007'|'x=y'"]);
+}
+
+#[test]
+fn the_added_functions_work() {
+    let store = harbor();
+    for (expression, value) in [
+        ("version_key('1.9') < version_key('v1.10')", "1"),
+        ("version_key('1.0-rc1') < version_key('1.0')", "1"),
+        ("version_key('1.0-rc1', 'debian') < version_key('1.0', 'debian')", "0"),
+        ("version_key('soon')", ""),
+        ("version_series('1.28.4')", "1.28"),
+        ("'Crane' REGEXP '(?i)^cr'", "1"),
+        ("NULL REGEXP 'a'", ""),
+        ("(SELECT count(*) FROM entries_fts(fts_query('dock-proxy')))", "1"),
+    ] {
+        assert_eq!(rows(&store, &format!("query \"SELECT {expression} AS x\""), "x"), [value], "{expression}");
+    }
+}
+
+#[test]
+fn an_error_points_at_its_place_and_suggests_a_name() {
+    let store = harbor();
+    for (sql, message) in [
+        (
+            "SELECT 1,\n  autors FROM notes",
+            "SQL:2: no such column: autors; did you mean `authors`?\n  autors FROM notes\n  ^",
+        ),
+        ("SELECT * FROM note", "did you mean `notes`?\n  SELECT * FROM note\n                ^"),
+        ("SELECT version FROM changes", "it is a column of `notes`"),
+        ("SELECT 'é' FORM notes", "syntax error"),
+        ("SELECT version_key(1.10)", "put the version in quotes"),
+        ("SELECT 'a' REGEXP '('", "unclosed group"),
+    ] {
+        assert_eq!(store.run(&["query", sql]).fails(1).says(message).stdout, "");
+    }
+    run(&store, "query missing.sql").fails(1).says("missing.sql: cannot be read");
+    run(&store, "query '-- only a comment'").fails(2).says("no SQL statement");
+    run(&Sandbox::new(), "query releases").fails(1).says("relhist ingest");
+}
+
+#[test]
+fn sql_changes_neither_the_store_nor_any_other_file() {
+    let store = harbor();
+    let before = fs::read(store.store()).unwrap();
+    for sql in [
+        "DELETE FROM refs",
+        "DELETE FROM notes",
+        "UPDATE projects SET name = 'x' RETURNING name",
+        "DROP TABLE warnings",
+        "CREATE TEMP TABLE t (a)",
+        "INSERT INTO entries_fts (entries_fts) VALUES ('delete-all')",
+        "PRAGMA user_version = 9",
+        "PRAGMA query_only = OFF",
+        "ATTACH 'other.db' AS other",
+        "VACUUM INTO 'other.db'",
+    ] {
+        store.run(&["query", sql]).fails(1).says("only statements that read");
+        store.run(&["query", sql, "--source", "harbor"]).fails(1).says("only statements that read");
+    }
+    store.run(&["query", "SELECT 1; DELETE FROM refs"]).fails(2).says("one statement at a time");
+    assert!(fs::read(store.store()).unwrap() == before && !store.path("other.db").exists());
+}
+
+#[test]
+fn source_answers_with_no_store() {
+    let empty = Sandbox::new();
+    empty
+        .write("harbor/CHANGELOG.md", fs::read(in_repository("tests/fixtures/questions/harbor/CHANGELOG.md")).unwrap());
+    assert_eq!(rows(&empty, "query init-fix-authors --source harbor", "author changes"), ["dev-a|2", "dev-d|1"]);
+    run(&empty, "query releases --source missing.md").fails(1).says("missing.md");
+    assert!(!empty.store().exists());
+}
+
+#[test]
+fn timeout_stops_a_runaway_query() {
+    let sql = format!("{ENDLESS} SELECT count(*) FROM n");
+    harbor().run(&["query", &sql, "--timeout", "0.05"]).fails(1).says("--timeout of 50ms");
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_stops_a_runaway_query() {
+    use std::io::{Read, copy, sink};
+    use std::process::Command;
+
+    let store = harbor();
+    let mut child =
+        store.command(&["query", &format!("{ENDLESS} SELECT i FROM n"), "--format", "csv"]).spawn().unwrap();
+    let mut output = child.stdout.take().unwrap();
+    output.read_exact(&mut [0]).unwrap();
+    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    copy(&mut output, &mut sink()).unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+}
