@@ -45,10 +45,10 @@ CREATE TABLE sources (
     last_error       TEXT,
     _snapshot_id     INTEGER REFERENCES _snapshots,
     _parser_revision INTEGER,
-    -- The folder or repository that it lies in, and the package within it, if it holds several.
+    -- The folder or repository that it lies in, and in a list of releases the prefix of its tags.
     _origin          TEXT,
     _package         TEXT,
-    UNIQUE (locator, project_id)
+    UNIQUE (locator, project_id, _package)
 ) STRICT;
 CREATE INDEX _sources_by_project ON sources (project_id);
 

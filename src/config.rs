@@ -46,8 +46,12 @@ pub struct Source {
 
 impl Config {
     /// The named file, else `relhist.toml` in the current folder if there is one.
+    pub fn path(named: Option<&Path>) -> Option<&Path> {
+        named.or_else(|| Some(Path::new(DEFAULT_NAME)).filter(|path| path.exists()))
+    }
+
     pub fn find(named: Option<&Path>) -> Result<Option<Self>> {
-        named.or_else(|| Some(Path::new(DEFAULT_NAME)).filter(|path| path.exists())).map(Self::read).transpose()
+        Self::path(named).map(Self::read).transpose()
     }
 
     fn read(path: &Path) -> Result<Self> {

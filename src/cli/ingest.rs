@@ -96,6 +96,14 @@ impl Args {
             max_size,
         };
         options.validate()?;
+        let is_only_reparse = self.reparse && self.sources.is_empty();
+        if is_only_reparse
+            && (self.prune || options != Options { project: options.project.clone(), ..Options::default() })
+        {
+            return Err(Error::usage(
+                "--reparse uses the options that each source was stored with; to change them or to --prune, name the source",
+            ));
+        }
         let specs = if self.sources.is_empty() && !self.reparse {
             configured(location, &options)?
         } else {
@@ -109,7 +117,9 @@ impl Args {
             is_strict: self.strict,
             prunes: self.prune,
             is_dry_run: self.dry_run,
-            reparse: self.reparse.then_some(options.project),
+            reparses: self.reparse,
+            project: options.project.as_deref(),
+            config_folder: location.config_folder(),
         };
         let log = Log::new(Style {
             is_quiet: self.quiet,
@@ -149,7 +159,9 @@ pub fn into_memory(sources: &[PathBuf]) -> Result<Connection> {
         is_strict: false,
         prunes: false,
         is_dry_run: false,
-        reparse: None,
+        reparses: false,
+        project: None,
+        config_folder: None,
     };
     let log = Log::new(Style { is_quiet: true, ..Style::default() });
     let outcome = ingest::ingest(&request, &|event| log.take(event));

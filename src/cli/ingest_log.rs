@@ -91,10 +91,8 @@ impl Log {
         self.bar.finish_and_clear();
         let (mut seen, nothing) = (self.seen.into_inner(), Outcome::default());
         if seen.shown_warnings > MAX_SHOWN_WARNINGS {
-            console::note(&format!(
-                "{} more; they are in the table `warnings`",
-                count((seen.shown_warnings - MAX_SHOWN_WARNINGS) as i64, "warning")
-            ));
+            let more = count((seen.shown_warnings - MAX_SHOWN_WARNINGS) as i64, "more warning");
+            console::note(&format!("{more}; --json lists all, as does the table `warnings` once they are stored"));
         }
         let Outcome { counts, totals, run_id, .. } = outcome.unwrap_or(&nothing);
         let verdict = match outcome {

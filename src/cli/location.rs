@@ -1,6 +1,7 @@
 //! Where the store is.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use crate::config::Config;
 use crate::error::{Error, Result};
@@ -25,6 +26,10 @@ impl Location {
         Config::find(self.config.as_deref())
     }
 
+    pub fn config_folder(&self) -> Option<&Path> {
+        Config::path(self.config.as_deref()).and_then(Path::parent)
+    }
+
     pub fn store(&self) -> Result<PathBuf> {
         let named = self
             .db
@@ -43,9 +48,13 @@ impl Location {
 }
 
 pub fn open_existing(path: &Path) -> Result<Connection> {
+    open_existing_within(path, store::DEFAULT_WAIT)
+}
+
+pub fn open_existing_within(path: &Path, wait: Duration) -> Result<Connection> {
     let missing = || {
         Error::failed("there is no store here yet; make one with `relhist ingest SOURCE`, or name one with --db")
             .at(path.display())
     };
-    store::open_reader(path, store::DEFAULT_WAIT)?.ok_or_else(missing)
+    store::open_reader(path, wait)?.ok_or_else(missing)
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::location::{Location, open_existing};
+use super::location::{Location, open_existing_within};
 use super::{console, duration};
 use crate::error::Result;
 use crate::{ingest, store};
@@ -27,8 +27,9 @@ pub struct Args {
 impl Args {
     pub fn run(self, location: &Location) -> Result<()> {
         let path = location.store()?;
-        open_existing(&path)?;
-        let db = store::open_writer(&path, self.wait.unwrap_or(store::DEFAULT_WAIT));
+        let wait = self.wait.unwrap_or(store::DEFAULT_WAIT);
+        open_existing_within(&path, wait)?;
+        let db = store::open_writer(&path, wait);
         let counts = db
             .and_then(|db| ingest::remove(db, &self.project, self.source.as_deref()))
             .map_err(|error| error.at(path.display()))?;

@@ -22,6 +22,8 @@ pub struct Content {
 pub struct Package {
     /// The name that the source gives it.
     pub name: Option<String>,
+    /// What tells it from the other packages in a list of releases.
+    pub tag_prefix: Option<String>,
     pub scheme: Scheme,
     pub releases: Vec<Digested>,
 }
@@ -52,6 +54,7 @@ impl Content {
             return Err(Error::failed(format!("no release found; {advice}")));
         }
         let packages = parsed.documents.into_iter().map(|document| Package {
+            tag_prefix: document.package.clone().filter(|_| parsed.format == Format::Github),
             name: document.package,
             scheme: document.scheme,
             releases: document.releases.into_iter().map(Digested::new).collect(),
@@ -64,29 +67,16 @@ impl Content {
     }
 
     pub fn from_snapshot(snapshot: &Snapshot) -> Result<Self> {
-        let damaged = |cause: String| Error::failed(format!("its kept bytes are damaged: {cause}"));
-        let bytes =
-            lz4_flex::decompress_size_prepended(&snapshot.compressed).map_err(|error| damaged(error.to_string()))?;
-        Self::read(&bytes, &serde_json::from_str(&snapshot.options).map_err(|error| damaged(error.to_string()))?)
+        let options = serde_json::from_str(&snapshot.options)
+            .map_err(|error| Error::failed(format!("its kept options cannot be read: {error}")))?;
+        Self::read(&snapshot.bytes()?, &options)
     }
 
     /// The releases of the package that a source row stands for.
-    pub fn into_releases(mut self, package: Option<&str>) -> Vec<Digested> {
-        let is_monorepo = self.format == Format::Github;
-        self.packages.retain(|candidate| !is_monorepo || candidate.name.as_deref() == package);
-        self.packages.pop().map_or_else(Vec::new, |package| package.releases)
+    pub fn into_releases(self, tag_prefix: Option<&str>) -> Vec<Digested> {
+        let package = self.packages.into_iter().find(|package| package.tag_prefix.as_deref() == tag_prefix);
+        package.map_or_else(Vec::new, |package| package.releases)
     }
-}
-
-/// The digest of the bytes, and the fingerprint of bytes and options together.
-pub fn identify(bytes: &[u8], options_json: &str) -> (String, String) {
-    let digest = blake3::hash(bytes);
-    let fingerprint = blake3::Hasher::new().update(digest.as_bytes()).update(options_json.as_bytes()).finalize();
-    (digest.to_hex().to_string(), fingerprint.to_hex().to_string())
-}
-
-pub fn snapshot_of(bytes: &[u8], options: String, fingerprint: String) -> Snapshot {
-    Snapshot { fingerprint, options, compressed: lz4_flex::compress_prepend_size(bytes) }
 }
 
 impl Digested {

@@ -20,12 +20,15 @@ pub struct Delivery {
     pub is_partial: bool,
 }
 
+/// A delivery without its bytes, and their offset and length in the spool.
+type Receipt = (Delivery, Option<(u64, usize)>);
+
 /// Deliveries wait in one temporary file, so that memory does not grow with their number.
 #[derive(Default)]
 pub struct Waiting {
     spool: Mutex<Option<File>>,
-    /// By input: the delivery without its bytes, and where those are.
-    slots: Vec<Mutex<Option<Result<(Delivery, Option<(u64, usize)>)>>>>,
+    /// By input.
+    slots: Vec<Mutex<Option<Result<Receipt>>>>,
 }
 
 impl Waiting {
@@ -66,7 +69,7 @@ impl Waiting {
         }
     }
 
-    fn put_aside(&self, mut delivery: Delivery) -> Result<(Delivery, Option<(u64, usize)>)> {
+    fn put_aside(&self, mut delivery: Delivery) -> Result<Receipt> {
         let write = |bytes: Vec<u8>| {
             self.with_spool(|spool| Ok((spool.seek(SeekFrom::End(0))?, spool.write_all(&bytes).map(|()| bytes.len())?)))
         };

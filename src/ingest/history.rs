@@ -6,12 +6,12 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::content::{Content, Digested};
+use super::cut_off::{is_bare_heading, is_cut_short};
 use super::matching::match_entries;
 use super::regroup::regroup;
 use crate::error::{Error, Result};
 use crate::model::Warning;
 use crate::store::{Claim, Project, Standing, Writer};
-use crate::version::Version;
 
 /// A snapshot's releases for one package, by sort key.
 type Releases = Rc<FxHashMap<String, Digested>>;
@@ -45,16 +45,15 @@ impl History {
     pub fn update(&mut self, source: &Source, mut releases: Vec<Digested>, prunes: bool) -> Result<Vec<Warning>> {
         let mut old: BTreeMap<String, Claim> =
             self.store.claims_of_source(source.id)?.into_iter().map(|claim| (claim.sort_key.clone(), claim)).collect();
-        let warnings = if prunes { Vec::new() } else { self.withhold_cut_off(&mut releases, &old)? };
+        let warnings = if prunes { Vec::new() } else { self.withhold_cut_off(&mut releases, &old) };
         let mut keys = Vec::new();
         for release in &releases {
             let claim = claim_of(release, source, self.store.run_id(), old.remove(release.sort_key()).as_ref());
             self.store.put_claim(source.project.id, &claim)?;
             keys.push(claim.sort_key);
         }
-        let unreleased = Version::unreleased().sort_key;
         for (key, claim) in old {
-            if prunes || key == unreleased {
+            if prunes || claim.is_unreleased() {
                 self.store.drop_claim(source.project.id, &claim)?;
             }
             // Also those that stay, since the source's priority may be another now.
@@ -104,11 +103,8 @@ impl History {
     }
 
     /// Takes out the releases that lost their end or all their entries, so that the stored ones stay.
-    fn withhold_cut_off(
-        &mut self,
-        releases: &mut Vec<Digested>,
-        old: &BTreeMap<String, Claim>,
-    ) -> Result<Vec<Warning>> {
+    /// This is for a source that also changed elsewhere; one that was only cut off does not get this far.
+    fn withhold_cut_off(&mut self, releases: &mut Vec<Digested>, old: &BTreeMap<String, Claim>) -> Vec<Warning> {
         let last_line = releases.iter().map(|digested| digested.release.line).max();
         let has_lost_versions =
             releases.iter().filter(|digested| old.contains_key(digested.sort_key())).count() < old.len();
@@ -117,21 +113,14 @@ impl History {
             let release = &digested.release;
             let is_last = Some(release.line) == last_line;
             let is_cut = match old.get(digested.sort_key()) {
-                // A file that ends within `## 1.0.12` must not add a version 1.0.1.
-                None => {
-                    is_last
-                        && has_lost_versions
-                        && release.entries.is_empty()
-                        && release.summary.is_empty()
-                        && !releases.is_empty()
-                }
+                None => is_last && has_lost_versions && is_bare_heading(&digested) && !releases.is_empty(),
                 Some(claim) if claim.digest == digested.digest || !(is_last || release.entries.is_empty()) => false,
                 Some(claim) => {
-                    claim.entry_count >= release.entries.len() as i64
-                        && self
-                            .releases_of(claim)?
-                            .get(&claim.sort_key)
-                            .is_some_and(|whole| is_cut_short(&digested, whole))
+                    let is_cut = |stored: Releases| {
+                        stored.get(&claim.sort_key).is_some_and(|whole| is_cut_short(&digested, whole))
+                    };
+                    // Kept bytes that cannot be read must not stop the file that replaces them.
+                    claim.entry_count >= release.entries.len() as i64 && self.releases_of(claim).is_ok_and(is_cut)
                 }
             };
             if is_cut && !release.version.is_unreleased() {
@@ -144,7 +133,7 @@ impl History {
                 releases.push(digested);
             }
         }
-        Ok(warnings)
+        warnings
     }
 
     /// Makes one version's rows those of its best claim.
@@ -253,13 +242,4 @@ pub fn claim_of(digested: &Digested, source: &Source, run_id: i64, earlier: Opti
         package: source.package.map(str::to_owned),
         origin: None,
     }
-}
-
-/// Whether `part` is `whole` with its end missing.
-pub fn is_cut_short(part: &Digested, whole: &Digested) -> bool {
-    let (part, whole) = (&part.release.entries, &whole.release.entries);
-    let Some((last, before)) = part.split_last() else { return !whole.is_empty() };
-    let Some(counterpart) = whole.get(before.len()) else { return false };
-    let is_shorter = part.len() < whole.len() || last.raw.len() < counterpart.raw.len();
-    is_shorter && counterpart.raw.starts_with(&last.raw) && before.iter().zip(whole).all(|(a, b)| a.raw == b.raw)
 }

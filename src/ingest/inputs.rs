@@ -1,9 +1,11 @@
 //! Turns what the user named into single sources.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
+use super::Request;
+use super::locator::{is_within, real_folder, real_path, relative_to};
 use super::options::{DEFAULT_MAX_SIZE, Options, parse_size};
 use crate::config::Config;
 use crate::error::{Error, Result};
@@ -11,7 +13,7 @@ use crate::parse;
 use crate::sources::remote::Remote;
 use crate::sources::{folder, read};
 
-pub const STDIN: &str = "-";
+const STDIN: &str = "-";
 
 /// One argument, or one item of a `from` list.
 pub struct Spec {
@@ -39,6 +41,8 @@ pub struct Input {
     pub access: Access,
     /// What the store knows it by.
     pub locator: String,
+    /// A file's other locator: the absolute one if it is known relative to `relhist.toml`, and the reverse.
+    pub alias: Option<String>,
     /// What messages call it.
     pub shown: String,
     pub options: Options,
@@ -51,10 +55,48 @@ pub struct Input {
 #[derive(Default)]
 pub struct Inputs {
     pub list: Vec<Input>,
-    /// The locators of the folders that were searched in full.
-    pub folders: Vec<PathBuf>,
+    /// These are all the sources of `relhist.toml`.
+    pub is_whole_config: bool,
+    locators: FxHashSet<String>,
+    folders: Vec<SearchedFolder>,
     /// What relative locators are relative to, in a run from `relhist.toml`.
-    pub base: Option<PathBuf>,
+    base: Option<PathBuf>,
+}
+
+/// A folder that was searched in full.
+pub struct SearchedFolder {
+    locator: PathBuf,
+    pub project: Option<String>,
+}
+
+impl Input {
+    pub fn origin_place(&self) -> Option<&str> {
+        self.origin.as_ref().map(|(place, _)| place.as_str())
+    }
+
+    pub fn is_stdin(&self) -> bool {
+        matches!(self.access, Access::Stdin)
+    }
+}
+
+impl Inputs {
+    pub fn has(&self, locator: &str) -> bool {
+        self.locators.contains(locator)
+    }
+
+    pub fn folders_around(&self, locator: &str) -> impl Iterator<Item = &SearchedFolder> {
+        self.folders.iter().filter(move |folder| is_a_path(locator) && is_within(Path::new(locator), &folder.locator))
+    }
+
+    /// False in any doubt.
+    pub fn is_missing_file(&self, locator: &str) -> bool {
+        let path = self.base.as_ref().map_or_else(|| locator.into(), |base| base.join(locator));
+        is_a_path(locator) && (self.base.is_some() || path.is_absolute()) && matches!(path.try_exists(), Ok(false))
+    }
+}
+
+fn is_a_path(locator: &str) -> bool {
+    locator != STDIN && Remote::parse(locator).is_none()
 }
 
 impl Spec {
@@ -112,6 +154,7 @@ impl Spec {
         Input {
             access,
             locator,
+            alias: None,
             shown,
             options,
             origin,
@@ -153,9 +196,10 @@ impl Spec {
     }
 }
 
-pub fn expand(specs: &[Spec]) -> Inputs {
-    let mut inputs = Inputs { base: specs.iter().find_map(|spec| spec.base.clone()), ..Inputs::default() };
-    for spec in specs {
+pub fn expand(request: &Request) -> Inputs {
+    let base = request.specs.iter().find_map(|spec| spec.base.clone());
+    let mut inputs = Inputs { is_whole_config: base.is_some() && request.project.is_none(), base, ..Inputs::default() };
+    for spec in &request.specs {
         match &spec.target {
             Target::Stdin => inputs.list.push(spec.input(
                 Access::Stdin,
@@ -179,7 +223,20 @@ pub fn expand(specs: &[Spec]) -> Inputs {
     inputs.list.retain(|input| {
         matches!(input.access, Access::Failed(_)) || seen.insert((input.locator.clone(), input.options.project.clone()))
     });
+    inputs.locators = inputs.list.iter().map(|input| input.locator.clone()).collect();
+    if let Some(config_folder) = request.config_folder.map(real_folder) {
+        for input in &mut inputs.list {
+            input.alias = alias_of(input, &config_folder).filter(|alias| !inputs.locators.contains(alias));
+        }
+    }
     inputs
+}
+
+fn alias_of(input: &Input, config_folder: &Path) -> Option<String> {
+    let Access::File(path) = &input.access else { return None };
+    let locator = Path::new(&input.locator);
+    let alias = if locator.is_absolute() { relative_to(locator, config_folder) } else { real_path(path) };
+    Some(alias.display().to_string())
 }
 
 fn expand_folder(spec: &Spec, path: &Path, inputs: &mut Inputs) {
@@ -193,7 +250,9 @@ fn expand_folder(spec: &Spec, path: &Path, inputs: &mut Inputs) {
             "no file here is named like a changelog, outside ignored and vendored folders; name the file itself",
         ));
     }
-    inputs.folders.extend(errors.is_empty().then(|| locator.clone()));
+    if errors.is_empty() {
+        inputs.folders.push(SearchedFolder { locator: locator.clone(), project: spec.options.project.clone() });
+    }
     inputs.list.extend(files.iter().map(|file| Input { was_found_in_folder: true, ..spec.file_input(file) }));
     let failed = |error| {
         spec.input(
@@ -209,19 +268,4 @@ fn expand_folder(spec: &Spec, path: &Path, inputs: &mut Inputs) {
 
 fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-fn real_folder(path: &Path) -> PathBuf {
-    let path = Path::new(".").join(path);
-    path.canonicalize().or_else(|_| std::path::absolute(&path)).unwrap_or(path)
-}
-
-/// Resolves links in the folders but not in the name, since a linked file belongs to the folder it is linked from.
-pub fn real_path(path: &Path) -> PathBuf {
-    real_folder(path.parent().unwrap_or(path)).join(path.file_name().unwrap_or_default())
-}
-
-fn relative_to(path: &Path, base: &Path) -> PathBuf {
-    let shared = path.components().zip(base.components()).take_while(|(a, b)| a == b).count();
-    base.components().skip(shared).map(|_| Component::ParentDir).chain(path.components().skip(shared)).collect()
 }

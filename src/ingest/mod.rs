@@ -4,9 +4,13 @@
 //! on other threads while it writes.
 
 mod content;
+mod cut_off;
 mod fetch;
+mod gone;
 mod history;
 mod inputs;
+mod known;
+mod locator;
 mod matching;
 mod naming;
 mod options;
@@ -15,7 +19,10 @@ mod regroup;
 mod remove;
 mod reparse;
 mod run;
+mod setbacks;
 mod survey;
+mod tally;
+mod transaction;
 
 use std::path::Path;
 use std::time::Duration;
@@ -23,10 +30,10 @@ use std::time::Duration;
 use self::fetch::Waiting;
 use self::inputs::Access;
 pub use self::inputs::Spec;
+use self::known::Known;
 pub use self::options::{Options, parse_size};
 pub use self::remove::remove;
 use self::run::Run;
-use self::survey::Known;
 use crate::error::{Error, Result};
 use crate::model::{Release, Warning};
 use crate::parse::Format;
@@ -40,8 +47,12 @@ pub struct Request<'a> {
     pub is_strict: bool,
     pub prunes: bool,
     pub is_dry_run: bool,
-    /// Reads the kept bytes again first: of one project, or with None of all.
-    pub reparse: Option<Option<String>>,
+    /// Reads the kept bytes again first.
+    pub reparses: bool,
+    /// The `--project` flag, which narrows a reparse and a run from `relhist.toml`.
+    pub project: Option<&'a str>,
+    /// Where `relhist.toml` is, also if the sources do not come from it.
+    pub config_folder: Option<&'a Path>,
 }
 
 /// What happens during a run, for whoever shows it.
@@ -83,7 +94,7 @@ pub struct Outcome {
 
 /// A source that fails is an `Event`, and the others are stored. An error here means that nothing was.
 pub fn ingest(request: &Request, observe: &dyn Fn(Event)) -> Result<Outcome> {
-    let inputs = inputs::expand(&request.specs);
+    let inputs = inputs::expand(request);
     let total = inputs.list.len();
     let has_remote = inputs.list.iter().any(|input| matches!(input.access, Access::Remote(_)));
     let reader =
@@ -97,7 +108,7 @@ pub fn ingest(request: &Request, observe: &dyn Fn(Event)) -> Result<Outcome> {
 
     let work = || {
         let mut run = Run::start(request, &inputs, observe)?;
-        let known = run.known();
+        let known = run.known.clone();
         let survey =
             |index: usize| survey::survey(&inputs.list[index], waiting.take(index, &inputs.list[index]), &known);
         pipeline::in_order(total, survey, |done, finding| {

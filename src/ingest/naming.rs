@@ -1,8 +1,11 @@
 //! Which project a source belongs to, and when it may not join one.
 
+use rustc_hash::FxHashSet;
+
 use super::content::{Content, Package};
 use super::inputs::Input;
-use crate::error::{Error, Result};
+use super::known::Known;
+use crate::error::Result;
 use crate::parse::Format;
 use crate::store::Writer;
 
@@ -13,7 +16,7 @@ pub struct Name {
 }
 
 /// `fallback` is for a source that has no name of its own, as standard input has not.
-pub fn name_of(input: &Input, content: &Content, package: &Package, fallback: Option<&str>) -> Result<Name> {
+pub fn name_of(input: &Input, content: &Content, package: &Package, fallback: Option<&str>) -> Option<Name> {
     let given = input.options.project.as_deref().map(str::trim);
     let around = input.origin.as_ref().map(|(_, name)| name.as_str());
     let certain = |text: &str| Name { text: text.to_owned(), is_inferred: false };
@@ -24,15 +27,38 @@ pub fn name_of(input: &Input, content: &Content, package: &Package, fallback: Op
         .as_deref()
         .filter(|own| ![given, around].into_iter().flatten().any(|name| name.eq_ignore_ascii_case(own)));
     match (given, own) {
-        (Some(given), Some(own)) if content.packages.len() > 1 => Ok(certain(&format!("{given}/{own}"))),
-        (Some(given), _) => Ok(certain(given)),
-        _ if content.format == Format::Debian => Ok(certain(package.name.as_deref().unwrap_or_default())),
-        (None, own) => own
-            .or(around)
-            .or(fallback)
-            .map(inferred)
-            .ok_or_else(|| Error::failed("its project has no name; give one with --project")),
+        (Some(given), Some(own)) if content.packages.len() > 1 => Some(certain(&format!("{given}/{own}"))),
+        (Some(given), _) => Some(certain(given)),
+        _ if content.format == Format::Debian => package.name.as_deref().map(certain),
+        (None, own) => own.or(around).or(fallback).map(inferred),
     }
+}
+
+/// The project that the package has been stored in so far, where `name` is another only by circumstance: a second
+/// package has joined its list, or the folder of `relhist.toml` was renamed. Its history would be stored twice.
+pub fn earlier_name(
+    store: &Writer,
+    known: &Known,
+    input: &Input,
+    package: &Package,
+    name: &Name,
+) -> Result<Option<Name>> {
+    if input.is_stdin() || !(name.is_inferred || package.tag_prefix.is_some()) {
+        return Ok(None);
+    }
+    let rows = known.rows_of(input).filter(|row| row.package == package.tag_prefix);
+    let rows: Vec<_> = rows.filter_map(|row| Some((row.id, &row.project.as_ref()?.name))).collect();
+    if rows.iter().any(|(_, project)| project.eq_ignore_ascii_case(&name.text)) {
+        return Ok(None);
+    }
+    let versions: FxHashSet<(&str, i64)> =
+        package.releases.iter().map(|digested| (digested.sort_key(), digested.text_digest)).collect();
+    for (id, project) in rows {
+        if store.claims_of_source(id)?.iter().any(|claim| versions.contains(&(&claim.sort_key, claim.text_digest))) {
+            return Ok(Some(Name { text: project.clone(), is_inferred: false }));
+        }
+    }
+    Ok(None)
 }
 
 /// Why the package may not join the project of this name, if there is a reason.
@@ -46,7 +72,7 @@ pub fn objection(store: &Writer, input: &Input, package: &Package, name: &Name) 
             package.scheme.name()
         )));
     }
-    let Some((origin, _)) = input.origin.as_ref().filter(|_| name.is_inferred) else { return Ok(None) };
+    let Some(origin) = input.origin_place().filter(|_| name.is_inferred) else { return Ok(None) };
     if store.has_origin(project.id, origin)? {
         return Ok(None);
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::history::History;
-use super::inputs::real_path;
+use super::locator::real_path;
 use crate::error::{Error, Result};
 use crate::sources::remote::Remote;
 use crate::store::{Connection, Counts, Writer};
@@ -12,12 +12,9 @@ use crate::suggest::advice;
 /// `source` is a locator as `status` shows it, or a path to the same file.
 pub fn remove(db: Connection, project: &str, source: Option<&str>) -> Result<Counts> {
     let mut history = History::new(Writer::begin(db)?);
-    let Some(project) = history.store.project_named(project)? else {
-        let names: Vec<String> = history.store.projects()?.into_iter().map(|project| project.name).collect();
-        return Err(Error::usage(format!("no project `{project}`{}", advice(project, &names))));
-    };
+    let project = history.store.existing_project(project)?;
     let mut sources = history.store.known_sources()?;
-    sources.retain(|known| known.project.as_ref().is_some_and(|(id, _)| *id == project.id));
+    sources.retain(|known| known.project.as_ref().is_some_and(|own| own.id == project.id));
     if let Some(written) = source {
         let locators: Vec<String> = sources.iter().map(|known| known.locator.clone()).collect();
         let (shown, resolved) = match Remote::parse(written).transpose()? {

@@ -2,20 +2,37 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::Request;
 use super::content::{Content, Digested};
-use super::history::{History, Source, claim_of, is_cut_short};
+use super::cut_off::{is_bare_heading, is_cut_short};
+use super::history::{History, Source, claim_of};
+use super::tally::Tally;
 use crate::error::Result;
 use crate::model::Warning;
 use crate::parse::REVISION;
 use crate::store::{Claim, KnownSource, Project};
 
-/// Gives, for each source, its current warnings or why it could not be read. One that could not keeps its rows.
-pub fn reparse(
-    history: &mut History,
-    project: &Project,
-    sources: &[&KnownSource],
-) -> Result<Vec<Result<Vec<Warning>>>> {
-    let (mut outcomes, mut keys, mut unreadable) = (Vec::new(), Vec::new(), BTreeSet::new());
+pub fn reparse(history: &mut History, request: &Request, tally: &mut Tally) -> Result<()> {
+    let only = match request.project {
+        // Sources that are named too may be the project's first.
+        Some(name) if !request.specs.is_empty() => Some(history.store.project_named(name)?.map(|project| project.id)),
+        Some(name) => Some(Some(history.store.existing_project(name)?.id)),
+        None => history.store.forget_index().map(|()| None)?,
+    };
+    let id_of = |source: &KnownSource| source.project.as_ref().map(|project| project.id);
+    for sources in history.store.known_sources()?.chunk_by(|a, b| id_of(a) == id_of(b)) {
+        if let Some(project) = &sources[0].project
+            && only.is_none_or(|id| id == Some(project.id))
+        {
+            reparse_project(history, project, sources, tally)?;
+        }
+    }
+    Ok(())
+}
+
+/// A source that cannot be read keeps its rows.
+fn reparse_project(history: &mut History, project: &Project, sources: &[KnownSource], tally: &mut Tally) -> Result<()> {
+    let (mut keys, mut unreadable) = (Vec::new(), BTreeSet::new());
     for source in sources {
         let old = history.store.claims_of_source(source.id)?;
         match read_again(history, project, source, &old)? {
@@ -23,11 +40,12 @@ pub fn reparse(
                 old.iter().try_for_each(|claim| history.store.drop_claim(project.id, claim))?;
                 claims.iter().try_for_each(|claim| history.store.put_claim(project.id, claim))?;
                 keys.extend(claims.into_iter().chain(old).map(|claim| (claim.snapshot_id, claim.sort_key)));
-                outcomes.push(Ok(warnings));
+                tally.counts.sources_read += 1;
+                tally.record_warnings(&history.store, source.id, &source.locator, &warnings)?;
             }
             Err(error) => {
                 unreadable.extend(old.into_iter().map(|claim| claim.sort_key));
-                outcomes.push(Err(error));
+                tally.fail(&source.locator, &error);
             }
         }
     }
@@ -40,7 +58,7 @@ pub fn reparse(
         .filter(|(_, key)| settled.insert(key.clone()))
         .try_for_each(|(_, key)| history.settle(project, &key));
     history.distrusts_rows = false;
-    result.map(|()| outcomes)
+    result
 }
 
 /// Replays the source's snapshots from the oldest, by the rules of an ingest. The outer error is the store's.
@@ -72,10 +90,17 @@ fn read_again(
         current = Some((content.format, std::mem::take(&mut content.warnings)));
         let source = Source { project, id: known.id, snapshot_id, package: known.package.as_deref() };
         let is_current = Some(snapshot_id) == known.snapshot_id && !known.is_gone;
-        for digested in content.into_releases(source.package) {
+        let (releases, is_oldest) = (content.into_releases(source.package), latest.is_empty());
+        let last_line = releases.iter().map(|digested| digested.release.line).max();
+        for digested in releases {
             let earlier = earlier.get(digested.sort_key()).copied();
-            let was_withheld = earlier.is_some_and(|claim| claim.snapshot_id != snapshot_id)
-                && latest.get(digested.sort_key()).is_some_and(|(_, whole)| is_cut_short(&digested, whole));
+            let was_withheld = match earlier {
+                None => !is_oldest && Some(digested.release.line) == last_line && is_bare_heading(&digested),
+                Some(claim) => {
+                    claim.snapshot_id != snapshot_id
+                        && latest.get(digested.sort_key()).is_some_and(|(_, whole)| is_cut_short(&digested, whole))
+                }
+            };
             if !was_withheld && (is_current || !digested.release.version.is_unreleased()) {
                 // A better parser is no change of the source, so the claim keeps its rank.
                 let changed_run_id = earlier.map_or(seen_run_id, |claim| claim.changed_run_id);

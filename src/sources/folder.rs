@@ -30,8 +30,11 @@ const GENERIC_BELOW: &[&str] = &["source", "src", "en", "content", "about"];
 
 /// The changelogs in order of path, then the parts of the folder that could not be read.
 pub fn find(folder: &Path, is_debian: impl Fn(&Path) -> bool) -> (Vec<PathBuf>, Vec<Error>) {
+    // Ignore files from above count only as far up as the checkout goes: a `*` in the home folder's hides nothing.
+    let is_in_checkout = folder.canonicalize().is_ok_and(|real| real.ancestors().any(|up| up.join(".git").exists()));
     let walk = WalkBuilder::new(folder)
-        .require_git(false)
+        .require_git(is_in_checkout)
+        .parents(is_in_checkout)
         .git_global(false)
         .filter_entry(|entry| entry.depth() == 0 || !VENDORED.iter().any(|name| entry.file_name() == *name))
         .build();
@@ -48,7 +51,29 @@ pub fn find(folder: &Path, is_debian: impl Fn(&Path) -> bool) -> (Vec<PathBuf>, 
             Err(error) => errors.push(Error::failed(format!("cannot be searched: {error}"))),
         }
     }
-    (by_folder.into_values().flat_map(|files| choose(files, &is_debian)).collect(), errors)
+    (choose(by_folder, is_debian), errors)
+}
+
+/// What lies beside a Debian changelog, or in folders below it, is upstream's history under other version numbers.
+fn choose(by_folder: BTreeMap<PathBuf, Vec<PathBuf>>, is_debian: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+    let (mut chosen, mut debian_folder) = (Vec::new(), None::<PathBuf>);
+    let mut folders = by_folder.into_iter().peekable();
+    while let Some((folder, files)) = folders.next() {
+        let is_below_debian = debian_folder.as_ref().is_some_and(|above| folder.starts_with(above));
+        let has_more_below = folders.peek().is_some_and(|(next, _)| next.starts_with(&folder));
+        // A file is opened only where that decides something.
+        let has_rivals = files.len() > 1 || is_below_debian || has_more_below;
+        let named = |wanted: &str| files.iter().filter(|file| file_name(file) == wanted).min();
+        match named("changelog.debian").or_else(|| named("changelog").filter(|file| has_rivals && is_debian(file))) {
+            Some(debian) => {
+                chosen.push(debian.clone());
+                debian_folder = if is_below_debian { debian_folder } else { Some(folder) };
+            }
+            None if is_below_debian => {}
+            None => chosen.extend(without_translations(files)),
+        }
+    }
+    chosen
 }
 
 fn file_name(path: &Path) -> String {
@@ -88,16 +113,9 @@ fn is_named_like_a_changelog(path: &Path) -> bool {
     is_named || (is_a_version && is_collected() && stem.split('.').count() <= 4)
 }
 
-/// Of one folder's files: only the Debian changelog if there is one, and no translations.
-fn choose(mut files: Vec<PathBuf>, is_debian: &impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+fn without_translations(mut files: Vec<PathBuf>) -> Vec<PathBuf> {
     files.sort();
     let names: Vec<String> = files.iter().map(|file| file_name(file)).collect();
-    let named = |wanted: &str| names.iter().position(|name| name == wanted).map(|index| &files[index]);
-    if let Some(debian) =
-        named("changelog.debian").or_else(|| named("changelog").filter(|file| files.len() > 1 && is_debian(file)))
-    {
-        return vec![debian.clone()];
-    }
     let is_kept =
         |name: &String| name != "news.debian" && original_of(name).is_none_or(|original| !names.contains(&original));
     files.iter().zip(&names).filter(|(_, name)| is_kept(name)).map(|(file, _)| file.clone()).collect()

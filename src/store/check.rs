@@ -1,7 +1,8 @@
 //! Verifies a store.
 
-use rusqlite::Connection;
+use rusqlite::{Connection, ErrorCode};
 
+use super::Snapshot;
 use crate::error::Result;
 
 /// Each gives a line for every fault that it finds.
@@ -19,21 +20,43 @@ const CHECKS: &[&str] = &[
 pub fn check(db: &Connection) -> Result<Vec<String>> {
     db.execute_batch("BEGIN")?;
     let mut faults = Vec::new();
+    match find_faults(db, &mut faults) {
+        Err(error) if is_damage(&error) => faults.push(error.to_string()),
+        result => result?,
+    }
+    Ok(faults)
+}
+
+fn is_damage(error: &rusqlite::Error) -> bool {
+    error.sqlite_error_code() == Some(ErrorCode::DatabaseCorrupt)
+}
+
+fn find_faults(db: &Connection, faults: &mut Vec<String>) -> rusqlite::Result<()> {
     for sql in CHECKS {
         for fault in db.prepare(sql)?.query_map([], |row| row.get(0))? {
             faults.push(fault?);
         }
     }
-    if faults.is_empty() && !index_matches_entries(db)? {
+    let mut snapshots = db.prepare("SELECT * FROM _snapshots")?;
+    for found in snapshots.query_map([], |row| Ok((row.get::<_, i64>("id")?, Snapshot::read(row)?)))? {
+        let (id, snapshot) = found?;
+        if snapshot.bytes().is_err() {
+            let sql = "SELECT coalesce(min(locator), 'a source') FROM sources
+                       WHERE _snapshot_id = ?1 OR id IN (SELECT source_id FROM _claims WHERE snapshot_id = ?1)";
+            let locator: String = db.query_row(sql, [id], |row| row.get(0))?;
+            faults.push(format!("the kept bytes of {locator} are damaged"));
+        }
+    }
+    if !index_matches_entries(db).or_else(|error| if is_damage(&error) { Ok(false) } else { Err(error) })? {
         faults
             .push("the full-text index does not match the entries; `relhist ingest --reparse` rebuilds it".to_owned());
     }
-    Ok(faults)
+    Ok(())
 }
 
 /// FTS5's own comparison with the content table is an INSERT, which a reader may not run. So this
 /// indexes the entries again in a temporary table, and compares where each word stands.
-fn index_matches_entries(db: &Connection) -> Result<bool> {
+fn index_matches_entries(db: &Connection) -> rusqlite::Result<bool> {
     db.execute_batch(
         "CREATE VIRTUAL TABLE temp.fresh USING fts5 (text, content = '', tokenize = 'unicode61');
          INSERT INTO temp.fresh (rowid, text) SELECT id, text FROM entries;

@@ -4,6 +4,7 @@ use rusqlite::{Row, params};
 
 use super::Writer;
 use crate::error::Result;
+use crate::version::Version;
 
 #[derive(Debug, Clone)]
 pub struct Claim {
@@ -27,14 +28,21 @@ pub struct Claim {
     pub origin: Option<String>,
 }
 
+impl Claim {
+    pub fn is_unreleased(&self) -> bool {
+        self.sort_key == Version::unreleased().sort_key
+    }
+}
+
 const SELECT: &str = "
     SELECT c.sort_key, c.source_id, c.snapshot_id, c.released_on, c.is_yanked, c.has_heading, c.line, c.entry_count,
            c.digest, c.text_digest, c.changed_run_id, c.seen_run_id, s._package, s._origin
     FROM _claims c JOIN sources s ON s.id = c.source_id";
 
 impl Writer {
+    /// In version order.
     pub fn claims_of_source(&self, source_id: i64) -> Result<Vec<Claim>> {
-        self.all(&format!("{SELECT} WHERE c.source_id = ?"), [source_id], read)
+        self.all(&format!("{SELECT} WHERE c.source_id = ? ORDER BY c.sort_key"), [source_id], read)
     }
 
     /// The best first.
@@ -45,6 +53,18 @@ impl Writer {
             (project_id, sort_key),
             read,
         )
+    }
+
+    /// Whether sources that are not gone, and rank no lower, say of each of its releases exactly what it does.
+    pub fn is_repeated_by_present_sources(&self, source_id: i64) -> Result<bool> {
+        let sql = "SELECT NOT EXISTS (
+            SELECT 1 FROM _claims own JOIN sources own_source ON own_source.id = own.source_id
+            WHERE own.source_id = ? AND own.sort_key <> ? AND NOT EXISTS (
+                SELECT 1 FROM _claims c JOIN sources s ON s.id = c.source_id
+                WHERE (c.project_id, c.sort_key) = (own.project_id, own.sort_key) AND c.source_id <> own.source_id
+                  AND NOT s.is_gone AND s.priority >= own_source.priority AND c.has_heading >= own.has_heading
+                  AND (c.digest, c.released_on, c.is_yanked) IS (own.digest, own.released_on, own.is_yanked)))";
+        self.one(sql, (source_id, Version::unreleased().sort_key))
     }
 
     pub fn has_origin(&self, project_id: i64, origin: &str) -> Result<bool> {

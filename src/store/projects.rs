@@ -1,7 +1,8 @@
 //! Rows of `projects`.
 
 use super::Writer;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::suggest::advice;
 use crate::version::Scheme;
 
 #[derive(Debug, Clone)]
@@ -12,8 +13,12 @@ pub struct Project {
 }
 
 impl Writer {
-    pub fn projects(&self) -> Result<Vec<Project>> {
-        self.all("SELECT id, name, version_scheme FROM projects ORDER BY name", [], read)
+    pub fn existing_project(&self, name: &str) -> Result<Project> {
+        if let Some(project) = self.project_named(name)? {
+            return Ok(project);
+        }
+        let names: Vec<String> = self.all("SELECT name FROM projects ORDER BY name", [], |row| row.get(0))?;
+        Err(Error::usage(format!("no project `{name}`{}", advice(name, &names))))
     }
 
     pub fn project_named(&self, name: &str) -> Result<Option<Project>> {
@@ -43,7 +48,8 @@ impl Writer {
     }
 }
 
-fn read(row: &rusqlite::Row) -> rusqlite::Result<Project> {
+/// From the first three columns.
+pub(super) fn read(row: &rusqlite::Row) -> rusqlite::Result<Project> {
     let scheme = Scheme::from_name(row.get_ref(2)?.as_str()?).unwrap_or(Scheme::Semantic);
     Ok(Project { id: row.get(0)?, name: row.get(1)?, scheme })
 }

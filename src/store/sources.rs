@@ -1,25 +1,18 @@
-//! Rows of `sources`, with their warnings and their kept bytes.
+//! Rows of `sources`, with their warnings.
 
 use rusqlite::{Connection, params};
 
 use super::Writer;
 use super::batch::{self, maybe, number, text};
-use crate::error::{Error, Result};
+use super::projects::{self, Project};
+use crate::error::Result;
 use crate::model::Warning;
-
-/// What a source held at one time.
-pub struct Snapshot {
-    /// Of the bytes and the options together.
-    pub fingerprint: String,
-    pub options: String,
-    pub compressed: Vec<u8>,
-}
 
 #[derive(Debug, Clone)]
 pub struct KnownSource {
     pub id: i64,
-    /// With the project's name. None for a source that never gave a release.
-    pub project: Option<(i64, String)>,
+    /// None for a source that never gave a release.
+    pub project: Option<Project>,
     pub locator: String,
     pub package: Option<String>,
     pub etag: Option<String>,
@@ -30,7 +23,7 @@ pub struct KnownSource {
     /// Some of its versions are no longer in it.
     pub has_history: bool,
     pub is_gone: bool,
-    pub has_failed: bool,
+    pub last_error: Option<String>,
 }
 
 pub struct SourceUpdate<'a> {
@@ -46,17 +39,18 @@ pub struct SourceUpdate<'a> {
     pub package: Option<&'a str>,
 }
 
+/// Those of one project stand together.
 pub fn known_sources(db: &Connection) -> Result<Vec<KnownSource>> {
     let mut statement = db.prepare(
-        "SELECT s.id, s.project_id, p.name, s.locator, s._package, s.etag, s._snapshot_id, n.fingerprint, n.options, s._parser_revision,
-                EXISTS (SELECT 1 FROM _claims c WHERE c.source_id = s.id AND c.snapshot_id <> s._snapshot_id), s.is_gone, s.last_error NOT NULL
+        "SELECT p.id, p.name, p.version_scheme, s.locator, s._package, s.etag, s._snapshot_id, n.fingerprint, n.options, s._parser_revision,
+                EXISTS (SELECT 1 FROM _claims c WHERE c.source_id = s.id AND c.snapshot_id <> s._snapshot_id), s.is_gone, s.last_error, s.id
          FROM sources s LEFT JOIN projects p ON p.id = s.project_id LEFT JOIN _snapshots n ON n.id = s._snapshot_id
          ORDER BY s.project_id, s.id",
     )?;
     let rows = statement.query_map([], |row| {
         Ok(KnownSource {
-            id: row.get(0)?,
-            project: row.get::<_, Option<i64>>(1)?.zip(row.get(2)?),
+            id: row.get(13)?,
+            project: row.get::<_, Option<i64>>(0)?.map(|_| projects::read(row)).transpose()?,
             locator: row.get(3)?,
             package: row.get(4)?,
             etag: row.get(5)?,
@@ -66,7 +60,7 @@ pub fn known_sources(db: &Connection) -> Result<Vec<KnownSource>> {
             parser_revision: row.get(9)?,
             has_history: row.get(10)?,
             is_gone: row.get(11)?,
-            has_failed: row.get(12)?,
+            last_error: row.get(12)?,
         })
     })?;
     Ok(rows.collect::<rusqlite::Result<_>>()?)
@@ -77,57 +71,40 @@ impl Writer {
         known_sources(&self.db)
     }
 
-    pub fn keep_snapshot(&self, snapshot: &Snapshot) -> Result<i64> {
-        match self
-            .all("SELECT id FROM _snapshots WHERE fingerprint = ?", [&snapshot.fingerprint], |row| row.get(0))?
-            .pop()
-        {
-            Some(id) => Ok(id),
-            None => {
-                let sql = "INSERT INTO _snapshots (fingerprint, options, bytes) VALUES (?, ?, ?)";
-                Ok(self.db.prepare_cached(sql)?.insert((
-                    &snapshot.fingerprint,
-                    &snapshot.options,
-                    &snapshot.compressed,
-                ))?)
-            }
-        }
-    }
-
-    pub fn snapshot(&self, id: i64) -> Result<Snapshot> {
-        let read = |row: &rusqlite::Row| {
-            Ok(Snapshot { fingerprint: row.get(0)?, options: row.get(1)?, compressed: row.get(2)? })
-        };
-        let found = self.all("SELECT fingerprint, options, bytes FROM _snapshots WHERE id = ?", [id], read)?.pop();
-        found.ok_or_else(|| Error::failed("a source's kept bytes are missing; run `relhist check`"))
-    }
-
-    pub fn drop_unused_snapshots(&self) -> Result<()> {
-        let sql = "DELETE FROM _snapshots
-                   WHERE id NOT IN (SELECT snapshot_id FROM _claims UNION SELECT _snapshot_id FROM sources WHERE _snapshot_id NOT NULL)";
-        self.run(sql, []).map(drop)
-    }
-
     pub fn put_source(&self, source: &SourceUpdate) -> Result<i64> {
+        let id = self.find_or_add_source(source.locator, Some(source.project_id), source.package)?;
         self.run(
-            "INSERT INTO sources (project_id, locator, last_checked_at) SELECT ?1, ?2, ''
-             WHERE NOT EXISTS (SELECT 1 FROM sources WHERE project_id = ?1 AND locator = ?2)",
-            (source.project_id, source.locator),
-        )?;
-        self.one(
-            "UPDATE sources SET (format, digest, etag, priority, _snapshot_id, _parser_revision, _origin, _package) = (?, ?, ?, ?, ?, ?, ?, ?),
-                 last_checked_at = ?9, last_success_at = ?9, last_error = NULL, is_gone = 0
-             WHERE project_id = ? AND locator = ? RETURNING id",
+            "UPDATE sources SET (format, digest, etag, priority, _snapshot_id, _parser_revision, _origin) = (?, ?, ?, ?, ?, ?, ?),
+                 last_checked_at = ?8, last_success_at = ?8, last_error = NULL, is_gone = 0
+             WHERE id = ?",
             params![
                 source.format, source.digest, source.etag, source.priority, source.snapshot_id, source.parser_revision,
-                source.origin, source.package, self.now, source.project_id, source.locator
+                source.origin, self.now, id
             ],
-        )
+        )?;
+        Ok(id)
     }
 
     /// A source with no project: one that has not given a release yet.
-    pub fn add_empty_source(&self, locator: &str) -> Result<i64> {
-        self.one("INSERT INTO sources (locator, last_checked_at) VALUES (?, ?) RETURNING id", (locator, &self.now))
+    pub fn put_empty_source(&self, locator: &str) -> Result<i64> {
+        let id = self.find_or_add_source(locator, None, None)?;
+        self.run("UPDATE sources SET last_checked_at = ?, last_error = NULL WHERE id = ?", (&self.now, id))?;
+        Ok(id)
+    }
+
+    fn find_or_add_source(&self, locator: &str, project_id: Option<i64>, package: Option<&str>) -> Result<i64> {
+        let find = "SELECT id FROM sources WHERE locator = ? AND project_id IS ? AND _package IS ?";
+        let add =
+            "INSERT INTO sources (locator, project_id, _package, last_checked_at) VALUES (?, ?, ?, '') RETURNING id";
+        let key = (locator, project_id, package);
+        self.all(find, key, |row| row.get(0))?.pop().map_or_else(|| self.one(add, key), Ok)
+    }
+
+    /// Does nothing if the store has the new locator already.
+    pub fn rename_source(&self, old: &str, new: &str, origin: Option<&str>) -> Result<()> {
+        let sql = "UPDATE sources SET locator = ?2, _origin = ?3
+                   WHERE locator = ?1 AND NOT EXISTS (SELECT 1 FROM sources WHERE locator = ?2)";
+        self.run(sql, (old, new, origin)).map(drop)
     }
 
     /// `etag` replaces the stored one if it is given.

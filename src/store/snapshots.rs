@@ -1,0 +1,68 @@
+//! The kept bytes of sources.
+
+use rusqlite::Row;
+
+use super::Writer;
+use crate::error::{Error, Result};
+
+/// LZ4 shrinks nothing further than this, so a longer stated length is damage.
+const MAX_RATIO: usize = 256;
+
+/// What a source held at one time, and the options that it was read with.
+pub struct Snapshot {
+    fingerprint: String,
+    pub options: String,
+    compressed: Vec<u8>,
+}
+
+/// Identifies the bytes that have this digest together with their options.
+pub fn fingerprint(digest: &blake3::Hash, options: &str) -> String {
+    blake3::Hasher::new().update(digest.as_bytes()).update(options.as_bytes()).finalize().to_string()
+}
+
+impl Snapshot {
+    pub fn new(bytes: &[u8], options: String, fingerprint: String) -> Self {
+        Self { fingerprint, options, compressed: lz4_flex::compress_prepend_size(bytes) }
+    }
+
+    /// Of the bytes when unpacked.
+    pub fn size(&self) -> usize {
+        lz4_flex::block::uncompressed_size(&self.compressed).map_or(0, |(size, _)| size)
+    }
+
+    pub fn bytes(&self) -> Result<Vec<u8>> {
+        let is_plausible = self.size() / MAX_RATIO <= self.compressed.len();
+        let bytes = is_plausible.then(|| lz4_flex::decompress_size_prepended(&self.compressed).ok()).flatten();
+        bytes
+            .filter(|bytes| fingerprint(&blake3::hash(bytes), &self.options) == self.fingerprint)
+            .ok_or_else(|| Error::failed("a source's kept bytes are damaged; `relhist check` says which"))
+    }
+
+    pub(super) fn read(row: &Row) -> rusqlite::Result<Self> {
+        Ok(Self { fingerprint: row.get("fingerprint")?, options: row.get("options")?, compressed: row.get("bytes")? })
+    }
+}
+
+impl Writer {
+    pub fn keep_snapshot(&self, snapshot: &Snapshot) -> Result<i64> {
+        let Snapshot { fingerprint, options, compressed } = snapshot;
+        match self.all("SELECT id FROM _snapshots WHERE fingerprint = ?", [fingerprint], |row| row.get(0))?.pop() {
+            Some(id) => Ok(id),
+            None => {
+                let sql = "INSERT INTO _snapshots (fingerprint, options, bytes) VALUES (?, ?, ?)";
+                Ok(self.db.prepare_cached(sql)?.insert((fingerprint, options, compressed))?)
+            }
+        }
+    }
+
+    pub fn snapshot(&self, id: i64) -> Result<Snapshot> {
+        let found = self.all("SELECT * FROM _snapshots WHERE id = ?", [id], Snapshot::read)?.pop();
+        found.ok_or_else(|| Error::failed("a source's kept bytes are missing; run `relhist check`"))
+    }
+
+    pub fn drop_unused_snapshots(&self) -> Result<()> {
+        let sql = "DELETE FROM _snapshots WHERE id NOT IN (
+                       SELECT snapshot_id FROM _claims UNION SELECT _snapshot_id FROM sources WHERE _snapshot_id NOT NULL)";
+        self.run(sql, []).map(drop)
+    }
+}
