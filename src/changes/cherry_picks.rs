@@ -18,16 +18,12 @@ pub fn join(history: &History, sets: &mut Sets) {
         *series = Some(history.series_of(entry)).max(*series);
     }
 
-    // Sorted by nothing that depends on the order of the input.
-    let keyed = history
-        .listings
-        .iter()
-        .enumerate()
-        .filter_map(|(entry, listing)| Some((listing.keys.text?, listing.release, listing.line, entry)));
-    let mut keyed: Vec<(i64, usize, u32, usize)> = keyed.collect();
+    let keyed = history.listings.iter().enumerate().filter_map(|(entry, listing)| Some((listing.keys.text?, entry)));
+    let mut keyed: Vec<(i64, usize)> = keyed.collect();
     keyed.sort_unstable();
     for alike in keyed.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike.len() > 1) {
-        let alike: Vec<usize> = alike.iter().map(|&(.., entry)| entry).collect();
+        let mut alike: Vec<usize> = alike.iter().map(|&(_, entry)| entry).collect();
+        alike.sort_unstable_by_key(|&entry| history.place_of(entry));
         if !is_boilerplate(history, &alike, &by_reference) {
             join_alike(history, &alike, sets, &mut main_line);
         }

@@ -98,9 +98,25 @@ impl<'a> History<'a> {
         self.series[self.listings[entry].release]
     }
 
+    /// Orders entries by nothing that depends on the order of the input. Those from JSON may share a line.
+    fn place_of(&self, entry: usize) -> impl Ord + use<> {
+        let Listing { release, line, kind, kind_source, is_breaking, keys } = self.listings[entry];
+        (
+            release,
+            line,
+            keys.is_repeat,
+            keys.text,
+            keys.pr,
+            keys.ticket,
+            keys.credit_rank,
+            kind_source,
+            kind,
+            is_breaking,
+        )
+    }
+
     fn describe(&self, entries: Vec<usize>) -> Change {
-        let place =
-            |entry: usize| (self.listings[entry].release, self.listings[entry].line, self.listings[entry].keys.text);
+        let place = |entry: usize| self.place_of(entry);
         let version = |entry: usize| &self.release_of(entry).version;
         let all = || entries.iter().copied();
         let wording = all().min_by_key(|&entry| {
