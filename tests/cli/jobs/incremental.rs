@@ -1,0 +1,52 @@
+//! Ingesting again rewrites only what differs.
+
+use super::{NEW, OLD, both, column, json, tamper};
+use crate::support::Sandbox;
+
+const IDS: &str = "SELECT entry_id, change_id, first_run_id FROM notes WHERE version = '1.0.0' ORDER BY line";
+
+fn whats_new(sandbox: &Sandbox) -> Vec<String> {
+    column(sandbox, &["query", "whats-new"], "text")
+}
+
+#[test]
+fn a_source_is_skipped_unless_its_bytes_options_or_parser_differ() {
+    let sandbox = Sandbox::holding(OLD);
+    let sources_read = |flags: &[&str]| {
+        json(&sandbox.ingest(OLD, &[flags, &["--json"]].concat()).ok().stdout)["counts"]["sources_read"].clone()
+    };
+    assert_eq!(sources_read(&[]), 0);
+    tamper(&sandbox, "UPDATE sources SET _parser_revision = 0");
+    assert_eq!(sources_read(&[]), 1);
+    assert_eq!(sources_read(&["--encoding", "latin1"]), 1);
+    assert_eq!(whats_new(&sandbox), [""; 0]);
+}
+
+#[test]
+fn a_new_release_leaves_the_ids_of_the_others() {
+    let sandbox = Sandbox::holding(OLD);
+    let before = sandbox.rows(IDS);
+    sandbox.ingest(both(), &[]).ok();
+    assert_eq!(sandbox.rows(IDS), before);
+    assert_eq!(whats_new(&sandbox), ["Fix the list"]);
+    assert_eq!(sandbox.rows("SELECT line FROM entries ORDER BY line"), ["2", "4", "5"]);
+}
+
+#[test]
+fn a_reworded_entry_is_not_new_and_is_found_by_its_new_words() {
+    let sandbox = Sandbox::holding("## 1.0.0\n- Add the page (#2)\n- Trim the wick of the lamp\n");
+    let before = sandbox.rows(IDS);
+    sandbox.ingest("## 1.0.0\n- Offer an index (#2)\n- Trim the wick of each lamp\n- Ring a bell\n", &[]).ok();
+    assert_eq!(sandbox.rows(IDS)[..2], before);
+    assert_eq!(whats_new(&sandbox), ["Ring a bell"]);
+    assert_eq!(column(&sandbox, &["search", "index"], "text"), ["Offer an index"]);
+    assert_eq!(column(&sandbox, &["search", "page"], "text"), [""; 0]);
+}
+
+#[test]
+fn an_entry_that_leaves_unreleased_is_new_and_gets_an_unused_id() {
+    let sandbox = Sandbox::holding(format!("{}{OLD}", NEW.replace("1.0.1", "Unreleased")));
+    sandbox.ingest(both(), &[]).ok();
+    assert_eq!(whats_new(&sandbox), ["Fix the list"]);
+    assert_eq!(sandbox.rows("SELECT version, entry_id FROM notes WHERE text LIKE 'Fix%'"), ["1.0.1|4"]);
+}

@@ -1,0 +1,80 @@
+//! Several sources list one version, and one gives its entries.
+
+use super::{OLD, content, versions};
+use crate::support::Sandbox;
+
+fn add(sandbox: &Sandbox, name: &str, text: &str, flags: &[&str]) {
+    sandbox.write(name, text);
+    sandbox.run(&[&["ingest", name, "--project", "demo"], flags].concat()).ok();
+}
+
+fn texts(sandbox: &Sandbox) -> Vec<String> {
+    sandbox.rows("SELECT text FROM notes ORDER BY line")
+}
+
+#[test]
+fn priority_comes_first_then_the_most_entries_then_the_latest_change() {
+    let sandbox = Sandbox::new();
+    add(&sandbox, "a.md", "## 1.0.0\n- First\n", &[]);
+    add(&sandbox, "b.md", "## 1.0.0\n- Later\n", &[]);
+    assert_eq!(texts(&sandbox), ["Later"]);
+    add(&sandbox, "c.md", "## 1.0.0\n- One\n- Two\n", &[]);
+    add(&sandbox, "b.md", "## 1.0.0\n- Latest\n", &[]);
+    assert_eq!(texts(&sandbox), ["One", "Two"]);
+    add(&sandbox, "a.md", "## 1.0.0\n- First\n", &["--priority", "1"]);
+    assert_eq!(texts(&sandbox), ["First"]);
+    add(&sandbox, "a.md", "## 1.0.0\n- First\n", &["--priority", "-1"]);
+    assert_eq!(texts(&sandbox), ["One", "Two"]);
+    sandbox.run(&["check"]).ok();
+}
+
+#[test]
+fn a_final_replaces_its_longer_draft_in_either_order() {
+    let sources = [
+        ("release-notes-draft-1.4.md", "- Add the list\n- Add the page\n"),
+        ("final.md", "## 1.4.0\n- Add the list\n"),
+    ];
+    for order in [[0, 1], [1, 0]] {
+        let sandbox = Sandbox::new();
+        order.iter().for_each(|&index| add(&sandbox, sources[index].0, sources[index].1, &[]));
+        assert_eq!(versions(&sandbox), ["demo|1.4.0|1"]);
+    }
+}
+
+#[test]
+fn a_stub_gives_its_date_and_not_its_entries() {
+    let sandbox = Sandbox::holding(OLD);
+    add(&sandbox, "stub.md", "## 1.0.0 (2024-01-02)\nSee the changelog.\n", &[]);
+    assert_eq!(
+        sandbox.rows("SELECT text, first_released_on FROM changes ORDER BY 1"),
+        ["Add the list|2024-01-02", "Add the page|2024-01-02"]
+    );
+    sandbox.run(&["remove", "demo", "--source", "stub.md"]).ok();
+    assert_eq!(content(&sandbox), content(&Sandbox::holding(OLD)));
+}
+
+#[test]
+fn one_file_named_twice_is_one_source() {
+    let sandbox = Sandbox::holding(OLD);
+    sandbox.run(&["ingest", "demo", "./demo/../demo/CHANGELOG.md"]).ok();
+    assert_eq!(sandbox.rows("SELECT count(*) FROM sources"), ["1"]);
+}
+
+#[test]
+fn one_file_may_feed_two_projects() {
+    let sandbox = Sandbox::holding(OLD);
+    sandbox.ingest(OLD, &["--project", "copy", "--prune"]).ok();
+    assert_eq!(versions(&sandbox), ["copy|1.0.0|2", "demo|1.0.0|2"]);
+    sandbox.run(&["remove", "demo"]).ok();
+    sandbox.run(&["ingest", "--reparse"]).ok();
+    assert_eq!(versions(&sandbox), ["copy|1.0.0|2"]);
+}
+
+#[test]
+fn notes_from_standard_input_add_up() {
+    let sandbox = Sandbox::new();
+    for (release, notes) in [("1.0.0", "- Add the list\n- Add the page\n"), ("1.1.0", "- Add the list\n")] {
+        sandbox.run_with_input(notes, &["ingest", "-", "--project", "demo", "--release", release]).ok();
+    }
+    assert_eq!(versions(&sandbox), ["demo|1.0.0|2", "demo|1.1.0|1"]);
+}
