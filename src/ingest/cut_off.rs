@@ -40,6 +40,21 @@ fn only_drops_releases(content: &Content, row: &KnownSource, claims: &[Claim]) -
             || releases.any(|digested| digested.release.version.is_unreleased()))
 }
 
+/// Whether the text from the heading of a snapshot's `last` release to its end stands in an earlier snapshot, and
+/// goes on there. This holds however the stump is parsed: half a paragraph may become an entry, or a version.
+pub fn ends_within(store: &Writer, last: &Digested, snapshot_id: i64, earlier_id: i64) -> bool {
+    let bytes_of = |id| store.snapshot(id).and_then(|snapshot| snapshot.bytes()).ok();
+    let compare = || {
+        let (part, whole) = (bytes_of(snapshot_id)?, bytes_of(earlier_id)?);
+        let mut line_starts = std::iter::once(0).chain(memchr::memchr_iter(b'\n', &part).map(|at| at + 1));
+        let tail = part[line_starts.nth(last.release.line.checked_sub(1)? as usize)?..].trim_ascii();
+        let at = memchr::memmem::find(&whole, tail).filter(|_| !tail.is_empty())?;
+        let starts_a_line = whole[..at].last().is_none_or(|&before| before == b'\n');
+        Some(starts_a_line && !whole.trim_ascii_end().ends_with(tail))
+    };
+    last.release.has_heading && snapshot_id != earlier_id && compare() == Some(true)
+}
+
 /// Whether it may be what is left of a longer heading, as `## 1.0.1` is of `## 1.0.12`.
 pub fn is_bare_heading(digested: &Digested) -> bool {
     digested.release.entries.is_empty() && digested.release.summary.is_empty()

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::content::{Content, Digested};
-use super::cut_off::{is_bare_heading, is_cut_short};
+use super::cut_off::{ends_within, is_bare_heading, is_cut_short};
 use super::matching::match_entries;
 use super::regroup::regroup;
 use crate::error::{Error, Result};
@@ -45,7 +45,7 @@ impl History {
     pub fn update(&mut self, source: &Source, mut releases: Vec<Digested>, prunes: bool) -> Result<Vec<Warning>> {
         let mut old: BTreeMap<String, Claim> =
             self.store.claims_of_source(source.id)?.into_iter().map(|claim| (claim.sort_key.clone(), claim)).collect();
-        let warnings = if prunes { Vec::new() } else { self.withhold_cut_off(&mut releases, &old) };
+        let warnings = if prunes { Vec::new() } else { self.withhold_cut_off(source, &mut releases, &old) };
         let mut keys = Vec::new();
         for release in &releases {
             let claim = claim_of(release, source, self.store.run_id(), old.remove(release.sort_key()).as_ref());
@@ -104,7 +104,12 @@ impl History {
 
     /// Takes out the releases that lost their end or all their entries, so that the stored ones stay.
     /// This is for a source that also changed elsewhere; one that was only cut off does not get this far.
-    fn withhold_cut_off(&mut self, releases: &mut Vec<Digested>, old: &BTreeMap<String, Claim>) -> Vec<Warning> {
+    fn withhold_cut_off(
+        &mut self,
+        source: &Source,
+        releases: &mut Vec<Digested>,
+        old: &BTreeMap<String, Claim>,
+    ) -> Vec<Warning> {
         let last_line = releases.iter().map(|digested| digested.release.line).max();
         let has_lost_versions =
             releases.iter().filter(|digested| old.contains_key(digested.sort_key())).count() < old.len();
@@ -112,16 +117,16 @@ impl History {
         for digested in std::mem::take(releases) {
             let release = &digested.release;
             let is_last = Some(release.line) == last_line;
+            let ends_within =
+                |claim: &Claim| ends_within(&self.store, &digested, source.snapshot_id, claim.snapshot_id);
             let is_cut = match old.get(digested.sort_key()) {
-                None => is_last && has_lost_versions && is_bare_heading(&digested) && !releases.is_empty(),
-                Some(claim) if claim.digest == digested.digest || !(is_last || release.entries.is_empty()) => false,
-                Some(claim) => {
-                    let is_cut = |stored: Releases| {
-                        stored.get(&claim.sort_key).is_some_and(|whole| is_cut_short(&digested, whole))
-                    };
-                    // Kept bytes that cannot be read must not stop the file that replaces them.
-                    claim.entry_count >= release.entries.len() as i64 && self.releases_of(claim).is_ok_and(is_cut)
+                None if !(is_last && has_lost_versions) => false,
+                None => {
+                    (is_bare_heading(&digested) && !releases.is_empty())
+                        || old.values().max_by_key(|claim| claim.seen_run_id).is_some_and(ends_within)
                 }
+                Some(claim) if claim.digest == digested.digest || !(is_last || release.entries.is_empty()) => false,
+                Some(claim) => (is_last && ends_within(claim)) || self.is_shorter_than_claimed(&digested, claim),
             };
             if is_cut && !release.version.is_unreleased() {
                 let message = format!(
@@ -134,6 +139,12 @@ impl History {
             }
         }
         warnings
+    }
+
+    fn is_shorter_than_claimed(&mut self, digested: &Digested, claim: &Claim) -> bool {
+        let is_cut = |stored: Releases| stored.get(&claim.sort_key).is_some_and(|whole| is_cut_short(digested, whole));
+        // Kept bytes that cannot be read must not stop the file that replaces them.
+        claim.entry_count >= digested.release.entries.len() as i64 && self.releases_of(claim).is_ok_and(is_cut)
     }
 
     /// Makes one version's rows those of its best claim.

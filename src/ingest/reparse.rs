@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Request;
 use super::content::{Content, Digested};
-use super::cut_off::{is_bare_heading, is_cut_short};
+use super::cut_off::{ends_within, is_bare_heading, is_cut_short};
 use super::history::{History, Source, claim_of};
 use super::tally::Tally;
 use crate::error::Result;
@@ -81,7 +81,7 @@ fn read_again(
 
     let earlier: BTreeMap<&str, &Claim> = old.iter().map(|claim| (claim.sort_key.as_str(), claim)).collect();
     let mut latest: BTreeMap<String, (Claim, Digested)> = BTreeMap::new();
-    let mut current = None;
+    let (mut current, mut previous_id) = (None, None);
     for (seen_run_id, snapshot_id) in snapshots {
         let mut content = match Content::from_snapshot(&history.store.snapshot(snapshot_id)?) {
             Ok(content) => content,
@@ -90,16 +90,18 @@ fn read_again(
         current = Some((content.format, std::mem::take(&mut content.warnings)));
         let source = Source { project, id: known.id, snapshot_id, package: known.package.as_deref() };
         let is_current = Some(snapshot_id) == known.snapshot_id && !known.is_gone;
-        let (releases, is_oldest) = (content.into_releases(source.package), latest.is_empty());
+        let releases = content.into_releases(source.package);
         let last_line = releases.iter().map(|digested| digested.release.line).max();
         for digested in releases {
             let earlier = earlier.get(digested.sort_key()).copied();
+            let is_last = Some(digested.release.line) == last_line;
+            let ends_within = |id| is_last && ends_within(&history.store, &digested, snapshot_id, id);
             let was_withheld = match earlier {
-                None => !is_oldest && Some(digested.release.line) == last_line && is_bare_heading(&digested),
-                Some(claim) => {
-                    claim.snapshot_id != snapshot_id
-                        && latest.get(digested.sort_key()).is_some_and(|(_, whole)| is_cut_short(&digested, whole))
-                }
+                None => previous_id.is_some_and(|id| (is_last && is_bare_heading(&digested)) || ends_within(id)),
+                Some(claim) if claim.snapshot_id == snapshot_id => false,
+                Some(claim) => latest
+                    .get(digested.sort_key())
+                    .is_some_and(|(_, whole)| is_cut_short(&digested, whole) || ends_within(claim.snapshot_id)),
             };
             if !was_withheld && (is_current || !digested.release.version.is_unreleased()) {
                 // A better parser is no change of the source, so the claim keeps its rank.
@@ -108,6 +110,7 @@ fn read_again(
                 latest.insert(claim.sort_key.clone(), (claim, digested));
             }
         }
+        previous_id = Some(snapshot_id);
     }
     let Some((format, warnings)) = current else { return Ok(Ok((Vec::new(), Vec::new()))) };
     history.store.mark_reparsed(known.id, format.name(), REVISION)?;

@@ -45,8 +45,8 @@ fn a_cut_shows_in_the_status_until_the_file_is_whole_again() {
 
 #[test]
 fn a_file_that_grew_and_was_cut_gives_only_its_new_release() {
-    let stored = "## 1.0.0\n- Add the list\n- Add the page\n## 0.9.12\n- Add oil\n";
-    for end in ["- Add the pa", "- Add the list\n", "## 1.0.0\n", "## 0.9.1"] {
+    let stored = "## 1.0.0\nThis is a calm one.\n\n- Add the list\n- Add the page\n## 0.9.12\n- Add oil\n";
+    for end in ["This is a ca", "- Add the pa", "- Add the list\n", "## 1.0.0\n", "## 0.9.1"] {
         let sandbox = Sandbox::holding(stored);
         let cut = &stored[..stored.find(end).unwrap() + end.len()];
         sandbox.ingest(format!("{NEW}{cut}"), &[]).ok().says("looks cut off");
