@@ -15,14 +15,14 @@ pub const BOTS_ONLY: i64 = 1000;
 /// `entries` are those of one release.
 pub fn assign_keys(entries: &mut [Entry]) {
     let mut best: FxHashMap<(Option<i64>, Option<i64>, i64), usize> = FxHashMap::default();
-    let mut buffer = String::new();
+    let mut buffer = Vec::new();
     for index in 0..entries.len() {
         let entry = &entries[index];
         let is_long_enough = normalize(&entry.text, &mut buffer) >= MIN_WORDS;
         let text = hash(&buffer);
         let (pr, ticket) = (pr_key(entry), entry.ticket.as_deref().map(hash));
         // With no pull request or ticket, the same words may be about another component or issue.
-        let setting = || hash(&format!("{:?}{:?}{:?}", entry.component, entry.refs, entry.authors));
+        let setting = || hash(format!("{:?}{:?}{:?}", entry.component, entry.refs, entry.authors));
         let identity = (pr.or_else(|| ticket.is_none().then(setting)), ticket, text);
         let keys = Keys {
             pr,
@@ -43,14 +43,14 @@ pub fn assign_keys(entries: &mut [Entry]) {
     }
 }
 
-fn hash(text: &str) -> i64 {
-    xxh3_64(text.as_bytes()).cast_signed()
+fn hash(text: impl AsRef<[u8]>) -> i64 {
+    xxh3_64(text.as_ref()).cast_signed()
 }
 
 fn pr_key(entry: &Entry) -> Option<i64> {
     let first = entry.refs.iter().find(|found| found.is_own && found.kind == RefKind::Pr)?;
     let number: u32 = first.key.parse().ok()?;
-    let repo = first.repo.as_deref().map_or(0, |repo| (hash(&repo.to_lowercase()) | 1) & 0x7fff_ffff);
+    let repo = first.repo.as_deref().map_or(0, |repo| (hash(repo.to_lowercase()) | 1) & 0x7fff_ffff);
     Some(repo << 32 | i64::from(number))
 }
 
@@ -64,25 +64,23 @@ fn credit_rank(entry: &Entry) -> i64 {
     }
 }
 
-/// Writes only the letters, in lower case, and the digits. Gives the number of words.
-fn normalize(text: &str, buffer: &mut String) -> usize {
+/// Writes only the letters, in lower case, and the digits. Gives the number of words, counting no further than it must.
+fn normalize(text: &str, buffer: &mut Vec<u8>) -> usize {
     buffer.clear();
-    let (mut words, mut in_word, mut after_sign) = (0, false, false);
+    let mut after_sign = false;
     for c in text.chars() {
-        if !c.is_alphanumeric() {
-            in_word &= !c.is_whitespace();
-            after_sign = true;
-            continue;
-        }
         // 1.20.6 and 12.0.6 must differ.
-        if after_sign && c.is_ascii_digit() && buffer.ends_with(|last: char| last.is_ascii_digit()) {
-            buffer.push('.');
+        if after_sign && c.is_ascii_digit() && buffer.last().is_some_and(u8::is_ascii_digit) {
+            buffer.push(b'.');
         }
-        // Chinese and Japanese have no spaces; about two characters make a word.
-        let is_cjk = c >= '\u{2E80}';
-        words += usize::from(!in_word);
-        (in_word, after_sign) = (!(is_cjk && in_word), false);
-        if c.is_ascii() { buffer.push(c.to_ascii_lowercase()) } else { buffer.extend(c.to_lowercase()) }
+        after_sign = !c.is_alphanumeric();
+        match c {
+            _ if after_sign => {}
+            _ if c.is_ascii() => buffer.push((c as u8).to_ascii_lowercase()),
+            _ => buffer.extend(c.to_lowercase().to_string().as_bytes()),
+        }
     }
-    words
+    // Chinese and Japanese have no spaces; about two characters make a word.
+    let count = |word: &str| word.chars().filter(|&c| c >= '\u{2E80}' && c.is_alphabetic()).count().div_ceil(2).max(1);
+    text.split_whitespace().filter(|word| word.contains(char::is_alphanumeric)).take(MIN_WORDS).map(count).sum()
 }

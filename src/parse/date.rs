@@ -65,11 +65,22 @@ struct Piece<'a> {
     text: &'a str,
 }
 
+/// Gives the date at the start of the pieces, and how many it takes.
+type Reader = fn(&str, &[Piece]) -> Option<(usize, Written)>;
+
 /// The first whole date in `text`, else the first partial one.
 pub fn find(text: &str) -> Option<Found> {
+    // Every date has a year of four digits, or three fields with signs between them.
+    let has_a_year = text
+        .as_bytes()
+        .windows(4)
+        .any(|four| matches!(four, [b'1' | b'2', b'9' | b'0' | b'1', b'0'..=b'9', b'0'..=b'9']));
+    if !has_a_year && text.matches(['-', '/', '–', '_', '‐']).nth(1).is_none() && !text.contains(". ") {
+        return None;
+    }
     let pieces: Vec<Piece> = PIECES.find_iter(text).map(|m| Piece { range: m.range(), text: m.as_str() }).collect();
     let starts = || (0..pieces.len()).filter(|&at| starts_a_word(text, pieces[at].range.start));
-    let with = |reader: fn(&str, &[Piece]) -> Option<(usize, Written)>| {
+    let with = |reader: Reader| {
         starts().find_map(|at| reader(text, &pieces[at..]).map(|(count, date)| (at, at + count, date)))
     };
     let (first, end, date) =
@@ -151,7 +162,7 @@ fn in_words(_: &str, pieces: &[Piece]) -> Option<(usize, Written)> {
 /// `June 2021`, `2021-06`, `2021-xx-xx`.
 fn partial(text: &str, pieces: &[Piece]) -> Option<(usize, Written)> {
     let [a, b, ..] = pieces else { return None };
-    if month(a.text).is_some() && year(b.text).is_some() {
+    if year(b.text).is_some() && month(a.text).is_some() {
         return Some((2, Written::Unreadable));
     }
     let is_field =

@@ -9,6 +9,37 @@ pub fn is_one_of(word: &str, list: &[&str]) -> bool {
     list.iter().any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
+/// Lists of words for a path that every word of a file takes. Most words are told apart by length and first letter.
+pub struct WordSet {
+    lists: &'static [&'static [&'static str]],
+    /// For each first letter, a bit for each length.
+    lengths: [u32; 32],
+}
+
+impl WordSet {
+    pub const fn new(lists: &'static [&'static [&'static str]]) -> Self {
+        let (mut lengths, mut list) = ([0; 32], 0);
+        while list < lists.len() {
+            let mut index = 0;
+            while index < lists[list].len() {
+                let word = lists[list][index].as_bytes();
+                lengths[word[0] as usize % 32] |= 1 << (word.len() % 32);
+                index += 1;
+            }
+            list += 1;
+        }
+        Self { lists, lengths }
+    }
+
+    pub fn contains(&self, word: &str) -> bool {
+        let is_possible = word
+            .bytes()
+            .next()
+            .is_some_and(|first| self.lengths[usize::from(first) % 32] & (1 << (word.len() % 32)) != 0);
+        is_possible && self.lists.iter().any(|list| is_one_of(word, list))
+    }
+}
+
 pub fn strip_prefix_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     let (head, rest) = text.split_at_checked(prefix.len())?;
     head.eq_ignore_ascii_case(prefix).then_some(rest)
@@ -25,7 +56,7 @@ pub fn is_number(text: &str) -> bool {
 /// Appends `text` with each run of white space as one space.
 pub fn push_collapsed(target: &mut String, text: &str) {
     let text = text.trim();
-    let is_collapsed = !text.as_bytes().iter().any(|&byte| byte < b' ') && !text.contains("  ");
+    let is_collapsed = memchr::memchr2(b'\n', b'\t', text.as_bytes()).is_none() && !text.contains("  ");
     if is_collapsed {
         return target.push_str(text);
     }

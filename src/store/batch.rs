@@ -26,21 +26,21 @@ pub fn insert<'a, const N: usize>(
     head: &str,
     rows: impl IntoIterator<Item = [ValueRef<'a>; N]>,
 ) -> Result<()> {
-    let rows: Vec<[ValueRef; N]> = rows.into_iter().collect();
-    let mut rest = &rows[..];
+    let mut pending: Vec<[ValueRef; N]> = Vec::with_capacity(BATCH_SIZES[0]);
+    let mut rows = rows.into_iter().fuse();
     for size in BATCH_SIZES {
-        if rest.len() < size {
+        pending.extend(rows.by_ref().take(size.saturating_sub(pending.len())));
+        if pending.len() < size {
             continue;
         }
-        let row = format!("({})", ["?"; N].join(","));
-        let mut statement = db.prepare_cached(&format!("{head} VALUES {}", vec![row; size].join(",")))?;
-        let batches = rest.chunks_exact(size);
-        rest = batches.remainder();
-        for batch in batches {
-            for (index, value) in batch.as_flattened().iter().enumerate() {
+        let row = format!(",({}?)", "?,".repeat(N - 1));
+        let mut statement = db.prepare_cached(&format!("{head} VALUES {}", &row.repeat(size)[1..]))?;
+        while pending.len() >= size {
+            for (index, value) in pending.drain(..size).flatten().enumerate() {
                 statement.raw_bind_parameter(index + 1, value)?;
             }
             statement.raw_execute()?;
+            pending.extend(rows.by_ref().take(size.saturating_sub(pending.len())));
         }
     }
     Ok(())

@@ -9,6 +9,9 @@ use super::batch::{self, maybe, number, text};
 use crate::error::Result;
 use crate::model::{Entry, Keys};
 
+/// Enough entries to index in bulk, and few enough that the work overlaps with parsing on other threads.
+const INDEX_BATCH: i64 = 6000;
+
 /// What is needed to recognize an entry in a changed source.
 pub struct StoredEntry {
     pub id: i64,
@@ -106,7 +109,11 @@ impl Writer {
         };
         let placed: Vec<Placed> = entries.map(place).collect();
         self.counts.entries_added += placed.len() as i64;
-        self.insert(version_id, &placed)
+        self.insert(version_id, &placed)?;
+        if self.inserter.last_entry_id - self.inserter.last_indexed_id >= INDEX_BATCH {
+            self.index_new_entries()?;
+        }
+        Ok(())
     }
 
     /// Keeps the entry's id and its first run.

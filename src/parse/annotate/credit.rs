@@ -9,7 +9,7 @@ use super::tokens::{Kind, Naming, Tokens};
 use crate::model::RefKind;
 use crate::names::sig_name;
 use crate::parse::outline::{Block, BlockKind, Rich};
-use crate::parse::text::{collapsed, is_one_of, push_collapsed};
+use crate::parse::text::{WordSet, collapsed, is_one_of, push_collapsed};
 use crate::parse::vocabulary::*;
 
 /// No credit has more tokens, which keeps the search for one linear.
@@ -109,8 +109,8 @@ fn forget_annotations(tokens: &mut Tokens) {
 }
 
 fn is_credit_word(word: &str) -> bool {
-    !word.is_empty()
-        && [CREDIT_WORDS, CLOSING_WORDS, SEE_WORDS, THANKS_CUES, WORK_WORDS].iter().any(|list| is_one_of(word, list))
+    static WORDS: WordSet = WordSet::new(&[CREDIT_WORDS, CLOSING_WORDS, SEE_WORDS, THANKS_CUES, WORK_WORDS]);
+    WORDS.contains(word)
 }
 
 fn fits_a_credit(tokens: &Tokens, index: usize) -> bool {
@@ -233,7 +233,8 @@ fn follows_a_comma(tokens: &Tokens, previous: Option<usize>) -> bool {
 
 /// After "in", "of" or "revert", what follows is part of the sentence.
 fn is_in_a_sentence(tokens: &Tokens, previous: Option<usize>) -> bool {
-    previous.is_some_and(|previous| [PREPOSITIONS, SEE_WORDS].iter().any(|list| is_one_of(tokens.word(previous), list)))
+    static WORDS: WordSet = WordSet::new(&[PREPOSITIONS, SEE_WORDS]);
+    previous.is_some_and(|previous| WORDS.contains(tokens.word(previous)))
 }
 
 /// Takes `(Jo Doe)` from before token `end` in a file that signs entries so, and `(Jo Doe, #12)` in any. Gives the new end.
@@ -362,8 +363,14 @@ fn read_credit(tokens: &mut Tokens, credit: Range<usize>, scan: &mut Scan) {
 }
 
 fn sigs_in(written: &str) -> impl Iterator<Item = String> {
-    let list = written.split_once("SIG ").map_or(written, |(_, list)| list);
-    list.split([',', '&']).flat_map(|part| part.split(" and ")).map(sig_name).filter(|name| !name.is_empty())
+    // `sig_name` drops everything up to a "SIG".
+    written.split([',', '&']).flat_map(split_at_and).map(sig_name).filter(|name| !name.is_empty())
+}
+
+fn split_at_and(list: &str) -> impl Iterator<Item = &str> {
+    let joint = memchr::memchr_iter(b' ', list.as_bytes()).find(|&at| list[at..].starts_with(" and "));
+    let (first, second) = joint.map_or((list, ""), |at| (&list[..at], &list[at + " and ".len()..]));
+    [first, second].into_iter()
 }
 
 /// The text of these tokens, without the signatures among them.

@@ -5,12 +5,14 @@ use std::ops::Range;
 use super::refs::{is_hash, is_ticket};
 use super::tokens::{Kind, Naming, Token, Tokens};
 use crate::names::is_bot;
-use crate::parse::text::{collapsed, is_one_of};
+use crate::parse::text::{WordSet, collapsed, is_one_of};
 use crate::parse::vocabulary::{NAME_PARTICLES, NOT_NAMES, THANKS_CUES, WEAK_WORK_WORDS, WORK_WORDS};
 
 const MAX_NAME_WORDS: usize = 4;
 /// In bytes.
 const MAX_NAME_LIST: usize = 200;
+
+static THANKS: WordSet = WordSet::new(&[THANKS_CUES]);
 
 /// Turns the names after "thanks to", "patch by" and the like into people.
 pub fn mark_thanked(tokens: &mut Tokens) {
@@ -41,6 +43,7 @@ pub fn mark_thanked(tokens: &mut Tokens) {
 /// If a cue starts here: where the names begin, and whether the cue opens a sentence or brackets.
 fn cue_at(tokens: &Tokens, index: usize) -> Option<(usize, bool)> {
     let word = tokens.word(index);
+
     let opens = |at: usize| {
         at == 0
             || matches!(tokens.kind(at - 1), Some(Kind::Sign(_) | Kind::Ref(_)))
@@ -60,7 +63,7 @@ fn cue_at(tokens: &Tokens, index: usize) -> Option<(usize, bool)> {
         };
         return is_credit.then(|| (index + 1, is_one_of(work, WORK_WORDS) && opens(previous) && previous > 0));
     }
-    if !word.starts_with(['t', 'T', 'k', 'K', 'c', 'C', 'D', 'M', 'G']) || !is_one_of(word, THANKS_CUES) {
+    if !THANKS.contains(word) {
         return None;
     }
     let is_filler = |at: &usize| {
@@ -208,11 +211,15 @@ pub fn closing_names(text: &str) -> Option<(usize, Vec<String>)> {
     let (start, list) = match tail.as_bytes().last()? {
         b')' => tail.rfind('(').map(|open| (open, &tail[open + 1..tail.len() - 1])),
         b']' => tail.rfind('[').map(|open| (open, &tail[open + 1..tail.len() - 1])),
+        _ if !tail.rsplit(' ').next().is_some_and(|last| last.starts_with(char::is_uppercase)) => None,
         _ => [" by ", " -- ", " — "]
             .iter()
             .find_map(|joint| tail.rfind(joint).map(|at| (at + 1, &tail[at + joint.len()..])))
             .filter(|(_, list)| list.contains(' ')),
     }?;
-    let is_set_off = tail[..start].ends_with(char::is_whitespace) && !list.contains("://");
+    let is_set_off = tail[..start].ends_with(char::is_whitespace)
+        && !list.starts_with("SIG ")
+        && !list.contains(':')
+        && (!list.contains('@') || list.contains('<'));
     is_set_off.then(|| (from + start, split_names(list))).filter(|(_, names)| !names.is_empty())
 }

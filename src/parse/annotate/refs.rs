@@ -55,8 +55,12 @@ pub struct Location<'a> {
     pub key: &'a str,
 }
 
+fn host_and_path(url: &str) -> Option<(&str, &str)> {
+    url.strip_prefix("https://").or_else(|| url.strip_prefix("http://"))?.split_once('/')
+}
+
 pub fn locate(url: &str) -> Option<Location<'_>> {
-    let (_, path) = url.split_once("://")?.1.split_once('/')?;
+    let (_, path) = host_and_path(url)?;
     let mut segments = path.split('/');
     let mut repo_length = segments.next()?.len() + 1 + segments.next()?.len();
     while let Some(segment) = segments.next() {
@@ -91,7 +95,7 @@ pub fn from_url(url: &str) -> Option<Found> {
 
 /// The login in `https://github.com/login`.
 pub fn profile(url: &str) -> Option<&str> {
-    let (host, path) = url.split_once("://")?.1.split_once('/')?;
+    let (host, path) = host_and_path(url)?;
     let login = path.trim_end_matches('/');
     let login = login.strip_prefix("apps/").unwrap_or(login);
     let is_forge = is_one_of(host.trim_start_matches("www."), &["github.com", "gitlab.com", "codeberg.org"]);

@@ -1,7 +1,9 @@
 //! Markdown, through a CommonMark parser.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
+use memchr::memmem::FinderRev;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use super::{Block, BlockKind, Outline, Rich, Target, markdown_repair, plain};
@@ -215,6 +217,10 @@ impl Reader<'_> {
     fn rich(&mut self, range: Range<usize>) -> &mut Rich {
         let leaf = self.leaf.get_or_insert_with(|| Block::new(BlockKind::Paragraph, Rich::default(), range.clone()));
         leaf.range.end = leaf.range.end.max(range.end);
+        // Enough for most notes, so that the text does not grow piece by piece.
+        if leaf.rich.text.is_empty() {
+            leaf.rich.text.reserve(self.open_items.last().map_or(0, |item| item.range.len().min(256)));
+        }
         &mut leaf.rich
     }
 
@@ -240,8 +246,9 @@ impl Reader<'_> {
 
     /// Generators append `([#1](url), [@a](url))` to a note even when it ends inside code or a comment.
     fn rescue_credit(&self, leaf: &mut Block) -> Result<Option<Block>> {
+        static START: LazyLock<FinderRev> = LazyLock::new(|| FinderRev::new("([#"));
         let written = self.source[leaf.range.clone()].trim_end();
-        let Some(cut) = leaf.rich.text.rfind("([#").filter(|&at| leaf.rich.text[at..].contains("](")) else {
+        let Some(cut) = START.rfind(&leaf.rich.text).filter(|&at| leaf.rich.text[at..].contains("](")) else {
             return Ok(None);
         };
         let last_line = lines(written.trim_end_matches(['`', '\n', ' '])).last().map_or("", |line| line.text);

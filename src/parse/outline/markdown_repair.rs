@@ -73,9 +73,9 @@ fn repair_line(lines: &[Line], index: usize) -> Vec<(usize, String)> {
         let words = line.trim_start_matches('#');
         let hashes = &line[..line.len() - words.len()];
         // `#123` is a reference, and `#include` is code.
-        let is_heading = hashes.len() > 1 || words.starts_with(char::is_uppercase) || title::is_release_line(words);
+        let is_heading = || hashes.len() > 1 || words.starts_with(char::is_uppercase) || title::is_release_line(words);
         return Vec::from_iter(
-            (is_heading && !words.starts_with([' ', '\t'])).then(|| (index, format!("{hashes} {words}"))),
+            (!words.starts_with([' ', '\t']) && is_heading()).then(|| (index, format!("{hashes} {words}"))),
         );
     }
     if line.starts_with('<') {

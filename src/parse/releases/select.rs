@@ -207,6 +207,7 @@ impl<'a> Census<'a> {
             // A line that says "Unreleased" under a heading is that release's date.
             Form::Unreleased => !follows_a_release || is_main_level && !is_line,
             Form::Pending => !follows_a_release && (*level <= self.level || (is_outside_sections && !is_line)),
+            Form::Bare if alike.score == 0 && !is_dated => false,
             Form::Bare => {
                 is_main_level && (!self.has_numbered || (!is_line && title.version.text.len() <= 4 && is_dated))
             }
