@@ -170,11 +170,7 @@ CREATE TABLE refs (
     key      TEXT NOT NULL,
     is_own   INTEGER NOT NULL,
     url      TEXT,
-    label    TEXT GENERATED ALWAYS AS (CASE
-        WHEN type = 'commit' THEN substr(key, 1, 7)
-        WHEN key GLOB '[0-9]*' THEN coalesce(repo, '') || '#' || key
-        ELSE key
-    END),
+    label    TEXT NOT NULL,
     PRIMARY KEY (entry_id, position)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX _refs_by_key ON refs (key);

@@ -98,6 +98,19 @@ pub struct Ref {
     pub is_own: bool,
 }
 
+impl Ref {
+    /// As lists show it: `#12`, `owner/repo#12`, `KT-1` or a short hash.
+    pub fn label(&self) -> String {
+        match self.kind {
+            RefKind::Commit => self.key.chars().take(7).collect(),
+            _ if self.key.starts_with(|c: char| c.is_ascii_digit()) => {
+                [self.repo.as_deref().unwrap_or_default(), "#", &self.key].concat()
+            }
+            _ => self.key.clone(),
+        }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct DependencyChange {
     pub module: String,

@@ -67,18 +67,19 @@ fn credit_rank(entry: &Entry) -> i64 {
 /// Writes only the letters, in lower case, and the digits. Gives the number of words, counting no further than it must.
 fn normalize(text: &str, buffer: &mut Vec<u8>) -> usize {
     buffer.clear();
-    let mut after_sign = false;
-    for c in text.chars() {
+    let lower = text.to_lowercase();
+    let mut rest = lower.as_str();
+    while let Some(first) = rest.chars().next() {
+        let run = rest.bytes().position(|byte| !byte.is_ascii_alphanumeric()).unwrap_or(rest.len());
+        let (part, after) = rest.split_at(run.max(first.len_utf8()));
         // 1.20.6 and 12.0.6 must differ.
-        if after_sign && c.is_ascii_digit() && buffer.last().is_some_and(u8::is_ascii_digit) {
+        if first.is_ascii_digit() && buffer.last().is_some_and(u8::is_ascii_digit) {
             buffer.push(b'.');
         }
-        after_sign = !c.is_alphanumeric();
-        match c {
-            _ if after_sign => {}
-            _ if c.is_ascii() => buffer.push((c as u8).to_ascii_lowercase()),
-            _ => buffer.extend(c.to_lowercase().to_string().as_bytes()),
+        if first.is_alphanumeric() {
+            buffer.extend_from_slice(part.as_bytes());
         }
+        rest = after.strip_prefix(' ').unwrap_or(after);
     }
     // Chinese and Japanese have no spaces; about two characters make a word.
     let count = |word: &str| word.chars().filter(|&c| c >= '\u{2E80}' && c.is_alphabetic()).count().div_ceil(2).max(1);

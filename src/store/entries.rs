@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Writer;
 use super::batch::{self, maybe, number, text};
 use crate::error::Result;
-use crate::model::{Entry, Keys};
+use crate::model::{Entry, Keys, Ref};
 
 /// Enough entries to index in bulk, and few enough that the work overlaps with parsing on other threads.
 const INDEX_BATCH: i64 = 6000;
@@ -192,7 +192,7 @@ impl Writer {
                         _pr_key, _ticket_key, _text_key, _credit_rank, _digest, component, section, text, raw)";
         batch::insert(db, head, placed.iter().map(|placed| entry_row(version_id, placed)))?;
 
-        let (mut authors, mut sigs, mut refs, mut fixed) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut authors, mut sigs) = (Vec::new(), Vec::new());
         for &Placed { entry, id, .. } in placed {
             for name in &entry.authors {
                 authors.push([number(id), number(people.author_id(db, name)?)]);
@@ -200,24 +200,42 @@ impl Writer {
             for name in &entry.sigs {
                 sigs.push([number(id), number(people.sig_id(db, name)?)]);
             }
-            refs.extend((1_i64..).zip(&entry.refs).map(|(position, found)| {
-                [
-                    number(id),
-                    number(position),
-                    text(found.kind.name()),
-                    text(found.repo.as_deref()),
-                    text(found.key.as_str()),
-                    number(found.is_own),
-                    text(found.url.as_deref()),
-                ]
-            }));
-            fixed.extend(entry.fixed_versions.iter().map(|version| [number(id), text(version.text.as_str())]));
         }
         batch::insert(db, "INSERT OR IGNORE INTO entry_authors (entry_id, author_id)", authors)?;
         batch::insert(db, "INSERT OR IGNORE INTO entry_sigs (entry_id, sig_id)", sigs)?;
-        batch::insert(db, "INSERT OR FAIL INTO refs (entry_id, position, type, repo, key, is_own, url)", refs)?;
+
+        let refs = || {
+            placed
+                .iter()
+                .flat_map(|placed| (1..).zip(&placed.entry.refs).map(|(position, found)| (placed.id, position, found)))
+        };
+        let labels: Vec<String> = refs().map(|(.., found)| found.label()).collect();
+        let head = "INSERT OR FAIL INTO refs (entry_id, position, type, repo, key, is_own, url, label)";
+        batch::insert(
+            db,
+            head,
+            refs().zip(&labels).map(|((id, position, found), label)| ref_row(id, position, found, label)),
+        )?;
+
+        let fixed = placed.iter().flat_map(|placed| {
+            placed.entry.fixed_versions.iter().map(|version| [number(placed.id), text(version.text.as_str())])
+        });
         batch::insert(db, "INSERT OR IGNORE INTO fixed_versions (entry_id, version)", fixed)
     }
+}
+
+fn ref_row<'a>(entry_id: i64, position: i64, found: &'a Ref, label: &'a str) -> [ValueRef<'a>; 8] {
+    let (kind, repo, url) = (found.kind.name(), found.repo.as_deref(), found.url.as_deref());
+    [
+        number(entry_id),
+        number(position),
+        text(kind),
+        text(repo),
+        text(found.key.as_str()),
+        number(found.is_own),
+        text(url),
+        text(label),
+    ]
 }
 
 fn entry_row<'a>(version_id: i64, placed: &Placed<'a>) -> [ValueRef<'a>; 18] {

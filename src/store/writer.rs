@@ -1,6 +1,7 @@
 //! The one transaction in which a command changes a store.
 
 use chrono::{SecondsFormat, Utc};
+use rusqlite::config::DbConfig;
 use rusqlite::{Connection, Params, Row, params};
 use serde::Serialize;
 
@@ -52,7 +53,12 @@ impl Writer {
         // Enforcing foreign keys would take an index on every referring column. So only debug builds,
         // and with them the tests, enforce them; `check` verifies them in any store.
         db.pragma_update(None, "foreign_keys", cfg!(debug_assertions))?;
-        db.execute_batch("PRAGMA page_size = 8192; PRAGMA cache_size = -24000; BEGIN IMMEDIATE")?;
+        // Otherwise SQLite compiles some statements anew for each value that is bound.
+        db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
+        // Most pages are written once, so a larger cache would only put their writing off until the commit.
+        db.execute_batch(
+            "PRAGMA page_size = 8192; PRAGMA cache_size = -6000; PRAGMA temp_store = MEMORY; BEGIN IMMEDIATE",
+        )?;
         migrate(&db)?;
         db.execute_batch("PRAGMA defer_foreign_keys = ON")?;
         db.set_prepared_statement_cache_capacity(128);

@@ -68,10 +68,9 @@ pub fn is_verb(word: &str) -> bool {
 }
 
 fn says_breaking(text: &str, lower: &str) -> bool {
-    let is_marked = lower.contains("action required")
-        || lower.contains("action-required")
-        || lower.contains("breaking change:")
-        || text.contains("BREAKING");
+    let is_marked = (lower.contains("required")
+        && (lower.contains("action required") || lower.contains("action-required")))
+        || (lower.contains("breaking") && (lower.contains("breaking change:") || text.contains("BREAKING")));
     is_marked && !NOT_BREAKING_PHRASES.iter().any(|phrase| lower.contains(phrase))
 }
 

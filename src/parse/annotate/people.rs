@@ -205,7 +205,7 @@ fn without_full_stop(mut name: String) -> String {
 
 /// What may be names at the end of a text, as in `(Jo Doe)`, `[Jo Doe]`, `by Jo Doe` or `-- Jo Doe`, and where that starts.
 pub fn closing_names(text: &str) -> Option<(usize, Vec<String>)> {
-    let text = text.trim_end_matches(['.', ' ', '\n']);
+    let text = text.trim_ascii_end().trim_end_matches('.');
     let from = text.ceil_char_boundary(text.len().saturating_sub(MAX_NAME_LIST));
     let tail = &text[from..];
     let (start, list) = match tail.as_bytes().last()? {

@@ -183,7 +183,11 @@ impl<'a> Tokens<'a> {
                 at += 1;
                 continue;
             }
-            let (kind, length) = self.read_token(&self.text[at..range.end], &self.text[..at]);
+            let rest = &self.text[at..range.end];
+            let (kind, length) = match plain_word_length(rest) {
+                Some(length) => (Kind::Word, length),
+                None => self.read_token(rest, &self.text[..at]),
+            };
             self.push(kind, at..at + length);
             at += length;
         }
@@ -263,6 +267,15 @@ impl<'a> Tokens<'a> {
         };
         (kind, word.len())
     }
+}
+
+/// Most tokens are letters with a space and no number after them, and need no closer look.
+fn plain_word_length(rest: &str) -> Option<usize> {
+    let length = rest.bytes().position(|byte| !byte.is_ascii_alphabetic())?;
+    (length > 0
+        && matches!(rest.as_bytes()[length..], [b' ', next, ..] if !next.is_ascii_digit())
+        && !rest.starts_with("Courtesy"))
+    .then_some(length)
 }
 
 /// `PR 876`, `issue 123` or `issue123`: its kind, its number and its length.

@@ -92,9 +92,13 @@ impl Sections {
     fn push(&mut self, level: u8, written: &str) {
         let name = if written.len() > MAX_NAME_LENGTH { excerpt(written) } else { collapsed(bare(written)) };
         let lower = name.to_lowercase();
+        let role = role_of(&lower, self.role());
+        if role == Role::Downloads {
+            return self.open.push(Section { level, role, ..self.innermost().clone() });
+        }
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| lower.contains(phrase));
         let outer = self.innermost();
-        let mut section = Section { level, role: role_of(&lower, outer.role), ..outer.clone() };
+        let mut section = Section { level, role, ..outer.clone() };
         section.is_about_dependencies |= lower.contains("dependenc");
         section.is_about_security |= lower.contains("security");
 
@@ -167,7 +171,8 @@ enum Meaning {
 fn meaning(name: &str) -> Meaning {
     // In "Other (Cleanup or Flake)" the brackets say it all.
     let name = name.strip_prefix("other (").unwrap_or(name);
-    let listed = name.replace(" and ", ",").replace(" or ", ",").replace(" und ", ",");
+    let listed: String =
+        name.split(' ').flat_map(|word| [if ["and", "or", "und"].contains(&word) { "," } else { word }, " "]).collect();
     let phrases: Vec<&str> =
         listed.split([',', '&', '/', '+']).filter(|phrase| words(phrase).next().is_some()).collect();
     let mut kinds: Vec<Option<Kind>> = phrases.iter().map(|phrase| kind_of_phrase(phrase)).collect();

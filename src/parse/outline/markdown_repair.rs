@@ -63,6 +63,9 @@ fn closes(fence: &str, line: &str) -> bool {
 
 fn repair_line(lines: &[Line], index: usize) -> Vec<(usize, String)> {
     let line = lines[index].text.trim_end();
+    if is_checksum_row(line) {
+        return vec![(index, String::new())];
+    }
     if let Some(item) = typed_item(lines, index) {
         return vec![(index, item)];
     }
@@ -102,6 +105,14 @@ fn repair_line(lines: &[Line], index: usize) -> Vec<(usize, String)> {
         _ if bullet(next.trim_start()).is_some() && is_kind_label(line) => vec![(index, format!("> {line}"))],
         _ => Vec::new(),
     }
+}
+
+/// A row of a download table. These are no entries, and can be a third of a file, so the parser is spared them.
+fn is_checksum_row(line: &str) -> bool {
+    let cells = line.trim_end_matches(['|', '`', ' ']).as_bytes();
+    line.starts_with(['[', '|'])
+        && cells.last_chunk::<64>().is_some_and(|end| end.iter().all(u8::is_ascii_hexdigit))
+        && cells.contains(&b'|')
 }
 
 /// `• Text`, or `-Text` with no space where no paragraph runs on.
