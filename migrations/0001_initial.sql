@@ -135,7 +135,10 @@ CREATE TABLE entries (
 CREATE INDEX _entries_by_version ON entries (version_id, change_id);
 CREATE INDEX _entries_by_change ON entries (change_id, version_id);
 
-CREATE VIRTUAL TABLE entries_fts USING fts5 (text, content = 'entries', content_rowid = 'id', tokenize = 'unicode61');
+-- Unstemmed, since porter makes "initial" equal "initialization". Ranking counts a hit's words itself.
+CREATE VIRTUAL TABLE entries_fts USING fts5 (
+    text, content = 'entries', content_rowid = 'id', tokenize = 'unicode61', columnsize = 0
+);
 
 CREATE TABLE authors (
     id     INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -2,24 +2,9 @@
 
 const BOT_ENDINGS: &[&str] = &["[bot]", "-bot", "_bot", " bot", "-robot", " robot", "-ci"];
 const BOT_NAMES: &[&str] = &[
-    "allcontributors",
-    "bors",
-    "copilot",
-    "debian janitor",
-    "dependabot",
-    "dependabot-preview",
-    "depfu",
-    "github-actions",
-    "greenkeeper",
-    "greenkeeperio",
-    "imgbot",
-    "mergify",
-    "pyup",
-    "release-please",
-    "renovate",
-    "renovatebot",
-    "scala-steward",
-    "weblate",
+    "allcontributors", "bors", "copilot", "debian janitor", "dependabot", "dependabot-preview", "depfu",
+    "github-actions", "greenkeeper", "greenkeeperio", "imgbot", "mergify", "pyup", "release-please", "renovate",
+    "renovatebot", "scala-steward", "weblate",
 ];
 /// SIG words that are not written in title case.
 const SIG_SPELLINGS: &[&str] = &["API", "AWS", "CLI", "GCP", "IBM", "OpenStack", "UI", "VMWare", "vSphere"];

@@ -12,6 +12,19 @@ const MIN_WORDS: usize = 3;
 /// Credit ranks from here on name only bots, and from twice this nobody.
 pub const BOTS_ONLY: i64 = 1000;
 
+/// Each byte in lower case, and 0 for signs and spaces.
+const FOLDED: [u8; 256] = {
+    let (mut table, mut index) = ([0; 256], 0);
+    while index < table.len() {
+        let byte = index as u8;
+        if byte.is_ascii_alphanumeric() || !byte.is_ascii() {
+            table[index] = byte.to_ascii_lowercase();
+        }
+        index += 1;
+    }
+    table
+};
+
 /// `entries` are those of one release.
 pub fn assign_keys(entries: &mut [Entry]) {
     let mut best: FxHashMap<(Option<i64>, Option<i64>, i64), usize> = FxHashMap::default();
@@ -67,20 +80,21 @@ fn credit_rank(entry: &Entry) -> i64 {
 /// Writes only the letters, in lower case, and the digits. Gives the number of words, counting no further than it must.
 fn normalize(text: &str, buffer: &mut Vec<u8>) -> usize {
     buffer.clear();
-    let lower = text.to_lowercase();
-    let mut rest = lower.as_str();
-    while let Some(first) = rest.chars().next() {
-        let run = rest.bytes().position(|byte| !byte.is_ascii_alphanumeric()).unwrap_or(rest.len());
-        let (part, after) = rest.split_at(run.max(first.len_utf8()));
+    let folded = (!text.is_ascii()).then(|| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), " "));
+    let bytes = folded.as_deref().unwrap_or(text).as_bytes();
+    buffer.resize(bytes.len(), 0);
+    let (mut length, mut after_sign) = (0, false);
+    for &byte in bytes {
         // 1.20.6 and 12.0.6 must differ.
-        if first.is_ascii_digit() && buffer.last().is_some_and(u8::is_ascii_digit) {
-            buffer.push(b'.');
+        if byte.is_ascii_digit() && after_sign && buffer[..length].last().is_some_and(u8::is_ascii_digit) {
+            buffer[length] = b'.';
+            length += 1;
         }
-        if first.is_alphanumeric() {
-            buffer.extend_from_slice(part.as_bytes());
-        }
-        rest = after.strip_prefix(' ').unwrap_or(after);
+        buffer[length] = FOLDED[usize::from(byte)];
+        after_sign = buffer[length] == 0;
+        length += usize::from(!after_sign);
     }
+    buffer.truncate(length);
     // Chinese and Japanese have no spaces; about two characters make a word.
     let count = |word: &str| word.chars().filter(|&c| c >= '\u{2E80}' && c.is_alphabetic()).count().div_ceil(2).max(1);
     text.split_whitespace().filter(|word| word.contains(char::is_alphanumeric)).take(MIN_WORDS).map(count).sum()

@@ -102,15 +102,7 @@ impl<'a> History<'a> {
     fn place_of(&self, entry: usize) -> impl Ord + use<> {
         let Listing { release, line, kind, kind_source, is_breaking, keys } = self.listings[entry];
         (
-            release,
-            line,
-            keys.is_repeat,
-            keys.text,
-            keys.pr,
-            keys.ticket,
-            keys.credit_rank,
-            kind_source,
-            kind,
+            release, line, keys.is_repeat, keys.text, keys.pr, keys.ticket, keys.credit_rank, kind_source, kind,
             is_breaking,
         )
     }

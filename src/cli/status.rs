@@ -33,6 +33,8 @@ pub struct Args {
 /// Passes the rows on, and notes the stale ones.
 struct Watch<'a> {
     results: Results<'a>,
+    /// Where the columns `source` and `state` are.
+    places: [Option<usize>; 2],
     sources: usize,
     stale: Vec<String>,
 }
@@ -51,7 +53,8 @@ impl Args {
             self.project.into_iter().map(|name| ("project".to_owned(), name)).chain(oldest).collect();
         let (report, options) = (status_report()?, self.output.options());
         let (mut session, store) = location.session()?;
-        let mut watch = Watch { results: Results::new(&options, Some(&store)), sources: 0, stale: Vec::new() };
+        let mut watch =
+            Watch { results: Results::new(&options, Some(&store)), places: [None; 2], sources: 0, stale: Vec::new() };
         session.run(&report, &Arguments::new(&report, &given)?, &mut watch)?;
         let shown = watch.results.finish();
         match (self.max_age.map(humantime::format_duration), watch.stale.first()) {
@@ -71,12 +74,13 @@ impl Args {
 
 impl Sink for Watch<'_> {
     fn columns(&mut self, names: &[String]) -> Result<()> {
+        self.places = ["source", "state"].map(|wanted| names.iter().position(|name| name == wanted));
         self.results.columns(names)
     }
 
     fn row(&mut self, cells: &[Value]) -> Result<()> {
         self.sources += 1;
-        if let [_, Value::Text(source), Value::Text("stale"), ..] = cells {
+        if let [Some(Value::Text(source)), Some(Value::Text("stale"))] = self.places.map(|place| cells.get(place?)) {
             self.stale.push((*source).to_owned());
         }
         self.results.row(cells)

@@ -85,11 +85,7 @@ impl Digested {
         let entry_digests: Vec<i64> = release.entries.iter().map(entry_digest).collect();
         let lines: Vec<u32> = release.entries.iter().map(|entry| entry.line.wrapping_sub(release.line)).collect();
         let digest = digest_of((
-            &release.version,
-            &release.summary,
-            &release.contributors,
-            &release.dependency_changes,
-            &entry_digests,
+            &release.version, &release.summary, &release.contributors, &release.dependency_changes, &entry_digests,
             lines,
         ));
         let text_digest = digest_of(release.entries.iter().map(|entry| &entry.text).collect::<Vec<_>>());

@@ -14,10 +14,11 @@ pub fn in_order<T: Send>(
     work: impl Fn(usize) -> T + Sync,
     mut consume: impl FnMut(usize, T) -> Result<()>,
 ) -> Result<()> {
-    let workers = thread::available_parallelism().map_or(1, usize::from).min(MAX_WORKERS).min(count);
+    // One core is the writer's.
+    let workers = thread::available_parallelism().map_or(1, |cores| cores.get() - 1).clamp(1, MAX_WORKERS).min(count);
     thread::scope(|scope| {
         let spawn = |first: usize| {
-            let (sender, receiver) = sync_channel(1);
+            let (sender, receiver) = sync_channel(2);
             let work = &work;
             scope.spawn(move || (first..count).step_by(workers).try_for_each(|index| sender.send(work(index)).ok()));
             receiver

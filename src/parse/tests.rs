@@ -13,20 +13,9 @@ fn entry(item: &str) -> Entry {
 #[test]
 fn dates_are_read_in_words_and_numbers() {
     for written in [
-        "2031-03-05",
-        "2031/3/5",
-        "2031.03.05",
-        "20310305",
-        "March 5th, 2031",
-        "5 Mar. 2031",
-        "5th of March, 2031",
-        "05-MAR-2031",
-        "Wed Mar  5 12:00:00 IST 2031",
-        "2031-03-05T23:59:00-08:00",
-        "5. März 2031",
-        "5 de marzo de 2031",
-        "5 марта 2031",
-        "2031 年 3 月 5 日",
+        "2031-03-05", "2031/3/5", "2031.03.05", "20310305", "March 5th, 2031", "5 Mar. 2031", "5th of March, 2031",
+        "05-MAR-2031", "Wed Mar  5 12:00:00 IST 2031", "2031-03-05T23:59:00-08:00", "5. März 2031",
+        "5 de marzo de 2031", "5 марта 2031", "2031 年 3 月 5 日",
     ] {
         let title = parse_title(&format!("1.2.0 ({written})")).unwrap();
         assert_eq!(
@@ -69,11 +58,7 @@ fn titles_give_their_version() {
         assert_eq!(parse_title(title).unwrap().version.text, version);
     }
     for title in [
-        "Changelog since v1.2.0",
-        "Upgrading to 2.0",
-        "1. Introduction",
-        "3 new commands",
-        "Changelog 1.0.X",
+        "Changelog since v1.2.0", "Upgrading to 2.0", "1. Introduction", "3 new commands", "Changelog 1.0.X",
         "configure.in | 4",
     ] {
         assert!(parse_title(title).is_none(), "{title}");

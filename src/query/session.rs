@@ -15,16 +15,8 @@ use crate::value::Value;
 
 /// With an argument, any other pragma would set something.
 const INSPECTING_PRAGMAS: &[&str] = &[
-    "table_info",
-    "table_xinfo",
-    "table_list",
-    "index_info",
-    "index_xinfo",
-    "index_list",
-    "foreign_key_list",
-    "foreign_key_check",
-    "integrity_check",
-    "quick_check",
+    "table_info", "table_xinfo", "table_list", "index_info", "index_xinfo", "index_list", "foreign_key_list",
+    "foreign_key_check", "integrity_check", "quick_check",
 ];
 /// How many steps SQLite takes between looks at the clock and at Ctrl-C.
 const STEPS_BETWEEN_CHECKS: i32 = 20_000;

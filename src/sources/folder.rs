@@ -11,14 +11,7 @@ const NAMES: &[&str] =
     &["changelog", "changes", "history", "news", "release", "releases", "releasenotes", "relnotes", "whatsnew"];
 const EXTENSIONS: &[&str] = &["md", "markdown", "mdx", "rst", "txt", "text", "adoc", "asciidoc", "rdoc", "debian"];
 const VENDORED: &[&str] = &[
-    "node_modules",
-    "vendor",
-    "vendored",
-    "third_party",
-    "third-party",
-    "bower_components",
-    "site-packages",
-    "testdata",
+    "node_modules", "vendor", "vendored", "third_party", "third-party", "bower_components", "site-packages", "testdata",
 ];
 /// Folders that hold a project's changelogs, one file a release or a series.
 const COLLECTIONS: &[&str] =

@@ -20,15 +20,33 @@ pub fn maybe(value: Option<i64>) -> ValueRef<'static> {
     value.map_or(ValueRef::Null, ValueRef::Integer)
 }
 
-/// `head` is a statement up to its `VALUES`. With `OR FAIL` or `OR IGNORE` in it, SQLite keeps no statement journal.
+/// `head` is a statement up to its `VALUES`.
 pub fn insert<'a, const N: usize>(
     db: &Connection,
     head: &str,
     rows: impl IntoIterator<Item = [ValueRef<'a>; N]>,
 ) -> Result<()> {
-    let mut pending: Vec<[ValueRef; N]> = Vec::with_capacity(BATCH_SIZES[0]);
+    insert_in_batches(db, head, rows, &BATCH_SIZES)
+}
+
+/// For a table with an index that rows enter all over: a statement of several rows first copies each page that it touches.
+pub fn insert_singly<'a, const N: usize>(
+    db: &Connection,
+    head: &str,
+    rows: impl IntoIterator<Item = [ValueRef<'a>; N]>,
+) -> Result<()> {
+    insert_in_batches(db, head, rows, &[1])
+}
+
+fn insert_in_batches<'a, const N: usize>(
+    db: &Connection,
+    head: &str,
+    rows: impl IntoIterator<Item = [ValueRef<'a>; N]>,
+    sizes: &[usize],
+) -> Result<()> {
+    let mut pending: Vec<[ValueRef; N]> = Vec::with_capacity(sizes[0]);
     let mut rows = rows.into_iter().fuse();
-    for size in BATCH_SIZES {
+    for &size in sizes {
         pending.extend(rows.by_ref().take(size.saturating_sub(pending.len())));
         if pending.len() < size {
             continue;

@@ -201,7 +201,7 @@ impl Writer {
                 sigs.push([number(id), number(people.sig_id(db, name)?)]);
             }
         }
-        batch::insert(db, "INSERT OR IGNORE INTO entry_authors (entry_id, author_id)", authors)?;
+        batch::insert_singly(db, "INSERT OR IGNORE INTO entry_authors (entry_id, author_id)", authors)?;
         batch::insert(db, "INSERT OR IGNORE INTO entry_sigs (entry_id, sig_id)", sigs)?;
 
         let refs = || {
@@ -211,7 +211,7 @@ impl Writer {
         };
         let labels: Vec<String> = refs().map(|(.., found)| found.label()).collect();
         let head = "INSERT OR FAIL INTO refs (entry_id, position, type, repo, key, is_own, url, label)";
-        batch::insert(
+        batch::insert_singly(
             db,
             head,
             refs().zip(&labels).map(|((id, position, found), label)| ref_row(id, position, found, label)),

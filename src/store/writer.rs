@@ -57,7 +57,7 @@ impl Writer {
         db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
         // Most pages are written once, so a larger cache would only put their writing off until the commit.
         db.execute_batch(
-            "PRAGMA page_size = 8192; PRAGMA cache_size = -6000; PRAGMA temp_store = MEMORY; BEGIN IMMEDIATE",
+            "PRAGMA page_size = 8192; PRAGMA cache_size = -4000; PRAGMA temp_store = MEMORY; BEGIN IMMEDIATE",
         )?;
         migrate(&db)?;
         db.execute_batch("PRAGMA defer_foreign_keys = ON")?;

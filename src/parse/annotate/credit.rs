@@ -1,7 +1,8 @@
-//! Finds the credits in one block: before its text, after it, or in brackets within it.
+//! Takes one block apart into its prose and what its credits say.
 
 use std::ops::Range;
 
+use super::bounds::{bracket_step, is_credit_word, is_in_a_sentence, leader_end, signature_end, trailer_start};
 use super::habits::{Habits, NameHabit};
 use super::people::{self, closing_names, is_any_name, is_full_name};
 use super::refs::{Found, Standing};
@@ -9,11 +10,8 @@ use super::tokens::{Kind, Naming, Tokens};
 use crate::model::RefKind;
 use crate::names::sig_name;
 use crate::parse::outline::{Block, BlockKind, Rich};
-use crate::parse::text::{WordSet, collapsed, is_one_of, push_collapsed};
-use crate::parse::vocabulary::*;
-
-/// No credit has more tokens, which keeps the search for one linear.
-const MAX_CREDIT_TOKENS: usize = 120;
+use crate::parse::text::{collapsed, is_one_of, push_collapsed};
+use crate::parse::vocabulary::{CLOSING_WORDS, SEE_WORDS};
 
 /// One block, taken apart.
 #[derive(Debug, Default)]
@@ -108,135 +106,6 @@ fn forget_annotations(tokens: &mut Tokens) {
     }
 }
 
-fn is_credit_word(word: &str) -> bool {
-    static WORDS: WordSet = WordSet::new(&[CREDIT_WORDS, CLOSING_WORDS, SEE_WORDS, THANKS_CUES, WORK_WORDS]);
-    WORDS.contains(word)
-}
-
-fn fits_a_credit(tokens: &Tokens, index: usize) -> bool {
-    match tokens.list[index].kind {
-        Kind::Word => is_credit_word(tokens.word(index)),
-        Kind::Sign(sign) => !"\"'`*_=<>{}%$".contains(sign),
-        Kind::Code => false,
-        Kind::Ref(_) | Kind::Person(_) | Kind::Sigs => true,
-    }
-}
-
-fn bracket_step(kind: Kind) -> isize {
-    match kind {
-        Kind::Sign('(' | '[' | '（') => 1,
-        Kind::Sign(')' | ']' | '）') => -1,
-        _ => 0,
-    }
-}
-
-/// Past `#12: `, `KT-1, KT-2 ` or `#12 abc1234 Thanks @a! - `; 0 if the block starts with its text.
-fn leader_end(tokens: &Tokens) -> usize {
-    let (mut end, mut depth, mut has_mark) = (0, 0, false);
-    let mut is_labelled = false;
-    for (index, token) in tokens.list.iter().enumerate().take(MAX_CREDIT_TOKENS) {
-        depth += bracket_step(token.kind);
-        match token.kind {
-            Kind::Ref(_) => has_mark = true,
-            Kind::Person(_) if has_mark || is_labelled => has_mark = true,
-            Kind::Sign(':' | '-' | '–' | '—' | '：') if has_mark && depth == 0 => {
-                let is_set_off =
-                    token.kind != Kind::Sign('-') || tokens.text[token.range.end..].starts_with([' ', '\n']);
-                if is_set_off {
-                    end = index + 1;
-                }
-                break;
-            }
-            Kind::Sign('(' | '[')
-                if end == 0 || matches!(tokens.kind(index + 1), Some(Kind::Ref(_) | Kind::Person(_))) => {}
-            Kind::Sign(')' | ']' | ',' | '/' | '!' | '&') if has_mark => {}
-            Kind::Word if is_one_of(tokens.word(index), &["thanks", "issue", "bug", "pr", "ticket", "and"]) => {
-                is_labelled = true
-            }
-            _ => break,
-        }
-        if has_mark && depth == 0 && !is_labelled {
-            end = index + 1;
-        }
-    }
-    // "#12 was reverted" starts with its subject, unless it is a tracker id or set apart by spaces.
-    let runs_on =
-        end == 1 && tokens.word(1).starts_with(char::is_lowercase) && ["was", "is", "has"].contains(&tokens.word(1));
-    if runs_on || end == tokens.list.len() { 0 } else { end }
-}
-
-/// The first token of the longest credit that ends `range`, or its end if there is none.
-fn trailer_start(tokens: &Tokens, range: Range<usize>) -> usize {
-    let (mut start, mut depth, mut has_mark) = (range.end, 0, false);
-    for index in range.clone().rev().take(MAX_CREDIT_TOKENS).take_while(|&index| fits_a_credit(tokens, index)) {
-        let kind = tokens.list[index].kind;
-        depth += bracket_step(kind);
-        // `foo()` belongs to the text.
-        if depth > 0
-            || (bracket_step(kind) > 0
-                && tokens.kind(index + 1).is_some_and(|next| bracket_step(next) < 0)
-                && tokens.text[tokens.list[index].range.clone()] == *"(")
-        {
-            break;
-        }
-        has_mark |= matches!(kind, Kind::Ref(_) | Kind::Person(_) | Kind::Sigs);
-        if has_mark && depth == 0 && may_open_a_trailer(tokens, index, range.start) {
-            start = index;
-        }
-    }
-    start
-}
-
-fn may_open_a_trailer(tokens: &Tokens, index: usize, first: usize) -> bool {
-    let token = &tokens.list[index];
-    let previous = index.checked_sub(1).filter(|&previous| previous >= first);
-    let follows_a_stop = previous.is_none_or(|previous| {
-        matches!(tokens.list[previous].kind, Kind::Sign('.' | ',' | ';' | '!' | '-' | '–' | '—' | '。' | '，' | ')'))
-    });
-    let is_mark = |at: usize| matches!(tokens.kind(at), Some(Kind::Ref(_) | Kind::Person(_)));
-    let word = tokens.word(index);
-    match token.kind {
-        Kind::Sigs => true,
-        Kind::Sign(_) => {
-            let mut inside = (index + 1..tokens.list.len()).take_while(|&at| bracket_step(tokens.list[at].kind) >= 0);
-            bracket_step(token.kind) > 0
-                && inside.any(is_mark)
-                && !is_in_a_sentence(tokens, previous.filter(|_| token.kind == Kind::Sign('[')))
-        }
-        Kind::Ref(found) if tokens.refs[found].kind == Some(RefKind::Commit) && tokens.refs[found].url.is_none() => {
-            false
-        }
-        Kind::Ref(found) if tokens.refs[found].is_ticket() && tokens.refs[found].url.is_none() => follows_a_stop,
-        Kind::Ref(_) => !is_in_a_sentence(tokens, previous),
-        Kind::Person(person) => {
-            (follows_a_stop && !follows_a_comma(tokens, previous) && tokens.people[person].naming != Naming::Profile)
-                || (matches!(tokens.kind(index + 1), Some(Kind::Ref(_))) && !is_in_a_sentence(tokens, previous))
-        }
-        Kind::Word if word.eq_ignore_ascii_case("by") => {
-            matches!(tokens.kind(index + 1), Some(Kind::Person(_)))
-                || is_mark(index + 2) && tokens.kind(index + 1) == Some(Kind::Sign('['))
-        }
-        Kind::Word if word == "in" => {
-            matches!(tokens.kind(index + 1), Some(Kind::Ref(found)) if tokens.refs[found].kind == Some(RefKind::Pr) && tokens.text[tokens.list[index + 1].range.clone()].starts_with("http"))
-        }
-        Kind::Word if is_one_of(word, THANKS_CUES) || is_one_of(word, &["closes", "pr"]) => {
-            !is_in_a_sentence(tokens, previous)
-        }
-        Kind::Word => follows_a_stop && (previous.is_some() || first == 0) && !is_one_of(word, PREPOSITIONS),
-        Kind::Code => false,
-    }
-}
-
-fn follows_a_comma(tokens: &Tokens, previous: Option<usize>) -> bool {
-    previous.is_some_and(|previous| tokens.list[previous].kind == Kind::Sign(','))
-}
-
-/// After "in", "of" or "revert", what follows is part of the sentence.
-fn is_in_a_sentence(tokens: &Tokens, previous: Option<usize>) -> bool {
-    static WORDS: WordSet = WordSet::new(&[PREPOSITIONS, SEE_WORDS]);
-    previous.is_some_and(|previous| WORDS.contains(tokens.word(previous)))
-}
-
 /// Takes `(Jo Doe)` from before token `end` in a file that signs entries so, and `(Jo Doe, #12)` in any. Gives the new end.
 fn take_closing_names(tokens: &Tokens, end: usize, habits: &Habits, scan: &mut Scan) -> usize {
     let text = &tokens.text[..tokens.list.get(end).map_or(tokens.text.len(), |token| token.range.start)];
@@ -299,25 +168,6 @@ fn read_text(tokens: &mut Tokens, text: Range<usize>, scan: &mut Scan) -> Vec<Ra
         index += 1;
     }
     signatures
-}
-
-/// If `(#1, @a) [SIG X]` starts here, the token after it.
-fn signature_end(tokens: &Tokens, start: usize, limit: usize) -> Option<usize> {
-    if tokens.list[start].kind != Kind::Sign('(') {
-        return None;
-    }
-    let inside = || {
-        (start + 1..limit)
-            .take(MAX_CREDIT_TOKENS)
-            .take_while(|&at| fits_a_credit(tokens, at) && !matches!(tokens.list[at].kind, Kind::Sign('(' | ')')))
-    };
-    let close = start + 1 + inside().count();
-    let has = |is_kind: fn(Kind) -> bool| inside().any(|at| is_kind(tokens.list[at].kind));
-    let is_signature = close < limit
-        && tokens.kind(close) == Some(Kind::Sign(')'))
-        && has(|kind| matches!(kind, Kind::Ref(_)))
-        && has(|kind| matches!(kind, Kind::Person(_)));
-    is_signature.then(|| close + 1 + usize::from(close + 1 < limit && tokens.kind(close + 1) == Some(Kind::Sigs)))
 }
 
 fn read_credit(tokens: &mut Tokens, credit: Range<usize>, scan: &mut Scan) {

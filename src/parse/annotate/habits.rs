@@ -28,6 +28,7 @@ pub enum NameHabit {
 struct Tally<'a> {
     /// Votes and URL by repository.
     repos: FxHashMap<&'a str, (usize, &'a str)>,
+    last: Option<(&'a str, &'a str)>,
     items: usize,
     signed_in_full: usize,
     signed_anyhow: usize,
@@ -107,8 +108,12 @@ impl<'a> Tally<'a> {
     }
 
     fn vote(&mut self, url: &'a str) {
-        if let Some(page) = locate(url) {
-            self.repos.entry(page.repo).or_insert((0, page.base)).0 += 1;
+        // Most links lead where the last one did.
+        let is_like_the_last =
+            |&(_, base): &(&str, &str)| url.strip_prefix(base).is_some_and(|page| page.starts_with("/pull/"));
+        self.last = self.last.filter(is_like_the_last).or_else(|| locate(url).map(|page| (page.repo, page.base)));
+        if let Some((repo, base)) = self.last {
+            self.repos.entry(repo).or_insert((0, base)).0 += 1;
         }
     }
 }

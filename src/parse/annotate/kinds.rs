@@ -11,17 +11,7 @@ use crate::parse::vocabulary::{
 const MAX_PREFIX_LENGTH: usize = 48;
 /// Prefixes that are neither a kind nor a component.
 const REMARKS: &[&str] = &[
-    "note",
-    "notes",
-    "warning",
-    "important",
-    "nb",
-    "alpha",
-    "beta",
-    "stable",
-    "experimental",
-    "misc",
-    "other",
+    "note", "notes", "warning", "important", "nb", "alpha", "beta", "stable", "experimental", "misc", "other",
     "example",
 ];
 

@@ -1,10 +1,12 @@
 //! Reads what an entry's text says about itself: who, which references, which SIGs, what kind.
 
+mod bounds;
 mod credit;
 mod habits;
 mod kinds;
 mod people;
 mod refs;
+mod spelling;
 mod tokens;
 
 use rustc_hash::FxHashSet;

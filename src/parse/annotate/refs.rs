@@ -61,7 +61,7 @@ fn host_and_path(url: &str) -> Option<(&str, &str)> {
 
 pub fn locate(url: &str) -> Option<Location<'_>> {
     let (_, path) = host_and_path(url)?;
-    let mut segments = path.split('/');
+    let mut segments = path.split(['/']);
     let mut repo_length = segments.next()?.len() + 1 + segments.next()?.len();
     while let Some(segment) = segments.next() {
         let kind = match segment {
