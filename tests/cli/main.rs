@@ -4,9 +4,8 @@
 mod support;
 
 mod formats;
-
 mod jobs;
-
+mod manual;
+mod promises;
 mod questions;
-
 mod remote;

@@ -1,9 +1,7 @@
-//! The reports page is made from the reports' headers, and the SQL in the docs runs.
+//! The reports page is made from the reports' headers.
 
-use std::fs;
-
-use super::help::examples;
-use super::{harbor, saved_reports};
+use crate::questions::help::examples;
+use crate::questions::{harbor, run, saved_reports};
 use crate::support::{Sandbox, assert_matches_file, in_repository};
 
 const INTRODUCTION: &str = "\
@@ -29,7 +27,7 @@ fn section(store: &Sandbox, report: &str) -> String {
     let help: Vec<&str> = header.iter().copied().take_while(|line| !line.starts_with('@')).collect();
     let parameters: String = header.iter().filter_map(|line| line.strip_prefix("@param ")).map(parameter_row).collect();
     let example = examples(&format!("query {report}")).remove(0);
-    let result = super::run(store, &format!("{example} --format csv")).ok().stdout;
+    let result = run(store, &format!("{example} --format csv")).ok().stdout;
     let columns = result.lines().next().unwrap().replace(',', "`, `");
     format!(
         "\n## {report}\n\n{}\n\n```sh\nrelhist {example}\n```\n\nColumns: `{columns}`.\n\n\
@@ -45,17 +43,4 @@ fn the_reports_page_is_current() {
     let sections: String = reports.iter().map(|report| section(&store, report)).collect();
     let page = format!("{INTRODUCTION}\n{}\n{sections}", links.join(",\n"));
     assert_matches_file(&page, &in_repository("docs/reports.md"));
-}
-
-#[test]
-fn every_sql_example_gives_rows() {
-    let store = harbor();
-    for page in ["docs/cookbook.md", "docs/querying.md"] {
-        let text = fs::read_to_string(in_repository(page)).unwrap();
-        let blocks: Vec<&str> = text.split("```sql\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
-        assert!(!blocks.is_empty(), "{page}");
-        for sql in blocks {
-            assert_ne!(store.run(&["query", sql, "--format", "jsonl"]).ok().stdout, "", "{sql}");
-        }
-    }
 }

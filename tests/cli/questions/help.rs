@@ -3,7 +3,7 @@
 use super::{harbor, run, saved_reports};
 use crate::support::Sandbox;
 
-fn commands() -> Vec<String> {
+pub fn commands() -> Vec<String> {
     let help = run(&Sandbox::new(), "--help").ok().stdout;
     let section = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
     let names = section.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());

@@ -1,9 +1,9 @@
 //! Reports, SQL, search and the shell. The expected rows are worked out from the text of the fixtures.
 
 mod cves;
-mod docs;
+
 mod formats;
-mod help;
+pub mod help;
 mod own_reports;
 mod parameters;
 mod reports;
@@ -30,7 +30,7 @@ fn store_of(projects: &[&str]) -> Sandbox {
     sandbox
 }
 
-fn harbor() -> Sandbox {
+pub fn harbor() -> Sandbox {
     store_of(&["harbor"])
 }
 
@@ -39,7 +39,7 @@ fn harbor_and_skiff() -> Sandbox {
 }
 
 /// The names of the files in `queries/`, in order.
-fn saved_reports() -> Vec<String> {
+pub fn saved_reports() -> Vec<String> {
     let files = fs::read_dir(in_repository("queries")).unwrap().map(|entry| entry.unwrap().file_name());
     let mut names: Vec<String> = files.filter_map(|file| Some(file.to_str()?.strip_suffix(".sql")?.into())).collect();
     names.sort();
@@ -47,13 +47,13 @@ fn saved_reports() -> Vec<String> {
 }
 
 /// Runs a command line that is written as for a shell.
-fn run(sandbox: &Sandbox, line: &str) -> Outcome {
+pub fn run(sandbox: &Sandbox, line: &str) -> Outcome {
     sandbox.run(&shlex::split(line).unwrap().iter().map(String::as_str).collect::<Vec<_>>())
 }
 
 /// The named columns of each row, joined by `|`. NULL is empty.
 #[track_caller]
-fn rows(sandbox: &Sandbox, line: &str, columns: &str) -> Vec<String> {
+pub fn rows(sandbox: &Sandbox, line: &str, columns: &str) -> Vec<String> {
     let result: Vec<Value> = serde_json::from_str(&run(sandbox, &format!("{line} --format json")).ok().stdout).unwrap();
     let cell = |row: &Value, column: &str| match row.get(column).unwrap_or_else(|| panic!("no {column} in {row}")) {
         Value::Null => String::new(),

@@ -1,0 +1,87 @@
+//! The store, `relhist.toml` and own report of each released format.
+
+use std::fs;
+
+use rusqlite::Connection;
+
+use crate::questions::rows;
+use crate::support::{Sandbox, in_repository};
+
+const PUBLIC_COLUMNS: &str = "
+    SELECT t.name, group_concat(c.name) FROM pragma_table_list t, pragma_table_info(t.name) c
+    WHERE t.schema = 'main' AND t.type <> 'shadow' AND t.name NOT GLOB '_*' AND t.name NOT GLOB 'sqlite_*'
+        AND c.name NOT GLOB '_*' AND c.name <> 'sort_key'
+    GROUP BY t.name";
+/// A dump quotes the names of the full-text index's tables in its own way.
+const SCHEMA: &str = "
+    SELECT type, name, replace(replace(sql, 'IF NOT EXISTS ', ''), '\"', '''') FROM sqlite_schema
+    UNION ALL SELECT 'format', application_id, user_version FROM pragma_application_id, pragma_user_version
+    ORDER BY 1, 2";
+const CONTENT: &str = "SELECT entry_id, project, version, first_seen_at FROM notes ORDER BY entry_id";
+
+fn fresh() -> Sandbox {
+    Sandbox::holding("## 1.0.0\n- Start\n")
+}
+
+/// A folder as each format left it, up to the current one.
+fn old_folders() -> impl Iterator<Item = Sandbox> {
+    (1..=fresh().rows("PRAGMA user_version")[0].parse().unwrap()).map(|format: u32| {
+        let sandbox = Sandbox::new();
+        for file in fs::read_dir(in_repository(&format!("tests/fixtures/promises/format-{format}"))).unwrap() {
+            let file = file.unwrap();
+            sandbox.write(file.file_name().to_str().unwrap(), fs::read(file.path()).unwrap());
+        }
+        let dump = fs::read_to_string(sandbox.path("store.sql")).unwrap();
+        Connection::open(sandbox.store()).unwrap().execute_batch(&dump).unwrap();
+        sandbox
+    })
+}
+
+#[test]
+fn an_old_store_opens_with_every_row() {
+    for old in old_folders() {
+        let tables = old.rows(PUBLIC_COLUMNS);
+        let content = || {
+            let tables = tables.iter().map(|table| table.split_once('|').unwrap());
+            Vec::from_iter(tables.map(|(name, all)| old.rows(&format!("SELECT {all} FROM {name} ORDER BY {all}"))))
+        };
+        let before = content();
+        assert!(before.iter().all(|rows| !rows.is_empty()), "the dump must fill every table");
+        old.run(&["check"]).ok();
+        assert_eq!(content(), before);
+    }
+}
+
+#[test]
+fn an_upgraded_schema_equals_a_fresh_one() {
+    for old in old_folders() {
+        old.run(&["check"]).ok();
+        assert_eq!(old.rows(SCHEMA), fresh().rows(SCHEMA));
+    }
+}
+
+#[test]
+fn an_old_store_answers_questions() {
+    for old in old_folders() {
+        assert_eq!(rows(&old, "query init-fix-authors", "author changes"), ["dev-a|1"]);
+        assert_eq!(rows(&old, "search uninitialized", "project version"), ["buoy|1.0.1"]);
+        assert_eq!(rows(&old, "query cves --project buoy --from 1.0.0 --to 1.1.0", "cve"), ["CVE-2031-10001"]);
+        assert_eq!(rows(&old, "query own-report.sql --project buoy --from 1.0.1 --to 1.1.0", "text"), ["Add a bell"]);
+    }
+}
+
+#[test]
+fn an_old_store_reparses_its_kept_bytes_and_takes_new_releases() {
+    for old in old_folders() {
+        let before = old.rows(CONTENT);
+        old.run(&["ingest"]).ok();
+        old.run(&["ingest", "--reparse"]).ok();
+        assert_eq!(old.rows(CONTENT), before);
+        old.write(
+            "buoy.md",
+            format!("# v1.2.0\n\n- Add a horn\n\n{}", fs::read_to_string(old.path("buoy.md")).unwrap()),
+        );
+        old.run(&["ingest"]).ok();
+        assert_eq!(rows(&old, "query whats-new", "project version text"), ["buoy|1.2.0|Add a horn"]);
+    }
+}
