@@ -7,21 +7,14 @@
 -- @example --ref CVE-2024-0001
 WITH
 -- @include scope,
-asked AS (
-    SELECT value AS ref, substr(value, instr(value, '#') + 1) AS key, nullif(substr(value, 1, instr(value, '#') - 1), '') AS repo
-    FROM json_each(:ref)
-),
+-- @include named-entries,
 naming AS MATERIALIZED (
     SELECT * FROM (
-        SELECT asked.ref, r.entry_id, e.change_id, r.is_own, max(r.is_own) OVER (PARTITION BY asked.ref, v.project_id) AS any_is_own
-        FROM asked
-        -- A commit may be given, and may be listed, by the start of its hash.
-        CROSS JOIN refs r ON r.key BETWEEN substr(asked.key, 1, 7) AND asked.key || iif(length(asked.key) < 7, '', 'g')
-        JOIN entries e ON e.id = r.entry_id
+        SELECT named.*, e.change_id, max(named.is_own) OVER (PARTITION BY named.ref, v.project_id) AS any_is_own
+        FROM named_entries named
+        CROSS JOIN entries e ON e.id = named.entry_id
         JOIN versions v ON v.id = e.version_id
         WHERE +v.project_id IN (SELECT id FROM scope)
-          AND (r.key = asked.key OR (r.type = 'commit' AND length(asked.key) >= 7 AND (instr(r.key, asked.key) = 1 OR instr(asked.key, r.key) = 1)))
-          AND (r.repo IS asked.repo COLLATE NOCASE OR instr(lower(r.url), '/' || lower(asked.repo) || '/'))
     )
     WHERE is_own OR NOT any_is_own
 ),

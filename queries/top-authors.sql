@@ -13,13 +13,14 @@ on_topic AS (
     CROSS JOIN entries_fts(fts_query(topic.value)) hit
     JOIN entries e ON e.id = hit.rowid
     UNION
-    -- The index does not split Chinese or Japanese into words.
+    -- The index does not split Chinese, Japanese or Thai into words.
     SELECT e.change_id
     FROM json_each(:topic) topic
     CROSS JOIN scope p
     CROSS JOIN versions v ON v.project_id = p.id
     CROSS JOIN entries e ON e.version_id = v.id
-    WHERE topic.value GLOB '*[⺀-龿]*' AND instr(e.text, topic.value)
+    WHERE unindexed_words(topic.value) NOT NULL
+    AND NOT EXISTS (SELECT 1 FROM json_each(unindexed_words(topic.value)) word WHERE NOT instr(lower(e.text), word.value))
 ),
 counted AS (
     SELECT c.credit_entry_id

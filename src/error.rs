@@ -7,6 +7,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ErrorKind {
     Failed,
+    /// SQLite refused a statement, or a value in it.
+    Sql,
     /// The command line is wrong: an unknown report, a missing or ill-typed parameter.
     Usage,
     /// The same command may work later: the store is busy, or a rate limit was reached.
@@ -21,11 +23,13 @@ pub enum ErrorKind {
 pub struct Error {
     pub kind: ErrorKind,
     pub message: String,
+    /// In a source that is not named yet.
+    line: Option<usize>,
 }
 
 impl Error {
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
+        Self { kind, message: message.into(), line: None }
     }
 
     pub fn failed(message: impl Into<String>) -> Self {
@@ -40,27 +44,31 @@ impl Error {
         Self::new(ErrorKind::TryLater, message)
     }
 
-    /// Starts the message with a line, for `in_source` to complete.
-    pub fn on_line(self, line: impl fmt::Display) -> Self {
-        self.at(format_args!("line {line}"))
+    /// For a failure whose messages the user has seen already.
+    pub fn shown(kind: ErrorKind) -> Self {
+        Self::new(kind, "")
     }
 
-    /// Like `at`, and makes `file:12` of a message that is `on_line` 12.
-    pub fn in_source(self, source: &str) -> Self {
-        match self.message.strip_prefix("line ") {
-            Some(rest) => Self::new(self.kind, format!("{source}:{rest}")),
-            None => self.at(source),
-        }
+    pub fn needs_showing(&self) -> bool {
+        self.kind != ErrorKind::PipeClosed && !self.message.is_empty()
+    }
+
+    pub fn on_line(self, line: usize) -> Self {
+        Self { line: Some(line), ..self }
     }
 
     /// Puts a file, a `file:line` or a URL in front of the message.
     pub fn at(self, place: impl fmt::Display) -> Self {
-        Self::new(self.kind, format!("{place}: {}", self.message))
+        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
+        if self.needs_showing() { Self::new(self.kind, format!("{place}{line}: {}", self.message)) } else { self }
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(line) = self.line {
+            write!(formatter, "line {line}: ")?;
+        }
         formatter.write_str(&self.message)
     }
 }

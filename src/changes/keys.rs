@@ -7,17 +7,18 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::model::{Entry, Keys, RefKind};
 use crate::names::is_bot;
+use crate::script::is_unspaced;
 
 const MIN_WORDS: usize = 3;
 /// Credit ranks from here on name only bots, and from twice this nobody.
 pub const BOTS_ONLY: i64 = 1000;
 
-/// Each byte in lower case, and 0 for signs and spaces.
+/// Each byte in lower case, and 0 for punctuation and spaces. Some signs tell `C++` from `C#`, and `<=` from `>=`.
 const FOLDED: [u8; 256] = {
     let (mut table, mut index) = ([0; 256], 0);
     while index < table.len() {
         let byte = index as u8;
-        if byte.is_ascii_alphanumeric() || !byte.is_ascii() {
+        if byte.is_ascii_alphanumeric() || !byte.is_ascii() || matches!(byte, b'+' | b'#' | b'<' | b'=' | b'>') {
             table[index] = byte.to_ascii_lowercase();
         }
         index += 1;
@@ -51,6 +52,8 @@ pub fn assign_keys(entries: &mut [Entry]) {
                 let is_better = entries[index].kind_source < entries[*slot.get()].kind_source;
                 let repeat = if is_better { slot.insert(index) } else { index };
                 entries[repeat].keys.is_repeat = true;
+                // Listings show only the other copy, so it must carry the warning.
+                entries[*slot.get()].is_breaking |= entries[repeat].is_breaking;
             }
         }
     }
@@ -77,10 +80,11 @@ fn credit_rank(entry: &Entry) -> i64 {
     }
 }
 
-/// Writes only the letters, in lower case, and the digits. Gives the number of words, counting no further than it must.
+/// Writes the text without case or punctuation. Gives the number of words, counting no further than it must.
 fn normalize(text: &str, buffer: &mut Vec<u8>) -> usize {
     buffer.clear();
-    let folded = (!text.is_ascii()).then(|| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), " "));
+    let folded =
+        (!text.is_ascii()).then(|| text.to_lowercase().replace(|c: char| !c.is_ascii() && !c.is_alphanumeric(), " "));
     let bytes = folded.as_deref().unwrap_or(text).as_bytes();
     buffer.resize(bytes.len(), 0);
     let (mut length, mut after_sign) = (0, false);
@@ -96,6 +100,6 @@ fn normalize(text: &str, buffer: &mut Vec<u8>) -> usize {
     }
     buffer.truncate(length);
     // Chinese and Japanese have no spaces; about two characters make a word.
-    let count = |word: &str| word.chars().filter(|&c| c >= '\u{2E80}' && c.is_alphabetic()).count().div_ceil(2).max(1);
+    let count = |word: &str| word.chars().filter(|&c| is_unspaced(c) && c.is_alphabetic()).count().div_ceil(2).max(1);
     text.split_whitespace().filter(|word| word.contains(char::is_alphanumeric)).take(MIN_WORDS).map(count).sum()
 }

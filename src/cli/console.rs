@@ -1,11 +1,11 @@
 //! Messages for people. Whatever a changelog or a server put in them stays text.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 
 use crate::error::Result;
-use crate::output::printable;
+use crate::output::{printable, takes_colour};
 
 pub fn error(message: &str) {
     labelled("error", AnsiColor::Red, message);
@@ -22,8 +22,7 @@ pub fn warning(source: &str, line: Option<u32>, message: &str) {
 }
 
 fn labelled(label: &str, colour: AnsiColor, message: &str) {
-    let is_coloured = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    let style = if is_coloured { colour.on_default().bold() } else { Style::new() };
+    let style = if takes_colour(&io::stderr()) { colour.on_default().bold() } else { Style::new() };
     let _ = writeln!(io::stderr(), "{style}{label}:{style:#} {}", printable(message));
 }
 

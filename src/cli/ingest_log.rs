@@ -78,7 +78,7 @@ impl Log {
                 }
             }
             Event::Failure { source, error } => {
-                let error = error.clone().in_source(source);
+                let error = error.clone().at(source);
                 self.bar.suspend(|| console::error(&error.message));
                 seen.errors.push(json!({"source": source, "message": error.message}));
                 seen.failures.push(error.kind);
@@ -100,8 +100,10 @@ impl Log {
             Ok(_) if self.style.is_strict && counts.warnings > 0 => {
                 Err(Error::failed(format!("{} under --strict; nothing was stored", count(counts.warnings, "warning"))))
             }
-            Ok(_) if seen.failures.iter().any(|kind| *kind != ErrorKind::TryLater) => Err(Error::failed("")),
-            Ok(_) if !seen.failures.is_empty() => Err(Error::try_later("")),
+            Ok(_) if seen.failures.iter().any(|kind| *kind != ErrorKind::TryLater) => {
+                Err(Error::shown(ErrorKind::Failed))
+            }
+            Ok(_) if !seen.failures.is_empty() => Err(Error::shown(ErrorKind::TryLater)),
             Ok(_) if totals.is_none() => Err(Error::failed("no release was found in any file; nothing was stored")),
             Ok(_) => Ok(()),
         };
@@ -110,7 +112,7 @@ impl Log {
                 verdict
                     .as_ref()
                     .err()
-                    .filter(|error| !error.message.is_empty())
+                    .filter(|error| error.needs_showing())
                     .map(|error| json!({"source": null, "message": error.message})),
             );
             let mut summary = json!({

@@ -61,13 +61,12 @@ enum Command {
 
 pub fn run(arguments: Vec<OsString>) -> ExitCode {
     let Err(error) = dispatch(arguments) else { return ExitCode::SUCCESS };
-    // An empty message has been shown already.
-    if error.kind != ErrorKind::PipeClosed && !error.message.is_empty() {
+    if error.needs_showing() {
         console::error(&error.message);
     }
     ExitCode::from(match error.kind {
         ErrorKind::PipeClosed => 0,
-        ErrorKind::Failed => 1,
+        ErrorKind::Failed | ErrorKind::Sql => 1,
         ErrorKind::Usage => 2,
         ErrorKind::TryLater => 75,
         ErrorKind::Interrupted => 130,
@@ -106,7 +105,7 @@ fn parse(mut arguments: Vec<OsString>) -> Result<Option<(Cli, Option<Target>)>> 
         Ok(cli) => Ok(Some((cli, target))),
         Err(error) if error.use_stderr() => {
             let _ = error.print();
-            Err(Error::usage(""))
+            Err(Error::shown(ErrorKind::Usage))
         }
         Err(help) => Ok(help.print().map(|()| None)?),
     }

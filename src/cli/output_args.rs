@@ -13,7 +13,7 @@ const HEADING: &str = "Output";
 pub struct OutputArgs {
     /// How to write the result [default: by the extension of --output, else table]
     #[arg(long, help_heading = HEADING, value_name = "FORMAT", ignore_case = true,
-          value_parser = PossibleValuesParser::new(output::NAMES).try_map(|name| name.parse::<Format>()))]
+          value_parser = PossibleValuesParser::new(Format::NAMES).try_map(|name| name.parse::<Format>()))]
     format: Option<Format>,
 
     /// Write to this file, replacing it only on success

@@ -82,8 +82,7 @@ impl Args {
         let arguments = Arguments::new(&report, &given)?;
         let (mut session, store) = location.session()?;
         Results::new(&options, Some(&store)).of_report(&mut session, &report, &arguments).map_err(|error| {
-            let is_about_the_query =
-                self.fts && error.kind == ErrorKind::Failed && error.message.starts_with(&report.origin);
+            let is_about_the_query = self.fts && error.kind == ErrorKind::Sql;
             match error.message.lines().next().and_then(|line| line.split_once(": ")).filter(|_| is_about_the_query) {
                 Some((_, cause)) => {
                     Error::usage(format!("--fts: {cause}; put words with signs in double quotes, or leave out --fts"))

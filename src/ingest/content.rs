@@ -29,7 +29,7 @@ pub struct Package {
 }
 
 /// A release with the digests that tell whether it differs from a stored one. Should a new compiler hash
-/// differently, rows are rewritten once with the same content and ids.
+/// differently for `digest`, rows are rewritten once with the same content and ids.
 pub struct Digested {
     pub release: Release,
     pub digest: i64,
@@ -88,13 +88,20 @@ impl Digested {
             &release.version, &release.summary, &release.contributors, &release.dependency_changes, &entry_digests,
             lines,
         ));
-        let text_digest = digest_of(release.entries.iter().map(|entry| &entry.text).collect::<Vec<_>>());
+        let text_digest = text_digest(&release.entries);
         Self { release, digest, text_digest, entry_digests }
     }
 
     pub fn sort_key(&self) -> &str {
         &self.release.version.sort_key
     }
+}
+
+/// Tells a moved file from another project's, so it must be the same on every platform and with every compiler.
+fn text_digest(entries: &[Entry]) -> i64 {
+    let mut hasher = Xxh3Default::new();
+    entries.iter().flat_map(|entry| [entry.text.as_bytes(), b"\0"]).for_each(|bytes| hasher.update(bytes));
+    hasher.digest().cast_signed()
 }
 
 /// Of everything but the line.

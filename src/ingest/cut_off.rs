@@ -3,7 +3,14 @@
 use super::content::{Content, Digested};
 use super::survey::Changed;
 use crate::error::Result;
+use crate::model::{Release, Warning};
 use crate::store::{Claim, KnownSource, Snapshot, Writer};
+
+pub const ADVICE: &str = "looks cut off, so what is stored of it stays; --prune takes the file as it is";
+
+pub fn warning(release: &Release) -> Warning {
+    Warning::at(release.line, format!("version {} {ADVICE}", release.version.text))
+}
 
 /// Whether the source is only the start of what `row` was read from, and storing it would alter anything.
 /// One that ends between two releases does not: it has merely dropped its old ones.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::content::{Content, Digested};
-use super::cut_off::{ends_within, is_bare_heading, is_cut_short};
+use super::cut_off::{self, ends_within, is_bare_heading, is_cut_short};
 use super::matching::match_entries;
 use super::regroup::regroup;
 use crate::error::{Error, Result};
@@ -129,11 +129,7 @@ impl History {
                 Some(claim) => (is_last && ends_within(claim)) || self.is_shorter_than_claimed(&digested, claim),
             };
             if is_cut && !release.version.is_unreleased() {
-                let message = format!(
-                    "version {} looks cut off, so what is stored of it stays; --prune takes the file as it is",
-                    release.version.text
-                );
-                warnings.push(Warning::at(release.line, message));
+                warnings.push(cut_off::warning(release));
             } else {
                 releases.push(digested);
             }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Request;
 use super::content::{Content, Digested};
-use super::cut_off::{ends_within, is_bare_heading, is_cut_short};
+use super::cut_off::{self, ends_within, is_bare_heading, is_cut_short};
 use super::history::{History, Source, claim_of};
 use super::tally::Tally;
 use crate::error::Result;
@@ -87,7 +87,10 @@ fn read_again(
             Ok(content) => content,
             Err(error) => return Ok(Err(error)),
         };
-        current = Some((content.format, std::mem::take(&mut content.warnings)));
+        // The source's own warnings go with its first package.
+        let is_first = content.packages.first().is_some_and(|package| package.tag_prefix == known.package);
+        let own = if is_first { std::mem::take(&mut content.warnings) } else { Vec::new() };
+        let (_, warnings) = current.insert((content.format, own));
         let source = Source { project, id: known.id, snapshot_id, package: known.package.as_deref() };
         let is_current = Some(snapshot_id) == known.snapshot_id && !known.is_gone;
         let releases = content.into_releases(source.package);
@@ -103,7 +106,9 @@ fn read_again(
                     .get(digested.sort_key())
                     .is_some_and(|(_, whole)| is_cut_short(&digested, whole) || ends_within(claim.snapshot_id)),
             };
-            if !was_withheld && (is_current || !digested.release.version.is_unreleased()) {
+            if was_withheld {
+                warnings.push(cut_off::warning(&digested.release));
+            } else if is_current || !digested.release.version.is_unreleased() {
                 // A better parser is no change of the source, so the claim keeps its rank.
                 let changed_run_id = earlier.map_or(seen_run_id, |claim| claim.changed_run_id);
                 let claim = Claim { changed_run_id, ..claim_of(&digested, &source, seen_run_id, None) };

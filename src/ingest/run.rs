@@ -18,8 +18,6 @@ use crate::error::{Error, Result};
 use crate::parse::{Format, REVISION};
 use crate::store::{Counts, SourceUpdate};
 
-const CUT_OFF: &str = "looks cut off, so what is stored of it stays; --prune takes the file as it is";
-
 pub struct Run<'a> {
     request: &'a Request<'a>,
     inputs: &'a Inputs,
@@ -56,12 +54,14 @@ impl<'a> Run<'a> {
     pub fn apply(&mut self, input: &'a Input, finding: Finding) -> Result<()> {
         match finding {
             Finding::Unchanged { etag, content } => self.keep(input, etag.as_deref(), content)?,
-            Finding::Changed(changed) if self.is_cut_off(input, &changed)? => self.pass_over(input, CUT_OFF.to_owned()),
+            Finding::Changed(changed) if self.is_cut_off(input, &changed)? => {
+                self.pass_over(input, cut_off::ADVICE.to_owned())
+            }
             Finding::Changed(changed) => match self.names(input, &changed.content)? {
                 Ok(names) => self.store(input, *changed, &names)?,
                 Err(refusal) => self.fail(input, refusal),
             },
-            Finding::Unreadable(error) if input.was_found_in_folder => self.pass_over(input, error.message),
+            Finding::Unreadable(error) if input.was_found_in_folder => self.pass_over(input, error.to_string()),
             Finding::Unreadable(error) | Finding::Failed(error) => self.fail(input, error),
         }
         Ok(())
@@ -141,7 +141,9 @@ impl<'a> Run<'a> {
         self.show(input, &changed.content, names);
         self.tally.counts.sources_read += 1;
         let Content { format, packages, mut warnings } = changed.content;
-        let prunes = self.request.prunes && !changed.is_partial;
+        // One release's notes in a pipe say nothing about the releases that were piped before.
+        let is_partial = changed.is_partial || (input.is_stdin() && input.options.release.is_some());
+        let prunes = self.request.prunes && !is_partial;
         let history = self.transaction.history()?;
         let snapshot_id = history.store.keep_snapshot(&changed.snapshot)?;
         let mut ids = FxHashSet::default();
@@ -180,7 +182,7 @@ impl<'a> Run<'a> {
 
     fn fail(&mut self, input: &'a Input, error: Error) {
         self.tally.fail(&input.shown, &error);
-        self.setbacks.push(Setback { input, message: error.message, is_error: true });
+        self.setbacks.push(Setback { input, message: error.to_string(), is_error: true });
     }
 
     fn pass_over(&mut self, input: &'a Input, message: String) {

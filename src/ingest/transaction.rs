@@ -1,4 +1,4 @@
-//! A run's hold on the store, taken when it is first needed, so that a failed run leaves no empty store behind.
+//! A run's hold on the store, taken when it is first needed, so that a run whose sources all fail makes no store.
 
 use super::Request;
 use super::history::History;

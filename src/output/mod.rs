@@ -22,8 +22,6 @@ pub use format::Format;
 pub use pager::is_paging;
 pub use text::printable;
 
-pub const NAMES: [&str; 7] = Format::NAMES;
-
 #[derive(Debug, Clone, Default)]
 pub struct Options {
     pub format: Option<Format>,
@@ -33,6 +31,10 @@ pub struct Options {
     pub bom: bool,
     pub verbatim: bool,
     pub no_pager: bool,
+}
+
+pub fn takes_colour(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
 impl Options {
@@ -51,10 +53,7 @@ impl Options {
 
     /// Whether the result is a table in colour. Only then may text hold `MATCH_START` and `MATCH_END`.
     pub fn shows_colour(&self) -> bool {
-        matches!(self.chosen_format(), Ok(Format::Table))
-            && self.file().is_none()
-            && io::stdout().is_terminal()
-            && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        matches!(self.chosen_format(), Ok(Format::Table)) && self.file().is_none() && takes_colour(&io::stdout())
     }
 
     /// The path to write to, unless it is a name for standard output.

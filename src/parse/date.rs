@@ -8,6 +8,7 @@ use regex::Regex;
 
 use super::text::{is_number, is_one_of};
 use super::vocabulary::{MONTHS, WEEKDAYS};
+use crate::version::is_year;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Written {
@@ -177,8 +178,8 @@ fn ymd(year: i32, month: &str, day: &str) -> Option<NaiveDate> {
     NaiveDate::from_ymd_opt(year, month.parse().ok()?, day.parse().ok()?)
 }
 
-fn year(text: &str) -> Option<i32> {
-    text.parse().ok().filter(|year| text.len() == 4 && (1970..2200).contains(year))
+pub fn year(text: &str) -> Option<i32> {
+    text.parse().ok().filter(|_| text.len() == 4 && is_year(text))
 }
 
 /// As POSIX reads two digits: 69 to 99 are of the last century.

@@ -7,6 +7,7 @@ use super::body::Body;
 use super::date::{self, Written};
 use super::outline::{Block, BlockKind, read_plain_body};
 use super::text::{Line, excerpt, is_number, lines, starts_with_one_of};
+use super::vocabulary::TOPIC_STEMS;
 use crate::error::Result;
 use crate::model::{Document, Entry, Ref, RefKind, Release, Warning};
 use crate::version::{Scheme, Version};
@@ -112,15 +113,10 @@ fn people_in(label: &str) -> Option<Vec<String>> {
         .map(|name| name.split(['<', '(']).next().unwrap_or(name).trim());
     let names: Vec<String> = names.filter(|name| !name.is_empty()).map(str::to_owned).collect();
     let is_topic = |name: &String| {
-        let lower = name.to_lowercase();
-        name.split(' ').count() > 4
-            || ["translation", "update", "change", "upstream", "fix", "packag", "debconf", "/"]
-                .iter()
-                .any(|word| lower.contains(word))
+        let is_stem = |word: &str| starts_with_one_of(word, TOPIC_STEMS);
+        name.contains('/') || name.split(' ').any(is_stem) || (!is_full_name(name) && name.split(' ').count() > 4)
     };
-    (!names.is_empty()
-        && names.iter().all(|name| is_full_name(name) && !name.contains("ranslation") || !is_topic(name)))
-    .then_some(names)
+    (!names.is_empty() && !names.iter().any(is_topic)).then_some(names)
 }
 
 /// Here a number is a bug in Debian's tracker or, after `LP:`, in Launchpad; never a pull request.

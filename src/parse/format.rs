@@ -2,7 +2,7 @@
 
 use super::debian;
 use super::text::lines;
-use crate::model::named_enum;
+use crate::named_enum::named_enum;
 
 named_enum!(Format {
     Markdown = "markdown", Rst = "rst", Asciidoc = "asciidoc", Rdoc = "rdoc", Text = "text",

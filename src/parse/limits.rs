@@ -26,5 +26,5 @@ pub fn check_lines(text: &str) -> Result<()> {
 
 pub fn too_deep(text: &str, offset: usize) -> Error {
     Error::failed(format!("list nesting is deeper than the limit of {MAX_NESTING} levels"))
-        .on_line(LineNumbers::of(text).at(offset))
+        .on_line(LineNumbers::of(text).at(offset) as usize)
 }

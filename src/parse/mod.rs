@@ -14,7 +14,9 @@ mod limits;
 mod normalize;
 mod outline;
 mod releases;
+mod section_name;
 mod text;
+mod title;
 mod vocabulary;
 
 use regex::Regex;
@@ -22,7 +24,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::format::Format;
 #[cfg(any(fuzzing, test))]
-pub use self::{date::find as find_date, releases::title::parse as parse_title};
+pub use self::{date::find as find_date, title::parse as parse_title};
 use crate::error::{Error, Result};
 use crate::model::{Document, Release, Warning};
 use crate::version::Version;

@@ -49,6 +49,14 @@ pub fn starts_with_one_of(text: &str, prefixes: &[&str]) -> bool {
     prefixes.iter().any(|prefix| strip_prefix_any_case(text, prefix).is_some())
 }
 
+/// Like `starts_with_one_of`, but the phrase must end where a word does.
+pub fn starts_with_phrase(text: &str, phrases: &[&str]) -> bool {
+    phrases
+        .iter()
+        .filter_map(|phrase| strip_prefix_any_case(text, phrase))
+        .any(|rest| !rest.starts_with(char::is_alphanumeric))
+}
+
 pub fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -1,4 +1,4 @@
-//! The words that changelogs use, as data. All are in lower case.
+//! The words that changelogs use, as data. All but `NOT_TRACKERS` are in lower case.
 
 use crate::model::Kind;
 
@@ -44,7 +44,7 @@ pub const ANNOUNCING_WORDS: &[&str] = &["changes", "release", "version", "news"]
 pub const VERSION_WORDS: &[&str] = &["version", "release", "ver", "build"];
 /// These make a heading the title of a page.
 pub const TITLE_WORDS: &[&str] = &["changelog", "notes", "history", "series", "releases"];
-/// After one of these, a version is spoken of and not released.
+/// After one of these, a version or a date is spoken of and is not the release's.
 pub const MENTION_WORDS: &[&str] = &[
     "after", "before", "included", "introduction", "migrating", "migration", "porting", "prior", "requires", "since",
     "than", "until", "upgrade", "upgrading", "downloads", "older", "earlier", "previous", "see",
@@ -57,6 +57,8 @@ pub const STATUS_WORDS: &[&str] = &[
     "pending", "pre", "prerelease", "security", "stable", "tba", "tbc", "tbd", "trial", "unreleased", "unstable",
     "upcoming", "utc", "yanked", "yet", "от",
 ];
+/// What may stand beside a status, as in "was yanked due to a bug".
+pub const STATUS_LINKS: &[&str] = &["and", "as", "because", "been", "by", "due", "from", "see", "was"];
 pub const YANKED_WORDS: &[&str] = &["yanked", "withdrawn", "retracted", "revoked"];
 /// A heading with one of these lists what is not released yet, wherever it stands.
 pub const UNRELEASED_WORDS: &[&str] =
@@ -157,8 +159,10 @@ pub const BREAKING_PHRASES: &[&str] = &[
     "breaking", "incompatib", "action required", "actions required", "urgent upgrade", "before upgrading",
     "before you upgrade", "破坏性", "非兼容", "破壊的",
 ];
-pub const NOT_BREAKING_PHRASES: &[&str] =
-    &["non-breaking", "non breaking", "nonbreaking", "no breaking", "not breaking", "no action required"];
+pub const NOT_BREAKING_PHRASES: &[&str] = &[
+    "non-breaking", "non breaking", "nonbreaking", "no breaking", "not breaking", "no action required",
+    "fixed incompatib", "resolved incompatib",
+];
 pub const KNOWN_ISSUE_PHRASES: &[&str] =
     &["known issue", "known bug", "known caveat", "known problem", "known limitation"];
 pub const DOWNLOAD_HEADINGS: &[&str] = &["downloads", "table of contents", "checksums", "previous releases included"];
@@ -305,6 +309,8 @@ pub const NOT_NAMES: &[&str] = &[
     "that", "the", "them", "these", "this", "those", "update", "updated", "updates", "version", "warning", "we",
     "windows", "you",
 ];
+/// Starts of words that make a label in a Debian changelog a topic, and not a person.
+pub const TOPIC_STEMS: &[&str] = &["translation", "update", "change", "upstream", "fix", "packag", "debconf"];
 /// Annotations, at-rules and doc tags, which look like handles.
 pub const NOT_HANDLES: &[&str] = &[
     "apply", "charset", "deprecated", "font-face", "import", "include", "inject", "keyframes", "latest", "layer",

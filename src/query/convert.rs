@@ -51,9 +51,12 @@ pub fn convert(value_type: Type, written: &str) -> Result<Value, String> {
             .name()
             .to_owned(),
         Type::Version => version().ok_or_else(|| not("a version such as 1.28.4"))?.text,
-        Type::Series => Version::parse(text.trim_end_matches(['x', 'X', '*', '.']), Scheme::Semantic)
-            .and_then(|version| version.series)
-            .ok_or_else(|| not("a series such as 1.28"))?,
+        Type::Series => {
+            let scheme = if text.contains(':') { Scheme::Debian } else { Scheme::Semantic };
+            Version::parse(text.trim_end_matches(['x', 'X', '*', '.']), scheme)
+                .and_then(|version| version.series)
+                .ok_or_else(|| not("a series such as 1.28"))?
+        }
         Type::Ref => reference(text),
         Type::Date => day(text)
             .or_else(|| Some(ago(text, TimeDelta::days(1))?.date_naive()))

@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::Report;
 use super::schema::Column;
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::suggest::nearest;
 
 /// How many characters are quoted on each side of the place.
@@ -37,12 +37,9 @@ pub fn explain(error: rusqlite::Error, report: &Report, columns: &[Column]) -> E
     let offset = offset.or_else(|| report.sql.find(unknown?)).filter(|&offset| report.sql.is_char_boundary(offset));
     let hint = unknown.map(|name| hint(name, message.contains("table:"), report, columns)).unwrap_or_default();
     match offset {
-        Some(offset) => Error::failed(format!("{message}{hint}\n{}", pointer(&report.sql, offset))).at(format_args!(
-            "{}:{}",
-            report.origin,
-            report.line_at(offset)
-        )),
-        None => Error::failed(format!("{message}{hint}")).at(&report.origin),
+        Some(offset) => Error::new(ErrorKind::Sql, format!("{message}{hint}\n{}", pointer(&report.sql, offset)))
+            .at(format_args!("{}:{}", report.origin, report.line_at(offset))),
+        None => Error::new(ErrorKind::Sql, format!("{message}{hint}")).at(&report.origin),
     }
 }
 

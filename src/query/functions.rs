@@ -5,7 +5,7 @@ use rusqlite::Connection;
 use rusqlite::functions::{Context, FunctionFlags};
 use rusqlite::types::ValueRef;
 
-use super::search::fts_query;
+use super::search::{fts_query, unindexed_words};
 use crate::error::Result;
 use crate::version::{Scheme, Version};
 
@@ -20,6 +20,11 @@ pub fn register(db: &Connection) -> Result<()> {
         })?;
     }
     db.create_scalar_function("fts_query", 1, flags, |call| Ok(text(call.get_raw(0)).map(|words| fts_query(&words))))?;
+    db.create_scalar_function("unindexed_words", 1, flags, |call| {
+        Ok(text(call.get_raw(0))
+            .and_then(|words| unindexed_words(&words))
+            .map(|words| serde_json::json!(words).to_string()))
+    })?;
     db.create_scalar_function("regexp", 2, flags, |call| {
         let Some(subject) = text(call.get_raw(1)).filter(|_| call.get_raw(0) != ValueRef::Null) else {
             return Ok(None);

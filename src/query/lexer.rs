@@ -1,6 +1,6 @@
 //! Just enough of SQL's grammar to tell code from strings and comments.
 
-/// The offsets of the bytes that are code.
+/// The offsets of the bytes that are code, and of a quote or a `/*` that is never closed.
 fn code(sql: &str) -> impl Iterator<Item = usize> {
     let mut at = 0;
     std::iter::from_fn(move || {
@@ -18,7 +18,10 @@ fn code(sql: &str) -> impl Iterator<Item = usize> {
                     return Some(at - 1);
                 }
             };
-            at += opener + sql[at + opener..].find(closer)? + closer.len();
+            let Some(length) = sql[at + opener..].find(closer) else {
+                return Some(std::mem::replace(&mut at, sql.len())).filter(|_| closer != "\n");
+            };
+            at += opener + length + closer.len();
         }
     })
 }
@@ -50,6 +53,6 @@ mod tests {
         assert_eq!(parameter_names(sql).collect::<Vec<_>>(), ["b", "d_1"]);
         assert_eq!(&sql[statement_end(sql).unwrap()..], " SELECT 2");
         assert_eq!(statement_end("SELECT 'open;"), None);
-        assert!(is_blank("-- nothing\n ;") && !is_blank("1"));
+        assert!(is_blank("-- nothing\n ;") && !is_blank("1") && !is_blank("/* open"));
     }
 }

@@ -1,7 +1,7 @@
 //! One `-- @param NAME TYPE[...] [required | = DEFAULT] -- HELP` line.
 
 use super::convert::convert;
-use crate::model::named_enum;
+use crate::named_enum::named_enum;
 use crate::suggest::advice;
 
 named_enum!(

@@ -3,7 +3,7 @@
 use super::lexer;
 use super::parameter::{Parameter, flag_name};
 use crate::error::{Error, Result};
-use crate::model::named_enum;
+use crate::named_enum::named_enum;
 use crate::suggest::advice;
 
 /// Fragments of SQL that reports share. `$1` and `$2` stand for the words after the name in `@include`.

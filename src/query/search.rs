@@ -2,6 +2,7 @@
 
 use super::report::Report;
 use crate::error::{Error, Result};
+use crate::script::is_unspaced;
 
 pub fn report() -> Result<Report> {
     Report::parse("search", "search", include_str!("search.sql"))
@@ -20,22 +21,26 @@ fn is_indexed(word: &str) -> bool {
     word.contains(char::is_alphanumeric)
 }
 
-/// Chinese, Japanese and Thai have no spaces, so the index cannot tell their words apart.
-fn is_unspaced(word: &str) -> bool {
-    word.contains(|c| matches!(c, '\u{0E00}'..='\u{0E7F}' | '\u{2E80}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{FF66}'..='\u{FF9F}' | '\u{20000}'..))
+fn literal_words(words: &str) -> impl Iterator<Item = &str> {
+    words.split_whitespace().map(|word| word.trim_end_matches('*')).filter(|word| !word.is_empty())
+}
+
+/// The words in lower case, if the index cannot find them: it has no signs, and splits text only at spaces.
+pub fn unindexed_words(words: &str) -> Option<Vec<String>> {
+    let uses_index = is_indexed(words) && !words.contains(is_unspaced);
+    Some(literal_words(words).map(str::to_ascii_lowercase)).filter(|_| !uses_index).map(Vec::from_iter)
 }
 
 pub fn arguments(words: &str, is_fts_syntax: bool) -> Result<Vec<(String, String)>> {
     let argument = |name: &str, value: &str| (name.to_owned(), value.to_owned());
-    let literal: Vec<&str> =
-        words.split_whitespace().map(|word| word.trim_end_matches('*')).filter(|word| !word.is_empty()).collect();
+    let literal: Vec<&str> = literal_words(words).collect();
     if literal.is_empty() {
         return Err(Error::usage("give a word to search for"));
     }
     if is_fts_syntax {
         return Ok(vec![argument("fts", words)]);
     }
-    let uses_index = literal.iter().any(|word| is_indexed(word)) && !literal.iter().any(|word| is_unspaced(word));
+    let uses_index = unindexed_words(words).is_none();
     // The index drops signs, but `C++` and `C#` are not `C`.
     let substrings = literal.iter().filter(|word| !uses_index || word.ends_with(['+', '#']));
     let mut arguments: Vec<(String, String)> =
@@ -43,7 +48,8 @@ pub fn arguments(words: &str, is_fts_syntax: bool) -> Result<Vec<(String, String
     arguments.extend(uses_index.then(|| argument("fts", &fts_query(words))));
     // A credit is no part of the text, so its numbers are looked up among the references.
     if let [word] = literal[..]
-        && word.ends_with(|c: char| c.is_ascii_digit())
+        && word.contains(|c: char| c.is_ascii_digit())
+        && word.ends_with(|c: char| c.is_ascii_hexdigit())
         && !word.contains('.')
         && (word.contains(['#', '-']) || word.len() >= 4)
     {

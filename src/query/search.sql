@@ -1,13 +1,14 @@
--- What `relhist search` runs. `search.rs` makes the first four parameters from the user's words.
+-- What `relhist search` runs. `search.rs` makes the first three parameters from the user's words.
 --
 -- @param fts text -- An FTS5 query
 -- @param substrings text... -- What the text must also contain, in lower case
--- @param ref ref -- A reference that finds its entries whatever their text
+-- @param ref ref... -- A reference that finds its entries whatever their text
 -- @param marks flag -- Whether to mark matches for the terminal
 -- @param author author... -- Only this author
 -- @param limit count = 0 -- How many changes to show; 0 for all
 WITH
 -- @include scope,
+-- @include named-entries,
 hits AS MATERIALIZED (
     SELECT rowid AS entry_id, rank AS score,
            iif(:marks, highlight(entries_fts, 0, char(0xE000), char(0xE001)), NULL) AS marked
@@ -21,9 +22,7 @@ hits AS MATERIALIZED (
     WHERE :fts IS NULL AND instr(lower(e.text), :substrings ->> 0)
     UNION ALL
     SELECT entry_id, -1000 - is_own, NULL
-    FROM refs
-    WHERE key = substr(:ref, instr(:ref, '#') + 1)
-    AND (instr(:ref, '#') <= 1 OR lower(label) = :ref OR instr(lower(url), '/' || substr(:ref, 1, instr(:ref, '#') - 1) || '/'))
+    FROM named_entries
 ),
 best AS (
     SELECT e.change_id, hits.entry_id, hits.marked, min(hits.score) AS score

@@ -55,7 +55,7 @@ impl Session {
 
     /// On a store with nothing in it, for trying whether SQL compiles.
     pub fn empty() -> Result<Self> {
-        Self::new(store::Writer::begin(store::open_in_memory()?)?.commit()?)
+        Self::new(store::open_empty()?)
     }
 
     pub fn compiles(&self, report: &Report) -> Result<()> {

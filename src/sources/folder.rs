@@ -16,6 +16,11 @@ const VENDORED: &[&str] = &[
 /// Folders that hold a project's changelogs, one file a release or a series.
 const COLLECTIONS: &[&str] =
     &["changelog", "changelogs", "changes", "history", "news", "releasenotes", "releases", "relnotes"];
+/// Language codes, and the country codes that people use in their place.
+const LANGUAGES: &[&str] = &[
+    "ar", "br", "cn", "de", "el", "en", "es", "fa", "fi", "fr", "he", "hi", "hu", "id", "it", "ja", "jp", "ko", "kr",
+    "nl", "pl", "pt", "ro", "ru", "sv", "th", "tr", "tw", "ua", "uk", "vi", "zh",
+];
 /// Folders that are never named after their project.
 const GENERIC: &[&str] = &["doc", "docs", "documentation", "debian"];
 /// The same, but only inside a generic folder, as in `docs/source`.
@@ -118,7 +123,8 @@ fn without_translations(mut files: Vec<PathBuf>) -> Vec<PathBuf> {
 fn original_of(name: &str) -> Option<String> {
     let (stem, extension) = name.rsplit_once('.')?;
     let (base, language) = stem.split_once(['.', '_', '-'])?;
-    let is_language = language.split(['-', '_']).all(|part| part.len() == 2 && part.chars().all(char::is_alphabetic));
+    let (code, region) = language.split_once(['-', '_']).unwrap_or((language, ""));
+    let is_language = LANGUAGES.contains(&code) && (region.len() <= 2 || region.starts_with("han"));
     is_language.then(|| format!("{base}.{extension}"))
 }
 

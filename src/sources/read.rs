@@ -8,7 +8,7 @@ use flate2::read::MultiGzDecoder;
 
 use crate::error::{Error, Result};
 
-const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+pub const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 pub fn file(path: &Path, max_size: u64) -> Result<Vec<u8>> {
     let file = File::open(path).map_err(cannot_read)?;

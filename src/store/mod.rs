@@ -20,7 +20,7 @@ pub use self::check::check;
 pub use self::claims::Claim;
 pub use self::entries::StoredEntry;
 pub use self::grouping::{StoredChange, StoredVersion};
-pub use self::open::{DEFAULT_WAIT, open_in_memory, open_reader, open_writer};
+pub use self::open::{DEFAULT_WAIT, open_empty, open_in_memory, open_reader, open_writer};
 pub use self::projects::Project;
 pub use self::snapshots::{Snapshot, fingerprint};
 pub use self::sources::{KnownSource, SourceUpdate, known_sources};

@@ -69,6 +69,13 @@ pub fn open_in_memory() -> Result<Connection> {
     configure(Connection::open_in_memory()?)
 }
 
+/// A store in memory with its tables and no rows.
+pub fn open_empty() -> Result<Connection> {
+    let db = open_in_memory()?;
+    migrate(&db)?;
+    Ok(db)
+}
+
 fn connect(path: &Path, flags: OpenFlags, wait: Duration) -> Result<Connection> {
     if path.is_dir() {
         return Err(Error::failed("a folder, not a store; give --db a file"));

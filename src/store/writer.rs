@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::entries::Inserter;
 use super::migrate::migrate;
 use super::people::People;
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// Dropped without `commit`, it leaves the store as it was.
 pub struct Writer {
@@ -50,9 +50,9 @@ pub struct Totals {
 impl Writer {
     /// Waits for other writers, and brings the store to the current format.
     pub fn begin(db: Connection) -> Result<Self> {
-        // Enforcing foreign keys would take an index on every referring column. So only debug builds,
-        // and with them the tests, enforce them; `check` verifies them in any store.
-        db.pragma_update(None, "foreign_keys", cfg!(debug_assertions))?;
+        // Enforcing foreign keys would take an index on every referring column. `check` verifies them instead,
+        // and so does each commit of a debug build, and with it every test.
+        db.pragma_update(None, "foreign_keys", false)?;
         // Otherwise SQLite compiles some statements anew for each value that is bound.
         db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
         // Most pages are written once, so a larger cache would only put their writing off until the commit.
@@ -60,7 +60,7 @@ impl Writer {
             "PRAGMA page_size = 8192; PRAGMA cache_size = -4000; PRAGMA temp_store = MEMORY; BEGIN IMMEDIATE",
         )?;
         migrate(&db)?;
-        db.execute_batch("PRAGMA defer_foreign_keys = ON")?;
+
         db.set_prepared_statement_cache_capacity(128);
         let (inserter, now) = (Inserter::new(&db)?, now());
         let run_id = db.query_row("SELECT coalesce(max(id), 0) FROM runs", [], |row| row.get(0))?;
@@ -94,6 +94,11 @@ impl Writer {
         self.index_new_entries()?;
         if self.is_a_run {
             self.finish_run()?;
+        }
+        if cfg!(debug_assertions) && self.one("SELECT EXISTS (SELECT 1 FROM pragma_foreign_key_check)", [])? {
+            return Err(Error::failed(
+                "this run would leave rows that refer to missing ones; `relhist check` says if the store is damaged",
+            ));
         }
         self.db.execute_batch("COMMIT")?;
         Ok(self.db)

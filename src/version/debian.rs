@@ -20,7 +20,9 @@ pub fn parse(text: &str) -> Option<Version> {
 
     let major = leading_digits(upstream);
     let minor = upstream[major.len()..].strip_prefix('.').map_or("", leading_digits);
-    let series = format!("{}.{}", without_leading_zeros(major), if minor.is_empty() { "0" } else { minor });
+    // A new epoch starts the numbers again.
+    let restart = if epoch.bytes().all(|digit| digit == b'0') { String::new() } else { format!("{epoch}:") };
+    let series = format!("{restart}{}.{}", without_leading_zeros(major), if minor.is_empty() { "0" } else { minor });
     // In `1.2~deb12u1` and `1.2~bpo12+1` the tilde marks a rebuild, not an early version.
     let is_early =
         upstream.split('~').skip(1).any(|mark| !["deb", "bpo", "dfsg", "ds"].iter().any(|m| mark.starts_with(m)));

@@ -99,8 +99,10 @@ fn rank_of<'a>(suffix: &str, parts: &'a [&'a str]) -> (Rank, &'a [&'a str]) {
     let Some((first, rest)) = parts.split_first() else { return (Rank::Final, parts) };
     match *first {
         _ if suffix.starts_with('+') => (Rank::Post, parts),
-        // A lone letter counts patches, as in OpenSSL's 1.1.1a.
-        _ if suffix.len() == 1 => (Rank::Post, parts),
+        // A lone letter counts patches, as in OpenSSL's 1.1.1a, and `za` follows `z`.
+        _ if suffix.len() == 1 || (suffix.len() == 2 && suffix.starts_with('z')) => (Rank::Post, parts),
+        // No rebuild has the number 0, but semver's earliest pre-releases do.
+        "0" if suffix.starts_with('-') => (Rank::Development, parts),
         "final" | "ga" | "stable" | "release" if rest.is_empty() => (Rank::Final, rest),
         "release" if rest[0] == "candidate" => (Rank::Candidate, &rest[1..]),
         "dev" | "devel" | "snapshot" | "nightly" | "canary" => (Rank::Development, parts),

@@ -5,7 +5,7 @@
 mod debian;
 mod dotted;
 
-use crate::model::named_enum;
+use crate::named_enum::named_enum;
 
 pub const UNRELEASED: &str = "Unreleased";
 /// Above every other key, since those start with the letter that gives a number's length.
@@ -86,7 +86,7 @@ impl Version {
     }
 }
 
-fn is_year(digits: &str) -> bool {
+pub fn is_year(digits: &str) -> bool {
     digits.len() >= 4 && digits[..4].parse().is_ok_and(|year: u64| (FIRST_YEAR..2200).contains(&year))
 }
 

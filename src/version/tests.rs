@@ -23,7 +23,8 @@ fn stages_and_spellings_are_in_order() {
         "1.0.dev1 1.0-M2 1.0a1 1.0-alpha.10 1.0-Beta 1.0b2 1.0-next.3 1.0-RC 1.0.rc2 1.0 1.0.post1 1.0.1 1.0.1-2 1.9 1.10 2031.01.05 Unreleased",
         Scheme::Semantic,
     );
-    assert_ascending("1.1.1 1.1.1a 1.1.1z 1.1.2", Scheme::Semantic);
+    assert_ascending("1.1.1 1.1.1a 1.1.1z 1.1.1za 1.1.2", Scheme::Semantic);
+    assert_ascending("0.9 1.0.0-0.3.7 1.0.0-alpha 1.0.0 1.0.0-1", Scheme::Semantic);
     assert_ascending("0.002 0.01 0.09 0.1 0.10 0.100", Scheme::Semantic);
     assert_ascending("1.0~~ 1.0~rc1 1.0 1.0-rc1 1.0a 1.0+b1 1.0.1 2.0 1:0.9 Unreleased", Scheme::Debian);
 }
@@ -34,6 +35,12 @@ fn one_version_has_one_key() {
         assert_eq!(key(a, Scheme::Semantic), key(b, Scheme::Semantic));
     }
     assert_eq!(key("0:1.01-0", Scheme::Debian), key("1.1", Scheme::Debian));
+}
+
+#[test]
+fn an_epoch_starts_new_series() {
+    let series = |text| Version::parse(text, Scheme::Debian).unwrap().series.unwrap();
+    assert_eq!([series("1.0-1"), series("0:1.0-2"), series("1:1.0-1")], ["1.0", "1.0", "1:1.0"]);
 }
 
 #[test]

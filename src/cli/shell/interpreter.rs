@@ -65,11 +65,16 @@ impl<'a> Interpreter<'a> {
             return self.run_command(&shlex::split(line).ok_or_else(|| Error::usage("a quote is not closed"))?);
         }
         self.statement.extend([line, "\n"]);
-        while let Some(end) = statement_end(&self.statement).filter(|_| line.contains(';')) {
+        while line.contains(';')
+            && let Some(end) = statement_end(&self.statement)
+        {
             let sql: String = self.statement.drain(..end).collect();
             if !is_blank(&sql) {
                 self.run_sql(sql.trim()).inspect_err(|_| self.forget_statement())?;
             }
+        }
+        if !self.is_mid_statement() {
+            self.forget_statement();
         }
         Ok(())
     }

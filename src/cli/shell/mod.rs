@@ -17,7 +17,7 @@ use super::location::Location;
 use super::output_args::OutputArgs;
 use super::report_flags::catalog;
 use super::{console, duration};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 
 /// Write SQL at a read-only prompt, or run a script from standard input
 #[derive(clap::Args)]
@@ -58,8 +58,7 @@ fn run_script(interpreter: &mut Interpreter) -> Result<()> {
         }
         let outcome =
             line.map_err(Error::from).and_then(|line| interpreter.take_line(line.trim_start_matches('\u{feff}')));
-        // An empty message has been shown already.
-        outcome.map_err(|error| if error.message.is_empty() { error } else { error.at(place(first_line)) })?;
+        outcome.map_err(|error| error.at(place(first_line)))?;
         if interpreter.is_done {
             return Ok(());
         }
@@ -90,9 +89,7 @@ fn converse(interpreter: &mut Interpreter, words: Words) -> Result<()> {
             Ok(line) => {
                 typed.extend([&line, "\n"]);
                 match interpreter.take_line(&line) {
-                    Err(error) if error.kind != ErrorKind::PipeClosed && !error.message.is_empty() => {
-                        console::error(&error.message)
-                    }
+                    Err(error) if error.needs_showing() => console::error(&error.message),
                     _ => {}
                 }
             }

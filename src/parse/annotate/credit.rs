@@ -30,11 +30,12 @@ pub struct Scan {
     pub has_signature: bool,
 }
 
-pub fn scan(block: &Block, habits: &Habits) -> Scan {
+/// `follows_text` tells a name that signs an entry from an emphasized label above one.
+pub fn scan(block: &Block, follows_text: bool, habits: &Habits) -> Scan {
     if block.kind == BlockKind::Verbatim {
         return Scan { prose: block.rich.text.trim_matches('\n').trim_end().to_owned(), ..Scan::default() };
     }
-    if let Some(credited) = emphasized_names(&block.rich) {
+    if follows_text && let Some(credited) = emphasized_names(&block.rich) {
         return Scan { credited, has_credit: true, whole_text: Some(collapsed(block.text())), ..Scan::default() };
     }
     let mut tokens = Tokens::of(&block.rich);

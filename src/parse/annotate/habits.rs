@@ -1,11 +1,14 @@
 //! What only a whole file shows: which repository is its own, and whether it signs entries with names.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::people::{closing_names, is_any_name, is_full_name};
 use super::refs::locate;
 use crate::model::RefKind;
 use crate::parse::outline::Block;
+use crate::parse::text::words;
 
 #[derive(Debug, Clone, Default)]
 pub struct Habits {
@@ -92,11 +95,8 @@ impl<'a> Tally<'a> {
         // Other repositories are linked too, but seldom as a bare `#12`, from a heading or from a credit.
         for link in &block.rich.links {
             let label = &block.rich.text[link.range.clone()];
-            if label.starts_with(['#', '!'])
-                || label.starts_with("GH-")
-                || block.heading_level().is_some()
-                || super::refs::is_hash(label)
-            {
+            let is_id = label.starts_with(['#', '!']) || label.starts_with("GH-") || super::refs::is_hash(label);
+            if block.heading_level().is_some() || (is_id && !is_within_a_sentence(&block.rich.text, &link.range)) {
                 self.vote(link.url().unwrap_or_default());
             }
         }
@@ -116,6 +116,14 @@ impl<'a> Tally<'a> {
             self.repos.entry(repo).or_insert((0, base)).0 += 1;
         }
     }
+}
+
+/// As in "work around #77 in the parser", which is as likely to be a dependency's.
+fn is_within_a_sentence(text: &str, link: &Range<usize>) -> bool {
+    let next = text[link.end..].strip_prefix(' ').filter(|rest| rest.starts_with(char::is_lowercase));
+    let runs_on =
+        next.and_then(|rest| words(rest).next()).is_some_and(|word| !["by", "from", "and", "thanks"].contains(&word));
+    runs_on && text[..link.start].trim_end().ends_with(char::is_alphabetic)
 }
 
 /// `text (Jo Doe)` for `text (Jo Doe) #12` and `text (Jo Doe) (#12)`.

@@ -46,9 +46,7 @@ pub fn classify(entry: &mut Entry, first_block: &Rich, context: &Context) {
         }
     };
     entry.is_breaking = context.is_breaking || prefixes.is_breaking || says_breaking(&entry.text, &lower);
-    // A tracker's issue titles start with all sorts of words, so there the section knows better.
-    let own_component = prefixes.component.filter(|_| entry.ticket.is_none() || context.component.is_none());
-    entry.component = context.component.clone().or(own_component.map(str::to_owned));
+    entry.component = context.component.clone().or(prefixes.component.map(str::to_owned));
     entry.section = context.path.clone();
     entry.sigs.extend(context.sig.clone().filter(|sig| !entry.sigs.contains(sig)));
 }

@@ -16,7 +16,7 @@ pub use self::habits::Habits;
 pub use self::kinds::{Context, classify, is_verb};
 pub use self::people::{is_any_name, is_full_name};
 use self::refs::Standing;
-pub use self::refs::cves_in;
+pub use self::refs::{cves_in, is_hash};
 use super::outline::Rich;
 use crate::model::{Entry, Ref, RefKind};
 

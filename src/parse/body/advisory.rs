@@ -6,8 +6,8 @@ use super::section::Sections;
 use crate::model::{Entry, Kind, KindSource, RefKind};
 use crate::parse::annotate::cves_in;
 use crate::parse::outline::Block;
-use crate::parse::releases::title::dotted_number;
 use crate::parse::text::starts_with_one_of;
+use crate::parse::title::dotted_number;
 use crate::version::{Scheme, Version};
 
 #[derive(Clone, Copy, PartialEq)]

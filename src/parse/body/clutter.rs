@@ -1,15 +1,21 @@
 //! Text in a release that is no entry.
 
+use crate::parse::annotate::is_verb;
 use crate::parse::outline::Block;
-use crate::parse::text::{is_one_of, starts_with_one_of, words};
+use crate::parse::text::{is_one_of, starts_with_one_of, starts_with_phrase, words};
 use crate::parse::vocabulary::{EMPTY_NOTES, PLACEHOLDERS, POINTERS};
+
+const MAX_TITLE_WORDS: usize = 5;
 
 /// A table of contents: an item that is only a link within the page or to a neighbouring file.
 pub fn is_navigation(item: &Block) -> bool {
     let rich = &item.first_leaf().rich;
+    // `[Add an export](docs/export.md)` is an entry all the same.
+    let is_a_note =
+        || words(&rich.text).nth(MAX_TITLE_WORDS).is_some() || words(&rich.text).next().is_some_and(is_verb);
     let is_local = |url: &str| {
         url.starts_with('#')
-            || (!url.contains("://") && !url.is_empty())
+            || (!url.contains("://") && !url.is_empty() && !is_a_note())
             || (rich.text.ends_with(".md") && url.ends_with(&rich.text))
     };
     rich.links.iter().all(|link| link.url().is_some_and(is_local)) && rich.is_only_links()
@@ -21,7 +27,7 @@ pub fn says_nothing(text: &str) -> bool {
     let is_placeholder = text.starts_with('<') && text.ends_with('>') && !text.contains(char::is_lowercase);
     let bare = text.trim_matches(|c: char| !c.is_alphanumeric());
     let is_empty_note =
-        starts_with_one_of(bare, EMPTY_NOTES) && words(bare).nth(6).is_none() && !bare.contains([',', ';']);
+        starts_with_phrase(bare, EMPTY_NOTES) && words(bare).nth(6).is_none() && !bare.contains([',', ';']);
     let is_label_of_nothing = text.ends_with(':') && !text.contains(' ');
     bare.is_empty() || is_label_of_nothing || is_placeholder || is_empty_note || is_one_of(bare, PLACEHOLDERS)
 }

@@ -6,6 +6,7 @@ use super::section::Sections;
 use crate::model::Entry;
 use crate::parse::annotate::{self, Habits, Scan};
 use crate::parse::outline::{Block, BlockKind};
+use crate::parse::section_name::is_kind_label;
 use crate::parse::text::words;
 
 /// A block with its credits read.
@@ -18,8 +19,13 @@ pub struct Node<'a> {
 
 impl<'a> Node<'a> {
     pub fn new(block: &'a Block, habits: &Habits) -> Self {
-        let scan = (!block.is_item()).then(|| annotate::scan(block, habits));
-        Self { block, scan, children: block.children.iter().map(|child| Self::new(child, habits)).collect() }
+        Self::placed(block, false, habits)
+    }
+
+    fn placed(block: &'a Block, follows_text: bool, habits: &Habits) -> Self {
+        let scan = (!block.is_item()).then(|| annotate::scan(block, follows_text, habits));
+        let children = block.children.iter().enumerate().map(|(index, child)| Self::placed(child, index > 0, habits));
+        Self { block, scan, children: children.collect() }
     }
 
     /// The scans of the node's own text, without that of its sub-bullets.
@@ -102,7 +108,7 @@ fn is_label(text: &str, item: &Block) -> bool {
         || text.ends_with(['.', '。', '!'])
         || text.contains(": ")
         || text.split(' ').any(|word| ["for", "the", "to", "in"].contains(&word));
-    text.is_empty() || (is_short && !is_sentence) || rich.is_only_code() || super::section::is_kind_label(text)
+    text.is_empty() || (is_short && !is_sentence) || rich.is_only_code() || is_kind_label(text)
 }
 
 impl Body<'_> {

@@ -4,7 +4,7 @@ mod advisory;
 mod clutter;
 mod items;
 mod modules;
-pub mod section;
+mod section;
 mod thanks;
 
 use self::items::Node;

@@ -2,6 +2,7 @@
 
 use super::section::Sections;
 use crate::model::{DependencyAction, DependencyChange};
+use crate::parse::annotate::is_hash;
 use crate::parse::outline::Block;
 
 /// None if the item is no line of a module list; `Some(None)` if it lists a module as unchanged.
@@ -10,7 +11,7 @@ pub fn read(item: &Block, sections: &Sections) -> Option<Option<DependencyChange
     let (module, versions) =
         line.text().split_once(": ").filter(|(module, _)| sections.is_about_dependencies() && !module.contains(' '))?;
     let is_version =
-        |text: &&str| !text.contains(' ') && (text.contains(|c: char| c.is_ascii_digit()) || text.len() == 7);
+        |text: &&str| !text.contains(' ') && (text.contains(|c: char| c.is_ascii_digit()) || is_hash(text));
     let (action, old, new) = match versions.split_once(" → ").or_else(|| versions.split_once(" -> ")) {
         Some((old, new)) => (DependencyAction::Changed, Some(old), Some(new)),
         None => match sections.innermost_name().to_lowercase().as_str() {

@@ -4,7 +4,8 @@ use crate::model::Kind;
 use crate::names::sig_name;
 use crate::parse::annotate::Context;
 use crate::parse::outline::Block;
-use crate::parse::text::{collapsed, excerpt, is_number, is_one_of, starts_with_one_of, strip_prefix_any_case, words};
+use crate::parse::section_name::{Meaning, bare, is_kind_label, meaning};
+use crate::parse::text::{collapsed, excerpt, is_one_of, starts_with_one_of, strip_prefix_any_case, words};
 use crate::parse::vocabulary::*;
 
 /// A paragraph such as `BUG FIXES:` ranks below every heading, and a parent item below that.
@@ -12,9 +13,6 @@ const LABEL_LEVEL: u8 = u8::MAX - 1;
 const PARENT_LEVEL: u8 = u8::MAX;
 /// In bytes. A longer name is cut, since every entry under it repeats it.
 const MAX_NAME_LENGTH: usize = 120;
-const MAX_COMPONENT_WORDS: usize = 5;
-/// Kinds whose words also name parts of a project, as in "API and API server".
-const SUBJECT_KINDS: [Kind; 3] = [Kind::Api, Kind::Test, Kind::Cleanup];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Role {
@@ -131,16 +129,6 @@ impl Sections {
     }
 }
 
-/// Without the colon, brackets or emoji around it.
-fn bare(name: &str) -> &str {
-    let name = name.trim().trim_end_matches([':', '：', ' ']);
-    let shortcode =
-        name.strip_prefix(':').and_then(|rest| rest.split_once(": ")).filter(|(code, _)| !code.contains(' '));
-    let name = shortcode.map_or(name, |(_, rest)| rest);
-    let name = name.strip_prefix('[').and_then(|inner| inner.strip_suffix(']')).unwrap_or(name);
-    name.trim_start_matches(|c: char| !c.is_ascii() && !c.is_alphanumeric()).trim()
-}
-
 /// `CLI` for "CLI changes".
 fn subject(name: &str) -> &str {
     name.rsplit_once(' ')
@@ -156,74 +144,6 @@ fn role_of(name: &str, inherited: Role) -> Role {
         Role::Downloads if name.contains("change") => Role::Notes,
         _ => inherited,
     }
-}
-
-#[derive(PartialEq)]
-enum Meaning {
-    Kind(Kind),
-    /// Names several kinds, so each entry's own text must tell.
-    Mixed,
-    /// A part of the project.
-    Subject,
-    Nothing,
-}
-
-fn meaning(name: &str) -> Meaning {
-    // In "Other (Cleanup or Flake)" the brackets say it all.
-    let name = name.strip_prefix("other (").unwrap_or(name);
-    let listed: String =
-        name.split(' ').flat_map(|word| [if ["and", "or", "und"].contains(&word) { "," } else { word }, " "]).collect();
-    let phrases: Vec<&str> =
-        listed.split([',', '&', '/', '+']).filter(|phrase| words(phrase).next().is_some()).collect();
-    let mut kinds: Vec<Option<Kind>> = phrases.iter().map(|phrase| kind_of_phrase(phrase)).collect();
-    if kinds.contains(&Some(Kind::Feature)) {
-        kinds.retain(|kind| *kind != Some(Kind::Change));
-    }
-    kinds.dedup();
-    let is_filler = |word: &str| SECTION_FILLERS.contains(&word) || word.starts_with(|c: char| c.is_ascii_digit());
-    match kinds[..] {
-        [Some(kind)] => Meaning::Kind(kind),
-        [_, _, ..]
-            if kinds.iter().flatten().any(|kind| !SUBJECT_KINDS.contains(kind)) || words(name).any(is_filler) =>
-        {
-            Meaning::Mixed
-        }
-        [_, _, ..] if kinds.iter().all(Option::is_some) => Meaning::Mixed,
-        _ if words(name).count() > MAX_COMPONENT_WORDS || phrases.is_empty() => Meaning::Nothing,
-        _ if words(name).next().is_some_and(is_filler)
-            || words(name).any(|word| ["notes", "changelog", "since"].contains(&word)) =>
-        {
-            Meaning::Nothing
-        }
-        _ => Meaning::Subject,
-    }
-}
-
-fn kind_of_phrase(phrase: &str) -> Option<Kind> {
-    let telling: Vec<&str> = words(phrase).filter(|word| !SECTION_FILLERS.contains(word) && !is_number(word)).collect();
-    let kinds: Vec<Kind> = telling.iter().filter_map(|word| kind_of_word(word)).collect();
-    // "Compiler bug fixes" is a kind, but "API Machinery" and "Pod Security" are subjects.
-    let ends_in_a_kind = telling
-        .last()
-        .is_some_and(|last| ["fixes", "bugfixes", "features", "deprecations", "documentation"].contains(last));
-    let is_kind = kinds.len() == telling.len() || (ends_in_a_kind && telling.len() - kinds.len() <= 2);
-    match phrase.trim() {
-        "new" => Some(Kind::Feature),
-        "what's changed" | "what’s changed" => None,
-        _ => KIND_PRECEDENCE.iter().copied().find(|kind| is_kind && kinds.contains(kind)),
-    }
-}
-
-/// `Bug fixes:` or `**Breaking changes**`.
-pub fn is_kind_label(text: &str) -> bool {
-    if text.len() > 60 || text.trim_end().ends_with('.') {
-        return false;
-    }
-    let name = bare(text.trim_matches(['*', '_', ' '])).to_lowercase();
-    let is_breaking = words(&name).count() <= 3 && BREAKING_PHRASES.iter().any(|phrase| name.contains(phrase));
-    let starts_with_a_verb =
-        ["add ", "fix ", "remove ", "update ", "improve "].iter().any(|verb| name.starts_with(verb));
-    is_breaking || (matches!(meaning(&name), Meaning::Kind(_) | Meaning::Mixed) && !starts_with_a_verb)
 }
 
 /// Whether a paragraph is the name of what follows it.

@@ -12,8 +12,8 @@ use crate::model::{Document, Release, Warning};
 use crate::parse::annotate::Habits;
 use crate::parse::body::Body;
 use crate::parse::normalize::normalize;
-use crate::parse::releases::title::{self, dotted_number};
 use crate::parse::text::{excerpt, is_one_of};
+use crate::parse::title::{self, dotted_number};
 use crate::parse::{Format, Options, outline};
 use crate::version::{Scheme, Stage, Version};
 
@@ -70,9 +70,7 @@ pub fn read(text: &str, options: &Options, warnings: &mut Vec<Warning>) -> Resul
 fn split_tag(listed: &Listed, options: &Options) -> Option<(Option<String>, Version)> {
     let tag = listed.tag_name.as_str();
     if let Some(pattern) = &options.version_pattern {
-        let found = pattern.captures(tag)?;
-        let written = found.name("version").or(found.get(1)).unwrap_or(found.get_match());
-        return Some((None, Version::parse(written.as_str(), Scheme::Semantic)?));
+        return Some((None, title::matched_version(pattern, tag)?.0));
     }
     let Some(range) = dotted_number(tag, 0).filter(|_| tag.len() <= title::MAX_LENGTH) else {
         let in_name =

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use crate::parse::body::section::is_kind_label;
 use crate::parse::outline::plain::{bullet, rule_sign};
-use crate::parse::releases::title::{self, Form};
+use crate::parse::section_name::is_kind_label;
 use crate::parse::text::{Line, lines, starts_with_one_of};
+use crate::parse::title::{self, Form};
 
 /// Alone on a line, these start an HTML block that swallows the Markdown after it.
 const LAYOUT_TAGS: &[&str] = &["<details", "</details", "<div", "</div", "<br", "<hr", "<p>", "</p>", "<a ", "</a>"];

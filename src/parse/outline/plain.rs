@@ -10,8 +10,8 @@ use super::indented::Builder;
 use super::inline::{self, Piece};
 use super::{Block, BlockKind, Rich, Target};
 use crate::error::Result;
-use crate::parse::releases::title;
 use crate::parse::text::{Line, is_number, lines};
+use crate::parse::title;
 
 const BULLETS: &[&str] = &["*)", "--", "**", "*", "-", "+", "o", ".", "•", "·", "–", "—", "・", "◦", "▪"];
 const RELEASE_LEVEL: u8 = 1;

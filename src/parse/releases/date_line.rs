@@ -1,10 +1,10 @@
 //! A line under a release's heading that gives its date or status: `Released 2024-03-05`, `*2024-03-05*`, `Unreleased`.
 
-use super::title;
 use crate::parse::date::{self, Written};
 use crate::parse::outline::{Block, BlockKind};
 use crate::parse::text::{is_one_of, words};
-use crate::parse::vocabulary::{DATE_LINE_WORDS, STATUS_WORDS, YANKED_WORDS};
+use crate::parse::title;
+use crate::parse::vocabulary::{DATE_LINE_WORDS, MENTION_WORDS, STATUS_WORDS, YANKED_WORDS};
 
 /// How many other words may stand beside a date, as a code name or a time zone does.
 const FEW_WORDS: usize = 3;
@@ -34,7 +34,7 @@ impl DateLine {
         let is_set_off = after.trim_start().starts_with(['-', '–', '—', '|', '(', '·']);
         let is_date_line = match found {
             Some(_) if lead + tail == 0 => true,
-            Some(_) if block.is_item() => false,
+            Some(_) if block.is_item() || says(before, MENTION_WORDS) => false,
             Some(_) if says(before, DATE_LINE_WORDS) => lead <= 2 * FEW_WORDS,
             Some(_) => is_first && lead == 0 && (tail <= FEW_WORDS || is_set_off),
             None => {
@@ -46,7 +46,7 @@ impl DateLine {
         };
         is_date_line.then(|| Self {
             date: found.map(|found| (found.date, line[found.range].to_owned())),
-            is_yanked: says(line, YANKED_WORDS),
+            is_yanked: title::has_status(line, YANKED_WORDS),
             is_whole_block: line.len() == text.len() && lead + tail <= FEW_WORDS && block.children.len() <= 1,
         })
     }

@@ -2,16 +2,15 @@
 
 mod date_line;
 mod select;
-pub mod title;
 
 use self::date_line::DateLine;
 use self::select::Selection;
-use self::title::{Form, Title};
 use super::annotate::Habits;
 use super::body::Body;
 use super::date::{Order, Written};
 use super::outline::{self, Block, BlockKind, Outline};
 use super::text::excerpt;
+use super::title::{self, Form, Title};
 
 use super::{Format, Options};
 use crate::error::Result;

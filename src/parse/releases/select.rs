@@ -7,11 +7,11 @@ use std::collections::BTreeMap;
 
 use regex::Regex;
 
-use super::title::{self, Form, Title};
 use crate::parse::outline::{Block, BlockKind};
 use crate::parse::text::{starts_with_one_of, words};
+use crate::parse::title::{self, Form, Title};
 use crate::parse::vocabulary::CLOSING_HEADINGS;
-use crate::version::{Scheme, Version};
+use crate::version::Version;
 
 /// The level of a line that is a release's title with no markup, below that of any heading.
 const LINE_LEVEL: u8 = u8::MAX - 1;
@@ -55,10 +55,9 @@ struct Census<'a> {
 
 pub fn by_pattern(blocks: &[Block], pattern: &Regex) -> Selection {
     let title_of = |block: &Block| {
-        let found = pattern.captures(block.text()).filter(|_| level_of(block).is_some())?;
-        let written = found.name("version").or(found.get(1)).unwrap_or(found.get_match());
-        let version = Version::parse(written.as_str(), Scheme::Semantic)?;
-        let rest = format!("1.0 {} {}", &block.text()[..written.start()], &block.text()[written.end()..]);
+        level_of(block)?;
+        let (version, written) = title::matched_version(pattern, block.text())?;
+        let rest = format!("1.0 {} {}", &block.text()[..written.start], &block.text()[written.end..]);
         Some(Title {
             version,
             ..title::parse(&rest).unwrap_or_else(|| Title::new(Version::unreleased(), Form::Numbered))
@@ -280,9 +279,11 @@ fn restates(candidate: &Candidate, release: &Candidate) -> bool {
 
 /// `1.x`, `v2.3.*`: a series, or a release whose number cannot be read.
 fn starts_like_a_version(text: &str) -> bool {
-    title::dotted_number(text, 0).is_some_and(|range| {
-        words(&text[..range.start]).all(|word| word.eq_ignore_ascii_case("v") || word.eq_ignore_ascii_case("version"))
-    })
+    text.len() <= title::MAX_LENGTH
+        && title::dotted_number(text, 0).is_some_and(|range| {
+            words(&text[..range.start])
+                .all(|word| word.eq_ignore_ascii_case("v") || word.eq_ignore_ascii_case("version"))
+        })
 }
 
 /// A dated version heading within a list item or code is no release, but often a slip of indentation or a lost fence.

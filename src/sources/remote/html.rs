@@ -2,8 +2,9 @@
 
 use memchr::memmem;
 
+use crate::sources::read::GZIP_MAGIC;
+
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
-const GZIP_MAGIC: &[u8] = b"\x1F\x8B";
 const PAGE_OPENERS: &[&[u8]] = &[b"<!doctype html", b"<html", b"<head", b"<body"];
 
 pub fn is_page(content_type: Option<&str>, body: &[u8]) -> bool {
@@ -44,7 +45,7 @@ fn could_be_changelog(content: &[u8]) -> bool {
     match content.first() {
         Some(b'<') => lines.any(is_heading),
         Some(b'[' | b'{') => true,
-        _ => content.starts_with(GZIP_MAGIC) || lines.any(|line| is_heading(line) || is_list_item(line)),
+        _ => content.starts_with(&GZIP_MAGIC) || lines.any(|line| is_heading(line) || is_list_item(line)),
     }
 }
 

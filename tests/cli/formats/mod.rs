@@ -1,5 +1,6 @@
 //! Changelogs in each markup and convention.
 
 mod fixtures;
+mod look_alikes;
 mod options;
 mod saved_differently;

@@ -54,6 +54,7 @@ fn a_file_that_grew_and_was_cut_gives_only_its_new_release() {
         assert_eq!(versions(&sandbox), ["demo|0.9.12|1", "demo|1.0.0|2", "demo|1.0.1|1"], "{end}");
         sandbox.run(&["ingest", "--reparse"]).ok();
         assert_eq!(content(&sandbox), before, "{end}, reparsed");
+        assert_eq!(sandbox.rows("SELECT count(*) FROM warnings WHERE message LIKE '%cut off%'"), ["1"], "{end}");
     }
 }
 
@@ -70,4 +71,27 @@ fn prune_takes_a_cut_file_as_it_is() {
     sandbox.ingest(cut, &[]).ok();
     sandbox.ingest(cut, &["--prune"]).ok();
     assert_eq!(content(&sandbox), content(&Sandbox::holding(cut)));
+}
+
+#[test]
+fn prune_keeps_the_releases_that_were_piped_before() {
+    let sandbox = Sandbox::new();
+    for version in ["1.0.0", "2.0.0"] {
+        sandbox
+            .run_with_input("- Start\n", &["ingest", "-", "--project", "demo", "--release", version, "--prune"])
+            .ok();
+    }
+    assert_eq!(versions(&sandbox), ["demo|1.0.0|1", "demo|2.0.0|1"]);
+}
+
+#[test]
+fn reparse_gives_a_list_of_packages_its_warnings_once() {
+    let sandbox = Sandbox::new();
+    let release = |tag: &str| serde_json::json!({"tag_name": tag, "body": "- Start"});
+    let list = serde_json::json!(["core@1.0.0", "cli@1.0.0", "cli@1.0"].map(release));
+    sandbox.write("demo/releases.json", list.to_string());
+    for source in ["demo/releases.json", "--reparse"] {
+        sandbox.run(&["ingest", source]).ok();
+        assert_eq!(sandbox.rows("SELECT count(*) FROM warnings"), ["1"], "{source}");
+    }
 }

@@ -59,3 +59,16 @@ fn fts_passes_the_syntax_through() {
     run(&store, "search --fts dock-proxy").fails(2).says("double quotes");
     run(&store, "search --fts 'crane AND'").fails(2).says("syntax error");
 }
+
+#[test]
+fn a_topic_and_a_reference_match_as_in_the_reports() {
+    let store = crate::support::Sandbox::holding(
+        "## 1.0.0\n- 修复启动时的崩溃 (#1, @dev-a)\n- แก้ไขข้อผิดพลาด (#2, @dev-b)\n\
+         - Add a page ([1234abc](https://github.com/example/demo/commit/1234abcdef01))\n",
+    );
+    for (words, author) in [("修复 崩溃", "dev-a"), ("ข้อผิด", "dev-b")] {
+        assert_eq!(rows(&store, &format!("search {words}"), "version"), ["1.0.0"]);
+        assert_eq!(rows(&store, &format!("query top-authors --topic '{words}'"), "author"), [author]);
+    }
+    assert_eq!(rows(&store, "search 1234abc", "text"), ["Add a page"]);
+}

@@ -57,3 +57,10 @@ fn a_script_stops_at_its_first_error_and_names_the_line() {
         assert_eq!(outcome.fails(code).says("standard input:2: ").says(message).stdout, "1\n");
     }
 }
+
+#[test]
+fn a_block_comment_hides_commands_and_must_be_closed() {
+    let (store, shell) = (harbor(), ["shell", "--format", "csv", "--no-header"]);
+    assert_eq!(store.run_with_input("/* old\n.quit\n*/\nSELECT 1;\n", &shell).ok().stdout.trim(), "1");
+    store.run_with_input("/* old\nSELECT 1;\n", &shell).fails(1).says("not closed");
+}

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use regex::Regex;
+
 use crate::parse::date::{self, Written};
 use crate::parse::text::{is_number, is_one_of, starts_with_one_of, words};
 use crate::parse::vocabulary::*;
@@ -9,6 +11,8 @@ use crate::version::{Scheme, Version};
 
 /// In bytes. Anything longer is prose.
 pub const MAX_LENGTH: usize = 300;
+/// In bytes. It keeps the search for a version linear.
+const MAX_VERSION_LENGTH: usize = 100;
 
 #[derive(Debug, Clone)]
 pub struct Title {
@@ -139,27 +143,46 @@ fn numbered(text: &str) -> Option<Title> {
         return None;
     }
     let (stage, after) = spaced_stage(&text[range.end..]);
-    let version = Version::parse(&format!("{}{stage}", &text[range]), Scheme::Semantic)?;
+    let version = Version::parse(&format!("{}{stage}", &text[range.clone()]), Scheme::Semantic)?;
 
     let after = after.to_lowercase();
     let says = |list: &[&str]| before.iter().copied().chain(words(&after)).any(|word| list.contains(&word));
-    let is_plain = |word: &str| {
-        RELEASE_WORDS.contains(&word)
-            || STATUS_WORDS.contains(&word)
-            || word.len() > 1 && word.bytes().all(|byte| byte == b'x')
-    };
+    let is_marked = |list: &[&str]| has_status(&text[..range.start], list) || has_status(&after, list);
     Some(Title {
         name: before.iter().copied().filter(|word| !is_plain(word)).collect::<Vec<_>>().join(" "),
         remarks: words(&after).filter(|word| !is_plain(word)).count(),
         runs_on: after.trim_start_matches([' ', ',', '.']).starts_with(char::is_alphanumeric),
-        is_yanked: says(YANKED_WORDS),
-        is_trial: says(&["trial"]),
+        is_yanked: is_marked(YANKED_WORDS),
+        is_trial: is_marked(&["trial"]),
         is_page_title: says(TITLE_WORDS),
         is_announced: before.iter().any(|word| ANNOUNCING_WORDS.contains(word)),
-        has_stray_year: words(&after).any(|word| word.len() == 4 && ("1990".."2100").contains(&word))
-            && after.contains(['(', '-', '–', '/']),
+        has_stray_year: words(&after).any(|word| date::year(word).is_some()) && after.contains(['(', '-', '–', '/']),
         ..Title::new(version, form)
     })
+}
+
+/// Whether a word in lower case is neither a name nor a remark.
+fn is_plain(word: &str) -> bool {
+    RELEASE_WORDS.contains(&word)
+        || STATUS_WORDS.contains(&word)
+        || word.len() > 1 && word.bytes().all(|byte| byte == b'x')
+}
+
+/// Whether one of these words stands apart, as in `[YANKED]`, and not in a phrase such as "reject revoked keys".
+pub fn has_status(text: &str, statuses: &[&str]) -> bool {
+    let is_ordinary = |word: &&str| !(is_plain(word) || STATUS_LINKS.contains(word) || statuses.contains(word));
+    text.to_lowercase().split(|c: char| !c.is_alphabetic() && c != ' ').any(|phrase| {
+        let list: Vec<&str> = phrase.split_whitespace().collect();
+        let stands_apart = |at: usize| !list.iter().take(at + 2).skip(at.saturating_sub(1)).any(is_ordinary);
+        (0..list.len()).any(|at| statuses.contains(&list[at]) && stands_apart(at))
+    })
+}
+
+/// The version that a match of `--version-pattern` gives, and where it stands.
+pub fn matched_version(pattern: &Regex, text: &str) -> Option<(Version, Range<usize>)> {
+    let found = pattern.captures(text)?;
+    let written = found.name("version").or(found.get(1)).unwrap_or(found.get_match());
+    Some((Version::parse(written.as_str(), Scheme::Semantic)?, written.range()))
 }
 
 /// The first `1.2…` from `from` on that is not the tail of a word.
@@ -183,8 +206,11 @@ fn numbers(text: &str, from: usize) -> impl Iterator<Item = Range<usize>> {
         [.., before] => !before.is_ascii_alphanumeric() && before != b'#',
     };
     (from..bytes.len()).filter(move |&at| bytes[at].is_ascii_digit() && starts_a_word(at)).map(move |start| {
-        let length =
-            bytes[start..].iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"._+~-".contains(byte)).count();
+        let length = bytes[start..]
+            .iter()
+            .take(MAX_VERSION_LENGTH)
+            .take_while(|byte| byte.is_ascii_alphanumeric() || b"._+~-".contains(byte))
+            .count();
         let run = &text[start..start + length];
         let run = run.split_once("..").or(run.split_once("--")).map_or(run, |(first, _)| first);
         start..start + run.trim_end_matches(|c: char| !c.is_ascii_alphanumeric()).len()

@@ -1,0 +1,88 @@
+//! Ordinary text that resembles a status, a date, a credit or clutter.
+
+use crate::questions::rows;
+use crate::support::Sandbox;
+
+#[test]
+fn a_status_word_counts_only_where_it_stands_apart() {
+    let sandbox = Sandbox::holding(
+        "## 1.4.0 - Reject revoked keys\n- A\n## 1.3.0 - Free trial mode\n- B\n## 1.2.0 (yanked due to a crash)\n- C\n\
+         ## 1.1.0 - WITHDRAWN\n- D\n## 1.0.0 (trial release)\n- E\n",
+    );
+    assert_eq!(
+        sandbox.rows("SELECT version, is_yanked, is_prerelease FROM versions ORDER BY sort_key"),
+        ["1.0.0|0|1", "1.1.0|1|0", "1.2.0|1|0", "1.3.0|0|0", "1.4.0|0|0"]
+    );
+}
+
+#[test]
+fn a_date_that_is_spoken_of_is_not_the_release_date() {
+    let sandbox = Sandbox::holding("## 1.0.0\n\nThis release is supported until 2031-06-30.\n\n- Start\n");
+    assert_eq!(
+        sandbox.rows("SELECT released_on, summary FROM versions"),
+        ["|This release is supported until 2031-06-30."]
+    );
+}
+
+#[test]
+fn an_emphasized_label_is_no_signature() {
+    let sandbox =
+        Sandbox::holding("## 1.0.0\n\n*Parser*\n\n- Read tabs\n\n  *Dev Alpha*\n\n- *Writer*\n  - Write tabs\n");
+    assert_eq!(
+        sandbox.rows("SELECT component, text, authors FROM notes ORDER BY line"),
+        ["Parser|Read tabs|Dev Alpha", "Writer|Write tabs|"]
+    );
+}
+
+#[test]
+fn a_linked_note_is_no_table_of_contents() {
+    let sandbox = Sandbox::holding(
+        "## 1.0.0\n- [Fix a crash](../../pull/12)\n- [Older releases](old.md)\n- [Add a page](#page)\n\
+         - No changelog is written on failure\n- No changes\n",
+    );
+    assert_eq!(
+        sandbox.rows("SELECT text FROM notes ORDER BY line"),
+        ["Fix a crash", "No changelog is written on failure"]
+    );
+}
+
+#[test]
+fn a_link_within_a_sentence_does_not_name_the_own_repository() {
+    let sandbox = Sandbox::holding(
+        "## 1.0.0\n- Work around [#77](https://github.com/other/lib/issues/77) when reading\n- Add a page (#5)\n",
+    );
+    assert_eq!(sandbox.rows("SELECT refs, url FROM notes ORDER BY line"), ["other/lib#77|", "#5|"]);
+}
+
+#[test]
+fn fixed_incompatibilities_are_not_breaking() {
+    let sandbox = Sandbox::holding("## 1.0.0\n### Fixed incompatibilities\n- Tabs\n### Incompatibilities\n- Spaces\n");
+    assert_eq!(sandbox.rows("SELECT text FROM notes WHERE is_breaking"), ["Spaces"]);
+}
+
+#[test]
+fn notes_that_differ_in_an_operator_are_no_repeats() {
+    let sandbox = Sandbox::holding("## 1.0.0\n- Read C++\n- Read C#\n- Read C\n- Add `<=`\n- Add `>=`\n- Add >=.\n");
+    assert_eq!(rows(&sandbox, "query release --version 1.0.0", "text").len(), 5);
+}
+
+#[test]
+fn a_repeated_note_is_breaking_if_either_copy_is() {
+    let sandbox = Sandbox::holding(
+        "## 2.0.0\n### Breaking changes\n- The old flag is gone\n### Removed\n- The old flag is gone\n## 1.0.0\n- Start\n",
+    );
+    assert_eq!(
+        rows(&sandbox, "query action-required --from 1.0.0 --to 2.0.0", "kind text"),
+        ["removal|The old flag is gone"]
+    );
+}
+
+#[test]
+fn a_two_letter_suffix_is_a_translation_only_if_it_is_a_language() {
+    let sandbox = Sandbox::new();
+    for (name, version) in [("CHANGELOG", 1), ("CHANGELOG-UI", 2), ("CHANGELOG.zh-Hans", 3), ("CHANGELOG_jp", 4)] {
+        sandbox.write(&format!("demo/{name}.md"), format!("## {version}.0.0\n- Start\n"));
+    }
+    sandbox.run(&["ingest", "demo"]).ok();
+    assert_eq!(sandbox.rows("SELECT version FROM versions ORDER BY sort_key"), ["1.0.0", "2.0.0"]);
+}
