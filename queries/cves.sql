@@ -5,6 +5,7 @@
 -- @example --from 1.0.1 --to 1.2.0
 WITH
 -- @include scope,
+-- @include id-span,
 -- @include range,
 named AS MATERIALIZED (
     SELECT r.key AS cve, e.id AS entry_id, e.change_id, h.version, h.sort_key,
@@ -12,7 +13,7 @@ named AS MATERIALIZED (
     FROM refs r
     CROSS JOIN entries e ON e.id = r.entry_id
     CROSS JOIN history h ON h.id = e.version_id
-    WHERE r.key GLOB 'CVE-*' AND r.is_own
+    WHERE r.key GLOB 'CVE-*' AND +r.entry_id BETWEEN (SELECT low FROM id_span) AND (SELECT high FROM id_span) AND r.is_own
 ),
 -- An advisory's "Fixed Versions" may name releases whose own notes are silent.
 advised AS MATERIALIZED (

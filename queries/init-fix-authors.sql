@@ -6,6 +6,7 @@
 -- @example --limit 10
 WITH
 -- @include scope,
+-- @include id-span,
 -- @include range,
 counted AS (
     SELECT c.credit_entry_id
@@ -15,7 +16,8 @@ counted AS (
         SELECT e.change_id
         FROM entries_fts('initiali* OR reinitiali* OR uninitiali*') hit
         CROSS JOIN entries e ON e.id = hit.rowid
-        WHERE +e.version_id IN (SELECT id FROM versions WHERE project_id IN (SELECT id FROM scope))
+        WHERE hit.rowid BETWEEN (SELECT low FROM id_span) AND (SELECT high FROM id_span)
+        AND +e.version_id IN (SELECT id FROM versions WHERE project_id IN (SELECT id FROM scope))
         AND e.text REGEXP '(?i-u)(^|[ \n("''\[,;])([a-z]+-)?(re|un)?initiali[sz](e[sd]?|ing|ations?)([ \n)"''\],;!?]|[.:]([ \n]|$)|$)'
     )
     AND c.kind = 'fix' AND

@@ -6,12 +6,14 @@
 -- @example --kind fix --sig node --sig network
 WITH
 -- @include scope,
+-- @include id-span,
 -- @include range,
 on_topic AS (
     SELECT e.change_id
     FROM json_each(:topic) topic
     CROSS JOIN entries_fts(fts_query(topic.value)) hit
     JOIN entries e ON e.id = hit.rowid
+    WHERE hit.rowid BETWEEN (SELECT low FROM id_span) AND (SELECT high FROM id_span)
     UNION
     -- The index does not split Chinese, Japanese or Thai into words.
     SELECT e.change_id

@@ -137,9 +137,13 @@ fn at_scale(store: &Path, one: &Path, scratch: &Path) {
     };
     compare("fifty projects: CSV of all `notes`, time", 1, || export(&large), || export(store));
     compare_memory("fifty projects: CSV of all `notes`, peak memory", export(&large), export(store));
-    for question in
-        [&format!("query {UPGRADE}"), "query top-authors", "query init-fix-authors", "search initialization"]
-    {
+    for question in [
+        &format!("query {UPGRADE}"),
+        "query top-authors",
+        "query init-fix-authors",
+        "search initialization",
+        "query cves",
+    ] {
         let ask = |store: &Path| relhist(store, &format!("{question} --project project0 --format csv"));
         compare(&format!("fifty projects: `{question}` about one"), 9, || ask(&large), || ask(store));
     }

@@ -8,12 +8,14 @@
 -- @param limit count = 0 -- How many changes to show; 0 for all
 WITH
 -- @include scope,
+-- @include id-span,
 -- @include named-entries,
 hits AS MATERIALIZED (
     SELECT rowid AS entry_id, rank AS score,
            iif(:marks, highlight(entries_fts, 0, char(0xE000), char(0xE001)), NULL) AS marked
     FROM entries_fts
     WHERE :fts NOT NULL AND entries_fts MATCH :fts
+    AND rowid BETWEEN (SELECT low FROM id_span) AND (SELECT high FROM id_span)
     UNION ALL
     -- With no index to rank them, a short text is the better match.
     SELECT e.id, length(e.text),

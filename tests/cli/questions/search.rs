@@ -72,3 +72,17 @@ fn a_topic_and_a_reference_match_as_in_the_reports() {
     }
     assert_eq!(rows(&store, "search 1234abc", "text"), ["Add a page"]);
 }
+
+#[test]
+fn a_project_is_searched_whole_when_its_entries_lie_around_those_of_another() {
+    let store = crate::support::Sandbox::new();
+    for (project, version) in [("harbor", "1.0.0"), ("skiff", "1.0.0"), ("harbor", "2.0.0")] {
+        let note = format!("- Fix initialization in {project} {version} (@dev-a)\n");
+        store.run_with_input(note, &["ingest", "-", "--project", project, "--release", version]).ok();
+    }
+    assert_eq!(rows(&store, "search initialization --project harbor", "version"), ["1.0.0", "2.0.0"]);
+    assert_eq!(rows(&store, "query author --name dev-a --project skiff", "project"), ["skiff"]);
+    for report in ["init-fix-authors", "top-authors --topic initialization"] {
+        assert_eq!(rows(&store, &format!("query {report} --project harbor"), "changes"), ["2"]);
+    }
+}
