@@ -2,6 +2,7 @@
 --
 -- `matched_by` is `ref` where the series names it, `text` for a cherry-pick under another number, and `advisory`
 -- where only a list of fixed versions says so. A mere mention counts only if no entry is named by it.
+-- `text` is the first line of the note.
 --
 -- @param ref ref... required -- Such as 59020, '#59020', owner/repo#12, KT-55528, CVE-2023-3955 or a URL
 -- @example --ref CVE-2024-0001
@@ -35,7 +36,7 @@ SELECT DISTINCT
     first_value(iif(is_prerelease, NULL, version)) OVER stable AS first_stable,
     first_value(released_on) OVER stable AS released_on,
     CASE min(way) OVER (PARTITION BY project, ref, series) WHEN 1 THEN 'ref' WHEN 2 THEN 'text' ELSE 'advisory' END AS matched_by,
-    first_value(text) OVER stable AS text
+    first_value(substr(text, 1, instr(text || char(10), char(10)) - 1)) OVER stable AS text
 FROM found
 WINDOW earliest AS (PARTITION BY project, ref, series ORDER BY sort_key, way),
        stable AS (PARTITION BY project, ref, series ORDER BY is_prerelease, sort_key, way)

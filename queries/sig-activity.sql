@@ -2,6 +2,7 @@
 --
 -- A change with several SIGs counts for each.
 --
+-- @param limit count = 0 -- How many SIGs to show; 0 for all
 -- @needs sigs
 -- @example --from 1.0.1 --to 1.2.0
 WITH
@@ -33,3 +34,4 @@ JOIN sigs s ON s.id = tally.sig_id
 LEFT JOIN people USING (sig_id)
 WHERE :sig IS NULL OR s.name IN (SELECT value FROM json_each(:sig))
 ORDER BY changes DESC, s.name
+LIMIT coalesce(nullif(:limit, 0), -1)

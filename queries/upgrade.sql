@@ -1,7 +1,8 @@
 -- What is new between two versions, breaking changes first.
 --
--- Each change shows once, and none that `from` already has. `certainty` is `likely` where only patches of an
--- older series list a change, so that the changelog cannot prove that `to` has it.
+-- Each change shows once, unless its release gives it several different notes, and none that `from` already has.
+-- `certainty` is `likely` where only patches of an older series list a change, so that the changelog cannot prove
+-- that `to` has it.
 --
 -- @example --from 1.0.1 --to 1.2.0 --sig node
 WITH

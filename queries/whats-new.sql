@@ -13,7 +13,7 @@ chosen_runs AS MATERIALIZED (
       AND (:after_run IS NULL OR id > :after_run)
       AND (coalesce(:since, :until, :after_run) NOT NULL OR id = (SELECT max(id) FROM runs))
 )
-SELECT n.project, n.version, n.kind, n.is_breaking, n.component, n.text, n.refs, n.url
+SELECT n.project, n.version, n.kind, n.is_breaking, n.component, n.text, n.refs, n.url, n.released_on
 FROM scope p
 CROSS JOIN versions v ON v.project_id = p.id AND v.last_run_id >= (SELECT min(id) FROM chosen_runs)
 CROSS JOIN notes n ON n.version_id = v.id

@@ -1,5 +1,5 @@
 -- @param from version required -- The version that you run now
--- @param to version required -- The version that you move to
+-- @param to version required -- The version that you move to, or latest
 -- @include scope,
 -- @include range,
 -- A row a change; several where its release gives it several different notes.

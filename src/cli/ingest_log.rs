@@ -1,6 +1,7 @@
 //! What an ingest shows while it runs, and its summary.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -15,6 +16,7 @@ use crate::store::{Counts, Totals};
 
 /// Past this many from one run, warnings are only counted here; the store has them all.
 const MAX_SHOWN_WARNINGS: usize = 200;
+const MAX_SHOWN_PROJECTS: usize = 10;
 
 #[derive(Default)]
 pub struct Style {
@@ -38,6 +40,7 @@ struct Seen {
     shown_warnings: usize,
     errors: Vec<Value>,
     failures: Vec<ErrorKind>,
+    projects: BTreeSet<String>,
 }
 
 impl Log {
@@ -56,7 +59,9 @@ impl Log {
                 self.bar.set_position(done as u64);
                 self.bar.set_message(printable(source).into_owned());
             }
-            Event::Understood { .. } if !self.style.is_dry_run => {}
+            Event::Understood { project, .. } if !self.style.is_dry_run => {
+                seen.projects.insert(project.to_owned());
+            }
             Event::Understood { source, project, format, releases } if self.style.is_json => {
                 seen.understood.push(dry_run::as_json(source, project, format, &releases))
             }
@@ -127,10 +132,23 @@ impl Log {
             let has_done_something =
                 (run_id.is_some() || self.style.is_dry_run) && counts.sources_read + counts.sources_unchanged > 0;
             let totals = totals.as_ref().filter(|_| !self.style.is_quiet && has_done_something);
-            totals.map_or(Ok(()), |totals| console::say(&summary(counts, totals, store, self.style.is_dry_run)))
+            totals.map_or(Ok(()), |totals| {
+                // Among several projects, the next command will need their names.
+                let names = (totals.projects > 1 && !seen.projects.is_empty()).then(|| projects_read(&seen.projects));
+                console::say(&(summary(counts, totals, store, self.style.is_dry_run) + &names.unwrap_or_default()))
+            })
         };
         verdict.and(shown)
     }
+}
+
+fn projects_read(projects: &BTreeSet<String>) -> String {
+    let names: Vec<&str> = projects.iter().take(MAX_SHOWN_PROJECTS).map(String::as_str).collect();
+    let more = match projects.len() - names.len() {
+        0 => String::new(),
+        more => format!(" and {more} more; `relhist status` lists all"),
+    };
+    format!("\nThis run read {}{more}.", names.join(", "))
 }
 
 fn summary(counts: &Counts, totals: &Totals, store: &Path, is_dry_run: bool) -> String {

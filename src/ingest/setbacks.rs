@@ -1,9 +1,12 @@
 //! Records the sources that gave nothing to store, so that `status` and `warnings` show them.
 
+use std::path::Path;
+
 use rustc_hash::FxHashSet;
 
 use super::inputs::{Input, Inputs};
 use super::known::Known;
+use super::locator::is_within;
 use super::tally::Tally;
 use super::transaction::Transaction;
 use crate::error::Result;
@@ -26,7 +29,7 @@ pub fn record(
 ) -> Result<()> {
     let mut current = FxHashSet::default();
     for setback in setbacks {
-        current.extend(record_one(setback, known, transaction, tally)?);
+        current.extend(record_one(setback, inputs, known, transaction, tally)?);
     }
     let is_over = |row: &KnownSource| {
         inputs.has(&row.locator)
@@ -42,6 +45,7 @@ pub fn record(
 /// Gives the id of its row, if that belongs to no project.
 fn record_one(
     setback: &Setback,
+    inputs: &Inputs,
     known: &Known,
     transaction: &mut Transaction,
     tally: &mut Tally,
@@ -51,6 +55,16 @@ fn record_one(
     let mut rows: Vec<&KnownSource> = known.rows_of(input).collect();
     if rows.is_empty() && !input.is_configured {
         rows.extend(known.at(&input.locator).iter().filter(|row| row.project.is_some()));
+    }
+    // A folder that is gone or empty fails the files that it held.
+    if rows.is_empty() {
+        let was_inside = |row: &&KnownSource| is_within(Path::new(&row.locator), Path::new(&input.locator));
+        rows.extend(
+            known
+                .all()
+                .filter(was_inside)
+                .filter(|row| row.project.is_some() && !row.is_gone && inputs.is_missing_file(&row.locator)),
+        );
     }
     // A mistyped path at the prompt gets no row: it would fail `status --max-age` for ever.
     let gets_a_row = rows.is_empty() && (input.is_configured || (!is_error && transaction.has_begun()));

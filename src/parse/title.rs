@@ -119,7 +119,7 @@ fn unreleased(text: &str) -> Option<Title> {
     let text = text.to_lowercase();
     let is_development = text.contains("(development version)") || text.contains("$next");
     let count = words(&text).count();
-    if is_development || (count <= 5 && words(&text).any(|word| UNRELEASED_WORDS.contains(&word))) {
+    if count <= 5 && (is_development || words(&text).any(|word| UNRELEASED_WORDS.contains(&word))) {
         return Some(Title::new(Version::unreleased(), Form::Unreleased));
     }
     let is_known =

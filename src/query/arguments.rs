@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rusqlite::types::Value;
 
-use super::convert::convert;
+use super::convert::{LATEST, convert};
 use super::parameter::{Parameter, Type, flag_name};
 use super::report::Report;
 use crate::error::{Error, Result};
@@ -52,6 +52,18 @@ impl<'a> Arguments<'a> {
             values.insert(name, written.iter().map(convert).collect::<Result<_>>()?);
         }
         Ok(Self { report, values })
+    }
+
+    /// The same, with `version` in the place of `latest`.
+    pub(super) fn with_latest(&self, version: &str) -> Self {
+        let mut values = self.values.clone();
+        for (name, _) in self.texts(Type::Version) {
+            let given = values.get_mut(name).into_iter().flatten();
+            given
+                .filter(|value| **value == Value::Text(LATEST.to_owned()))
+                .for_each(|value| *value = Value::Text(version.to_owned()));
+        }
+        Self { report: self.report, values }
     }
 
     /// What to bind for `:name`.

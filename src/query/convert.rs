@@ -9,6 +9,9 @@ use crate::names::sig_name;
 use crate::suggest::advice;
 use crate::version::{Scheme, Version};
 
+/// As a version, this stands for the project's highest final release.
+pub const LATEST: &str = "latest";
+
 pub fn convert(value_type: Type, written: &str) -> Result<Value, String> {
     let text = written.trim();
     let not = |what: &str| format!("`{text}` is not {what}");
@@ -50,6 +53,7 @@ pub fn convert(value_type: Type, written: &str) -> Result<Value, String> {
             .ok_or_else(|| format!("no kind `{text}`{}", advice(text, Kind::NAMES)))?
             .name()
             .to_owned(),
+        Type::Version if text.eq_ignore_ascii_case(LATEST) => LATEST.to_owned(),
         Type::Version => version().ok_or_else(|| not("a version such as 1.28.4"))?.text,
         Type::Series => {
             let scheme = if text.contains(':') { Scheme::Debian } else { Scheme::Semantic };

@@ -21,6 +21,10 @@ impl Arguments<'_> {
                 Need::Sigs => {
                     ("JOIN entries e ON e.version_id = v.id JOIN entry_sigs ON entry_id = e.id", "no entry names a SIG")
                 }
+                Need::Breaking => (
+                    "JOIN entries e ON e.version_id = v.id AND e.is_breaking",
+                    "this changelog marks nothing as breaking, which is no all-clear; read `deprecations` and `upgrade`",
+                ),
                 Need::Dependencies => {
                     ("JOIN dependency_changes ON version_id = v.id", "no release has a generated module list")
                 }
@@ -44,6 +48,12 @@ impl Arguments<'_> {
                 return Ok(format!("no rows: no series {series}; `relhist query releases` lists the versions"));
             }
         }
-        Ok("no rows".to_owned())
+        Ok(match self.texts(Type::Ref).next() {
+            Some(_) if self.report.parameter("ref").is_some_and(|parameter| parameter.is_required) => {
+                "no rows: no entry has this reference; `relhist search` also looks in their text"
+            }
+            _ => "no rows",
+        }
+        .to_owned())
     }
 }

@@ -13,7 +13,7 @@ const DIRECTIVES: [&str; 4] = ["param", "needs", "example", "include"];
 
 named_enum!(
     /// What a report is about that a changelog may not have, to explain an empty result.
-    Need { Authors = "authors", Sigs = "sigs", Dependencies = "dependencies" }
+    Need { Authors = "authors", Sigs = "sigs", Dependencies = "dependencies", Breaking = "breaking" }
 );
 
 #[derive(Debug, Clone, Default)]

@@ -82,6 +82,8 @@ impl Session {
         self.db.progress_handler(STEPS_BETWEEN_CHECKS, Some(must_stop))?;
 
         let mut statement = self.prepare(report)?;
+        let resolved = arguments.resolve_latest(&self.db)?;
+        let arguments = resolved.as_ref().unwrap_or(arguments);
         arguments.verify(&self.db)?.iter().for_each(|warning| sink.note(warning));
         for index in 1..=statement.parameter_count() {
             let value = statement.parameter_name(index).and_then(|name| arguments.bound(name));

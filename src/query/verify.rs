@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rusqlite::Connection;
 
 use super::arguments::Arguments;
+use super::convert::LATEST;
 use super::parameter::Type;
 use crate::error::{Error, Result};
 use crate::suggest::advice;
@@ -15,6 +16,17 @@ pub const IN_SCOPE: &str =
     "v.project_id IN (SELECT id FROM projects WHERE ?1 IS NULL OR name IN (SELECT value FROM json_each(?1)))";
 
 impl Arguments<'_> {
+    /// None if no version is given as `latest`, or there is no release to put in its place.
+    pub fn resolve_latest(&self, db: &Connection) -> Result<Option<Self>> {
+        if !self.texts(Type::Version).any(|(_, text)| text == LATEST) {
+            return Ok(None);
+        }
+        let sql = format!(
+            "SELECT version FROM versions v WHERE NOT is_prerelease AND NOT is_yanked AND {IN_SCOPE} ORDER BY sort_key DESC LIMIT 1"
+        );
+        Ok(column(db, &sql, [self.scope()])?.first().map(|version| self.with_latest(version)))
+    }
+
     /// Refuses unknown names and reversed ranges. Gives warnings.
     pub fn verify(&self, db: &Connection) -> Result<Vec<String>> {
         let mut warnings = Vec::new();

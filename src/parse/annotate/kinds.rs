@@ -74,11 +74,21 @@ fn read_prefixes<'a>(text: &'a str, first_block: &Rich) -> (Prefixes<'a>, &'a st
         rest = &rest[bold.len()..];
     }
     for _ in 0..3 {
-        let Some((prefix, after)) = split_prefix(rest.trim_start()) else { break };
+        let Some((prefix, after)) =
+            split_prefix(rest.trim_start()).filter(|(prefix, _)| !ends_within_code(prefix, first_block))
+        else {
+            break;
+        };
         prefixes.take(prefix);
         rest = after;
     }
     (prefixes, rest.trim_start())
+}
+
+/// As "Set Vary" does in "Set `Vary: Cookie`".
+fn ends_within_code(prefix: &str, block: &Rich) -> bool {
+    let first = block.code.first().and_then(|span| block.text[span.clone()].split_once(": "));
+    first.is_some_and(|(before, _)| prefix.ends_with(before))
 }
 
 fn split_prefix(text: &str) -> Option<(&str, &str)> {

@@ -2,7 +2,7 @@
 
 use super::Body;
 use super::clutter;
-use super::section::Sections;
+use super::section::{MAX_NAME_LENGTH, Sections};
 use crate::model::Entry;
 use crate::parse::annotate::{self, Habits, Scan};
 use crate::parse::outline::{Block, BlockKind};
@@ -68,12 +68,16 @@ impl<'a> Node<'a> {
         if self.has_credit() {
             return if credited == notes { Shape::EntryAndGroup } else { Shape::One };
         }
-        if credited == 1 && self.ends_a_note() && (notes > 1 || !is_label(&own_words, self.block)) {
+        // As the name of a section, a long text would be cut.
+        let is_prose = own_words.len() > MAX_NAME_LENGTH;
+        let is_signed_once =
+            credited == 1 || (is_prose && self.sub_bullets().filter(|sub| sub.ends_a_note()).count() == 1);
+        if is_signed_once && self.ends_a_note() && (notes > 1 || !is_label(&own_words, self.block)) {
             Shape::One
         } else if is_label(&own_words, self.block) {
             Shape::Group
         } else if credited > 1 && credited * 2 >= notes {
-            if own_words.ends_with(':') { Shape::Group } else { Shape::EntryAndGroup }
+            if own_words.ends_with(':') && !is_prose { Shape::Group } else { Shape::EntryAndGroup }
         } else {
             Shape::One
         }

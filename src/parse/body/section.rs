@@ -12,7 +12,7 @@ use crate::parse::vocabulary::*;
 const LABEL_LEVEL: u8 = u8::MAX - 1;
 const PARENT_LEVEL: u8 = u8::MAX;
 /// In bytes. A longer name is cut, since every entry under it repeats it.
-const MAX_NAME_LENGTH: usize = 120;
+pub const MAX_NAME_LENGTH: usize = 120;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Role {

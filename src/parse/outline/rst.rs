@@ -116,9 +116,12 @@ fn role_piece<'a>(role: &str, argument: &'a str) -> Piece<'a> {
         "user" | "ghuser" | "gh-user" | "github-user" | "author" => {
             Piece::Link(format!("@{}", target.trim_start_matches('@')), Target::User)
         }
-        "cve" | "pep" | "rfc" => {
-            let (prefix, joint) = (role.to_ascii_uppercase(), if role == "cve" { "-" } else { " " });
-            Piece::Link(format!("{prefix}{joint}{}", target.trim_start_matches("CVE-")), Target::Url(String::new()))
+        "cve" | "ghsa" | "pep" | "rfc" => {
+            let (prefix, joint) = (role.to_ascii_uppercase(), if ["cve", "ghsa"].contains(&role) { "-" } else { " " });
+            Piece::Link(
+                format!("{prefix}{joint}{}", target.trim_start_matches(&format!("{prefix}-"))),
+                Target::Url(String::new()),
+            )
         }
         "ref" | "doc" | "term" => Piece::Text(label.trim()),
         _ => Piece::Code(label.trim().trim_start_matches(['~', '!', '.'])),

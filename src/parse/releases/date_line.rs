@@ -2,7 +2,7 @@
 
 use crate::parse::date::{self, Written};
 use crate::parse::outline::{Block, BlockKind};
-use crate::parse::text::{is_one_of, words};
+use crate::parse::text::{is_one_of, starts_with_one_of, words};
 use crate::parse::title;
 use crate::parse::vocabulary::{DATE_LINE_WORDS, MENTION_WORDS, STATUS_WORDS, YANKED_WORDS};
 
@@ -32,11 +32,14 @@ impl DateLine {
         };
         let (lead, tail) = (other_words(before), other_words(after));
         let is_set_off = after.trim_start().starts_with(['-', '–', '—', '|', '(', '·']);
+        let is_yanked = title::has_status(line, YANKED_WORDS);
         let is_date_line = match found {
             Some(_) if lead + tail == 0 => true,
             Some(_) if block.is_item() || says(before, MENTION_WORDS) => false,
             Some(_) if says(before, DATE_LINE_WORDS) => lead <= 2 * FEW_WORDS,
             Some(_) => is_first && lead == 0 && (tail <= FEW_WORDS || is_set_off),
+            // "1.2.0 was yanked" is about another release.
+            None if is_yanked && is_first && starts_with_one_of(line, &[YANKED_WORDS, &["this "]].concat()) => true,
             None => {
                 block.kind == BlockKind::Paragraph
                     && lead == 0
@@ -46,7 +49,7 @@ impl DateLine {
         };
         is_date_line.then(|| Self {
             date: found.map(|found| (found.date, line[found.range].to_owned())),
-            is_yanked: title::has_status(line, YANKED_WORDS),
+            is_yanked,
             is_whole_block: line.len() == text.len() && lead + tail <= FEW_WORDS && block.children.len() <= 1,
         })
     }

@@ -86,3 +86,34 @@ fn a_two_letter_suffix_is_a_translation_only_if_it_is_a_language() {
     sandbox.run(&["ingest", "demo"]).ok();
     assert_eq!(sandbox.rows("SELECT version FROM versions ORDER BY sort_key"), ["1.0.0", "2.0.0"]);
 }
+
+#[test]
+fn a_first_sentence_may_say_that_its_own_release_is_yanked() {
+    let sandbox = Sandbox::holding(
+        "## 1.0.1\n\n1.0.0 was yanked, so use this one.\n\n- B\n## 1.0.0\n\nYanked. Please take the next one instead.\n\n- A\n",
+    );
+    assert_eq!(sandbox.rows("SELECT version FROM versions WHERE is_yanked"), ["1.0.0"]);
+}
+
+#[test]
+fn a_colon_in_code_ends_no_component() {
+    let sandbox = Sandbox::holding("## 1.0.0\n- Send `Vary: Cookie` again\n- `cache`: Send less\n");
+    assert_eq!(sandbox.rows("SELECT component FROM notes ORDER BY line"), ["", "cache"]);
+}
+
+#[test]
+fn a_long_note_above_sub_bullets_is_no_label() {
+    let note = format!("The lens is {}new, so these behave in another way:", "very ".repeat(20));
+    for (last, entries) in [("(#3, @dev-a)", "1"), ("(#3)", "3")] {
+        let sandbox = Sandbox::holding(format!("## 1.0.0\n- {note}\n  - Focus (#2)\n  - Zoom {last}\n"));
+        assert_eq!(sandbox.rows("SELECT count(*) FROM notes"), [entries]);
+        assert!(sandbox.rows("SELECT text FROM notes ORDER BY line")[0].starts_with(&note));
+    }
+}
+
+#[test]
+fn a_sentence_about_unreleased_versions_is_no_release() {
+    let text =
+        "# Notes\n\n- `Unreleased` is any of `main`, `TBD` or `{{$NEXT}}`, even when it is empty.\n- Dates may lack.\n";
+    Sandbox::new().ingest(text, &[]).fails(1).says("no release found");
+}

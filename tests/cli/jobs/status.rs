@@ -41,3 +41,24 @@ fn a_store_with_no_source_fails_the_monitor() {
     sandbox.run(&["remove", "demo"]).ok();
     sandbox.run(&["status", "--max-age", "2d"]).fails(1).says("no source");
 }
+
+#[test]
+fn an_emptied_folder_fails_the_files_that_it_held() {
+    let sandbox = Sandbox::new();
+    sandbox.write("relhist.toml", "[[source]]\nproject = 'lamp'\nfrom = 'demo'\n");
+    let file = sandbox.write("demo/CHANGELOG.md", OLD);
+    sandbox.run(&["ingest"]).ok();
+    std::fs::remove_file(file).unwrap();
+    sandbox.run(&["ingest"]).fails(1);
+    assert_eq!(column(&sandbox, &["status"], "state"), ["failed"]);
+    sandbox.write("demo/CHANGELOG.md", OLD);
+    sandbox.run(&["ingest"]).ok();
+    assert_eq!(column(&sandbox, &["status"], "state"), ["ok"]);
+}
+
+#[test]
+fn among_several_projects_the_summary_names_those_that_were_read() {
+    let sandbox = Sandbox::holding(OLD);
+    sandbox.write("lamp/CHANGELOG.md", OLD);
+    assert!(sandbox.run(&["ingest", "demo", "lamp"]).ok().stdout.ends_with("This run read lamp.\n"));
+}

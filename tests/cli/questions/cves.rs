@@ -33,3 +33,15 @@ fn a_cve_counts_when_only_a_pre_release_names_it() {
     );
     assert_eq!(cves(&store, "1.0.0", "1.1.0"), ["CVE-2024-2222|1.1.0-rc.1|listed"]);
 }
+
+#[test]
+fn missing_fixes_has_unknown_kinds_and_advisories_for_a_patch_that_no_source_lists() {
+    let store = crate::support::Sandbox::holding(
+        "## 1.1.1\n### CVE-2031-1000: A weak lock\n**Fixed Versions**:\n- v1.1.1\n- v1.0.2\n\n## 1.1.0\n- Add a bell\n\
+         ## 1.0.1\n- The lamp flickers\n- Add oil\n## 1.0.0\n- Start\n",
+    );
+    let missing = |version| rows(&store, &format!("query missing-fixes --version {version}"), "version kind");
+    assert_eq!(missing("1.0.0"), ["1.0.2|security", "1.0.1|other"]);
+    assert_eq!(missing("1.1.0"), ["1.1.1|security"]);
+    assert_eq!(missing("1.0.2"), super::NO_ROWS);
+}

@@ -94,3 +94,11 @@ fn an_empty_result_says_why() {
         assert_eq!(run(&store, &format!("query {call} --format json")).ok().says(reason).stdout.trim(), "[]");
     }
 }
+
+#[test]
+fn latest_is_the_highest_final_release_that_is_not_yanked() {
+    let store =
+        crate::support::Sandbox::holding("## 3.0.0-rc.1\n- D\n## 2.1.0 [YANKED]\n- C\n## 2.0.0\n- B\n## 1.0.0\n- A\n");
+    assert_eq!(rows(&store, "query upgrade --from 1.0.0 --to latest", "version"), ["2.0.0"]);
+    run(&store, "query action-required --from 1.0.0 --to latest").ok().says("marks nothing as breaking");
+}
