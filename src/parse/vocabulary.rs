@@ -57,6 +57,8 @@ pub const STATUS_WORDS: &[&str] = &[
     "pending", "pre", "prerelease", "security", "stable", "tba", "tbc", "tbd", "trial", "unreleased", "unstable",
     "upcoming", "utc", "yanked", "yet", "от",
 ];
+pub const OWN_RELEASE_PHRASES: &[&str] =
+    &["this release was", "this release has", "this version was", "this version has"];
 /// What may stand beside a status, as in "was yanked due to a bug".
 pub const STATUS_LINKS: &[&str] = &["and", "as", "because", "been", "by", "due", "from", "see", "was"];
 pub const YANKED_WORDS: &[&str] = &["yanked", "withdrawn", "retracted", "revoked"];

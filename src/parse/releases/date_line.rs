@@ -4,7 +4,7 @@ use crate::parse::date::{self, Written};
 use crate::parse::outline::{Block, BlockKind};
 use crate::parse::text::{is_one_of, starts_with_one_of, words};
 use crate::parse::title;
-use crate::parse::vocabulary::{DATE_LINE_WORDS, MENTION_WORDS, STATUS_WORDS, YANKED_WORDS};
+use crate::parse::vocabulary::{DATE_LINE_WORDS, MENTION_WORDS, OWN_RELEASE_PHRASES, STATUS_WORDS, YANKED_WORDS};
 
 /// How many other words may stand beside a date, as a code name or a time zone does.
 const FEW_WORDS: usize = 3;
@@ -39,7 +39,12 @@ impl DateLine {
             Some(_) if says(before, DATE_LINE_WORDS) => lead <= 2 * FEW_WORDS,
             Some(_) => is_first && lead == 0 && (tail <= FEW_WORDS || is_set_off),
             // "1.2.0 was yanked" is about another release.
-            None if is_yanked && is_first && starts_with_one_of(line, &[YANKED_WORDS, &["this "]].concat()) => true,
+            None if is_yanked
+                && is_first
+                && [YANKED_WORDS, OWN_RELEASE_PHRASES].iter().any(|starts| starts_with_one_of(line, starts)) =>
+            {
+                true
+            }
             None => {
                 block.kind == BlockKind::Paragraph
                     && lead == 0

@@ -90,7 +90,7 @@ fn a_two_letter_suffix_is_a_translation_only_if_it_is_a_language() {
 #[test]
 fn a_first_sentence_may_say_that_its_own_release_is_yanked() {
     let sandbox = Sandbox::holding(
-        "## 1.0.1\n\n1.0.0 was yanked, so use this one.\n\n- B\n## 1.0.0\n\nYanked. Please take the next one instead.\n\n- A\n",
+        "## 1.0.1\n\nThis replaces 1.0.0, which was yanked.\n\n- B\n## 1.0.0\n\nYanked. Please take the next one instead.\n\n- A\n",
     );
     assert_eq!(sandbox.rows("SELECT version FROM versions WHERE is_yanked"), ["1.0.0"]);
 }
