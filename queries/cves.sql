@@ -10,10 +10,13 @@ WITH
 named AS MATERIALIZED (
     SELECT r.key AS cve, e.id AS entry_id, e.change_id, h.version, h.sort_key,
            h.is_between, h.is_above, h.is_in_from, h.is_side_patch, h.is_late
-    FROM refs r
+    -- `hit` needs only the index, so the rows of other projects are never fetched.
+    FROM refs hit
+    CROSS JOIN refs r USING (entry_id, position)
     CROSS JOIN entries e ON e.id = r.entry_id
     CROSS JOIN history h ON h.id = e.version_id
-    WHERE r.key GLOB 'CVE-*' AND +r.entry_id BETWEEN (SELECT low FROM id_span) AND (SELECT high FROM id_span) AND r.is_own
+    WHERE hit.key GLOB 'CVE-*' AND +hit.entry_id BETWEEN (SELECT low FROM id_span) AND (SELECT high FROM id_span)
+      AND r.is_own
 ),
 -- An advisory's "Fixed Versions" may name releases whose own notes are silent.
 advised AS MATERIALIZED (
