@@ -128,14 +128,14 @@ fn at_scale(store: &Path, one: &Path, scratch: &Path) {
     compare_memory("ten times the history (generated): peak memory", fresh(&large, &long), fresh(&small, &short));
 
     let fifty = copies(&one.join("project0"), 50, scratch.join("fifty"));
-    compare("fifty projects, a million entries: time", 1, || fresh(&large, &fifty), || fresh(&small, one));
+    compare("fifty projects, a million entries: time", 3, || fresh(&large, &fifty), || fresh(&small, one));
     compare_memory("fifty projects: peak memory", fresh(&large, &fifty), fresh(&small, one));
     let export = |store: &Path| {
         let mut command = relhist(store, "query --format csv");
         command.arg("SELECT * FROM notes");
         command
     };
-    compare("fifty projects: CSV of all `notes`, time", 1, || export(&large), || export(store));
+    compare("fifty projects: CSV of all `notes`, time", 3, || export(&large), || export(store));
     compare_memory("fifty projects: CSV of all `notes`, peak memory", export(&large), export(store));
     for question in [
         &format!("query {UPGRADE}"),
