@@ -1,0 +1,7 @@
+//! The words that changelogs use, as data. All but `NOT_TRACKERS` are in lower case.
+
+mod entries;
+mod releases;
+
+pub use self::entries::*;
+pub use self::releases::*;
