@@ -7,6 +7,7 @@ mod changes;
 mod cli;
 mod config;
 mod decode;
+mod enrich;
 mod error;
 #[cfg(any(fuzzing, test))]
 #[doc(hidden)]

@@ -41,6 +41,7 @@ pub fn assign_keys(entries: &mut [Entry]) {
         let keys = Keys {
             pr,
             ticket,
+            git: entry.keys.git,
             text: is_long_enough.then_some(text),
             credit_rank: credit_rank(entry),
             is_repeat: false,

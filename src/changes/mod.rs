@@ -58,7 +58,7 @@ pub struct Grouping {
 
 pub fn group(releases: &[Dated], listings: &[Listing], scheme: Scheme) -> Grouping {
     let mut sets = Sets::new(listings.len());
-    for key_of in [|keys: &Keys| keys.pr, |keys: &Keys| keys.ticket] {
+    for key_of in [|keys: &Keys| keys.pr, |keys: &Keys| keys.ticket, |keys: &Keys| keys.git] {
         let mut firsts: FxHashMap<i64, usize> = FxHashMap::default();
         for (index, listing) in listings.iter().enumerate() {
             if let Some(key) = key_of(&listing.keys) {

@@ -81,6 +81,7 @@ impl Content {
 
 impl Digested {
     fn new(mut release: Release) -> Self {
+        release.entries.iter_mut().for_each(crate::enrich::classify);
         assign_keys(&mut release.entries);
         let entry_digests: Vec<i64> = release.entries.iter().map(entry_digest).collect();
         let lines: Vec<u32> = release.entries.iter().map(|entry| entry.line.wrapping_sub(release.line)).collect();
@@ -104,28 +105,8 @@ fn text_digest(entries: &[Entry]) -> i64 {
     hasher.digest().cast_signed()
 }
 
-/// Of everything but the line.
 fn entry_digest(entry: &Entry) -> i64 {
-    let Entry {
-        kind,
-        kind_source,
-        is_breaking,
-        section,
-        component,
-        text,
-        raw,
-        line: _,
-        authors,
-        sigs,
-        refs,
-        ticket,
-        fixed_versions,
-        keys,
-    } = entry;
-    digest_of((
-        (kind, kind_source, is_breaking, section, component),
-        (text, raw, authors, sigs, refs, ticket, fixed_versions, keys),
-    ))
+    digest_of(Entry { line: 0, ..entry.clone() })
 }
 
 fn digest_of(value: impl Hash) -> i64 {

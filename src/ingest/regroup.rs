@@ -21,7 +21,7 @@ pub fn regroup(store: &mut Writer, project: &Project) -> Result<()> {
                 is_breaking: entry.is_breaking,
                 keys: entry.keys,
             });
-            ids.push((entry.id, entry.change_id));
+            ids.push((entry.id, entry.change_id, entry.flags));
         }
     }
     let scheme = scheme_of(project.scheme, &releases);
@@ -45,6 +45,7 @@ pub fn regroup(store: &mut Writer, project: &Project) -> Result<()> {
             first_version_id: versions[change.first_release].id,
             first_stable_id: change.first_stable.map(|release| versions[release].id),
             home_version_id: versions[change.home_release].id,
+            flags: [0, 1, 2].map(|flag| change.entries.iter().any(|&entry| ids[entry].2[flag])),
             first_released_on: change.first_released_on.map(|date| date.to_string()),
         });
     }

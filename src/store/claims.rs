@@ -73,11 +73,11 @@ impl Writer {
 
     pub fn put_claim(&self, project_id: i64, claim: &Claim) -> Result<()> {
         let values = params![
-            project_id, claim.sort_key, claim.source_id, claim.snapshot_id, claim.released_on, claim.is_yanked,
+            project_id, claim.source_id, claim.sort_key, claim.snapshot_id, claim.released_on, claim.is_yanked,
             claim.has_heading, claim.line, claim.entry_count, claim.digest, claim.text_digest, claim.changed_run_id,
             claim.seen_run_id
         ];
-        self.run("INSERT OR REPLACE INTO _claims VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values).map(drop)
+        self.run("INSERT OR REPLACE INTO _claims VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '', 'changelog', 0, 'semantic')", values).map(drop)
     }
 
     pub fn drop_claim(&self, project_id: i64, claim: &Claim) -> Result<()> {

@@ -179,6 +179,7 @@ impl Writer {
             "DELETE FROM entry_sigs WHERE entry_id = ?",
             "DELETE FROM refs WHERE entry_id = ?",
             "DELETE FROM fixed_versions WHERE entry_id = ?",
+            "DELETE FROM symbols WHERE entry_id = ?",
             "DELETE FROM entries WHERE id = ?",
         ] {
             self.run(sql, [id])?;
@@ -189,19 +190,22 @@ impl Writer {
     fn insert(&mut self, version_id: i64, placed: &[Placed]) -> Result<()> {
         let Self { db, people, .. } = self;
         let head = "INSERT OR FAIL INTO entries (id, version_id, change_id, kind, kind_source, is_breaking, is_repeat, line, first_run_id,
-                        _pr_key, _ticket_key, _text_key, _credit_rank, _digest, component, section, text, raw)";
+                        _pr_key, _ticket_key, _text_key, _credit_rank, _digest, component, section, text, raw, origin,
+                        author_source, is_security, is_removal, is_deprecation, is_warning, is_backfill, _git_key)";
         batch::insert(db, head, placed.iter().map(|placed| entry_row(version_id, placed)))?;
 
         let (mut authors, mut sigs) = (Vec::new(), Vec::new());
         for &Placed { entry, id, .. } in placed {
-            for name in &entry.authors {
-                authors.push([number(id), number(people.author_id(db, name)?)]);
+            for (role, names) in [("author", &entry.authors), ("reporter", &entry.reporters)] {
+                for name in names {
+                    authors.push([number(id), number(people.author_id(db, name)?), text(role)]);
+                }
             }
             for name in &entry.sigs {
                 sigs.push([number(id), number(people.sig_id(db, name)?)]);
             }
         }
-        batch::insert_singly(db, "INSERT OR IGNORE INTO entry_authors (entry_id, author_id)", authors)?;
+        batch::insert_singly(db, "INSERT OR IGNORE INTO entry_authors (entry_id, author_id, role)", authors)?;
         batch::insert(db, "INSERT OR IGNORE INTO entry_sigs (entry_id, sig_id)", sigs)?;
 
         let refs = || {
@@ -216,6 +220,11 @@ impl Writer {
             head,
             refs().zip(&labels).map(|((id, position, found), label)| ref_row(id, position, found, label)),
         )?;
+
+        let symbols = placed
+            .iter()
+            .flat_map(|placed| placed.entry.symbols.iter().map(|symbol| [number(placed.id), text(symbol.as_str())]));
+        batch::insert(db, "INSERT OR IGNORE INTO symbols (entry_id, symbol)", symbols)?;
 
         let fixed = placed.iter().flat_map(|placed| {
             placed.entry.fixed_versions.iter().map(|version| [number(placed.id), text(version.text.as_str())])
@@ -238,7 +247,7 @@ fn ref_row<'a>(entry_id: i64, position: i64, found: &'a Ref, label: &'a str) -> 
     ]
 }
 
-fn entry_row<'a>(version_id: i64, placed: &Placed<'a>) -> [ValueRef<'a>; 18] {
+fn entry_row<'a>(version_id: i64, placed: &Placed<'a>) -> [ValueRef<'a>; 26] {
     let (entry, keys) = (placed.entry, placed.entry.keys);
     [
         number(placed.id),
@@ -259,5 +268,13 @@ fn entry_row<'a>(version_id: i64, placed: &Placed<'a>) -> [ValueRef<'a>; 18] {
         text(entry.section.as_deref()),
         text(entry.text.as_str()),
         text(entry.raw.as_str()),
+        text("changelog"),
+        text((!entry.authors.is_empty()).then(|| entry.author_source.name())),
+        number(entry.is_security),
+        number(entry.is_removal),
+        number(entry.is_deprecation),
+        number(entry.is_warning),
+        number(false),
+        maybe(keys.git),
     ]
 }

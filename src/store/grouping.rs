@@ -22,6 +22,7 @@ pub struct StoredListing {
     pub kind_source: KindSource,
     pub is_breaking: bool,
     pub keys: Keys,
+    pub flags: [bool; 3],
 }
 
 #[derive(Debug, PartialEq)]
@@ -35,6 +36,8 @@ pub struct StoredChange {
     pub first_stable_id: Option<i64>,
     pub home_version_id: i64,
     pub first_released_on: Option<String>,
+    /// Security, removal and deprecation.
+    pub flags: [bool; 3],
 }
 
 impl Writer {
@@ -51,7 +54,8 @@ impl Writer {
     }
 
     pub fn listings_of(&self, version_id: i64) -> Result<Vec<StoredListing>> {
-        let sql = "SELECT id, change_id, line, kind, kind_source, is_breaking, _pr_key, _ticket_key, _text_key, _credit_rank, is_repeat
+        let sql = "SELECT id, change_id, line, kind, kind_source, is_breaking, _pr_key, _ticket_key, _text_key, _credit_rank, is_repeat,
+                       _git_key, is_security, is_removal, is_deprecation
                    FROM entries WHERE version_id = ?";
         self.all(sql, [version_id], |row| {
             Ok(StoredListing {
@@ -67,14 +71,17 @@ impl Writer {
                     text: row.get(8)?,
                     credit_rank: row.get(9)?,
                     is_repeat: row.get(10)?,
+                    git: row.get(11)?,
                 },
+                flags: [row.get(12)?, row.get(13)?, row.get(14)?],
             })
         })
     }
 
     /// In order of id.
     pub fn changes_of(&self, project_id: i64) -> Result<Vec<StoredChange>> {
-        let sql = "SELECT id, kind, is_breaking, entry_id, credit_entry_id, first_version_id, first_stable_id, home_version_id, first_released_on
+        let sql = "SELECT id, kind, is_breaking, entry_id, credit_entry_id, first_version_id, first_stable_id, home_version_id, first_released_on,
+                       is_security, is_removal, is_deprecation
                    FROM _changes WHERE project_id = ? ORDER BY id";
         self.all(sql, [project_id], |row| {
             Ok(StoredChange {
@@ -87,6 +94,7 @@ impl Writer {
                 first_stable_id: row.get(6)?,
                 home_version_id: row.get(7)?,
                 first_released_on: row.get(8)?,
+                flags: [row.get(9)?, row.get(10)?, row.get(11)?],
             })
         })
     }
@@ -97,7 +105,7 @@ impl Writer {
 
     pub fn put_changes<'a>(&self, project_id: i64, changes: impl Iterator<Item = &'a StoredChange>) -> Result<()> {
         let head = "INSERT OR REPLACE INTO _changes (id, project_id, kind, is_breaking, entry_id, credit_entry_id, first_version_id,
-                        first_stable_id, home_version_id, first_released_on)";
+                        first_stable_id, home_version_id, first_released_on, is_security, is_removal, is_deprecation)";
         let rows = changes.map(|change| {
             [
                 number(change.id),
@@ -110,6 +118,9 @@ impl Writer {
                 maybe(change.first_stable_id),
                 number(change.home_version_id),
                 text(change.first_released_on.as_deref()),
+                number(change.flags[0]),
+                number(change.flags[1]),
+                number(change.flags[2]),
             ]
         });
         batch::insert(&self.db, head, rows)

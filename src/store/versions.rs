@@ -45,13 +45,14 @@ impl Writer {
         let summary = Some(release.summary.as_str()).filter(|summary| !summary.is_empty());
         self.run(
             "INSERT INTO versions (id, project_id, source_id, version, sort_key, series, released_on, is_prerelease, is_patch,
-                 is_yanked, line, last_run_id, _digest, summary)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)
+                 is_yanked, line, last_run_id, _digest, summary, is_pending)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15)
              ON CONFLICT (id) DO UPDATE SET (source_id, version, series, released_on, is_prerelease, is_patch, is_yanked, line,
-                 last_run_id, _digest, summary) = (?3, ?4, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)",
+                 last_run_id, _digest, summary, is_pending) = (?3, ?4, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15)",
             params![
                 id, project_id, standing.source_id, version.text, version.sort_key, version.series, standing.released_on,
-                version.is_prerelease(), version.is_patch, standing.is_yanked, standing.line, self.run_id, standing.digest, summary
+                version.is_prerelease(), version.is_patch, standing.is_yanked, standing.line, self.run_id, standing.digest, summary,
+                release.is_pending
             ],
         )?;
         let id = match id {

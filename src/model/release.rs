@@ -1,0 +1,77 @@
+//! A release, as one source tells it.
+
+use chrono::NaiveDate;
+
+use super::Entry;
+use crate::named_enum::named_enum;
+use crate::version::{Scheme, Version};
+
+/// The releases of one package in one source.
+#[derive(Debug, Clone)]
+pub struct Document {
+    /// The name that the source itself gives, as a Debian stanza or a monorepo's tag does.
+    pub package: Option<String>,
+    pub scheme: Scheme,
+    /// In the source's order, each version once.
+    pub releases: Vec<Release>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Release {
+    pub version: Version,
+    pub released_on: Option<NaiveDate>,
+    pub is_yanked: bool,
+    /// It has a number, but is marked as not yet released.
+    pub is_pending: bool,
+    pub origin: Origin,
+    /// The path of its notes, in a source that has several files.
+    pub file: Option<String>,
+    /// False when the version comes from the file's name or `--release`.
+    pub has_heading: bool,
+    pub line: u32,
+    pub summary: String,
+    pub entries: Vec<Entry>,
+    pub contributors: Vec<String>,
+    pub dependency_changes: Vec<DependencyChange>,
+}
+
+impl Release {
+    pub fn new(version: Version, line: u32) -> Self {
+        Self {
+            version,
+            released_on: None,
+            is_yanked: false,
+            is_pending: false,
+            origin: Origin::Changelog,
+            file: None,
+            has_heading: true,
+            line,
+            summary: String::new(),
+            entries: Vec::new(),
+            contributors: Vec::new(),
+            dependency_changes: Vec::new(),
+        }
+    }
+
+    pub fn add_to_summary(&mut self, paragraph: &str) {
+        if !self.summary.is_empty() && !paragraph.is_empty() {
+            self.summary.push_str("\n\n");
+        }
+        self.summary.push_str(paragraph);
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct DependencyChange {
+    pub module: String,
+    pub action: DependencyAction,
+    pub old_version: Option<String>,
+    pub new_version: Option<String>,
+}
+
+named_enum!(DependencyAction { Added = "added", Changed = "changed", Removed = "removed" });
+
+named_enum!(
+    /// Who tells of a release, the best witness first.
+    Origin { Changelog = "changelog", ReleasePage = "release", Commits = "commits" }
+);
