@@ -1,0 +1,67 @@
+//! Finds the symbols that an entry names.
+
+use std::ops::Range;
+
+use super::shape::{could_be_identifier, is_identifier};
+use super::token::tokens;
+use crate::model::Entry;
+
+/// In byte order, each once.
+pub fn named_in(entry: &Entry) -> Vec<String> {
+    let (text, quoted) = (entry.text.as_str(), quoted_tokens(&entry.raw));
+    let mut symbols = Vec::new();
+    for place in tokens(text) {
+        let token = &text[place.clone()];
+        if quoted.binary_search(&token).is_ok() || is_written_as_code(text, &place) {
+            if could_be_identifier(token) {
+                symbols.push(token);
+                continue;
+            }
+        } else if is_plain_word(token) || text[..place.start].ends_with('@') {
+            continue;
+        }
+        if is_identifier(token) && !(token.starts_with('-') && token.contains('/')) {
+            symbols.push(token);
+        } else {
+            // In prose, these signs also join names to each other and to words: `minSize/maxSize`, `SoftWick-enabled`.
+            let signs: &[char] = if token.starts_with('-') { &['/'] } else { &['/', '-'] };
+            symbols.extend(token.split(signs).filter(|part| part.len() < token.len() && is_identifier(part)));
+        }
+    }
+    symbols.sort_unstable();
+    symbols.dedup();
+    symbols.into_iter().map(str::to_owned).collect()
+}
+
+/// Nearly every token is one, so this quick test spares them the slower ones.
+fn is_plain_word(token: &str) -> bool {
+    !token.starts_with(['-', '_']) && token.bytes().skip(1).all(|byte| byte.is_ascii_lowercase())
+}
+
+/// `glow()`, `$LAMP` and "the LAMP environment variable" need no backticks.
+fn is_written_as_code(text: &str, place: &Range<usize>) -> bool {
+    let (before, token, after) = (&text[..place.start], &text[place.clone()], &text[place.end..]);
+    let is_variable = after.starts_with(" env") && !token.contains(|it: char| it.is_ascii_lowercase());
+    after.starts_with("()") || before.ends_with('$') || is_variable
+}
+
+/// The tokens that stand alone in backticks, with at most their arguments or value, in byte order.
+/// A longer span is a command or an example, whose plain words are no more than words.
+fn quoted_tokens(raw: &str) -> Vec<&str> {
+    if !raw.contains('`') {
+        return Vec::new();
+    }
+    // A run of backticks counts as one, so that every other piece is quoted. The first piece may be empty.
+    let pieces = raw.split('`').enumerate().filter(|(index, piece)| *index == 0 || !piece.is_empty());
+    let spans = pieces.map(|(_, piece)| piece).skip(1).step_by(2);
+    let mut quoted: Vec<&str> = spans.filter_map(subject_of_span).collect();
+    quoted.sort_unstable();
+    quoted
+}
+
+fn subject_of_span(span: &str) -> Option<&str> {
+    let place = tokens(span).next()?;
+    let after = &span[place.end..];
+    let is_alone = !span.contains(char::is_whitespace) || after.starts_with(['(', '=', ':', '<', '[']);
+    is_alone.then(|| &span[place])
+}

@@ -1,0 +1,38 @@
+//! Splits a file into words, at a speed that keeps a search of the user's code close to ripgrep's.
+
+use std::ops::Range;
+
+use super::token::is_word_byte;
+
+const BLOCK: usize = u64::BITS as usize;
+
+/// Gives the place of each run of letters, digits and underscores.
+///
+/// A loop over bytes would mispredict a branch at both ends of each word. So a block of bytes becomes a mask with a bit
+/// for each byte, and the ends of words are the places where the mask changes.
+pub fn for_each_word(text: &[u8], mut visit: impl FnMut(Range<usize>)) {
+    let (blocks, rest) = text.as_chunks::<BLOCK>();
+    let mut last_block = [b' '; BLOCK];
+    last_block[..rest.len()].copy_from_slice(rest);
+    let (mut start, mut is_in_word) = (0, false);
+    for (number, block) in blocks.iter().chain([&last_block]).enumerate() {
+        let mask = word_mask(block);
+        let mut changes = mask ^ (mask << 1 | u64::from(is_in_word));
+        while changes != 0 {
+            let at = number * BLOCK + changes.trailing_zeros() as usize;
+            changes &= changes - 1;
+            if is_in_word {
+                visit(start..at);
+            }
+            (start, is_in_word) = (at, !is_in_word);
+        }
+    }
+}
+
+fn word_mask(block: &[u8; BLOCK]) -> u64 {
+    /// Multiplying by this gathers the lowest bits of eight bytes in the highest byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let flags = block.map(|byte| u8::from(is_word_byte(byte)));
+    let gathered = flags.as_chunks::<8>().0.iter().map(|eight| u64::from_le_bytes(*eight).wrapping_mul(GATHER) >> 56);
+    gathered.rev().fold(0, |mask, bits| mask << 8 | bits)
+}
