@@ -2,8 +2,8 @@
 
 use chrono::NaiveDate;
 
-use super::annotate::{Habits, is_full_name};
 use super::body::Body;
+use super::credits::{Habits, is_full_name};
 use super::date::{self, Written};
 use super::outline::{Block, BlockKind, read_plain_body};
 use super::text::{Line, excerpt, is_number, lines, starts_with_one_of};

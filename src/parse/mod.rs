@@ -1,11 +1,11 @@
 //! Turns a changelog's text into releases and entries. Pure: no files, clock or printing.
 //!
 //! A markup reader gives an `outline`. `releases` finds the version headings in it, `body` the entries
-//! under each, and `annotate` their credits, references and kinds. Debian and JSON sources name their
+//! under each, and `credits` their credits, references and kinds. Debian and JSON sources name their
 //! releases themselves and join in at `body`.
 
-mod annotate;
 mod body;
+mod credits;
 mod date;
 mod debian;
 mod format;
@@ -14,10 +14,10 @@ mod limits;
 mod normalize;
 mod outline;
 mod releases;
-mod section_name;
-mod text;
+pub mod section_name;
+pub mod text;
 mod title;
-mod vocabulary;
+pub mod vocabulary;
 
 use regex::Regex;
 use rustc_hash::FxHashMap;

@@ -3,12 +3,6 @@ use proptest::prelude::*;
 use super::date::{Order, Written};
 use super::*;
 use crate::fuzzing::{self, seeded};
-use crate::model::Entry;
-
-fn entry(item: &str) -> Entry {
-    let parsed = parse(&format!("## 1.0.0\n- {item}\n"), &Options::default()).unwrap();
-    parsed.documents[0].releases[0].entries[0].clone()
-}
 
 #[test]
 fn dates_are_read_in_words_and_numbers() {
@@ -63,59 +57,6 @@ fn titles_give_their_version() {
     ] {
         assert!(parse_title(title).is_none(), "{title}");
     }
-}
-
-#[test]
-fn code_and_addresses_are_no_authors() {
-    for item in [
-        "Support @scope/pkg@1.2.3, `@Override` and @@iterator",
-        "Mail team@example.org",
-        "Handle @JvmStatic",
-        "Made by @tf.function",
-        "Support [Docker](https://github.com/docker)",
-        "Faster thanks to SIMD",
-        "Fix a crash found by Coverity",
-        "Parse (@media) rules",
-    ] {
-        assert_eq!(entry(item).authors, [""; 0], "{item}");
-    }
-}
-
-#[test]
-fn a_credit_leaves_the_text_and_a_mention_stays() {
-    for (item, text, own) in [
-        ("Add `peek()` (#5)", "Add peek()", true),
-        ("Call peek() #5", "Call peek()", true),
-        ("#5: Add a page", "Add a page", true),
-        ("Add a page. PR #5 by @dev-a.", "Add a page.", true),
-        ("Add a page - by @dev-a in #5", "Add a page", true),
-        ("Undo the regression from #5", "Undo the regression from #5", false),
-        ("Add a page (see #5)", "Add a page", false),
-        ("Fixes #5", "Fixes #5", true),
-    ] {
-        let entry = entry(item);
-        assert_eq!((entry.text.as_str(), entry.refs[0].key.as_str(), entry.refs[0].is_own), (text, "5", own));
-    }
-    assert_eq!(entry("Use UTF-8, SHA-256 and the colour #000000").refs, []);
-}
-
-#[test]
-fn the_text_gives_the_kind_where_nothing_else_does() {
-    for (item, kind) in [
-        ("Prevent a hang", "fix"),
-        ("Add a flag to avoid retries", "feature"),
-        ("Rename `resolve_name`", "change"),
-        ("The flag is deprecated", "deprecation"),
-        ("Update lens to v2.1", "dependency"),
-        ("kubelet: removed the flag", "removal"),
-        ("Allow empty names", "feature"),
-        ("The lamp turns", "other"),
-    ] {
-        assert_eq!(entry(item).kind.name(), kind, "{item}");
-    }
-    assert!(
-        entry("[action required] Move the config").is_breaking && !entry("Move it; no action required").is_breaking
-    );
 }
 
 #[test]

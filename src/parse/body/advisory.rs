@@ -4,7 +4,7 @@ use super::Body;
 use super::items::Node;
 use super::section::Sections;
 use crate::model::{Entry, Kind, KindSource, RefKind};
-use crate::parse::annotate::cves_in;
+use crate::parse::credits::cves_in;
 use crate::parse::outline::Block;
 use crate::parse::text::starts_with_one_of;
 use crate::parse::title::dotted_number;

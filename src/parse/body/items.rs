@@ -4,7 +4,7 @@ use super::Body;
 use super::clutter;
 use super::section::{MAX_NAME_LENGTH, Sections};
 use crate::model::Entry;
-use crate::parse::annotate::{self, Habits, Scan};
+use crate::parse::credits::{self, Habits, Scan};
 use crate::parse::outline::{Block, BlockKind};
 use crate::parse::section_name::is_kind_label;
 use crate::parse::text::words;
@@ -23,7 +23,7 @@ impl<'a> Node<'a> {
     }
 
     fn placed(block: &'a Block, follows_text: bool, habits: &Habits) -> Self {
-        let scan = (!block.is_item()).then(|| annotate::scan(block, follows_text, habits));
+        let scan = (!block.is_item()).then(|| credits::scan(block, follows_text, habits));
         let children = block.children.iter().enumerate().map(|(index, child)| Self::placed(child, index > 0, habits));
         Self { block, scan, children: children.collect() }
     }
@@ -83,11 +83,11 @@ impl<'a> Node<'a> {
         }
     }
 
-    fn collect_leaves<'b>(&'b self, depth: usize, leaves: &mut Vec<annotate::Leaf<'b>>) {
-        leaves.extend(self.scan.iter().map(|scan| annotate::Leaf { scan, bullet_depth: 0 }));
+    fn collect_leaves<'b>(&'b self, depth: usize, leaves: &mut Vec<credits::Leaf<'b>>) {
+        leaves.extend(self.scan.iter().map(|scan| credits::Leaf { scan, bullet_depth: 0 }));
         for (index, child) in self.children.iter().enumerate() {
             match &child.scan {
-                Some(scan) => leaves.push(annotate::Leaf { scan, bullet_depth: if index == 0 { depth } else { 0 } }),
+                Some(scan) => leaves.push(credits::Leaf { scan, bullet_depth: if index == 0 { depth } else { 0 } }),
                 None => child.collect_leaves(depth + 1, leaves),
             }
         }
@@ -105,7 +105,7 @@ enum Shape {
 fn is_label(text: &str, item: &Block) -> bool {
     let rich = &item.first_leaf().rich;
     let count = text.split_whitespace().count();
-    let starts_with_verb = count > 1 && words(text).next().is_some_and(annotate::is_verb);
+    let starts_with_verb = count > 1 && words(text).next().is_some_and(credits::is_verb);
     let limit = if text.ends_with([':', '：']) || rich.is_all_emphasized() { 4 } else { 3 };
     let is_short = count <= limit && text.chars().filter(|c| !c.is_ascii()).count() <= 12;
     let is_sentence = starts_with_verb
@@ -141,7 +141,7 @@ impl Body<'_> {
     pub(super) fn entry(&self, nodes: &[Node], sections: &Sections) -> Option<Entry> {
         let mut leaves = Vec::new();
         nodes.iter().enumerate().for_each(|(index, node)| node.collect_leaves(index.min(1), &mut leaves));
-        let mut entry = annotate::entry(&leaves, &self.habits);
+        let mut entry = credits::entry(&leaves, &self.habits);
         let first = nodes.first()?.block;
         // A note that says "NONE" but names its pull request is still a change.
         let is_credited = !entry.text.is_empty() && entry.refs.iter().any(|found| found.is_own);
@@ -155,7 +155,7 @@ impl Body<'_> {
         let written = &self.source[first.range.start..end.max(first.range.start)];
         entry.raw = written.trim().to_owned();
         entry.line = self.line_at(first.range.start + (written.len() - written.trim_start().len()));
-        annotate::classify(&mut entry, &first.first_leaf().rich, sections.context());
+        credits::classify(&mut entry, &first.first_leaf().rich, sections.context());
         Some(entry)
     }
 }

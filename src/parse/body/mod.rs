@@ -9,7 +9,7 @@ mod thanks;
 
 use self::items::Node;
 use self::section::{Role, Sections};
-use super::annotate::Habits;
+use super::credits::Habits;
 use super::outline::{Block, BlockKind};
 use super::text::{LineNumbers, collapsed};
 use crate::model::{Entry, Release};

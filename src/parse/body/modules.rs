@@ -2,7 +2,7 @@
 
 use super::section::Sections;
 use crate::model::{DependencyAction, DependencyChange};
-use crate::parse::annotate::is_hash;
+use crate::parse::credits::is_hash;
 use crate::parse::outline::Block;
 
 /// None if the item is no line of a module list; `Some(None)` if it lists a module as unchanged.

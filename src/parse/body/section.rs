@@ -2,7 +2,7 @@
 
 use crate::model::Kind;
 use crate::names::sig_name;
-use crate::parse::annotate::Context;
+use crate::parse::credits::Context;
 use crate::parse::outline::Block;
 use crate::parse::section_name::{Meaning, bare, is_kind_label, meaning};
 use crate::parse::text::{collapsed, excerpt, is_one_of, starts_with_one_of, strip_prefix_any_case, words};

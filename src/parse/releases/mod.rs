@@ -5,8 +5,8 @@ mod select;
 
 use self::date_line::DateLine;
 use self::select::Selection;
-use super::annotate::Habits;
 use super::body::Body;
+use super::credits::Habits;
 use super::date::{Order, Written};
 use super::outline::{self, Block, BlockKind, Outline};
 use super::text::excerpt;
