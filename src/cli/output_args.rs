@@ -39,6 +39,10 @@ pub struct OutputArgs {
     /// Print a long result without a pager
     #[arg(long, help_heading = HEADING)]
     no_pager: bool,
+
+    /// Cut Markdown at a whole entry to stay within this size, such as 4000 or 1MiB
+    #[arg(long, help_heading = HEADING, value_name = "SIZE", value_parser = parse_size)]
+    max_bytes: Option<usize>,
 }
 
 impl OutputArgs {
@@ -51,8 +55,14 @@ impl OutputArgs {
             bom: self.bom,
             verbatim: self.verbatim,
             no_pager: self.no_pager,
+            max_bytes: self.max_bytes,
         }
     }
+}
+
+fn parse_size(text: &str) -> Result<usize, &'static str> {
+    let bytes = parse_size::parse_size(text).ok().and_then(|bytes| usize::try_from(bytes).ok());
+    bytes.ok_or("give a number of bytes, or a size such as 64kB or 1MiB")
 }
 
 fn parse_delimiter(text: &str) -> Result<u8, &'static str> {

@@ -5,7 +5,7 @@ use std::sync::Once;
 
 use super::console;
 use crate::error::Result;
-use crate::output::{self, Options, Output};
+use crate::output::{self, Document, Options, Output, Presentation, Section};
 use crate::query::{self, Arguments, Report, Session, Sink};
 use crate::value::Value;
 
@@ -13,7 +13,7 @@ pub struct Results<'a> {
     options: &'a Options,
     store: Option<&'a Path>,
     output: Option<Output>,
-    /// Shown after the result, where a pager or a long table does not hide them.
+    /// Those that came before the output was opened.
     notes: Vec<String>,
 }
 
@@ -38,17 +38,33 @@ impl<'a> Results<'a> {
         self.finish()
     }
 
-    pub fn finish(mut self) -> Result<()> {
-        self.notes.extend(self.output.map_or(Ok(Vec::new()), Output::finish)?);
-        self.notes.iter().for_each(|note| console::note(note));
+    /// Notices are shown after the result, where a pager or a long table does not hide them.
+    pub fn finish(self) -> Result<()> {
+        self.output.map_or(Ok(self.notes), Output::finish)?.iter().for_each(|note| console::note(note));
         Ok(())
+    }
+
+    pub fn document(&mut self, document: &Document) -> Result<()> {
+        let output = self.output.insert(Output::open(self.options, document, self.store)?);
+        self.notes.drain(..).for_each(|note| output.note(&note));
+        Ok(())
+    }
+
+    pub fn wants(&self, section: &Section) -> bool {
+        self.output.as_ref().is_none_or(|output| output.wants(section))
+    }
+
+    pub fn section(&mut self, section: &Section, columns: &[String]) -> Result<()> {
+        self.output.as_mut().map_or(Ok(()), |output| output.section(section, columns))
     }
 }
 
 impl Sink for Results<'_> {
     fn columns(&mut self, names: &[String]) -> Result<()> {
-        self.output = Some(Output::open(self.options, names, self.store)?);
-        Ok(())
+        let is_ranking = names.first().is_some_and(|name| name.eq_ignore_ascii_case("rank"));
+        let presentation = if is_ranking { Presentation::ranking() } else { Presentation::default() };
+        self.document(&Document::default())?;
+        self.section(&Section { presentation, ..Section::default() }, names)
     }
 
     fn row(&mut self, cells: &[Value]) -> Result<()> {
@@ -56,7 +72,10 @@ impl Sink for Results<'_> {
     }
 
     fn note(&mut self, message: &str) {
-        self.notes.push(message.to_owned());
+        match &mut self.output {
+            Some(output) => output.note(message),
+            None => self.notes.push(message.to_owned()),
+        }
     }
 }
 

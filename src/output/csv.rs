@@ -52,7 +52,7 @@ impl<W: Write> RowWriter<W> for Csv<W> {
         self.writer.write_record(None::<&[u8]>).map_err(io_error)
     }
 
-    fn finish(self: Box<Self>, _: &mut Vec<String>) -> io::Result<W> {
+    fn finish(self: Box<Self>) -> io::Result<W> {
         self.writer.into_inner().map_err(|error| error.into_error())
     }
 }

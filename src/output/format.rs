@@ -4,21 +4,14 @@ use std::path::Path;
 use std::str::FromStr;
 
 use crate::error::Error;
+use crate::named_enum::named_enum;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Format {
-    Table,
-    Csv,
-    Tsv,
-    Json,
-    Jsonl,
-    Markdown,
-    Xlsx,
-}
+named_enum!(Format {
+    Table = "table", Csv = "csv", Tsv = "tsv", Json = "json", Jsonl = "jsonl", Markdown = "markdown", Xlsx = "xlsx",
+    Html = "html", Atom = "atom",
+});
 
 impl Format {
-    pub const NAMES: [&str; 7] = ["table", "csv", "tsv", "json", "jsonl", "markdown", "xlsx"];
-
     pub(super) fn from_extension(path: &Path) -> Option<Self> {
         path.extension()?.to_str()?.parse().ok()
     }
@@ -29,14 +22,12 @@ impl FromStr for Format {
 
     fn from_str(name: &str) -> Result<Self, Error> {
         match name.to_ascii_lowercase().as_str() {
-            "table" => Ok(Self::Table),
-            "csv" => Ok(Self::Csv),
-            "tsv" => Ok(Self::Tsv),
-            "json" => Ok(Self::Json),
-            "jsonl" | "ndjson" => Ok(Self::Jsonl),
-            "markdown" | "md" => Ok(Self::Markdown),
-            "xlsx" => Ok(Self::Xlsx),
-            _ => Err(Error::usage(format!("unknown format '{name}'; the formats are {}", Self::NAMES.join(", ")))),
+            "ndjson" => Ok(Self::Jsonl),
+            "md" => Ok(Self::Markdown),
+            "htm" => Ok(Self::Html),
+            known => Self::from_name(known).ok_or_else(|| {
+                Error::usage(format!("unknown format '{name}'; the formats are {}", Self::NAMES.join(", ")))
+            }),
         }
     }
 }
@@ -47,7 +38,7 @@ mod tests {
 
     #[test]
     fn every_name_gives_its_format() {
-        for name in Format::NAMES {
+        for &name in Format::NAMES {
             assert_eq!(format!("{:?}", name.parse::<Format>().unwrap()).to_lowercase(), name);
         }
         assert!("xml".parse::<Format>().unwrap_err().message.contains("table, csv"));

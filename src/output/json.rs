@@ -10,6 +10,8 @@ use crate::value::Value;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Shape {
     Array,
+    /// An array that is a member of a document's object.
+    Member,
     Lines,
 }
 
@@ -41,6 +43,8 @@ impl<W: Write> RowWriter<W> for Json<W> {
             Shape::Lines => ("{", "}\n"),
             Shape::Array if self.has_rows => (",\n  {", "}"),
             Shape::Array => ("[\n  {", "}"),
+            Shape::Member if self.has_rows => (",\n    {", "}"),
+            Shape::Member => ("[\n    {", "}"),
         };
         self.has_rows = true;
         out.write_all(opening.as_bytes())?;
@@ -56,16 +60,21 @@ impl<W: Write> RowWriter<W> for Json<W> {
         out.write_all(closing.as_bytes())
     }
 
-    fn finish(mut self: Box<Self>, _: &mut Vec<String>) -> io::Result<W> {
-        if self.shape == Shape::Array {
-            self.out.write_all(if self.has_rows { b"\n]\n" } else { b"[]\n" })?;
-        }
+    fn finish(mut self: Box<Self>) -> io::Result<W> {
+        let closing = match self.shape {
+            Shape::Lines => "",
+            Shape::Array if self.has_rows => "\n]\n",
+            Shape::Array => "[]\n",
+            Shape::Member if self.has_rows => "\n  ]",
+            Shape::Member => "[]",
+        };
+        self.out.write_all(closing.as_bytes())?;
         Ok(self.out)
     }
 }
 
 /// Also escapes the controls that JSON allows, which loses nothing and keeps them from a terminal.
-fn write_string(out: &mut impl Write, text: &str) -> io::Result<()> {
+pub fn write_string(out: &mut impl Write, text: &str) -> io::Result<()> {
     if !has_controls(text) {
         return Ok(serde_json::to_writer(out, text)?);
     }

@@ -6,14 +6,14 @@ use super::RowWriter;
 use super::text::{has_controls, is_link, is_number, plain, printable};
 use crate::value::Value;
 
-pub struct Markdown<W> {
+pub struct Table<W> {
     out: W,
     /// The header waits for the first row, which shows the columns to align right.
     waiting_header: Option<Vec<String>>,
     line: String,
 }
 
-impl<W: Write> Markdown<W> {
+impl<W: Write> Table<W> {
     pub fn new(out: W, columns: &[String], header: bool) -> Self {
         Self { out, waiting_header: header.then(|| columns.to_vec()), line: String::new() }
     }
@@ -40,13 +40,13 @@ impl<W: Write> Markdown<W> {
     }
 }
 
-impl<W: Write> RowWriter<W> for Markdown<W> {
+impl<W: Write> RowWriter<W> for Table<W> {
     fn row(&mut self, cells: &[Value<'_>]) -> io::Result<()> {
         self.write_header(cells)?;
         self.write_line(cells)
     }
 
-    fn finish(mut self: Box<Self>, _: &mut Vec<String>) -> io::Result<W> {
+    fn finish(mut self: Box<Self>) -> io::Result<W> {
         self.write_header(&[])?;
         Ok(self.out)
     }
@@ -85,7 +85,7 @@ mod tests {
     use Value::*;
 
     fn markdown(columns: &str, rows: &[&[Value<'_>]]) -> String {
-        written(Markdown::new(Vec::new(), &names(columns), true), rows)
+        written(Table::new(Vec::new(), &names(columns), true), rows)
     }
 
     #[test]

@@ -2,11 +2,14 @@
 
 mod csv;
 mod destination;
+mod document;
 mod format;
+mod in_turn;
 mod json;
 mod markdown;
 mod pager;
 mod paths;
+mod presentation;
 mod table;
 mod text;
 mod xlsx;
@@ -18,9 +21,14 @@ use std::path::{Path, PathBuf};
 use crate::error::{Error, ErrorKind, Result};
 use crate::value::Value;
 use destination::Destination;
+pub use document::{Document, Section};
 pub use format::Format;
 pub use pager::is_paging;
+pub use presentation::Presentation;
 pub use text::printable;
+
+/// What a section with no rows says, unless it has a reason to give.
+const NOTHING_HERE: &str = "None.";
 
 #[derive(Debug, Clone, Default)]
 pub struct Options {
@@ -31,6 +39,8 @@ pub struct Options {
     pub bom: bool,
     pub verbatim: bool,
     pub no_pager: bool,
+    /// Where Markdown is cut.
+    pub max_bytes: Option<usize>,
 }
 
 pub fn takes_colour(stream: &impl IsTerminal) -> bool {
@@ -48,12 +58,13 @@ impl Options {
             bom: self.bom || defaults.bom,
             verbatim: self.verbatim || defaults.verbatim,
             no_pager: self.no_pager || defaults.no_pager,
+            max_bytes: self.max_bytes.or(defaults.max_bytes),
         }
     }
 
     /// Whether the result is a table in colour. Only then may text hold `MATCH_START` and `MATCH_END`.
     pub fn shows_colour(&self) -> bool {
-        matches!(self.chosen_format(), Ok(Format::Table)) && self.file().is_none() && takes_colour(&io::stdout())
+        matches!(self.format(), Ok(Format::Table)) && self.file().is_none() && takes_colour(&io::stdout())
     }
 
     /// The path to write to, unless it is a name for standard output.
@@ -61,12 +72,12 @@ impl Options {
         self.path.as_deref().filter(|&path| path != "-" && path != "/dev/stdout")
     }
 
-    fn chosen_format(&self) -> Result<Format> {
+    pub fn format(&self) -> Result<Format> {
         match (self.format, self.file()) {
             (Some(format), _) => Ok(format),
             (None, None) => Ok(Format::Table),
             (None, Some(path)) => Format::from_extension(path).ok_or_else(|| {
-                let advice = "end it in .csv, .tsv, .json, .jsonl, .md or .xlsx, or add --format";
+                let advice = "end it in .csv, .tsv, .json, .jsonl, .md, .xlsx, .html or .atom, or add --format";
                 Error::usage(format!("the name does not say which format to write; {advice}")).at(path.display())
             }),
         }
@@ -94,43 +105,84 @@ impl Options {
     }
 }
 
-/// One format, writing to `W`.
+/// One table in one format, writing to `W`.
 trait RowWriter<W> {
     fn row(&mut self, cells: &[Value<'_>]) -> io::Result<()>;
 
     /// Writes what is left and gives `W` back.
+    fn finish(self: Box<Self>) -> io::Result<W>;
+}
+
+/// One document in one format.
+trait Writer<W = Destination> {
+    fn section(&mut self, section: &Section, columns: &[String]) -> io::Result<()>;
+
+    fn row(&mut self, cells: &[Value<'_>]) -> io::Result<()>;
+
+    /// About the section begun last, or before any section about the whole document.
+    fn note(&mut self, message: &str);
+
+    /// Writes what is left and gives `W` back. What the user should know about the writing goes to `notices`.
     fn finish(self: Box<Self>, notices: &mut Vec<String>) -> io::Result<W>;
 }
 
-/// One result on its way out. Dropped without `finish`, it leaves the `-o` file as it was.
+/// One document on its way out. Dropped without `finish`, it leaves the `-o` file as it was.
 pub struct Output {
-    writer: Box<dyn RowWriter<Destination>>,
+    writer: Box<dyn Writer>,
+    format: Format,
+    has_sections: bool,
     /// The destination's name, for errors.
     place: String,
     may_page: bool,
+    /// Whether a section's notes stand under it on the terminal, so that standard error need not repeat them.
+    shows_notes: bool,
+    /// The name of the section begun last, in a document that has several.
+    section: Option<String>,
     notices: Vec<String>,
 }
 
 impl Output {
     /// `store` is the database file, which is never overwritten.
-    pub fn open(options: &Options, columns: &[String], store: Option<&Path>) -> Result<Output> {
+    pub fn open(options: &Options, document: &Document, store: Option<&Path>) -> Result<Output> {
         if let (Some(path), Some(store)) = (options.file(), store)
             && paths::belongs_to_store(path, store)
         {
             return Err(Error::usage("writing here would damage the store; give -o another file").at(path.display()));
         }
-        let format = options.chosen_format()?;
+        let format = options.format()?;
+        if document.has_sections && matches!(format, Format::Csv | Format::Tsv | Format::Jsonl) {
+            return Err(Error::usage(format!(
+                "this report has several sections, and {} holds one table; choose it with --section: {}",
+                format.name(),
+                document.sections.join(", ")
+            )));
+        }
         let place = options.file().map_or("standard output".into(), |path| path.display().to_string());
-        let destination = match options.file() {
+        let out = match options.file() {
             Some(path) => Destination::file(path).map_err(|error| cannot_write(error, &place))?,
             None => Destination::stdout(!options.no_pager),
         };
-        if format == Format::Xlsx && destination.is_terminal() {
+        if format == Format::Xlsx && out.is_terminal() {
             return Err(Error::usage("a terminal cannot show a workbook; write it to a file with -o FILE.xlsx"));
         }
-        let may_page = destination.may_page();
-        let writer = start(format, options, columns, destination).map_err(|error| cannot_write(error, &place))?;
-        Ok(Output { writer, place, may_page, notices: options.notices_of_unused_flags(format) })
+        let (may_page, shows_notes) = (out.may_page(), format == Format::Table && out.is_terminal());
+        let writer: Box<dyn Writer> = match format {
+            Format::Xlsx => Box::new(xlsx::Xlsx::new(out, document, !options.no_header)),
+            _ => Box::new(in_turn::InTurn::new(out, format, options, document)),
+        };
+        let notices = options.notices_of_unused_flags(format);
+        let has_sections = document.has_sections;
+        Ok(Output { writer, format, has_sections, place, may_page, shows_notes, section: None, notices })
+    }
+
+    /// Whether this format shows the section. One that it does not show need not be computed.
+    pub fn wants(&self, section: &Section) -> bool {
+        !self.has_sections || section.presentation.is_feed() == (self.format == Format::Atom)
+    }
+
+    pub fn section(&mut self, section: &Section, columns: &[String]) -> Result<()> {
+        self.section = self.has_sections.then(|| section.name.clone());
+        self.writer.section(section, columns).map_err(|error| cannot_write(error, &self.place))
     }
 
     /// Fails with `PipeClosed` once the reader has gone or the pager was quit, so that the query can stop.
@@ -138,35 +190,24 @@ impl Output {
         self.writer.row(cells).map_err(|error| cannot_write(error, &self.place))
     }
 
-    /// Puts the file in place or waits for the pager. Gives notices for standard error.
+    /// About the section begun last, or before any section about the whole document.
+    pub fn note(&mut self, message: &str) {
+        self.writer.note(message);
+        match &self.section {
+            Some(_) if self.shows_notes => {}
+            Some(section) => self.notices.push(format!("{section}: {message}")),
+            None => self.notices.push(message.to_owned()),
+        }
+    }
+
+    /// Puts the file in place or waits for the pager. Gives the notices for standard error.
     pub fn finish(self) -> Result<Vec<String>> {
-        let Output { writer, place, may_page, mut notices } = self;
+        let Output { writer, place, may_page, mut notices, .. } = self;
         match writer.finish(&mut notices).and_then(Destination::finish).map_err(|error| cannot_write(error, &place)) {
             Err(error) if !(may_page && error.kind == ErrorKind::PipeClosed) => Err(error),
             _ => Ok(notices),
         }
     }
-}
-
-fn start(
-    format: Format,
-    options: &Options,
-    columns: &[String],
-    out: Destination,
-) -> io::Result<Box<dyn RowWriter<Destination>>> {
-    let header = !options.no_header;
-    let is_terminal = out.is_terminal();
-    Ok(match format {
-        Format::Table => {
-            let look = table::Look { width: out.width(), header, colour: options.shows_colour(), bars: is_terminal };
-            Box::new(table::Table::new(out, columns, look))
-        }
-        Format::Csv | Format::Tsv => Box::new(csv::Csv::new(out, columns, options.csv_dialect(format, is_terminal))?),
-        Format::Json => Box::new(json::Json::new(out, columns, json::Shape::Array)?),
-        Format::Jsonl => Box::new(json::Json::new(out, columns, json::Shape::Lines)?),
-        Format::Markdown => Box::new(markdown::Markdown::new(out, columns, header)),
-        Format::Xlsx => Box::new(xlsx::Xlsx::new(out, columns, header)?),
-    })
 }
 
 fn cannot_write(error: io::Error, place: &str) -> Error {

@@ -8,17 +8,31 @@ pub fn names(columns: &str) -> Vec<String> {
     columns.split(' ').map(String::from).collect()
 }
 
+pub fn section<'a>(name: &str, directives: impl IntoIterator<Item = &'a str>) -> Section {
+    Section {
+        name: name.into(),
+        presentation: presentation::tests::presentation(directives).unwrap(),
+        ..Section::default()
+    }
+}
+
 pub fn written(mut writer: impl RowWriter<Vec<u8>>, rows: &[&[Value<'_>]]) -> String {
     rows.iter().for_each(|row| writer.row(row).unwrap());
-    String::from_utf8(Box::new(writer).finish(&mut Vec::new()).unwrap()).unwrap()
+    String::from_utf8(Box::new(writer).finish().unwrap()).unwrap()
 }
 
 fn to(path: &Path) -> Options {
     Options { path: Some(path.into()), ..Options::default() }
 }
 
+fn open(options: &Options, columns: &str) -> Result<Output> {
+    let mut output = Output::open(options, &Document::default(), None)?;
+    output.section(&Section::default(), &names(columns))?;
+    Ok(output)
+}
+
 fn export(options: &Options) -> Result<Vec<String>> {
-    let mut output = Output::open(options, &names("a b"), None)?;
+    let mut output = open(options, "a b")?;
     output.row(&[Value::Integer(1), Value::Text("x")])?;
     output.finish()
 }
@@ -48,7 +62,7 @@ fn an_unfinished_output_leaves_no_trace() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.csv");
     fs::write(&path, "old").unwrap();
-    let mut output = Output::open(&to(&path), &names("a"), None).unwrap();
+    let mut output = open(&to(&path), "a").unwrap();
     output.row(&[Value::Text(&"x".repeat(100_000))]).unwrap();
     drop(output);
     assert_eq!(fs::read_to_string(&path).unwrap(), "old");
@@ -59,7 +73,7 @@ fn an_unfinished_output_leaves_no_trace() {
 fn the_store_is_refused() {
     let store = tempfile::NamedTempFile::new().unwrap();
     let options = Options { format: Some(Format::Csv), ..to(store.path()) };
-    let error = Output::open(&options, &names("a"), Some(store.path())).err().unwrap();
+    let error = Output::open(&options, &Document::default(), Some(store.path())).err().unwrap();
     assert!(error.message.contains("damage the store"));
 }
 
@@ -99,7 +113,7 @@ fn a_closed_pipe_is_recognised_in_every_format() {
     for name in Format::NAMES {
         let (reader, writer) = io::pipe().unwrap();
         let options = Options { format: name.parse().ok(), ..to(format!("/dev/fd/{}", writer.as_raw_fd()).as_ref()) };
-        let mut output = Output::open(&options, &names("a"), None).unwrap();
+        let mut output = open(&options, "a").unwrap();
         drop(reader);
         // Filling the pipe waits out a child of another test that briefly shares the reading end.
         while io::Write::write(&mut &writer, &[0; 4096]).is_ok() {}

@@ -2,7 +2,13 @@
 
 use std::borrow::Cow;
 
+use unicode_width::UnicodeWidthStr;
+
 use crate::value::Value;
+
+pub const LIST_SEPARATOR: &str = "; ";
+const MOST_WORDS_IN_AN_ITEM: usize = 5;
+const WIDEST_ITEM: usize = 44;
 
 /// Spells out the characters that could steer a terminal, as `\x1b` or `\u{202e}`. A tab becomes a space; `\n` stays.
 pub fn printable(text: &str) -> Cow<'_, str> {
@@ -59,6 +65,26 @@ pub fn is_number(value: Value<'_>) -> bool {
 pub fn is_link(text: &str) -> bool {
     let rest = text.strip_prefix("https://").or_else(|| text.strip_prefix("http://"));
     rest.is_some_and(|rest| !rest.is_empty() && !rest.contains(char::is_whitespace))
+}
+
+/// Whether the text is a run of short items, as the reports join references and names.
+pub fn is_list(text: &str) -> bool {
+    text.contains(LIST_SEPARATOR) && has_short_items(text)
+}
+
+pub fn has_short_items(text: &str) -> bool {
+    let is_short = |item: &str| item.split(' ').nth(MOST_WORDS_IN_AN_ITEM).is_none() && item.width() <= WIDEST_ITEM;
+    !text.contains('\n') && text.split(LIST_SEPARATOR).all(is_short)
+}
+
+/// Whether a chart's label is a period, a version or the like, as opposed to a name.
+pub fn is_on_a_scale(label: &str) -> bool {
+    label.starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// A column's name as words: `new_authors` gives "new authors".
+pub fn as_label(column: &str) -> String {
+    column.replace('_', " ")
 }
 
 #[cfg(test)]

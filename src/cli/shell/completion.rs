@@ -45,7 +45,7 @@ impl Words {
                 .flat_map(|(_, flags)| flags)
                 .map(String::as_str)
                 .collect(),
-            [".format"] => Format::NAMES.into(),
+            [".format"] => Format::NAMES.iter().copied().collect(),
             [".schema"] | [.., "from" | "join"] => tables().collect(),
             _ if is_command => BTreeSet::new(),
             _ => self.columns.iter().map(|column| column.name).chain(tables()).chain(FUNCTIONS).collect(),

@@ -10,8 +10,6 @@ use crate::value::{MATCH_END, MATCH_START, Value};
 pub const HIGHLIGHT_ON: char = '\x02';
 pub const HIGHLIGHT_OFF: char = '\x03';
 
-pub const LIST_SEPARATOR: &str = "; ";
-
 pub struct Cell {
     /// Printable, with no space at the end of a line.
     pub text: String,

@@ -1,8 +1,8 @@
 //! What the first rows say about a column.
 
-use super::cell::{Cell, LIST_SEPARATOR, width};
+use super::cell::{Cell, width};
 use super::wrap::words;
-use crate::output::text::is_link;
+use crate::output::text::{LIST_SEPARATOR, has_short_items, is_link};
 
 /// A column up to this wide is never wrapped.
 pub const SHORT: usize = 24;
@@ -11,7 +11,6 @@ const READABLE_LIST: usize = 20;
 /// Without a width to fit, longer cells stick out, so that they do not pad all the others.
 const WIDEST_PADDING: usize = 64;
 const SPARSE_ONE_IN: usize = 4;
-const MOST_WORDS_IN_A_LIST_ITEM: usize = 5;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Content {
@@ -51,7 +50,7 @@ impl Column {
             Content::Short
         } else if filled.iter().all(|cell| is_link(&cell.text)) {
             Content::Link
-        } else if filled.iter().all(|cell| has_short_items(cell))
+        } else if filled.iter().all(|cell| has_short_items(&cell.text))
             && filled.iter().any(|cell| cell.text.contains(LIST_SEPARATOR))
         {
             Content::List
@@ -92,12 +91,6 @@ impl Column {
         }
         true
     }
-}
-
-fn has_short_items(cell: &Cell) -> bool {
-    let is_short =
-        |item: &str| item.split(' ').nth(MOST_WORDS_IN_A_LIST_ITEM).is_none() && width(item) <= READABLE_PROSE;
-    !cell.text.contains('\n') && cell.text.split(LIST_SEPARATOR).all(is_short)
 }
 
 fn longest_word(cell: &Cell) -> usize {

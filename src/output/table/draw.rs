@@ -5,7 +5,7 @@ use anstyle::Style;
 use super::Look;
 use super::cell::{Cell, width};
 use super::column::{Column, Content, SHORT};
-use super::layout::{GUTTER, Grid, Layout, Slot, is_ranking};
+use super::layout::{GUTTER, Grid, Layout, Slot};
 use super::line::{BAR, FAINT, Line, NAME, PLAIN};
 use super::wrap::{clip_list, shorten, wrap};
 
@@ -49,7 +49,7 @@ impl Pen<'_> {
     }
 
     fn is_clipped(&self, index: usize) -> bool {
-        self.columns[index].content == Content::List && is_ranking(self.columns)
+        self.columns[index].content == Content::List && self.look.is_ranking
     }
 
     /// Such rows need a blank line between them.

@@ -45,13 +45,12 @@ impl Slot {
     }
 }
 
-pub fn is_ranking(columns: &[Column]) -> bool {
-    columns.first().is_some_and(|column| column.name.eq_ignore_ascii_case("rank"))
-}
-
 impl Layout {
     /// The first arrangement that fits. `is_complete` says that `columns` were measured on all rows.
     pub fn plan(columns: &[Column], look: Look, is_complete: bool) -> Self {
+        if look.as_records {
+            return Self::Records;
+        }
         let planner = Planner { columns, look };
         let Some(screen) = look.width else { return Self::Grid(planner.unwrapped()) };
         let grid = planner.side_by_side(Vec::new(), screen);
@@ -86,7 +85,7 @@ impl Planner<'_> {
 
     fn unwrapped(&self) -> Grid {
         let mut slots = self.slots(&[], |index, column| {
-            let is_clipped = column.content == Content::List && is_ranking(self.columns);
+            let is_clipped = column.content == Content::List && self.look.is_ranking;
             let cells = if is_clipped { column.widest.min(CLIPPED_LIST_IN_A_PIPE) } else { column.padded };
             cells.max(self.name_width(index))
         });
@@ -97,7 +96,7 @@ impl Planner<'_> {
     fn side_by_side(&self, below: Vec<usize>, screen: usize) -> Option<Grid> {
         let mut slots = self.slots(&below, |index, column| column.least.max(self.name_width(index)));
         let mut spare = screen.checked_sub(place(&mut slots))?;
-        if self.look.bars && is_ranking(self.columns) && spare >= GUTTER + NARROWEST_BAR {
+        if self.look.bars && self.look.is_ranking && spare >= GUTTER + NARROWEST_BAR {
             let is_count = |slot: &&mut Slot| slot.column > 0 && self.columns[slot.column].highest_count.is_some();
             if let Some(slot) = slots.iter_mut().find(is_count) {
                 slot.bar = spare.min(GUTTER + (screen / 6).clamp(NARROWEST_BAR, WIDEST_BAR));

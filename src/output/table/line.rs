@@ -6,6 +6,7 @@ use super::cell::{HIGHLIGHT_OFF, HIGHLIGHT_ON, width};
 
 pub const PLAIN: Style = Style::new();
 pub const NAME: Style = Style::new().bold();
+pub const HEADING: Style = AnsiColor::Cyan.on_default().bold();
 pub const FAINT: Style = Style::new().dimmed();
 pub const BAR: Style = AnsiColor::Cyan.on_default();
 const HIGHLIGHT: Style = AnsiColor::Red.on_default().bold();

@@ -5,6 +5,7 @@ mod column;
 mod draw;
 mod layout;
 mod line;
+pub mod prose;
 mod wrap;
 
 use std::io::{self, Write};
@@ -20,13 +21,16 @@ use layout::Layout;
 const SAMPLE_ROWS: usize = 2000;
 const SAMPLE_BYTES: usize = 16 << 20;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Look {
     /// Without one, nothing is wrapped.
     pub width: Option<usize>,
     pub header: bool,
     pub colour: bool,
+    /// Whether a ranking may draw its counts as bars.
     pub bars: bool,
+    pub is_ranking: bool,
+    pub as_records: bool,
 }
 
 pub struct Table<W> {
@@ -118,7 +122,7 @@ impl<W: Write> RowWriter<W> for Table<W> {
         Ok(())
     }
 
-    fn finish(mut self: Box<Self>, _: &mut Vec<String>) -> io::Result<W> {
+    fn finish(mut self: Box<Self>) -> io::Result<W> {
         if self.layout.is_none() {
             self.write_sample(true)?;
         }

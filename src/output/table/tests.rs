@@ -10,7 +10,7 @@ const TEXT: &str = "Fixed a crash in 1.28.0-alpha.1 when the volume was mounted 
 const URL: &str = "https://example.org/acme/widget/pull/59020";
 
 fn at(width: usize) -> Look {
-    Look { width: Some(width), header: true, colour: false, bars: false }
+    Look { width: Some(width), header: true, ..Look::default() }
 }
 
 fn table(look: Look, columns: &str, rows: &[&[Value<'_>]]) -> Vec<String> {
@@ -76,9 +76,9 @@ fn a_ranking_has_bars_and_clipped_lists() {
     let refs = ["#100"; 16].join("; ");
     let rows: [&[Value<'_>]; 2] =
         [&[Integer(1), Integer(16), Text(&refs)], &[Integer(2), Integer(3), Text("#1; #2; #3")]];
-    let lines = table(Look { bars: true, ..at(42) }, "rank n refs", &rows);
+    let lines = table(Look { bars: true, is_ranking: true, ..at(42) }, "rank n refs", &rows);
     assert_eq!(lines[2..], ["   1  16  ████████  #100; #100; #100 … +13", "   2   3  █▌        #1; #2; #3"]);
-    assert_eq!(table(at(42), "place n refs", &rows).concat().matches("#100").count(), 16);
+    assert_eq!(table(at(42), "rank n refs", &rows).concat().matches("#100").count(), 16);
 }
 
 #[test]
@@ -159,7 +159,7 @@ proptest! {
         sample in 1..8usize,
         colour: bool,
     ) {
-        let shown = drawn(Look { width: screen, header: true, colour, bars: true }, &rows[0], &rows, sample);
+        let shown = drawn(Look { width: screen, header: true, colour, bars: true, ..Look::default() }, &rows[0], &rows, sample);
         prop_assert!(colour || !shown.contains(crate::output::text::is_control));
     }
 }

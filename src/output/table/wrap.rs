@@ -2,8 +2,8 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::cell::{HIGHLIGHT_OFF, HIGHLIGHT_ON, LIST_SEPARATOR, width};
-use crate::output::text::is_link;
+use super::cell::{HIGHLIGHT_OFF, HIGHLIGHT_ON, width};
+use crate::output::text::{LIST_SEPARATOR, is_link};
 
 const NEVER_STARTS_A_LINE: [char; 11] = ['、', '。', '，', '．', '：', '；', '！', '？', '）', '」', HIGHLIGHT_OFF];
 

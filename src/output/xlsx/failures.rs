@@ -1,33 +1,48 @@
-//! Turns the ways in which rust_xlsxwriter meets a failed write into plain errors.
+//! Keeps failed writes away from rust_xlsxwriter, which would panic or hide their kind.
 
-use std::cell::Cell;
-use std::io::{self, Write};
-use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
+use std::env;
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
 
-thread_local! {
-    static IS_GUARDED: Cell<bool> = const { Cell::new(false) };
+/// How much is written between two looks at the temporary folder.
+const STEP: u64 = 64 * 1024;
+
+/// The crate panics if it cannot write a sheet's temporary file, so this tries each stretch of bytes before it does.
+pub struct Room {
+    trial: File,
+    used: u64,
+    tried: u64,
 }
 
-/// The crate panics when the disk that holds its temporary file is full.
-pub fn guarded<T>(work: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
-    static QUIET_HOOK: Once = Once::new();
-    QUIET_HOOK.call_once(|| {
-        let report = panic::take_hook();
-        panic::set_hook(Box::new(move |panic| {
-            if !IS_GUARDED.get() {
-                report(panic);
-            }
-        }));
-    });
-    IS_GUARDED.set(true);
-    let outcome = panic::catch_unwind(AssertUnwindSafe(work));
-    IS_GUARDED.set(false);
-    outcome.unwrap_or_else(|panic| {
-        let cause = panic.downcast_ref::<String>().map_or("unknown cause", String::as_str);
-        let folder = std::env::temp_dir();
-        Err(io::Error::other(format!("cannot build the workbook in {}; is it full? ({cause})", folder.display())))
-    })
+impl Room {
+    pub fn new() -> io::Result<Self> {
+        Ok(Self { trial: tempfile::tempfile().map_err(no_room)?, used: 0, tried: 0 })
+    }
+
+    pub fn reserve(&mut self, bytes: u64) -> io::Result<()> {
+        // The crate writes a row only when the next one begins, and through a buffer.
+        let behind = self.used;
+        self.used += bytes;
+        if self.used + STEP <= self.tried {
+            return Ok(());
+        }
+        self.tried = self.used + 2 * STEP;
+        self.try_writing(behind, self.tried - behind).map_err(no_room)
+    }
+
+    /// At the same offset, in case the size of a file is limited.
+    fn try_writing(&mut self, offset: u64, bytes: u64) -> io::Result<()> {
+        self.trial.seek(SeekFrom::Start(offset))?;
+        io::copy(&mut io::repeat(b' ').take(bytes), &mut self.trial)?;
+        self.trial.set_len(0)
+    }
+}
+
+fn no_room(cause: io::Error) -> io::Error {
+    io::Error::other(format!(
+        "cannot build the workbook in {}: {cause}; set TMPDIR to another folder",
+        env::temp_dir().display()
+    ))
 }
 
 /// Keeps a write error from the zip writer, which would hide its kind and complain on standard error.
@@ -58,13 +73,21 @@ impl<W: Write> Write for FirstError<W> {
     }
 }
 
-#[cfg(test)]
+pub fn io_error(error: rust_xlsxwriter::XlsxError) -> io::Error {
+    match error {
+        rust_xlsxwriter::XlsxError::IoError(cause) => cause,
+        _ => io::Error::other(error.to_string()),
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
 mod tests {
     use super::*;
 
     #[test]
-    fn a_panic_becomes_an_error() {
-        let error = guarded::<()>(|| panic::panic_any(String::from("no space"))).unwrap_err();
-        assert!(error.to_string().ends_with("is it full? (no space)"));
+    fn a_full_folder_is_an_error_before_anything_is_written() {
+        let trial = File::options().write(true).open("/dev/full").unwrap();
+        let error = Room { trial, used: 0, tried: 0 }.reserve(1).unwrap_err().to_string();
+        assert!(error.contains("No space left") && error.contains("TMPDIR"), "{error}");
     }
 }

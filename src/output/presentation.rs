@@ -1,0 +1,197 @@
+//! How a section wants to be shown: what its `@chart`, `@show` and `@role` lines say.
+
+use crate::named_enum::named_enum;
+use crate::suggest::advice;
+
+named_enum!(
+    /// The form that a section's rows take.
+    Form {
+        Table = "table",
+        /// A table whose first count has a bar, and whose lists are clipped to a line.
+        Ranking = "ranking",
+        /// Changes, each a sentence with its links.
+        List = "list",
+        /// Each column of a row is a named figure.
+        Figures = "figures",
+        /// The entries of an Atom feed. The other formats pass over such a section.
+        Feed = "feed",
+    }
+);
+
+named_enum!(
+    /// What a column is to a list or a feed.
+    Role {
+        /// The sentence.
+        Text = "text",
+        /// Stands before the sentence, as a component does.
+        Prefix = "prefix",
+        /// The row's address.
+        Link = "link",
+        /// References, one of which the address belongs to.
+        Refs = "refs",
+        /// Neighbouring rows that agree in these columns stand under one heading.
+        Group = "group",
+        /// Shown as a badge where it is true, or where it has the value that the directive gives.
+        Flag = "flag",
+        /// A row that has a value here is highlighted.
+        Mark = "mark",
+        /// A page offers a choice of its values.
+        Filter = "filter",
+        /// When a feed's entry last changed.
+        Updated = "updated",
+    }
+);
+
+named_enum!(ChartKind { Bar = "bar", Line = "line", Stacked = "stacked" });
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Chart {
+    pub kind: ChartKind,
+    pub label: String,
+    pub values: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Presentation {
+    pub form: Option<Form>,
+    /// Whether people are spared the section when it has no rows.
+    pub is_optional: bool,
+    pub charts: Vec<Chart>,
+    /// Each with its column, which a flag may follow with `=VALUE`. A section need not have all of these columns.
+    roles: Vec<(Role, String)>,
+}
+
+impl Presentation {
+    pub const DIRECTIVES: [&str; 3] = ["chart", "role", "show"];
+
+    pub fn ranking() -> Self {
+        Self { form: Some(Form::Ranking), ..Self::default() }
+    }
+
+    /// Reads one of `DIRECTIVES`. `rest` is what follows it on its line; a column's name may stand in quotes.
+    pub fn take(&mut self, directive: &str, rest: &str) -> Result<(), String> {
+        let words = shlex::split(rest).ok_or("a quote is not closed")?;
+        let unknown = |what, word: &str, known| format!("unknown {what} `{word}`{}", advice(word, known));
+        match (directive, &words[..]) {
+            ("chart", [kind, label, values @ ..]) if !values.is_empty() => {
+                let kind = ChartKind::from_name(kind).ok_or_else(|| unknown("chart", kind, ChartKind::NAMES))?;
+                self.charts.push(Chart { kind, label: label.clone(), values: values.to_vec() });
+            }
+            ("role", [role, columns @ ..]) if !columns.is_empty() => {
+                let role = Role::from_name(role).ok_or_else(|| unknown("role", role, Role::NAMES))?;
+                self.roles.extend(columns.iter().map(|column| (role, column.clone())));
+            }
+            ("show", [form, rest @ ..]) if rest.is_empty() || rest == ["optional"] => {
+                self.form = Some(Form::from_name(form).ok_or_else(|| unknown("form", form, Form::NAMES))?);
+                self.is_optional = !rest.is_empty();
+            }
+            ("chart", _) => return Err("write it as `-- @chart bar|line|stacked LABEL_COLUMN VALUE_COLUMN...`".into()),
+            ("role", _) => return Err("write it as `-- @role ROLE COLUMN...`".into()),
+            _ => return Err(format!("write it as `-- @show {} [optional]`", Form::NAMES.join("|"))),
+        }
+        Ok(())
+    }
+
+    /// The lines that `take` reads back as this presentation.
+    pub fn directives(&self) -> Vec<String> {
+        let optional = if self.is_optional { " optional" } else { "" };
+        let form = self.form.map(|form| format!("-- @show {}{optional}", form.name()));
+        let charts = self.charts.iter().map(|chart| {
+            let columns: Vec<String> = chart.columns().map(quoted).collect();
+            format!("-- @chart {} {}", chart.kind.name(), columns.join(" "))
+        });
+        let roles = self.roles.iter().map(|(role, column)| format!("-- @role {} {}", role.name(), quoted(column)));
+        form.into_iter().chain(charts).chain(roles).collect()
+    }
+
+    /// Fails if a chart names a column that the result lacks.
+    pub fn check(&self, columns: &[String]) -> Result<(), String> {
+        match self.charts.iter().flat_map(Chart::columns).find(|name| position(columns, name).is_none()) {
+            Some(name) => Err(format!("`@chart` names no column of the result: `{name}`{}", advice(name, columns))),
+            None => Ok(()),
+        }
+    }
+
+    pub fn is_feed(&self) -> bool {
+        self.form == Some(Form::Feed)
+    }
+
+    pub(super) fn has_roles(&self) -> bool {
+        !self.roles.is_empty()
+    }
+
+    /// Where the columns of a role are, each with the value after its `=`.
+    pub(super) fn columns_with(&self, wanted: Role, columns: &[String]) -> Vec<(usize, Option<&str>)> {
+        let mut found = Vec::new();
+        for (_, written) in self.roles.iter().filter(|(role, _)| *role == wanted) {
+            let (name, value) = written.split_once('=').map_or((&**written, None), |(name, value)| (name, Some(value)));
+            found.extend(position(columns, name).map(|at| (at, value)).filter(|column| !found.contains(column)));
+        }
+        found
+    }
+}
+
+impl Chart {
+    fn columns(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.label).chain(&self.values).map(String::as_str)
+    }
+
+    /// Bars run sideways where their labels are names, which need the room. Periods and versions go left to right.
+    pub(super) fn is_sideways(&self, has_scale: bool) -> bool {
+        self.kind != ChartKind::Line && !has_scale
+    }
+
+    /// Where its label and its values are among `columns`.
+    pub(super) fn positions(&self, columns: &[String]) -> Option<(usize, Vec<usize>)> {
+        let values = self.values.iter().map(|name| position(columns, name)).collect::<Option<_>>()?;
+        Some((position(columns, &self.label)?, values))
+    }
+}
+
+/// In any case, as SQL finds a column.
+fn position(columns: &[String], name: &str) -> Option<usize> {
+    columns.iter().position(|column| column.eq_ignore_ascii_case(name))
+}
+
+fn quoted(name: &str) -> String {
+    shlex::try_quote(name).map_or_else(|_| name.to_owned(), Into::into)
+}
+
+#[cfg(test)]
+pub(super) mod tests {
+    use super::*;
+    use crate::output::tests::names;
+
+    /// From directives without their `-- @`.
+    pub fn presentation<'a>(lines: impl IntoIterator<Item = &'a str>) -> Result<Presentation, String> {
+        let mut presentation = Presentation::default();
+        for (directive, rest) in lines.into_iter().filter_map(|line| line.split_once(' ')) {
+            presentation.take(directive, rest)?;
+        }
+        Ok(presentation)
+    }
+
+    #[test]
+    fn directives_read_back_as_they_were() {
+        let first =
+            presentation(["show list optional", "chart bar kind 'all of them' count(*)", "role flag a b=c"]).unwrap();
+        assert_eq!(first.charts[0].values, ["all of them", "count(*)"]);
+        assert_eq!(first.columns_with(Role::Flag, &names("B x")), [(0, Some("c"))]);
+        assert_eq!(presentation(first.directives().iter().map(|line| &line[4..])).unwrap(), first);
+    }
+
+    #[test]
+    fn a_slip_is_explained() {
+        for (line, message) in [
+            ("chart pie a b", "unknown chart `pie`"),
+            ("chart bar a", "LABEL_COLUMN VALUE_COLUMN"),
+            ("role txet a", "did you mean `text`?"),
+            ("show list please", "[optional]"),
+        ] {
+            let error = presentation([line]).unwrap_err();
+            assert!(error.contains(message), "{error}");
+        }
+        let error = presentation(["chart line day chnages"]).unwrap().check(&names("day changes")).unwrap_err();
+        assert!(error.contains("did you mean `changes`?"), "{error}");
+    }
+}

@@ -1,0 +1,239 @@
+//! One sheet: a frozen header with a filter, and typed cells.
+
+use std::borrow::Cow;
+use std::io;
+
+use rust_xlsxwriter::{
+    ExcelDateTime, Format as Style, FormatAlign, FormatBorder, FormatUnderline, Worksheet, XlsxError,
+};
+use unicode_width::UnicodeWidthStr;
+
+use super::failures::io_error;
+use crate::output::text::{is_link, is_list, is_on_a_scale, plain};
+use crate::value::Value;
+
+// Excel's limits.
+pub const MOST_ROWS: u32 = 1_048_576;
+pub const MOST_CELL_CHARACTERS: usize = 32_767;
+pub const MOST_LINKS: usize = 65_530;
+const LARGEST_EXACT_INTEGER: u64 = 1 << 53;
+
+const CUT_MARK: &str = " … [cut]";
+/// In characters. Longer text wraps.
+const WIDEST_COLUMN: usize = 80;
+const FILTER_BUTTON_WIDTH: usize = 3;
+const LINE_POINTS: usize = 15;
+/// The lines that a row shows of a cell. The rest is there when the cell is opened.
+const MOST_LINES_OF_PROSE: usize = 12;
+const MOST_LINES_OF_A_LIST: usize = 3;
+/// Each height stays in memory, so later rows are left to the spreadsheet.
+const ROWS_WITH_A_HEIGHT: u32 = 100_000;
+
+#[derive(Clone, Copy)]
+pub struct Rules {
+    pub has_header: bool,
+    /// Otherwise a cell past Excel's limit is an error.
+    pub cuts_long_cells: bool,
+}
+
+pub struct Sheet {
+    pub worksheet: Worksheet,
+    pub columns: Vec<String>,
+    pub rules: Rules,
+    pub next_row: u32,
+    /// For each column, whether all its values are periods, versions or the like.
+    pub is_scale: Vec<bool>,
+    pub links: usize,
+    styles: Styles,
+    widths: Vec<usize>,
+    links_left_as_text: usize,
+    cells_cut: usize,
+}
+
+struct Styles {
+    plain: Style,
+    number: Style,
+    date: Style,
+    time: Style,
+    wrapped: Style,
+    link: Style,
+}
+
+impl Styles {
+    fn new() -> Self {
+        let top = || Style::new().set_align(FormatAlign::Top);
+        Self {
+            plain: top(),
+            number: top().set_align(FormatAlign::Right).set_indent(1),
+            date: top().set_align(FormatAlign::Left).set_num_format("yyyy-mm-dd"),
+            time: top().set_align(FormatAlign::Left).set_num_format("yyyy-mm-dd hh:mm:ss"),
+            wrapped: top().set_text_wrap(),
+            link: top().set_font_color(0x05_63_C1).set_underline(FormatUnderline::Single),
+        }
+    }
+}
+
+impl Sheet {
+    pub fn new(mut worksheet: Worksheet, columns: &[String], rules: Rules) -> Result<Self, XlsxError> {
+        let mut widths = vec![0; columns.len()];
+        if rules.has_header {
+            let style = Style::new().set_bold().set_background_color(0xEE_EE_EE).set_border_bottom(FormatBorder::Thin);
+            for ((column, name), width) in (0..=u16::MAX).zip(columns).zip(&mut widths) {
+                worksheet.write_string_with_format(0, column, name, &style)?;
+                *width = name.width() + FILTER_BUTTON_WIDTH;
+            }
+        }
+        Ok(Self {
+            worksheet,
+            columns: columns.to_vec(),
+            rules,
+            next_row: rules.has_header.into(),
+            is_scale: vec![true; columns.len()],
+            links: 0,
+            styles: Styles::new(),
+            widths,
+            links_left_as_text: 0,
+            cells_cut: 0,
+        })
+    }
+
+    pub fn row(&mut self, cells: &[Value<'_>]) -> io::Result<()> {
+        if self.next_row >= MOST_ROWS {
+            return Err(io::Error::other(format!(
+                "the result has more than the {MOST_ROWS} rows that an xlsx sheet holds; narrow the query, or write CSV"
+            )));
+        }
+        self.fit_height(cells).map_err(io_error)?;
+        for (column, &cell) in (0..=u16::MAX).zip(cells).take(self.columns.len()) {
+            self.write_cell(column, cell).map_err(|error| self.explain(error, column))?;
+        }
+        self.next_row += 1;
+        Ok(())
+    }
+
+    fn write_cell(&mut self, column: u16, cell: Value<'_>) -> Result<(), XlsxError> {
+        let (row, index) = (self.next_row, usize::from(column));
+        let text = plain(cell);
+        let width = text.lines().map(str::width).max().unwrap_or(0);
+        self.widths[index] = width.max(self.widths[index]);
+        self.is_scale[index] &= is_on_a_scale(&text);
+        let number = match cell {
+            Value::Integer(number) if number.unsigned_abs() <= LARGEST_EXACT_INTEGER => Some(number as f64),
+            Value::Real(number) if number.is_finite() => Some(number),
+            _ => None,
+        };
+        if let Some(number) = number {
+            self.worksheet.write_number_with_format(row, column, number, &self.styles.number)?;
+        } else if let Some(moment) = moment(&text) {
+            let style = if text.contains('T') { &self.styles.time } else { &self.styles.date };
+            self.worksheet.write_datetime_with_format(row, column, moment, style)?;
+        } else if !(text.is_empty() || is_link(&text) && self.write_link(column, &text)) {
+            let text = self.cut(text);
+            let wraps = width > WIDEST_COLUMN || text.contains('\n');
+            let style = if wraps { &self.styles.wrapped } else { &self.styles.plain };
+            self.worksheet.write_string_with_format(row, column, text, style)?;
+        }
+        Ok(())
+    }
+
+    /// Excel counts in UTF-16, where a character is never longer than in UTF-8.
+    fn cut<'a>(&mut self, text: Cow<'a, str>) -> Cow<'a, str> {
+        let is_too_long = text.len() > MOST_CELL_CHARACTERS && text.encode_utf16().count() > MOST_CELL_CHARACTERS;
+        if !(is_too_long && self.rules.cuts_long_cells) {
+            return text;
+        }
+        self.cells_cut += 1;
+        let mut length = CUT_MARK.chars().count();
+        let kept = text.chars().take_while(|character| {
+            length += character.len_utf16();
+            length <= MOST_CELL_CHARACTERS
+        });
+        kept.chain(CUT_MARK.chars()).collect()
+    }
+
+    /// LibreOffice does not always fit a row to its wrapped text, and then draws it over the next row.
+    fn fit_height(&mut self, cells: &[Value<'_>]) -> Result<(), XlsxError> {
+        let lines_of = |cell: &Value<'_>| match cell {
+            Value::Text(text) if !is_link(text) => {
+                let lines: usize = text.lines().map(|line| line.width().div_ceil(WIDEST_COLUMN).max(1)).sum();
+                lines.min(if lines > 1 && is_list(text) { MOST_LINES_OF_A_LIST } else { MOST_LINES_OF_PROSE })
+            }
+            _ => 1,
+        };
+        let lines = cells.iter().map(lines_of).max().unwrap_or(1);
+        if lines > 1 && self.next_row < ROWS_WITH_A_HEIGHT {
+            self.worksheet.set_row_height(self.next_row, (lines * LINE_POINTS) as f64)?;
+        }
+        Ok(())
+    }
+
+    /// Says whether Excel's limits allowed it.
+    fn write_link(&mut self, column: u16, link: &str) -> bool {
+        let is_written = self.links < MOST_LINKS
+            && self.worksheet.write_url_with_format(self.next_row, column, link, &self.styles.link).is_ok();
+        *(if is_written { &mut self.links } else { &mut self.links_left_as_text }) += 1;
+        is_written
+    }
+
+    fn explain(&self, error: XlsxError, column: u16) -> io::Error {
+        let XlsxError::MaxStringLengthExceeded = error else { return io_error(error) };
+        let row = self.next_row + 1 - u32::from(self.rules.has_header);
+        let name = &self.columns[usize::from(column)];
+        io::Error::other(format!(
+            "'{name}' in row {row} is longer than the {MOST_CELL_CHARACTERS} characters that an xlsx cell holds; \
+             shorten it with substr(), or write CSV or JSON"
+        ))
+    }
+
+    pub fn finish(mut self, notices: &mut Vec<String>) -> Result<Worksheet, XlsxError> {
+        if self.links_left_as_text > 0 {
+            notices.push(format!(
+                "links written as plain text: {} (Excel allows {MOST_LINKS} in a sheet, of up to 2080 characters each)",
+                self.links_left_as_text
+            ));
+        }
+        if self.cells_cut > 0 {
+            notices.push(format!(
+                "cells cut to the {MOST_CELL_CHARACTERS} characters that Excel allows: {}; each ends in \"{}\", \
+                 and CSV and JSON keep them whole",
+                self.cells_cut,
+                CUT_MARK.trim()
+            ));
+        }
+        for (column, &width) in (0..=u16::MAX).zip(&self.widths) {
+            self.worksheet.set_column_width(column, (width.clamp(4, WIDEST_COLUMN) + 2) as f64)?;
+        }
+        if self.rules.has_header && !self.columns.is_empty() {
+            let last_column = u16::try_from(self.columns.len() - 1).unwrap_or(u16::MAX);
+            self.worksheet.set_freeze_panes(1, 0)?.autofilter(0, 0, self.next_row - 1, last_column)?;
+            self.worksheet.set_repeat_rows(0, 0)?;
+        }
+        self.worksheet.set_landscape().set_print_fit_to_pages(1, 0);
+        Ok(self.worksheet)
+    }
+}
+
+/// A day, or a time in UTC, exactly as the store writes them.
+fn moment(text: &str) -> Option<ExcelDateTime> {
+    let has_shape = |shape: &str| {
+        let fits = |(byte, wanted): (u8, u8)| if wanted == b'0' { byte.is_ascii_digit() } else { byte == wanted };
+        text.len() == shape.len() && text.bytes().zip(shape.bytes()).all(fits)
+    };
+    ["0000-00-00", "0000-00-00T00:00:00Z"]
+        .into_iter()
+        .any(has_shape)
+        .then(|| ExcelDateTime::parse_from_str(text).ok())?
+}
+
+/// No row takes more than this in a sheet's XML.
+pub fn most_xml_bytes(cells: &[Value<'_>]) -> u64 {
+    const TAGS: u64 = 100;
+    const LONGEST_ESCAPE: u64 = "_x0000_".len() as u64;
+    let of_byte = |byte: u8| if byte < b' ' || b"&<>_".contains(&byte) { LONGEST_ESCAPE } else { 1 };
+    let of_cell = |cell: &Value<'_>| match cell {
+        Value::Text(text) => text.bytes().map(of_byte).sum(),
+        Value::Blob(bytes) => 2 * bytes.len() as u64,
+        _ => 0,
+    };
+    TAGS + cells.iter().map(|cell| TAGS + of_cell(cell)).sum::<u64>()
+}
