@@ -14,6 +14,8 @@ pub const DEFAULT_NAME: &str = "relhist.toml";
 pub struct Config {
     pub path: PathBuf,
     pub db: Option<PathBuf>,
+    /// A folder of the user's own reports.
+    pub queries: Option<PathBuf>,
     /// Each with the line that it starts on.
     pub sources: Vec<(usize, Source)>,
 }
@@ -22,6 +24,7 @@ pub struct Config {
 #[serde(deny_unknown_fields)]
 struct File {
     db: Option<PathBuf>,
+    queries: Option<PathBuf>,
     #[serde(default)]
     source: Vec<Spanned<Source>>,
 }
@@ -70,7 +73,8 @@ impl Config {
         })?;
         let sources =
             file.source.into_iter().map(|source| (line_at(source.span().start), source.into_inner())).collect();
-        Ok(Self { db: file.db.map(|db| folder_of(path).join(db)), path: path.to_owned(), sources })
+        let beside = |relative: Option<PathBuf>| relative.map(|relative| folder_of(path).join(relative));
+        Ok(Self { db: beside(file.db), queries: beside(file.queries), path: path.to_owned(), sources })
     }
 
     /// What the file's paths are relative to.
