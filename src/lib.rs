@@ -12,17 +12,21 @@ mod error;
 #[cfg(any(fuzzing, test))]
 #[doc(hidden)]
 pub mod fuzzing;
+mod git;
 mod ingest;
 mod model;
 mod named_enum;
 mod names;
 mod output;
+mod packages;
 mod parse;
 mod query;
+mod review;
 mod script;
 mod sources;
 mod store;
 mod suggest;
+mod symbols;
 mod value;
 mod version;
 

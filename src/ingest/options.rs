@@ -75,6 +75,7 @@ impl Options {
             format: self.input_format.as_deref().map(format).transpose()?,
             release: self.release.as_deref().map(release).transpose()?,
             version_pattern: self.version_pattern.as_deref().map(pattern).transpose()?,
+            ..parse::Options::default()
         })
     }
 }

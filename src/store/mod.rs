@@ -3,6 +3,7 @@
 mod batch;
 mod check;
 mod claims;
+mod commits;
 mod entries;
 mod grouping;
 mod migrate;
@@ -21,6 +22,7 @@ pub use self::check::check;
 pub use self::claims::Claim;
 pub use self::entries::StoredEntry;
 pub use self::grouping::{StoredChange, StoredVersion};
+pub use self::migrate::{CURRENT_FORMAT, format_of};
 pub use self::open::{DEFAULT_WAIT, open_empty, open_in_memory, open_writer};
 pub use self::projects::Project;
 pub use self::reader::*;

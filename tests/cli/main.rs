@@ -3,9 +3,14 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod dependencies;
+mod documents;
+mod entries;
 mod formats;
+mod git;
 mod jobs;
 mod manual;
 mod promises;
 mod questions;
 mod remote;
+mod symbols;

@@ -1,0 +1,1 @@
+//! Lock files, and where their packages keep their notes.

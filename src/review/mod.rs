@@ -1,0 +1,1 @@
+//! Reviews the bumps between two lock files.

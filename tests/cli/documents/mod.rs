@@ -1,0 +1,1 @@
+//! Documents that people hand on.

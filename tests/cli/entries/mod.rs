@@ -1,0 +1,1 @@
+//! Entries, credits, references and what they warn of.

@@ -1,0 +1,1 @@
+//! Identifiers, and what touches the user's code.
