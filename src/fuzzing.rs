@@ -22,7 +22,9 @@ pub fn readers(bytes: &[u8]) {
 }
 
 pub fn version(text: &str) {
-    for scheme in [Scheme::Semantic, Scheme::Debian] {
+    for scheme in Scheme::NAMES.iter().filter_map(|name| Scheme::from_name(name)) {
+        let is_read = |scheme| Version::parse(text, scheme).is_some();
+        assert!(scheme == Scheme::Debian || is_read(scheme) == is_read(Scheme::Semantic));
         if let Some(version) = Version::parse(text, scheme) {
             assert!(version.sort_key.is_ascii() && version.sort_key <= Version::unreleased().sort_key);
             assert!(version.sort_key.starts_with(version.base_key()));

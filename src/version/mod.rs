@@ -2,23 +2,42 @@
 //!
 //! A sort key is ASCII text whose byte order is version order, so that SQLite needs no collation for it.
 
+mod choice;
 mod debian;
 mod dotted;
+mod perl;
+mod suffix;
 
+pub use self::choice::scheme_of;
 use crate::named_enum::named_enum;
 
 pub const UNRELEASED: &str = "Unreleased";
-/// Above every other key, since those start with the letter that gives a number's length.
+/// Above every other key, since those start with a letter or with the sign of an epoch.
 const UNRELEASED_KEY: &str = "~";
 /// A first number from here on is a year.
 const FIRST_YEAR: u64 = 1970;
 
 named_enum!(
-    /// `Calendar` is ordered like `Semantic`; it only says that the project's versions are dates.
-    Scheme { Semantic = "semantic", Calendar = "calendar", Debian = "debian" }
+    /// A way to order versions.
+    Scheme {
+        /// What most projects mean, whatever their spelling. `2.0.0-1` is a rebuild, after 2.0.0.
+        Semantic = "semantic",
+        /// Ordered like `Semantic`; it only says that the project's versions are dates.
+        Calendar = "calendar",
+        Debian = "debian",
+        /// Whatever follows a hyphen marks a pre-release, so `2.0.0-1` is before 2.0.0.
+        SemVer = "semver",
+        /// Python's: `1.0a` is an alpha, and 1.04 is 1.4.
+        Pep440 = "pep440",
+        /// A milestone follows the betas, and an unknown word marks no pre-release.
+        Maven = "maven",
+        /// Decimal numbers, so 1.19 is before 1.2.
+        Perl = "perl",
+    }
 );
 
 impl Scheme {
+    /// Whether versions of the two schemes may share a project.
     pub fn orders_like(self, other: Self) -> bool {
         (self == Self::Debian) == (other == Self::Debian)
     }
@@ -45,6 +64,7 @@ pub enum Stage {
 }
 
 impl Version {
+    /// Every scheme but Debian's reads the same texts; they differ only in the order that they give.
     pub fn parse(written: &str, scheme: Scheme) -> Option<Self> {
         let written = written.trim();
         if written.eq_ignore_ascii_case(UNRELEASED) {
@@ -56,8 +76,19 @@ impl Version {
         }
         match scheme {
             Scheme::Debian => debian::parse(text),
-            Scheme::Semantic | Scheme::Calendar => dotted::parse(text),
+            Scheme::Perl => perl::parse(text),
+            _ => dotted::parse(text, scheme),
         }
+    }
+
+    /// The same version in another order. A pre-release by a mark outside its text, such as "TRIAL", stays one.
+    pub fn in_scheme(&self, scheme: Scheme) -> Self {
+        let Some(mut version) = Self::parse(&self.text, scheme) else { return self.clone() };
+        if self.is_prerelease() && Self::parse(&self.text, Scheme::Semantic).is_some_and(|plain| !plain.is_prerelease())
+        {
+            version.stage = self.stage;
+        }
+        version
     }
 
     pub fn unreleased() -> Self {
@@ -79,8 +110,8 @@ impl Version {
 
     /// What a release shares with its own pre-releases, and with nothing else.
     pub fn base_key(&self) -> &str {
-        match self.is_prerelease() || self.sort_key.ends_with(dotted::FINAL) {
-            true => self.sort_key.split(dotted::STAGE_SEPARATOR).next().unwrap_or_default(),
+        match self.is_prerelease() || self.sort_key.ends_with(suffix::FINAL) {
+            true => self.sort_key.split(suffix::STAGE_SEPARATOR).next().unwrap_or_default(),
             false => &self.sort_key,
         }
     }

@@ -30,6 +30,38 @@ fn stages_and_spellings_are_in_order() {
 }
 
 #[test]
+fn each_ecosystem_has_its_order() {
+    let python = "1.0.dev0 1.0a1.dev1 1.0a1 1.0a1.post1.dev0 1.0a1.post1 1.0rc0.dev1 1.0rc0 1.0rc9 1.0rc10.dev0 1.0rc10 \
+                  1.0 1.0+local 1.0.post1.dev1 1.0.post1 24.3 24.04 24.10 2031.1 1!0.1 2!0.1";
+    assert_ascending(python, Scheme::Semantic);
+    assert_ascending(python, Scheme::Pep440);
+    assert_ascending("1.0a 1.0b 1.0 1.0-1 1.0.post2 1.3 1.04", Scheme::Pep440);
+    assert_ascending("1.0-rc1-SNAPSHOT 1.0-rc1 1.0-SNAPSHOT 1.0 1.0-android 1.0-jre 1.0-sp1 1.0.1", Scheme::Semantic);
+    assert_ascending("1.0-alpha-1 1.0-beta-1 1.0-M1 1.0-RC1 1.0-SNAPSHOT 1.0 1.0-vendor", Scheme::Maven);
+    assert_ascending("1.9.0 2.0.0-1 2.0.0-10 2.0.0-a 2.0.0-a.1 2.0.0-a.b 2.0.0-a-b 2.0.0-rc.1 2.0.0", Scheme::SemVer);
+    assert_ascending("0.9 0.991 1.0 1.2.3 1.01 1.19 1.19_01 1.2-TRIAL 1.2 1.21", Scheme::Perl);
+    assert_eq!(key("1.002003", Scheme::Perl), key("v1.2.3", Scheme::Perl));
+    assert!(!Version::parse("31.1-jre", Scheme::Semantic).unwrap().is_prerelease());
+}
+
+#[test]
+fn a_files_own_order_shows_its_scheme() {
+    for (listed, scheme) in [
+        ("2.0.0 2.0.0-2 2.0.0-1 1.9.0", Scheme::SemVer),
+        ("1.9.0 2.0.0-1 1.9.1 2.0.0", Scheme::SemVer),
+        ("1.0.2 1.0.1-2 1.0.1 1.0.0", Scheme::Semantic),
+        ("1.21 1.2 1.19 1.18", Scheme::Perl),
+        ("1.1 1.0 1.0b 1.0a", Scheme::Pep440),
+        ("1.0 1.0-M1 1.0-beta-1 0.9", Scheme::Maven),
+        ("1.11 1.9.1 1.10 1.9", Scheme::Semantic),
+        ("1.1 1.10 1.11 1.2 1.3", Scheme::Semantic),
+    ] {
+        let versions: Vec<_> = listed.split(' ').map(|text| Version::parse(text, Scheme::Semantic).unwrap()).collect();
+        assert_eq!(scheme_of(versions.iter().map(|version| (version, None))), scheme, "{listed}");
+    }
+}
+
+#[test]
 fn one_version_has_one_key() {
     for (a, b) in [("1.34", "v1.34.0"), ("1.0-rc.1", "1.0.0RC1"), ("2031.01.05", "2031.1.5"), ("5.0.0.Final", "5")] {
         assert_eq!(key(a, Scheme::Semantic), key(b, Scheme::Semantic));
@@ -93,13 +125,26 @@ proptest! {
     }
 
     #[test]
+    fn a_plain_version_has_one_key(text in "(0|[1-9][0-9]{0,3})(\\.(0|[1-9][0-9]?)){2}") {
+        for scheme in [Scheme::Calendar, Scheme::SemVer, Scheme::Pep440, Scheme::Maven] {
+            prop_assert_eq!(key(&text, scheme), key(&text, Scheme::Semantic));
+        }
+    }
+
+    #[test]
+    fn perl_keys_order_like_decimal_numbers(a in "[01]\\.[0129]{1,7}", b in "[01]\\.[0129]{1,7}") {
+        let expected = a.parse::<f64>().unwrap().total_cmp(&b.parse().unwrap());
+        prop_assert_eq!(key(&a, Scheme::Perl).cmp(&key(&b, Scheme::Perl)), expected);
+    }
+
+    #[test]
     fn debian_keys_order_like_dpkg(a in "[01][01a.+~]{0,5}", b in "[01][01a.+~]{0,5}", x in "[01a~]{1,2}", y in "[01a~]{1,2}") {
         let expected = compare_like_dpkg(&a, &b).then(compare_like_dpkg(&x, &y));
         prop_assert_eq!(key(&format!("{a}-{x}"), Scheme::Debian).cmp(&key(&format!("{b}-{y}"), Scheme::Debian)), expected);
     }
 
     #[test]
-    fn any_text_is_a_version_or_is_refused(text in "[v0-9][-0-9a-z.+~:_ é]{0,12}") {
+    fn any_text_is_a_version_or_is_refused(text in "[v0-9][-0-9a-z.+~:!_ é]{0,12}") {
         crate::fuzzing::version(&text);
     }
 }

@@ -1,0 +1,72 @@
+//! Tells a project's scheme from the order in which its versions were released.
+
+use chrono::NaiveDate;
+
+use super::{Scheme, Version};
+
+/// Of those that fit a file equally well, the first is taken.
+const CANDIDATES: [Scheme; 5] = [Scheme::Semantic, Scheme::SemVer, Scheme::Pep440, Scheme::Maven, Scheme::Perl];
+
+/// The scheme that contradicts the file's order and dates least. `listed` is in the file's order.
+pub fn scheme_of<'a>(listed: impl Iterator<Item = (&'a Version, Option<NaiveDate>)>) -> Scheme {
+    let versions = oldest_first(listed.filter(|(version, _)| !version.is_unreleased()).collect());
+    let usual: Vec<&str> = versions.iter().map(|version| version.sort_key.as_str()).collect();
+    if usual.is_sorted() {
+        return Scheme::Semantic;
+    }
+    let faults = |scheme: Scheme| {
+        let parsed: Vec<Version> =
+            versions.iter().filter_map(|version| Version::parse(&version.text, scheme)).collect();
+        let mut keys: Vec<&str> = parsed.iter().map(|version| version.sort_key.as_str()).collect();
+        let pairs = sort_and_count_reversed_pairs(&mut keys);
+        // A file that has both 1.1 and 1.10 does not mean them as decimals.
+        let is_possible = count_distinct(keys) >= count_distinct(usual.clone());
+        (is_possible && (scheme != Scheme::Perl || is_mostly_decimal(&versions))).then_some((pairs, scheme))
+    };
+    let best = CANDIDATES.into_iter().filter_map(faults).min_by_key(|&(pairs, _)| pairs);
+    best.map_or(Scheme::Semantic, |(_, scheme)| scheme)
+}
+
+fn oldest_first(mut listed: Vec<(&Version, Option<NaiveDate>)>) -> Vec<&Version> {
+    let steps = |is_step: fn(&str, &str) -> bool| {
+        listed.windows(2).filter(|pair| is_step(numbers_key(pair[0].0), numbers_key(pair[1].0))).count()
+    };
+    if steps(|above, below| above > below) >= steps(|above, below| above < below) {
+        listed.reverse();
+    }
+    if listed.iter().all(|(_, date)| date.is_some()) {
+        listed.sort_by_key(|&(_, date)| date);
+    }
+    listed.into_iter().map(|(version, _)| version).collect()
+}
+
+fn numbers_key(version: &Version) -> &str {
+    version.sort_key.split(super::suffix::STAGE_SEPARATOR).next().unwrap_or_default()
+}
+
+/// Whether the versions look like Perl's: most have one dot, and they do not count 1.9, 1.10.
+fn is_mostly_decimal(versions: &[&Version]) -> bool {
+    let counts_past_nine = versions.windows(2).any(|pair| {
+        pair[0].text.strip_suffix(".9").is_some_and(|major| pair[1].text.strip_suffix(".10") == Some(major))
+    });
+    let decimals = versions.iter().filter(|version| version.text.matches('.').count() == 1).count();
+    decimals * 5 >= versions.len() * 4 && !counts_past_nine
+}
+
+fn count_distinct(mut keys: Vec<&str>) -> usize {
+    keys.sort_unstable();
+    keys.dedup();
+    keys.len()
+}
+
+/// How many pairs of keys had the greater one first.
+fn sort_and_count_reversed_pairs(keys: &mut [&str]) -> usize {
+    if keys.len() < 2 {
+        return 0;
+    }
+    let (earlier, later) = keys.split_at_mut(keys.len() / 2);
+    let within = sort_and_count_reversed_pairs(earlier) + sort_and_count_reversed_pairs(later);
+    let across: usize = earlier.iter().map(|key| later.partition_point(|other| other < key)).sum();
+    keys.sort();
+    within + across
+}
