@@ -52,6 +52,54 @@ pub fn find(folder: &Path, is_debian: impl Fn(&Path) -> bool) -> (Vec<PathBuf>, 
     (choose(by_folder, is_debian), errors)
 }
 
+/// The changelogs in order of path, then the parts of the folder that could not be read.
+pub fn find_notes(folder: &Path) -> (Vec<PathBuf>, Vec<Error>) {
+    find(folder, |file| super::read::file(file, 64 << 20).is_ok_and(|bytes| is_debian(&bytes)))
+}
+
+/// The notes among the files of a tree. `paths` are relative to its root.
+pub fn choose_notes(paths: &[PathBuf], read: impl Fn(&Path) -> Option<Vec<u8>>) -> Vec<PathBuf> {
+    let mut by_folder = BTreeMap::<PathBuf, Vec<PathBuf>>::new();
+    for path in paths.iter().filter(|path| may_hold_notes(path)) {
+        by_folder.entry(path.parent().unwrap_or(path).to_owned()).or_default().push(path.clone());
+    }
+    choose(by_folder, |file| read(file).is_some_and(|bytes| is_debian(&bytes)))
+}
+
+/// Whether `choose_notes` could pick this path.
+pub fn may_hold_notes(path: &Path) -> bool {
+    let is_skipped = |name: &str| name.starts_with('.') || VENDORED.contains(&name);
+    is_named_like_a_changelog(path) && !path.iter().any(|name| is_skipped(&name.to_string_lossy()))
+}
+
+/// Whether a file, by its path from a project's root, is that project's and not a sub-package's.
+pub fn is_own_notes(path: &Path) -> bool {
+    let names = path.iter().map(|name| name.to_string_lossy().into_owned());
+    let mut folders: Vec<String> = ["root".to_owned()].into_iter().chain(names).collect();
+    let file_name = folders.pop().unwrap_or_default();
+    home_of(&folders, &file_name).is_some_and(|home| home.depth == 1)
+}
+
+/// The folder of the project that a file belongs to.
+pub struct Home {
+    /// How many folder names, counted from the first, lead to it.
+    pub depth: usize,
+    pub name: String,
+}
+
+pub fn home_of(folders: &[String], _file_name: &str) -> Option<Home> {
+    let depth = project_depth(folders);
+    let name = match &folders[..depth] {
+        [.., scope, name] if scope.starts_with('@') => format!("{scope}/{name}"),
+        names => names.last()?.clone(),
+    };
+    Some(Home { depth, name })
+}
+
+fn is_debian(bytes: &[u8]) -> bool {
+    crate::parse::is_debian(&String::from_utf8_lossy(bytes))
+}
+
 /// What lies beside a Debian changelog, or in folders below it, is upstream's history under other version numbers.
 fn choose(by_folder: BTreeMap<PathBuf, Vec<PathBuf>>, is_debian: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
     let (mut chosen, mut debian_folder) = (Vec::new(), None::<PathBuf>);
