@@ -49,7 +49,8 @@ pub fn read(text: &str, warnings: &mut Vec<Warning>) -> Result<Vec<Document>> {
             continue;
         };
         version.text = written.to_owned();
-        let mut release = Release::new(version, line);
+        let is_pending = lines[start].text.split([' ', ';']).any(|word| word.starts_with("UNRELEASED"));
+        let mut release = Release { is_pending, ..Release::new(version, line) };
         let stanza = &lines[start + 1..end];
         let trailer = stanza.iter().position(|line| line.text.starts_with(" --") && !line.text.starts_with(" ---"));
         let (maintainer, date) = trailer.map(|at| split_trailer(stanza[at].text)).unwrap_or_default();

@@ -1,5 +1,7 @@
 //! What is refused because reading it would take far more memory than any real changelog does.
 
+use std::ops::Range;
+
 use super::text::{LineNumbers, lines};
 use crate::error::{Error, Result};
 
@@ -7,6 +9,9 @@ use crate::error::{Error, Result};
 pub const MAX_NESTING: usize = 100;
 const MAX_LINES: usize = 1_000_000;
 const MAX_LINE_MIB: usize = 8;
+/// Each of these costs the Markdown parser about a hundred bytes.
+const MARKUP_SIGNS: &[u8] = b"*_`[]<>&\\!|";
+const MAX_MARKUP_SIGNS: usize = 2_000_000;
 
 pub fn check_lines(text: &str) -> Result<()> {
     for (number, line) in (1..).zip(lines(text)) {
@@ -22,6 +27,17 @@ pub fn check_lines(text: &str) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// `window` is a stretch of Markdown that has to be parsed in one piece.
+pub fn check_markup(text: &str, window: Range<usize>) -> Result<()> {
+    let mut signs = text[window.clone()].bytes().filter(|byte| MARKUP_SIGNS.contains(byte));
+    if window.len() <= MAX_MARKUP_SIGNS || signs.nth(MAX_MARKUP_SIGNS).is_none() {
+        return Ok(());
+    }
+    let message =
+        format!("the text from here on has more than the limit of {MAX_MARKUP_SIGNS} markup signs in one piece");
+    Err(Error::failed(message).on_line(LineNumbers::of(text).at(window.start) as usize))
 }
 
 pub fn too_deep(text: &str, offset: usize) -> Error {

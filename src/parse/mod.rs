@@ -15,6 +15,7 @@ mod normalize;
 mod outline;
 mod releases;
 pub mod section_name;
+mod tables;
 pub mod text;
 mod title;
 pub mod vocabulary;
@@ -27,10 +28,10 @@ pub use self::format::Format;
 pub use self::{date::find as find_date, title::parse as parse_title};
 use crate::error::{Error, Result};
 use crate::model::{Document, Release, Warning};
-use crate::version::Version;
+use crate::version::{Scheme, Version, scheme_of};
 
 /// Raise this when a change here gives other rows for the same bytes: stored sources are then read again.
-pub const REVISION: i64 = 1;
+pub const REVISION: i64 = 2;
 
 #[derive(Debug, Default)]
 pub struct Options<'a> {
@@ -39,6 +40,8 @@ pub struct Options<'a> {
     pub format: Option<Format>,
     pub release: Option<Version>,
     pub version_pattern: Option<Regex>,
+    /// Overrides the scheme that the file's own order shows.
+    pub version_scheme: Option<Scheme>,
 }
 
 #[derive(Debug)]
@@ -66,6 +69,7 @@ pub fn parse(text: &str, options: &Options) -> Result<Parsed> {
         _ => releases::read(&text, &mut format, options, &mut warnings)?,
     };
     for document in &mut documents {
+        settle_scheme(document, options.version_scheme);
         document.releases = merge_repeats(std::mem::take(&mut document.releases), &mut warnings);
     }
     documents.retain(|document| !document.releases.is_empty());
@@ -75,6 +79,20 @@ pub fn parse(text: &str, options: &Options) -> Result<Parsed> {
 
 pub fn is_debian(text: &str) -> bool {
     Format::detect("", text) == Format::Debian
+}
+
+/// Readers take dotted versions as `Semantic`. This orders them as the user says, or else as the file shows.
+fn settle_scheme(document: &mut Document, given: Option<Scheme>) {
+    if document.scheme == Scheme::Debian {
+        return;
+    }
+    let listed = document.releases.iter().map(|release| (&release.version, release.released_on));
+    document.scheme = given.unwrap_or_else(|| scheme_of(listed));
+    if document.scheme != Scheme::Semantic {
+        for release in &mut document.releases {
+            release.version = release.version.in_scheme(document.scheme);
+        }
+    }
 }
 
 /// A version that stands twice is one release, with its first spelling and its first date.
@@ -91,6 +109,7 @@ fn merge_repeats(listed: Vec<Release>, warnings: &mut Vec<Warning>) -> Vec<Relea
             format!("version {} is listed more than once; its entries are taken together", release.version.text);
         warnings.push(Warning::at(release.line, message));
         first.released_on = first.released_on.or(release.released_on);
+        first.is_pending &= release.is_pending;
         first.is_yanked |= release.is_yanked;
         first.add_to_summary(&release.summary);
         first.entries.extend(release.entries);

@@ -64,6 +64,7 @@ fn input_past_a_limit_is_refused() {
     let refusal = |body: String| parse(&format!("## 1.0.0\n{body}"), &Options::default()).unwrap_err().to_string();
     assert_eq!(refusal("x".repeat((8 << 20) + 1)), "line 2: this line is longer than the limit of 8 MiB");
     assert!(refusal("x\n".repeat(1_000_000)).starts_with("longer than the limit of 1000000 lines"));
+    assert!(refusal("*a ".repeat(2_000_001)).contains("limit of 2000000 markup signs"));
     assert_eq!(refusal("- ".repeat(101) + "x"), "line 2: list nesting is deeper than the limit of 100 levels");
 }
 

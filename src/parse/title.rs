@@ -27,6 +27,7 @@ pub struct Title {
     /// With the text that it was read from.
     pub date: Option<(Written, String)>,
     pub is_yanked: bool,
+    pub is_pending: bool,
     pub is_trial: bool,
     /// Has a word such as "notes", as the title of a whole page does.
     pub is_page_title: bool,
@@ -98,6 +99,7 @@ impl Title {
             runs_on: false,
             date: None,
             is_yanked: false,
+            is_pending: false,
             is_trial: false,
             is_page_title: false,
             is_announced: false,
@@ -153,6 +155,7 @@ fn numbered(text: &str) -> Option<Title> {
         remarks: words(&after).filter(|word| !is_plain(word)).count(),
         runs_on: after.trim_start_matches([' ', ',', '.']).starts_with(char::is_alphanumeric),
         is_yanked: is_marked(YANKED_WORDS),
+        is_pending: says_pending(&text[..range.start]) || says_pending(&after),
         is_trial: is_marked(&["trial"]),
         is_page_title: says(TITLE_WORDS),
         is_announced: before.iter().any(|word| ANNOUNCING_WORDS.contains(word)),
@@ -176,6 +179,12 @@ pub fn has_status(text: &str, statuses: &[&str]) -> bool {
         let stands_apart = |at: usize| !list.iter().take(at + 2).skip(at.saturating_sub(1)).any(is_ordinary);
         (0..list.len()).any(|at| statuses.contains(&list[at]) && stands_apart(at))
     })
+}
+
+/// Whether the words beside a version say that it is still to come.
+pub fn says_pending(text: &str) -> bool {
+    let lower = text.to_lowercase();
+    has_status(text, PENDING_STATUSES) || PENDING_PHRASES.iter().any(|phrase| lower.contains(phrase))
 }
 
 /// The version that a match of `--version-pattern` gives, and where it stands.

@@ -8,10 +8,11 @@ use serde_json::value::RawValue;
 
 use super::Json;
 use crate::error::Result;
-use crate::model::{Document, Release, Warning};
+use crate::model::{Document, Origin, Release, Warning};
 use crate::parse::body::Body;
 use crate::parse::credits::Habits;
 use crate::parse::normalize::normalize;
+use crate::parse::tables::rows_as_items;
 use crate::parse::text::{excerpt, is_one_of};
 use crate::parse::title::{self, dotted_number};
 use crate::parse::{Format, Options, outline};
@@ -93,7 +94,7 @@ fn release_of(listed: &Listed, mut version: Version, line: u32, warnings: &mut V
     if listed.prerelease && version.stage == Stage::Final {
         version.stage = Stage::Early;
     }
-    let mut release = Release::new(version, line);
+    let mut release = Release { origin: Origin::ReleasePage, ..Release::new(version, line) };
     if let Some(written) = &listed.published_at {
         release.released_on = written.parse().ok().map(|moment: DateTime<Utc>| moment.date_naive());
         warnings.extend(
@@ -104,8 +105,9 @@ fn release_of(listed: &Listed, mut version: Version, line: u32, warnings: &mut V
         );
     }
     let text = normalize(listed.body.as_deref().unwrap_or_default());
-    let outline = outline::read(&text, Format::Markdown, None)
+    let mut outline = outline::read(&text, Format::Markdown, None)
         .map_err(|error| error.at(format_args!("release {}", release.version.text)))?;
+    rows_as_items(&mut outline.blocks);
     // Notes often open by repeating the version as a heading.
     let is_own_title = |block: &outline::Block| {
         block

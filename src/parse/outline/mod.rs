@@ -4,7 +4,6 @@ mod asciidoc;
 mod indented;
 mod inline;
 mod markdown;
-mod markdown_repair;
 mod plain;
 mod rdoc;
 mod rich;
@@ -26,10 +25,14 @@ use crate::model::Warning;
 pub enum BlockKind {
     Heading(u8),
     Paragraph,
-    /// Code, tables and other text that is part of an entry but never one by itself.
+    /// Code, a table within an item, and other text that is part of an entry but never one by itself.
     Verbatim,
     /// A list item; its text is in its children.
     Item,
+    /// Its children are rows, and the first of them is the header.
+    Table,
+    /// Its children are cells, which are paragraphs.
+    Row,
 }
 
 #[derive(Debug, Clone)]
@@ -41,11 +44,13 @@ pub struct Block {
     pub children: Vec<Block>,
     /// Set in by four columns or more, in a markup where that does not make it code.
     pub is_indented: bool,
+    /// An item that was made of a table's row.
+    pub is_table_row: bool,
 }
 
 impl Block {
     pub fn new(kind: BlockKind, rich: Rich, range: Range<usize>) -> Self {
-        Self { kind, rich, range, children: Vec::new(), is_indented: false }
+        Self { kind, rich, range, children: Vec::new(), is_indented: false, is_table_row: false }
     }
 
     /// Most items have one child, and a vector would make room for four.

@@ -54,6 +54,19 @@ impl Rich {
         self.end_link(start, target);
     }
 
+    pub fn append(&mut self, other: Self) {
+        let start = self.text.len();
+        let moved = |range: Range<usize>| start + range.start..start + range.end;
+        self.links.extend(other.links.into_iter().map(|link| Link { range: moved(link.range), ..link }));
+        self.code.extend(other.code.into_iter().map(moved));
+        if start == 0 {
+            self.emphasized_start = other.emphasized_start;
+        }
+        self.emphasized += other.emphasized;
+        self.has_bold |= other.has_bold;
+        self.text.push_str(&other.text);
+    }
+
     /// Makes a link of the text from `start` on.
     pub fn end_link(&mut self, start: usize, target: Target) {
         if start < self.text.len() && self.links.last().is_none_or(|last| last.range.end <= start) {

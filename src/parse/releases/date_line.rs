@@ -12,6 +12,7 @@ const FEW_WORDS: usize = 3;
 pub struct DateLine {
     pub date: Option<(Written, String)>,
     pub is_yanked: bool,
+    pub is_pending: bool,
     /// The block says nothing else, so it is neither an entry nor part of the summary.
     pub is_whole_block: bool,
 }
@@ -55,6 +56,7 @@ impl DateLine {
         is_date_line.then(|| Self {
             date: found.map(|found| (found.date, line[found.range].to_owned())),
             is_yanked,
+            is_pending: title::says_pending(line),
             is_whole_block: line.len() == text.len() && lead + tail <= FEW_WORDS && block.children.len() <= 1,
         })
     }

@@ -46,6 +46,11 @@ pub fn read(text: &str, format: &mut Format, options: &Options, warnings: &mut V
     warnings.extend(selection.doubtful.iter().map(|&block| not_taken(&outline.blocks[block], &body)));
 
     let parts = split(&outline.blocks, &selection);
+    if matches!(&parts[..], [only] if is_a_passing_mention(only, &outline.blocks[selection.boundaries[0].block]))
+        && sole_version.is_none()
+    {
+        return Ok(Vec::new());
+    }
     let order = Order::of(parts.iter().filter_map(|part| Some(part.title.date.as_ref()?.0)));
     let mut releases = Vec::with_capacity(parts.len());
     let preamble = &outline.blocks[..parts.first().map_or(outline.blocks.len(), |_| selection.boundaries[0].block)];
@@ -56,6 +61,16 @@ pub fn read(text: &str, format: &mut Format, options: &Options, warnings: &mut V
     }
     releases.extend(parts.into_iter().map(|part| release_of(part, &order, &body, warnings)));
     Ok(vec![Document { package: None, scheme: Scheme::Semantic, releases }])
+}
+
+/// An answer such as "Service unavailable 2.4.1" has a version, and nothing else of a changelog.
+fn is_a_passing_mention(part: &Part, heading: &Block) -> bool {
+    let is_named = !part.title.name.is_empty() && !part.title.is_announced;
+    let has_no_notes = match heading.heading_level() {
+        Some(_) => is_named && part.blocks.is_empty(),
+        None => part.blocks.is_empty() || (is_named && !part.blocks.iter().any(Block::is_item)),
+    };
+    has_no_notes && part.title.date.is_none()
 }
 
 fn not_taken(block: &Block, body: &Body) -> Warning {
@@ -72,7 +87,8 @@ fn not_taken(block: &Block, body: &Body) -> Warning {
 }
 
 fn outline_of<'a>(text: &'a str, format: Format, options: &Options) -> Result<(Outline<'a>, Selection)> {
-    let outline = outline::read(text, format, options.version_pattern.as_ref())?;
+    let mut outline = outline::read(text, format, options.version_pattern.as_ref())?;
+    super::tables::rows_as_items(&mut outline.blocks);
     let selection = match &options.version_pattern {
         Some(pattern) => select::by_pattern(&outline.blocks, pattern),
         None => select::by_convention(&outline.blocks),
@@ -117,6 +133,7 @@ impl Part<'_> {
             places.filter_map(|index| Some((index, DateLine::read(&self.blocks[index], index == 0, wants_a_date)?)));
         if let Some((index, line)) = lines.next() {
             self.title.is_yanked |= line.is_yanked;
+            self.title.is_pending |= line.is_pending && !self.title.version.is_unreleased();
             self.title.date = self.title.date.take().or(line.date);
             self.date_block = line.is_whole_block.then_some(index);
         }
@@ -124,11 +141,11 @@ impl Part<'_> {
 }
 
 fn release_of(part: Part, order: &Order, body: &Body, warnings: &mut Vec<Warning>) -> Release {
-    let Title { mut version, date, is_yanked, is_trial, form, has_stray_year, .. } = part.title;
+    let Title { mut version, date, is_yanked, is_pending, is_trial, form, has_stray_year, .. } = part.title;
     if is_trial && form == Form::Numbered {
         version.stage = Stage::Early;
     }
-    let mut release = Release { is_yanked, ..Release::new(version, body.line_at(part.start)) };
+    let mut release = Release { is_yanked, is_pending, ..Release::new(version, body.line_at(part.start)) };
     if has_stray_year && date.is_none() {
         warnings.push(Warning::at(release.line, "the date in this heading cannot be read; write it as YYYY-MM-DD"));
     }
@@ -136,7 +153,7 @@ fn release_of(part: Part, order: &Order, body: &Body, warnings: &mut Vec<Warning
         match order.settle(date) {
             Ok(date) => release.released_on = Some(date),
             // `2024-xx-xx` only says that the day is still to come.
-            Err(_) if date == Written::Unreadable && written.contains(['x', 'X', '?']) => {}
+            Err(_) if date == Written::Unreadable && written.contains(['x', 'X', '?']) => release.is_pending = true,
             Err(reason) => warnings.push(Warning::at(release.line, format!("the date `{written}` {reason}"))),
         }
     }

@@ -59,6 +59,12 @@ pub const OWN_RELEASE_PHRASES: &[&str] =
     &["this release was", "this release has", "this version was", "this version has"];
 /// What may stand beside a status, as in "was yanked due to a bug".
 pub const STATUS_LINKS: &[&str] = &["and", "as", "because", "been", "by", "due", "from", "see", "was"];
+/// Beside a version, these say that it is not released yet.
+pub const PENDING_STATUSES: &[&str] = &["unreleased", "tba", "tbc", "tbd", "upcoming", "pending", "wip"];
+pub const PENDING_PHRASES: &[&str] = &[
+    "not yet released", "not released yet", "to be released", "in development", "under development", "in progress",
+    "xxxx-xx-xx", "yyyy-mm-dd", "????-??-??",
+];
 pub const YANKED_WORDS: &[&str] = &["yanked", "withdrawn", "retracted", "revoked"];
 /// A heading with one of these lists what is not released yet, wherever it stands.
 pub const UNRELEASED_WORDS: &[&str] =

@@ -117,3 +117,12 @@ fn a_sentence_about_unreleased_versions_is_no_release() {
         "# Notes\n\n- `Unreleased` is any of `main`, `TBD` or `{{$NEXT}}`, even when it is empty.\n- Dates may lack.\n";
     Sandbox::new().ingest(text, &[]).fails(1).says("no release found");
 }
+
+#[test]
+fn a_message_that_names_a_version_is_no_changelog() {
+    for text in
+        ["Service unavailable 2.4.1", "# Service unavailable 2.4.1", "Gateway 2.4.1\n\nPlease try again later.\n"]
+    {
+        Sandbox::new().ingest(text, &[]).fails(1).says("no release found");
+    }
+}

@@ -1,49 +1,24 @@
-//! Markdown, through a CommonMark parser.
+//! Turns the CommonMark parser's events into blocks.
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use memchr::memmem::FinderRev;
-use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{BrokenLink, CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+use rustc_hash::FxHashMap;
 
-use super::{Block, BlockKind, Outline, Rich, Target, markdown_repair, plain};
+use super::html::without_tags;
 use crate::error::Result;
-use crate::model::Warning;
 use crate::parse::limits::{MAX_NESTING, too_deep};
-use crate::parse::text::{LineNumbers, is_one_of, lines, words};
+use crate::parse::outline::{Block, BlockKind, Rich, Target, plain};
+use crate::parse::text::lines;
 
-/// Anything else in angle brackets is text, such as `Vec<T>` or `<name>`.
-const HTML_TAGS: &[&str] = &[
-    "a", "b", "blockquote", "br", "code", "del", "details", "div", "em", "hr", "i", "img", "ins", "kbd", "li", "p",
-    "pre", "s", "samp", "small", "span", "strong", "sub", "summary", "sup", "table", "td", "th", "tr", "tt", "u", "ul",
-];
+/// URLs by their label in lower case.
+pub type LinkTargets<'a> = FxHashMap<String, &'a str>;
 
-pub fn read(text: &str) -> Result<Outline<'_>> {
-    let source = markdown_repair::repair(text);
-    let blocks = read_blocks(&source, true)?;
-    let last_code = blocks.last().filter(|block| block.kind == BlockKind::Verbatim).map(|block| block.range.clone());
-    let Some((start, fence)) =
-        last_code.and_then(|range| Some((range.start, markdown_repair::runaway_fence(&source[range])?)))
-    else {
-        return Ok(Outline { source, blocks, warnings: Vec::new() });
-    };
-    let warning = Warning::at(
-        LineNumbers::of(&source).at(start),
-        "this code block is never closed; what follows is read as text",
-    );
-    let source = [&source[..start], source[start + fence.len()..].trim_start_matches(|c| c != '\n')].concat();
-    let source = markdown_repair::repair(&source).into_owned();
-    Ok(Outline { blocks: read_blocks(&source, true)?, source: source.into(), warnings: vec![warning] })
-}
-
-fn read_blocks(source: &str, rescues_credits: bool) -> Result<Vec<Block>> {
-    let mut reader = Reader { source, rescues_credits, ..Reader::default() };
-    for (event, range) in Parser::new_ext(source, Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS).into_offset_iter()
-    {
-        reader.take(event, range)?;
-    }
-    reader.close_leaf()?;
-    Ok(reader.blocks)
+/// The blocks of a stretch of `source`, and the offset of the last outermost block or list item.
+pub fn read(source: &str, window: Range<usize>, targets: &LinkTargets) -> Result<(Vec<Block>, usize)> {
+    Reader { source, rescues_credits: true, ..Reader::default() }.read(window, targets)
 }
 
 #[derive(Default)]
@@ -51,19 +26,41 @@ struct Reader<'a> {
     source: &'a str,
     rescues_credits: bool,
     blocks: Vec<Block>,
-    open_items: Vec<Block>,
+    /// List items, or a table and its row, the outermost first.
+    parents: Vec<Block>,
     leaf: Option<Block>,
     /// Where each open link or emphasis starts in the leaf's text.
     inline_starts: Vec<usize>,
     link_urls: Vec<String>,
-    /// Inside an image, or a table that is no part of an item.
+    /// How many tags are open within an image, whose words are left out.
     skipped_depth: usize,
     is_indented_code: bool,
-    /// Its rows are read as list items.
-    is_in_table_of_notes: bool,
 }
 
 impl Reader<'_> {
+    fn read(mut self, window: Range<usize>, targets: &LinkTargets) -> Result<(Vec<Block>, usize)> {
+        let target_of = |link: BrokenLink| {
+            let url = if targets.is_empty() { None } else { targets.get(&link.reference.to_lowercase()) };
+            url.map(|&url| (url.into(), "".into()))
+        };
+        let options = Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS;
+        let parser = Parser::new_with_broken_link_callback(&self.source[window.clone()], options, Some(target_of));
+        let (mut depth, mut last_start) = (0, window.start);
+        for (event, range) in parser.into_offset_iter() {
+            let range = window.start + range.start..window.start + range.end;
+            match event {
+                Event::Start(Tag::List(_)) | Event::End(TagEnd::List(_)) => {}
+                Event::Start(_) if depth == 0 => (depth, last_start) = (1, range.start),
+                Event::Start(_) => depth += 1,
+                Event::End(_) => depth -= 1,
+                _ => {}
+            }
+            self.take(event, range)?;
+        }
+        self.close_leaf()?;
+        Ok((self.blocks, last_start))
+    }
+
     fn take(&mut self, event: Event, range: Range<usize>) -> Result<()> {
         if self.skipped_depth > 0 {
             match event {
@@ -88,27 +85,20 @@ impl Reader<'_> {
 
     fn start(&mut self, tag: Tag, range: Range<usize>) -> Result<()> {
         let kind = match tag {
-            Tag::Image { .. } => return self.skip(),
-            Tag::Table(_) if self.open_items.is_empty() => {
-                self.is_in_table_of_notes = lists_notes(&self.source[range]);
-                return if self.is_in_table_of_notes { Ok(()) } else { self.skip() };
+            Tag::Image { .. } => {
+                self.skipped_depth = 1;
+                return Ok(());
             }
-            Tag::TableHead if self.is_in_table_of_notes => return self.skip(),
-            Tag::TableRow if self.is_in_table_of_notes => return self.start(Tag::Item, range),
+            Tag::Table(_) if self.parents.is_empty() => return self.open(BlockKind::Table, range),
+            Tag::TableHead | Tag::TableRow if self.is_in_table() => return self.open(BlockKind::Row, range),
+            Tag::TableCell if self.is_in_table() => BlockKind::Paragraph,
+            Tag::Item => return self.open(BlockKind::Item, range),
             Tag::Link { .. } | Tag::Emphasis | Tag::Strong => {
                 if let Tag::Link { dest_url, .. } = tag {
                     self.link_urls.push(dest_url.into_string());
                 }
                 let start = self.rich(range).text.len();
                 self.inline_starts.push(start);
-                return Ok(());
-            }
-            Tag::Item => {
-                self.close_leaf()?;
-                if self.open_items.len() == MAX_NESTING {
-                    return Err(too_deep(self.source, range.start));
-                }
-                self.open_items.push(Block::item(range));
                 return Ok(());
             }
             Tag::Heading { level, .. } => BlockKind::Heading(level as u8),
@@ -122,9 +112,24 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn skip(&mut self) -> Result<()> {
-        self.skipped_depth = 1;
+    fn open(&mut self, kind: BlockKind, range: Range<usize>) -> Result<()> {
+        self.close_leaf()?;
+        if self.parents.len() == MAX_NESTING {
+            return Err(too_deep(self.source, range.start));
+        }
+        self.parents.push(Block { kind, ..Block::item(range) });
         Ok(())
+    }
+
+    fn close(&mut self) -> Result<()> {
+        self.close_leaf()?;
+        let closed = self.parents.pop();
+        self.siblings().extend(closed);
+        Ok(())
+    }
+
+    fn is_in_table(&self) -> bool {
+        self.parents.first().is_some_and(|block| block.kind == BlockKind::Table)
     }
 
     fn end(&mut self, tag: TagEnd, range: Range<usize>) -> Result<()> {
@@ -134,18 +139,15 @@ impl Reader<'_> {
                 self.rich(range).end_link(start, Target::Url(url));
             }
             TagEnd::Emphasis | TagEnd::Strong => self.end_emphasis(range),
-            TagEnd::TableRow if self.is_in_table_of_notes => {
-                if let Some(row) = &mut self.leaf {
-                    row.rich.truncate(row.rich.text.trim_end_matches([':', ' ']).len());
-                }
-                self.end(TagEnd::Item, range)?;
+            // An empty cell is kept, so that the others stay in their columns.
+            TagEnd::TableCell if self.is_in_table() => {
+                let cell = self.leaf.take();
+                self.siblings().extend(cell);
             }
-            TagEnd::Table if self.is_in_table_of_notes => self.is_in_table_of_notes = false,
-            // So joined, a row of commit, type and description reads like `abc1234: fix: text`.
+            TagEnd::TableHead | TagEnd::TableRow | TagEnd::Table if self.is_in_table() => self.close()?,
             TagEnd::TableCell => {
-                let joint = if self.is_in_table_of_notes { ": " } else { " " };
                 let text = &mut self.rich(range).text;
-                text.push_str(if text.is_empty() || text.ends_with(joint) { "" } else { joint });
+                text.push_str(if text.is_empty() || text.ends_with(' ') { "" } else { " " });
             }
             TagEnd::CodeBlock | TagEnd::HtmlBlock => {
                 let rich = self.rich(range);
@@ -157,12 +159,7 @@ impl Reader<'_> {
                 self.close_leaf()?;
             }
             TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::Table => self.close_leaf()?,
-            TagEnd::Item => {
-                self.close_leaf()?;
-                if let Some(item) = self.open_items.pop() {
-                    self.siblings().push(item);
-                }
-            }
+            TagEnd::Item => self.close()?,
             _ => {}
         }
         Ok(())
@@ -189,19 +186,19 @@ impl Reader<'_> {
         leaf.range.end = leaf.range.end.max(range.end);
         // Enough for most notes, so that the text does not grow piece by piece.
         if leaf.rich.text.is_empty() {
-            leaf.rich.text.reserve(self.open_items.last().map_or(0, |item| item.range.len().min(256)));
+            leaf.rich.text.reserve(self.parents.last().map_or(0, |item| item.range.len().min(256)));
         }
         &mut leaf.rich
     }
 
     fn siblings(&mut self) -> &mut Vec<Block> {
-        self.open_items.last_mut().map_or(&mut self.blocks, |item| &mut item.children)
+        self.parents.last_mut().map_or(&mut self.blocks, |item| &mut item.children)
     }
 
     fn close_leaf(&mut self) -> Result<()> {
         let Some(mut leaf) = self.leaf.take() else { return Ok(()) };
         let is_indented_list = std::mem::take(&mut self.is_indented_code)
-            && self.open_items.is_empty()
+            && self.parents.is_empty()
             && plain::bullet(leaf.text()).is_some();
         if is_indented_list {
             let start = self.source[..leaf.range.start].rfind('\n').map_or(0, |at| at + 1);
@@ -223,37 +220,12 @@ impl Reader<'_> {
         };
         let last_line = lines(written.trim_end_matches(['`', '\n', ' '])).last().map_or("", |line| line.text);
         let Some(credit) = last_line.rfind("([#").map(|at| last_line[at..].replace('`', "")) else { return Ok(None) };
-        let Some(rescued) = read_blocks(&credit, false)?.pop().filter(|block| block.rich.links.len() > 1) else {
+        let reader = Reader { source: &credit, ..Reader::default() };
+        let (mut blocks, _) = reader.read(0..credit.len(), &LinkTargets::default())?;
+        let Some(rescued) = blocks.pop().filter(|block| block.rich.links.len() > 1) else {
             return Ok(None);
         };
         leaf.rich.truncate(cut);
         Ok(Some(Block::new(BlockKind::Paragraph, rescued.rich, leaf.range.clone())))
     }
-}
-
-/// A table of commits or pull requests with their descriptions, as opposed to one of downloads or options.
-fn lists_notes(table: &str) -> bool {
-    let has = |names: &[&str]| words(table.lines().next().unwrap_or_default()).any(|word| is_one_of(word, names));
-    has(&["commit", "pr", "issue", "ticket"]) && has(&["description", "summary", "change", "title"])
-}
-
-/// Drops comments and the tags that only format text.
-fn without_tags(mut html: &str) -> String {
-    let mut text = String::new();
-    while let Some(open) = html.find('<') {
-        text.push_str(&html[..open]);
-        html = &html[open..];
-        let name = html[1..].trim_start_matches('/').split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or("");
-        // `<A>` and `<U>` are type parameters.
-        let is_tag = is_one_of(name, HTML_TAGS) && name.starts_with(char::is_lowercase);
-        let closer = if html.starts_with("<!--") { "-->" } else { ">" };
-        if is_tag || closer == "-->" {
-            html = html.split_once(closer).map_or("", |(_, rest)| rest);
-            text.push_str(if ["br", "li", "p", "td"].contains(&name) { " " } else { "" });
-        } else {
-            text.push('<');
-            html = &html[1..];
-        }
-    }
-    text + html
 }
