@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::revisions;
 use crate::support::{Sandbox, assert_matches_file, in_repository};
 
 const VERSIONS: &str = "
@@ -46,10 +47,12 @@ pub fn understood(changelog: &Path, content: &[u8]) -> String {
 #[test]
 fn each_changelog_gives_its_expected_rows() {
     assert!(changelogs().len() > 20);
+    let mut pins = Vec::new();
     for changelog in changelogs() {
-        assert_matches_file(
-            &understood(&changelog, &fs::read(&changelog).unwrap()),
-            &changelog.with_file_name("expected.txt"),
-        );
+        let rows = understood(&changelog, &fs::read(&changelog).unwrap());
+        assert_matches_file(&rows, &changelog.with_file_name("expected.txt"));
+        pins.push(revisions::pin(&changelog, &rows));
     }
+    pins.sort();
+    revisions::assert_pinned(&pins.concat());
 }

@@ -3,4 +3,5 @@
 mod fixtures;
 mod look_alikes;
 mod options;
+mod revisions;
 mod saved_differently;
