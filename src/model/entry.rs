@@ -3,6 +3,10 @@
 use crate::named_enum::named_enum;
 use crate::version::Version;
 
+/// Stands between the names in `Entry::section`.
+pub const SECTION_SEPARATOR: &str = " > ";
+
+/// Parsers fill in what is written. `enrich::classify` adds the kind and the flags, unless the source states them.
 #[derive(Debug, Clone, Default, Hash)]
 pub struct Entry {
     pub kind: Kind,
@@ -13,6 +17,7 @@ pub struct Entry {
     pub is_deprecation: bool,
     /// A known issue, or prose that warns of the release. It fixes nothing, whatever it refers to.
     pub is_warning: bool,
+    /// The names of the sections around it, the outermost first.
     pub section: Option<String>,
     pub component: Option<String>,
     pub text: String,

@@ -1,47 +1,54 @@
-//! What the name of a section means: a kind, several kinds, a part of the project, or nothing.
+//! What the name of a section stands for: a kind, several kinds, a part of the project, or nothing.
+//!
+//! Parsing needs this to tell a label from an entry, and `enrich` to give entries their kinds.
 
-use super::text::{is_number, words};
-use super::vocabulary::{BREAKING_PHRASES, KIND_PRECEDENCE, SECTION_FILLERS, kind_of_word};
+use super::text::{is_number, is_one_of, words};
+use super::vocabulary::*;
 use crate::model::Kind;
 
 const MAX_COMPONENT_WORDS: usize = 5;
-/// Kinds whose words also name parts of a project, as in "API and API server".
-const SUBJECT_KINDS: [Kind; 3] = [Kind::Api, Kind::Test, Kind::Cleanup];
+const MAX_SIG_WORDS: usize = 3;
+const MAX_LABEL_WORDS: usize = 4;
+/// In bytes.
+const MAX_LABEL_LENGTH: usize = 60;
 
-#[derive(PartialEq)]
+#[derive(Debug, PartialEq)]
 pub enum Meaning {
     Kind(Kind),
     /// Names several kinds, so each entry's own text must tell.
     Mixed,
+    /// A special interest group, as in "SIG Node".
+    Sig,
     /// A part of the project.
     Subject,
     Nothing,
 }
 
+/// `name` is in lower case.
 pub fn meaning(name: &str) -> Meaning {
-    // In "Other (Cleanup or Flake)" the brackets say it all.
-    let name = name.strip_prefix("other (").unwrap_or(name);
-    let listed: String =
-        name.split(' ').flat_map(|word| [if ["and", "or", "und"].contains(&word) { "," } else { word }, " "]).collect();
-    let phrases: Vec<&str> =
-        listed.split([',', '&', '/', '+']).filter(|phrase| words(phrase).next().is_some()).collect();
-    let mut kinds: Vec<Option<Kind>> = phrases.iter().map(|phrase| kind_of_phrase(phrase)).collect();
-    if kinds.contains(&Some(Kind::Feature)) {
-        kinds.retain(|kind| *kind != Some(Kind::Change));
+    if says(name, KNOWN_ISSUE_PHRASES) && words(name).next().and_then(kind_of_word) != Some(Kind::Fix) {
+        return Meaning::Kind(Kind::KnownIssue);
     }
-    kinds.dedup();
+    if SIG_PREFIXES.iter().filter_map(|prefix| name.strip_prefix(prefix)).any(|sig| words(sig).count() <= MAX_SIG_WORDS)
+    {
+        return Meaning::Sig;
+    }
+    let name = name.strip_prefix(CATCH_ALL_PREFIX).unwrap_or(name);
     let is_filler = |word: &str| SECTION_FILLERS.contains(&word) || word.starts_with(|c: char| c.is_ascii_digit());
+    let kinds = listed_kinds(name);
     match kinds[..] {
         [Some(kind)] => Meaning::Kind(kind),
         [_, _, ..]
-            if kinds.iter().flatten().any(|kind| !SUBJECT_KINDS.contains(kind)) || words(name).any(is_filler) =>
+            if kinds.iter().all(Option::is_some)
+                || kinds.iter().flatten().any(|kind| !SUBJECT_KINDS.contains(kind))
+                || words(name).any(is_filler) =>
         {
             Meaning::Mixed
         }
-        [_, _, ..] if kinds.iter().all(Option::is_some) => Meaning::Mixed,
-        _ if words(name).count() > MAX_COMPONENT_WORDS || phrases.is_empty() => Meaning::Nothing,
-        _ if words(name).next().is_some_and(is_filler)
-            || words(name).any(|word| ["notes", "changelog", "since"].contains(&word)) =>
+        [] => Meaning::Nothing,
+        _ if words(name).count() > MAX_COMPONENT_WORDS
+            || words(name).next().is_some_and(is_filler)
+            || words(name).any(|word| NOT_SUBJECT_WORDS.contains(&word)) =>
         {
             Meaning::Nothing
         }
@@ -49,13 +56,33 @@ pub fn meaning(name: &str) -> Meaning {
     }
 }
 
+/// Whether the section lists what users must act on. `name` is in lower case.
+pub fn is_breaking(name: &str) -> bool {
+    says(name, BREAKING_PHRASES) && !says(name, NOT_BREAKING_PHRASES)
+}
+
+fn says(name: &str, phrases: &[&str]) -> bool {
+    phrases.iter().any(|phrase| name.contains(phrase))
+}
+
+/// The kind of each part of a name such as "Fixes, features and more". Features take in mere changes.
+fn listed_kinds(name: &str) -> Vec<Option<Kind>> {
+    let listed: String =
+        name.split(' ').flat_map(|word| [if AND_WORDS.contains(&word) { "," } else { word }, " "]).collect();
+    let phrases = listed.split([',', '&', '/', '+']).filter(|phrase| words(phrase).next().is_some());
+    let mut kinds: Vec<Option<Kind>> = phrases.map(kind_of_phrase).collect();
+    if kinds.contains(&Some(Kind::Feature)) {
+        kinds.retain(|kind| *kind != Some(Kind::Change));
+    }
+    kinds.dedup();
+    kinds
+}
+
 fn kind_of_phrase(phrase: &str) -> Option<Kind> {
     let telling: Vec<&str> = words(phrase).filter(|word| !SECTION_FILLERS.contains(word) && !is_number(word)).collect();
     let kinds: Vec<Kind> = telling.iter().filter_map(|word| kind_of_word(word)).collect();
     // "Compiler bug fixes" is a kind, but "API Machinery" and "Pod Security" are subjects.
-    let ends_in_a_kind = telling
-        .last()
-        .is_some_and(|last| ["fixes", "bugfixes", "features", "deprecations", "documentation"].contains(last));
+    let ends_in_a_kind = telling.last().is_some_and(|last| KIND_ENDINGS.contains(last));
     let is_kind = kinds.len() == telling.len() || (ends_in_a_kind && telling.len() - kinds.len() <= 2);
     match phrase.trim() {
         "new" => Some(Kind::Feature),
@@ -64,16 +91,20 @@ fn kind_of_phrase(phrase: &str) -> Option<Kind> {
     }
 }
 
-/// `Bug fixes:` or `**Breaking changes**`.
+/// Whether a line such as `Bug fixes:` or `**Breaking changes**` names the kind of what follows it.
 pub fn is_kind_label(text: &str) -> bool {
-    if text.len() > 60 || text.trim_end().ends_with('.') {
+    if text.len() > MAX_LABEL_LENGTH || text.trim_end().ends_with('.') {
         return false;
     }
     let name = bare(text.trim_matches(['*', '_', ' '])).to_lowercase();
-    let is_breaking = words(&name).count() <= 3 && BREAKING_PHRASES.iter().any(|phrase| name.contains(phrase));
-    let starts_with_a_verb =
-        ["add ", "fix ", "remove ", "update ", "improve "].iter().any(|verb| name.starts_with(verb));
-    is_breaking || (matches!(meaning(&name), Meaning::Kind(_) | Meaning::Mixed) && !starts_with_a_verb)
+    let count = words(&name).count();
+    let is_command = name.split_once(' ').is_some_and(|(verb, _)| is_one_of(verb, COMMAND_VERBS));
+    match meaning(&name) {
+        _ if count < MAX_LABEL_WORDS && says(&name, BREAKING_PHRASES) => true,
+        Meaning::Kind(Kind::KnownIssue) => count <= MAX_LABEL_WORDS,
+        Meaning::Kind(_) | Meaning::Mixed => !is_command,
+        Meaning::Sig | Meaning::Subject | Meaning::Nothing => false,
+    }
 }
 
 /// Without the colon, brackets or emoji around it.

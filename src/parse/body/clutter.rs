@@ -1,9 +1,8 @@
 //! Text in a release that is no entry.
 
-use crate::parse::credits::is_verb;
 use crate::parse::outline::Block;
 use crate::parse::text::{is_one_of, starts_with_one_of, starts_with_phrase, words};
-use crate::parse::vocabulary::{EMPTY_NOTES, PLACEHOLDERS, POINTERS};
+use crate::parse::vocabulary::{EMPTY_NOTES, PLACEHOLDERS, POINTERS, is_verb};
 
 const MAX_TITLE_WORDS: usize = 5;
 

@@ -8,6 +8,7 @@ use crate::parse::credits::{self, Habits, Scan};
 use crate::parse::outline::{Block, BlockKind};
 use crate::parse::section_name::is_kind_label;
 use crate::parse::text::words;
+use crate::parse::vocabulary::is_verb;
 
 /// A block with its credits read.
 pub struct Node<'a> {
@@ -105,7 +106,7 @@ enum Shape {
 fn is_label(text: &str, item: &Block) -> bool {
     let rich = &item.first_leaf().rich;
     let count = text.split_whitespace().count();
-    let starts_with_verb = count > 1 && words(text).next().is_some_and(credits::is_verb);
+    let starts_with_verb = count > 1 && words(text).next().is_some_and(is_verb);
     let limit = if text.ends_with([':', '：']) || rich.is_all_emphasized() { 4 } else { 3 };
     let is_short = count <= limit && text.chars().filter(|c| !c.is_ascii()).count() <= 12;
     let is_sentence = starts_with_verb
@@ -155,7 +156,7 @@ impl Body<'_> {
         let written = &self.source[first.range.start..end.max(first.range.start)];
         entry.raw = written.trim().to_owned();
         entry.line = self.line_at(first.range.start + (written.len() - written.trim_start().len()));
-        credits::classify(&mut entry, &first.first_leaf().rich, sections.context());
+        sections.place(&mut entry);
         Some(entry)
     }
 }

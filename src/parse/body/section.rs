@@ -1,11 +1,10 @@
 //! What the headings and labels above an entry say about it.
 
-use crate::model::Kind;
+use crate::model::{Entry, SECTION_SEPARATOR};
 use crate::names::sig_name;
-use crate::parse::credits::Context;
 use crate::parse::outline::Block;
-use crate::parse::section_name::{Meaning, bare, is_kind_label, meaning};
-use crate::parse::text::{collapsed, excerpt, is_one_of, starts_with_one_of, strip_prefix_any_case, words};
+use crate::parse::section_name::{Meaning, bare, is_breaking, is_kind_label, meaning};
+use crate::parse::text::{collapsed, excerpt, is_one_of, starts_with_one_of, words};
 use crate::parse::vocabulary::*;
 
 /// A paragraph such as `BUG FIXES:` ranks below every heading, and a parent item below that.
@@ -30,7 +29,10 @@ struct Section {
     role: Role,
     is_about_dependencies: bool,
     is_about_security: bool,
-    context: Context,
+    /// Its name after those of the sections around it.
+    path: Option<String>,
+    component: Option<String>,
+    sig: Option<String>,
 }
 
 #[derive(Default)]
@@ -66,8 +68,12 @@ impl Sections {
         self.innermost().role
     }
 
-    pub fn context(&self) -> &Context {
-        &self.innermost().context
+    /// Gives `entry` the section, the component and the SIG that it stands under.
+    pub fn place(&self, entry: &mut Entry) {
+        let section = self.innermost();
+        entry.section.clone_from(&section.path);
+        entry.component.clone_from(&section.component);
+        entry.sigs.extend(section.sig.clone().filter(|sig| !entry.sigs.contains(sig)));
     }
 
     pub fn innermost_name(&self) -> &str {
@@ -94,35 +100,22 @@ impl Sections {
         if role == Role::Downloads {
             return self.open.push(Section { level, role, ..self.innermost().clone() });
         }
-        let says = |phrases: &[&str]| phrases.iter().any(|phrase| lower.contains(phrase));
         let outer = self.innermost();
         let mut section = Section { level, role, ..outer.clone() };
         section.is_about_dependencies |= lower.contains("dependenc");
         section.is_about_security |= lower.contains("security");
 
-        let context = &mut section.context;
-        context.path = Some(context.path.as_ref().map_or_else(|| name.clone(), |path| format!("{path} > {name}")));
-        let is_breaking = says(BREAKING_PHRASES) && !says(NOT_BREAKING_PHRASES);
-        context.is_breaking |= is_breaking;
-        let sig = ["SIG ", "SIG-"]
-            .iter()
-            .find_map(|prefix| strip_prefix_any_case(&name, prefix))
-            .filter(|sig| words(sig).count() <= 3);
+        section.path =
+            Some(outer.path.as_ref().map_or_else(|| name.clone(), |path| [path, SECTION_SEPARATOR, &name].concat()));
+        // Under the parent item `tf.lite`, "C API" is still part of that component.
+        let is_within_a_component =
+            outer.level == PARENT_LEVEL && outer.component.as_ref().is_some_and(|name| outer.name.starts_with(name));
         match meaning(&lower) {
-            // What is listed as a known issue is not fixed, whatever its words.
-            _ if says(KNOWN_ISSUE_PHRASES) => context.kind = Some(Kind::Other),
-            _ if sig.is_some() => context.sig = sig.map(sig_name),
-            Meaning::Kind(_) if outer.is_about_dependencies && context.kind == Some(Kind::Dependency) => {}
-            Meaning::Kind(kind) => context.kind = Some(kind),
-            Meaning::Mixed => context.kind = None,
-            // Under `tf.lite`, "C API" is still part of that component.
-            Meaning::Subject
-                if outer.level == PARENT_LEVEL
-                    && outer.context.component.as_ref().is_some_and(|name| outer.name.starts_with(name)) => {}
-            Meaning::Subject if !is_breaking && section.role == Role::Notes => {
-                context.component = Some(subject(&name).to_owned())
+            Meaning::Sig => section.sig = Some(sig_name(&name)),
+            Meaning::Subject if !is_within_a_component && !is_breaking(&lower) && role == Role::Notes => {
+                section.component = Some(subject(&name).to_owned());
             }
-            Meaning::Subject | Meaning::Nothing => {}
+            _ => {}
         }
         section.name = name;
         self.open.push(section);
@@ -131,9 +124,7 @@ impl Sections {
 
 /// `CLI` for "CLI changes".
 fn subject(name: &str) -> &str {
-    name.rsplit_once(' ')
-        .filter(|(_, last)| is_one_of(last, &["changes", "improvements", "updates"]))
-        .map_or(name, |(subject, _)| subject)
+    name.rsplit_once(' ').filter(|(_, last)| is_one_of(last, SUBJECT_ENDINGS)).map_or(name, |(subject, _)| subject)
 }
 
 fn role_of(name: &str, inherited: Role) -> Role {

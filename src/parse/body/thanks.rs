@@ -1,10 +1,10 @@
 //! People who are thanked for a whole release.
 
 use super::section::Role;
-use crate::parse::credits::{handles_in, is_any_name, is_verb};
+use crate::parse::credits::{handles_in, is_any_name};
 use crate::parse::outline::Block;
 use crate::parse::text::{collapsed, is_one_of, starts_with_one_of, words};
-use crate::parse::vocabulary::THANKS_WORDS;
+use crate::parse::vocabulary::{THANKS_WORDS, is_verb};
 
 const MAX_NAME_WORDS: usize = 5;
 

@@ -1,9 +1,8 @@
-//! Reads what an entry's text says about itself: who, which references, which SIGs, what kind.
+//! Reads what an entry's text says about itself: who made it, its references and its SIGs.
 
 mod bounds;
 mod credit;
 mod habits;
-mod kinds;
 mod people;
 mod refs;
 mod spelling;
@@ -13,7 +12,6 @@ use rustc_hash::FxHashSet;
 
 pub use self::credit::{Scan, scan};
 pub use self::habits::Habits;
-pub use self::kinds::{Context, classify, is_verb};
 pub use self::people::{is_any_name, is_full_name};
 use self::refs::Standing;
 pub use self::refs::{cves_in, is_hash};

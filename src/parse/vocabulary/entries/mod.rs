@@ -1,0 +1,9 @@
+//! The words of sections, entries and credits.
+
+mod credits;
+mod kinds;
+mod sections;
+
+pub use self::credits::*;
+pub use self::kinds::*;
+pub use self::sections::*;

@@ -1,0 +1,122 @@
+//! The words of section names, and of text that is no entry.
+
+use crate::model::Kind;
+
+/// The kind that a word in a section's name, or a tag such as `[BUGFIX]`, stands for.
+pub fn kind_of_word(word: &str) -> Option<Kind> {
+    Some(match word {
+        "security" | "vulnerabilities" | "sicherheit" | "セキュリティ" | "安全" | "безопасность" => {
+            Kind::Security
+        }
+        "performance" | "perf" | "optimizations" | "optimisations" | "optimization" | "speed" | "性能优化" => {
+            Kind::Performance
+        }
+        "documentation" | "docs" | "doc" | "documented" | "examples" | "dokumentation" | "ドキュメント" | "文档" => {
+            Kind::Docs
+        }
+        "test" | "tests" | "testing" | "テスト" | "测试" => Kind::Test,
+        "dependencies" | "dependency" | "deps" | "prereqs" | "prerequisites" | "依赖" => Kind::Dependency,
+        "deprecated" | "deprecation" | "deprecations" | "deprecate" | "非推奨" | "废弃" | "弃用" => {
+            Kind::Deprecation
+        }
+        "removed" | "removal" | "removals" | "remove" | "entfernt" | "削除" | "移除" | "удалено" => {
+            Kind::Removal
+        }
+        "fix"
+        | "fixed"
+        | "fixes"
+        | "bug"
+        | "bugs"
+        | "bugfix"
+        | "bugfixes"
+        | "regression"
+        | "regressions"
+        | "hotfix"
+        | "korrekturen"
+        | "fehlerbehebungen"
+        | "behoben"
+        | "corrections"
+        | "corregido"
+        | "修正"
+        | "修复"
+        | "バグ修正"
+        | "问题修复"
+        | "исправлено"
+        | "исправления" => Kind::Fix,
+        "api" | "apis" => Kind::Api,
+        "added" | "add" | "additions" | "feature" | "features" | "feat" | "enhancement" | "enhancements" | "neu"
+        | "hinzugefügt" | "ajouts" | "añadido" | "追加" | "新機能" | "新增" | "新特性" | "新功能" | "добавлено" => {
+            Kind::Feature
+        }
+        "cleanup" | "cleanups" | "refactor" | "refactoring" | "refactored" | "chore" | "chores" | "internal"
+        | "internals" | "maintenance" | "housekeeping" | "ci" | "build" | "infrastructure" | "flake" | "trivial"
+        | "refactors" => Kind::Cleanup,
+        "changed" | "improved" | "improvement" | "improvements" | "updated" | "revert" | "reverts" | "geändert"
+        | "変更" | "优化" | "изменено" => Kind::Change,
+        _ => return None,
+    })
+}
+/// When a section's name has words of several kinds, as "Security fixes" does, the first of these wins.
+pub const KIND_PRECEDENCE: &[Kind] = &[
+    Kind::Security,
+    Kind::Performance,
+    Kind::Docs,
+    Kind::Test,
+    Kind::Dependency,
+    Kind::Deprecation,
+    Kind::Removal,
+    Kind::Fix,
+    Kind::Api,
+    Kind::Cleanup,
+    Kind::Feature,
+    Kind::Change,
+];
+/// Words of a section's name that name neither a kind nor a component.
+pub const SECTION_FILLERS: &[&str] = &[
+    "additional", "behavior", "behavioral", "behaviour", "by", "change", "changelog", "changes", "closed", "code",
+    "details", "external", "failing", "following", "general", "highlights", "implemented", "important", "includes",
+    "information", "issues", "kind", "major", "merged", "minor", "misc", "miscellaneous", "new", "notable", "note",
+    "notes", "other", "others", "patch", "pull", "release", "requests", "s", "since", "summary", "the", "themes",
+    "this", "to", "uncategorized", "unchanged", "unstable", "update", "updates", "upgrades", "various", "what",
+];
+pub const BREAKING_PHRASES: &[&str] = &[
+    "breaking", "incompatib", "action required", "actions required", "urgent upgrade", "before upgrading",
+    "before you upgrade", "破坏性", "非兼容", "破壊的",
+];
+pub const NOT_BREAKING_PHRASES: &[&str] = &[
+    "non-breaking", "non breaking", "nonbreaking", "no breaking", "not breaking", "no action required",
+    "fixed incompatib", "resolved incompatib",
+];
+pub const KNOWN_ISSUE_PHRASES: &[&str] =
+    &["known issue", "known bug", "known caveat", "known problem", "known limitation"];
+pub const DOWNLOAD_HEADINGS: &[&str] = &["downloads", "table of contents", "checksums", "previous releases included"];
+pub const THANKS_WORDS: &[&str] =
+    &["thanks", "thank", "contributors", "committers", "credits", "acknowledgements", "acknowledgments"];
+
+/// A section whose name ends in one of these has that kind, though other words stand before it.
+pub const KIND_ENDINGS: &[&str] = &["fixes", "bugfixes", "features", "deprecations", "documentation"];
+/// Kinds whose words also name parts of a project, as in "API and API server".
+pub const SUBJECT_KINDS: &[Kind] = &[Kind::Api, Kind::Test, Kind::Cleanup];
+/// A section with one of these in its name is no part of the project.
+pub const NOT_SUBJECT_WORDS: &[&str] = &["notes", "changelog", "since"];
+/// These follow a component in a section's name, as in "CLI changes".
+pub const SUBJECT_ENDINGS: &[&str] = &["changes", "improvements", "updates"];
+pub const AND_WORDS: &[&str] = &["and", "or", "und"];
+/// In "Other (Cleanup or Flake)", only the words in brackets tell the kind.
+pub const CATCH_ALL_PREFIX: &str = "other (";
+/// A line that starts so is an entry, though its words could name a section: "Fix tests".
+pub const COMMAND_VERBS: &[&str] = &["add", "fix", "remove", "update", "improve"];
+/// A section called so, with a short name after it, holds the work of a special interest group.
+pub const SIG_PREFIXES: &[&str] = &["sig ", "sig-"];
+
+/// An entry that says only this, or starts so and is short, says nothing.
+pub const EMPTY_NOTES: &[&str] = &[
+    "nothing has changed", "no notable changes", "no changes", "no change", "nothing yet", "no significant changes",
+    "no unreleased changes", "nothing changed",
+];
+pub const PLACEHOLDERS: &[&str] = &["none", "n/a", "tbd", "tba", "todo", "nothing", "empty"];
+/// A paragraph that starts so only points somewhere else.
+pub const POINTERS: &[&str] = &[
+    "see ", "please see ", "please refer ", "refer to ", "full changelog", "full diff", "full set of changes",
+    "for details", "for more ", "for a full", "for the full", "compare ", "release notes ", "read the ",
+];
