@@ -96,7 +96,14 @@ named_enum!(
     KindSource { Correction = "correction", Section = "section", Tag = "tag", Text = "text", #[default] None = "none" }
 );
 
-named_enum!(RefKind { Pr = "pr", Issue = "issue", Cve = "cve", Commit = "commit" });
+named_enum!(RefKind { Pr = "pr", Issue = "issue", Cve = "cve", Commit = "commit", Advisory = "advisory" });
+
+impl RefKind {
+    /// A CVE id, or the id of an advisory in another database.
+    pub fn is_advisory(self) -> bool {
+        matches!(self, Self::Cve | Self::Advisory)
+    }
+}
 
 named_enum!(
     #[derive(Default)]

@@ -1,10 +1,10 @@
-//! A section headed by a CVE id, which is one entry.
+//! A section headed by the id of a security advisory, which is one entry.
 
 use super::Body;
 use super::items::Node;
 use super::section::Sections;
-use crate::model::{Entry, Kind, KindSource, RefKind};
-use crate::parse::credits::cves_in;
+use crate::model::{Entry, Kind, KindSource};
+use crate::parse::credits::advisories_in;
 use crate::parse::outline::Block;
 use crate::parse::text::starts_with_one_of;
 use crate::parse::title::dotted_number;
@@ -19,14 +19,14 @@ enum VersionList {
 /// `blocks` starts at a heading. Gives the entry and the number of blocks that it takes.
 pub fn read(body: &Body, blocks: &[&Block], sections: &Sections) -> Option<(Entry, usize)> {
     let (heading, level) = (blocks[0], blocks[0].heading_level()?);
-    let own_cves = cves_in(heading.text());
-    if own_cves.is_empty() || !(starts_with_cve(heading) || sections.is_within_security()) {
+    let own_ids = advisories_in(heading.text());
+    if own_ids.is_empty() || !(starts_with_an_id(heading) || sections.is_within_security()) {
         return None;
     }
     // Within a security section, "Am I vulnerable?" belongs to the advisory even at its own level.
     let ends_it = |block: &Block| {
         block.heading_level().is_some_and(|own| {
-            own < level || starts_with_cve(block) || (own == level && !sections.is_within_security())
+            own < level || starts_with_an_id(block) || (own == level && !sections.is_within_security())
         })
     };
     let taken = 1 + blocks[1..].iter().take_while(|block| !ends_it(block)).count();
@@ -44,8 +44,8 @@ pub fn read(body: &Body, blocks: &[&Block], sections: &Sections) -> Option<(Entr
     }
     let mut entry = body.entry(&nodes, sections)?;
     entry.raw = body.source[heading.range.start..blocks[taken - 1].range.end].trim().to_owned();
-    for found in entry.refs.iter_mut().filter(|found| found.kind == RefKind::Cve) {
-        found.is_own = own_cves.contains(&found.key);
+    for found in entry.refs.iter_mut().filter(|found| found.kind.is_advisory()) {
+        found.is_own = own_ids.iter().any(|own| own.key == found.key);
     }
     Some((
         Entry { kind: Kind::Security, kind_source: KindSource::Section, component: None, fixed_versions, ..entry },
@@ -53,8 +53,9 @@ pub fn read(body: &Body, blocks: &[&Block], sections: &Sections) -> Option<(Entr
     ))
 }
 
-fn starts_with_cve(heading: &Block) -> bool {
-    starts_with_one_of(heading.text().trim_start_matches(['[', '(']), &["CVE-"])
+fn starts_with_an_id(heading: &Block) -> bool {
+    let text = heading.text().trim_start_matches(['[', '(']);
+    advisories_in(text).first().is_some_and(|first| starts_with_one_of(text, &[&first.key]))
 }
 
 fn list_named(text: &str) -> Option<VersionList> {

@@ -1,5 +1,6 @@
 //! Reads what an entry's text says about itself: who made it, its references and its SIGs.
 
+mod advisories;
 mod bounds;
 mod credit;
 mod habits;
@@ -10,11 +11,12 @@ mod tokens;
 
 use rustc_hash::FxHashSet;
 
+pub use self::advisories::advisories_in;
 pub use self::credit::{Scan, scan};
 pub use self::habits::Habits;
 pub use self::people::{is_any_name, is_full_name};
 use self::refs::Standing;
-pub use self::refs::{cves_in, is_hash};
+pub use self::refs::is_hash;
 use super::outline::Rich;
 use crate::model::{Entry, Ref, RefKind};
 
@@ -41,7 +43,7 @@ pub fn entry(leaves: &[Leaf], habits: &Habits) -> Entry {
     // Only the references that stand in the most telling place name the entry.
     let own = found().map(|found| found.standing).max().filter(|&best| best > Standing::Mentioned);
     let mut refs: Vec<Ref> = found().map(|found| found.resolve(habits, Some(found.standing) == own)).collect();
-    refs.extend(cves_in(&text).into_iter().map(refs::cve));
+    refs.extend(advisories_in(&text));
     refs.sort_by_key(|found| !found.is_own);
     keep_first(&mut refs, |found| (found.kind == RefKind::Commit, found.repo.clone(), found.key.clone()));
     let ticket = scans().next().and_then(|first| first.ticket.clone());

@@ -1,4 +1,4 @@
-//! References to pull requests, issues, commits and CVEs, as text and as URLs.
+//! References to pull requests, issues and commits, as text and as URLs.
 
 use super::Habits;
 use crate::model::{Ref, RefKind};
@@ -115,21 +115,4 @@ pub fn is_ticket(word: &str) -> bool {
         && tracker.bytes().all(|b| b.is_ascii_uppercase() || b.is_ascii_digit());
     is_number(number)
         && (tracker == "bpo" || (is_capitals && (2..=12).contains(&tracker.len()) && !NOT_TRACKERS.contains(&tracker)))
-}
-
-pub fn cves_in(text: &str) -> Vec<String> {
-    let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
-    let after_dashes = memchr::memchr_iter(b'-', text.as_bytes())
-        .filter(|&at| at >= 3 && text.as_bytes()[at - 3..at].eq_ignore_ascii_case(b"cve"));
-    let id = |at: usize| {
-        let rest = &text[at + 1..];
-        let serial = digits(rest.get(4..).filter(|_| digits(rest) == 4)?.strip_prefix('-')?);
-        (serial >= 4).then(|| format!("CVE-{}", &rest[..5 + serial]))
-    };
-    after_dashes.filter_map(id).collect()
-}
-
-pub fn cve(key: String) -> Ref {
-    let url = Some(format!("https://www.cve.org/CVERecord?id={key}"));
-    Ref { kind: RefKind::Cve, repo: None, key, url, is_own: true }
 }

@@ -52,3 +52,5 @@ pub const NOT_TRACKERS: &[&str] = &[
     "AES", "AGPL", "ARM", "BSD", "CRC", "CVE", "CWE", "ECMA", "EUC", "FIPS", "GPL", "HTTP", "IEEE", "ISO", "JDK",
     "JEP", "JSR", "KEP", "LGPL", "PEP", "PKCS", "RFC", "RSA", "SHA", "SHA2", "SHA3", "TLS", "UCS", "UTC", "UTF", "X86",
 ];
+/// Databases of security advisories whose ids go on with a year and a serial number.
+pub const DATED_ADVISORY_PREFIXES: &[&str] = &["CVE", "RUSTSEC", "PYSEC", "GO", "HSEC"];
