@@ -17,7 +17,7 @@ pub struct Remote(pub(super) Address);
 
 #[derive(Clone)]
 pub(super) enum Address {
-    File { url: Url, credentials: Option<Credentials> },
+    Url { url: Url, credentials: Option<Credentials> },
     GitHub { owner: String, repository: String },
 }
 
@@ -37,15 +37,36 @@ impl Remote {
     /// What is stored and shown. It has no secrets, so it also stays the same when they are replaced.
     pub fn locator(&self) -> String {
         match &self.0 {
-            Address::File { url, .. } => mask_secret_parameters(url).into(),
+            Address::Url { url, .. } => mask_secret_parameters(url).into(),
             Address::GitHub { owner, repository } => format!("github:{owner}/{repository}"),
+        }
+    }
+
+    /// Whether both ask for the same thing. Two URLs can share a locator and still differ in a masked parameter.
+    pub fn is_same_request(&self, other: &Remote) -> bool {
+        match (&self.0, &other.0) {
+            (Address::Url { url, .. }, Address::Url { url: other, .. }) => url == other,
+            _ => self.locator() == other.locator(),
+        }
+    }
+
+    /// Whether this is a `github:` source, or a URL of the same list in GitHub's API or one like it.
+    pub fn is_release_list(&self) -> bool {
+        matches!(self.0, Address::GitHub { .. }) || forge::is_release_list(&self.path_segments())
+    }
+
+    /// Without the port. For a `github:` source it is `github.com`, whichever server answers for it.
+    pub fn host(&self) -> &str {
+        match &self.0 {
+            Address::Url { url, .. } => url.host_str().unwrap_or_default(),
+            Address::GitHub { .. } => "github.com",
         }
     }
 
     /// The repository's name, for a `github:` source or the URL of a file on a forge.
     pub fn repository_name(&self) -> Option<String> {
         match &self.0 {
-            Address::File { url, .. } => forge::repository_name(url.host_str()?, &self.path_segments()),
+            Address::Url { .. } => forge::repository_name(self.host(), &self.path_segments()),
             Address::GitHub { repository, .. } => Some(repository.clone()),
         }
     }
@@ -53,7 +74,7 @@ impl Remote {
     /// The decoded segments of the path that are not empty. The last is the file's name.
     pub fn path_segments(&self) -> Vec<String> {
         match &self.0 {
-            Address::File { url, .. } => url
+            Address::Url { url, .. } => url
                 .path()
                 .split('/')
                 .filter(|segment| !segment.is_empty())
@@ -98,7 +119,7 @@ fn parse_url(spec: &str, after_scheme: &str) -> Result<Address> {
     }
     url.set_fragment(None);
     let credentials = Credentials::take_from(&mut url);
-    Ok(Address::File { url, credentials })
+    Ok(Address::Url { url, credentials })
 }
 
 /// `me:12/34@example.org` is a valid URL of the host `me`, whose port and path would show the password.
@@ -111,10 +132,11 @@ fn has_password_taken_for_port(after_slashes: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use proptest::proptest;
+    use proptest::prelude::*;
 
     use super::*;
     use crate::error::ErrorKind;
+    use crate::fuzzing::seeded;
 
     fn remote(spec: &str) -> Remote {
         Remote::parse(spec).unwrap().unwrap()
@@ -172,11 +194,34 @@ mod tests {
         assert_eq!(remote.path_segments(), ["demo@2", "release notes.md"]);
     }
 
+    #[test]
+    fn urls_with_one_locator_are_one_request_only_if_their_parameters_agree() {
+        let [lamp, horn] = ["lamp", "horn"].map(|key| remote(&format!("https://example.org/NEWS?key={key}")));
+        assert_eq!(lamp.locator(), horn.locator());
+        assert!(!lamp.is_same_request(&horn));
+        assert!(lamp.is_same_request(&remote("https://me:hunter2@EXAMPLE.org/NEWS?key=lamp#top")));
+        assert!(remote("github:acme/demo").is_same_request(&remote("github:acme/demo.git")));
+        assert!(!remote("github:acme/demo").is_same_request(&lamp));
+    }
+
     proptest! {
+        #![proptest_config(seeded(256))]
+
         #[test]
-        fn no_source_panics(spec in "(https?://|github:)([:/@?#%&=.a1]|\\PC){0,30}") {
-            if let Some(Ok(remote)) = Remote::parse(&spec) {
-                let _ = (remote.locator(), remote.repository_name());
+        fn a_password_is_refused_or_hidden_whatever_signs_it_has(before in "[:/@?#%&=.a1]{0,4}", after in "[:/@?#%&=.a1]{0,4}") {
+            // After an `@` the rest could be a host and its path, so there is no telling that it is a password.
+            prop_assume!(!before.contains('@'));
+            let shown = match Remote::parse(&format!("https://me:{before}hunter2{after}@example.org/NEWS")).unwrap() {
+                Ok(remote) => remote.locator(),
+                Err(error) => error.message,
+            };
+            prop_assert!(!shown.contains("hunter2"), "{shown}");
+        }
+
+        #[test]
+        fn a_locator_names_the_source_that_it_was_made_from(spec in "(https?://[a1.]{1,3}|github:[a1.]{1,3}/a)[:/@?#%&=.a1é]{0,12}") {
+            if let Some(Ok(first)) = Remote::parse(&spec) {
+                prop_assert!(remote(&first.locator()).is_same_request(&first));
             }
         }
     }

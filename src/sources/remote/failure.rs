@@ -5,21 +5,31 @@ use std::io::{self, ErrorKind};
 use humantime::format_duration;
 use ureq::Timeout;
 use ureq::http::StatusCode;
+use url::Origin;
 
-use super::limits::{CONNECT_TIMEOUT, REQUEST_TIMEOUT, SILENCE_TIMEOUT};
+use super::back_off::BackOff;
+use super::limits::{CONNECT_TIMEOUT, REQUEST_TIMEOUT, RETRY_PAUSES, SILENCE_TIMEOUT};
 use crate::error::Error;
 
 const CERTIFICATE_HINT: &str = "to trust a private authority, add it to the system's certificates or set SSL_CERT_FILE";
 
+#[derive(Debug)]
 pub enum Failure {
-    /// Worth another try in a moment.
-    Passing(String),
-    Lasting(Error),
+    /// The connection broke, in the way that the words say.
+    CutOff(&'static str),
+    /// A 5xx.
+    ServerError(StatusCode),
+    /// The server at this origin wants no requests for now.
+    BackOff(Origin, BackOff),
+    /// Any other status that brings no content.
+    Refused(StatusCode),
+    NoReleaseList,
+    Other(Error),
 }
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self::Lasting(error)
+        Self::Other(error)
     }
 }
 
@@ -28,7 +38,7 @@ impl Failure {
         let peer = if has_proxy { "the proxy" } else { "the server" };
         let message = match error {
             ureq::Error::Io(error) if is_dropped(&error) => {
-                return Self::Passing("the connection was dropped before an answer came".to_owned());
+                return Self::CutOff("the connection was dropped before an answer came");
             }
             ureq::Error::Io(error) => match error.get_ref().and_then(|cause| cause.downcast_ref()) {
                 Some(cause) => describe_tls(cause),
@@ -50,18 +60,32 @@ impl Failure {
     pub fn of_body(error: io::Error) -> Self {
         match ureq::Error::from(error) {
             ureq::Error::Timeout(timeout) => Error::failed(describe_timeout(timeout)).into(),
-            _ => Self::Passing("the answer was cut off or damaged".to_owned()),
+            _ => Self::CutOff("the answer was cut off or damaged"),
         }
+    }
+
+    /// The `hint` says what the user can do about it.
+    pub fn into_error(self, hint: Option<&str>) -> Error {
+        let after_retries = |what: &str| Error::failed(format!("{what} (tried {} times)", RETRY_PAUSES.len() + 1));
+        let mut error = match self {
+            Self::CutOff(how) => after_retries(how),
+            Self::ServerError(status) => after_retries(&describe_status(status)),
+            Self::BackOff(_, back_off) => Error::try_later(back_off.message()),
+            Self::Refused(status) => Error::failed(describe_status(status)),
+            Self::NoReleaseList => Error::failed("the answer is not a JSON list of releases"),
+            Self::Other(error) => error,
+        };
+        error.message.extend(hint.into_iter().flat_map(|hint| ["; ", hint]));
+        error
     }
 }
 
-pub fn describe_status(status: StatusCode) -> String {
-    format!("the server answered {} {}", status.as_u16(), status.canonical_reason().unwrap_or("(unknown status)"))
+pub fn too_large(max_size: u64) -> Error {
+    Error::failed(format!("larger than {max_size} bytes; raise --max-size to read it"))
 }
 
-pub fn status_error(status: StatusCode, hint: Option<&str>) -> Error {
-    let answer = describe_status(status);
-    Error::failed(hint.map_or_else(|| answer.clone(), |hint| format!("{answer}; {hint}")))
+fn describe_status(status: StatusCode) -> String {
+    format!("the server answered {} {}", status.as_u16(), status.canonical_reason().unwrap_or("(unknown status)"))
 }
 
 fn is_dropped(error: &io::Error) -> bool {

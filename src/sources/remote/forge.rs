@@ -1,6 +1,13 @@
-//! Finds the repository in the URL of a file on GitHub, GitLab, Gitea and their like.
+//! Reads the URLs of GitHub, GitLab, Gitea and their like. They are often self-hosted, so the shape of a path decides
+//! rather than the host.
 
-/// Forges are often self-hosted, so the shape of the path decides rather than the host.
+/// Whether this is the path of a repository's releases in the API.
+pub fn is_release_list(segments: &[String]) -> bool {
+    let segments: Vec<&str> = segments.iter().map(String::as_str).collect();
+    matches!(segments[..], [.., "repos", _, _, "releases"] | [.., "repositories", _, "releases"])
+}
+
+/// The repository that the file at this path lies in.
 pub fn repository_name(host: &str, segments: &[String]) -> Option<String> {
     let segments: Vec<&str> = segments.iter().map(String::as_str).collect();
     let name = match segments[..] {

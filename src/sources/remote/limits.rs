@@ -13,11 +13,14 @@ pub const SOURCE_TIMEOUT: Duration = Duration::from_mins(15);
 /// The pause before each retry. They are short, as a scheduled run comes round again anyway.
 pub const RETRY_PAUSES: [Duration; 3] =
     [Duration::from_millis(250), Duration::from_millis(500), Duration::from_millis(1250)];
+/// The longest that a 503's `Retry-After` is waited for. A server that wants longer is left to the next run.
+pub const MAX_RETRY_AFTER: Duration = Duration::from_secs(10);
 
 pub const MAX_REDIRECTS: usize = 10;
 
-/// The most that GitHub allows.
-pub const RELEASES_PER_PAGE: usize = 100;
+/// Releases a page, in the order that they are tried. The first is the most that GitHub allows.
+pub const PAGE_SIZES: [usize; 4] = [100, 25, 5, 1];
 /// Twice the longest list that GitHub serves.
-pub const MAX_PAGES: usize = 200;
-pub const MAX_RELEASES: usize = MAX_PAGES * RELEASES_PER_PAGE;
+pub const MAX_RELEASES: usize = 20_000;
+/// The asset lists and other fields of one page that are not kept.
+pub const MAX_SKIPPED_BYTES: u64 = 256 << 20;

@@ -1,6 +1,7 @@
 //! Sources on the network: a file at a URL, or the releases of a GitHub repository.
 
 mod address;
+mod back_off;
 mod credentials;
 mod failure;
 mod file;
@@ -11,16 +12,18 @@ mod http;
 mod limits;
 mod link;
 mod proxy;
-mod rate_limit;
-mod releases;
+mod release_list;
+mod release_page;
 mod transport;
 
 use std::env;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use address::Address;
 pub use address::Remote;
+use failure::Failure;
 use github::GitHub;
+use http::Requests;
 use transport::Transport;
 
 /// One serves a whole run, so that a rate limit met by one source spares the server the others.
@@ -51,8 +54,14 @@ impl Client {
     /// `etag` is what an earlier [`Fetched::Changed`] gave. Errors leave it to the caller to name the source.
     pub fn fetch(&self, remote: &Remote, etag: Option<&str>, max_size: u64) -> Result<Fetched> {
         match &remote.0 {
-            Address::File { url, credentials } => {
-                file::fetch(&self.transport, url, credentials.as_ref(), etag, max_size)
+            Address::Url { url, credentials } => {
+                let requests = |accept| Requests::new(&self.transport, credentials.as_ref(), accept);
+                let fetched = if remote.is_release_list() {
+                    release_list::fetch(requests(release_list::MEDIA_TYPE), url, etag, max_size)
+                } else {
+                    file::fetch(requests(file::MEDIA_TYPE), url, etag, max_size)
+                };
+                fetched.map_err(|failure| explain_for_url(failure, credentials.is_some()))
             }
             Address::GitHub { owner, repository } => {
                 let github = self.github.as_ref().map_err(Clone::clone)?;
@@ -60,6 +69,19 @@ impl Client {
             }
         }
     }
+}
+
+fn explain_for_url(failure: Failure, has_password: bool) -> Error {
+    let hint = match &failure {
+        Failure::Refused(status) => match status.as_u16() {
+            401 | 403 if has_password => Some("check the user name and password in the URL"),
+            401 | 403 => Some("if it needs a password, use https://USER:PASSWORD@HOST/PATH"),
+            404 | 410 => Some("check the URL; a private file may also need a token or password"),
+            _ => None,
+        },
+        _ => None,
+    };
+    failure.into_error(hint)
 }
 
 /// The first of these environment variables that is not blank, with its name.

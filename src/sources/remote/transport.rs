@@ -1,4 +1,4 @@
-//! What the requests of one run share: connections, TLS, proxies and the rate limits met so far.
+//! What the requests of one run share: connections, TLS, proxies and the servers that want no more requests.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
@@ -7,9 +7,10 @@ use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Proxy};
 use url::{Origin, Url};
 
+use super::back_off::BackOff;
 use super::limits::{CONNECT_TIMEOUT, REQUEST_TIMEOUT, SILENCE_TIMEOUT};
 use super::proxy::{self, NoProxy};
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 const USER_AGENT: &str = concat!(env!("CARGO_PKG_NAME"), "/", env!("CARGO_PKG_VERSION"));
 
@@ -18,7 +19,7 @@ pub struct Transport {
     for_http: Result<Agent>,
     for_https: Result<Agent>,
     no_proxy: NoProxy,
-    rate_limits: Mutex<HashMap<Origin, Error>>,
+    back_offs: Mutex<HashMap<Origin, BackOff>>,
 }
 
 impl Transport {
@@ -28,7 +29,7 @@ impl Transport {
             for_http: proxy::from_env(proxy::HTTP_VARIABLES).map(new_agent),
             for_https: proxy::from_env(proxy::HTTPS_VARIABLES).map(new_agent),
             no_proxy: NoProxy::from_env(),
-            rate_limits: Mutex::default(),
+            back_offs: Mutex::default(),
         }
     }
 
@@ -40,13 +41,14 @@ impl Transport {
         agent.as_ref().map_err(Clone::clone)
     }
 
-    pub fn rate_limit_at(&self, url: &Url) -> Option<Error> {
-        self.rate_limits.lock().ok()?.get(&url.origin()).cloned()
+    pub fn back_off_at(&self, server: &Origin) -> Option<BackOff> {
+        self.back_offs.lock().ok()?.get(server).cloned()
     }
 
-    pub fn remember_rate_limit(&self, url: &Url, error: &Error) {
-        if let Ok(mut rate_limits) = self.rate_limits.lock() {
-            rate_limits.insert(url.origin(), error.clone());
+    /// Holds for the rest of the run, since asking on can get a token banned.
+    pub fn stay_away_from(&self, server: &Origin, back_off: &BackOff) {
+        if let Ok(mut back_offs) = self.back_offs.lock() {
+            back_offs.insert(server.clone(), back_off.clone());
         }
     }
 }

@@ -151,6 +151,77 @@ fn a_rate_limit_says_when_it_resets_and_ends_the_requests() {
 }
 
 #[test]
+fn a_secondary_rate_limit_ends_the_requests() {
+    let api = Server::start(|_| {
+        let body = json!({"message": "You are past a secondary rate limit."}).to_string();
+        Reply::status(403).header("x-ratelimit-remaining", "4000").body(body)
+    });
+    ingest(&Sandbox::new(), &api, &[], &["github:acme/other"]).fails(75).says("rate limit");
+    assert_eq!(api.requests().len(), 1);
+}
+
+#[test]
+fn a_gateway_timeout_on_any_page_is_met_with_smaller_pages() {
+    let api = Server::start(|request| match request.target.split_once('?').unwrap().1 {
+        "per_page=100" => first_page("?per_page=100&page=2"),
+        "per_page=5" => first_page("?per_page=5&page=2"),
+        "per_page=5&page=2" => page("v1.0.0", "Add the list"),
+        _ => Reply::status(504),
+    });
+    let sandbox = Sandbox::new();
+    ingest(&sandbox, &api, &[], &[]).ok();
+    assert_eq!(notes(&sandbox), BOTH);
+    assert_eq!(api.requests().len(), 5);
+}
+
+#[test]
+fn a_gateway_timeout_at_every_page_size_is_a_failure() {
+    let api = Server::start(|_| Reply::status(504));
+    ingest(&Sandbox::new(), &api, &[], &[]).fails(1).says("504");
+    assert!(api.requests().last().unwrap().target.ends_with("?per_page=1"));
+}
+
+#[test]
+fn notes_count_towards_the_size_limit_and_assets_do_not() {
+    let api = Server::start(|request| {
+        let mut heavy = release("v1.0.0", "Add the list");
+        heavy[if request.index == 0 { "assets" } else { "body" }] = json!("a".repeat(5000));
+        Reply::ok(json!([heavy]).to_string())
+    });
+    let sandbox = Sandbox::new();
+    ingest(&sandbox, &api, &[], &["--max-size", "1000"]).ok();
+    ingest(&sandbox, &api, &[], &["--max-size", "1000"]).fails(1).says("--max-size");
+    assert_eq!(notes(&sandbox), STORED);
+}
+
+#[test]
+fn a_page_that_was_cut_off_is_asked_for_again() {
+    let api = Server::start(|request| match request.index {
+        1 => Reply::ok(r#"[{"tag_name": "v1.0.0", "body": "* Add"#).cut_short(),
+        _ => two_pages(request),
+    });
+    let sandbox = Sandbox::new();
+    ingest(&sandbox, &api, &[], &[]).ok();
+    assert_eq!(notes(&sandbox), BOTH);
+}
+
+#[test]
+fn the_url_of_the_list_is_paged_from_its_start() {
+    let (api, sandbox) = (Server::start(two_pages), Sandbox::new());
+    let url = api.url(&format!("/api/v1/repos/acme/demo/releases?page=3&token={SECRET}&per_page=7"));
+    assert_keeps_secret(&sandbox, &sandbox.run(&["ingest", &url]).ok());
+    assert_eq!(notes(&sandbox), BOTH);
+    assert_eq!(sandbox.rows("SELECT name FROM projects"), ["demo"]);
+    assert_eq!(api.requests()[0].target, format!("/api/v1/repos/acme/demo/releases?token={SECRET}&per_page=100"));
+}
+
+#[test]
+fn one_page_of_a_list_at_any_other_url_is_refused() {
+    let api = Server::start(two_pages);
+    Sandbox::new().run(&["ingest", &api.url("/demo/releases.json")]).fails(1).says("only the first page");
+}
+
+#[test]
 fn failures_are_explained_without_the_token() {
     let broken_token = format!("{SECRET}\nmore");
     for (status, token, words) in [

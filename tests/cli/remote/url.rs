@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::sync::mpsc;
 use std::thread;
+use std::time::{Duration, Instant};
 
 use flate2::{Compression, write::GzEncoder};
 
@@ -50,7 +51,7 @@ fn redirects_have_a_limit_and_stay_on_http() {
 }
 
 #[test]
-fn passing_faults_are_retried() {
+fn temporary_faults_are_retried() {
     let server = Server::start(|request| match request.index {
         0 => Reply::status(503),
         1 => Reply::hang_up(),
@@ -60,6 +61,25 @@ fn passing_faults_are_retried() {
     let sandbox = Sandbox::new();
     ingest(&sandbox, &file(&server)).ok();
     assert_eq!(notes(&sandbox), STORED);
+}
+
+#[test]
+fn an_unavailable_server_is_not_asked_again_before_its_time() {
+    let mut refused_at = None;
+    let server = Server::start(move |_| match refused_at.replace(Instant::now()) {
+        None => Reply::status(503).header("Retry-After", "1"),
+        Some(then) if then.elapsed() < Duration::from_secs(1) => Reply::status(400),
+        Some(_) => Reply::ok(CHANGELOG),
+    });
+    ingest(&Sandbox::new(), &file(&server)).ok();
+}
+
+#[test]
+fn a_server_that_is_unavailable_for_long_is_left_to_the_next_run() {
+    let server = Server::start(|_| Reply::status(503).header("Retry-After", "Fri, 01 Jan 2100 00:00:00 GMT"));
+    let outcome = Sandbox::new().run(&["ingest", &server.url("/lamp/NEWS"), &server.url("/horn/NEWS")]);
+    outcome.fails(75).says("try again after 2100-01-01 00:00:00 UTC");
+    assert_eq!(server.requests().len(), 1);
 }
 
 #[test]
