@@ -3,14 +3,20 @@
 mod csv;
 mod destination;
 mod document;
+mod feed;
 mod format;
+mod gathered;
 mod in_turn;
 mod json;
+mod list;
 mod markdown;
+mod page;
 mod pager;
 mod paths;
 mod presentation;
+mod spans;
 mod table;
+mod templates;
 mod text;
 mod xlsx;
 
@@ -23,6 +29,7 @@ use crate::value::Value;
 use destination::Destination;
 pub use document::{Document, Section};
 pub use format::Format;
+use gathered::Gatherer;
 pub use pager::is_paging;
 pub use presentation::Presentation;
 pub use text::printable;
@@ -97,11 +104,14 @@ impl Options {
     }
 
     fn notices_of_unused_flags(&self, format: Format) -> Vec<String> {
-        [("--delimiter", self.delimiter.is_some()), ("--bom", self.bom)]
-            .into_iter()
-            .filter(|&(_, is_given)| is_given && !matches!(format, Format::Csv | Format::Tsv))
-            .map(|(flag, _)| format!("{flag} has no effect here; it is for --format csv and tsv"))
-            .collect()
+        let is_csv = matches!(format, Format::Csv | Format::Tsv);
+        let flags = [
+            ("--delimiter", self.delimiter.is_some() && !is_csv, "csv and tsv"),
+            ("--bom", self.bom && !is_csv, "csv and tsv"),
+            ("--max-bytes", self.max_bytes.is_some() && format != Format::Markdown, "markdown"),
+        ];
+        let unused = flags.into_iter().filter(|&(_, is_unused, _)| is_unused);
+        unused.map(|(flag, _, formats)| format!("{flag} has no effect here; it is for --format {formats}")).collect()
     }
 }
 
@@ -166,10 +176,7 @@ impl Output {
             return Err(Error::usage("a terminal cannot show a workbook; write it to a file with -o FILE.xlsx"));
         }
         let (may_page, shows_notes) = (out.may_page(), format == Format::Table && out.is_terminal());
-        let writer: Box<dyn Writer> = match format {
-            Format::Xlsx => Box::new(xlsx::Xlsx::new(out, document, !options.no_header)),
-            _ => Box::new(in_turn::InTurn::new(out, format, options, document)),
-        };
+        let writer = start(out, format, options, document);
         let notices = options.notices_of_unused_flags(format);
         let has_sections = document.has_sections;
         Ok(Output { writer, format, has_sections, place, may_page, shows_notes, section: None, notices })
@@ -181,6 +188,9 @@ impl Output {
     }
 
     pub fn section(&mut self, section: &Section, columns: &[String]) -> Result<()> {
+        if self.format == Format::Atom && !section.presentation.is_feed() {
+            return Err(no_feed());
+        }
         self.section = self.has_sections.then(|| section.name.clone());
         self.writer.section(section, columns).map_err(|error| cannot_write(error, &self.place))
     }
@@ -202,12 +212,36 @@ impl Output {
 
     /// Puts the file in place or waits for the pager. Gives the notices for standard error.
     pub fn finish(self) -> Result<Vec<String>> {
+        if self.format == Format::Atom && self.has_sections && self.section.is_none() {
+            return Err(no_feed());
+        }
         let Output { writer, place, may_page, mut notices, .. } = self;
         match writer.finish(&mut notices).and_then(Destination::finish).map_err(|error| cannot_write(error, &place)) {
             Err(error) if !(may_page && error.kind == ErrorKind::PipeClosed) => Err(error),
             _ => Ok(notices),
         }
     }
+}
+
+fn start(out: Destination, format: Format, options: &Options, document: &Document) -> Box<dyn Writer> {
+    let (has_header, max_bytes) = (!options.no_header, options.max_bytes);
+    match format {
+        Format::Xlsx => Box::new(xlsx::Xlsx::new(out, document, has_header)),
+        Format::Html => Box::new(Gatherer::new(out, document, |gathered, _| page::render(gathered))),
+        Format::Atom => Box::new(Gatherer::new(out, document, |gathered, _| feed::render(gathered))),
+        Format::Markdown if document.has_sections || max_bytes.is_some() => {
+            Box::new(Gatherer::new(out, document, move |gathered, notices| {
+                Ok(markdown::render(gathered, has_header, max_bytes, notices))
+            }))
+        }
+        _ => Box::new(in_turn::InTurn::new(out, format, options, document)),
+    }
+}
+
+fn no_feed() -> Error {
+    Error::usage(
+        "this result has no feed to write as Atom; `digest` has one, and a report gets one with `-- @show feed`",
+    )
 }
 
 fn cannot_write(error: io::Error, place: &str) -> Error {

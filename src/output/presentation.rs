@@ -39,6 +39,10 @@ named_enum!(
         Filter = "filter",
         /// When a feed's entry last changed.
         Updated = "updated",
+        /// When what a feed's entry tells of came out.
+        Published = "published",
+        /// For programs only: a list leaves it out.
+        Hidden = "hidden",
     }
 );
 

@@ -82,6 +82,17 @@ pub fn is_on_a_scale(label: &str) -> bool {
     label.starts_with(|c: char| c.is_ascii_digit())
 }
 
+/// Whether the text has the shape of `YYYY-MM-DD`.
+pub fn is_day(text: &str) -> bool {
+    has_shape(text, "0000-00-00")
+}
+
+/// Each `0` in `shape` stands for any digit.
+pub fn has_shape(text: &str, shape: &str) -> bool {
+    let fits = |(byte, wanted): (u8, u8)| if wanted == b'0' { byte.is_ascii_digit() } else { byte == wanted };
+    text.len() == shape.len() && text.bytes().zip(shape.bytes()).all(fits)
+}
+
 /// A column's name as words: `new_authors` gives "new authors".
 pub fn as_label(column: &str) -> String {
     column.replace('_', " ")

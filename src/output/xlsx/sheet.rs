@@ -9,7 +9,7 @@ use rust_xlsxwriter::{
 use unicode_width::UnicodeWidthStr;
 
 use super::failures::io_error;
-use crate::output::text::{is_link, is_list, is_on_a_scale, plain};
+use crate::output::text::{has_shape, is_day, is_link, is_list, is_on_a_scale, plain};
 use crate::value::Value;
 
 // Excel's limits.
@@ -215,14 +215,7 @@ impl Sheet {
 
 /// A day, or a time in UTC, exactly as the store writes them.
 fn moment(text: &str) -> Option<ExcelDateTime> {
-    let has_shape = |shape: &str| {
-        let fits = |(byte, wanted): (u8, u8)| if wanted == b'0' { byte.is_ascii_digit() } else { byte == wanted };
-        text.len() == shape.len() && text.bytes().zip(shape.bytes()).all(fits)
-    };
-    ["0000-00-00", "0000-00-00T00:00:00Z"]
-        .into_iter()
-        .any(has_shape)
-        .then(|| ExcelDateTime::parse_from_str(text).ok())?
+    (is_day(text) || has_shape(text, "0000-00-00T00:00:00Z")).then(|| ExcelDateTime::parse_from_str(text).ok())?
 }
 
 /// No row takes more than this in a sheet's XML.

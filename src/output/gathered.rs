@@ -1,0 +1,136 @@
+//! A whole document in memory, for the formats that must see all of it before they write.
+
+use std::io::{self, Write};
+
+use super::text::{plain, printable};
+use super::{Document, Section, Writer};
+use crate::value::Value;
+
+/// No browser, feed reader or chat takes more.
+const MOST_ROWS: usize = 200_000;
+const MOST_BYTES: usize = 128 << 20;
+
+#[derive(Default)]
+pub struct Gathered {
+    pub document: Document,
+    pub notes: Vec<String>,
+    pub parts: Vec<Part>,
+}
+
+/// A section with its rows.
+pub struct Part {
+    pub section: Section,
+    pub columns: Vec<String>,
+    pub rows: Vec<Vec<Cell>>,
+    pub notes: Vec<String>,
+}
+
+pub struct Cell {
+    /// Printable, and empty for NULL.
+    pub text: String,
+    pub number: Option<f64>,
+}
+
+impl Gathered {
+    /// Without the optional sections that have nothing to say.
+    pub fn shown_parts(&self) -> impl Iterator<Item = &Part> {
+        self.parts
+            .iter()
+            .filter(|part| !(part.section.presentation.is_optional && part.rows.is_empty() && part.notes.is_empty()))
+    }
+}
+
+impl Part {
+    pub fn cells(&self, column: usize) -> impl Iterator<Item = &Cell> + Clone {
+        self.rows.iter().map(move |row| &row[column])
+    }
+
+    /// The texts of a column that are not empty.
+    pub fn texts(&self, column: usize) -> impl Iterator<Item = &str> + Clone {
+        self.cells(column).map(|cell| cell.text.as_str()).filter(|text| !text.is_empty())
+    }
+}
+
+impl Cell {
+    fn new(value: Value<'_>) -> Self {
+        let number = match value {
+            Value::Integer(number) => Some(number as f64),
+            Value::Real(number) if number.is_finite() => Some(number),
+            _ => None,
+        };
+        Self { text: shown(&plain(value)), number }
+    }
+}
+
+/// XML also refuses the two characters that Unicode reserves at the end of its first plane.
+fn shown(text: &str) -> String {
+    printable(&text.replace("\r\n", "\n")).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+}
+
+/// Turns a document into text, and may add notices for standard error.
+type Render = Box<dyn FnOnce(&Gathered, &mut Vec<String>) -> io::Result<String>>;
+
+pub struct Gatherer<W> {
+    out: W,
+    render: Render,
+    gathered: Gathered,
+    rows: usize,
+    bytes: usize,
+}
+
+impl<W: Write> Gatherer<W> {
+    pub fn new(
+        out: W,
+        document: &Document,
+        render: impl FnOnce(&Gathered, &mut Vec<String>) -> io::Result<String> + 'static,
+    ) -> Self {
+        let document = Document {
+            title: shown(&document.title),
+            description: shown(&document.description),
+            asked: document.asked.iter().map(|(name, value)| (shown(name), shown(value))).collect(),
+            ..document.clone()
+        };
+        Self {
+            out,
+            render: Box::new(render),
+            gathered: Gathered { document, ..Gathered::default() },
+            rows: 0,
+            bytes: 0,
+        }
+    }
+}
+
+impl<W: Write> Writer<W> for Gatherer<W> {
+    fn section(&mut self, section: &Section, columns: &[String]) -> io::Result<()> {
+        let section =
+            Section { title: shown(&section.title), description: shown(&section.description), ..section.clone() };
+        let columns = columns.iter().map(|name| shown(name)).collect();
+        self.gathered.parts.push(Part { section, columns, rows: Vec::new(), notes: Vec::new() });
+        Ok(())
+    }
+
+    fn row(&mut self, values: &[Value<'_>]) -> io::Result<()> {
+        let Some(part) = self.gathered.parts.last_mut() else { return Ok(()) };
+        let values = values.iter().copied().chain(std::iter::repeat(Value::Null)).take(part.columns.len());
+        let cells: Vec<Cell> = values.map(Cell::new).collect();
+        self.rows += 1;
+        self.bytes += cells.iter().map(|cell| size_of::<Cell>() + cell.text.len()).sum::<usize>();
+        if self.rows > MOST_ROWS || self.bytes > MOST_BYTES {
+            return Err(io::Error::other(format!(
+                "a document to read holds up to {MOST_ROWS} rows and {} MiB; narrow the query, or write CSV, JSON or xlsx",
+                MOST_BYTES >> 20
+            )));
+        }
+        part.rows.push(cells);
+        Ok(())
+    }
+
+    fn note(&mut self, message: &str) {
+        self.gathered.parts.last_mut().map_or(&mut self.gathered.notes, |part| &mut part.notes).push(shown(message));
+    }
+
+    fn finish(mut self: Box<Self>, notices: &mut Vec<String>) -> io::Result<W> {
+        self.out.write_all((self.render)(&self.gathered, notices)?.as_bytes())?;
+        Ok(self.out)
+    }
+}

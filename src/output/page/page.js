@@ -1,0 +1,107 @@
+// Adds filtering and sorting to a page that is complete without them.
+"use strict";
+
+const form = document.querySelector(".filters");
+const selects = [...form.querySelectorAll("select")];
+const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
+
+/** A table's rows by group, with what filtering and sorting need to know of each. */
+function readTable(table) {
+  const section = table.closest("section");
+  const groups = [...table.tBodies].map((body) => {
+    const heading = body.querySelector(".group");
+    const rows = [...body.rows].filter((element) => element !== heading).map((element, place) => {
+      const texts = [heading, ...element.cells].map((part) => part?.textContent ?? "");
+      return { element, place, words: texts.join("\n").toLowerCase() };
+    });
+    return { body, rows };
+  });
+  const counts = [...document.querySelectorAll(".count")].filter((count) => count.dataset.of === section.id);
+  return { table, section, groups, counts, total: groups.reduce((sum, group) => sum + group.rows.length, 0) };
+}
+
+const tables = [...document.querySelectorAll("section table")].map(readTable);
+
+/** A row must have every word and every chosen value. A choice does not apply to a table that lacks its column. */
+function matcher() {
+  const words = form.elements.words.value.toLowerCase().split(/\s+/).filter(Boolean);
+  const chosen = selects.filter((select) => select.value).map((select) => [select.dataset.filter, select.value]);
+  const matches = (row) =>
+    words.every((word) => row.words.includes(word)) &&
+    chosen.every(([filter, value]) => row.element.dataset[filter]?.split("; ").includes(value) ?? true);
+  return { matches, isActive: words.length + chosen.length > 0 };
+}
+
+function filter() {
+  const { matches, isActive } = matcher();
+  let [shownInAll, totalInAll] = [0, 0];
+  for (const { table, section, groups, counts, total } of tables) {
+    let shown = 0;
+    for (const { body, rows } of groups) {
+      const before = shown;
+      for (const row of rows) {
+        const isShown = matches(row);
+        row.element.toggleAttribute("hidden", !isShown);
+        shown += isShown;
+      }
+      body.hidden = shown === before;
+    }
+    table.parentElement.hidden = shown === 0;
+    section.querySelector(".no-match").hidden = shown > 0;
+    counts.forEach((count) => (count.textContent = isActive ? `${shown} of ${total}` : total));
+    shownInAll += shown;
+    totalInAll += total;
+  }
+  form.querySelector("output").textContent = isActive ? `${shownInAll} of ${totalInAll} rows` : "";
+  form.querySelector("[type=reset]").hidden = !isActive;
+}
+
+/** A number for a version or a number, else the words; `null` for an empty cell. */
+function sortKey(cell) {
+  const text = (cell.querySelector(".text") ?? cell).textContent;
+  if (cell.dataset.rank) return Number(cell.dataset.rank);
+  if (text === "") return null;
+  return cell.classList.contains("number") ? Number(text) : text;
+}
+
+/** Each press moves on: ascending, descending, and back to the report's own order. Empty cells stay last. */
+function sort({ table, groups }, header) {
+  const next = { none: "ascending", ascending: "descending" }[header.getAttribute("aria-sort") ?? "none"];
+  [...table.tHead.rows[0].cells].forEach((cell) => cell.removeAttribute("aria-sort"));
+  if (next) header.setAttribute("aria-sort", next);
+  const sign = next === "descending" ? -1 : 1;
+  const compare = (a, b) => {
+    if (a === null || b === null) return (a === null) - (b === null);
+    return sign * (typeof a === "number" ? a - b : collator.compare(a, b));
+  };
+  for (const { body, rows } of groups) {
+    rows.forEach((row) => (row.key = next ? sortKey(row.element.cells[header.cellIndex]) : null));
+    rows.sort((a, b) => compare(a.key, b.key) || a.place - b.place);
+    // Taking all rows out at once spares the browser a search for each one's neighbours.
+    const heading = body.querySelector(".group");
+    body.replaceChildren(...(heading ? [heading] : []));
+    rows.forEach((row) => body.append(row.element));
+  }
+}
+
+for (const read of tables) {
+  for (const header of read.table.tHead.rows[0].cells) {
+    const button = Object.assign(document.createElement("button"), { type: "button", textContent: header.textContent });
+    header.replaceChildren(button);
+    header.addEventListener("click", () => sort(read, header));
+  }
+}
+
+form.hidden = tables.length === 0;
+form.addEventListener("input", filter);
+form.addEventListener("change", filter);
+form.addEventListener("submit", (event) => event.preventDefault());
+form.addEventListener("reset", (event) => {
+  event.preventDefault();
+  [form.elements.words, ...selects].forEach((field) => (field.value = ""));
+  form.elements.words.focus();
+  filter();
+});
+
+// Paper cannot unfold a list.
+addEventListener("beforeprint", () => document.querySelectorAll("details").forEach((details) => (details.open = true)));
