@@ -1,1 +1,15 @@
-//! Lock files, and where their packages keep their notes.
+//! Lock files, the packages in them, and where each package keeps its notes.
+
+mod address;
+mod bumps;
+mod installed;
+mod lock;
+mod overrides;
+mod package;
+mod whereabouts;
+
+pub use self::bumps::{Bump, Step, bumps};
+pub use self::lock::{Lock, LockKind};
+pub use self::overrides::Override;
+pub use self::package::{Ecosystem, Package};
+pub use self::whereabouts::{Finder, Home, Whereabouts};

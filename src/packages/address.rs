@@ -1,0 +1,158 @@
+//! The repository that a package names. That name is a stranger's text, so only https addresses come out of it.
+
+use url::Url;
+
+/// Hosts known to serve every repository over https, with the word that npm has for each.
+const FORGES: [(&str, &str); 4] =
+    [("github", "github.com"), ("gitlab", "gitlab.com"), ("bitbucket", "bitbucket.org"), ("codeberg", "codeberg.org")];
+/// In the address of a page of a repository, these follow the repository's own part.
+const PAGES: [&str; 6] = ["-", "tree", "blob", "issues", "releases", "wiki"];
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Address {
+    pub url: String,
+    /// The package's folder in the repository.
+    pub folder: Option<String>,
+}
+
+impl Address {
+    /// None for whatever is no https address, nor a usual way to spell one.
+    pub fn parse(written: &str) -> Option<Self> {
+        let url = Url::parse(&with_scheme(written.trim())?).ok()?;
+        let host = url.host_str()?.to_lowercase();
+        let forge = FORGES.iter().map(|(_, host)| *host).find(|&forge| forge == host.trim_start_matches("www."));
+        let is_respelled = forge.is_some() && ["http", "git", "ssh"].contains(&url.scheme());
+        if url.scheme() != "https" && !is_respelled {
+            return None;
+        }
+        let parts: Vec<&str> = url.path().split('/').filter(|part| !part.is_empty()).collect();
+        let length = match forge {
+            // Only GitLab has groups within groups.
+            Some(forge) if forge != "gitlab.com" => parts.len().min(2),
+            _ => (2..parts.len()).find(|&index| PAGES.contains(&parts[index])).unwrap_or(parts.len()),
+        };
+        let (repository, page) = parts.split_at(length);
+        let folder = match page.strip_prefix(&["-"]).unwrap_or(page) {
+            ["tree" | "src", _branch, folder @ ..] => inner_folder(&folder.join("/")),
+            _ => None,
+        };
+        let path = repository.join("/");
+        let url = match (forge, url.port()) {
+            (Some(forge), _) => format!("https://{forge}/{}", path.trim_end_matches(".git")),
+            (None, Some(port)) => format!("https://{host}:{port}/{path}"),
+            (None, None) => format!("https://{host}/{path}"),
+        };
+        Some(Self { url, folder })
+    }
+
+    /// Whether this is surely a repository, and not just any web page.
+    pub fn is_on_a_forge(&self) -> bool {
+        let parts: Vec<&str> = self.url.split('/').skip(2).collect();
+        matches!(parts[..], [host, owner, _, ..] if owner != "sponsors" && FORGES.iter().any(|forge| forge.1 == host))
+    }
+}
+
+/// Spells out `git+…`, `git@host:path`, `github:owner/repo` and `owner/repo`.
+fn with_scheme(written: &str) -> Option<String> {
+    if let Some(rest) = written.strip_prefix("git+ssh://git@").or_else(|| written.strip_prefix("git@")) {
+        let (host, path) = rest.split_once([':', '/'])?;
+        return Some(format!("https://{host}/{path}"));
+    }
+    if written.contains("://") {
+        return Some(written.trim_start_matches("git+").to_owned());
+    }
+    let (word, path) = written.split_once(':').unwrap_or(("github", written));
+    let (_, host) = FORGES.iter().find(|forge| forge.0 == word)?;
+    let (owner, name) = path.split('#').next()?.split_once('/')?;
+    let is_name = |part: &str| {
+        part.starts_with(|c: char| c.is_ascii_alphanumeric())
+            && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+    };
+    (is_name(owner) && is_name(name)).then(|| format!("https://{host}/{owner}/{name}"))
+}
+
+/// A folder below the repository's root, in plain names. None for the root, and for a path that leaves it.
+pub fn inner_folder(written: &str) -> Option<String> {
+    let parts: Vec<&str> = written.split(['/', '\\']).filter(|part| !["", "."].contains(part)).collect();
+    let is_plain = |part: &&str| *part != ".." && !part.starts_with([':', '-']) && !part.contains(char::is_control);
+    (!parts.is_empty() && parts.iter().all(is_plain)).then(|| parts.join("/"))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::fuzzing::seeded;
+
+    #[test]
+    fn the_usual_spellings_become_https() {
+        for written in [
+            "acme/lamp",
+            "github:acme/lamp#main",
+            "git@github.com:acme/lamp.git",
+            "git://github.com/acme/lamp.git",
+            "git+ssh://git@github.com/acme/lamp.git",
+            "git+https://dev-a:secret@github.com/acme/lamp?branch=main#abc",
+            "http://www.github.com/acme/lamp/",
+            "https://github.com/acme/lamp/blob/main/CHANGES.md",
+        ] {
+            let expected = Address { url: "https://github.com/acme/lamp".to_owned(), folder: None };
+            assert_eq!(Address::parse(written), Some(expected), "{written}");
+        }
+        assert_eq!(
+            Address::parse("git@forge.example:acme/lamp.git").unwrap().url,
+            "https://forge.example/acme/lamp.git"
+        );
+    }
+
+    #[test]
+    fn the_page_of_a_folder_gives_that_folder() {
+        for url in ["https://github.com/acme/lamp", "https://forge.example/acme/lamp"] {
+            let expected = Address { url: url.to_owned(), folder: Some("crates/wick".to_owned()) };
+            assert_eq!(Address::parse(&format!("{url}/tree/main/crates/wick")), Some(expected));
+        }
+        let nested = Address::parse("https://gitlab.com/acme/lights/lamp/-/tree/main/wick").unwrap();
+        assert_eq!((&*nested.url, nested.folder.as_deref()), ("https://gitlab.com/acme/lights/lamp", Some("wick")));
+    }
+
+    #[test]
+    fn other_addresses_are_refused() {
+        for written in [
+            "file:///srv/lamp",
+            "git+file:///srv/lamp",
+            "/srv/lamp",
+            "../lamp",
+            "./lamp",
+            "C:\\lamp",
+            "ext::sh -c x",
+            "--upload-pack=x/y",
+            "http://forge.example/acme/lamp",
+            "ssh://forge.example/acme/lamp",
+            "git://forge.example/acme/lamp",
+            "",
+        ] {
+            assert_eq!(Address::parse(written), None, "{written}");
+        }
+    }
+
+    #[test]
+    fn a_folder_stays_inside_the_repository() {
+        assert_eq!(inner_folder("./packages\\wick/").as_deref(), Some("packages/wick"));
+        assert_eq!(["", ".", "../wick", ":(glob)*"].map(inner_folder), [None, None, None, None]);
+    }
+
+    proptest! {
+        #![proptest_config(seeded(500))]
+
+        #[test]
+        fn whatever_is_taken_is_https_with_no_password(
+            written in "(git\\+|git@|github:)?(https://|ssh://|file://)?(u:p@)?(github.com|a.b)?[a-c/:.# -]{0,12}",
+        ) {
+            if let Some(address) = Address::parse(&written) {
+                let url = Url::parse(&address.url).unwrap();
+                prop_assert_eq!((url.scheme(), url.username(), url.password()), ("https", "", None));
+            }
+        }
+    }
+}

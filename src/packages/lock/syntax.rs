@@ -1,0 +1,65 @@
+//! What the readers share: TOML and YAML with errors that have a line, and the errors that they all give.
+
+use std::fmt::Display;
+
+use serde::de::DeserializeOwned;
+use yaml_rust2::scanner::{Scanner, TokenType};
+use yaml_rust2::{Yaml, YamlLoader};
+
+use crate::error::{Error, Result};
+
+/// The keys under which npm, pnpm and Yarn list what a project asks for.
+pub const NODE_DEPENDENCY_KEYS: [&str; 3] = ["dependencies", "devDependencies", "optionalDependencies"];
+
+pub fn broken(cause: impl Display) -> Error {
+    Error::failed(format!("cannot be read as a lock file: {cause}"))
+}
+
+/// A newer format may mean something else by the same keys, so it is refused.
+pub fn check_format(written: &str, newest: u32) -> Result<()> {
+    match written.split('.').next().and_then(|major| major.parse::<u32>().ok()) {
+        Some(major) if major <= newest => Ok(()),
+        Some(_) => Err(Error::failed(format!(
+            "lock file version {written} is newer than this relhist reads (up to {newest}); upgrade relhist"
+        ))),
+        None => Err(broken(format_args!("`{written}` is no format version"))),
+    }
+}
+
+pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
+    toml::from_str(text).map_err(|error| {
+        let before = text.bytes().take(error.span().map_or(0, |span| span.start));
+        broken(error.message().trim()).on_line(1 + before.filter(|&byte| byte == b'\n').count())
+    })
+}
+
+/// The last document, since pnpm writes one about itself before the project's.
+pub fn from_yaml(text: &str) -> Result<Yaml> {
+    // The loader copies what an alias stands for, so a few lines of them could fill the memory.
+    if let Some(alias) = Scanner::new(text.chars()).find(|token| matches!(token.1, TokenType::Alias(_))) {
+        return Err(broken("it has a YAML alias, which no package manager writes").on_line(alias.0.line()));
+    }
+    let mut documents =
+        YamlLoader::load_from_str(text).map_err(|error| broken(error.info()).on_line(error.marker().line()))?;
+    documents.pop().ok_or_else(|| broken("it is empty"))
+}
+
+/// A scalar as it was written; YAML takes `5.4` for a number.
+pub fn scalar(value: &Yaml) -> Option<String> {
+    match value {
+        Yaml::String(text) | Yaml::Real(text) => Some(text.clone()),
+        Yaml::Integer(number) => Some(number.to_string()),
+        _ => None,
+    }
+}
+
+/// The entries of a mapping, and none for anything else.
+pub fn mapping(value: &Yaml) -> impl Iterator<Item = (String, &Yaml)> {
+    value.as_hash().into_iter().flatten().filter_map(|(key, value)| Some((scalar(key)?, value)))
+}
+
+/// Splits `name@rest`. The name may start with the `@` of a scope.
+pub fn split_name(descriptor: &str) -> Option<(&str, &str)> {
+    let (at, _) = descriptor.match_indices('@').find(|&(at, _)| at > 0)?;
+    Some((&descriptor[..at], &descriptor[at + 1..]))
+}

@@ -1,0 +1,109 @@
+//! Where a package's notes may be: in its own files, in its repository, or where the user says.
+
+use std::path::{Path, PathBuf};
+
+use super::address::{Address, inner_folder};
+use super::installed::Installed;
+use super::lock::Lock;
+use super::overrides::Override;
+use super::package::{Ecosystem, Package};
+
+const SHIPPED_NAMES: [&str; 7] = ["changelog", "changes", "history", "news", "releases", "releasenotes", "relnotes"];
+const TEXT_EXTENSIONS: [&str; 6] = ["md", "markdown", "rst", "txt", "adoc", "json"];
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Whereabouts {
+    /// The changelog among the package's installed files.
+    pub shipped: Option<PathBuf>,
+    pub home: Home,
+    /// The package's folder in its repository.
+    pub folder: Option<String>,
+    pub tag_prefix: Option<String>,
+}
+
+/// Where the package's whole history is.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Home {
+    /// The https address of a repository, as the package itself gives it.
+    Declared(String),
+    /// A source from `relhist.toml`, written as for `ingest`.
+    Configured(String),
+    /// Why it is not known, and what would help.
+    Unknown(String),
+}
+
+pub struct Finder<'a> {
+    lock: &'a Lock,
+    overrides: &'a [Override],
+    installed: Installed,
+}
+
+impl<'a> Finder<'a> {
+    pub fn new(lock: &'a Lock, overrides: &'a [Override]) -> Self {
+        let installed = Installed::find(lock.kind.ecosystem(), lock.path.parent().unwrap_or(Path::new("")));
+        Self { lock, overrides, installed }
+    }
+
+    pub fn find(&self, package: &Package) -> Whereabouts {
+        let ecosystem = self.lock.kind.ecosystem();
+        let mut found = self.as_declared(package);
+        if let Some(given) = self.overrides.iter().find(|given| ecosystem.normalize(&given.name) == package.name) {
+            if let Some(from) = &given.from {
+                let home = Home::Configured(as_source(from));
+                found = Whereabouts { shipped: None, home, folder: None, tag_prefix: None };
+            }
+            found.folder = given.path.clone().or(found.folder);
+            found.tag_prefix = given.tag_prefix.clone().or(found.tag_prefix);
+        }
+        found
+    }
+
+    fn as_declared(&self, package: &Package) -> Whereabouts {
+        const OVERRIDE: &str = "name its repository in a [[package]] table of relhist.toml";
+        let installed = self.installed.metadata(package);
+        let is_go = self.lock.kind.ecosystem() == Ecosystem::Go;
+        let is_installed = installed.as_ref().is_some_and(|metadata| metadata.files.is_some());
+        let metadata = installed.unwrap_or_default();
+        let address =
+            package.repository.as_ref().or(metadata.repository.as_ref()).map(|written| Address::parse(written));
+        let folder = match &metadata.folder {
+            Some(folder) => inner_folder(folder),
+            None => address.clone().flatten().and_then(|address| address.folder),
+        };
+        let home = match address {
+            Some(Some(address)) => Home::Declared(address.url),
+            Some(None) => Home::Unknown(format!("only https addresses are taken from a package; {OVERRIDE}")),
+            None if is_installed => Home::Unknown(format!("it does not say where its source is; {OVERRIDE}")),
+            None => Home::Unknown(format!("not installed; run `{}`", self.lock.kind.install_command(&self.lock.path))),
+        };
+        // Go itself finds a module's versions by this rule.
+        let tag_prefix = is_go.then(|| folder.as_ref().map_or("v".to_owned(), |folder| format!("{folder}/v")));
+        Whereabouts { shipped: metadata.files.as_deref().and_then(shipped_changelog), home, folder, tag_prefix }
+    }
+}
+
+/// A bare address is a repository's, unless it ends in the name of a text file.
+fn as_source(from: &str) -> String {
+    let is_address = from.contains("://") || from.starts_with("git@");
+    let is_file = from.rsplit_once('.').is_some_and(|(_, extension)| TEXT_EXTENSIONS.contains(&extension))
+        || from
+            .rsplit('/')
+            .next()
+            .is_some_and(|name| name.starts_with(char::is_uppercase) && changelog_rank(name).is_some());
+    let has_kind = from.starts_with("git:") && !from.starts_with("git://");
+    if is_address && !is_file && !has_kind { format!("git:{from}") } else { from.to_owned() }
+}
+
+/// Only a plain file counts: a link in a package could lead to any file of the user's.
+fn shipped_changelog(folder: &Path) -> Option<PathBuf> {
+    let files = folder.read_dir().ok()?.flatten().filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()));
+    let ranked = files.filter_map(|file| Some((changelog_rank(file.file_name().to_str()?)?, file.path())));
+    ranked.min().map(|(_, path)| path)
+}
+
+fn changelog_rank(file_name: &str) -> Option<usize> {
+    let name = file_name.to_lowercase().replace(['-', '_'], "");
+    let (stem, extension) = name.split_once('.').unwrap_or((&name, "txt"));
+    let is_text = TEXT_EXTENSIONS.contains(&extension) && extension != "json";
+    SHIPPED_NAMES.iter().position(|&known| is_text && known == stem)
+}
