@@ -1,11 +1,11 @@
 //! Where the bytes go: standard output, a pager, a device, or a file that is replaced only on success.
 
 use std::env;
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use tempfile::TempPath;
+use atomic_write_file::AtomicWriteFile;
 use terminal_size::{Height, Width, terminal_size};
 
 use super::pager::{self, Pager};
@@ -25,11 +25,8 @@ enum Sink {
     Pager(Pager<io::Stdout>),
     /// A device, a FIFO or an open descriptor, none of which can be replaced.
     Direct(File),
-    Replacement {
-        file: File,
-        temporary: TempPath,
-        target: PathBuf,
-    },
+    /// On Linux it has no name until it is whole, so that even a killed process leaves nothing behind.
+    Replacement(AtomicWriteFile),
 }
 
 impl Destination {
@@ -55,8 +52,7 @@ impl Destination {
                 return Ok(Self::new(Sink::Direct(file), is_terminal));
             }
         }
-        let (file, temporary) = create_beside(&target, existing.as_ref())?;
-        Ok(Self::new(Sink::Replacement { file, temporary, target }, false))
+        Ok(Self::new(Sink::Replacement(AtomicWriteFile::open(target)?), false))
     }
 
     fn new(sink: Sink, is_terminal: bool) -> Self {
@@ -82,12 +78,7 @@ impl Destination {
             Sink::Stdout(mut stdout) => stdout.flush(),
             Sink::Pager(pager) => pager.finish(),
             Sink::Direct(_) => Ok(()),
-            Sink::Replacement { file, temporary, target } => {
-                // Some file systems report a full disk no sooner than this.
-                file.sync_all()?;
-                drop(file);
-                Ok(temporary.persist(target)?)
-            }
+            Sink::Replacement(file) => file.commit(),
         }
     }
 }
@@ -96,37 +87,13 @@ fn screen() -> (usize, usize) {
     terminal_size().map_or(USUAL_SCREEN, |(Width(columns), Height(lines))| (columns.into(), lines.into()))
 }
 
-/// A temporary file that can be renamed to `target`, with the permissions that `target` has or would get.
-fn create_beside(target: &Path, existing: Option<&Metadata>) -> io::Result<(File, TempPath)> {
-    let mut options = File::options();
-    options.write(true).create_new(true);
-    #[cfg(unix)]
-    if existing.is_some() {
-        // Nobody else may open it before it has the old file's permissions.
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    }
-    let created =
-        tempfile::Builder::new().prefix(".relhist-").make_in(paths::folder_of(target), |path| options.open(path));
-    let (file, temporary) = created?.into_parts();
-    if let Some(existing) = existing {
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            // Only root may keep another's ownership, and only a member the group.
-            let _ = fchown(&file, Some(existing.uid()), Some(existing.gid()))
-                .or_else(|_| fchown(&file, None, Some(existing.gid())));
-        }
-        file.set_permissions(existing.permissions())?;
-    }
-    Ok((file, temporary))
-}
-
 impl Sink {
     fn writer(&mut self) -> &mut dyn Write {
         match self {
             Self::Stdout(stdout) => stdout,
             Self::Pager(pager) => pager,
-            Self::Direct(file) | Self::Replacement { file, .. } => file,
+            Self::Direct(file) => file,
+            Self::Replacement(file) => file,
         }
     }
 }
