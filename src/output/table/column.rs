@@ -35,7 +35,7 @@ pub struct Column {
     pub least: usize,
     /// The width to pad to when nothing is wrapped.
     pub padded: usize,
-    /// The text of all cells, if there are several and they are the same.
+    /// The text of all cells, if they are empty, or several and the same.
     pub constant: Option<String>,
     /// The highest value, if all are integers.
     pub highest_count: Option<i64>,
@@ -64,7 +64,8 @@ impl Column {
             Content::List => READABLE_LIST.max(long_word()),
             Content::Prose => usual.clamp(SHORT, READABLE_PROSE).max(long_word()),
         };
-        let is_constant = cells.len() > 1 && cells.windows(2).all(|pair| pair[0].text == pair[1].text);
+        let is_constant =
+            (cells.len() > 1 || filled.is_empty()) && cells.windows(2).all(|pair| pair[0].text == pair[1].text);
         Self {
             name: name.to_string(),
             content,
@@ -74,17 +75,18 @@ impl Column {
             usual,
             least,
             padded: widths().filter(|&width| width <= WIDEST_PADDING).max().unwrap_or(widest.min(WIDEST_PADDING)),
-            constant: filled.first().filter(|_| is_constant).map(|cell| cell.text.clone()),
+            constant: cells.first().filter(|_| is_constant).map(|cell| cell.text.clone()),
             highest_count: filled.iter().try_fold(None, |most, cell| Some(most.max(Some(cell.count?)))).flatten(),
         }
     }
 
-    /// Makes room for a later cell, such as an id that has gained a digit. Says whether anything changed.
-    pub fn widen_for(&mut self, cell: &Cell) -> bool {
+    /// Takes in a later cell, such as an id that has gained a digit. Says whether anything changed.
+    pub fn make_room_for(&mut self, cell: &Cell) -> bool {
+        let was_constant = self.constant.take_if(|text| *text != cell.text).is_some();
         if self.content != Content::Short || cell.width <= self.widest {
-            return false;
+            return was_constant;
         }
-        if cell.width > SHORT {
+        if cell.width > SHORT || self.widest == 0 {
             *self = Self::measure(&self.name, &[cell]);
         } else {
             (self.widest, self.least, self.padded) = (cell.width, cell.width, cell.width);

@@ -1,4 +1,4 @@
-//! Turns the header and the rows into lines, as a layout says.
+//! Turns rows into lines, as a layout says.
 
 use anstyle::Style;
 
@@ -7,7 +7,7 @@ use super::cell::{Cell, width};
 use super::column::{Column, Content, SHORT};
 use super::layout::{GUTTER, Grid, Layout, Slot};
 use super::line::{BAR, FAINT, Line, NAME, PLAIN};
-use super::wrap::{clip_list, shorten, wrap};
+use super::wrap::{clip_list, wrap};
 
 const INDENT: usize = 4;
 const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
@@ -19,14 +19,6 @@ pub struct Pen<'a> {
 }
 
 impl Pen<'_> {
-    pub fn header(&mut self, layout: &Layout, has_rows: bool) {
-        match layout {
-            Layout::Grid(grid) => self.grid_header(grid),
-            Layout::Records if has_rows => {}
-            Layout::Records => self.names(0..self.columns.len(), 0),
-        }
-    }
-
     pub fn row(&mut self, layout: &Layout, cells: &[Cell], is_first: bool) {
         if !is_first && self.has_tall_rows(layout) {
             self.page.push('\n');
@@ -40,11 +32,11 @@ impl Pen<'_> {
         }
     }
 
-    fn screen(&self) -> usize {
+    pub fn screen(&self) -> usize {
         self.look.width.unwrap_or(usize::MAX)
     }
 
-    fn line(&self) -> Line {
+    pub fn line(&self) -> Line {
         Line::new(self.look.colour)
     }
 
@@ -57,43 +49,6 @@ impl Pen<'_> {
         let Layout::Grid(grid) = layout else { return true };
         let wraps = |slot: &Slot| self.columns[slot.column].usual > slot.width && !self.is_clipped(slot.column);
         !grid.below.is_empty() || self.look.width.is_some() && grid.slots.iter().any(wraps)
-    }
-
-    fn grid_header(&mut self, grid: &Grid) {
-        let columns = self.columns;
-        for column in grid.above.iter().map(|&index| &columns[index]) {
-            let indent = width(&column.name) + 2;
-            let lines = wrap(column.constant.as_deref().unwrap_or(""), self.room_after(indent), self.screen());
-            self.labelled(&column.name, 0, indent, &lines);
-        }
-        let shortened = grid.slots.iter().filter(|slot| width(&columns[slot.column].name) > slot.width);
-        let full_names: Vec<&str> = shortened.map(|slot| columns[slot.column].name.as_str()).collect();
-        if !full_names.is_empty() {
-            for text in wrap(&format!("shortened: {}", full_names.join(", ")), self.screen(), self.screen()) {
-                self.alone(0, &text, FAINT);
-            }
-        }
-        if !grid.above.is_empty() || !full_names.is_empty() {
-            self.page.push('\n');
-        }
-        let (mut names, mut rule) = (self.line(), self.line());
-        for slot in &grid.slots {
-            let column = &columns[slot.column];
-            let name = shorten(&column.name, slot.width);
-            let start = if column.is_numeric { slot.end().saturating_sub(width(&name)) } else { slot.start };
-            names.put(start, GUTTER, &name, NAME);
-            rule.put(slot.start, GUTTER, &"─".repeat(slot.width + slot.bar), FAINT);
-        }
-        names.end_in(self.page);
-        self.names(grid.below.iter().copied(), self.indent_below(grid));
-        rule.end_in(self.page);
-    }
-
-    fn names(&mut self, indexes: impl Iterator<Item = usize>, indent: usize) {
-        let names: Vec<&str> = indexes.map(|index| self.columns[index].name.as_str()).collect();
-        for text in wrap(&names.join(", "), self.room_after(indent), self.screen()) {
-            self.alone(indent, &text, NAME);
-        }
     }
 
     fn lines_of(&self, index: usize, cell: &Cell, room: usize) -> Vec<String> {
@@ -115,8 +70,8 @@ impl Pen<'_> {
                 let cell = &cells[slot.column];
                 match slot.width.checked_sub(width(text)) {
                     None if self.look.width.is_some() => too_wide.push((slot.start, text)),
-                    Some(slack) if cell.is_number => line.put(slot.start + slack, GUTTER, text, PLAIN),
-                    _ => line.put(slot.start, GUTTER, text, PLAIN),
+                    Some(slack) if cell.is_number => line.put(slot.start + slack, grid.gutter, text, PLAIN),
+                    _ => line.put(slot.start, grid.gutter, text, PLAIN),
                 }
                 if depth == 0 && slot.bar > 0 {
                     let bar = bar(cell.count, self.columns[slot.column].highest_count, slot.bar - GUTTER);
@@ -133,7 +88,7 @@ impl Pen<'_> {
     }
 
     /// Links line up under the prose that they belong to, where that has stayed in the row.
-    fn indent_below(&self, grid: &Grid) -> usize {
+    pub fn indent_below(&self, grid: &Grid) -> usize {
         let fits = |slot: &&Slot| {
             let is_fitting_link =
                 |column: &Column| column.content == Content::Link && column.least <= self.room_after(slot.start);
@@ -171,17 +126,20 @@ impl Pen<'_> {
         let longest_name = columns.iter().map(|column| width(&column.name)).filter(|&name| name <= SHORT).max();
         let indent = (longest_name.unwrap_or(0) + 2).min(self.screen() / 2);
         for (index, (column, cell)) in columns.iter().zip(cells).enumerate() {
+            if self.look.as_records && cell.text.is_empty() {
+                continue;
+            }
             let lines = self.lines_of(index, cell, self.room_after(indent));
             self.labelled(&column.name, 0, indent, &lines);
         }
     }
 
-    fn room_after(&self, indent: usize) -> usize {
+    pub fn room_after(&self, indent: usize) -> usize {
         self.screen().saturating_sub(indent).max(1)
     }
 
     /// `name: value`, with the value on the next line if it does not fit beside the name.
-    fn labelled(&mut self, name: &str, start: usize, value_start: usize, lines: &[String]) {
+    pub fn labelled(&mut self, name: &str, start: usize, value_start: usize, lines: &[String]) {
         let label = format!("{name}:");
         let mut rest = lines;
         match lines.split_first() {
@@ -202,7 +160,7 @@ impl Pen<'_> {
     }
 
     /// Text on a line of its own, moved left as far as it takes to stay on the screen.
-    fn alone(&mut self, start: usize, text: &str, style: Style) {
+    pub fn alone(&mut self, start: usize, text: &str, style: Style) {
         let mut line = self.line();
         line.put(start.min(self.screen().saturating_sub(width(text))), 0, text, style);
         line.end_in(self.page);

@@ -7,8 +7,8 @@ use super::column::{Column, Content};
 pub const GUTTER: usize = 2;
 /// With more columns than this under each row, records read better.
 const MOST_BELOW: usize = 4;
-/// Of a shortened column name, with its `…`.
-const SHORTEST_NAME: usize = 3;
+/// Leads from a raised name down to its column.
+pub const HOOK: &str = " ┐";
 const NARROWEST_BAR: usize = 8;
 const WIDEST_BAR: usize = 24;
 const CLIPPED_LIST_IN_A_PIPE: usize = 60;
@@ -26,17 +26,21 @@ pub struct Grid {
     pub slots: Vec<Slot>,
     /// The columns that have lines of their own under each row.
     pub below: Vec<usize>,
-    /// The columns with one value throughout, shown once above the header.
+    /// The columns that are empty or have one value throughout, which is said once above the header.
     pub above: Vec<usize>,
+    /// The space between two slots.
+    pub gutter: usize,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Slot {
     pub column: usize,
     pub start: usize,
     pub width: usize,
     /// The room for a bar after the cell, with its gutter.
     pub bar: usize,
+    /// Whether the column's name stands on a line above the other names, since it is wider than the slot.
+    pub is_raised: bool,
 }
 
 impl Slot {
@@ -46,22 +50,30 @@ impl Slot {
 }
 
 impl Layout {
-    /// The first arrangement that fits. `is_complete` says that `columns` were measured on all rows.
-    pub fn plan(columns: &[Column], look: Look, is_complete: bool) -> Self {
+    /// The first arrangement that fits.
+    pub fn plan(columns: &[Column], look: Look) -> Self {
         if look.as_records {
             return Self::Records;
         }
-        let planner = Planner { columns, look };
+        let mut planner = Planner { columns, look, above: Vec::new() };
         let Some(screen) = look.width else { return Self::Grid(planner.unwrapped()) };
-        let grid = planner.side_by_side(Vec::new(), screen);
-        let grid = grid.or_else(|| planner.tight(screen, is_complete)).or_else(|| planner.stacked(screen));
-        grid.map_or(Self::Records, Self::Grid)
+        planner.above = planner.liftable(screen);
+        let stackings = planner.stackings();
+        let raised = |below: &[usize]| {
+            [GUTTER, 1].into_iter().find_map(|gutter| planner.with_raised_names(below, gutter, screen))
+        };
+        let grid = planner.side_by_side(&[], screen);
+        let grid = grid.or_else(|| stackings.iter().find_map(|below| planner.side_by_side(below, screen)));
+        grid.or_else(|| raised(stackings.last().map_or(&[], Vec::as_slice))).map_or(Self::Records, Self::Grid)
     }
 
     /// Whether a header written for one layout also serves the other.
     pub fn has_shape_of(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Grid(one), Self::Grid(other)) => one.below == other.below,
+            (Self::Grid(one), Self::Grid(other)) => {
+                let is_raised = |grid: &Grid| grid.slots.iter().map(|slot| slot.is_raised).collect::<Vec<_>>();
+                (&one.below, &one.above, is_raised(one)) == (&other.below, &other.above, is_raised(other))
+            }
             _ => self == other,
         }
     }
@@ -70,6 +82,7 @@ impl Layout {
 struct Planner<'a> {
     columns: &'a [Column],
     look: Look,
+    above: Vec<usize>,
 }
 
 impl Planner<'_> {
@@ -77,25 +90,40 @@ impl Planner<'_> {
         if self.look.header { width(&self.columns[index].name) } else { 0 }
     }
 
-    fn slots(&self, left_out: &[usize], width_of: impl Fn(usize, &Column) -> usize) -> Vec<Slot> {
-        let kept = self.columns.iter().enumerate().filter(|(index, _)| !left_out.contains(index));
-        kept.map(|(index, column)| Slot { column: index, start: 0, width: width_of(index, column).max(1), bar: 0 })
+    fn slots(&self, below: &[usize], width_of: impl Fn(usize, &Column) -> usize) -> Vec<Slot> {
+        let kept =
+            self.columns.iter().enumerate().filter(|(index, _)| !below.contains(index) && !self.above.contains(index));
+        kept.map(|(index, column)| Slot { column: index, width: width_of(index, column).max(1), ..Slot::default() })
             .collect()
     }
 
+    fn grid(&self, mut slots: Vec<Slot>, below: &[usize], gutter: usize) -> Grid {
+        place(&mut slots, gutter);
+        Grid { slots, below: below.to_vec(), above: self.above.clone(), gutter }
+    }
+
+    /// The columns that tell no row from another, if the screen has no room to spare for them.
+    fn liftable(&self, screen: usize) -> Vec<usize> {
+        let mut whole = self.slots(&[], |index, column| column.widest.max(self.name_width(index)));
+        // Ranks and counts are what a ranking is read for, even where all are tied.
+        let is_dull = |column: &Column| column.constant.is_some() && !(self.look.is_ranking && column.is_numeric);
+        let dull: Vec<usize> = (0..self.columns.len()).filter(|&index| is_dull(&self.columns[index])).collect();
+        let is_needed = self.look.header && place(&mut whole, GUTTER) > screen && dull.len() < self.columns.len();
+        if is_needed { dull } else { Vec::new() }
+    }
+
     fn unwrapped(&self) -> Grid {
-        let mut slots = self.slots(&[], |index, column| {
+        let slots = self.slots(&[], |index, column| {
             let is_clipped = column.content == Content::List && self.look.is_ranking;
             let cells = if is_clipped { column.widest.min(CLIPPED_LIST_IN_A_PIPE) } else { column.padded };
             cells.max(self.name_width(index))
         });
-        place(&mut slots);
-        Grid { slots, ..Grid::default() }
+        self.grid(slots, &[], GUTTER)
     }
 
-    fn side_by_side(&self, below: Vec<usize>, screen: usize) -> Option<Grid> {
-        let mut slots = self.slots(&below, |index, column| column.least.max(self.name_width(index)));
-        let mut spare = screen.checked_sub(place(&mut slots))?;
+    fn side_by_side(&self, below: &[usize], screen: usize) -> Option<Grid> {
+        let mut slots = self.slots(below, |index, column| column.least.max(self.name_width(index)));
+        let mut spare = screen.checked_sub(place(&mut slots, GUTTER))?;
         if self.look.bars && self.look.is_ranking && spare >= GUTTER + NARROWEST_BAR {
             let is_count = |slot: &&mut Slot| slot.column > 0 && self.columns[slot.column].highest_count.is_some();
             if let Some(slot) = slots.iter_mut().find(is_count) {
@@ -106,8 +134,7 @@ impl Planner<'_> {
         self.share(&mut slots, &mut spare, |column| if column.content == Content::Link { column.widest } else { 0 });
         self.share(&mut slots, &mut spare, |column| column.usual);
         self.share(&mut slots, &mut spare, |column| column.widest);
-        place(&mut slots);
-        (!slots.is_empty()).then_some(Grid { slots, below, above: Vec::new() })
+        (!slots.is_empty()).then(|| self.grid(slots, below, GUTTER))
     }
 
     /// Hands out spare width in turns until each slot has what it wants. Prose gains most from it.
@@ -127,52 +154,46 @@ impl Planner<'_> {
         }
     }
 
-    /// Keeps a row of short cells on one line, by lifting constant columns out and shortening names.
-    fn tight(&self, screen: usize, is_complete: bool) -> Option<Grid> {
-        if !self.look.header || self.columns.iter().any(|column| column.content != Content::Short) {
-            return None;
+    /// Narrows columns to their cells until the row fits, first those whose names waste most.
+    fn with_raised_names(&self, below: &[usize], gutter: usize, screen: usize) -> Option<Grid> {
+        let mut slots = self.slots(below, |index, column| column.least.max(self.name_width(index)));
+        let cells = |slot: &Slot| self.columns[slot.column].least.max(1);
+        while place(&mut slots, gutter) > screen {
+            // A raised name reaches to the left, where the first column has no room.
+            let wasteful = slots.iter_mut().skip(1).filter(|slot| slot.width > cells(slot));
+            let slot = wasteful.max_by_key(|slot| slot.width - cells(slot))?;
+            (slot.width, slot.is_raised) = (cells(slot), true);
         }
-        let is_liftable = |column: &Column| is_complete && !column.is_numeric && column.constant.is_some();
-        let above: Vec<usize> = (0..self.columns.len()).filter(|&index| is_liftable(&self.columns[index])).collect();
-        let mut slots =
-            self.slots(&above, |index, column| column.widest.max(self.name_width(index).min(SHORTEST_NAME)));
-        let mut spare = screen.checked_sub(place(&mut slots))?;
-        // The narrowest first, so that as many names as possible stay recognisable.
-        while spare > 0
-            && let Some(slot) =
-                slots.iter_mut().filter(|slot| slot.width < self.name_width(slot.column)).min_by_key(|slot| slot.width)
-        {
-            slot.width += 1;
-            spare -= 1;
-        }
-        place(&mut slots);
-        (!slots.is_empty()).then_some(Grid { slots, below: Vec::new(), above })
+        let has_room = |slot: &Slot| !slot.is_raised || self.name_width(slot.column) + width(HOOK) <= slot.end();
+        (!slots.is_empty() && slots.iter().all(has_room)).then(|| self.grid(slots, below, gutter))
     }
 
-    /// Moves long columns under the row until the others fit: sparse ones, links, prose, then lists, the widest first.
-    fn stacked(&self, screen: usize) -> Option<Grid> {
+    /// Ever more long columns to move under the row: sparse ones, links, prose, then lists, the widest first.
+    fn stackings(&self) -> Vec<Vec<usize>> {
         let of = |content| {
-            let mut found: Vec<usize> =
-                (0..self.columns.len()).filter(|&at| self.columns[at].content == content).collect();
+            let mut found: Vec<usize> = (0..self.columns.len())
+                .filter(|&at| self.columns[at].content == content && !self.above.contains(&at))
+                .collect();
             found.sort_by_key(|&index| std::cmp::Reverse(self.columns[index].usual));
             found
         };
         let mut movable = [Content::Link, Content::Prose, Content::List].map(of).concat();
         movable.sort_by_key(|&index| !self.columns[index].is_sparse);
-        (1..=movable.len().min(MOST_BELOW)).find_map(|count| {
+        let stackings = (1..=movable.len().min(MOST_BELOW)).map(|count| {
             let mut below = movable[..count].to_vec();
             below.sort_unstable();
-            self.side_by_side(below, screen)
-        })
+            below
+        });
+        stackings.collect()
     }
 }
 
 /// Sets where each slot starts, and gives the width of them all.
-fn place(slots: &mut [Slot]) -> usize {
+fn place(slots: &mut [Slot], gutter: usize) -> usize {
     let mut start = 0;
     for slot in slots {
         slot.start = start;
-        start = slot.end() + slot.bar + GUTTER;
+        start = slot.end() + slot.bar + gutter;
     }
-    start.saturating_sub(GUTTER)
+    start.saturating_sub(gutter)
 }

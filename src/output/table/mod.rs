@@ -3,6 +3,7 @@
 mod cell;
 mod column;
 mod draw;
+mod header;
 mod layout;
 mod line;
 pub mod prose;
@@ -62,12 +63,12 @@ impl<W: Write> Table<W> {
         }
     }
 
-    fn write_sample(&mut self, is_complete: bool) -> io::Result<()> {
+    fn write_sample(&mut self) -> io::Result<()> {
         let sample = std::mem::take(&mut self.sample);
         let cells_of = |index: usize| sample.iter().map(|row| &row[index]).collect::<Vec<_>>();
         self.columns =
             self.names.iter().enumerate().map(|(index, name)| Column::measure(name, &cells_of(index))).collect();
-        let layout = Layout::plan(&self.columns, self.look, is_complete);
+        let layout = Layout::plan(&self.columns, self.look);
         if self.look.header && !self.columns.is_empty() {
             self.draw(|pen| pen.header(&layout, !sample.is_empty()))?;
         }
@@ -79,13 +80,13 @@ impl<W: Write> Table<W> {
     }
 
     fn write_later_row(&mut self, mut layout: Layout, cells: &[Cell]) -> io::Result<()> {
-        let mut has_widened = false;
+        let mut has_changed = false;
         for (column, cell) in self.columns.iter_mut().zip(cells) {
-            has_widened |= column.widen_for(cell);
+            has_changed |= column.make_room_for(cell);
         }
         let mut needs_header = false;
-        if has_widened {
-            let wider = Layout::plan(&self.columns, self.look, false);
+        if has_changed {
+            let wider = Layout::plan(&self.columns, self.look);
             needs_header = self.look.header && !wider.has_shape_of(&layout);
             layout = wider;
         }
@@ -117,14 +118,14 @@ impl<W: Write> RowWriter<W> for Table<W> {
         self.sample_bytes += cells.iter().map(|cell| size_of::<Cell>() + cell.text.len()).sum::<usize>();
         self.sample.push(cells);
         if self.sample.len() >= SAMPLE_ROWS || self.sample_bytes >= SAMPLE_BYTES {
-            self.write_sample(false)?;
+            self.write_sample()?;
         }
         Ok(())
     }
 
     fn finish(mut self: Box<Self>) -> io::Result<W> {
         if self.layout.is_none() {
-            self.write_sample(true)?;
+            self.write_sample()?;
         }
         Ok(self.out)
     }

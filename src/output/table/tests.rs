@@ -54,21 +54,34 @@ fn records_are_the_last_resort() {
 }
 
 #[test]
-fn counts_keep_their_row_at_the_cost_of_their_names() {
+fn a_tight_table_says_dull_columns_once_and_raises_long_names() {
     let rows: [&[Value<'_>]; 2] = [
-        &[Text("widget"), Text("1.9"), Integer(4), Integer(0)],
-        &[Text("widget"), Text("1.10"), Integer(12), Integer(1)],
+        &[Text("widget"), Text("1.9"), Null, Integer(4), Integer(0), Integer(3), Integer(0)],
+        &[Text("widget"), Text("1.10"), Null, Integer(12), Integer(1), Integer(0), Integer(0)],
     ];
+    let columns = "project version date fixes deprecations breaking is_yanked";
     let expected = [
         "project: widget",
-        "shortened: deprecations",
+        "is_yanked: 0",
+        "empty: date",
         "",
-        "version  fixes  deprec…",
-        "───────  ─────  ───────",
-        "1.9          4        0",
-        "1.10        12        1",
+        "          breaking ┐",
+        "   deprecations ┐  │",
+        "version  fixes  │  │",
+        "───────  ─────  ─  ─",
+        "1.9          4  0  3",
+        "1.10        12  1  0",
     ];
-    assert_eq!(table(at(23), "project version fixes deprecations", &rows), expected);
+    assert_eq!(table(at(22), columns, &rows), expected);
+    assert_eq!(table(at(80), columns, &rows)[0], columns.replace(' ', "  "), "with room, all columns stay");
+}
+
+#[test]
+fn a_lifted_column_comes_back_with_a_new_header_when_it_changes() {
+    let rows = ["widget 1.0", "widget 1.1", "tool 2.0"].map(names);
+    let shown = drawn(at(15), &names("project version"), &rows, 2);
+    let before = "project: widget\n\nversion\n───────\n1.0\n1.1\n";
+    assert_eq!(shown, format!("{before}\n   version ┐\nproject    │\n───────  ───\ntool     2.0\n"));
 }
 
 #[test]
@@ -125,7 +138,7 @@ fn drawn(look: Look, columns: &[String], rows: &[Vec<String>], sample: usize) ->
     let mut table = Table::new(Vec::new(), columns, look);
     for (index, row) in rows.iter().enumerate() {
         if index == sample {
-            table.write_sample(false).unwrap();
+            table.write_sample().unwrap();
         }
         table.row(&row.iter().map(|text| Text(text)).collect::<Vec<_>>()).unwrap();
     }
@@ -143,6 +156,7 @@ proptest! {
             prop_assert!(width(line) <= screen || line == URL, "too wide:\n{shown}");
             prop_assert!(!line.ends_with(' ') && !line.contains(char::is_control), "{line:?}");
         }
+        prop_assert!(columns.iter().all(|name| shown.contains(name)), "a name is cut:\n{shown}");
         // Without a header, no constant column is folded into one line.
         let bare = drawn(Look { header: false, ..at(screen) }, &columns, &rows, sample);
         let given = printable(&rows.concat().join(" ")).into_owned();
@@ -153,7 +167,7 @@ proptest! {
     }
 
     #[test]
-    fn no_text_or_width_causes_a_panic(
+    fn no_text_or_width_lets_a_control_through(
         rows in grid_of(prop::collection::vec(any::<char>(), 0..40).prop_map(String::from_iter)),
         screen in prop::option::of(1..60usize),
         sample in 1..8usize,

@@ -89,15 +89,6 @@ pub fn clip_list(list: &str, room: usize) -> String {
     clipped.take_while(|line| width(line) <= room).last().unwrap_or_else(|| format!("… +{total}"))
 }
 
-/// The start of a name and `…`, if it is wider than `room`.
-pub fn shorten(name: &str, room: usize) -> String {
-    if width(name) <= room {
-        return name.to_string();
-    }
-    let starts = name.grapheme_indices(true).map(|(end, _)| &name[..end]);
-    format!("{}…", starts.take_while(|start| width(start) < room).last().unwrap_or(""))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
