@@ -96,7 +96,7 @@ impl Column {
 }
 
 fn longest_word(cell: &Cell) -> usize {
-    cell.text.lines().flat_map(words).map(|(_, word)| width(word)).max().unwrap_or(0)
+    cell.text.lines().flat_map(words).map(|word| word.width).max().unwrap_or(0)
 }
 
 fn percentile(widths: impl Iterator<Item = usize>, percent: usize) -> usize {

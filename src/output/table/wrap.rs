@@ -1,5 +1,8 @@
 //! Breaks text into lines. Only spaces and wide characters allow a break, so versions, dates and ids stay whole.
 
+use textwrap::WordSeparator;
+use textwrap::core::Word;
+use textwrap::wrap_algorithms::wrap_first_fit;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::cell::{HIGHLIGHT_OFF, HIGHLIGHT_ON, width};
@@ -16,52 +19,42 @@ pub fn wrap(text: &str, room: usize, screen: usize) -> Vec<String> {
             lines.push(paragraph.to_string());
             continue;
         }
-        let (mut line, mut used) = (String::new(), 0);
-        for (mut gap, word) in words(paragraph) {
-            let is_cut = width(word) > screen && !word.contains("://");
-            let parts = if is_cut { word.graphemes(true).collect() } else { vec![word] };
-            for part in parts {
-                let needed = width(part);
-                if used + gap + needed > room {
-                    if used > 0 {
-                        lines.push(std::mem::take(&mut line));
-                    }
-                    (used, gap) = (0, 0);
-                }
-                line.extend(std::iter::repeat_n(' ', gap));
-                line.push_str(part);
-                (used, gap) = (used + gap + needed, 0);
-            }
-        }
-        lines.push(line);
+        let words: Vec<Word> = words(paragraph).flat_map(|word| cut_to(screen, word)).collect();
+        let joined = |words: &[Word]| words.iter().flat_map(|word| [word.word, word.whitespace]).collect::<String>();
+        let fitted =
+            wrap_first_fit(&words, &[room as f64]).into_iter().map(|words| joined(words).trim_end().to_owned());
+        lines.extend(fitted.filter(|line| !line.is_empty()));
     }
     carry_highlights(&mut lines);
     lines
 }
 
-/// The pieces that stay whole, each with the number of spaces before it.
-pub fn words(line: &str) -> Vec<(usize, &str)> {
-    let mut words = Vec::new();
-    let mut gap = 0;
-    for word in line.split(' ') {
-        let mut start = 0;
-        if !word.is_ascii() && !is_link(word) {
-            let mut follows_wide = false;
-            for (index, symbol) in word.grapheme_indices(true) {
-                let is_wide = width(symbol) > 1;
-                if index > 0 && (is_wide || follows_wide) && !symbol.starts_with(NEVER_STARTS_A_LINE) {
-                    words.push((std::mem::take(&mut gap), &word[start..index]));
-                    start = index;
-                }
-                follows_wide = is_wide;
-            }
+/// The pieces of a line that stay whole.
+pub fn words(line: &str) -> impl Iterator<Item = Word<'_>> {
+    WordSeparator::AsciiSpace.find_words(line).flat_map(|word| {
+        if word.is_ascii() || is_link(&word) {
+            return vec![Word { width: width(&word), ..word }];
         }
-        if !word.is_empty() {
-            words.push((std::mem::take(&mut gap), &word[start..]));
+        split(word, |before, after| (width(before) > 1 || width(after) > 1) && !after.starts_with(NEVER_STARTS_A_LINE))
+    })
+}
+
+fn cut_to(screen: usize, word: Word<'_>) -> Vec<Word<'_>> {
+    if word.width > screen && !word.contains("://") { split(word, |_, _| true) } else { vec![word] }
+}
+
+/// Measures the pieces anew, since the crate knows neither joined characters nor the marks of a highlight.
+fn split<'a>(word: Word<'a>, breaks_between: impl Fn(&str, &str) -> bool) -> Vec<Word<'a>> {
+    let piece = |text, whitespace| Word { word: text, whitespace, penalty: "", width: width(text) };
+    let (mut pieces, mut start) = (Vec::new(), 0);
+    for (before, (at, after)) in word.word.graphemes(true).zip(word.word.grapheme_indices(true).skip(1)) {
+        if breaks_between(before, after) {
+            pieces.push(piece(&word.word[start..at], ""));
+            start = at;
         }
-        gap += 1;
     }
-    words
+    pieces.push(piece(&word.word[start..], word.whitespace));
+    pieces
 }
 
 /// Reopens on each line a highlight that the line before left open.
