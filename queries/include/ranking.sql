@@ -1,5 +1,6 @@
 -- @param limit count = 20 -- How many authors to show; 0 for all
 -- @needs authors
+-- @show ranking
 credits AS MATERIALIZED (
     SELECT ea.author_id, counted.credit_entry_id AS entry_id
     FROM counted

@@ -4,13 +4,15 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
-use clap::{Arg, CommandFactory};
+use clap::{Arg, Command};
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use super::report_flags::catalog;
-use super::{Cli, console};
+use super::console;
+use super::location::Location;
+use super::query::catalog;
 use crate::error::{Error, Result};
+use crate::query::Provenance;
 
 /// Print a shell's completion script
 #[derive(clap::Args)]
@@ -32,16 +34,18 @@ pub struct ManArgs {
 }
 
 impl Args {
-    pub fn run(self) -> Result<()> {
-        let catalog = catalog(&[])?;
+    pub fn run(self, location: &Location, program: Command) -> Result<()> {
+        let catalog = catalog(location, &[])?;
         let names: Vec<String> = catalog.names().into_iter().map(str::to_owned).collect();
-        let reports = names.iter().filter(|name| catalog.is_built_in(name)).filter_map(|name| catalog.get(name)?.ok());
-        let flags: BTreeSet<String> =
+        let reports = names.iter().filter_map(|name| catalog.get(name)?.ok());
+        let reports = reports.filter(|report| report.provenance == Provenance::BuiltIn);
+        let mut flags: BTreeSet<String> =
             reports.flat_map(|report| report.parameters).map(|parameter| parameter.name).collect();
         // The script is shell code, so a file's name gets into it only if it is plain.
         let plain: Vec<String> =
             names.into_iter().filter(|name| name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))).collect();
-        let mut command = Cli::command().mut_subcommand("query", |query| {
+        let mut command = program.mut_subcommand("query", |query| {
+            flags.retain(|name| query.get_arguments().all(|own| own.get_long() != Some(name)));
             query
                 .mut_arg("target", |target| target.value_parser(PossibleValuesParser::new(&plain)))
                 .args(flags.iter().map(|name| Arg::new(name).long(name)))
@@ -58,13 +62,13 @@ impl Args {
 }
 
 impl ManArgs {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, program: Command) -> Result<()> {
         let Some(folder) = self.dir else {
             let mut page = Vec::new();
-            Man::new(Cli::command()).render(&mut page)?;
+            Man::new(program).render(&mut page)?;
             return console::write(&page);
         };
-        let written = std::fs::create_dir_all(&folder).and_then(|()| clap_mangen::generate_to(Cli::command(), &folder));
+        let written = std::fs::create_dir_all(&folder).and_then(|()| clap_mangen::generate_to(program, &folder));
         written.map_err(|error| Error::from(error).at(folder.display()))
     }
 }

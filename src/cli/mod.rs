@@ -11,7 +11,6 @@ mod location;
 mod output_args;
 mod query;
 mod remove;
-mod report_flags;
 mod results;
 mod schema;
 mod search;
@@ -24,7 +23,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::location::Location;
-use self::report_flags::Target;
+use self::query::CommandLine;
 use crate::error::{Error, ErrorKind, Result};
 
 /// Turns changelogs into one SQLite file and answers questions about release history
@@ -74,7 +73,10 @@ pub fn run(arguments: Vec<OsString>) -> ExitCode {
 }
 
 fn dispatch(arguments: Vec<OsString>) -> Result<()> {
-    let Some((cli, target)) = parse(arguments)? else { return Ok(()) };
+    let Some(CommandLine { matches, target }) = CommandLine::parse(Cli::command(), &arguments, None)? else {
+        return Ok(());
+    };
+    let cli = Cli::from_arg_matches(&matches).map_err(|error| Error::usage(error.to_string()))?;
     match cli.command {
         Command::Ingest(args) => args.run(&cli.location),
         Command::Query(args) => args.run(&cli.location, target),
@@ -84,29 +86,7 @@ fn dispatch(arguments: Vec<OsString>) -> Result<()> {
         Command::Status(args) => args.run(&cli.location),
         Command::Check(args) => args.run(&cli.location),
         Command::Remove(args) => args.run(&cli.location),
-        Command::Completions(args) => args.run(),
-        Command::Man(args) => args.run(),
-    }
-}
-
-/// None if help or the version was asked for, and shown.
-fn parse(mut arguments: Vec<OsString>) -> Result<Option<(Cli, Option<Target>)>> {
-    let command = Cli::command();
-    let mut target = Target::find(&command, &mut arguments)?;
-    let command = match &target {
-        Some(target) => command.mut_subcommand("query", |query| target.add_flags(query)),
-        None => command,
-    };
-    let parsed = command.try_get_matches_from(arguments).and_then(|matches| {
-        target.iter_mut().zip(matches.subcommand_matches("query")).for_each(|(target, flags)| target.read_flags(flags));
-        Cli::from_arg_matches(&matches)
-    });
-    match parsed {
-        Ok(cli) => Ok(Some((cli, target))),
-        Err(error) if error.use_stderr() => {
-            let _ = error.print();
-            Err(Error::shown(ErrorKind::Usage))
-        }
-        Err(help) => Ok(help.print().map(|()| None)?),
+        Command::Completions(args) => args.run(&cli.location, Cli::command()),
+        Command::Man(args) => args.run(Cli::command()),
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Once;
 
 use super::console;
 use crate::error::Result;
-use crate::output::{self, Document, Options, Output, Presentation, Section};
+use crate::output::{self, Document, Options, Output, Section};
 use crate::query::{self, Arguments, Report, Session, Sink};
 use crate::value::Value;
 
@@ -33,7 +33,8 @@ impl<'a> Results<'a> {
         columns: [&str; N],
         rows: impl IntoIterator<Item = [impl AsRef<str>; N]>,
     ) -> Result<()> {
-        self.columns(&columns.map(str::to_owned))?;
+        self.document(&Document::default())?;
+        self.section(&Section::default(), &columns.map(str::to_owned))?;
         rows.into_iter().try_for_each(|row| self.row(&row.each_ref().map(|text| Value::Text(text.as_ref()))))?;
         self.finish()
     }
@@ -43,28 +44,21 @@ impl<'a> Results<'a> {
         self.output.map_or(Ok(self.notes), Output::finish)?.iter().for_each(|note| console::note(note));
         Ok(())
     }
+}
 
-    pub fn document(&mut self, document: &Document) -> Result<()> {
+impl Sink for Results<'_> {
+    fn document(&mut self, document: &Document) -> Result<()> {
         let output = self.output.insert(Output::open(self.options, document, self.store)?);
         self.notes.drain(..).for_each(|note| output.note(&note));
         Ok(())
     }
 
-    pub fn wants(&self, section: &Section) -> bool {
+    fn wants(&self, section: &Section) -> bool {
         self.output.as_ref().is_none_or(|output| output.wants(section))
     }
 
-    pub fn section(&mut self, section: &Section, columns: &[String]) -> Result<()> {
+    fn section(&mut self, section: &Section, columns: &[String]) -> Result<()> {
         self.output.as_mut().map_or(Ok(()), |output| output.section(section, columns))
-    }
-}
-
-impl Sink for Results<'_> {
-    fn columns(&mut self, names: &[String]) -> Result<()> {
-        let is_ranking = names.first().is_some_and(|name| name.eq_ignore_ascii_case("rank"));
-        let presentation = if is_ranking { Presentation::ranking() } else { Presentation::default() };
-        self.document(&Document::default())?;
-        self.section(&Section { presentation, ..Section::default() }, names)
     }
 
     fn row(&mut self, cells: &[Value]) -> Result<()> {

@@ -38,3 +38,8 @@ pub fn describe(table: Option<&str>, results: Results) -> Result<()> {
         ),
     }
 }
+
+pub fn list_tables(results: Results) -> Result<()> {
+    let tables = schema::columns().into_iter().filter(|column| column.name.is_empty());
+    results.of_texts(["table", "description"], tables.map(|table| [table.table, table.meaning]))
+}

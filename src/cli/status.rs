@@ -9,6 +9,7 @@ use super::output_args::OutputArgs;
 use super::results::Results;
 use super::{console, duration};
 use crate::error::{Error, Result};
+use crate::output::{Document, Section};
 use crate::query::{Arguments, Sink, status_report};
 use crate::value::Value;
 
@@ -73,9 +74,13 @@ impl Args {
 }
 
 impl Sink for Watch<'_> {
-    fn columns(&mut self, names: &[String]) -> Result<()> {
+    fn document(&mut self, document: &Document) -> Result<()> {
+        self.results.document(document)
+    }
+
+    fn section(&mut self, section: &Section, names: &[String]) -> Result<()> {
         self.places = ["source", "state"].map(|wanted| names.iter().position(|name| name == wanted));
-        self.results.columns(names)
+        self.results.section(section, names)
     }
 
     fn row(&mut self, cells: &[Value]) -> Result<()> {

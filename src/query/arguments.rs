@@ -4,16 +4,19 @@ use std::collections::BTreeMap;
 
 use rusqlite::types::Value;
 
-use super::convert::{LATEST, convert};
-use super::parameter::{Parameter, Type, flag_name};
+use super::parameter::{Parameter, flag_name};
 use super::report::Report;
+use super::types::Type;
 use crate::error::{Error, Result};
 use crate::suggest::advice;
 
 /// The values of a report's parameters, each in the form that the store has.
+#[derive(Clone)]
 pub struct Arguments<'a> {
     pub(super) report: &'a Report,
     values: BTreeMap<&'a str, Vec<Value>>,
+    /// The names and values that a page shows as what was asked.
+    pub asked: Vec<(String, String)>,
 }
 
 impl<'a> Arguments<'a> {
@@ -24,9 +27,14 @@ impl<'a> Arguments<'a> {
         if let Some(parameter) = report.parameters.iter().find(is_missing) {
             return Err(Error::usage(missing(report, parameter)));
         }
-        let day = |name| arguments.texts(Type::Date).find(|(other, _)| *other == name).map(|(_, day)| day);
-        if let Some((since, until)) = day("since").zip(day("until")).filter(|(since, until)| since > until) {
-            return Err(Error::usage(format!("--since {since} is later than --until {until}; swap them")));
+        for value_type in [Type::Date, Type::Time] {
+            for [first, last] in &report.ranges {
+                let ends = arguments.text(value_type, first).zip(arguments.text(value_type, last));
+                // A day as the end takes in every time of that day.
+                if let Some((start, end)) = ends.filter(|(start, end)| start > end && !start.starts_with(end)) {
+                    return Err(reversed([first, last], [start, end]));
+                }
+            }
         }
         Ok(arguments)
     }
@@ -37,44 +45,38 @@ impl<'a> Arguments<'a> {
             let names: Vec<&str> = report.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
             return Err(Error::usage(format!("{} has no parameter `{name}`{}", report.origin, advice(name, &names))));
         }
+        let asked: Vec<(String, String)> = given.iter().map(|(name, value)| (flag_name(name), value.clone())).collect();
         let mut values = BTreeMap::new();
         for parameter in &report.parameters {
             let name = parameter.name.as_str();
-            let typed: Vec<String> =
-                given.iter().filter(|(given, _)| flag_name(given) == name).map(|(_, value)| value.clone()).collect();
+            let typed: Vec<String> = asked.iter().filter(|it| it.0 == name).map(|(_, value)| value.clone()).collect();
             let written = if typed.is_empty() { &parameter.default } else { &typed };
             if written.len() > 1 && !parameter.is_list {
                 return Err(Error::usage(format!("--{name} takes one value, and was given {}", written.len())));
             }
-            let convert = |text: &String| {
-                convert(parameter.value_type, text).map_err(|cause| Error::usage(format!("--{name}: {cause}")))
-            };
+            let convert =
+                |text: &String| parameter.value_of(text).map_err(|cause| Error::usage(format!("--{name}: {cause}")));
             values.insert(name, written.iter().map(convert).collect::<Result<_>>()?);
         }
-        Ok(Self { report, values })
+        Ok(Self { report, values, asked })
     }
 
-    /// The same, with `version` in the place of `latest`.
-    pub(super) fn with_latest(&self, version: &str) -> Self {
-        let mut values = self.values.clone();
-        for (name, _) in self.texts(Type::Version) {
-            let given = values.get_mut(name).into_iter().flatten();
-            given
-                .filter(|value| **value == Value::Text(LATEST.to_owned()))
-                .for_each(|value| *value = Value::Text(version.to_owned()));
+    /// Puts what `replace` gives in the place of each value of one type. Only a list takes more than the first.
+    pub(super) fn replace(&mut self, value_type: Type, replace: impl Fn(&str) -> Result<Vec<String>>) -> Result<()> {
+        for parameter in self.report.parameters.iter().filter(|parameter| parameter.value_type == value_type) {
+            let mut values = Vec::new();
+            for text in self.texts_of(parameter) {
+                values.extend(replace(text)?.into_iter().map(Value::Text));
+            }
+            values.truncate(if parameter.is_list { usize::MAX } else { 1 });
+            self.values.insert(&parameter.name, values);
         }
-        Self { report: self.report, values }
+        Ok(())
     }
 
     /// What to bind for `:name`.
-    pub fn bound(&self, name: &str) -> Option<Value> {
+    pub(super) fn bound(&self, name: &str) -> Option<Value> {
         let parameter = self.report.parameter(name)?;
-        let json = |value: &Value| match value {
-            Value::Integer(number) => serde_json::Value::from(*number),
-            Value::Real(number) => serde_json::Value::from(*number),
-            Value::Text(text) => serde_json::Value::from(text.as_str()),
-            Value::Null | Value::Blob(_) => serde_json::Value::Null,
-        };
         Some(match self.values_of(parameter) {
             [] if parameter.value_type == Type::Flag => Value::Integer(0),
             [] => Value::Null,
@@ -83,25 +85,60 @@ impl<'a> Arguments<'a> {
         })
     }
 
+    /// A parameter's values as a title shows them.
+    pub(super) fn shown(&self, parameter: &Parameter) -> String {
+        let shown: Vec<String> = match parameter.value_type {
+            // What these are bound as is not for people.
+            Type::Word | Type::Code => {
+                self.asked.iter().filter(|it| it.0 == parameter.name).map(|(_, value)| value.clone()).collect()
+            }
+            _ => {
+                let text = |value: serde_json::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+                self.values_of(parameter).iter().map(json).map(text).collect()
+            }
+        };
+        shown.join(", ")
+    }
+
     fn values_of(&self, parameter: &Parameter) -> &[Value] {
         self.values.get(parameter.name.as_str()).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn texts_of(&self, parameter: &Parameter) -> impl Iterator<Item = &str> + use<'_> {
+        self.values_of(parameter).iter().filter_map(|value| match value {
+            Value::Text(text) => Some(text.as_str()),
+            _ => None,
+        })
     }
 
     /// The names and values of the parameters of one type.
     pub(super) fn texts(&self, value_type: Type) -> impl Iterator<Item = (&str, &str)> {
         let parameters = self.report.parameters.iter().filter(move |parameter| parameter.value_type == value_type);
-        parameters.flat_map(|parameter| {
-            self.values_of(parameter).iter().filter_map(|value| match value {
-                Value::Text(text) => Some((parameter.name.as_str(), text.as_str())),
-                _ => None,
-            })
-        })
+        parameters.flat_map(|parameter| self.texts_of(parameter).map(|text| (parameter.name.as_str(), text)))
     }
 
-    /// The chosen projects as a JSON array, or None for all.
-    pub(super) fn scope(&self) -> Option<String> {
-        let names: Vec<&str> = self.texts(Type::Project).map(|(_, name)| name).collect();
-        (!names.is_empty()).then(|| serde_json::Value::from(names).to_string())
+    pub(super) fn text(&self, value_type: Type, name: &str) -> Option<&str> {
+        self.texts(value_type).find(|(other, _)| *other == name).map(|(_, text)| text)
+    }
+
+    /// The values of one type as a JSON array, or None if there are none.
+    pub(super) fn array(&self, value_type: Type) -> Option<String> {
+        let texts: Vec<&str> = self.texts(value_type).map(|(_, text)| text).collect();
+        (!texts.is_empty()).then(|| serde_json::Value::from(texts).to_string())
+    }
+}
+
+/// The error for a range whose ends are the wrong way round.
+pub(super) fn reversed([first, last]: [&str; 2], [start, end]: [&str; 2]) -> Error {
+    Error::usage(format!("--{first} {start} is later than --{last} {end}; swap them"))
+}
+
+fn json(value: &Value) -> serde_json::Value {
+    match value {
+        Value::Integer(number) => (*number).into(),
+        Value::Real(number) => (*number).into(),
+        Value::Text(text) => text.as_str().into(),
+        Value::Null | Value::Blob(_) => serde_json::Value::Null,
     }
 }
 
@@ -110,10 +147,8 @@ fn missing(report: &Report, parameter: &Parameter) -> String {
         Type::Any => {
             format!("the parameter `{0}` has no value; give it with -p {0}=VALUE", parameter.name.replace('-', "_"))
         }
-        kind => {
-            format!("{} needs --{} {}: {}", report.name, parameter.name, kind.name().to_uppercase(), parameter.help)
-                .trim_end_matches([':', ' '])
-                .to_owned()
-        }
+        _ => format!("{} needs --{} {}: {}", report.name, parameter.name, parameter.value_name(), parameter.help)
+            .trim_end_matches([':', ' '])
+            .to_owned(),
     }
 }

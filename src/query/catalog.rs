@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::report::Report;
+use super::embedded::REPORTS;
+use super::report::{Provenance, Report};
 use crate::error::{Error, Result};
-
-const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/reports.rs"));
 
 enum Place {
     BuiltIn(&'static str),
@@ -21,7 +20,7 @@ impl Catalog {
     /// A user's report hides ours of the same name, and an earlier folder a later one.
     pub fn new(folders: &[PathBuf]) -> Result<Self> {
         let mut places: BTreeMap<String, Place> =
-            BUILT_IN.iter().map(|&(name, text)| (name.to_owned(), Place::BuiltIn(text))).collect();
+            REPORTS.iter().map(|&(name, text)| (name.to_owned(), Place::BuiltIn(text))).collect();
         for folder in folders.iter().rev() {
             let unreadable =
                 |error| Error::failed(format!("cannot list this folder of reports: {error}")).at(folder.display());
@@ -39,29 +38,30 @@ impl Catalog {
         self.0.keys().map(String::as_str).collect()
     }
 
-    pub fn is_built_in(&self, name: &str) -> bool {
-        matches!(self.0.get(name), Some(Place::BuiltIn(_)))
-    }
-
     pub fn get(&self, name: &str) -> Option<Result<Report>> {
         self.0.get(name).map(|place| match place {
             Place::BuiltIn(text) => Report::parse(name, name, text),
-            Place::File(path) => Report::read(path),
+            Place::File(path) => Report::from_file(path),
         })
     }
 }
 
+/// One of relhist's own reports, whatever the user's folders hold.
+pub fn built_in(name: &str) -> Result<Report> {
+    Catalog::new(&[])?.get(name).unwrap_or_else(|| Err(Error::failed(format!("no report `{name}`"))))
+}
+
 impl Report {
-    pub fn read(path: &Path) -> Result<Self> {
+    pub fn from_file(path: &Path) -> Result<Self> {
         let bytes =
             fs::read(path).map_err(|error| Error::failed(format!("cannot be read: {error}")).at(path.display()))?;
-        Self::from_bytes(&name_of(path), &path.display().to_string(), &bytes)
+        Self::from_bytes(Provenance::File, &name_of(path), &path.display().to_string(), &bytes)
     }
 
-    pub fn from_bytes(name: &str, origin: &str, bytes: &[u8]) -> Result<Self> {
+    pub fn from_bytes(provenance: Provenance, name: &str, origin: &str, bytes: &[u8]) -> Result<Self> {
         match encoding_rs::UTF_8.decode(bytes) {
             (_, _, true) => Err(Error::failed("is not UTF-8 text; save it as UTF-8").at(origin)),
-            (text, ..) => Self::parse(name, origin, &text.replace("\r\n", "\n").replace('\r', "\n")),
+            (text, ..) => Self::read(provenance, name, origin, &text.replace("\r\n", "\n").replace('\r', "\n")),
         }
     }
 }

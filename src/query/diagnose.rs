@@ -3,52 +3,56 @@
 use rusqlite::ErrorCode;
 use unicode_width::UnicodeWidthStr;
 
-use super::Report;
 use super::schema::Column;
+use super::sql::Sql;
 use crate::error::{Error, ErrorKind};
 use crate::suggest::nearest;
 
 /// How many characters are quoted on each side of the place.
 const CONTEXT: usize = 50;
 
-pub fn not_read_only(report: &Report) -> Error {
-    Error::failed("only statements that read are allowed; `ingest` and `remove` change a store").at(&report.origin)
+pub fn not_read_only(origin: &str) -> Error {
+    Error::failed("only statements that read are allowed; `ingest` and `remove` change a store").at(origin)
 }
 
-pub fn explain(error: rusqlite::Error, report: &Report, columns: &[Column]) -> Error {
+/// `origin` is what messages call the report. With no `columns`, no name is suggested.
+pub fn explain(error: rusqlite::Error, sql: &Sql, origin: &str, columns: &[Column]) -> Error {
     let (message, offset) = match error {
         rusqlite::Error::MultipleStatement => {
-            return Error::usage("give one statement at a time; `relhist shell` runs several").at(&report.origin);
+            return Error::usage("give one statement at a time, or put each under a `-- @section NAME`").at(origin);
         }
         _ if error.sqlite_error_code() == Some(ErrorCode::AuthorizationForStatementDenied) => {
-            return not_read_only(report);
+            return not_read_only(origin);
+        }
+        _ if error.sqlite_error_code() == Some(ErrorCode::OperationInterrupted) => {
+            return Error::new(ErrorKind::Interrupted, "interrupted");
         }
         // The offset may be into the text after a semicolon.
-        rusqlite::Error::SqlInputError { msg, offset, sql, .. } => {
-            (msg, usize::try_from(offset).ok().filter(|_| sql == report.sql))
+        rusqlite::Error::SqlInputError { msg, offset, sql: text, .. } => {
+            (msg, usize::try_from(offset).ok().filter(|_| text == sql.text()))
         }
         rusqlite::Error::SqliteFailure(code, Some(message)) if code.code == ErrorCode::Unknown => (message, None),
         other => return Error::from(other),
     };
     if message.starts_with("cannot modify") {
-        return not_read_only(report);
+        return not_read_only(origin);
     }
     let unknown = ["no such column: ", "no such table: "].into_iter().find_map(|start| message.strip_prefix(start));
-    let offset = offset.or_else(|| report.sql.find(unknown?)).filter(|&offset| report.sql.is_char_boundary(offset));
-    let hint = unknown.map(|name| hint(name, message.contains("table:"), report, columns)).unwrap_or_default();
+    let offset = offset.or_else(|| sql.text().find(unknown?)).filter(|&offset| sql.text().is_char_boundary(offset));
+    let hint = unknown.map(|name| hint(name, message.contains("table:"), sql.text(), columns)).unwrap_or_default();
     match offset {
-        Some(offset) => Error::new(ErrorKind::Sql, format!("{message}{hint}\n{}", pointer(&report.sql, offset)))
-            .at(format_args!("{}:{}", report.origin, report.line_at(offset))),
-        None => Error::new(ErrorKind::Sql, format!("{message}{hint}")).at(&report.origin),
+        Some(offset) => Error::new(ErrorKind::Sql, format!("{message}{hint}\n{}", pointer(sql.text(), offset)))
+            .at(format_args!("{origin}:{}", sql.line_at(offset))),
+        None => Error::new(ErrorKind::Sql, format!("{message}{hint}")).at(origin),
     }
 }
 
-fn hint(written: &str, is_table: bool, report: &Report, columns: &[Column]) -> String {
+fn hint(written: &str, is_table: bool, sql: &str, columns: &[Column]) -> String {
     let name = written.rsplit('.').next().unwrap_or(written);
     if columns.is_empty() || name.contains(' ') {
         return String::new();
     }
-    let sql = report.sql.to_lowercase();
+    let sql = sql.to_lowercase();
     let used: Vec<&str> = sql.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
     let owners: Vec<&str> = columns.iter().filter(|column| column.name == name).map(|column| column.table).collect();
     if !is_table && !owners.is_empty() && (name != written || !owners.iter().any(|table| used.contains(table))) {

@@ -1,13 +1,19 @@
 //! The SQL functions that relhist adds. The stored schema needs none of them.
 
+use std::borrow::Cow;
+use std::cell::RefCell;
+
 use regex::bytes::Regex;
 use rusqlite::Connection;
 use rusqlite::functions::{Context, FunctionFlags};
 use rusqlite::types::ValueRef;
+use rustc_hash::FxHashMap;
 
 use super::search::{fts_query, unindexed_words};
 use crate::error::Result;
 use crate::version::{Scheme, Version};
+
+const KEPT_PATTERNS: usize = 32;
 
 pub fn register(db: &Connection) -> Result<()> {
     let flags = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC | FunctionFlags::SQLITE_INNOCUOUS;
@@ -25,34 +31,43 @@ pub fn register(db: &Connection) -> Result<()> {
             .and_then(|words| unindexed_words(&words))
             .map(|words| serde_json::json!(words).to_string()))
     })?;
-    db.create_scalar_function("regexp", 2, flags, |call| {
-        let Some(subject) = text(call.get_raw(1)).filter(|_| call.get_raw(0) != ValueRef::Null) else {
-            return Ok(None);
-        };
-        let pattern = call.get_or_create_aux(0, |pattern| Regex::new(&text(pattern).unwrap_or_default()))?;
-        Ok(Some(pattern.is_match(subject.as_bytes())))
+    // SQLite keeps a compiled pattern only where it is a constant, and only for one statement.
+    let compiled: RefCell<FxHashMap<String, Regex>> = RefCell::default();
+    db.create_scalar_function("regexp", 2, flags, move |call| {
+        let Some((pattern, subject)) = text(call.get_raw(0)).zip(text(call.get_raw(1))) else { return Ok(None) };
+        let mut compiled = compiled.borrow_mut();
+        if !compiled.contains_key(&*pattern) {
+            if compiled.len() == KEPT_PATTERNS {
+                compiled.clear();
+            }
+            compiled.insert(pattern.to_string(), Regex::new(&pattern).map_err(|error| refusal(error.to_string()))?);
+        }
+        Ok(Some(compiled[&*pattern].is_match(subject.as_bytes())))
     })?;
     Ok(())
 }
 
-fn text(value: ValueRef) -> Option<String> {
+pub fn text(value: ValueRef<'_>) -> Option<Cow<'_, str>> {
     match value {
         ValueRef::Null => None,
-        ValueRef::Integer(number) => Some(number.to_string()),
-        ValueRef::Real(number) => Some(number.to_string()),
-        ValueRef::Text(bytes) | ValueRef::Blob(bytes) => Some(String::from_utf8_lossy(bytes).into_owned()),
+        ValueRef::Integer(number) => Some(number.to_string().into()),
+        ValueRef::Real(number) => Some(number.to_string().into()),
+        ValueRef::Text(bytes) | ValueRef::Blob(bytes) => Some(String::from_utf8_lossy(bytes)),
     }
+}
+
+fn refusal(message: String) -> rusqlite::Error {
+    rusqlite::Error::UserFunctionError(message.into())
 }
 
 /// NULL for what is no version.
 fn version(call: &Context) -> rusqlite::Result<Option<Version>> {
-    let refuse = |message: String| rusqlite::Error::UserFunctionError(message.into());
     if matches!(call.get_raw(0), ValueRef::Real(_)) {
-        return Err(refuse("put the version in quotes: as a number, 1.10 is 1.1".to_owned()));
+        return Err(refusal("put the version in quotes: as a number, 1.10 is 1.1".to_owned()));
     }
     let scheme = match (call.len() > 1).then(|| text(call.get_raw(1))).flatten() {
         Some(name) => Scheme::from_name(&name).ok_or_else(|| {
-            refuse(format!("unknown version scheme `{name}`; there are: {}", Scheme::NAMES.join(", ")))
+            refusal(format!("unknown version scheme `{name}`; there are: {}", Scheme::NAMES.join(", ")))
         })?,
         None => Scheme::Semantic,
     };

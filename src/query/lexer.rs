@@ -1,5 +1,7 @@
 //! Just enough of SQL's grammar to tell code from strings and comments.
 
+use std::ops::Range;
+
 /// The offsets of the bytes that are code, and of a quote or a `/*` that is never closed.
 fn code(sql: &str) -> impl Iterator<Item = usize> {
     let mut at = 0;
@@ -38,9 +40,50 @@ pub fn is_blank(sql: &str) -> bool {
 
 /// The names of `:name`, `@name` and `$name`, in order and with repeats.
 pub fn parameter_names(sql: &str) -> impl Iterator<Item = &str> {
-    let is_name = |c: char| c.is_alphanumeric() || c == '_';
-    let starts = code(sql).filter(move |&at| b":@$".contains(&sql.as_bytes()[at]) && !sql[..at].ends_with(is_name));
-    starts.filter_map(move |at| sql[at + 1..].split(|c| !is_name(c)).next()).filter(|name| !name.is_empty())
+    let starts = code(sql).filter(|&at| b":@$".contains(&sql.as_bytes()[at]) && !sql[..at].ends_with(is_name));
+    starts.map(|at| name_at(sql, at + 1)).filter(|name| !name.is_empty())
+}
+
+fn is_name(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+fn name_at(sql: &str, at: usize) -> &str {
+    sql[at..].split(|c| !is_name(c)).next().unwrap_or_default()
+}
+
+/// How many parentheses are open at the end.
+pub fn depth(sql: &str) -> i32 {
+    code(sql).map(|at| change_of_depth(sql.as_bytes()[at])).sum()
+}
+
+fn change_of_depth(byte: u8) -> i32 {
+    i32::from(byte == b'(') - i32::from(byte == b')')
+}
+
+/// The keywords and names outside all parentheses, each with its offset.
+fn outer_words(sql: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut depth = 0;
+    code(sql).filter_map(move |at| {
+        let byte = sql.as_bytes()[at];
+        depth += change_of_depth(byte);
+        let starts_a_word = depth == 0 && byte.is_ascii_alphabetic() && !sql[..at].ends_with(is_name);
+        starts_a_word.then(|| (at, name_at(sql, at)))
+    })
+}
+
+/// Where the statement's own SELECT or VALUES starts, after the tables of its WITH clause.
+pub fn main_select(sql: &str) -> Option<usize> {
+    let is_select = |word: &str| word.eq_ignore_ascii_case("select") || word.eq_ignore_ascii_case("values");
+    outer_words(sql).find(|(_, word)| is_select(word)).map(|(at, _)| at)
+}
+
+/// Where `WITH` or `WITH RECURSIVE` stands, if the statement starts so.
+pub fn leading_with(sql: &str) -> Option<Range<usize>> {
+    let mut words = outer_words(sql);
+    let with = words.next().filter(|(_, word)| word.eq_ignore_ascii_case("with"))?;
+    let (at, last) = words.next().filter(|(_, word)| word.eq_ignore_ascii_case("recursive")).unwrap_or(with);
+    Some(with.0..at + last.len())
 }
 
 #[cfg(test)]
@@ -54,5 +97,13 @@ mod tests {
         assert_eq!(&sql[statement_end(sql).unwrap()..], " SELECT 2");
         assert_eq!(statement_end("SELECT 'open;"), None);
         assert!(is_blank("-- nothing\n ;") && !is_blank("1") && !is_blank("/* open"));
+    }
+
+    #[test]
+    fn the_main_select_is_the_first_outside_parentheses() {
+        let sql = "-- select\nWITH selected(é) AS (SELECT ')'), b AS (VALUES (1)) select 2";
+        assert_eq!(&sql[main_select(sql).unwrap()..], "select 2");
+        assert_eq!(&sql[leading_with(sql).unwrap()], "WITH");
+        assert_eq!((leading_with("SELECT 1"), depth("(a, ')', (b)")), (None, 1));
     }
 }

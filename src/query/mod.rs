@@ -1,25 +1,34 @@
 //! Runs reports and users' SQL against a store that is open for reading.
+//!
+//! `report` reads a file, `arguments` takes the user's values, `checks` holds them against the store, and `answer`
+//! runs the statements of a `Session` into a `Sink`.
 
+mod answer;
 mod arguments;
 mod catalog;
-mod convert;
+mod checks;
 mod diagnose;
+mod embedded;
 mod functions;
 mod lexer;
-mod no_rows;
 mod parameter;
 mod report;
 pub mod schema;
 pub mod search;
 mod session;
-mod verify;
+mod sink;
+mod sql;
+mod statement;
+mod types;
 
 pub use self::arguments::Arguments;
-pub use self::catalog::{Catalog, is_sql_file};
+pub use self::catalog::{Catalog, built_in, is_sql_file};
 pub use self::lexer::{is_blank, statement_end};
-pub use self::parameter::{Parameter, Type};
-pub use self::report::Report;
-pub use self::session::{Session, Sink, interrupt};
+pub use self::parameter::Parameter;
+pub use self::report::{Provenance, Report};
+pub use self::session::{Session, interrupt};
+pub use self::sink::Sink;
+pub use self::types::Type;
 use crate::error::Result;
 
 pub fn status_report() -> Result<Report> {

@@ -1,23 +1,17 @@
 //! One `-- @param NAME TYPE[...] [required | = DEFAULT] -- HELP` line.
 
-use super::convert::convert;
-use crate::named_enum::named_enum;
-use crate::suggest::advice;
+use rusqlite::types::Value;
 
-named_enum!(
-    /// `Any` is the type of a `:name` that no header declares.
-    Type {
-        Text = "text", Integer = "integer", Count = "count", Number = "number", Flag = "flag", Date = "date",
-        Time = "time", Version = "version", Series = "series", Project = "project", Kind = "kind", Sig = "sig",
-        Author = "author", Ref = "ref", Any = "any",
-    }
-);
+use super::types::{Type, convert};
+use crate::suggest::{advice, nearest};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Parameter {
     /// With `-` between its words, as a flag has.
     pub name: String,
     pub value_type: Type,
+    /// The only values that it takes, where its type is written as `month|year`.
+    pub choices: Vec<String>,
     /// Bound as a JSON array, or NULL when there is no value.
     pub is_list: bool,
     pub is_required: bool,
@@ -35,6 +29,7 @@ impl Parameter {
         Self {
             name: flag_name(name),
             value_type: Type::Any,
+            choices: Vec::new(),
             is_list: false,
             is_required: true,
             default: Vec::new(),
@@ -51,30 +46,59 @@ impl Parameter {
             return Err("write a parameter as `-- @param NAME TYPE [required | = DEFAULT] -- HELP`".to_owned());
         }
         let type_name = written_type.trim_end_matches("...");
-        let value_type = Type::from_name(type_name)
-            .ok_or_else(|| format!("unknown type `{type_name}`{}", advice(type_name, Type::NAMES)))?;
+        let (value_type, choices) = match Type::from_name(type_name) {
+            Some(value_type) => (value_type, Vec::new()),
+            None if type_name.contains('|') => (Type::Text, type_name.split('|').map(str::to_owned).collect()),
+            None => return Err(format!("unknown type `{type_name}`{}", advice(type_name, Type::NAMES))),
+        };
         let (is_required, default, rest) = match (rest.strip_prefix("required"), rest.strip_prefix('=')) {
             (Some(rest), _) => (true, Vec::new(), rest),
             (_, Some(value)) => read_default(value.trim_start()).map(|(default, rest)| (false, default, rest))?,
             _ => (false, Vec::new(), rest),
         };
-        for value in &default {
-            convert(value_type, value).map_err(|cause| format!("the default of `{name}`: {cause}"))?;
-        }
         let help = match rest.trim() {
             "" => "",
             rest => rest
                 .strip_prefix("--")
                 .ok_or_else(|| format!("expected `required`, `= DEFAULT` or `-- HELP`, not `{rest}`"))?,
         };
-        Ok(Self {
+        let parameter = Self {
             name: flag_name(name),
             value_type,
+            choices,
             is_list: type_name != written_type,
             is_required,
             default,
             help: help.trim().to_owned(),
+        };
+        for value in &parameter.default {
+            parameter.value_of(value).map_err(|cause| format!("the default of `{name}`: {cause}"))?;
+        }
+        Ok(parameter)
+    }
+
+    /// What was typed, in the form that the store has.
+    pub(super) fn value_of(&self, written: &str) -> Result<Value, String> {
+        if self.choices.is_empty() {
+            return convert(self.value_type, written);
+        }
+        let chosen = self.choices.iter().find(|choice| choice.eq_ignore_ascii_case(written.trim()));
+        chosen.cloned().map(Value::Text).ok_or_else(|| {
+            let near = nearest(written, self.choices.iter().map(String::as_str));
+            let hint = near.first().map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
+            format!("`{written}` is not one of {}{hint}", self.choices.join(", "))
         })
+    }
+
+    /// What stands for its value in help and messages.
+    pub fn value_name(&self) -> String {
+        match self.value_type {
+            _ if !self.choices.is_empty() => self.choices.join("|"),
+            Type::Any => "VALUE".to_owned(),
+            Type::Integer | Type::Count => "N".to_owned(),
+            Type::Code => "PATH".to_owned(),
+            other => other.name().to_uppercase(),
+        }
     }
 
     pub fn must_be_given(&self) -> bool {
@@ -83,8 +107,8 @@ impl Parameter {
 
     /// The line that `parse` reads back as this parameter.
     pub fn declaration(&self) -> String {
-        let mut line =
-            format!("-- @param {} {}{}", self.name, self.value_type.name(), if self.is_list { "..." } else { "" });
+        let value_type = if self.choices.is_empty() { self.value_type.name() } else { &self.choices.join("|") };
+        let mut line = format!("-- @param {} {value_type}{}", self.name, if self.is_list { "..." } else { "" });
         match &self.default[..] {
             [] if self.is_required => line += " required",
             [] => {}
@@ -98,7 +122,7 @@ impl Parameter {
     }
 }
 
-fn next_word(text: &str) -> (&str, &str) {
+pub(super) fn next_word(text: &str) -> (&str, &str) {
     let (word, rest) = text.trim_start().split_once(char::is_whitespace).unwrap_or((text.trim_start(), ""));
     (word, rest.trim_start())
 }

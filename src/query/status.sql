@@ -1,4 +1,4 @@
--- What `relhist status` runs.
+-- Each source's last success and error.
 --
 -- @param oldest text -- A source whose last success is before this time is stale
 WITH

@@ -2,12 +2,11 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::time::Duration;
 
-use super::Args;
 use crate::cli::location::Location;
-use crate::cli::report_flags::catalog;
 use crate::cli::results::Results;
-use crate::cli::{self, Command, console, query, schema};
+use crate::cli::{console, query, schema};
 use crate::error::{Error, Result};
 use crate::output::Options;
 use crate::query::{Arguments, Report, Session, is_blank, statement_end};
@@ -16,8 +15,9 @@ use crate::suggest::advice;
 pub const COMMANDS: &[(&str, &str)] = &[
     (".run REPORT [FLAGS]", "Run a report, as `relhist query` does"),
     (".reports", "List the reports"),
+    (".tables", "List the tables and views"),
     (".schema [TABLE]", "Describe the tables and columns"),
-    (".format NAME", "Write results as table, csv, tsv, json, jsonl or markdown"),
+    (".format NAME", "Write results as table, csv, tsv, json, jsonl, markdown or html"),
     (".output FILE", "Write the next result to this file"),
     (".help", "Show this list"),
     (".quit", "Leave"),
@@ -25,7 +25,8 @@ pub const COMMANDS: &[(&str, &str)] = &[
 
 pub struct Interpreter<'a> {
     location: &'a Location,
-    args: &'a Args,
+    /// Of the user's reports.
+    folders: &'a [PathBuf],
     session: Session,
     store: PathBuf,
     /// Its `path` holds for one result.
@@ -37,15 +38,20 @@ pub struct Interpreter<'a> {
 }
 
 impl<'a> Interpreter<'a> {
-    pub fn new(location: &'a Location, args: &'a Args) -> Result<Self> {
+    pub fn new(
+        location: &'a Location,
+        folders: &'a [PathBuf],
+        timeout: Option<Duration>,
+        options: Options,
+    ) -> Result<Self> {
         let (mut session, store) = location.session()?;
-        session.timeout = args.timeout;
+        session.timeout = timeout;
         Ok(Self {
             location,
-            args,
+            folders,
             session,
             store,
-            options: args.output.options(),
+            options,
             next_file: None,
             statement: String::new(),
             is_done: false,
@@ -85,7 +91,7 @@ impl<'a> Interpreter<'a> {
     }
 
     fn run_sql(&mut self, sql: &str) -> Result<()> {
-        let (report, options) = (Report::parse("SQL", "SQL", sql)?, self.next_options());
+        let (report, options) = (Report::typed(sql)?, self.next_options());
         Results::new(&options, Some(&self.store)).of_report(&mut self.session, &report, &Arguments::new(&report, &[])?)
     }
 
@@ -96,9 +102,11 @@ impl<'a> Interpreter<'a> {
             [".format" | ".mode", name] => self.options.format = Some(name.parse()?),
             [".output" | ".once", file] => self.next_file = Some(file.into()),
             [".reports"] => {
-                query::list(&catalog(&self.args.queries)?, Results::new(&self.next_options(), Some(&self.store)))?
+                let (catalog, options) = (query::catalog(self.location, self.folders)?, self.next_options());
+                query::list(&catalog, &options, Results::new(&options, Some(&self.store)))?
             }
-            [".schema" | ".tables"] | [".schema", _] => schema::describe(
+            [".tables"] => schema::list_tables(Results::new(&self.next_options(), Some(&self.store)))?,
+            [".schema"] | [".schema", _] => schema::describe(
                 words.get(1).map(String::as_str),
                 Results::new(&self.next_options(), Some(&self.store)),
             )?,
@@ -123,13 +131,10 @@ impl<'a> Interpreter<'a> {
         if words.iter().any(|word| matches!(word.split('=').next(), Some("--db" | "--config"))) {
             return Err(Error::usage("the shell has its store already; start another with `relhist shell --db FILE`"));
         }
-        let mut line: Vec<OsString> =
-            ["relhist", "query"].into_iter().chain(words.iter().map(String::as_str)).map(OsString::from).collect();
-        line.extend(self.args.queries.iter().flat_map(|folder| ["--queries".into(), folder.into()]));
-        let Some((cli::Cli { command: Command::Query(mut args), .. }, target)) = cli::parse(line)? else {
-            return Ok(());
-        };
-        args.timeout = args.timeout.or(self.args.timeout);
+        let folders = self.folders.iter().flat_map(|folder| ["--queries".into(), folder.into()]);
+        let words: Vec<OsString> = words.iter().map(OsString::from).chain(folders).collect();
+        let Some((mut args, target)) = query::Args::from_words(&words, self.location)? else { return Ok(()) };
+        args.timeout = args.timeout.or(self.session.timeout);
         let options = args.options().or(self.next_options());
         args.run_with(self.location, target, options)
     }

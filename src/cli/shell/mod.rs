@@ -15,7 +15,7 @@ use self::completion::Words;
 use self::interpreter::Interpreter;
 use super::location::Location;
 use super::output_args::OutputArgs;
-use super::report_flags::catalog;
+use super::query::catalog;
 use super::{console, duration};
 use crate::error::{Error, Result};
 
@@ -39,9 +39,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, location: &Location) -> Result<()> {
-        let mut interpreter = Interpreter::new(location, &self)?;
+        let mut interpreter = Interpreter::new(location, &self.queries, self.timeout, self.output.options())?;
         if io::stdin().is_terminal() {
-            converse(&mut interpreter, Words::new(&catalog(&self.queries)?))
+            converse(&mut interpreter, Words::new(&catalog(location, &self.queries)?))
         } else {
             run_script(&mut interpreter)
         }

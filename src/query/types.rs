@@ -1,13 +1,27 @@
-//! Turns a value as a user types it into the form that the store has.
+//! The types of parameters. Each turns a value as a user types it into the form that the store has.
 
 use chrono::{DateTime, NaiveDate, SecondsFormat, TimeDelta, Utc};
 use rusqlite::types::Value;
 
-use super::parameter::Type;
 use crate::model::Kind;
+use crate::named_enum::named_enum;
 use crate::names::sig_name;
 use crate::suggest::advice;
 use crate::version::{Scheme, Version};
+
+named_enum!(
+    Type {
+        Text = "text", Integer = "integer", Count = "count", Number = "number", Flag = "flag", Date = "date",
+        Time = "time", Version = "version", Series = "series", Project = "project", Kind = "kind", Sig = "sig",
+        Author = "author", Ref = "ref",
+        /// A word to look for in a text, bound as a GLOB pattern.
+        Word = "word",
+        /// The path of the user's code, bound as the symbols that occur in it.
+        Code = "code",
+        /// The type of a `:name` that no header declares.
+        Any = "any",
+    }
+);
 
 /// As a version, this stands for the project's highest final release.
 pub const LATEST: &str = "latest";
@@ -45,7 +59,8 @@ pub fn convert(value_type: Type, written: &str) -> Result<Value, String> {
                 .map(|at| Value::Integer(at as i64 % 2))
                 .ok_or_else(|| not("true or false"));
         }
-        Type::Text => written.to_owned(),
+        Type::Text | Type::Code => written.to_owned(),
+        Type::Word => word_pattern(text).ok_or("give a word")?,
         Type::Project => text.to_owned(),
         Type::Author => text.trim_start_matches('@').to_owned(),
         Type::Sig => sig_name(text),
@@ -76,6 +91,29 @@ pub fn convert(value_type: Type, written: &str) -> Result<Value, String> {
                 .ok_or_else(|| not("a date, a time such as 2024-03-05T06:00:00Z, or a span such as 7d"))?
         }
     }))
+}
+
+/// A GLOB pattern that finds the word in a text that went through SQL's `lower` and has a space at each end.
+///
+/// The word must be whole, unless it ends in `*`. A flag such as `--short` is not whole in `--short-names`.
+fn word_pattern(written: &str) -> Option<String> {
+    let word = written.trim_end_matches('*').to_lowercase();
+    let (first, last) = (word.chars().next()?, word.chars().next_back()?);
+    let other_character = match first {
+        '-' => "[^a-z0-9_-]",
+        _ if word.contains('_') => "[^a-z0-9_]",
+        _ => "[^a-z0-9]",
+    };
+    let edge = |c: char| if c.is_ascii_alphanumeric() || c == '-' { other_character } else { "" };
+    let character = |c: char| match c {
+        '*' | '?' | '[' => format!("[{c}]"),
+        ' ' => "[ \n]".to_owned(),
+        _ if c.is_ascii() => c.to_string(),
+        // `lower` knows only ASCII.
+        _ => format!("[{c}{}]", c.to_uppercase().next().unwrap_or(c)),
+    };
+    let end = if written.ends_with('*') { "" } else { edge(last) };
+    Some(format!("*{}{}{end}*", edge(first), word.chars().map(character).collect::<String>()))
 }
 
 fn day(text: &str) -> Option<NaiveDate> {
@@ -111,6 +149,7 @@ fn reference(text: &str) -> String {
         .fold(lower.as_str(), |rest, prefix| rest.trim_start_matches(prefix).trim_start())
     {
         number if is_number(number) => format!("#{number}"),
+        _ if let Some(groups) = lower.strip_prefix("ghsa-") => format!("GHSA-{groups}"),
         _ if lower.contains('-') && !lower.contains('#') && !lower.starts_with("bpo-") => text.to_uppercase(),
         _ => lower,
     }

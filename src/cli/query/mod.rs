@@ -1,16 +1,26 @@
 //! `relhist query`
 
+mod command_line;
+mod flags;
+mod list;
+mod target;
+
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::{Args as _, Command, FromArgMatches};
+
+pub use self::command_line::CommandLine;
+pub use self::list::list;
+pub use self::target::{Target, catalog};
 use super::location::Location;
 use super::output_args::OutputArgs;
-use super::report_flags::{Target, catalog, spelling};
 use super::results::Results;
 use super::{console, duration, ingest};
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::output;
-use crate::query::{Arguments, Catalog, Session};
+use crate::query::{Arguments, Session};
 
 /// Run a saved report or SQL; with no argument, list the reports
 #[derive(clap::Args)]
@@ -23,11 +33,19 @@ use crate::query::{Arguments, Catalog, Session};
 pub struct Args {
     /// A report's name, a SELECT statement, a .sql file, or - for standard input
     #[arg(value_name = "REPORT|SQL|FILE")]
-    target: Option<String>,
+    target: Option<OsString>,
 
     /// A value for `:NAME`; a plain integer is bound as one, anything else as text
     #[arg(short = 'p', long = "param", value_name = "NAME=VALUE", value_parser = parse_param)]
     params: Vec<(String, String)>,
+
+    /// Give only this section of a report, as an ordinary result
+    #[arg(long, value_name = "NAME")]
+    section: Option<String>,
+
+    /// Exit with 1 if the answer may be incomplete, as when the notes do not cover a range
+    #[arg(long)]
+    strict: bool,
 
     /// Read this changelog into memory and answer from it, with no store [repeatable]
     #[arg(long, value_name = "SOURCE")]
@@ -54,6 +72,18 @@ fn parse_param(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl Args {
+    /// Parses the words that follow `relhist query`, for the shell. None if help was asked for, and shown.
+    pub fn from_words(words: &[OsString], location: &Location) -> Result<Option<(Self, Option<Target>)>> {
+        let query = Self::augment_args(Command::new("query"));
+        let program = Location::augment_args(Command::new("relhist")).subcommand(query);
+        let words = [&["relhist".into(), "query".into()], words].concat();
+        let Some(CommandLine { matches, target }) = CommandLine::parse(program, &words, Some(location))? else {
+            return Ok(None);
+        };
+        let args = matches.subcommand_matches("query").map(Self::from_arg_matches).transpose();
+        Ok(args.map_err(|error| Error::usage(error.to_string()))?.map(|args| (args, target)))
+    }
+
     pub fn run(self, location: &Location, target: Option<Target>) -> Result<()> {
         self.run_with(location, target, self.output.options())
     }
@@ -65,38 +95,30 @@ impl Args {
     pub fn run_with(&self, location: &Location, target: Option<Target>, options: output::Options) -> Result<()> {
         let store = location.store()?;
         let results = Results::new(&options, Some(&store));
-        let Some(mut target) = target else { return list(&catalog(&self.queries)?, results) };
-        target.given.extend(self.params.iter().cloned());
-        let Target { report, given } = &target;
-        if self.show_sql {
-            Arguments::partial(report, given)?;
-            return console::write(report.standalone(given).as_bytes());
+        let Some(Target { mut report, mut given }) = target else {
+            return list(&catalog(location, &self.queries)?, &options, results);
+        };
+        given.extend(self.params.iter().cloned());
+        if let Some(name) = &self.section {
+            report = report.only_section(name)?;
         }
-        target.check_unflagged()?;
-        let arguments = Arguments::new(report, given)?;
+        if self.show_sql {
+            Arguments::partial(&report, &given)?;
+            return console::write(report.standalone(&given).as_bytes());
+        }
+        flags::check_unflagged(&report, &given)?;
+        let arguments = Arguments::new(&report, &given)?;
         let mut session = match &self.source[..] {
             [] => location.session()?.0,
             sources => Session::new(ingest::into_memory(sources)?)?,
         };
         session.timeout = self.timeout;
-        results.of_report(&mut session, report, &arguments)
-    }
-}
-
-pub fn list(catalog: &Catalog, results: Results) -> Result<()> {
-    let (mut rows, empty) = (Vec::new(), Session::empty()?);
-    for name in catalog.names() {
-        let checked =
-            |report| if catalog.is_built_in(name) { Ok(report) } else { empty.compiles(&report).map(|()| report) };
-        match catalog.get(name).map(|report| report.and_then(checked)) {
-            Some(Ok(report)) => {
-                let required = report.parameters.iter().filter(|parameter| parameter.must_be_given());
-                let flags: Vec<String> = required.map(spelling).collect();
-                rows.push([name.to_owned(), flags.join(" "), report.summary()]);
-            }
-            Some(Err(error)) => console::note(&format!("the report `{name}` is broken: {error}")),
-            None => {}
+        let shown = results.of_report(&mut session, &report, &arguments);
+        // A reader who stops early, as `head` does, makes no answer complete.
+        let is_answered = shown.as_ref().err().is_none_or(|error| error.kind == ErrorKind::PipeClosed);
+        match session.gaps().first().filter(|_| self.strict && is_answered) {
+            Some(gap) => Err(Error::failed(format!("--strict: the answer may be incomplete, since {gap}"))),
+            None => shown,
         }
     }
-    results.of_texts(["report", "requires", "description"], rows)
 }

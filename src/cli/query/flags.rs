@@ -1,0 +1,120 @@
+//! Gives `query` the flags of the report that it names.
+
+use std::ffi::OsString;
+
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+
+use crate::error::{Error, Result};
+use crate::model::Kind;
+use crate::query::{Parameter, Report, Type};
+
+/// The flags that `query` had in its first release. A parameter of such a name is reached only with -p.
+///
+/// This list never grows: a report's parameter wins over any later flag, which then answers to `--query-NAME`.
+const RESERVED: [&str; 15] = [
+    "param", "source", "queries", "show-sql", "timeout", "format", "output", "no-header", "delimiter", "bom",
+    "verbatim", "no-pager", "help", "db", "config",
+];
+const OWN_HEADING: &str = "Query";
+
+/// A new command, so that the report's flags come first in its help.
+pub fn command_for(report: &Report, query: &Command) -> Command {
+    let (flagged, others): (Vec<_>, Vec<_>) = report.parameters.iter().partition(|parameter| has_flag(parameter));
+    let required = report.parameters.iter().filter(|parameter| parameter.must_be_given());
+    let usage: String = required.map(|parameter| format!(" {}", spelling_with_value(parameter))).collect();
+    let paragraphs = report.help.split("\n\n").map(|paragraph| paragraph.replace('\n', " "));
+    let sections = (!report.sections.is_empty()).then(|| format!("Sections: {}.", report.section_names().join(", ")));
+    let unflagged = others.iter().map(|other| format!("{}  {}", spelling_with_value(other), other.help));
+    let examples: String = match &report.examples[..] {
+        [] => format!("\n  relhist query {}{usage} -o result.xlsx", report.name),
+        examples => examples.iter().map(|flags| format!("\n  relhist query {} {flags}", report.name)).collect(),
+    };
+    let own = query.get_arguments().filter(|arg| !arg.is_positional()).map(|arg| {
+        let own = arg.clone().help_heading(arg.get_help_heading().unwrap_or(OWN_HEADING).to_owned());
+        match flagged.iter().find(|parameter| arg.get_long() == Some(&parameter.name)) {
+            Some(parameter) => own.long(format!("query-{}", parameter.name)),
+            None => own,
+        }
+    });
+    let one_too_many = |_: &str| Err::<String, _>("give one report or statement, in quotes if it has spaces");
+    Command::new("query")
+        .about(paragraphs.chain(sections).chain(unflagged).collect::<Vec<_>>().join("\n\n"))
+        .override_usage(format!("relhist query {}{usage} [OPTIONS]", report.name))
+        .after_help(format!("Example:{examples}"))
+        .args(flagged.iter().copied().map(flag))
+        .args(own)
+        .disable_help_flag(true)
+        .arg(
+            Arg::new("help")
+                .short('h')
+                .long("help")
+                .action(ArgAction::Help)
+                .help("Print help")
+                .help_heading(OWN_HEADING),
+        )
+        .arg(Arg::new("target").index(1).hide(true).value_parser(value_parser!(OsString)))
+        .arg(Arg::new("surplus").index(2).hide(true).value_parser(one_too_many))
+}
+
+/// The names and values that the report's flags were given.
+pub fn values(report: &Report, matches: &ArgMatches) -> Vec<(String, String)> {
+    let mut given = Vec::new();
+    for parameter in report.parameters.iter().filter(|parameter| has_flag(parameter)) {
+        let values = matches.get_many::<String>(&id_of(parameter)).into_iter().flatten();
+        given.extend(values.map(|value| (parameter.name.clone(), value.clone())));
+    }
+    given
+}
+
+/// Asks for a missing parameter that has no flag in the way that it can be given.
+pub fn check_unflagged(report: &Report, given: &[(String, String)]) -> Result<()> {
+    let is_given = |parameter| given.iter().any(|(name, _)| report.parameter(name) == Some(parameter));
+    let mut required = report.parameters.iter().filter(|parameter| parameter.must_be_given());
+    match required.find(|parameter| !has_flag(parameter) && !is_given(parameter)) {
+        Some(parameter) => Err(Error::usage(format!("{} needs {}", report.name, spelling_with_value(parameter)))),
+        None => Ok(()),
+    }
+}
+
+pub fn can_be_a_flag(name: &str) -> bool {
+    name.starts_with(char::is_alphabetic) && !RESERVED.contains(&name)
+}
+
+fn has_flag(parameter: &Parameter) -> bool {
+    can_be_a_flag(&parameter.name)
+}
+
+/// `--name`, or `-p name=`.
+pub fn spelling(parameter: &Parameter) -> String {
+    if has_flag(parameter) { format!("--{}", parameter.name) } else { format!("-p {}=", parameter.name) }
+}
+
+fn spelling_with_value(parameter: &Parameter) -> String {
+    format!("{}{}<{}>", spelling(parameter), if has_flag(parameter) { " " } else { "" }, parameter.value_name())
+}
+
+fn id_of(parameter: &Parameter) -> String {
+    format!(":{}", parameter.name)
+}
+
+fn flag(parameter: &Parameter) -> Arg {
+    let mut help = parameter.help.clone();
+    if parameter.value_type == Type::Kind {
+        help += &format!(": {}", Kind::NAMES.join(", "));
+    }
+    if parameter.is_list {
+        help += " [repeatable]";
+    }
+    if !parameter.default.is_empty() {
+        help += &format!(" [default: {}]", parameter.default.join(", "));
+    }
+    let arg = Arg::new(id_of(parameter))
+        .long(parameter.name.clone())
+        .help(help)
+        .help_heading("Parameters")
+        .action(ArgAction::Append);
+    match parameter.value_type {
+        Type::Flag => arg.num_args(0).default_missing_value("true"),
+        _ => arg.value_name(parameter.value_name()).allow_negative_numbers(true),
+    }
+}

@@ -1,0 +1,86 @@
+//! Finds the projects, SIGs, authors, series and components that the user named.
+
+use rusqlite::Connection;
+
+use super::scope::{Notice, Scope, texts};
+use crate::error::{Error, Result};
+use crate::query::arguments::Arguments;
+use crate::query::types::Type;
+use crate::suggest::advice;
+
+/// `name` stands for `@scope/name`, if no other project could be meant.
+pub fn resolve_projects(db: &Connection, arguments: &mut Arguments) -> Result<()> {
+    arguments.replace(Type::Project, |name| {
+        if exists(db, "projects", name)? {
+            return Ok(vec![name.to_owned()]);
+        }
+        let sql = "SELECT name FROM projects
+                   WHERE name GLOB '@*/*' AND substr(name, instr(name, '/') + 1) = ? COLLATE NOCASE ORDER BY name";
+        match texts(db, sql, [name])? {
+            scoped if scoped.len() == 1 => Ok(scoped),
+            scoped if scoped.is_empty() => Err(Error::usage(unknown(db, "projects", "project", name)?)),
+            scoped => Err(Error::usage(format!("`{name}` may be {}; give the whole name", scoped.join(" or ")))),
+        }
+    })
+}
+
+pub fn check(scope: &Scope, arguments: &mut Arguments) -> Result<Vec<Notice>> {
+    let (db, mut notices) = (scope.db, Vec::new());
+    for (_, name) in arguments.texts(Type::Sig) {
+        if !exists(db, "sigs", name)? {
+            return Err(Error::usage(unknown(db, "sigs", "SIG", name)?));
+        }
+    }
+    if scope.has_format_2 {
+        arguments.replace(Type::Author, |name| people_called(db, name))?;
+    }
+    for (_, name) in arguments.texts(Type::Author) {
+        // Asking after someone who has done nothing is a fair question.
+        if !exists(db, "authors", name)? {
+            notices.push(Notice::new(unknown(db, "authors", "author", name)?));
+        }
+    }
+    for (_, series) in arguments.texts(Type::Series) {
+        if !db
+            .prepare(&format!("SELECT 1 FROM versions WHERE project_id IN {} AND series = ?", scope.ids))?
+            .exists([series])?
+        {
+            notices.push(Notice::gap(format!("no series {series}; `relhist query releases` lists the versions")));
+        }
+    }
+    let component = arguments.report.component.as_ref().and_then(|name| arguments.report.parameter(name));
+    for name in component.into_iter().flat_map(|parameter| arguments.texts_of(parameter)) {
+        notices.extend(unknown_component(scope, name)?);
+    }
+    Ok(notices)
+}
+
+/// The names that show for those who go by `alias`. Two projects may each have someone by that name.
+fn people_called(db: &Connection, alias: &str) -> Result<Vec<String>> {
+    let sql =
+        "SELECT name FROM authors WHERE id IN (SELECT author_id FROM author_aliases WHERE alias = ?1 COLLATE NOCASE)
+               ORDER BY name = ?1, name";
+    let names = texts(db, sql, [alias])?;
+    Ok(if names.is_empty() { vec![alias.to_owned()] } else { names })
+}
+
+fn unknown_component(scope: &Scope, name: &str) -> Result<Option<Notice>> {
+    let all = format!(
+        "SELECT DISTINCT component FROM versions v JOIN entries e ON e.version_id = v.id
+         WHERE v.project_id IN {} AND component NOT NULL",
+        scope.ids
+    );
+    if scope.db.prepare(&format!("{all} AND instr(lower(component) || '.', lower(?) || '.') = 1"))?.exists([name])? {
+        return Ok(None);
+    }
+    Ok(Some(Notice::gap(format!("no component `{name}`{}", advice(name, &texts(scope.db, &all, [])?)))))
+}
+
+fn exists(db: &Connection, table: &str, name: &str) -> Result<bool> {
+    Ok(db.prepare(&format!("SELECT 1 FROM {table} WHERE name = ?"))?.exists([name])?)
+}
+
+fn unknown(db: &Connection, table: &str, noun: &str, name: &str) -> Result<String> {
+    let known = texts(db, &format!("SELECT name FROM {table} ORDER BY name"), [])?;
+    Ok(format!("no {noun} `{name}` in the store{}", advice(name, &known)))
+}

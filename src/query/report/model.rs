@@ -1,0 +1,142 @@
+//! What a report consists of.
+
+use crate::error::{Error, Result};
+use crate::named_enum::named_enum;
+use crate::output::Section;
+use crate::query::parameter::{Parameter, flag_name};
+use crate::query::sql::Sql;
+use crate::suggest::advice;
+
+/// Where a report comes from.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Provenance {
+    #[default]
+    BuiltIn,
+    /// A file of the user's.
+    File,
+    /// SQL on the command line, on standard input or in the shell.
+    Typed,
+}
+
+named_enum!(
+    /// What a report is about that a store may lack.
+    Need { Authors = "authors", Sigs = "sigs", Dependencies = "dependencies", Breaking = "breaking", Git = "git" }
+);
+
+named_enum!(
+    /// When a notice is given, and what it means.
+    Occasion {
+        Notice = "notice",
+        /// The answer may be incomplete, so `--strict` fails.
+        Gap = "gap",
+        /// Given only if there are no rows, to say why.
+        Empty = "empty",
+    }
+);
+
+/// What stands above the first `@section`, or under one.
+#[derive(Debug, Clone, Default)]
+pub struct Part {
+    pub section: Section,
+    /// With includes expanded, and without directives and notices.
+    pub sql: Sql,
+    /// Statements whose rows are messages.
+    pub notices: Vec<(Occasion, Sql)>,
+    pub needs: Vec<Need>,
+    /// The words of `@empty TEXT`.
+    pub why_empty: Option<String>,
+}
+
+impl Part {
+    /// The statements of its notices, each behind the WITH clause of the part's own statement.
+    pub fn notice_statements(&self) -> impl Iterator<Item = (Occasion, Sql)> {
+        self.notices.iter().map(|(occasion, sql)| (*occasion, self.sql.with_clause().followed_by(sql)))
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Report {
+    pub name: String,
+    /// What messages call it: its file, or its name.
+    pub origin: String,
+    pub provenance: Provenance,
+    /// The leading comment. Its first paragraph is the summary.
+    pub help: String,
+    /// May name parameters, as in `Upgrade to :to`.
+    pub title: Option<String>,
+    /// Where the list of reports shows it.
+    pub group: Option<String>,
+    pub parameters: Vec<Parameter>,
+    /// The flags of each `@example`.
+    pub examples: Vec<String>,
+    /// Pairs of parameters, of which the first may not be later than the second.
+    pub ranges: Vec<[String; 2]>,
+    /// The parameter whose values are components.
+    pub component: Option<String>,
+    /// Whether it has no answer without a `git:` source. A section that needs git is merely empty.
+    pub needs_git: bool,
+    pub needs_format_2: bool,
+    /// The whole statement or, in a report with sections, the WITH clause that they share.
+    pub top: Part,
+    pub sections: Vec<Part>,
+}
+
+impl Report {
+    pub fn parameter(&self, name: &str) -> Option<&Parameter> {
+        let name = flag_name(name);
+        self.parameters.iter().find(|parameter| parameter.name == name)
+    }
+
+    pub fn summary(&self) -> String {
+        self.help.split("\n\n").next().unwrap_or_default().replace('\n', " ")
+    }
+
+    pub fn section_names(&self) -> Vec<String> {
+        self.sections.iter().map(|part| part.section.name.clone()).collect()
+    }
+
+    /// The SQL of every part and every notice, as it is written.
+    pub fn all_sql(&self) -> impl Iterator<Item = &Sql> {
+        let parts = std::iter::once(&self.top).chain(&self.sections);
+        parts.flat_map(|part| std::iter::once(&part.sql).chain(part.notices.iter().map(|(_, sql)| sql)))
+    }
+
+    /// Every statement that it may run.
+    pub fn statements(&self) -> Vec<Sql> {
+        let mut statements = Vec::from_iter(self.sections.is_empty().then(|| self.top.sql.clone()));
+        for part in self.sections.iter().map(|section| self.completed(section)) {
+            statements.push(part.sql.clone());
+            statements.extend(part.notice_statements().map(|(_, sql)| sql));
+        }
+        statements.extend(self.top.notice_statements().map(|(_, sql)| sql));
+        statements
+    }
+
+    /// A section as a whole: its statement has the shared WITH clause, and it has the top's reasons to be empty.
+    pub fn completed(&self, section: &Part) -> Part {
+        let for_no_rows = self.top.notices.iter().filter(|(occasion, _)| *occasion == Occasion::Empty);
+        Part {
+            section: section.section.clone(),
+            sql: self.top.sql.followed_by(&section.sql),
+            notices: section.notices.iter().chain(for_no_rows).cloned().collect(),
+            needs: [&section.needs[..], &self.top.needs].concat(),
+            why_empty: section.why_empty.clone().or_else(|| self.top.why_empty.clone()),
+        }
+    }
+
+    /// One of its sections, as an ordinary report.
+    pub fn only_section(&self, name: &str) -> Result<Self> {
+        let names = self.section_names();
+        let Some(index) = names.iter().position(|known| known.eq_ignore_ascii_case(name)) else {
+            let problem = if names.is_empty() {
+                "sections".to_owned()
+            } else {
+                format!("section `{name}`{}", advice(name, &names))
+            };
+            return Err(Error::usage(format!("--section: {} has no {problem}", self.name)));
+        };
+        let mut top = self.completed(&self.sections[index]);
+        top.notices.extend(self.top.notices.iter().filter(|(occasion, _)| *occasion != Occasion::Empty).cloned());
+        Ok(Self { top, sections: Vec::new(), ..self.clone() })
+    }
+}

@@ -1,0 +1,183 @@
+//! Reads a report line by line, and expands its includes.
+
+use std::collections::BTreeSet;
+
+use super::model::{Occasion, Provenance, Report};
+use crate::error::{Error, Result};
+use crate::query::embedded::INCLUDES;
+use crate::query::lexer;
+use crate::query::parameter::{Parameter, flag_name, next_word};
+use crate::query::sql::{Line, Sql};
+use crate::suggest::advice;
+
+impl Report {
+    /// One of relhist's own. `origin` is what messages call it.
+    pub fn parse(name: &str, origin: &str, text: &str) -> Result<Self> {
+        Self::read(Provenance::BuiltIn, name, origin, text)
+    }
+
+    /// SQL from the command line or the shell.
+    pub fn typed(sql: &str) -> Result<Self> {
+        Self::read(Provenance::Typed, "SQL", "SQL", sql)
+    }
+
+    pub fn read(provenance: Provenance, name: &str, origin: &str, text: &str) -> Result<Self> {
+        let report = Self { name: name.to_owned(), origin: origin.to_owned(), provenance, ..Self::default() };
+        let mut reader = Reader { report, open_notice: None, included_parameters: Vec::new() };
+        for (number, text) in (1..).zip(text.lines()) {
+            let taken = reader.take_line(text, "", Line { number, is_included: false });
+            taken.map_err(|message| Error::failed(message).at(format_args!("{origin}:{number}")))?;
+        }
+        reader.finish()
+    }
+}
+
+struct Reader {
+    report: Report,
+    /// The notice whose statement is being read. It ends at a semicolon, and the SQL around it goes on.
+    open_notice: Option<(Occasion, Sql)>,
+    included_parameters: Vec<String>,
+}
+
+impl Reader {
+    fn take_line(&mut self, text: &str, indent: &str, line: Line) -> Result<(), String> {
+        let comment = text.trim().strip_prefix("--").map(str::trim);
+        match comment.and_then(|comment| comment.strip_prefix('@')).map(next_word) {
+            Some(("param", declaration)) => self.take_parameter(Parameter::parse(declaration)?, line),
+            Some(("include", call)) => {
+                self.include(call, &format!("{indent}{}", &text[..text.len() - text.trim_start().len()]), line)?
+            }
+            Some((word, "")) if let Some(occasion) = Occasion::from_name(word) => {
+                self.close_notice(line)?;
+                self.open_notice = Some((occasion, Sql::default()));
+            }
+            Some((word, rest)) => {
+                if word == "section" {
+                    self.close_notice(line)?;
+                }
+                if !self.take_directive(word, rest, line)? {
+                    self.take_sql(text, indent, line)?;
+                }
+            }
+            None if self.sql().text().is_empty() && (comment.is_some() || text.trim().is_empty()) => {
+                comment.filter(|_| !line.is_included).into_iter().for_each(|comment| self.take_help(comment))
+            }
+            None => self.take_sql(text, indent, line)?,
+        }
+        Ok(())
+    }
+
+    fn take_directive(&mut self, word: &str, rest: &str, line: Line) -> Result<bool, String> {
+        match self.report.take_directive(word, rest) {
+            // The report has given one of the include's parameters another type, so the directive does not apply.
+            Err(_) if line.is_included && ["range", "component"].contains(&word) => Ok(true),
+            outcome => outcome,
+        }
+    }
+
+    /// The first declaration wins, so a report can make an include's parameter required.
+    fn take_parameter(&mut self, parameter: Parameter, line: Line) {
+        if self.report.parameter(&parameter.name).is_none() {
+            self.included_parameters.extend(line.is_included.then(|| parameter.name.clone()));
+            self.report.parameters.push(parameter);
+        }
+    }
+
+    /// The comment above a statement is the report's help, or the section's description.
+    fn take_help(&mut self, comment: &str) {
+        match (&self.open_notice, self.report.sections.last_mut()) {
+            (Some(_), _) => {}
+            (None, Some(part)) => part.section.description.extend([comment, "\n"]),
+            (None, None) => self.report.help.extend([comment, "\n"]),
+        }
+    }
+
+    /// The statement that is being read.
+    fn sql(&mut self) -> &mut Sql {
+        match &mut self.open_notice {
+            Some((_, sql)) => sql,
+            None => &mut self.report.last_part().sql,
+        }
+    }
+
+    fn take_sql(&mut self, text: &str, indent: &str, line: Line) -> Result<(), String> {
+        self.sql().push(indent, text, line);
+        if self.open_notice.is_some() && text.contains(';') && lexer::statement_end(self.sql().text()).is_some() {
+            self.close_notice(line)?;
+        }
+        Ok(())
+    }
+
+    fn close_notice(&mut self, line: Line) -> Result<(), String> {
+        let Some((occasion, sql)) = self.open_notice.take() else { return Ok(()) };
+        if sql.is_blank() {
+            return Err(format!("`@{}` has no SELECT below it", occasion.name()));
+        }
+        let part = self.report.last_part();
+        // Where an include stands inside a subquery, its tables are out of a notice's sight.
+        if !line.is_included || lexer::depth(part.sql.text()) == 0 {
+            part.notices.push((occasion, sql));
+        }
+        Ok(())
+    }
+
+    fn include(&mut self, call: &str, indent: &str, line: Line) -> Result<(), String> {
+        // A comma after the call follows the included text, for the next table of a WITH.
+        let mut words = call.trim_end_matches(',').split_whitespace();
+        let name = words.next().unwrap_or_default();
+        let names = || INCLUDES.iter().map(|(name, _)| *name).collect::<Vec<_>>();
+        let (_, text) = INCLUDES
+            .iter()
+            .find(|(known, _)| *known == name)
+            .ok_or_else(|| format!("unknown include `{name}`{}", advice(name, &names())))?;
+        let text =
+            (1..).zip(words).fold((*text).to_owned(), |text, (place, word)| text.replace(&format!("${place}"), word));
+        if text.contains("$1") || text.contains("$2") {
+            return Err(format!("`@include {name}` needs more words after it"));
+        }
+        let line = Line { is_included: true, ..line };
+        text.trim_end().lines().try_for_each(|text| self.take_line(text, indent, line))?;
+        if call.ends_with(',') {
+            self.sql().push_sign(",");
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<Report> {
+        let closed = self.close_notice(Line { number: 0, is_included: false });
+        let Self { mut report, included_parameters, .. } = self;
+        closed.map_err(|message| Error::failed(message).at(&report.origin))?;
+        check_statements(&report)?;
+        report.help = report.help.trim().to_owned();
+        for part in &mut report.sections {
+            part.section.description = part.section.description.trim().replace('\n', " ");
+        }
+        let mut used = BTreeSet::new();
+        let names = report.all_sql().flat_map(|sql| lexer::parameter_names(sql.text()));
+        let names: Vec<String> = names.filter(|name| used.insert(*name)).map(flag_name).collect();
+        // An include may declare a parameter that only some of its callers pass to it.
+        report.parameters.retain(|it| names.contains(&it.name) || !included_parameters.contains(&it.name));
+        for name in names {
+            if report.parameter(&name).is_none() {
+                report.parameters.push(Parameter::undeclared(&name));
+            }
+        }
+        report.add_implied_directives();
+        Ok(report)
+    }
+}
+
+fn check_statements(report: &Report) -> Result<()> {
+    let (origin, top) = (&report.origin, &report.top.sql);
+    if report.sections.is_empty() {
+        return if top.is_blank() { Err(Error::usage("there is no SQL statement in it").at(origin)) } else { Ok(()) };
+    }
+    if let Some(offset) = lexer::main_select(top.text()) {
+        let message = "only a WITH clause may stand above the first section; give this statement a `-- @section NAME`";
+        return Err(Error::failed(message).at(format_args!("{origin}:{}", top.line_at(offset))));
+    }
+    match report.sections.iter().find(|part| part.sql.is_blank()) {
+        Some(part) => Err(Error::failed(format!("the section `{}` has no statement", part.section.name)).at(origin)),
+        None => Ok(()),
+    }
+}

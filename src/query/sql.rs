@@ -1,0 +1,101 @@
+//! SQL that remembers where each of its lines came from, so that an error can name the line of the file.
+
+use super::lexer;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Line {
+    /// In the report's file. All that an `@include` brings has the number of that line.
+    pub number: usize,
+    pub is_included: bool,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Sql {
+    text: String,
+    lines: Vec<Line>,
+}
+
+impl Sql {
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn is_blank(&self) -> bool {
+        lexer::is_blank(&self.text)
+    }
+
+    pub fn push(&mut self, indent: &str, text: &str, line: Line) {
+        self.text.extend([indent, text, "\n"]);
+        self.lines.push(line);
+    }
+
+    /// Puts a comma or a semicolon after the last line, or below it if a comment may end that line.
+    pub fn push_sign(&mut self, sign: &str) {
+        let Some(&line) = self.lines.last() else { return };
+        if self.text.lines().next_back().is_some_and(|last| last.contains("--")) {
+            self.push("", sign, line);
+        } else {
+            self.text.insert_str(self.text.len() - 1, sign);
+        }
+    }
+
+    /// The file's line for a byte offset into the text.
+    pub fn line_at(&self, offset: usize) -> usize {
+        self.lines.get(self.index_at(offset)).or(self.lines.last()).map_or(1, |line| line.number)
+    }
+
+    fn index_at(&self, offset: usize) -> usize {
+        self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+    }
+
+    /// All that stands before the statement's own SELECT, which is its WITH clause if it has one.
+    pub fn with_clause(&self) -> Self {
+        match lexer::main_select(&self.text) {
+            Some(end) => {
+                Self { text: format!("{}\n", &self.text[..end]), lines: self.lines[..=self.index_at(end)].to_vec() }
+            }
+            None => self.clone(),
+        }
+    }
+
+    /// This WITH clause in front of `statement`. If that has a WITH clause too, the two become one.
+    pub fn followed_by(&self, statement: &Self) -> Self {
+        let mut rest = statement.text.clone();
+        if let Some(keywords) = lexer::leading_with(&rest).filter(|_| !self.is_blank()) {
+            // The line breaks stay, since `lines` counts them.
+            let breaks = "\n".repeat(rest[keywords.clone()].matches('\n').count());
+            rest.replace_range(keywords, &format!(",{breaks}"));
+        }
+        Self { text: self.text.clone() + &rest, lines: [&self.lines[..], &statement.lines].concat() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sql(first_line: usize, text: &str) -> Sql {
+        let mut sql = Sql::default();
+        for (number, text) in (first_line..).zip(text.lines()) {
+            sql.push("", text, Line { number, is_included: false });
+        }
+        sql
+    }
+
+    #[test]
+    fn two_with_clauses_become_one_and_keep_their_lines() {
+        let first = sql(1, "WITH a AS (SELECT 1)\nSELECT 2");
+        let joined = first.with_clause().followed_by(&sql(7, "with\nrecursive b AS (SELECT 3)\nSELECT 4"));
+        assert_eq!(joined.text(), "WITH a AS (SELECT 1)\n\n,\n b AS (SELECT 3)\nSELECT 4\n");
+        assert_eq!(['1', '3', '4'].map(|digit| joined.line_at(joined.text().find(digit).unwrap())), [1, 8, 9]);
+    }
+
+    #[test]
+    fn a_sign_stays_out_of_a_comment() {
+        for (before, after) in [("a", "a,\n"), ("a -- b", "a -- b\n,\n")] {
+            let mut sql = sql(1, before);
+            sql.push_sign(",");
+            assert_eq!(sql.text(), after);
+        }
+    }
+}
