@@ -3,10 +3,13 @@
 -- These are the ones that the changelog marks so. Many leave removals unmarked, so read `deprecations` too.
 --
 -- @needs breaking
+-- @title Breaking changes from :from to :to
+-- @group upgrading
+-- @include change-list
 -- @example --from 1.0.1 --to 1.2.0
 WITH
--- @include upgrade-notes
+-- @include upgrade-rows
 SELECT version, kind, is_breaking, certainty, component, text, refs, url
-FROM upgrade_notes
+FROM upgrade_rows
 WHERE is_breaking
 ORDER BY sort_key, line

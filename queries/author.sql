@@ -2,6 +2,9 @@
 --
 -- @param name author... required -- A handle, with or without @, or a name
 -- @needs authors
+-- @title Changes by :name
+-- @group people
+-- @include change-list
 -- @example --name dev-a --kind fix
 WITH
 -- @include scope,

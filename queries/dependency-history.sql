@@ -2,6 +2,7 @@
 --
 -- @param module text... required -- A module's name, or part of it
 -- @needs dependencies
+-- @group history
 -- @example --module runc
 WITH
 -- @include scope

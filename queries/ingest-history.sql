@@ -3,6 +3,8 @@
 -- @param since time -- Only runs at or after this day or time (UTC), or in the last 7d, say
 -- @param until time -- Only runs at or before this day or time
 -- @param limit count = 0 -- How many runs to show; 0 for all
+-- @range since until
+-- @group news
 -- @example --since 7d
 SELECT
     id AS run, started_at, sources_read, sources_unchanged, sources_failed,

@@ -4,6 +4,7 @@
 --
 -- @param series series... -- Only this series, such as 1.27
 -- @needs authors
+-- @group people
 -- @example --series 1.2
 WITH
 -- @include scope,

@@ -1,6 +1,9 @@
 -- The entries of one release, in the changelog's order.
 --
 -- @param version version required -- The release to show
+-- @title Release :version
+-- @group history
+-- @include change-list
 -- @example --version 1.1.0
 WITH
 -- @include scope

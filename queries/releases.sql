@@ -3,6 +3,7 @@
 -- `days` counts from the project's release before it in time, in any series.
 --
 -- @param series series... -- Only this series, such as 1.27
+-- @group history
 -- @example --since 2024-01-01
 WITH
 -- @include scope,

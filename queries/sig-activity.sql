@@ -4,6 +4,8 @@
 --
 -- @param limit count = 0 -- How many SIGs to show; 0 for all
 -- @needs sigs
+-- @group people
+-- @show ranking
 -- @example --from 1.0.1 --to 1.2.0
 WITH
 -- @include scope,

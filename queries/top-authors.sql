@@ -3,6 +3,7 @@
 -- A change counts once, however many releases list it. Bots are left out, and ties share a rank.
 --
 -- @param topic text... -- Only changes with all of these words; end a word with * for a prefix
+-- @group people
 -- @example --kind fix --sig node --sig network
 WITH
 -- @include scope,

@@ -4,9 +4,12 @@
 -- `certainty` is `likely` where only patches of an older series list a change, so that the changelog cannot prove
 -- that `to` has it.
 --
+-- @title Upgrade from :from to :to
+-- @group upgrading
+-- @include change-list
 -- @example --from 1.0.1 --to 1.2.0 --sig node
 WITH
--- @include upgrade-notes
+-- @include upgrade-rows
 SELECT version, kind, is_breaking, certainty, component, text, refs, url
-FROM upgrade_notes
+FROM upgrade_rows
 ORDER BY is_breaking DESC, urgency, sort_key, line

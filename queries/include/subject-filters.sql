@@ -1,10 +1,18 @@
 -- @param kind kind... -- Only this kind
 -- @param sig sig... -- Only this SIG
 -- @param component text... -- Only this component, or those below it
-(:kind IS NULL OR $1.kind IN (SELECT value FROM json_each(:kind)))
+-- @param mentions word... -- Only changes with this word; end it with * for a prefix
+-- @component component
+(:kind IS NULL OR EXISTS (
+    -- These three kinds are also what a change of any kind may warn of.
+    SELECT 1 FROM json_each(:kind)
+    WHERE value = $1.kind OR CASE value
+        WHEN 'security' THEN $1.is_security WHEN 'removal' THEN $1.is_removal WHEN 'deprecation' THEN $1.is_deprecation END))
 AND (:sig IS NULL OR EXISTS (
     SELECT 1 FROM entries e JOIN entry_sigs es ON es.entry_id = e.id
     WHERE e.change_id = $1.change_id
       AND +es.sig_id IN (SELECT id FROM sigs WHERE name IN (SELECT value FROM json_each(:sig)))))
 AND (:component IS NULL OR EXISTS (
     SELECT 1 FROM json_each(:component) WHERE instr(lower($1.component) || '.', lower(value) || '.') = 1))
+AND (:mentions IS NULL OR EXISTS (
+    SELECT 1 FROM json_each(:mentions) WHERE lower(' ' || coalesce($1.component, '') || ' ' || $1.text || ' ') GLOB value))
