@@ -30,14 +30,16 @@ CREATE TABLE sources (
     last_error       TEXT,
     _snapshot_id     INTEGER REFERENCES _snapshots (id),
     _parser_revision INTEGER,
-    -- The folder or repository that it lies in, and in a list of releases the prefix of its tags.
-    _origin          TEXT,
+    -- The folder or repository that it lies in, and which of its packages this row stands for.
+    _home            TEXT,
     _package         TEXT,
     role             TEXT,
+    -- When the request for its latest bytes was made, in microseconds since 1970.
+    _fetched_at      INTEGER,
     UNIQUE (locator, project_id, _package)
 ) STRICT;
 INSERT INTO sources
-SELECT *, CASE WHEN format = 'github' THEN 'release' WHEN format NOT NULL THEN 'changelog' END FROM _old_sources;
+SELECT *, CASE WHEN format = 'github' THEN 'release' WHEN format NOT NULL THEN 'changelog' END, NULL FROM _old_sources;
 DROP TABLE _old_sources;
 CREATE INDEX _sources_by_project ON sources (project_id);
 
@@ -86,29 +88,28 @@ CREATE TABLE _old_claims AS SELECT * FROM _claims;
 DROP TABLE _claims;
 -- What one source says of one version. A row of `versions` is made from the best claims on it.
 CREATE TABLE _claims (
-    project_id     INTEGER NOT NULL REFERENCES projects (id),
-    source_id      INTEGER NOT NULL REFERENCES sources (id),
-    sort_key       TEXT NOT NULL,
-    snapshot_id    INTEGER NOT NULL REFERENCES _snapshots (id),
-    released_on    TEXT,
-    is_yanked      INTEGER NOT NULL,
-    has_heading    INTEGER NOT NULL,
-    line           INTEGER NOT NULL,
-    entry_count    INTEGER NOT NULL,
-    digest         INTEGER NOT NULL,
-    text_digest    INTEGER NOT NULL,
-    changed_run_id INTEGER NOT NULL REFERENCES runs (id),
-    seen_run_id    INTEGER NOT NULL REFERENCES runs (id),
-    version        TEXT NOT NULL,
-    origin         TEXT NOT NULL,
-    is_pending     INTEGER NOT NULL,
-    -- The version scheme that the source's own order shows.
-    scheme         TEXT NOT NULL,
-    PRIMARY KEY (source_id, sort_key)
+    source_id            INTEGER NOT NULL REFERENCES sources (id),
+    version              TEXT NOT NULL,
+    scheme               TEXT NOT NULL,
+    origin               TEXT NOT NULL,
+    released_on          TEXT,
+    is_yanked            INTEGER NOT NULL,
+    is_pending           INTEGER NOT NULL,
+    is_marked_prerelease INTEGER NOT NULL,
+    has_heading          INTEGER NOT NULL,
+    is_fragment          INTEGER NOT NULL,
+    line                 INTEGER NOT NULL,
+    entry_count          INTEGER NOT NULL,
+    digest               INTEGER NOT NULL,
+    text_digest          INTEGER NOT NULL,
+    snapshot_id          INTEGER NOT NULL REFERENCES _snapshots (id),
+    changed_run_id       INTEGER NOT NULL REFERENCES runs (id),
+    seen_run_id          INTEGER NOT NULL REFERENCES runs (id),
+    PRIMARY KEY (source_id, version)
 ) STRICT, WITHOUT ROWID;
 INSERT INTO _claims
-SELECT c.project_id, c.source_id, c.sort_key, c.snapshot_id, c.released_on, c.is_yanked, c.has_heading, c.line, c.entry_count,
-       c.digest, c.text_digest, c.changed_run_id, c.seen_run_id, v.version, s.role, 0, p.version_scheme
+SELECT c.source_id, v.version, p.version_scheme, s.role, c.released_on, c.is_yanked, 0, v.is_prerelease, c.has_heading, 0,
+       c.line, c.entry_count, c.digest, c.text_digest, c.snapshot_id, c.changed_run_id, c.seen_run_id
 FROM _old_claims c
 JOIN versions v ON (v.project_id, v.sort_key) = (c.project_id, c.sort_key)
 JOIN sources s ON s.id = c.source_id
@@ -294,7 +295,7 @@ CREATE TABLE packages (
     PRIMARY KEY (lock_file, package, version)
 ) STRICT, WITHOUT ROWID;
 
--- What git knows. Commits that exactly the same releases hold form a span, so that no table grows with commits times tags.
+-- What git knows. A span is a set of releases, kept as runs in version order, so that no table grows with commits times tags.
 
 CREATE TABLE commits (
     id           INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -305,51 +306,67 @@ CREATE TABLE commits (
     subject      TEXT NOT NULL,
     pull_request INTEGER,
     is_merge     INTEGER NOT NULL,
+    -- The releases that descend from it.
     _span_id     INTEGER NOT NULL,
     _merged_id   INTEGER
 ) STRICT;
 CREATE INDEX _commits_by_project ON commits (project_id);
 
--- The first releases that hold a span. Those that descend from them hold it too.
+-- A span has each tagged release from `first_key` to `last_key`.
+CREATE TABLE _span_runs (
+    span_id   INTEGER NOT NULL,
+    first_key TEXT NOT NULL,
+    last_key  TEXT NOT NULL,
+    PRIMARY KEY (span_id, first_key)
+) STRICT, WITHOUT ROWID;
+
+-- The releases that brought the commits of a span.
 CREATE TABLE _span_versions (
     span_id    INTEGER NOT NULL,
     version_id INTEGER NOT NULL REFERENCES versions (id),
     PRIMARY KEY (span_id, version_id)
 ) STRICT, WITHOUT ROWID;
 
--- The nearest releases that a release's tag descends from.
-CREATE TABLE _version_parents (
-    version_id INTEGER NOT NULL REFERENCES versions (id),
-    parent_id  INTEGER NOT NULL REFERENCES versions (id),
-    PRIMARY KEY (version_id, parent_id)
+-- Every tagged release, also a pre-release that has no row in `versions`, with the releases that descend from it.
+CREATE TABLE _tags (
+    project_id INTEGER NOT NULL REFERENCES projects (id),
+    sort_key   TEXT NOT NULL,
+    span_id    INTEGER NOT NULL,
+    PRIMARY KEY (project_id, sort_key)
 ) STRICT, WITHOUT ROWID;
 
--- A merged pull request, or a commit that belongs to none.
+-- A merged pull request, or a commit that belongs to none. Its span has the releases that hold it or a copy of it.
 CREATE TABLE _merged (
-    id           INTEGER PRIMARY KEY AUTOINCREMENT,
-    project_id   INTEGER NOT NULL REFERENCES projects (id),
-    commit_id    INTEGER NOT NULL REFERENCES commits (id),
-    pull_request INTEGER,
-    is_listed    INTEGER NOT NULL,
-    kind         TEXT NOT NULL,
-    text         TEXT NOT NULL,
-    authors      TEXT,
-    url          TEXT
+    id          INTEGER PRIMARY KEY,
+    project_id  INTEGER NOT NULL REFERENCES projects (id),
+    commit_id   INTEGER NOT NULL REFERENCES commits (id),
+    original_id INTEGER NOT NULL,
+    span_id     INTEGER NOT NULL,
+    label       TEXT NOT NULL,
+    text        TEXT NOT NULL,
+    author      TEXT,
+    url         TEXT,
+    is_unlisted INTEGER NOT NULL,
+    -- Only for what is unlisted.
+    kind        TEXT
 ) STRICT;
-CREATE INDEX _merged_by_project ON _merged (project_id, pull_request);
+CREATE INDEX _merged_by_project ON _merged (project_id);
 
--- Where what was merged, or a copy of it, stands.
-CREATE TABLE _merged_spans (
-    merged_id INTEGER NOT NULL REFERENCES _merged (id),
-    span_id   INTEGER NOT NULL,
-    PRIMARY KEY (merged_id, span_id)
+-- The releases that brought what was merged, or a copy of it.
+CREATE TABLE _merged_versions (
+    merged_id  INTEGER NOT NULL REFERENCES _merged (id),
+    version_id INTEGER NOT NULL REFERENCES versions (id),
+    PRIMARY KEY (merged_id, version_id)
 ) STRICT, WITHOUT ROWID;
 
--- What was merged for a change of the notes.
-CREATE TABLE _change_merged (
-    change_id INTEGER NOT NULL REFERENCES _changes (id),
-    merged_id INTEGER NOT NULL REFERENCES _merged (id),
-    PRIMARY KEY (change_id, merged_id)
+-- The releases that hold a change; several rows where its notes sum up several pull requests.
+-- `span_id` has those that git shows, and `listed_span_id` also patches whose notes list a copy that git cannot see.
+CREATE TABLE _change_spans (
+    project_id     INTEGER NOT NULL REFERENCES projects (id),
+    change_id      INTEGER NOT NULL REFERENCES _changes (id),
+    span_id        INTEGER NOT NULL,
+    listed_span_id INTEGER NOT NULL,
+    PRIMARY KEY (project_id, change_id, span_id, listed_span_id)
 ) STRICT, WITHOUT ROWID;
 
 CREATE VIEW commit_versions AS

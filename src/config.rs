@@ -8,6 +8,7 @@ use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use toml::Spanned;
 
 use crate::error::{Error, Result};
+use crate::packages::Override;
 
 pub const DEFAULT_NAME: &str = "relhist.toml";
 
@@ -16,6 +17,8 @@ pub struct Config {
     pub db: Option<PathBuf>,
     /// A folder of the user's own reports.
     pub queries: Option<PathBuf>,
+    /// Where to find the notes of locked packages.
+    pub packages: Vec<Override>,
     /// Each with the line that it starts on.
     pub sources: Vec<(usize, Source)>,
 }
@@ -27,6 +30,8 @@ struct File {
     queries: Option<PathBuf>,
     #[serde(default)]
     source: Vec<Spanned<Source>>,
+    #[serde(default)]
+    package: Vec<Override>,
 }
 
 /// Keys are spelled like the flags of `ingest`, with `-` or `_`.
@@ -42,6 +47,8 @@ pub struct Source {
     pub encoding: Option<String>,
     #[serde(alias = "version_pattern")]
     pub version_pattern: Option<String>,
+    #[serde(alias = "version_scheme")]
+    pub version_scheme: Option<String>,
     pub priority: Option<i64>,
     #[serde(alias = "max_size")]
     pub max_size: Option<String>,
@@ -74,7 +81,13 @@ impl Config {
         let sources =
             file.source.into_iter().map(|source| (line_at(source.span().start), source.into_inner())).collect();
         let beside = |relative: Option<PathBuf>| relative.map(|relative| folder_of(path).join(relative));
-        Ok(Self { db: beside(file.db), queries: beside(file.queries), path: path.to_owned(), sources })
+        Ok(Self {
+            db: beside(file.db),
+            queries: beside(file.queries),
+            packages: file.package,
+            path: path.to_owned(),
+            sources,
+        })
     }
 
     /// What the file's paths are relative to.

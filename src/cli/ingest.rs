@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::ingest::{self, Options, Request, Spec, parse_size};
 use crate::parse::Format;
 use crate::store::{self, Connection};
+use crate::version::Scheme;
 
 /// Read changelogs into the store
 #[derive(clap::Args)]
@@ -44,6 +45,10 @@ pub struct Args {
     /// Releases are the headings that match; the first group is the version
     #[arg(long, value_name = "REGEX")]
     version_pattern: Option<String>,
+
+    /// How the project's versions are ordered [default: what the order and dates of its notes show]
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(Scheme::NAMES))]
+    version_scheme: Option<String>,
 
     /// Where several sources list a version, the highest gives its entries [default: 0]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
@@ -84,7 +89,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, location: &Location) -> Result<()> {
-        let Self { project, release, input_format, encoding, version_pattern, priority, max_size, .. } = self;
+        let Self {
+            project, release, input_format, encoding, version_pattern, priority, version_scheme, max_size, ..
+        } = self;
         let options = Options {
             file_name: String::new(),
             project,
@@ -93,6 +100,7 @@ impl Args {
             encoding,
             version_pattern,
             priority,
+            version_scheme,
             max_size,
         };
         options.validate()?;
@@ -152,17 +160,7 @@ fn configured(location: &Location, flags: &Options) -> Result<Vec<Spec>> {
 /// For `query --source`. Any failure is an error, since an answer from some of the sources would mislead.
 pub fn into_memory(sources: &[PathBuf]) -> Result<Connection> {
     let specs = named(sources, &Options::default())?;
-    let request = Request {
-        specs,
-        store: None,
-        wait: Duration::ZERO,
-        is_strict: false,
-        prunes: false,
-        is_dry_run: false,
-        reparses: false,
-        project: None,
-        config_folder: None,
-    };
+    let request = Request { specs, ..Request::default() };
     let log = Log::new(Style { is_quiet: true, ..Style::default() });
     let outcome = ingest::ingest(&request, &|event| log.take(event));
     log.conclude(outcome.as_ref(), Path::new(""))?;

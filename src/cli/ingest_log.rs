@@ -63,11 +63,11 @@ impl Log {
                 seen.projects.insert(project.to_owned());
             }
             Event::Understood { source, project, format, releases } if self.style.is_json => {
-                seen.understood.push(dry_run::as_json(source, project, format, &releases))
+                seen.understood.push(dry_run::as_json(source, project, format, releases))
             }
             Event::Understood { source, project, format, releases } => {
                 // If this cannot be written, neither can the summary, which reports it.
-                let _ = self.bar.suspend(|| console::say(&dry_run::as_text(source, project, format, &releases)));
+                let _ = self.bar.suspend(|| console::say(&dry_run::as_text(source, project, format, releases)));
             }
             Event::Warning { source, warning, is_new } => {
                 seen.warnings.extend(
@@ -82,6 +82,8 @@ impl Log {
                     }
                 }
             }
+            Event::Note(_) if self.style.is_quiet => {}
+            Event::Note(message) => self.bar.suspend(|| console::note(message)),
             Event::Failure { source, error } => {
                 let error = error.clone().at(source);
                 self.bar.suspend(|| console::error(&error.message));

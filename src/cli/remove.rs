@@ -5,7 +5,8 @@ use std::time::Duration;
 use super::location::{Location, open_existing_within};
 use super::{console, duration};
 use crate::error::Result;
-use crate::{ingest, store};
+use crate::ingest::{self, Event};
+use crate::store;
 
 /// Delete a project, or one of its sources, from the store
 #[derive(clap::Args)]
@@ -31,12 +32,18 @@ impl Args {
         open_existing_within(&path, wait)?;
         let db = store::open_writer(&path, wait);
         let counts = db
-            .and_then(|db| ingest::remove(db, &self.project, self.source.as_deref()))
+            .and_then(|db| ingest::remove(db, &self.project, self.source.as_deref(), &show_warning))
             .map_err(|error| error.at(path.display()))?;
         console::say(&format!(
             "Removed {} and {}.",
             console::count(counts.versions_removed, "version"),
             console::count(counts.entries_removed, "entry")
         ))
+    }
+}
+
+fn show_warning(event: Event) {
+    if let Event::Warning { source, warning, .. } = event {
+        console::warning(source, warning.line, &warning.message);
     }
 }

@@ -1,124 +1,118 @@
-//! Drives sources through the parser into the store.
+//! Brings sources into the store: discover → load → plan → apply.
 //!
-//! A run is one transaction. Slow sources are fetched before it begins, and local files are read and parsed
-//! on other threads while it writes.
+//! A run is one transaction. Slow sources are fetched before it begins. Then the projects are taken in turn, each with
+//! all its sources at once, while other threads read and parse those that come next.
 
-mod content;
-mod cut_off;
-mod fetch;
-mod gone;
+mod apply;
+mod batches;
+mod discover;
+mod failures;
 mod history;
-mod inputs;
-mod known;
-mod locator;
-mod matching;
+mod load;
 mod naming;
 mod options;
 mod pipeline;
-mod regroup;
+mod plan;
 mod remove;
 mod reparse;
+mod reporter;
+mod request;
 mod run;
-mod setbacks;
-mod survey;
-mod tally;
 mod transaction;
+mod update;
 
 use std::path::Path;
-use std::time::Duration;
+use std::time::Instant;
 
-use self::fetch::Waiting;
-use self::inputs::Access;
-pub use self::inputs::Spec;
-use self::known::Known;
+use self::discover::Inputs;
+pub use self::discover::Spec;
+use self::history::History;
+use self::load::{Downloads, Known};
 pub use self::options::{Options, parse_size};
 pub use self::remove::remove;
+pub use self::reporter::Event;
+use self::reporter::Reporter;
+pub use self::request::{Outcome, Request};
 use self::run::Run;
+use self::transaction::Transaction;
 use crate::error::{Error, Result};
-use crate::model::{Release, Warning};
-use crate::parse::Format;
-use crate::store::{self, Connection, Counts, Totals};
+use crate::sources::paths::real_folder;
+use crate::store::{self, Counts};
 
-pub struct Request<'a> {
-    pub specs: Vec<Spec>,
-    /// None for a store that lives in memory.
-    pub store: Option<&'a Path>,
-    pub wait: Duration,
-    pub is_strict: bool,
-    pub prunes: bool,
-    pub is_dry_run: bool,
-    /// Reads the kept bytes again first.
-    pub reparses: bool,
-    /// The `--project` flag, which narrows a reparse and a run from `relhist.toml`.
-    pub project: Option<&'a str>,
-    /// Where `relhist.toml` is, also if the sources do not come from it.
-    pub config_folder: Option<&'a Path>,
-}
-
-/// What happens during a run, for whoever shows it.
-pub enum Event<'a> {
-    /// `done` of `total` sources are stored, and this one is next.
-    Progress {
-        done: usize,
-        total: usize,
-        source: &'a str,
-    },
-    Understood {
-        source: &'a str,
-        project: &'a str,
-        format: Format,
-        releases: Vec<&'a Release>,
-    },
-    /// `is_new` unless the store already has this warning for this source.
-    Warning {
-        source: &'a str,
-        warning: &'a Warning,
-        is_new: bool,
-    },
-    Failure {
-        source: &'a str,
-        error: &'a Error,
-    },
-}
-
-#[derive(Default)]
-pub struct Outcome {
-    pub counts: Counts,
-    /// None when there is no store, since nothing could be read.
-    pub totals: Option<Totals>,
-    /// None when nothing was stored.
-    pub run_id: Option<i64>,
-    /// The store, if it lives in memory.
-    pub memory: Option<Connection>,
-}
+/// How many parsed sources may wait for their turn.
+const AHEAD: usize = 4;
 
 /// A source that fails is an `Event`, and the others are stored. An error here means that nothing was.
 pub fn ingest(request: &Request, observe: &dyn Fn(Event)) -> Result<Outcome> {
-    let inputs = inputs::expand(request);
+    let inputs = discover::discover(&request.specs);
     let total = inputs.list.len();
-    let has_remote = inputs.list.iter().any(|input| matches!(input.access, Access::Remote(_)));
-    let reader =
-        request.store.filter(|_| has_remote).map(|path| store::open_reader(path, request.wait)).transpose()?.flatten();
-    let known = Known::new(reader.map_or(Ok(Vec::new()), |db| store::known_sources(&db))?, request);
-    let waiting = Waiting::fetch(
-        &inputs.list,
-        |input| known.etag_of(input),
-        |input| observe(Event::Progress { done: 0, total, source: &input.shown }),
-    );
 
-    let work = || {
-        let mut run = Run::start(request, &inputs, observe)?;
-        let known = run.known.clone();
-        let survey =
-            |index: usize| survey::survey(&inputs.list[index], waiting.take(index, &inputs.list[index]), &known);
-        pipeline::in_order(total, survey, |done, finding| {
-            observe(Event::Progress { done, total, source: &inputs.list[done].shown });
-            run.apply(&inputs.list[done], finding)
+    let asked_at = Instant::now();
+    let known = known_before_fetching(request, &inputs)?;
+    let wait = request.wait.saturating_sub(asked_at.elapsed());
+    let progress = |source: &str| observe(Event::Progress { done: 0, total, source });
+    let downloads = Downloads::fetch(&inputs.list, &known, request, &progress);
+
+    let write = || {
+        let (mut transaction, mut reporter) =
+            (Transaction::new(request, wait), Reporter { observe, counts: Counts::default() });
+        let known = match request.store.is_some_and(Path::exists) {
+            true => prepare(transaction.history()?, request, &inputs, &mut reporter)?,
+            false if request.reparses && request.specs.is_empty() => {
+                return Err(Error::failed("there is no store to reparse; `relhist ingest SOURCE` creates one"));
+            }
+            false => Known::default(),
+        };
+        let batches = batches::batches(&inputs.list, &known);
+        let load =
+            |index: usize| load::load(&inputs.list[index], downloads.take(index, &inputs.list[index]), &known, request);
+        let mut run = Run::new(request, &inputs, &known, transaction, reporter);
+        pipeline::map_in_order(batches.concat(), AHEAD, load, |loaded| {
+            let mut loaded = loaded.enumerate();
+            for batch in &batches {
+                for (&index, (done, loaded)) in batch.iter().zip(&mut loaded) {
+                    observe(Event::Progress { done, total, source: &inputs.list[index].shown });
+                    run.take(&inputs.list[index], loaded)?;
+                }
+                run.finish_batch()?;
+            }
+            Ok::<(), Error>(())
         })?;
         run.finish()
     };
-    work().map_err(|error: Error| match request.store {
+    write().map_err(|error: Error| match request.store {
         Some(path) => error.at(path.display()),
         None => error,
     })
+}
+
+/// What servers need to be asked whether anything has changed. An older store does not say, so all is fetched anew.
+fn known_before_fetching(request: &Request, inputs: &Inputs) -> Result<Known> {
+    let path = request.store.filter(|_| inputs.list.iter().any(load::is_slow));
+    match path.map(|path| store::open_reader(path, request.wait)).transpose()?.flatten() {
+        Some(db) if store::format_of(&db)? == store::CURRENT_FORMAT => Ok(Known::new(store::all_sources(&db)?)),
+        _ => Ok(Known::default()),
+    }
+}
+
+/// Brings what is stored up to date before anything new is taken.
+fn prepare(history: &mut History, request: &Request, inputs: &Inputs, reporter: &mut Reporter) -> Result<Known> {
+    reparse::catch_up(history, reporter)?;
+    if request.reparses {
+        let projects = match request.project {
+            // Sources that are named too may be the project's first.
+            Some(name) if !request.specs.is_empty() => Vec::from_iter(history.store.project_named(name)?),
+            Some(name) => vec![history.store.existing_project(name)?],
+            None => history.store.forget_index().and_then(|()| history.store.all_projects())?,
+        };
+        projects.iter().try_for_each(|project| reparse::reparse_project(history, &project.name, reporter))?;
+    }
+    if let Some(config_folder) = request.config_folder.map(real_folder) {
+        for input in &inputs.list {
+            if let Some(alias) = input.alias(&config_folder).filter(|alias| !inputs.has(alias)) {
+                history.store.rename_source(&alias, &input.locator, input.home_place())?;
+            }
+        }
+    }
+    Ok(Known::new(history.store.all_sources()?))
 }

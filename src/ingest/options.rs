@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::decode::encoding_named;
 use crate::error::{Error, Result};
 use crate::parse::{self, Format};
+use crate::store::StoredSource;
 use crate::suggest::advice;
 use crate::version::{Scheme, Version};
 
@@ -22,6 +23,9 @@ pub struct Options {
     pub encoding: Option<String>,
     pub version_pattern: Option<String>,
     pub priority: Option<i64>,
+    // Later fields are left out when they are not set, so that a stored source does not seem to have other options.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version_scheme: Option<String>,
     #[serde(skip)]
     pub max_size: Option<u64>,
 }
@@ -38,6 +42,7 @@ impl Options {
             encoding: self.encoding.or(defaults.encoding),
             version_pattern: self.version_pattern.or(defaults.version_pattern),
             priority: self.priority.or(defaults.priority),
+            version_scheme: self.version_scheme.or(defaults.version_scheme),
             max_size: self.max_size.or(defaults.max_size),
         }
     }
@@ -48,6 +53,31 @@ impl Options {
 
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).unwrap_or_default()
+    }
+
+    pub fn from_json(json: &str) -> Result<Self> {
+        serde_json::from_str(json).map_err(|error| Error::failed(format!("its kept options cannot be read: {error}")))
+    }
+
+    /// Those that the row was last read with.
+    pub fn of(row: &StoredSource) -> Option<Self> {
+        Self::from_json(row.options.as_deref()?).ok()
+    }
+
+    /// What makes two readings of one locator different sources. Other options only change how a source is read.
+    pub fn identity(&self) -> Option<String> {
+        self.project.as_deref().map(str::to_lowercase)
+    }
+
+    /// What might help when no release is found in this format.
+    pub fn advice_for(&self, format: Format) -> &'static str {
+        match format {
+            Format::Github => "the list has no published release whose tag holds a version",
+            Format::Relnotes => "name the version with --release",
+            _ if self.release.is_some() => "there is no entry in it",
+            _ if self.version_pattern.is_some() => "no heading matches --version-pattern",
+            _ => "if it is one release's notes, give --release VERSION; if its headings are unusual, --version-pattern",
+        }
     }
 
     pub fn validate(&self) -> Result<()> {
@@ -70,12 +100,16 @@ impl Options {
         };
         let pattern =
             |text: &str| Regex::new(text).map_err(|error| Error::usage(format!("--version-pattern: {error}")));
+        let scheme = |name: &str| {
+            Scheme::from_name(name)
+                .ok_or_else(|| Error::usage(format!("unknown version scheme `{name}`{}", advice(name, Scheme::NAMES))))
+        };
         Ok(parse::Options {
             file_name: &self.file_name,
             format: self.input_format.as_deref().map(format).transpose()?,
             release: self.release.as_deref().map(release).transpose()?,
             version_pattern: self.version_pattern.as_deref().map(pattern).transpose()?,
-            ..parse::Options::default()
+            version_scheme: self.version_scheme.as_deref().map(scheme).transpose()?,
         })
     }
 }

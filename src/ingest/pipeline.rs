@@ -1,31 +1,37 @@
-//! Works ahead on other threads while the caller writes.
+//! Works ahead on other threads while the caller takes the results.
 
+use std::sync::Mutex;
 use std::sync::mpsc::sync_channel;
 use std::thread;
 
-use crate::error::Result;
-
 /// More would only wait for the one writer, and hold memory meanwhile.
-const MAX_WORKERS: usize = 3;
+const MAX_WORKERS: usize = 4;
 
-/// Calls `consume` with `work`'s result for each index below `count`, in order. Stops at its first error.
-pub fn in_order<T: Send>(
-    count: usize,
-    work: impl Fn(usize) -> T + Sync,
-    mut consume: impl FnMut(usize, T) -> Result<()>,
-) -> Result<()> {
-    // One core is the writer's.
-    let workers = thread::available_parallelism().map_or(1, |cores| cores.get() - 1).clamp(1, MAX_WORKERS).min(count);
+/// Gives `consume` the result of `work` for each item, in order. At most `ahead` results wait for it.
+pub fn map_in_order<Item: Send, Output: Send, Outcome>(
+    items: Vec<Item>,
+    ahead: usize,
+    work: impl Fn(Item) -> Output + Sync,
+    consume: impl FnOnce(&mut dyn Iterator<Item = Output>) -> Outcome,
+) -> Outcome {
+    if items.len() < 2 {
+        return consume(&mut items.into_iter().map(work));
+    }
+    let workers = thread::available_parallelism().map_or(1, usize::from).min(MAX_WORKERS).min(items.len());
+    let items = Mutex::new(items.into_iter());
+    // Each item gets a channel of its own for its result, and those channels queue up in the items' order.
+    let (queue, queued) = sync_channel(ahead);
     thread::scope(|scope| {
-        let spawn = |first: usize| {
-            let (sender, receiver) = sync_channel(2);
-            let work = &work;
-            scope.spawn(move || (first..count).step_by(workers).try_for_each(|index| sender.send(work(index)).ok()));
-            receiver
-        };
-        let receivers: Vec<_> = (0..workers).map(spawn).collect();
+        for queue in vec![queue; workers] {
+            let (items, work) = (&items, &work);
+            let next = move || {
+                let mut items = items.lock().ok()?;
+                let (item, (sender, receiver)) = (items.next()?, sync_channel(1));
+                queue.send(receiver).ok().map(|()| (item, sender))
+            };
+            scope.spawn(move || std::iter::from_fn(next).try_for_each(|(item, sender)| sender.send(work(item)).ok()));
+        }
         // A worker that panicked ends this early, and the scope then passes its panic on.
-        let results = (0..count).map_while(|index| Some((index, receivers[index % workers].recv().ok()?)));
-        results.into_iter().try_for_each(|(index, result)| consume(index, result))
+        consume(&mut queued.into_iter().map_while(|result| result.recv().ok()))
     })
 }

@@ -2,37 +2,50 @@
 
 use std::path::Path;
 
-use super::history::History;
-use super::locator::real_path;
+use super::history::{History, Mode};
+use super::plan::Update;
+use super::reparse::catch_up;
+use super::reporter::{Event, Reporter};
+use super::update::ProjectUpdate;
 use crate::error::{Error, Result};
+use crate::sources::Locator;
+use crate::sources::paths::real_path;
 use crate::sources::remote::Remote;
 use crate::store::{Connection, Counts, Writer};
 use crate::suggest::advice;
 
 /// `source` is a locator as `status` shows it, or a path to the same file.
-pub fn remove(db: Connection, project: &str, source: Option<&str>) -> Result<Counts> {
-    let mut history = History::new(Writer::begin(db)?);
+pub fn remove(db: Connection, project: &str, source: Option<&str>, observe: &dyn Fn(Event)) -> Result<Counts> {
+    let (mut history, mut reporter) =
+        (History::new(Writer::begin(db)?), Reporter { observe, counts: Counts::default() });
     let project = history.store.existing_project(project)?;
-    let mut sources = history.store.known_sources()?;
-    sources.retain(|known| known.project.as_ref().is_some_and(|own| own.id == project.id));
-    if let Some(written) = source {
-        let locators: Vec<String> = sources.iter().map(|known| known.locator.clone()).collect();
-        let (shown, resolved) = match Remote::parse(written).transpose()? {
-            Some(remote) => (remote.locator(), remote.locator()),
-            None => (written.to_owned(), real_path(Path::new(written)).display().to_string()),
-        };
-        sources.retain(|known| known.locator == shown || known.locator == resolved);
-        if sources.is_empty() {
-            return Err(Error::usage(format!(
-                "project `{}` has no source `{shown}`{}",
-                project.name,
-                advice(&shown, &locators)
-            )));
+    catch_up(&mut history, &reporter)?;
+    history.store.counts = Counts::default();
+
+    let mut update = ProjectUpdate::start(&history.store, &project.name)?;
+    let meant = source.map(locators_meant_by).transpose()?;
+    for source in &mut update.sources {
+        if meant.as_ref().is_none_or(|meant| meant.contains(&source.locator)) {
+            source.update = Update::Removed;
         }
     }
-    history.drop_sources(&project, &sources.iter().map(|known| known.id).collect::<Vec<_>>())?;
-    let store = history.finish(true)?;
+    if let Some([_, shown]) = meant.filter(|_| !update.has_updates()) {
+        let locators: Vec<String> = update.sources.iter().map(|source| source.locator.to_string()).collect();
+        let advice = advice(&shown.to_string(), &locators);
+        return Err(Error::usage(format!("project `{}` has no source `{shown}`{advice}", project.name)));
+    }
+    history.update(update, Mode::default(), &mut reporter)?;
+    let store = history.finish()?;
     let counts = store.counts.clone();
     store.commit()?;
     Ok(counts)
+}
+
+/// The text as a locator, and the locator of what it names. The second has no secret.
+fn locators_meant_by(written: &str) -> Result<[Locator; 2]> {
+    let resolved = match Remote::parse(written).transpose()? {
+        Some(remote) => Locator::parse(&remote.locator()),
+        None => Locator::of_file(&real_path(Path::new(written))),
+    };
+    Ok([Locator::parse(written), resolved])
 }

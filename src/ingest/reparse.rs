@@ -1,123 +1,108 @@
-//! Reads a project's history again from the bytes that the store keeps.
+//! Reads stored history again from the bytes that the store keeps: on request, and after relhist has learned more.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use super::Request;
-use super::content::{Content, Digested};
-use super::cut_off::{self, ends_within, is_bare_heading, is_cut_short};
-use super::history::{History, Source, claim_of};
-use super::tally::Tally;
+use super::history::{History, Mode};
+use super::load::text_of;
+use super::plan::{Reading, Texts, Update};
+use super::reporter::{Event, Reporter};
+use super::update::{ProjectUpdate, Read, earlier_texts};
 use crate::error::Result;
-use crate::model::Warning;
+use crate::model::{Origin, Warning};
 use crate::parse::REVISION;
-use crate::store::{Claim, KnownSource, Project};
+use crate::store::{Counts, StoredSource};
 
-pub fn reparse(history: &mut History, request: &Request, tally: &mut Tally) -> Result<()> {
-    let only = match request.project {
-        // Sources that are named too may be the project's first.
-        Some(name) if !request.specs.is_empty() => Some(history.store.project_named(name)?.map(|project| project.id)),
-        Some(name) => Some(Some(history.store.existing_project(name)?.id)),
-        None => history.store.forget_index().map(|()| None)?,
+/// Reads again what an older parser has read. Every command that writes starts with this, so that the rest of it can
+/// rely on the kept bytes to say what the claims say.
+pub fn catch_up(history: &mut History, reporter: &Reporter) -> Result<()> {
+    let is_outdated = |row: &StoredSource| row.snapshot_id.is_some() && row.parser_revision != Some(REVISION);
+    let mut projects: Vec<_> =
+        history.store.all_sources()?.into_iter().filter(is_outdated).filter_map(|row| row.project).collect();
+    projects.dedup();
+    // These are not the run's own sources, so what is found in them is said, but fails nothing.
+    let observe = |event: Event| match event {
+        Event::Failure { source, error } => reporter.mention(source, format!("its entries stay as they are: {error}")),
+        Event::Warning { is_new: false, .. } => {}
+        other => (reporter.observe)(other),
     };
-    let id_of = |source: &KnownSource| source.project.as_ref().map(|project| project.id);
-    for sources in history.store.known_sources()?.chunk_by(|a, b| id_of(a) == id_of(b)) {
-        if let Some(project) = &sources[0].project
-            && only.is_none_or(|id| id == Some(project.id))
-        {
-            reparse_project(history, project, sources, tally)?;
+    let mut aside = Reporter { observe: &observe, counts: Counts::default() };
+    projects.iter().try_for_each(|(_, name)| reparse(history, name, is_outdated, Mode::default(), &mut aside))?;
+    if !projects.is_empty() {
+        (reporter.observe)(Event::Note(
+            "the sources that an older relhist had stored were read again from their kept bytes",
+        ));
+    }
+    Ok(())
+}
+
+/// What `--reparse` does to one project.
+pub fn reparse_project(history: &mut History, name: &str, reporter: &mut Reporter) -> Result<()> {
+    reparse(history, name, |_| true, Mode { distrusts_rows: true, ..Mode::default() }, reporter)
+}
+
+/// A source that cannot be read keeps its rows.
+fn reparse(
+    history: &mut History,
+    name: &str,
+    is_wanted: impl Fn(&StoredSource) -> bool,
+    mode: Mode,
+    reporter: &mut Reporter,
+) -> Result<()> {
+    let (mut update, mut new_packages) = (ProjectUpdate::start(&history.store, name)?, Vec::new());
+    for index in 0..update.members.len() {
+        let Some(row) = update.members[index].row.clone().filter(&is_wanted) else { continue };
+        if let Err(error) = replay(history, &mut update, index, &row) {
+            reporter.fail(&row.locator.to_string(), &error);
+            history.store.mark_reparsed(row.id, None, REVISION)?;
+            history.store.replace_warnings(row.id, &[Warning::whole_file(error.to_string())])?;
+        } else if row.package.is_none() && row.parser_revision != Some(REVISION) {
+            let keys = row.snapshot_id.map_or_else(Vec::new, |id| history.kept.other_packages(id, row.role));
+            new_packages
+                .extend(keys.into_iter().map(|key| (row.clone(), update.members[index].options.project.clone(), key)));
+        }
+    }
+    history.update(update, mode, reporter)?;
+    // An older parser took a changelog of several packages for one. The others now get projects of their own.
+    for (row, given, key) in new_packages {
+        let name = given.map_or_else(|| key.clone(), |given| format!("{given}/{key}"));
+        if history.store.add_package_of(&row, &key, &name)? {
+            let mut update = ProjectUpdate::start(&history.store, &name)?;
+            let index = update.place_of(&row.locator, Some(&key));
+            if let Some(own) = update.members[index].row.clone() {
+                replay(history, &mut update, index, &own)?;
+            }
+            history.update(update, mode, reporter)?;
         }
     }
     Ok(())
 }
 
-/// A source that cannot be read keeps its rows.
-fn reparse_project(history: &mut History, project: &Project, sources: &[KnownSource], tally: &mut Tally) -> Result<()> {
-    let (mut keys, mut unreadable) = (Vec::new(), BTreeSet::new());
-    for source in sources {
-        let old = history.store.claims_of_source(source.id)?;
-        match read_again(history, project, source, &old)? {
-            Ok((claims, warnings)) => {
-                old.iter().try_for_each(|claim| history.store.drop_claim(project.id, claim))?;
-                claims.iter().try_for_each(|claim| history.store.put_claim(project.id, claim))?;
-                keys.extend(claims.into_iter().chain(old).map(|claim| (claim.snapshot_id, claim.sort_key)));
-                tally.counts.sources_read += 1;
-                tally.record_warnings(&history.store, source.id, &source.locator, &warnings)?;
-            }
-            Err(error) => {
-                unreadable.extend(old.into_iter().map(|claim| claim.sort_key));
-                tally.fail(&source.locator, &error);
-            }
-        }
-    }
-    // By snapshot, so that each is parsed once more and not once a version.
-    keys.sort();
-    let mut settled = unreadable;
-    history.distrusts_rows = true;
-    let result = keys
-        .into_iter()
-        .filter(|(_, key)| settled.insert(key.clone()))
-        .try_for_each(|(_, key)| history.settle(project, &key));
-    history.distrusts_rows = false;
-    result
-}
-
-/// Replays the source's snapshots from the oldest, by the rules of an ingest. The outer error is the store's.
-fn read_again(
-    history: &History,
-    project: &Project,
-    known: &KnownSource,
-    old: &[Claim],
-) -> Result<Result<(Vec<Claim>, Vec<Warning>)>> {
+/// Parses each snapshot that the source's claims come from, in the order in which they were stored.
+fn replay(history: &mut History, update: &mut ProjectUpdate, index: usize, row: &StoredSource) -> Result<()> {
+    let stored = &update.sources[index].claims;
     let mut last_seen: BTreeMap<i64, i64> = BTreeMap::new();
-    for claim in old {
-        last_seen
-            .entry(claim.snapshot_id)
-            .and_modify(|run| *run = claim.seen_run_id.max(*run))
-            .or_insert(claim.seen_run_id);
+    for (id, run) in stored.iter().filter_map(|claim| Some((claim.snapshot_id?, claim.seen_run_id))) {
+        last_seen.entry(id).and_modify(|last| *last = run.max(*last)).or_insert(run);
     }
-    last_seen.extend(known.snapshot_id.map(|current| (current, history.store.run_id())));
-    let mut snapshots: Vec<(i64, i64)> = last_seen.into_iter().map(|(snapshot, run)| (run, snapshot)).collect();
-    snapshots.sort_unstable();
+    last_seen.extend(row.snapshot_id.map(|current| (current, i64::MAX)));
+    let mut ids: Vec<i64> = last_seen.keys().copied().collect();
+    ids.sort_by_key(|id| last_seen[id]);
 
-    let earlier: BTreeMap<&str, &Claim> = old.iter().map(|claim| (claim.sort_key.as_str(), claim)).collect();
-    let mut latest: BTreeMap<String, (Claim, Digested)> = BTreeMap::new();
-    let (mut current, mut previous_id) = (None, None);
-    for (seen_run_id, snapshot_id) in snapshots {
-        let mut content = match Content::from_snapshot(&history.store.snapshot(snapshot_id)?) {
-            Ok(content) => content,
-            Err(error) => return Ok(Err(error)),
-        };
-        // The source's own warnings go with its first package.
-        let is_first = content.packages.first().is_some_and(|package| package.tag_prefix == known.package);
-        let own = if is_first { std::mem::take(&mut content.warnings) } else { Vec::new() };
-        let (_, warnings) = current.insert((content.format, own));
-        let source = Source { project, id: known.id, snapshot_id, package: known.package.as_deref() };
-        let is_current = Some(snapshot_id) == known.snapshot_id && !known.is_gone;
-        let releases = content.into_releases(source.package);
-        let last_line = releases.iter().map(|digested| digested.release.line).max();
-        for digested in releases {
-            let earlier = earlier.get(digested.sort_key()).copied();
-            let is_last = Some(digested.release.line) == last_line;
-            let ends_within = |id| is_last && ends_within(&history.store, &digested, snapshot_id, id);
-            let was_withheld = match earlier {
-                None => previous_id.is_some_and(|id| (is_last && is_bare_heading(&digested)) || ends_within(id)),
-                Some(claim) if claim.snapshot_id == snapshot_id => false,
-                Some(claim) => latest
-                    .get(digested.sort_key())
-                    .is_some_and(|(_, whole)| is_cut_short(&digested, whole) || ends_within(claim.snapshot_id)),
-            };
-            if was_withheld {
-                warnings.push(cut_off::warning(&digested.release));
-            } else if is_current || !digested.release.version.is_unreleased() {
-                // A better parser is no change of the source, so the claim keeps its rank.
-                let changed_run_id = earlier.map_or(seen_run_id, |claim| claim.changed_run_id);
-                let claim = Claim { changed_run_id, ..claim_of(&digested, &source, seen_run_id, None) };
-                latest.insert(claim.sort_key.clone(), (claim, digested));
-            }
-        }
-        previous_id = Some(snapshot_id);
+    let (mut readings, mut read, mut previous_id) = (Vec::new(), None, None);
+    for &id in &ids {
+        let mut kept = history.kept.take(&history.store, id, &row.locator, row.package.as_deref())?;
+        let claims = kept.package.as_mut().map(|package| std::mem::take(&mut package.claims)).unwrap_or_default();
+        let texts = kept.last_line.filter(|_| ids.len() > 1).and_then(|last_line| {
+            let earlier = earlier_texts(&history.store, previous_id, stored, &claims, last_line);
+            Some(Texts { now: text_of(&history.store.snapshot(id).ok()?)?, last_line, earlier, previous_id })
+        });
+        readings.push(Reading { snapshot_id: Some(id), claims, is_partial: false, texts });
+        update.parsed.insert((index, Some(id)), kept.package.map(Into::into).unwrap_or_default());
+        let (shown, role) = (row.locator.to_string(), row.role.unwrap_or(Origin::Changelog));
+        read =
+            Some(Read { shown, format: kept.format, role, bytes: None, warnings: kept.warnings, counts_as_read: true });
+        previous_id = Some(id);
     }
-    let Some((format, warnings)) = current else { return Ok(Ok((Vec::new(), Vec::new()))) };
-    history.store.mark_reparsed(known.id, format.name(), REVISION)?;
-    Ok(Ok((latest.into_values().map(|(claim, _)| claim).collect(), warnings)))
+    (update.sources[index].update, update.members[index].read) = (Update::Reparsed(readings), read);
+    Ok(())
 }

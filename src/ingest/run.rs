@@ -1,191 +1,229 @@
-//! One run: applies what was found in each source to the store.
+//! One run: hands what was loaded to the projects that it belongs to, a batch at a time.
 
-use std::path::Path;
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::content::Content;
-use super::history::Source;
-use super::inputs::{Input, Inputs};
-use super::known::Known;
-use super::setbacks::{self, Setback};
-use super::survey::{Changed, Finding};
-use super::tally::Tally;
-use super::transaction::Transaction;
-use super::{Event, Outcome, Request, cut_off, gone, naming, reparse};
+use super::discover::{Input, Inputs};
+use super::failures::{self, Failure};
+use super::history::Mode;
+use super::load::{Answer, Content, Known, Loaded, NewBytes};
+use super::naming::name_of;
+use super::options::Options;
+use super::plan::Update;
+use super::reporter::{Event, Reporter};
+use super::transaction::{Transaction, abandon};
+use super::update::{ProjectUpdate, Read};
+use super::{Outcome, Request};
 use crate::error::{Error, Result};
-use crate::parse::{Format, REVISION};
-use crate::store::{Counts, SourceUpdate};
+use crate::model::Warning;
+use crate::sources::Locator;
+use crate::store::{Counts, StoredSource};
 
 pub struct Run<'a> {
     request: &'a Request<'a>,
     inputs: &'a Inputs,
+    known: &'a Known,
     transaction: Transaction<'a>,
-    tally: Tally<'a>,
-    /// Shared with the threads that read ahead.
-    pub known: Arc<Known>,
-    setbacks: Vec<Setback<'a>>,
-    seen_projects: FxHashSet<i64>,
+    reporter: Reporter<'a>,
+    /// The projects of the current batch, by their names in lower case.
+    updates: BTreeMap<String, ProjectUpdate>,
+    failures: Vec<Failure<'a>>,
+    /// The sources that were found unchanged.
+    unchanged: FxHashSet<i64>,
 }
 
 impl<'a> Run<'a> {
-    pub fn start(request: &'a Request, inputs: &'a Inputs, observe: &'a dyn Fn(Event)) -> Result<Self> {
-        let (mut transaction, mut tally) = (Transaction::new(request), Tally { observe, counts: Counts::default() });
-        let mut known = Known::default();
-        if request.store.is_some_and(Path::exists) {
-            let history = transaction.history()?;
-            if request.reparses {
-                reparse::reparse(history, request, &mut tally)?;
-            }
-            for input in &inputs.list {
-                if let Some(alias) = &input.alias {
-                    history.store.rename_source(alias, &input.locator, input.origin_place())?;
-                }
-            }
-            known = Known::new(history.store.known_sources()?, request);
-        } else if request.reparses && request.specs.is_empty() {
-            return Err(Error::failed("there is no store to reparse; `relhist ingest SOURCE` creates one"));
-        }
-        let (setbacks, seen_projects) = Default::default();
-        Ok(Self { request, inputs, transaction, tally, known: Arc::new(known), setbacks, seen_projects })
+    pub fn new(
+        request: &'a Request,
+        inputs: &'a Inputs,
+        known: &'a Known,
+        transaction: Transaction<'a>,
+        reporter: Reporter<'a>,
+    ) -> Self {
+        let (updates, failures, unchanged) = Default::default();
+        Self { request, inputs, known, transaction, reporter, updates, failures, unchanged }
     }
 
-    pub fn apply(&mut self, input: &'a Input, finding: Finding) -> Result<()> {
-        match finding {
-            Finding::Unchanged { etag, content } => self.keep(input, etag.as_deref(), content)?,
-            Finding::Changed(changed) if self.is_cut_off(input, &changed)? => {
-                self.pass_over(input, cut_off::ADVICE.to_owned())
-            }
-            Finding::Changed(changed) => match self.names(input, &changed.content)? {
-                Ok(names) => self.store(input, *changed, &names)?,
-                Err(refusal) => self.fail(input, refusal),
+    pub fn take(&mut self, input: &'a Input, loaded: Loaded) -> Result<()> {
+        match loaded {
+            Loaded::Unchanged { source_ids, answer, content } => self.keep(input, source_ids, &answer, content)?,
+            Loaded::Changed(bytes, content) => match self.projects_for(input, &content)? {
+                Ok(names) => self.hand_out(input, Rc::from(bytes), content, &names)?,
+                Err(refusal) => self.fail(input, &refusal),
             },
-            Finding::Unreadable(error) if input.was_found_in_folder => self.pass_over(input, error.to_string()),
-            Finding::Unreadable(error) | Finding::Failed(error) => self.fail(input, error),
+            Loaded::Unreadable(error) if input.was_found_in_folder => {
+                self.failures.push(Failure { input, message: error.to_string(), is_error: false })
+            }
+            Loaded::Unreadable(error) | Loaded::Failed(error) => self.fail(input, &error),
         }
         Ok(())
     }
 
-    pub fn finish(self) -> Result<Outcome> {
-        let Self { request, inputs, mut transaction, mut tally, known, setbacks, seen_projects } = self;
-        setbacks::record(&setbacks, inputs, &known, &mut transaction, &mut tally)?;
-        let Some(mut history) = transaction.into_history() else {
-            return Ok(Outcome { counts: tally.counts, ..Outcome::default() });
+    /// Plans and applies each project that the inputs since the last call belong to.
+    pub fn finish_batch(&mut self) -> Result<()> {
+        for mut update in std::mem::take(&mut self.updates).into_values().filter(ProjectUpdate::has_updates) {
+            self.note_missing_files(&mut update);
+            self.apply(update)?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<Outcome> {
+        if self.transaction.has_begun() {
+            self.update_other_projects()?;
+        }
+        if self.transaction.has_begun() || self.failures.iter().any(|failure| failure.input.is_configured) {
+            let is_whole_config = self.inputs.are_configured() && self.request.project.is_none();
+            let store = &self.transaction.history()?.store;
+            failures::record(store, &self.failures, self.inputs, is_whole_config, &mut self.reporter)?;
+        }
+        let Some((mut store, new_file)) = self.transaction.finish()? else {
+            for failure in self.failures.iter().filter(|failure| !failure.is_error) {
+                self.reporter.warn(&failure.input.shown, &Warning::whole_file(&failure.message), true);
+            }
+            return Ok(Outcome { counts: self.reporter.counts, ..Outcome::default() });
         };
-        gone::notice_missing_files(inputs, &known, &seen_projects, request.prunes, &mut history, &tally)?;
-        let Counts { sources_read, sources_unchanged, sources_failed, warnings, .. } = tally.counts;
-        history.store.counts =
-            Counts { sources_read, sources_unchanged, sources_failed, warnings, ..history.store.counts };
-        let store = history.finish(request.prunes || request.reparses)?;
+        let Counts { sources_read, sources_unchanged, sources_failed, warnings, .. } = self.reporter.counts;
+        store.counts = Counts { sources_read, sources_unchanged, sources_failed, warnings, ..store.counts };
         let mut outcome = Outcome { counts: store.counts.clone(), totals: Some(store.totals()?), ..Outcome::default() };
-        if !(request.is_dry_run || (request.is_strict && warnings > 0)) {
+        if self.request.is_dry_run || (self.request.is_strict && warnings > 0) {
+            abandon(store, new_file);
+        } else {
             outcome.run_id = Some(store.run_id());
-            outcome.memory = Some(store.commit()?).filter(|_| request.store.is_none());
+            outcome.memory = Some(store.commit()?).filter(|_| self.request.store.is_none());
         }
         Ok(outcome)
     }
 
-    fn keep(&mut self, input: &Input, etag: Option<&str>, content: Option<Content>) -> Result<()> {
-        self.tally.counts.sources_unchanged += 1;
-        let store = self.transaction.store()?;
-        for row in self.known.settled(input) {
-            self.seen_projects.extend(row.project.as_ref().map(|project| project.id));
-            store.mark_unchanged(row.id, etag)?;
+    fn apply(&mut self, update: ProjectUpdate) -> Result<()> {
+        let mode = Mode { prunes: self.request.prunes, ..Mode::default() };
+        self.transaction.history()?.update(update, mode, &mut self.reporter)
+    }
+
+    fn fail(&mut self, input: &'a Input, error: &Error) {
+        self.reporter.fail(&input.shown, error);
+        self.failures.push(Failure { input, message: error.to_string(), is_error: true });
+    }
+
+    fn keep(&mut self, input: &Input, source_ids: Vec<i64>, answer: &Answer, content: Option<Content>) -> Result<()> {
+        self.reporter.counts.sources_unchanged += 1;
+        let store = &self.transaction.history()?.store;
+        for &id in &source_ids {
+            store.mark_succeeded(id, answer.etag.as_deref(), answer.fetched_at)?;
             // Its warnings were shown when it was read. They come up again only where they decide something.
             if self.request.is_strict || self.request.is_dry_run {
-                store.warnings_of(row.id)?.iter().for_each(|warning| self.tally.warn(&input.shown, warning, true));
+                store.warnings_of(id)?.iter().for_each(|warning| self.reporter.warn(&input.shown, warning, true));
             }
         }
-        if let Some(content) = content
-            && let Ok(names) = self.names(input, &content)?
-        {
-            self.show(input, &content, &names);
-        }
-        Ok(())
+        self.unchanged.extend(source_ids);
+        content.map_or(Ok(()), |content| self.projects_for(input, &content).map(drop))
     }
 
-    fn is_cut_off(&mut self, input: &Input, changed: &Changed) -> Result<bool> {
-        let mut rows = self.known.at(&input.locator).iter().filter(|row| !self.request.prunes && row.project.is_some());
-        rows.try_fold(false, |is_cut, row| {
-            Ok(is_cut || cut_off::is_start_of_stored(self.transaction.store()?, row, changed)?)
-        })
-    }
-
-    /// A project for each package. The inner error refuses the source, and the outer one is the store's.
-    fn names(&mut self, input: &Input, content: &Content) -> Result<Result<Vec<String>>> {
-        let fallback = self.request.store.is_none().then_some("stdin");
-        let mut names = Vec::new();
+    /// The name of a project for each package. The inner error refuses the source, and the outer one is the store's.
+    fn projects_for(&mut self, input: &Input, content: &Content) -> Result<Result<Vec<String>>> {
+        // Where a package was stored in several projects in turn, the one that still has it counts.
+        let mut rows = self.known.rows_of(input);
+        rows.sort_by_key(|row| !row.is_gone);
+        let rows: FxHashMap<_, &StoredSource> = rows.into_iter().map(|row| (&row.package, row)).collect();
+        let (fallback, mut names) = (self.request.store.is_none().then_some("stdin"), Vec::new());
         for package in &content.packages {
-            let Some(name) = naming::name_of(input, content, package, fallback) else {
+            let Some(name) = name_of(input, content, package, rows.get(&package.key).copied(), fallback) else {
                 return Ok(Err(Error::failed("its project has no name; give one with --project")));
             };
-            let store = self.transaction.store()?;
-            let name = naming::earlier_name(store, &self.known, input, package, &name)?.unwrap_or(name);
-            if let Some(objection) = naming::objection(store, input, package, &name)? {
+            if let Some(objection) = self.update_of(&name.text)?.objection(input, package, name.is_inferred) {
                 return Ok(Err(Error::failed(objection)));
             }
             names.push(name.text);
         }
+        for (package, project) in content.packages.iter().zip(&names) {
+            let (source, format, releases) = (input.shown.as_str(), content.format, &package.releases[..]);
+            (self.reporter.observe)(Event::Understood { source, project, format, releases });
+        }
         Ok(Ok(names))
     }
 
-    fn show(&self, input: &Input, content: &Content, names: &[String]) {
-        for (package, project) in content.packages.iter().zip(names) {
-            let releases = package.releases.iter().map(|digested| &digested.release).collect();
-            (self.tally.observe)(Event::Understood { source: &input.shown, project, format: content.format, releases });
-        }
-    }
-
-    fn store(&mut self, input: &Input, changed: Changed, names: &[String]) -> Result<()> {
-        self.show(input, &changed.content, names);
-        self.tally.counts.sources_read += 1;
-        let Content { format, packages, mut warnings } = changed.content;
-        // One release's notes in a pipe say nothing about the releases that were piped before.
-        let is_partial = changed.is_partial || (input.is_stdin() && input.options.release.is_some());
-        let prunes = self.request.prunes && !is_partial;
-        let history = self.transaction.history()?;
-        let snapshot_id = history.store.keep_snapshot(&changed.snapshot)?;
-        let mut ids = FxHashSet::default();
+    /// Gives each package to its project.
+    fn hand_out(&mut self, input: &Input, bytes: Rc<NewBytes>, content: Content, names: &[String]) -> Result<()> {
+        let (last_line, Content { format, role, packages, mut warnings }) = (content.last_line(), content);
+        let mut given = FxHashSet::default();
         for (package, name) in packages.into_iter().zip(names) {
-            let project = match history.store.project_named(name)? {
-                Some(project) => project,
-                None => history.store.add_project(name, package.scheme)?,
-            };
-            let id = history.store.put_source(&SourceUpdate {
-                project_id: project.id,
-                locator: &input.locator,
-                format: format.name(),
-                digest: &changed.digest,
-                etag: changed.etag.as_deref(),
-                priority: input.options.priority.unwrap_or(0),
-                snapshot_id,
-                parser_revision: REVISION,
-                origin: input.origin_place(),
-                package: package.tag_prefix.as_deref(),
-            })?;
-            let source = Source { project: &project, id, snapshot_id, package: package.tag_prefix.as_deref() };
-            warnings.extend(history.update(&source, package.releases, prunes)?);
             // The source's own warnings go with its first package.
-            self.tally.record_warnings(&history.store, id, &input.shown, &std::mem::take(&mut warnings))?;
-            self.seen_projects.insert(project.id);
-            ids.insert(id);
+            let (shown, warnings, counts_as_read) =
+                (input.shown.clone(), std::mem::take(&mut warnings), given.is_empty());
+            let read = Read { shown, format, role, bytes: Some(bytes.clone()), warnings, counts_as_read };
+            given.insert((name.to_ascii_lowercase(), package.key.clone()));
+            if let Some(update) = self.updates.get_mut(&name.to_ascii_lowercase()) {
+                update.add(&self.transaction.history()?.store, input, package, read, last_line);
+            }
         }
         // Packages that the source once named and no longer does. Standard input is another source each time.
-        let names_packages = matches!(format, Format::Github | Format::Debian) && !input.is_stdin();
-        let left_behind = self.known.rows_of(input).filter(|row| names_packages && !ids.contains(&row.id));
-        for row in left_behind.filter(|row| prunes || !row.is_gone) {
-            gone::retire(row, prunes, history)?;
+        for row in self.known.rows_of(input).into_iter().filter(|_| input.locator != Locator::Stdin) {
+            let Some((_, name)) = &row.project else { continue };
+            if !given.contains(&(name.to_ascii_lowercase(), row.package.clone())) {
+                let update = self.update_of(name)?;
+                let index = update.place_of(&row.locator, row.package.as_deref());
+                update.sources[index].update = Update::Missing { was_sought: !bytes.answer.is_partial };
+            }
         }
         Ok(())
     }
 
-    fn fail(&mut self, input: &'a Input, error: Error) {
-        self.tally.fail(&input.shown, &error);
-        self.setbacks.push(Setback { input, message: error.to_string(), is_error: true });
+    fn update_of(&mut self, name: &str) -> Result<&mut ProjectUpdate> {
+        Ok(match self.updates.entry(name.to_ascii_lowercase()) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(ProjectUpdate::start(&self.transaction.history()?.store, name)?),
+        })
     }
 
-    fn pass_over(&mut self, input: &'a Input, message: String) {
-        self.setbacks.push(Setback { input, message, is_error: false });
+    fn note_missing_files(&self, update: &mut ProjectUpdate) {
+        for (member, source) in update.members.iter().zip(&mut update.sources) {
+            if let Some(row) = member.row.as_ref().filter(|row| self.is_missing(row)) {
+                source.update = Update::Missing { was_sought: self.was_sought(row) };
+            }
+        }
+    }
+
+    /// Whether the row's file is not there, and that may change something.
+    fn is_missing(&self, row: &StoredSource) -> bool {
+        let matters = !row.is_gone || (self.request.prunes && self.was_sought(row));
+        matters && !self.inputs.has(&row.locator) && self.inputs.is_missing_file(&row.locator)
+    }
+
+    /// Whether the row's file would have been found in a folder that was searched for its project.
+    fn was_sought(&self, row: &StoredSource) -> bool {
+        let (name, read_for) =
+            (row.project.as_ref().map(|(_, name)| name), Options::of(row).and_then(|own| own.project));
+        let lower = |name: Option<&String>| name.map(|name| name.to_lowercase());
+        let mut given = self.inputs.folders_around(&row.locator).map(|folder| lower(folder.project.as_ref()));
+        given.any(|given| given == lower(read_for.as_ref()) || given == lower(name))
+    }
+
+    /// A project with no changed source still needs a plan if one of its files is gone, or its rows are outdated.
+    fn update_other_projects(&mut self) -> Result<()> {
+        let history = self.transaction.history()?;
+        let mut projects = history.store.all_projects()?;
+        let outdated: FxHashSet<i64> =
+            projects.iter().filter(|project| history.is_outdated(project)).map(|project| project.id).collect();
+        let rows = history.store.all_sources()?;
+        let id_of = |row: &StoredSource| row.project.as_ref().map(|(id, _)| *id);
+        let seen: FxHashSet<i64> =
+            rows.iter().filter(|row| self.unchanged.contains(&row.id)).filter_map(id_of).collect();
+        let is_concerned = |row: &&StoredSource| {
+            !self.inputs.has(&row.locator) && (id_of(row).is_some_and(|id| seen.contains(&id)) || self.was_sought(row))
+        };
+        let with_missing_files: FxHashSet<i64> =
+            rows.iter().filter(is_concerned).filter(|row| self.is_missing(row)).filter_map(id_of).collect();
+        projects.retain(|project| outdated.contains(&project.id) || with_missing_files.contains(&project.id));
+        for project in projects {
+            let mut update = ProjectUpdate::start(&self.transaction.history()?.store, &project.name)?;
+            if with_missing_files.contains(&project.id) {
+                self.note_missing_files(&mut update);
+            }
+            self.apply(update)?;
+        }
+        Ok(())
     }
 }

@@ -1,4 +1,8 @@
-//! A run's hold on the store, taken when it is first needed, so that a run whose sources all fail makes no store.
+//! A run's hold on the store, taken when it is first needed, so that a run that stores nothing makes no store.
+
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
 
 use super::Request;
 use super::history::History;
@@ -7,12 +11,15 @@ use crate::store::{self, Writer};
 
 pub struct Transaction<'a> {
     request: &'a Request<'a>,
+    wait: Duration,
     history: Option<History>,
+    /// The file that this run has made, and that nothing has been stored in.
+    new_file: Option<&'a Path>,
 }
 
 impl<'a> Transaction<'a> {
-    pub fn new(request: &'a Request) -> Self {
-        Self { request, history: None }
+    pub fn new(request: &'a Request, wait: Duration) -> Self {
+        Self { request, wait, history: None, new_file: None }
     }
 
     pub fn has_begun(&self) -> bool {
@@ -24,22 +31,27 @@ impl<'a> Transaction<'a> {
         Ok(self.history.insert(history))
     }
 
-    pub fn store(&mut self) -> Result<&mut Writer> {
-        Ok(&mut self.history()?.store)
+    /// Gives the store if the transaction has begun, and the file to [`abandon`] with it.
+    pub fn finish(self) -> Result<Option<(Writer, Option<&'a Path>)>> {
+        self.history.map(|history| Ok((history.finish()?, self.new_file))).transpose()
     }
 
-    /// None if it never began.
-    pub fn into_history(self) -> Option<History> {
-        self.history
-    }
-
-    fn begin(&self) -> Result<History> {
-        let db = match self.request.store.filter(|path| !self.request.is_dry_run || path.exists()) {
-            Some(path) => store::open_writer(path, self.request.wait)?,
-            None => store::open_in_memory()?,
-        };
+    fn begin(&mut self) -> Result<History> {
+        let path = self.request.store.filter(|path| !self.request.is_dry_run || path.exists());
+        let is_new = path.is_some_and(|path| !path.exists());
+        let db = path.map_or_else(store::open_in_memory, |path| store::open_writer(path, self.wait))?;
         let mut store = Writer::begin(db)?;
+        self.new_file = path.filter(|_| is_new && store.run_id() == 0);
         store.start_run()?;
         Ok(History::new(store))
     }
+}
+
+/// Rolls back. A new file is deleted while it is still locked, so that no other run has stored anything in it.
+pub fn abandon(store: Writer, new_file: Option<&Path>) {
+    if let Some(path) = new_file {
+        // Where an open file cannot be deleted, an empty one stays, which counts as no store.
+        let _ = fs::remove_file(path);
+    }
+    drop(store);
 }

@@ -1,5 +1,9 @@
 //! Finds sources and fetches their bytes.
 
 pub mod folder;
+mod locator;
+pub mod paths;
 pub mod read;
 pub mod remote;
+
+pub use self::locator::Locator;

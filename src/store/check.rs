@@ -12,8 +12,7 @@ const CHECKS: &[&str] = &[
     "SELECT count(*) || ' changes have no entry' FROM _changes c
      WHERE NOT EXISTS (SELECT 1 FROM entries WHERE change_id = c.id) HAVING count(*) > 0",
     "SELECT count(*) || ' versions have no kept source' FROM versions v
-     WHERE NOT EXISTS (SELECT 1 FROM _claims c WHERE (c.project_id, c.sort_key, c.source_id) = (v.project_id, v.sort_key, v.source_id))
-     HAVING count(*) > 0",
+     WHERE v.source_id NOT IN (SELECT source_id FROM _claims) HAVING count(*) > 0",
 ];
 
 /// Gives the faults found. Needs no write access, and changes nothing.

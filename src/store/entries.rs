@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Writer;
 use super::batch::{self, maybe, number, text};
 use crate::error::Result;
-use crate::model::{Entry, Keys, Ref};
+use crate::model::{Entry, Keys, Origin, Ref};
 
 /// Enough entries to index in bulk, and few enough that the work overlaps with parsing on other threads.
 const INDEX_BATCH: i64 = 6000;
@@ -20,8 +20,21 @@ pub struct StoredEntry {
     pub line: u32,
     pub reference: Option<i64>,
     pub digest: i64,
+    pub source_id: Option<i64>,
     first_run_id: i64,
     change_id: i64,
+    is_backfill: bool,
+}
+
+/// An entry that is about to be stored.
+#[derive(Clone, Copy)]
+pub struct NewEntry<'a> {
+    pub entry: &'a Entry,
+    pub digest: i64,
+    pub origin: Origin,
+    /// None if it comes from its version's source.
+    pub source_id: Option<i64>,
+    pub is_backfill: bool,
 }
 
 /// Hands out ids, so that rows can be written in batches.
@@ -70,8 +83,7 @@ impl Inserter {
 
 /// An entry with the ids that it is stored under.
 struct Placed<'a> {
-    entry: &'a Entry,
-    digest: i64,
+    new: NewEntry<'a>,
     id: i64,
     change_id: i64,
     first_run_id: i64,
@@ -79,7 +91,7 @@ struct Placed<'a> {
 
 impl Writer {
     pub fn entries_of(&self, version_id: i64) -> Result<Vec<StoredEntry>> {
-        let sql = "SELECT id, text, raw, line, coalesce(_pr_key, _ticket_key), _digest, first_run_id, change_id
+        let sql = "SELECT id, text, raw, line, coalesce(_pr_key, _ticket_key), _digest, first_run_id, change_id, is_backfill, _source_id
                    FROM entries WHERE version_id = ? ORDER BY line, id";
         self.all(sql, [version_id], |row| {
             Ok(StoredEntry {
@@ -91,21 +103,22 @@ impl Writer {
                 digest: row.get(5)?,
                 first_run_id: row.get(6)?,
                 change_id: row.get(7)?,
+                is_backfill: row.get(8)?,
+                source_id: row.get(9)?,
             })
         })
     }
 
-    /// Each entry comes with its digest.
     pub fn add_entries<'a>(
         &mut self,
         project_id: i64,
         version_id: i64,
-        entries: impl Iterator<Item = (&'a Entry, i64)>,
+        entries: impl Iterator<Item = NewEntry<'a>>,
     ) -> Result<()> {
-        let place = |(entry, digest): (&'a Entry, i64)| {
+        let place = |new: NewEntry<'a>| {
             self.inserter.last_entry_id += 1;
-            let change_id = self.inserter.guess_change_id(project_id, &entry.keys);
-            Placed { entry, digest, id: self.inserter.last_entry_id, change_id, first_run_id: self.run_id }
+            let change_id = self.inserter.guess_change_id(project_id, &new.entry.keys);
+            Placed { new, id: self.inserter.last_entry_id, change_id, first_run_id: self.run_id }
         };
         let placed: Vec<Placed> = entries.map(place).collect();
         self.counts.entries_added += placed.len() as i64;
@@ -116,22 +129,23 @@ impl Writer {
         Ok(())
     }
 
-    /// Keeps the entry's id and its first run.
-    pub fn rewrite_entry(&mut self, version_id: i64, old: &StoredEntry, entry: &Entry, digest: i64) -> Result<()> {
+    /// Keeps the entry's id, and when it was news.
+    pub fn rewrite_entry(&mut self, version_id: i64, old: &StoredEntry, new: NewEntry) -> Result<()> {
         self.delete_rows(old.id)?;
+        let new = NewEntry { is_backfill: old.is_backfill, ..new };
         self.insert(
             version_id,
-            &[Placed { entry, digest, id: old.id, change_id: old.change_id, first_run_id: old.first_run_id }],
+            &[Placed { new, id: old.id, change_id: old.change_id, first_run_id: old.first_run_id }],
         )?;
-        if old.text != entry.text && self.unindex(old)? {
-            self.run("INSERT INTO entries_fts (rowid, text) VALUES (?, ?)", params![old.id, entry.text])?;
+        if old.text != new.entry.text && self.unindex(old)? {
+            self.run("INSERT INTO entries_fts (rowid, text) VALUES (?, ?)", params![old.id, new.entry.text])?;
         }
-        self.counts.entries_changed += i64::from(old.digest != digest);
+        self.counts.entries_changed += i64::from(old.digest != new.digest && old.id <= self.inserter.last_old_id);
         Ok(())
     }
 
     pub fn move_entry(&self, id: i64, line: u32) -> Result<()> {
-        self.run("UPDATE entries SET line = ? WHERE id = ?", (line, id)).map(drop)
+        self.run("UPDATE entries SET line = ? WHERE id = ?", (line, id))
     }
 
     pub fn drop_entry(&mut self, entry: &StoredEntry) -> Result<()> {
@@ -158,7 +172,7 @@ impl Writer {
     /// Empties the full-text index, so that it is built anew at the end.
     pub fn forget_index(&mut self) -> Result<()> {
         self.inserter.last_indexed_id = 0;
-        self.run("INSERT INTO entries_fts (entries_fts) VALUES ('delete-all')", []).map(drop)
+        self.run("INSERT INTO entries_fts (entries_fts) VALUES ('delete-all')", [])
     }
 
     /// Says whether the entry was in the index.
@@ -191,11 +205,11 @@ impl Writer {
         let Self { db, people, .. } = self;
         let head = "INSERT OR FAIL INTO entries (id, version_id, change_id, kind, kind_source, is_breaking, is_repeat, line, first_run_id,
                         _pr_key, _ticket_key, _text_key, _credit_rank, _digest, component, section, text, raw, origin,
-                        author_source, is_security, is_removal, is_deprecation, is_warning, is_backfill, _git_key)";
+                        author_source, is_security, is_removal, is_deprecation, is_warning, is_backfill, _git_key, _source_id)";
         batch::insert(db, head, placed.iter().map(|placed| entry_row(version_id, placed)))?;
 
         let (mut authors, mut sigs) = (Vec::new(), Vec::new());
-        for &Placed { entry, id, .. } in placed {
+        for &Placed { new: NewEntry { entry, .. }, id, .. } in placed {
             for (role, names) in [("author", &entry.authors), ("reporter", &entry.reporters)] {
                 for name in names {
                     authors.push([number(id), number(people.author_id(db, name)?), text(role)]);
@@ -209,9 +223,9 @@ impl Writer {
         batch::insert(db, "INSERT OR IGNORE INTO entry_sigs (entry_id, sig_id)", sigs)?;
 
         let refs = || {
-            placed
-                .iter()
-                .flat_map(|placed| (1..).zip(&placed.entry.refs).map(|(position, found)| (placed.id, position, found)))
+            placed.iter().flat_map(|placed| {
+                (1..).zip(&placed.new.entry.refs).map(|(position, found)| (placed.id, position, found))
+            })
         };
         let labels: Vec<String> = refs().map(|(.., found)| found.label()).collect();
         let head = "INSERT OR FAIL INTO refs (entry_id, position, type, repo, key, is_own, url, label)";
@@ -221,13 +235,13 @@ impl Writer {
             refs().zip(&labels).map(|((id, position, found), label)| ref_row(id, position, found, label)),
         )?;
 
-        let symbols = placed
-            .iter()
-            .flat_map(|placed| placed.entry.symbols.iter().map(|symbol| [number(placed.id), text(symbol.as_str())]));
+        let symbols = placed.iter().flat_map(|placed| {
+            placed.new.entry.symbols.iter().map(|symbol| [number(placed.id), text(symbol.as_str())])
+        });
         batch::insert(db, "INSERT OR IGNORE INTO symbols (entry_id, symbol)", symbols)?;
 
         let fixed = placed.iter().flat_map(|placed| {
-            placed.entry.fixed_versions.iter().map(|version| [number(placed.id), text(version.text.as_str())])
+            placed.new.entry.fixed_versions.iter().map(|version| [number(placed.id), text(version.text.as_str())])
         });
         batch::insert(db, "INSERT OR IGNORE INTO fixed_versions (entry_id, version)", fixed)
     }
@@ -247,8 +261,8 @@ fn ref_row<'a>(entry_id: i64, position: i64, found: &'a Ref, label: &'a str) -> 
     ]
 }
 
-fn entry_row<'a>(version_id: i64, placed: &Placed<'a>) -> [ValueRef<'a>; 26] {
-    let (entry, keys) = (placed.entry, placed.entry.keys);
+fn entry_row<'a>(version_id: i64, placed: &Placed<'a>) -> [ValueRef<'a>; 27] {
+    let (new, entry, keys) = (placed.new, placed.new.entry, placed.new.entry.keys);
     [
         number(placed.id),
         number(version_id),
@@ -263,18 +277,19 @@ fn entry_row<'a>(version_id: i64, placed: &Placed<'a>) -> [ValueRef<'a>; 26] {
         maybe(keys.ticket),
         maybe(keys.text),
         number(keys.credit_rank),
-        number(placed.digest),
+        number(new.digest),
         text(entry.component.as_deref()),
         text(entry.section.as_deref()),
         text(entry.text.as_str()),
         text(entry.raw.as_str()),
-        text("changelog"),
+        text(new.origin.name()),
         text((!entry.authors.is_empty()).then(|| entry.author_source.name())),
         number(entry.is_security),
         number(entry.is_removal),
         number(entry.is_deprecation),
         number(entry.is_warning),
-        number(false),
+        number(new.is_backfill),
         maybe(keys.git),
+        maybe(new.source_id),
     ]
 }

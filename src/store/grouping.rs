@@ -1,17 +1,32 @@
 //! Reads what grouping into changes needs, and writes its result.
 
-use chrono::NaiveDate;
+use rusqlite::Row;
 
 use super::Writer;
 use super::batch::{self, maybe, number, text};
 use crate::error::Result;
 use crate::model::{Keys, Kind, KindSource};
 
-pub struct StoredVersion {
-    pub id: i64,
-    pub version: String,
-    pub is_prerelease: bool,
-    pub released_on: Option<NaiveDate>,
+/// What an entry or a change warns of.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Flags {
+    pub is_security: bool,
+    pub is_removal: bool,
+    pub is_deprecation: bool,
+}
+
+impl Flags {
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            is_security: self.is_security || other.is_security,
+            is_removal: self.is_removal || other.is_removal,
+            is_deprecation: self.is_deprecation || other.is_deprecation,
+        }
+    }
+
+    fn read(row: &Row, first: usize) -> rusqlite::Result<Self> {
+        Ok(Self { is_security: row.get(first)?, is_removal: row.get(first + 1)?, is_deprecation: row.get(first + 2)? })
+    }
 }
 
 pub struct StoredListing {
@@ -22,7 +37,7 @@ pub struct StoredListing {
     pub kind_source: KindSource,
     pub is_breaking: bool,
     pub keys: Keys,
-    pub flags: [bool; 3],
+    pub flags: Flags,
 }
 
 #[derive(Debug, PartialEq)]
@@ -36,23 +51,10 @@ pub struct StoredChange {
     pub first_stable_id: Option<i64>,
     pub home_version_id: i64,
     pub first_released_on: Option<String>,
-    /// Security, removal and deprecation.
-    pub flags: [bool; 3],
+    pub flags: Flags,
 }
 
 impl Writer {
-    /// In version order.
-    pub fn versions_of(&self, project_id: i64) -> Result<Vec<StoredVersion>> {
-        self.all(
-            "SELECT id, version, is_prerelease, released_on FROM versions WHERE project_id = ? ORDER BY sort_key",
-            [project_id],
-            |row| {
-                let released_on = row.get_ref(3)?.as_str_or_null()?.and_then(|date| date.parse().ok());
-                Ok(StoredVersion { id: row.get(0)?, version: row.get(1)?, is_prerelease: row.get(2)?, released_on })
-            },
-        )
-    }
-
     pub fn listings_of(&self, version_id: i64) -> Result<Vec<StoredListing>> {
         let sql = "SELECT id, change_id, line, kind, kind_source, is_breaking, _pr_key, _ticket_key, _text_key, _credit_rank, is_repeat,
                        _git_key, is_security, is_removal, is_deprecation
@@ -73,7 +75,7 @@ impl Writer {
                     is_repeat: row.get(10)?,
                     git: row.get(11)?,
                 },
-                flags: [row.get(12)?, row.get(13)?, row.get(14)?],
+                flags: Flags::read(row, 12)?,
             })
         })
     }
@@ -94,7 +96,7 @@ impl Writer {
                 first_stable_id: row.get(6)?,
                 home_version_id: row.get(7)?,
                 first_released_on: row.get(8)?,
-                flags: [row.get(9)?, row.get(10)?, row.get(11)?],
+                flags: Flags::read(row, 9)?,
             })
         })
     }
@@ -118,19 +120,19 @@ impl Writer {
                 maybe(change.first_stable_id),
                 number(change.home_version_id),
                 text(change.first_released_on.as_deref()),
-                number(change.flags[0]),
-                number(change.flags[1]),
-                number(change.flags[2]),
+                number(change.flags.is_security),
+                number(change.flags.is_removal),
+                number(change.flags.is_deprecation),
             ]
         });
         batch::insert(&self.db, head, rows)
     }
 
     pub fn drop_change(&self, id: i64) -> Result<()> {
-        self.run("DELETE FROM _changes WHERE id = ?", [id]).map(drop)
+        self.run("DELETE FROM _changes WHERE id = ?", [id])
     }
 
     pub fn assign_entry(&self, entry_id: i64, change_id: i64) -> Result<()> {
-        self.run("UPDATE OR FAIL entries SET change_id = ? WHERE id = ?", [change_id, entry_id]).map(drop)
+        self.run("UPDATE OR FAIL entries SET change_id = ? WHERE id = ?", [change_id, entry_id])
     }
 }

@@ -14,21 +14,22 @@ mod reader;
 mod snapshots;
 mod sources;
 mod versions;
+mod wait;
 mod writer;
 
 pub use rusqlite::Connection;
 
 pub use self::check::check;
-pub use self::claims::Claim;
-pub use self::entries::StoredEntry;
-pub use self::grouping::{StoredChange, StoredVersion};
+pub use self::entries::{NewEntry, StoredEntry};
+pub use self::grouping::{Flags, StoredChange};
 pub use self::migrate::{CURRENT_FORMAT, format_of};
-pub use self::open::{DEFAULT_WAIT, open_empty, open_in_memory, open_writer};
+pub use self::open::{open_empty, open_in_memory, open_writer};
 pub use self::projects::Project;
 pub use self::reader::*;
 pub use self::snapshots::{Snapshot, fingerprint};
-pub use self::sources::{KnownSource, SourceUpdate, known_sources};
-pub use self::versions::Standing;
+pub use self::sources::{ReadSource, StoredSource, all_sources};
+pub use self::versions::StoredVersion;
+pub use self::wait::DEFAULT_WAIT;
 pub use self::writer::{Counts, Totals, Writer};
 use crate::error::Error;
 

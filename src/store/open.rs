@@ -12,13 +12,13 @@ use rusqlite::{Connection, OpenFlags};
 use super::migrate::{format_of, migrate};
 use crate::error::{Error, Result};
 
-pub const DEFAULT_WAIT: Duration = Duration::from_secs(60);
 /// SQLite takes milliseconds in 31 bits.
 const MAX_WAIT: Duration = Duration::from_millis(i32::MAX as u64);
 
 /// Creates the file if there is none.
 pub fn open_writer(path: &Path, wait: Duration) -> Result<Connection> {
-    let db = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE, wait)?;
+    let mut db = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE, wait)?;
+    super::wait::limit(&mut db, wait)?;
     format_of(&db)?;
     Ok(db)
 }

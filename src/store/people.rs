@@ -1,11 +1,11 @@
 //! Authors and SIGs, which all projects share.
 
-use rusqlite::{Connection, OptionalExtension};
+use rusqlite::{Connection, OptionalExtension, Row};
 use rustc_hash::FxHashMap;
 
 use super::Writer;
 use crate::error::Result;
-use crate::names::{is_bot, sig_label};
+use crate::names::sig_label;
 
 /// Ids by name as written.
 #[derive(Default)]
@@ -28,9 +28,7 @@ impl People {
                 db.execute("UPDATE authors SET name = ? WHERE id = ?", (name, id)).map(|_| id)?
             }
             Some((id, _)) => id,
-            None => {
-                db.prepare_cached("INSERT INTO authors (name, is_bot) VALUES (?, ?)")?.insert((name, is_bot(name)))?
-            }
+            None => db.prepare_cached("INSERT INTO authors (name, is_bot) VALUES (?, 0)")?.insert([name])?,
         };
         self.authors.insert(name.to_owned(), id);
         Ok(id)
@@ -52,6 +50,14 @@ impl People {
 }
 
 impl Writer {
+    /// Decides anew for every author, since the rules or the user's settings may have changed.
+    pub fn mark_bots(&self, is_bot: impl Fn(&str) -> bool) -> Result<()> {
+        let read = |row: &Row| Ok((row.get::<_, i64>(0)?, is_bot(row.get_ref(1)?.as_str()?) != row.get::<_, bool>(2)?));
+        let mut wrong =
+            self.all("SELECT id, name, is_bot FROM authors", [], read)?.into_iter().filter(|(_, is_wrong)| *is_wrong);
+        wrong.try_for_each(|(id, _)| self.run("UPDATE authors SET is_bot = NOT is_bot WHERE id = ?", [id]))
+    }
+
     pub fn drop_unused_people(&mut self) -> Result<()> {
         self.people = People::default();
         Ok(self.db.execute_batch(

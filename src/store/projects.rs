@@ -1,5 +1,7 @@
 //! Rows of `projects`.
 
+use rusqlite::Row;
+
 use super::Writer;
 use crate::error::{Error, Result};
 use crate::suggest::advice;
@@ -10,46 +12,67 @@ pub struct Project {
     pub id: i64,
     pub name: String,
     pub scheme: Scheme,
+    /// The address that bare references link to.
+    pub repository: Option<String>,
+    /// Of the rules and the user's settings that its rows were made with.
+    pub enrichment_digest: Option<i64>,
 }
 
+const SELECT: &str = "SELECT id, name, version_scheme, repository, _enrichment_digest FROM projects";
+
 impl Writer {
+    pub fn all_projects(&self) -> Result<Vec<Project>> {
+        self.all(&format!("{SELECT} ORDER BY id"), [], read)
+    }
+
+    pub fn project_named(&self, name: &str) -> Result<Option<Project>> {
+        Ok(self.all(&format!("{SELECT} WHERE name = ?"), [name], read)?.pop())
+    }
+
+    /// `name` may leave out a scope, as `core` does of `@acme/core`, if only one project fits.
     pub fn existing_project(&self, name: &str) -> Result<Project> {
         if let Some(project) = self.project_named(name)? {
             return Ok(project);
         }
-        let names: Vec<String> = self.all("SELECT name FROM projects ORDER BY name", [], |row| row.get(0))?;
+        let projects = self.all_projects()?;
+        let is_scoped = |project: &&Project| {
+            let parts = project.name.strip_prefix('@').and_then(|scoped| scoped.split_once('/'));
+            parts.is_some_and(|(_, own)| own.eq_ignore_ascii_case(name))
+        };
+        if let [only] = projects.iter().filter(is_scoped).collect::<Vec<_>>()[..] {
+            return Ok(only.clone());
+        }
+        let mut names: Vec<&str> = projects.iter().map(|project| project.name.as_str()).collect();
+        names.sort_unstable();
         Err(Error::usage(format!("no project `{name}`{}", advice(name, &names))))
     }
 
-    pub fn project_named(&self, name: &str) -> Result<Option<Project>> {
-        Ok(self.all("SELECT id, name, version_scheme FROM projects WHERE name = ?", [name], read)?.pop())
+    pub fn add_project(&self, name: &str, scheme: Scheme) -> Result<i64> {
+        self.one("INSERT INTO projects (name, version_scheme) VALUES (?, ?) RETURNING id", [name, scheme.name()])
     }
 
-    pub fn add_project(&self, name: &str, scheme: Scheme) -> Result<Project> {
-        let id =
-            self.one("INSERT INTO projects (name, version_scheme) VALUES (?, ?) RETURNING id", [name, scheme.name()])?;
-        Ok(Project { id, name: name.to_owned(), scheme })
+    pub fn update_project(&self, project: &Project) -> Result<()> {
+        let sql = "UPDATE projects SET version_scheme = ?, repository = ?, _enrichment_digest = ? WHERE id = ?";
+        self.run(sql, (project.scheme.name(), &project.repository, project.enrichment_digest, project.id))
     }
 
-    pub fn describe_project(&self, id: i64, scheme: Scheme, is_branching: bool) -> Result<()> {
-        self.run(
-            "UPDATE projects SET version_scheme = ?, is_branching = ? WHERE id = ?",
-            (scheme.name(), is_branching, id),
-        )
-        .map(drop)
+    pub fn mark_branching(&self, id: i64, is_branching: bool) -> Result<()> {
+        self.run("UPDATE projects SET is_branching = ? WHERE id = ?", (is_branching, id))
     }
 
-    pub fn drop_project_without_sources(&self, id: i64) -> Result<()> {
-        self.run(
-            "DELETE FROM projects WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM sources WHERE project_id = ?1)",
-            [id],
-        )
-        .map(drop)
+    /// Its sources must be gone.
+    pub fn drop_project(&self, id: i64) -> Result<()> {
+        self.run("DELETE FROM packages WHERE project_id = ?", [id])?;
+        self.run("DELETE FROM projects WHERE id = ?", [id])
     }
 }
 
-/// From the first three columns.
-pub(super) fn read(row: &rusqlite::Row) -> rusqlite::Result<Project> {
-    let scheme = Scheme::from_name(row.get_ref(2)?.as_str()?).unwrap_or(Scheme::Semantic);
-    Ok(Project { id: row.get(0)?, name: row.get(1)?, scheme })
+fn read(row: &Row) -> rusqlite::Result<Project> {
+    Ok(Project {
+        id: row.get(0)?,
+        name: row.get(1)?,
+        scheme: Scheme::from_name(row.get_ref(2)?.as_str()?).unwrap_or(Scheme::Semantic),
+        repository: row.get(3)?,
+        enrichment_digest: row.get(4)?,
+    })
 }

@@ -26,7 +26,7 @@ impl Snapshot {
     }
 
     /// Of the bytes when unpacked.
-    pub fn size(&self) -> usize {
+    fn size(&self) -> usize {
         lz4_flex::block::uncompressed_size(&self.compressed).map_or(0, |(size, _)| size)
     }
 
@@ -63,6 +63,6 @@ impl Writer {
     pub fn drop_unused_snapshots(&self) -> Result<()> {
         let sql = "DELETE FROM _snapshots WHERE id NOT IN (
                        SELECT snapshot_id FROM _claims UNION SELECT _snapshot_id FROM sources WHERE _snapshot_id NOT NULL)";
-        self.run(sql, []).map(drop)
+        self.run(sql, [])
     }
 }

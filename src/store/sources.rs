@@ -1,21 +1,28 @@
 //! Rows of `sources`, with their warnings.
 
-use rusqlite::{Connection, params};
+use rusqlite::{Connection, Row, params};
 
 use super::Writer;
 use super::batch::{self, maybe, number, text};
-use super::projects::{self, Project};
 use crate::error::Result;
-use crate::model::Warning;
+use crate::model::{Origin, Warning};
+use crate::sources::Locator;
+use crate::version::Scheme;
 
+/// One package of a source, in one project.
 #[derive(Debug, Clone)]
-pub struct KnownSource {
+pub struct StoredSource {
     pub id: i64,
-    /// None for a source that never gave a release.
-    pub project: Option<Project>,
-    pub locator: String,
+    /// The project's id and name. None for a source that never gave a release.
+    pub project: Option<(i64, String)>,
+    pub locator: Locator,
     pub package: Option<String>,
+    pub role: Option<Origin>,
+    /// The folder or repository that it lies in.
+    pub home: Option<String>,
     pub etag: Option<String>,
+    /// In microseconds since 1970.
+    pub fetched_at: Option<i64>,
     pub snapshot_id: Option<i64>,
     pub fingerprint: Option<String>,
     pub options: Option<String>,
@@ -26,119 +33,146 @@ pub struct KnownSource {
     pub last_error: Option<String>,
 }
 
-pub struct SourceUpdate<'a> {
-    pub project_id: i64,
-    pub locator: &'a str,
+/// What is recorded of a source that was read.
+pub struct ReadSource<'a> {
     pub format: &'a str,
+    pub role: Origin,
     pub digest: &'a str,
-    pub etag: Option<&'a str>,
     pub priority: i64,
     pub snapshot_id: i64,
     pub parser_revision: i64,
-    pub origin: Option<&'a str>,
-    pub package: Option<&'a str>,
+    pub home: Option<&'a str>,
 }
 
+const SELECT: &str = "
+    SELECT s.id, p.id, p.name, s.locator, s._package, s.role, s._home, s.etag, s._fetched_at, s._snapshot_id, n.fingerprint,
+           n.options, s._parser_revision,
+           EXISTS (SELECT 1 FROM _claims c WHERE c.source_id = s.id AND c.snapshot_id <> s._snapshot_id),
+           s.is_gone, s.last_error
+    FROM sources s LEFT JOIN projects p ON p.id = s.project_id LEFT JOIN _snapshots n ON n.id = s._snapshot_id";
+
 /// Those of one project stand together.
-pub fn known_sources(db: &Connection) -> Result<Vec<KnownSource>> {
-    let mut statement = db.prepare(
-        "SELECT p.id, p.name, p.version_scheme, s.locator, s._package, s.etag, s._snapshot_id, n.fingerprint, n.options, s._parser_revision,
-                EXISTS (SELECT 1 FROM _claims c WHERE c.source_id = s.id AND c.snapshot_id <> s._snapshot_id), s.is_gone, s.last_error, s.id
-         FROM sources s LEFT JOIN projects p ON p.id = s.project_id LEFT JOIN _snapshots n ON n.id = s._snapshot_id
-         ORDER BY s.project_id, s.id",
-    )?;
-    let rows = statement.query_map([], |row| {
-        Ok(KnownSource {
-            id: row.get(13)?,
-            project: row.get::<_, Option<i64>>(0)?.map(|_| projects::read(row)).transpose()?,
-            locator: row.get(3)?,
-            package: row.get(4)?,
-            etag: row.get(5)?,
-            snapshot_id: row.get(6)?,
-            fingerprint: row.get(7)?,
-            options: row.get(8)?,
-            parser_revision: row.get(9)?,
-            has_history: row.get(10)?,
-            is_gone: row.get(11)?,
-            last_error: row.get(12)?,
-        })
-    })?;
-    Ok(rows.collect::<rusqlite::Result<_>>()?)
+pub fn all_sources(db: &Connection) -> Result<Vec<StoredSource>> {
+    let mut statement = db.prepare(&format!("{SELECT} ORDER BY s.project_id, s.id"))?;
+    Ok(statement.query_map([], read)?.collect::<rusqlite::Result<_>>()?)
+}
+
+fn read(row: &Row) -> rusqlite::Result<StoredSource> {
+    Ok(StoredSource {
+        id: row.get(0)?,
+        project: row.get::<_, Option<i64>>(1)?.zip(row.get(2)?),
+        locator: Locator::parse(row.get_ref(3)?.as_str()?),
+        package: row.get(4)?,
+        role: row.get_ref(5)?.as_str_or_null()?.and_then(Origin::from_name),
+        home: row.get(6)?,
+        etag: row.get(7)?,
+        fetched_at: row.get(8)?,
+        snapshot_id: row.get(9)?,
+        fingerprint: row.get(10)?,
+        options: row.get(11)?,
+        parser_revision: row.get(12)?,
+        has_history: row.get(13)?,
+        is_gone: row.get(14)?,
+        last_error: row.get(15)?,
+    })
 }
 
 impl Writer {
-    pub fn known_sources(&self) -> Result<Vec<KnownSource>> {
-        known_sources(&self.db)
+    pub fn all_sources(&self) -> Result<Vec<StoredSource>> {
+        all_sources(&self.db)
     }
 
-    pub fn put_source(&self, source: &SourceUpdate) -> Result<i64> {
-        let id = self.find_or_add_source(source.locator, Some(source.project_id), source.package)?;
-        self.run(
-            "UPDATE sources SET (format, digest, etag, priority, _snapshot_id, _parser_revision, _origin) = (?, ?, ?, ?, ?, ?, ?),
-                 last_checked_at = ?8, last_success_at = ?8, last_error = NULL, is_gone = 0
-             WHERE id = ?",
-            params![
-                source.format, source.digest, source.etag, source.priority, source.snapshot_id, source.parser_revision,
-                source.origin, self.now, id
-            ],
-        )?;
-        Ok(id)
+    pub fn sources_of(&self, project_id: i64) -> Result<Vec<StoredSource>> {
+        self.all(&format!("{SELECT} WHERE s.project_id = ? ORDER BY s.id"), [project_id], read)
     }
 
-    /// A source with no project: one that has not given a release yet.
-    pub fn put_empty_source(&self, locator: &str) -> Result<i64> {
-        let id = self.find_or_add_source(locator, None, None)?;
-        self.run("UPDATE sources SET last_checked_at = ?, last_error = NULL WHERE id = ?", (&self.now, id))?;
-        Ok(id)
-    }
-
-    fn find_or_add_source(&self, locator: &str, project_id: Option<i64>, package: Option<&str>) -> Result<i64> {
+    /// A source has no project until it gives a release.
+    pub fn find_or_add_source(&self, locator: &Locator, project_id: Option<i64>, package: Option<&str>) -> Result<i64> {
         let find = "SELECT id FROM sources WHERE locator = ? AND project_id IS ? AND _package IS ?";
         let add =
-            "INSERT INTO sources (locator, project_id, _package, last_checked_at) VALUES (?, ?, ?, '') RETURNING id";
-        let key = (locator, project_id, package);
-        self.all(find, key, |row| row.get(0))?.pop().map_or_else(|| self.one(add, key), Ok)
+            "INSERT INTO sources (locator, project_id, _package, last_checked_at) VALUES (?, ?, ?, ?) RETURNING id";
+        let locator = locator.to_string();
+        let found = self.all(find, (&locator, project_id, package), |row| row.get(0))?.pop();
+        found.map_or_else(|| self.one(add, (&locator, project_id, package, &self.now)), Ok)
     }
 
-    /// Does nothing if the store has the new locator already.
-    pub fn rename_source(&self, old: &str, new: &str, origin: Option<&str>) -> Result<()> {
-        let sql = "UPDATE sources SET locator = ?2, _origin = ?3
-                   WHERE locator = ?1 AND NOT EXISTS (SELECT 1 FROM sources WHERE locator = ?2)";
-        self.run(sql, (old, new, origin)).map(drop)
+    /// Gives another package of the row's bytes a row in the project of this name. False if it has a row already.
+    pub fn add_package_of(&self, row: &StoredSource, package: &str, project: &str) -> Result<bool> {
+        let has_row = "SELECT EXISTS (SELECT 1 FROM sources WHERE locator = ? AND _package = ? AND _snapshot_id = ?)";
+        if self.one(has_row, (row.locator.to_string(), package, row.snapshot_id))? {
+            return Ok(false);
+        }
+        let project_id = self
+            .project_named(project)?
+            .map_or_else(|| self.add_project(project, Scheme::Semantic), |own| Ok(own.id))?;
+        let copied =
+            "locator, format, digest, priority, is_gone, last_checked_at, last_success_at, _snapshot_id, _home, role";
+        let sql = format!(
+            "INSERT OR IGNORE INTO sources (project_id, _package, {copied}) SELECT ?, ?, {copied} FROM sources WHERE id = ?"
+        );
+        self.run(&sql, (project_id, package, row.id)).map(|()| true)
     }
 
-    /// `etag` replaces the stored one if it is given.
-    pub fn mark_unchanged(&self, id: i64, etag: Option<&str>) -> Result<()> {
-        let sql = "UPDATE sources SET last_checked_at = ?1, last_success_at = ?1, last_error = NULL, is_gone = 0, etag = coalesce(?2, etag) WHERE id = ?3";
-        self.run(sql, (&self.now, etag, id)).map(drop)
-    }
-
-    pub fn mark_failed(&self, id: i64, error: &str) -> Result<()> {
+    pub fn mark_read(&self, id: i64, source: &ReadSource) -> Result<()> {
         self.run(
-            "UPDATE sources SET last_checked_at = ?, last_error = ?, is_gone = 0 WHERE id = ?",
-            (&self.now, error, id),
+            "UPDATE sources SET (format, role, digest, priority, _snapshot_id, _parser_revision, _home, etag)
+                 = (?, ?, ?, ?, ?, ?, ?, NULL)
+             WHERE id = ?",
+            params![
+                source.format,
+                source.role.name(),
+                source.digest,
+                source.priority,
+                source.snapshot_id,
+                source.parser_revision,
+                source.home,
+                id
+            ],
         )
-        .map(drop)
+    }
+
+    /// `etag` and `fetched_at` replace the stored ones if they are given.
+    pub fn mark_succeeded(&self, id: i64, etag: Option<&str>, fetched_at: Option<i64>) -> Result<()> {
+        let sql = "UPDATE sources SET last_checked_at = ?1, last_success_at = ?1, last_error = NULL, is_gone = 0,
+                       etag = coalesce(?2, etag), _fetched_at = coalesce(?3, _fetched_at)
+                   WHERE id = ?4";
+        self.run(sql, (&self.now, etag, fetched_at, id))
+    }
+
+    /// A source that was gone has lost its unreleased notes, so it counts as never parsed.
+    pub fn mark_checked(&self, id: i64, error: Option<&str>) -> Result<()> {
+        let sql = "UPDATE sources SET last_checked_at = ?, last_error = ?, is_gone = 0,
+                       _parser_revision = iif(is_gone, NULL, _parser_revision)
+                   WHERE id = ?";
+        self.run(sql, (&self.now, error, id))
     }
 
     pub fn mark_gone(&self, id: i64) -> Result<()> {
         self.run("UPDATE sources SET last_checked_at = ?, last_error = NULL, is_gone = 1 WHERE id = ?", (&self.now, id))
-            .map(drop)
     }
 
-    pub fn mark_reparsed(&self, id: i64, format: &str, parser_revision: i64) -> Result<()> {
-        self.run("UPDATE sources SET format = ?, _parser_revision = ? WHERE id = ?", (format, parser_revision, id))
-            .map(drop)
+    /// `format` replaces the stored one if it is given.
+    pub fn mark_reparsed(&self, id: i64, format: Option<&str>, parser_revision: i64) -> Result<()> {
+        let sql = "UPDATE sources SET format = coalesce(?, format), _parser_revision = ? WHERE id = ?";
+        self.run(sql, (format, parser_revision, id))
     }
 
-    /// Its claims must be gone, and their versions settled.
+    /// Does nothing if the store has the new locator already.
+    pub fn rename_source(&self, old: &Locator, new: &Locator, home: Option<&str>) -> Result<()> {
+        let sql = "UPDATE sources SET locator = ?2, _home = ?3
+                   WHERE locator = ?1 AND NOT EXISTS (SELECT 1 FROM sources WHERE locator = ?2)";
+        self.run(sql, (old.to_string(), new.to_string(), home))
+    }
+
+    /// No version may take its entries from it any more.
     pub fn drop_source(&self, id: i64) -> Result<()> {
+        self.replace_claims(id, &[], None)?;
         self.replace_warnings(id, &[])?;
-        self.run("DELETE FROM sources WHERE id = ?", [id]).map(drop)
+        self.run("DELETE FROM sources WHERE id = ?", [id])
     }
 
     pub fn warnings_of(&self, source_id: i64) -> Result<Vec<Warning>> {
-        let read = |row: &rusqlite::Row| Ok(Warning { line: row.get(0)?, message: row.get(1)? });
+        let read = |row: &Row| Ok(Warning { line: row.get(0)?, message: row.get(1)? });
         self.all("SELECT line, message FROM warnings WHERE source_id = ?", [source_id], read)
     }
 

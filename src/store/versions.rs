@@ -1,67 +1,86 @@
 //! Rows of `versions`, with their contributors and dependency changes.
 
-use rusqlite::params;
+use rusqlite::{Row, params};
 
-use super::Writer;
 use super::batch::{self, number, text};
+use super::claims::{date_at, version_named};
+use super::{Project, Writer};
 use crate::error::Result;
-use crate::model::Release;
+use crate::model::{DateSource, Release, VersionRow};
+use crate::version::{Stage, Version};
 
-/// What a version takes from its claims, as opposed to the content of its release.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Standing {
+pub struct StoredVersion {
+    pub id: i64,
     pub source_id: i64,
-    pub released_on: Option<String>,
-    pub is_yanked: bool,
-    pub line: u32,
-    pub digest: i64,
+    pub row: VersionRow,
 }
 
 impl Writer {
-    pub fn version(&self, project_id: i64, sort_key: &str) -> Result<Option<(i64, Standing)>> {
-        let sql = "SELECT id, source_id, released_on, is_yanked, line, _digest FROM versions WHERE project_id = ? AND sort_key = ?";
-        let read = |row: &rusqlite::Row| {
-            let standing = Standing {
-                source_id: row.get(1)?,
-                released_on: row.get(2)?,
-                is_yanked: row.get(3)?,
-                line: row.get(4)?,
-                digest: row.get(5)?,
+    /// In version order, with the keys that are stored.
+    pub fn versions_of(&self, project: &Project) -> Result<Vec<StoredVersion>> {
+        let sql =
+            "SELECT id, source_id, version, sort_key, is_prerelease, released_on, date_source, is_yanked, is_pending,
+                          line, tag, commit_hash, _digest, series, is_patch
+                   FROM versions WHERE project_id = ? ORDER BY sort_key";
+        let read = |row: &Row| {
+            let parsed = version_named(row.get(2)?, project.scheme);
+            let stage = match (row.get(4)?, parsed.stage) {
+                (false, _) => Stage::Final,
+                (true, Stage::Final) => Stage::Early,
+                (true, stage) => stage,
             };
-            Ok((row.get(0)?, standing))
+            let date_source = row.get_ref(6)?.as_str_or_null()?.and_then(DateSource::from_name);
+            let own = VersionRow {
+                version: Version {
+                    sort_key: row.get(3)?,
+                    series: row.get(13)?,
+                    is_patch: row.get(14)?,
+                    stage,
+                    ..parsed
+                },
+                released_on: date_at(row, 5)?.zip(date_source),
+                is_yanked: row.get(7)?,
+                is_pending: row.get(8)?,
+                line: row.get(9)?,
+                tag: row.get::<_, Option<String>>(10)?.zip(row.get(11)?),
+                digest: row.get(12)?,
+            };
+            Ok(StoredVersion { id: row.get(0)?, source_id: row.get(1)?, row: own })
         };
-        Ok(self.all(sql, (project_id, sort_key), read)?.pop())
+        self.all(sql, [project.id], read)
     }
 
-    /// Writes everything but the entries. `id` is None for a new version.
-    pub fn put_version(
-        &mut self,
-        id: Option<i64>,
-        project_id: i64,
-        release: &Release,
-        standing: &Standing,
-    ) -> Result<i64> {
-        let version = &release.version;
-        let summary = Some(release.summary.as_str()).filter(|summary| !summary.is_empty());
+    /// Adds a version if `id` is None. Gives its id.
+    pub fn put_version(&mut self, id: Option<i64>, project_id: i64, source_id: i64, row: &VersionRow) -> Result<i64> {
+        let (version, (tag, commit_hash)) = (&row.version, row.tag.clone().unzip());
+        let (date, date_source) = row.released_on.map(|(date, source)| (date.to_string(), source.name())).unzip();
         self.run(
-            "INSERT INTO versions (id, project_id, source_id, version, sort_key, series, released_on, is_prerelease, is_patch,
-                 is_yanked, line, last_run_id, _digest, summary, is_pending)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15)
-             ON CONFLICT (id) DO UPDATE SET (source_id, version, series, released_on, is_prerelease, is_patch, is_yanked, line,
-                 last_run_id, _digest, summary, is_pending) = (?3, ?4, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15)",
+            "INSERT INTO versions (id, project_id, last_run_id, source_id, version, sort_key, series, is_prerelease, is_patch,
+                 released_on, date_source, is_yanked, is_pending, line, tag, commit_hash, _digest)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17)
+             ON CONFLICT (id) DO UPDATE SET (source_id, version, sort_key, series, is_prerelease, is_patch,
+                 released_on, date_source, is_yanked, is_pending, line, tag, commit_hash, _digest)
+                 = (?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17)",
             params![
-                id, project_id, standing.source_id, version.text, version.sort_key, version.series, standing.released_on,
-                version.is_prerelease(), version.is_patch, standing.is_yanked, standing.line, self.run_id, standing.digest, summary,
-                release.is_pending
+                id, project_id, self.run_id, source_id, version.text, version.sort_key, version.series,
+                version.is_prerelease(), version.is_patch, date, date_source, row.is_yanked, row.is_pending, row.line, tag,
+                commit_hash, row.digest
             ],
         )?;
-        let id = match id {
-            Some(id) => self.drop_lists_of_version(id).map(|()| id)?,
-            None => {
-                self.counts.versions_added += 1;
-                self.db.last_insert_rowid()
-            }
-        };
+        self.counts.versions_added += i64::from(id.is_none());
+        Ok(id.unwrap_or_else(|| self.db.last_insert_rowid()))
+    }
+
+    /// Frees a version's key, which another version may be about to take.
+    pub fn clear_sort_key(&self, id: i64) -> Result<()> {
+        self.run("UPDATE versions SET sort_key = ' ' || id WHERE id = ?", [id])
+    }
+
+    /// Writes what a release has beside its entries.
+    pub fn describe_version(&mut self, id: i64, release: &Release) -> Result<()> {
+        let summary = Some(release.summary.as_str()).filter(|summary| !summary.is_empty());
+        self.run("UPDATE versions SET summary = ?, file = ? WHERE id = ?", (summary, &release.file, id))?;
+        self.drop_lists_of_version(id)?;
         let people =
             release.contributors.iter().map(|name| Ok([number(id), number(self.people.author_id(&self.db, name)?)]));
         let people: Vec<_> = people.collect::<Result<_>>()?;
@@ -75,36 +94,37 @@ impl Writer {
                 text(change.new_version.as_deref()),
             ]
         });
-        batch::insert(
-            &self.db,
-            "INSERT OR FAIL INTO dependency_changes (version_id, module, action, old_version, new_version)",
-            modules,
-        )?;
-        Ok(id)
+        let head = "INSERT OR FAIL INTO dependency_changes (version_id, module, action, old_version, new_version)";
+        batch::insert(&self.db, head, modules)
     }
 
-    /// For a version whose content is the same, though it may have moved in its file or to another.
-    pub fn restate_version(&self, id: i64, old: &Standing, new: &Standing) -> Result<()> {
-        let sql = "UPDATE versions SET (source_id, released_on, is_yanked, line) = (?, ?, ?, ?) WHERE id = ?";
-        self.run(sql, (new.source_id, &new.released_on, new.is_yanked, new.line, id))?;
-        if new.line != old.line {
-            self.run(
-                "UPDATE entries SET line = line + ? WHERE version_id = ?",
-                (i64::from(new.line) - i64::from(old.line), id),
-            )?;
-        }
-        Ok(())
+    pub fn mark_version_written(&self, id: i64) -> Result<()> {
+        self.run("UPDATE versions SET last_run_id = ? WHERE id = ?", (self.run_id, id))
+    }
+
+    /// For a release that has moved within its file, or to another.
+    pub fn shift_entries(&self, version_id: i64, lines: i64) -> Result<()> {
+        self.run("UPDATE entries SET line = line + ? WHERE version_id = ?", (lines, version_id))
+    }
+
+    /// Makes all of a version's entries news of this run.
+    pub fn announce_entries(&self, version_id: i64) -> Result<()> {
+        self.run(
+            "UPDATE entries SET first_run_id = ?, is_backfill = 0 WHERE version_id = ?",
+            (self.run_id, version_id),
+        )?;
+        self.mark_version_written(version_id)
     }
 
     pub fn drop_version(&mut self, id: i64) -> Result<()> {
         self.entries_of(id)?.iter().try_for_each(|entry| self.drop_entry(entry))?;
         self.drop_lists_of_version(id)?;
         self.counts.versions_removed += 1;
-        self.run("DELETE FROM versions WHERE id = ?", [id]).map(drop)
+        self.run("DELETE FROM versions WHERE id = ?", [id])
     }
 
     fn drop_lists_of_version(&self, id: i64) -> Result<()> {
         self.run("DELETE FROM version_contributors WHERE version_id = ?", [id])?;
-        self.run("DELETE FROM dependency_changes WHERE version_id = ?", [id]).map(drop)
+        self.run("DELETE FROM dependency_changes WHERE version_id = ?", [id])
     }
 }

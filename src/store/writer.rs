@@ -113,12 +113,12 @@ impl Writer {
                 now(), counts.sources_read, counts.sources_unchanged, counts.sources_failed, counts.versions_added,
                 counts.versions_removed, counts.entries_added, counts.entries_changed, counts.entries_removed, counts.warnings, self.run_id
             ],
-        ).map(drop)
+        )
     }
 
-    /// Gives the number of rows changed.
-    pub(super) fn run(&self, sql: &str, params: impl Params) -> Result<usize> {
-        Ok(self.db.prepare_cached(sql)?.execute(params)?)
+    pub(super) fn run(&self, sql: &str, params: impl Params) -> Result<()> {
+        self.db.prepare_cached(sql)?.execute(params)?;
+        Ok(())
     }
 
     pub(super) fn one<T: rusqlite::types::FromSql>(&self, sql: &str, params: impl Params) -> Result<T> {

@@ -10,16 +10,59 @@ fn whats_new(sandbox: &Sandbox) -> Vec<String> {
 }
 
 #[test]
-fn a_source_is_skipped_unless_its_bytes_options_or_parser_differ() {
+fn a_source_is_skipped_unless_its_bytes_or_options_differ() {
     let sandbox = Sandbox::holding(OLD);
     let sources_read = |flags: &[&str]| {
         json(&sandbox.ingest(OLD, &[flags, &["--json"]].concat()).ok().stdout)["counts"]["sources_read"].clone()
     };
     assert_eq!(sources_read(&[]), 0);
-    tamper(&sandbox, "UPDATE sources SET _parser_revision = 0");
-    assert_eq!(sources_read(&[]), 1);
     assert_eq!(sources_read(&["--encoding", "latin1"]), 1);
     assert_eq!(whats_new(&sandbox), [""; 0]);
+}
+
+#[test]
+fn what_older_rules_made_is_worked_out_again_by_any_run_and_is_no_news() {
+    for outdate in [
+        "UPDATE sources SET _parser_revision = 0; UPDATE versions SET _digest = 0",
+        "UPDATE projects SET _enrichment_digest = 0",
+    ] {
+        let sandbox = Sandbox::holding(OLD);
+        tamper(
+            &sandbox,
+            &format!("{outdate}; UPDATE entries SET kind = 'docs', _digest = 0; UPDATE authors SET is_bot = 1"),
+        );
+        sandbox.write("other/CHANGELOG.md", NEW);
+        sandbox.run(&["ingest", "other"]).ok();
+        assert_eq!(sandbox.rows("SELECT DISTINCT kind FROM notes WHERE project = 'demo'"), ["feature"]);
+        assert_eq!(sandbox.rows("SELECT DISTINCT is_bot FROM authors"), ["0"]);
+        assert_eq!(whats_new(&sandbox), ["Fix the list"]);
+    }
+}
+
+#[test]
+fn a_pending_release_is_news_when_it_is_out_and_goes_if_it_never_is() {
+    let sandbox = Sandbox::holding(format!(
+        "## 2.0.0 (TBD)\n- Drop the list\n{}{OLD}",
+        NEW.replace("1.0.1", "1.0.1 (unreleased)")
+    ));
+    let id = "SELECT entry_id FROM notes WHERE version = '1.0.1'";
+    let before = sandbox.rows(id);
+    sandbox.ingest(both(), &[]).ok();
+    assert_eq!(whats_new(&sandbox), ["Fix the list"]);
+    assert_eq!(sandbox.rows("SELECT version, is_pending FROM versions ORDER BY sort_key"), ["1.0.0|0", "1.0.1|0"]);
+    assert_eq!(sandbox.rows(id), before);
+}
+
+#[test]
+fn a_release_that_moves_to_another_file_is_no_news() {
+    for flags in [&[][..], &["--prune"]] {
+        let sandbox = Sandbox::holding(both());
+        let before = sandbox.rows(IDS);
+        sandbox.write("demo/CHANGELOG.md", NEW);
+        sandbox.write("demo/HISTORY.md", OLD);
+        sandbox.run(&[&["ingest", "demo"], flags].concat()).ok();
+        assert_eq!((whats_new(&sandbox).len(), sandbox.rows(IDS)), (0, before));
+    }
 }
 
 #[test]

@@ -1,19 +1,46 @@
-//! Counts what became of a run's sources, and tells whoever is watching.
+//! Tells whoever is watching what becomes of a run's sources, and counts it.
 
 use rustc_hash::FxHashSet;
 
-use super::Event;
 use crate::error::{Error, Result};
-use crate::model::Warning;
+use crate::model::{Release, Warning};
 use crate::store::{Counts, Writer};
 
-pub struct Tally<'a> {
+/// What happens during a run, for whoever shows it.
+pub enum Event<'a> {
+    /// `done` of `total` sources are read, and this one is next.
+    Progress {
+        done: usize,
+        total: usize,
+        source: &'a str,
+    },
+    Understood {
+        source: &'a str,
+        project: &'a str,
+        format: &'a str,
+        releases: &'a [Release],
+    },
+    /// `is_new` unless the store already has this warning for this source.
+    Warning {
+        source: &'a str,
+        warning: &'a Warning,
+        is_new: bool,
+    },
+    Failure {
+        source: &'a str,
+        error: &'a Error,
+    },
+    /// Worth knowing, and no fault.
+    Note(&'a str),
+}
+
+pub struct Reporter<'a> {
     pub observe: &'a dyn Fn(Event),
     /// Only those of sources and warnings. The store counts the rows.
     pub counts: Counts,
 }
 
-impl Tally<'_> {
+impl Reporter<'_> {
     pub fn fail(&mut self, source: &str, error: &Error) {
         self.counts.sources_failed += 1;
         (self.observe)(Event::Failure { source, error });

@@ -1,0 +1,53 @@
+//! The last stage of a run: writes one project's plan to the store. It decides nothing.
+
+mod changes;
+mod sources;
+mod versions;
+
+use super::plan::{Fate, Plan, Witness};
+use super::reporter::Reporter;
+use super::update::ProjectUpdate;
+use crate::enrich;
+use crate::error::Result;
+use crate::model::Release;
+use crate::store::{Project, StoredVersion, Writer};
+
+pub struct Work<'a> {
+    pub update: &'a ProjectUpdate,
+    pub plan: &'a Plan,
+    /// Those that the plan's indexes refer to.
+    pub stored_versions: Vec<StoredVersion>,
+    pub rewrites_all: bool,
+    pub distrusts_rows: bool,
+}
+
+/// A release as one source tells it: all of a version's entries, or some.
+pub struct Part {
+    pub release: Release,
+    pub witness: Witness,
+}
+
+/// `parts` has an item for each planned version; None where its entries stay.
+pub fn apply(store: &mut Writer, work: &Work, parts: Vec<Option<Vec<Part>>>, reporter: &mut Reporter) -> Result<()> {
+    let (update, plan) = (work.update, work.plan);
+    let id =
+        update.stored.as_ref().map_or_else(|| store.add_project(&update.name, plan.scheme), |stored| Ok(stored.id))?;
+    let project = Project {
+        id,
+        name: update.name.clone(),
+        scheme: plan.scheme,
+        repository: None,
+        enrichment_digest: Some(enrich::REVISION),
+    };
+    store.update_project(&project)?;
+    let source_ids = sources::write(store, work, id, reporter)?;
+    if versions::write(store, work, id, &source_ids, parts)? || work.rewrites_all {
+        changes::regroup(store, &project)?;
+    }
+    let dropped = source_ids.iter().zip(&plan.sources).filter(|(_, source)| source.fate == Fate::Dropped);
+    dropped.clone().try_for_each(|(&id, _)| store.drop_source(id))?;
+    if dropped.count() == source_ids.len() {
+        store.drop_project(id)?;
+    }
+    Ok(())
+}

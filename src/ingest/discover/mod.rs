@@ -1,0 +1,106 @@
+//! The first stage of a run: turns what the user named into single sources.
+
+mod input;
+mod spec;
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use self::input::{Access, Input};
+pub use self::spec::Spec;
+use self::spec::Target;
+use crate::error::Error;
+use crate::sources::paths::{is_within, real_folder};
+use crate::sources::{Locator, folder};
+
+#[derive(Default)]
+pub struct Inputs {
+    pub list: Vec<Input>,
+    locators: FxHashSet<Locator>,
+    folders: Vec<SearchedFolder>,
+    /// What relative locators are relative to, in a run from `relhist.toml`.
+    base: Option<PathBuf>,
+}
+
+/// A folder that was searched in full.
+pub struct SearchedFolder {
+    path: PathBuf,
+    pub project: Option<String>,
+}
+
+pub fn discover(specs: &[Spec]) -> Inputs {
+    let mut inputs = Inputs { base: specs.iter().find_map(|spec| spec.base.clone()), ..Inputs::default() };
+    for spec in specs {
+        match &spec.target {
+            Target::Stdin => inputs.list.push(spec.input(Access::Stdin, Locator::Stdin, "standard input".to_owned())),
+            Target::Remote(remote) => inputs.list.push(spec.remote_input(remote)),
+            Target::Path(written) => {
+                let path = spec.base.as_ref().map_or_else(|| written.clone(), |base| base.join(written));
+                if path.is_dir() { inputs.add_folder(spec, &path) } else { inputs.list.push(spec.file_input(&path)) }
+            }
+        }
+    }
+    inputs.list = without_repeats(inputs.list);
+    inputs.locators = inputs.list.iter().map(|input| input.locator.clone()).collect();
+    inputs
+}
+
+impl Inputs {
+    pub fn has(&self, locator: &Locator) -> bool {
+        self.locators.contains(locator)
+    }
+
+    pub fn are_configured(&self) -> bool {
+        self.base.is_some()
+    }
+
+    pub fn folders_around(&self, locator: &Locator) -> impl Iterator<Item = &SearchedFolder> {
+        self.folders.iter().filter(move |folder| locator.file().is_some_and(|file| is_within(file, &folder.path)))
+    }
+
+    /// False in any doubt.
+    pub fn is_missing_file(&self, locator: &Locator) -> bool {
+        let Some(file) = locator.file().filter(|file| self.base.is_some() || file.is_absolute()) else { return false };
+        matches!(self.base.as_deref().unwrap_or(Path::new("")).join(file).try_exists(), Ok(false))
+    }
+
+    fn add_folder(&mut self, spec: &Spec, path: &Path) {
+        let (files, mut errors) = folder::find_notes(path);
+        let stored = spec.stored_path(&real_folder(path));
+        if files.is_empty() && errors.is_empty() {
+            errors.push(Error::failed(
+                "no file here is named like a changelog, outside ignored and vendored folders; name the file itself",
+            ));
+        }
+        if errors.is_empty() {
+            self.folders.push(SearchedFolder { path: stored.clone(), project: spec.options.project.clone() });
+        }
+        self.list.extend(files.iter().map(|file| Input { was_found_in_folder: true, ..spec.file_input(file) }));
+        let failed = |error| spec.input(Access::Failed(error), Locator::of_file(&stored), path.display().to_string());
+        self.list.extend(errors.into_iter().map(failed));
+    }
+}
+
+/// A source that is named twice is read once. URLs that differ only in a secret look alike once it is masked, so
+/// from the second on they are numbered.
+fn without_repeats(inputs: Vec<Input>) -> Vec<Input> {
+    let (mut kept, mut lookalikes) = (Vec::<Input>::new(), FxHashMap::<_, Vec<usize>>::default());
+    for mut input in inputs {
+        let earlier = lookalikes.entry((input.locator.clone(), input.options.identity())).or_default();
+        let is_repeated_by = |&index: &usize| match (&kept[index].access, &input.access) {
+            (Access::Remote(earlier), Access::Remote(own)) => earlier.is_same_request(own),
+            (_, access) => !matches!(access, Access::Failed(_)),
+        };
+        if earlier.iter().any(is_repeated_by) {
+            continue;
+        }
+        if let (Locator::Url(url), 1..) = (&mut input.locator, earlier.len()) {
+            *url += &format!("#{}", earlier.len() + 1);
+            input.shown.clone_from(url);
+        }
+        earlier.push(kept.len());
+        kept.push(input);
+    }
+    kept
+}

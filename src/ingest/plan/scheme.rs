@@ -1,0 +1,57 @@
+//! How a project's versions are ordered.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::{Policy, Project, Source, Update, VersionPlan};
+use crate::model::Claim;
+use crate::version::{Scheme, Version};
+
+/// What the user says, else the scheme that most claims show. A file that shows nothing special has no vote.
+pub fn of(sources: &[Source], policy: Policy) -> Scheme {
+    let sources = || sources.iter().filter(|source| !matches!(source.update, Update::Removed));
+    let given = sources().filter(|source| source.scheme.is_some());
+    if let Some(source) = given.min_by_key(|source| (source.is_gone, Reverse(source.priority), &source.locator)) {
+        return source.scheme.unwrap_or(Scheme::Semantic);
+    }
+    let mut votes: BTreeMap<Scheme, usize> = BTreeMap::new();
+    for claim in sources().flat_map(|source| voting_claims(source, policy)) {
+        *votes.entry(claim.scheme).or_default() += 1;
+    }
+    votes.retain(|scheme, _| !matches!(scheme, Scheme::Semantic | Scheme::Calendar));
+    votes.into_iter().max_by_key(|&(_, count)| count).map_or(Scheme::Semantic, |(scheme, _)| scheme)
+}
+
+/// The claims that the source will have, as far as that can be told before versions have their keys.
+fn voting_claims(source: &Source, policy: Policy) -> Vec<&Claim> {
+    let (earlier, readings) = match &source.update {
+        Update::Read(reading) if policy.prunes => (&[][..], std::slice::from_ref(reading)),
+        Update::Read(reading) => (&source.claims[..], std::slice::from_ref(reading)),
+        Update::Reparsed(readings) => (&[][..], &readings[..]),
+        _ => (&source.claims[..], &[][..]),
+    };
+    let in_turn = earlier.iter().chain(readings.iter().flat_map(|reading| &reading.claims));
+    BTreeMap::from_iter(in_turn.map(|claim| (&claim.version.text, claim))).into_values().collect()
+}
+
+/// Gives every claim and tag its key in the project's scheme. The stored versions keep theirs, to show what changes.
+pub fn rekey(project: &mut Project, scheme: Scheme) {
+    for source in &mut project.sources {
+        let readings = match &mut source.update {
+            Update::Read(reading) => std::slice::from_mut(reading),
+            Update::Reparsed(readings) => readings,
+            _ => &mut [],
+        };
+        let read = readings.iter_mut().flat_map(|reading| &mut reading.claims);
+        source.claims.iter_mut().chain(read).for_each(|claim| claim.rekey(scheme));
+    }
+    for tag in &mut project.tags {
+        tag.version = Version::parse(&tag.version.text, scheme).unwrap_or_else(|| tag.version.clone());
+    }
+}
+
+/// A project whose newest version is a date has calendar versions, whatever it began with. They sort alike.
+pub fn named(scheme: Scheme, versions: &[VersionPlan]) -> Scheme {
+    let newest = versions.iter().map(|planned| &planned.row.version).rfind(|version| !version.is_unreleased());
+    if scheme == Scheme::Semantic && newest.is_some_and(Version::is_calendar) { Scheme::Calendar } else { scheme }
+}

@@ -1,0 +1,36 @@
+//! What a run is asked to do, and what came of it.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::discover::Spec;
+use crate::store::{Connection, Counts, Totals};
+
+#[derive(Default)]
+pub struct Request<'a> {
+    pub specs: Vec<Spec>,
+    /// None for a store that lives in memory.
+    pub store: Option<&'a Path>,
+    /// For other connections, in all.
+    pub wait: Duration,
+    pub is_strict: bool,
+    pub prunes: bool,
+    pub is_dry_run: bool,
+    /// Reads the kept bytes again first.
+    pub reparses: bool,
+    /// The `--project` flag, which narrows a reparse and a run from `relhist.toml`.
+    pub project: Option<&'a str>,
+    /// Where `relhist.toml` is, also if the sources do not come from it.
+    pub config_folder: Option<&'a Path>,
+}
+
+#[derive(Default)]
+pub struct Outcome {
+    pub counts: Counts,
+    /// None when there is no store, since nothing could be read.
+    pub totals: Option<Totals>,
+    /// None when nothing was stored.
+    pub run_id: Option<i64>,
+    /// The store, if it lives in memory.
+    pub memory: Option<Connection>,
+}
