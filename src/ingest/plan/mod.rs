@@ -168,3 +168,6 @@ pub fn plan(mut project: Project, policy: Policy) -> Plan {
     let (versions, removed) = versions::plan(&project, &sources, scheme, policy);
     Plan { scheme: scheme::named(scheme, &versions), sources, versions, removed }
 }
+
+#[cfg(test)]
+mod tests;
