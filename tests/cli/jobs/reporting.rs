@@ -51,6 +51,13 @@ fn strict_fails_on_any_warning_and_stores_nothing() {
 }
 
 #[test]
+fn a_first_run_that_strict_fails_leaves_no_store() {
+    let sandbox = Sandbox::new();
+    sandbox.ingest(with_a_repeated_heading(), &["--strict"]).fails(1);
+    assert!(!sandbox.store().exists() && !sandbox.path("relhist.db-journal").exists());
+}
+
+#[test]
 fn a_dry_run_shows_what_was_understood_and_writes_nothing() {
     let sandbox = Sandbox::new();
     assert!(sandbox.ingest(OLD, &["--dry-run"]).ok().stdout.contains("project demo, read as markdown, 1 version"));

@@ -78,3 +78,52 @@ fn notes_from_standard_input_add_up() {
     }
     assert_eq!(versions(&sandbox), ["demo|1.0.0|2", "demo|1.1.0|1"]);
 }
+
+#[test]
+fn fragments_of_one_release_are_combined_in_any_order_and_each_entry_names_its_file() {
+    for order in [["a.txt", "b.txt"], ["b.txt", "a.txt"]] {
+        let sandbox = Sandbox::new();
+        order
+            .iter()
+            .for_each(|name| add(&sandbox, name, &format!("- Read {name}\n- Close {name}\n"), &["--release", "1.0"]));
+        let places = || sandbox.rows("SELECT text, substr(source, -5), line FROM notes ORDER BY 2, 3");
+        assert_eq!(
+            places(),
+            ["Read a.txt|a.txt|1", "Close a.txt|a.txt|2", "Read b.txt|b.txt|1", "Close b.txt|b.txt|2"]
+        );
+        sandbox.run(&["remove", "demo", "--source", "a.txt"]).ok();
+        assert_eq!(places(), ["Read b.txt|b.txt|1", "Close b.txt|b.txt|2"]);
+    }
+}
+
+#[test]
+fn a_changelog_outranks_a_longer_release_page_unless_it_is_silent() {
+    let sandbox = Sandbox::holding("## 2.0.0\n- Drop the burner\n## 1.0.0\n");
+    let page =
+        |tag| serde_json::json!({"tag_name": tag, "body": "* Tidy\n* Polish", "published_at": "2025-03-05T10:00:00Z"});
+    add(&sandbox, "releases.json", &serde_json::json!([page("v2.0.0"), page("v1.0.0")]).to_string(), &[]);
+    assert_eq!(
+        sandbox.rows(
+            "SELECT DISTINCT version, origin, date_source FROM entries JOIN versions v ON v.id = version_id ORDER BY 1"
+        ),
+        ["1.0.0|release|release", "2.0.0|changelog|release"]
+    );
+}
+
+#[test]
+fn a_live_file_outranks_the_copy_that_an_archiving_left_behind() {
+    let sandbox = Sandbox::new();
+    add(&sandbox, "CHANGELOG.md", &format!("## 2.0.0\n- Add a bell\n{OLD}"), &[]);
+    add(&sandbox, "CHANGELOG.md", "## 2.0.0\n- Add a bell\n", &[]);
+    add(&sandbox, "HISTORY.md", "## 1.0.0\n- Add the index\n", &[]);
+    assert_eq!(versions(&sandbox), ["demo|1.0.0|1", "demo|2.0.0|1"]);
+}
+
+#[test]
+fn another_version_scheme_reorders_the_versions_and_keeps_their_ids() {
+    let sandbox = Sandbox::holding("## 1.19\n- Add a bell\n## 1.2\n- Add a horn\n");
+    let order = || sandbox.rows("SELECT version, id FROM versions ORDER BY sort_key");
+    assert_eq!(order(), ["1.2|1", "1.19|2"]);
+    sandbox.run(&["ingest", "demo/CHANGELOG.md", "--version-scheme", "perl"]).ok();
+    assert_eq!(order(), ["1.19|2", "1.2|1"]);
+}

@@ -95,3 +95,31 @@ fn reparse_gives_a_list_of_packages_its_warnings_once() {
         assert_eq!(sandbox.rows("SELECT count(*) FROM warnings"), ["1"], "{source}");
     }
 }
+
+#[test]
+fn a_cut_beside_an_edit_of_the_same_release_loses_nothing() {
+    let stored = "## 1.1.0\n- Add a door\n- Add a gate\n- Add a bell\n";
+    for cut in [
+        "- Add the door\n- Add a g",
+        "- Add the door\n- Add a gate\n",
+        "- Add the door\n",
+        "- Add a door\n- Add a gate\n- Off",
+    ] {
+        for older in ["", OLD] {
+            let sandbox = Sandbox::holding(format!("{stored}{older}"));
+            let before = content(&sandbox);
+            sandbox.ingest(format!("## 1.1.0\n{cut}"), &[]).ok().says("looks cut off");
+            assert_eq!(content(&sandbox), before, "{cut}");
+        }
+    }
+}
+
+#[test]
+fn a_reparse_takes_no_stump_of_a_heading_for_a_version() {
+    let first = "## 1.0.0\n- Add the lamp\n## 0.9.12\n- Add the wick\n";
+    let sandbox = Sandbox::holding(first);
+    sandbox.ingest("## 1.0.1\n- Fix the lamp\n## 1.0.0\n- Add the lamp\n## 0.9.1", &[]).ok();
+    sandbox.ingest(format!("## 1.0.2\n- Fix the wick\n{first}"), &[]).ok();
+    sandbox.run(&["ingest", "--reparse"]).ok();
+    assert_eq!(versions(&sandbox), ["demo|0.9.12|1", "demo|1.0.0|1", "demo|1.0.1|1", "demo|1.0.2|1"]);
+}
