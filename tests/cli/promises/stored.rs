@@ -10,7 +10,7 @@ use crate::support::{Sandbox, in_repository};
 const PUBLIC_COLUMNS: &str = "
     SELECT t.name, group_concat(c.name) FROM pragma_table_list t, pragma_table_info(t.name) c
     WHERE t.schema = 'main' AND t.type <> 'shadow' AND t.name NOT GLOB '_*' AND t.name NOT GLOB 'sqlite_*'
-        AND c.name NOT GLOB '_*' AND c.name <> 'sort_key'
+        AND c.name NOT GLOB '_*' AND c.name NOT IN ('sort_key', 'last_run_id')
     GROUP BY t.name";
 /// A dump quotes the names of the full-text index's tables in its own way.
 const SCHEMA: &str = "
@@ -23,11 +23,12 @@ fn fresh() -> Sandbox {
     Sandbox::holding("## 1.0.0\n- Start\n")
 }
 
-/// A folder as each format left it, up to the current one.
+/// A folder as each format left it.
 fn old_folders() -> impl Iterator<Item = Sandbox> {
-    (1..=fresh().rows("PRAGMA user_version")[0].parse().unwrap()).map(|format: u32| {
+    let folders = (1..).map(|format| in_repository(&format!("tests/fixtures/promises/format-{format}")));
+    folders.take_while(|folder| folder.exists()).map(|folder| {
         let sandbox = Sandbox::new();
-        for file in fs::read_dir(in_repository(&format!("tests/fixtures/promises/format-{format}"))).unwrap() {
+        for file in fs::read_dir(folder).unwrap() {
             let file = file.unwrap();
             sandbox.write(file.file_name().to_str().unwrap(), fs::read(file.path()).unwrap());
         }
@@ -37,8 +38,19 @@ fn old_folders() -> impl Iterator<Item = Sandbox> {
     })
 }
 
+/// Upgrades with none of the store's sources at hand.
+fn upgrade(old: &Sandbox) {
+    for file in fs::read_dir(old.path("")).unwrap().map(|file| file.unwrap().path()) {
+        if file.extension().is_none_or(|extension| extension == "md") {
+            fs::remove_file(file).unwrap();
+        }
+    }
+    old.run(&["ingest", "--reparse"]).ok();
+    old.run(&["check"]).ok();
+}
+
 #[test]
-fn an_old_store_opens_with_every_row() {
+fn an_upgrade_keeps_every_row_id_and_run() {
     for old in old_folders() {
         let tables = old.rows(PUBLIC_COLUMNS);
         let content = || {
@@ -47,15 +59,27 @@ fn an_old_store_opens_with_every_row() {
         };
         let before = content();
         assert!(before.iter().all(|rows| !rows.is_empty()), "the dump must fill every table");
-        old.run(&["check"]).ok();
-        assert_eq!(content(), before);
+        upgrade(&old);
+        for ((table, before), mut after) in tables.iter().zip(before).zip(content()) {
+            after.truncate(after.len() - usize::from(table.starts_with("runs|")));
+            assert_eq!(after, before, "{table}");
+        }
     }
+}
+
+#[test]
+fn an_upgrade_fills_in_the_new_columns_and_is_no_news() {
+    let old = old_folders().next().unwrap();
+    upgrade(&old);
+    assert_eq!(old.rows("SELECT DISTINCT origin, author_source FROM notes WHERE authors NOT NULL"), ["changelog|text"]);
+    assert_eq!(old.rows("SELECT DISTINCT is_security FROM notes WHERE refs LIKE '%CVE%'"), ["1"]);
+    assert_eq!(rows(&old, "query whats-new", "text"), [""; 0]);
 }
 
 #[test]
 fn an_upgraded_schema_equals_a_fresh_one() {
     for old in old_folders() {
-        old.run(&["check"]).ok();
+        upgrade(&old);
         assert_eq!(old.rows(SCHEMA), fresh().rows(SCHEMA));
     }
 }
