@@ -11,7 +11,11 @@ use crate::support::in_repository;
 
 fn pages() -> Vec<String> {
     let files = fs::read_dir(in_repository("docs")).unwrap().map(|entry| entry.unwrap().file_name());
-    files.map(|name| format!("docs/{}", name.display())).chain(["README.md".to_owned()]).collect()
+    files
+        .map(|name| format!("docs/{}", name.display()))
+        .filter(|page| page.ends_with(".md"))
+        .chain(["README.md".to_owned()])
+        .collect()
 }
 
 fn read(page: &str) -> String {
