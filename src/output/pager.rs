@@ -8,6 +8,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use unicode_width::UnicodeWidthStr;
 
+/// The exit codes by which a shell says that it could not start a program.
+const NOT_STARTED: [i32; 2] = [126, 127];
+
 static IS_PAGING: AtomicBool = AtomicBool::new(false);
 
 /// Whether a pager has the terminal, and so takes Ctrl-C for itself.
@@ -45,14 +48,23 @@ impl<W: Write> Pager<W> {
     }
 
     fn close(&mut self) -> io::Result<()> {
-        match mem::replace(&mut self.state, State::Plain) {
-            State::Holding(held) => self.terminal.write_all(&held)?,
-            // Waiting closes the pager's input first. How it ends is the user's business.
-            State::Paging(mut child) => drop(child.wait()),
-            State::Plain => {}
+        self.wait()?;
+        if let State::Holding(held) = mem::replace(&mut self.state, State::Plain) {
+            self.terminal.write_all(&held)?;
         }
-        IS_PAGING.store(false, Ordering::Relaxed);
         self.terminal.flush()
+    }
+
+    /// Closes the pager's input and waits for it to end.
+    fn wait(&mut self) -> io::Result<()> {
+        let State::Paging(child) = &mut self.state else { return Ok(()) };
+        let status = child.wait();
+        IS_PAGING.store(false, Ordering::Relaxed);
+        if status?.code().is_some_and(|code| NOT_STARTED.contains(&code)) {
+            let advice = "set RELHIST_PAGER, or add --no-pager";
+            return Err(io::Error::other(format!("cannot start the pager `{}`; {advice}", self.command)));
+        }
+        Ok(())
     }
 }
 
@@ -60,7 +72,11 @@ impl<W: Write> Write for Pager<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match &mut self.state {
             State::Plain => self.terminal.write(bytes),
-            State::Paging(child) => child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?.write(bytes),
+            State::Paging(child) => {
+                let written = child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?.write(bytes);
+                // A closed pipe is the user quitting, unless the pager never ran.
+                written.map_err(|error| self.wait().err().unwrap_or(error))
+            }
             State::Holding(held) => {
                 held.extend_from_slice(bytes);
                 let (columns, lines) = self.screen;
@@ -100,12 +116,11 @@ fn height(text: &[u8], columns: usize) -> usize {
 
 fn spawn(line: &str) -> io::Result<Child> {
     let mut command;
-    if line.contains(['"', '\'', '\\', '|', '&', ';', '<', '>', '$', '`', '=', '~']) {
+    if line.contains(['|', '&', ';', '<', '>', '$', '`', '=', '~']) {
         command = Command::new("sh");
-        // 126 and 127 are how the shell says that it could not start the program.
-        command.arg("-c").arg(format!("{line}\ncase $? in 126|127) exec cat;; esac"));
+        command.args(["-c", line]);
     } else {
-        let mut words = line.split_whitespace();
+        let mut words = shlex::Shlex::new(line);
         command = Command::new(words.next().unwrap_or_default());
         command.args(words);
     }
@@ -138,7 +153,15 @@ mod tests {
 
     #[test]
     fn a_missing_pager_means_plain_output() {
-        assert_eq!(shown_without_pager("./no-such-pager -x", "1\n2\n3\n4\n"), "1\n2\n3\n4\n");
+        assert_eq!(shown_without_pager("./no-such-pager -P 'a b'", "1\n2\n3\n4\n"), "1\n2\n3\n4\n");
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_pipeline_that_cannot_start_is_an_error() {
+        let mut pager = Pager::new(Vec::new(), "./no-such-pager 2>/dev/null".into(), (10, 3));
+        let error = pager.write_all(b"1\n2\n3\n4\n").and_then(|()| pager.finish()).unwrap_err();
+        assert!(error.to_string().contains("--no-pager"), "{error}");
     }
 
     #[test]
