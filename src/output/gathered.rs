@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use super::presentation::Role;
 use super::text::{plain, printable};
 use super::{Document, Section, Writer};
 use crate::value::Value;
@@ -43,6 +44,12 @@ impl Gathered {
 impl Part {
     pub fn cells(&self, column: usize) -> impl Iterator<Item = &Cell> + Clone {
         self.rows.iter().map(move |row| &row[column])
+    }
+
+    /// The columns that people see in a table.
+    pub fn shown_columns(&self) -> Vec<usize> {
+        let hidden = self.section.presentation.columns_with(Role::Hidden, &self.columns);
+        (0..self.columns.len()).filter(|index| hidden.iter().all(|(column, _)| column != index)).collect()
     }
 
     /// The texts of a column that are not empty.

@@ -96,7 +96,7 @@ impl<'a> List<'a> {
             self.flags.iter().filter_map(|&(column, value)| self.flag(column, value, &row[column])).collect();
         let is_news = |&&(column, _): &&(usize, bool)| {
             let text = &row[column].text;
-            !text.is_empty() && !flags.contains(text) && !self.group_values(row).any(|value| value == text)
+            !text.is_empty() && !flags.contains(text)
         };
         let detail =
             |&(column, is_named): &(usize, bool)| if is_named { named(column) } else { in_words(&row[column].text) };

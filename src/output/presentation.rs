@@ -41,7 +41,7 @@ named_enum!(
         Updated = "updated",
         /// When what a feed's entry tells of came out.
         Published = "published",
-        /// For programs only: a list leaves it out.
+        /// For programs: a page and a Markdown document leave it out.
         Hidden = "hidden",
     }
 );

@@ -20,7 +20,10 @@ pub fn render(gathered: &Gathered, has_header: bool, max_bytes: Option<usize>, n
         gathered.notes.iter().for_each(|note| blocks.text(quote(note)));
         gathered.shown_parts().for_each(|part| section(&mut blocks, part));
     } else {
-        gathered.parts.iter().for_each(|part| rows(&mut blocks, part, has_header));
+        gathered
+            .parts
+            .iter()
+            .for_each(|part| rows(&mut blocks, part, &Vec::from_iter(0..part.columns.len()), has_header));
     }
     blocks.within(max_bytes, notices)
 }
@@ -44,18 +47,19 @@ fn section(blocks: &mut Blocks, part: &Part) {
         (Some(Form::Figures), _) => figures(blocks, part),
         _ => {
             blocks.heading("\n".to_owned());
-            rows(blocks, part, true);
+            rows(blocks, part, &part.shown_columns(), true);
         }
     }
 }
 
-fn rows(blocks: &mut Blocks, part: &Part, has_header: bool) {
+fn rows(blocks: &mut Blocks, part: &Part, columns: &[usize], has_header: bool) {
     if has_header {
-        let is_numeric = |column| part.cells(column).next().is_some_and(|cell| cell.number.is_some());
-        let header = table::header(&part.columns, is_numeric);
+        let names: Vec<String> = columns.iter().map(|&column| part.columns[column].clone()).collect();
+        let header =
+            table::header(&names, |at| part.cells(columns[at]).next().is_some_and(|cell| cell.number.is_some()));
         if part.rows.is_empty() { blocks.text(header) } else { blocks.heading(header) }
     }
-    part.rows.iter().for_each(|row| blocks.entry(table::line(row.iter().map(|cell| &cell.text))));
+    part.rows.iter().for_each(|row| blocks.entry(table::line(columns.iter().map(|&column| &row[column].text))));
 }
 
 fn figures(blocks: &mut Blocks, part: &Part) {

@@ -64,7 +64,9 @@ impl<'a> Table<'a> {
         let list = List::of(part).filter(|_| matches!(part.section.presentation.form, Some(Form::List | Form::Feed)));
         let is_shown =
             |index: &usize| list.as_ref().is_none_or(|list| list.text == *index || list.others.contains(index));
-        let columns: Vec<Column> = (0..part.columns.len())
+        let columns: Vec<Column> = part
+            .shown_columns()
+            .into_iter()
             .filter(is_shown)
             .map(|index| Column::of(part, index, list.as_ref().is_some_and(|list| list.text == index), scheme))
             .collect();

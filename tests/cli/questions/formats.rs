@@ -88,3 +88,33 @@ fn a_closed_pipe_ends_quietly() {
 fn a_full_disk_is_an_error() {
     run(&harbor(), "query releases --format csv -o /dev/full").fails(1).says("cannot write to /dev/full");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_killed_export_leaves_no_temporary_file() {
+    let store = harbor();
+    let folder = store.write("out/kept.csv", "before").parent().unwrap().canonicalize().unwrap();
+    let endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n";
+    let mut child = store.command(&["query", endless, "-o", "out/new.csv", "--timeout", "60"]).spawn().unwrap();
+    let open_files = format!("/proc/{}/fd", child.id());
+    let is_in_folder =
+        |entry: fs::DirEntry| fs::read_link(entry.path()).is_ok_and(|file| file.parent() == Some(&folder));
+    while !fs::read_dir(&open_files).unwrap().flatten().any(is_in_folder) {
+        assert!(child.try_wait().unwrap().is_none(), "it ended before it opened its file");
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+#[test]
+fn at_80_columns_no_name_is_cut_and_no_row_becomes_a_record() {
+    let store = harbor();
+    for call in ["query releases", "status", "query action-required --from 1.0.0 --to latest"] {
+        let table = store.run_with_env(&[("COLUMNS", "80")], &call.split(' ').collect::<Vec<_>>()).ok().stdout;
+        let names = run(&store, &format!("{call} --format tsv")).ok().stdout;
+        assert!(names.lines().next().unwrap().split('\t').all(|name| table.contains(name)), "{table}");
+        assert!(table.contains("──") && table.lines().all(|line| line.chars().count() <= 80), "{table}");
+    }
+}

@@ -1,0 +1,124 @@
+-- What the latest ingest brought, as a digest to post or a feed to follow.
+--
+-- It chooses entries as `whats-new` does. Warnings come first, a backport stands once with all its versions, and a
+-- project's first import is one line.
+--
+-- @title What's new
+-- @group news
+-- @needs format-2
+-- @include change-list
+-- @role group project version released_on
+-- @role hidden versions
+-- @example --since 7d --format markdown --max-bytes 4000
+WITH
+-- @include scope,
+-- @include chosen-runs,
+touched AS MATERIALIZED (
+    SELECT v.id, v.project_id
+    FROM scope p
+    CROSS JOIN versions v ON v.project_id = p.id AND v.last_run_id >= (SELECT min(id) FROM chosen_runs)
+),
+-- The run that first stored anything of each project.
+first_runs AS MATERIALIZED (
+    SELECT v.project_id, min(e.first_run_id) AS run_id
+    FROM versions v
+    CROSS JOIN entries e ON e.version_id = v.id
+    WHERE v.project_id IN (SELECT project_id FROM touched)
+    GROUP BY v.project_id
+),
+news AS MATERIALIZED (
+    SELECT
+        n.entry_id, n.change_id, n.version_id, n.project_id, n.sort_key, n.is_prerelease, n.first_run_id,
+        n.first_run_id = first_runs.run_id AS is_import
+    FROM touched
+    CROSS JOIN first_runs USING (project_id)
+    CROSS JOIN notes n ON n.version_id = touched.id
+    WHERE +n.first_run_id IN chosen_runs AND NOT n.is_repeat AND NOT n.is_backfill AND
+    -- @include subject-filters n
+),
+-- A change is told in the highest final release where it is news.
+told AS (
+    SELECT
+        n.project, n.version, n.released_on, n.kind, c.is_breaking, c.is_security, c.is_removal, c.is_deprecation,
+        n.is_warning, n.component, n.text, n.refs, n.url, n.sigs, c.versions,
+        nullif(trim(replace('; ' || c.versions || '; ', '; ' || n.version || '; ', '; '), '; '), '') AS also_in,
+        c.is_breaking OR c.is_security OR c.is_removal OR c.is_deprecation OR n.is_warning OR n.kind = 'known-issue' AS warns,
+        n.sort_key, n.line
+    FROM (
+        SELECT entry_id, rank() OVER (PARTITION BY change_id ORDER BY is_prerelease, sort_key DESC) AS preference
+        FROM news
+        WHERE NOT is_import
+    ) preferred
+    CROSS JOIN notes n USING (entry_id)
+    CROSS JOIN changes c ON c.change_id = n.change_id
+    WHERE preference = 1
+)
+-- @notice
+SELECT 'nothing is new' WHERE NOT EXISTS (SELECT 1 FROM news);
+
+-- @section warnings -- Warnings
+-- @show list optional
+SELECT project, version, released_on, kind, is_breaking, is_security, is_removal, is_deprecation, is_warning,
+       component, text, refs, url, sigs, versions, also_in
+FROM told
+WHERE warns
+ORDER BY project, sort_key DESC, is_breaking DESC, is_security DESC, line;
+
+-- @section imported -- First imports
+-- @show list optional
+-- @role prefix name
+-- @role hidden releases changes
+SELECT
+    p.name,
+    printf('%,d %s in %,d %s, up to %s', changes, iif(changes = 1, 'change', 'changes'), releases, iif(releases = 1, 'release', 'releases'),
+           (SELECT version FROM versions WHERE (project_id, sort_key) = (p.id, last_key))) AS text,
+    releases, changes
+FROM (
+    SELECT project_id, count(DISTINCT version_id) AS releases, count(DISTINCT change_id) AS changes, max(sort_key) AS last_key
+    FROM news
+    WHERE is_import
+    GROUP BY project_id
+)
+CROSS JOIN projects p ON p.id = project_id
+ORDER BY p.name;
+
+-- @section changes -- Changes
+-- @show list optional
+SELECT project, version, released_on, kind, component, text, refs, url, sigs, versions, also_in
+FROM told
+WHERE NOT warns
+ORDER BY project, sort_key DESC, line;
+
+-- @section feed -- Releases
+-- Each release that has news, with all its notes. Of a first import, all but the 20 highest releases have only a count.
+-- @show feed
+-- @role updated stored_at
+-- @role published published_on
+WITH releases AS MATERIALIZED (
+    SELECT
+        version_id, (SELECT started_at FROM runs WHERE id = last_run_id) AS stored_at, entries,
+        is_import AND row_number() OVER (PARTITION BY project_id ORDER BY sort_key DESC) > 20 AS is_counted
+    FROM (
+        SELECT version_id, project_id, sort_key, max(first_run_id) AS last_run_id, min(is_import) AS is_import, count(*) AS entries
+        FROM news
+        GROUP BY version_id
+    )
+),
+listed AS (
+    SELECT n.version_id, n.kind, n.is_breaking, n.is_security, n.is_removal, n.is_deprecation, n.is_warning,
+           n.component, n.text, n.refs, n.url, n.line
+    FROM releases
+    CROSS JOIN notes n USING (version_id)
+    WHERE NOT is_counted AND NOT n.is_repeat AND
+    -- @include subject-filters n
+)
+SELECT
+    p.name AS project, v.version, v.released_on AS published_on, stored_at,
+    kind, is_breaking, is_security, is_removal, is_deprecation, is_warning, component,
+    coalesce(text, printf('%,d %s', entries, iif(entries = 1, 'entry', 'entries'))) AS text, refs, url
+FROM releases
+CROSS JOIN versions v ON v.id = releases.version_id
+CROSS JOIN projects p ON p.id = v.project_id
+LEFT JOIN listed USING (version_id)
+ORDER BY stored_at DESC, v.released_on DESC, p.name, v.sort_key DESC,
+         is_breaking DESC, (is_security OR is_removal OR is_deprecation OR is_warning) DESC, listed.line;
