@@ -6,7 +6,6 @@
 --
 -- @group history
 -- @needs format-2
--- @example --project lighthouse
 WITH
 -- @include scope,
 releases AS (

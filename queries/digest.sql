@@ -9,7 +9,7 @@
 -- @include change-list
 -- @role group project version released_on
 -- @role hidden versions
--- @example --since 7d --format markdown --max-bytes 4000
+-- @example --since 7d
 WITH
 -- @include scope,
 -- @include chosen-runs,

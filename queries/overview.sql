@@ -7,7 +7,7 @@
 -- @needs format-2
 -- @param limit count = 15 -- How many rows each list of people or SIGs has; 0 for all
 -- @role hidden refs
--- @example --sig node -o node.html
+-- @example --sig node
 WITH
 -- @include scope,
 -- @include range,

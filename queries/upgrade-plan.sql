@@ -8,7 +8,7 @@
 -- @needs format-2
 -- @param uses code -- Your code; changes that name something which it uses are marked and come first
 -- @include change-list
--- @example --from 1.0.1 --to 1.2.0 -o plan.html
+-- @example --from 1.0.1 --to 1.2.0
 WITH
 -- @include upgrade-rows,
 -- @include uses :uses upgrade_rows,
