@@ -1,5 +1,6 @@
 //! Runs a report's sections and notices, in the order in which a reader meets them.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use rusqlite::{Connection, Statement};
@@ -16,11 +17,12 @@ use crate::output::Document;
 use crate::symbols;
 use crate::value::Value;
 
-/// Adds to `gaps` the notices which say that the answer may be incomplete.
+/// Leaves `hidden_columns` out of every result. Adds to `gaps` the notices which say that the answer may be incomplete.
 pub fn give(
     db: &Connection,
     report: &Report,
     mut arguments: Arguments,
+    hidden_columns: &BTreeSet<String>,
     sink: &mut dyn Sink,
     gaps: &mut Vec<String>,
 ) -> Result<()> {
@@ -30,7 +32,7 @@ pub fn give(
     sink.document(&document)?;
     let wanted = report.sections.iter().filter(|part| sink.wants(&part.section));
     let sections: Vec<Part> = wanted.map(|part| report.completed(part)).collect();
-    Answer { db, arguments: &arguments, scope: &scope, sink, gaps }.write(notices, &sections)
+    Answer { db, arguments: &arguments, scope: &scope, hidden_columns, sink, gaps }.write(notices, &sections)
 }
 
 fn document(report: &Report, arguments: &Arguments, scope: &Scope) -> Document {
@@ -69,6 +71,7 @@ struct Answer<'a> {
     db: &'a Connection,
     arguments: &'a Arguments<'a>,
     scope: &'a Scope<'a>,
+    hidden_columns: &'a BTreeSet<String>,
     sink: &'a mut dyn Sink,
     gaps: &'a mut Vec<String>,
 }
@@ -109,7 +112,9 @@ impl<'a> Answer<'a> {
     /// Says whether there were any.
     fn write_rows(&mut self, mut statement: Statement, part: &Part) -> Result<bool> {
         let report = self.arguments.report;
-        let columns: Vec<String> = statement.column_names().map(str::to_owned).collect();
+        let shown = statement.column_names().map(str::to_owned).enumerate();
+        let (places, columns): (Vec<usize>, Vec<String>) =
+            shown.filter(|(_, name)| !self.hidden_columns.contains(name)).unzip();
         let mut section = part.section.clone();
         section.presentation.check(&columns).map_err(|message| Error::failed(message).at(&report.origin))?;
         report.add_implied_form(&mut section.presentation, &columns);
@@ -119,7 +124,7 @@ impl<'a> Answer<'a> {
         let has_rows = next.is_some();
         self.sink.section(&section, &columns)?;
         while let Some(row) = next {
-            let cells = (0..columns.len()).map(|index| row.get_ref(index).map_or(Value::Null, statement::cell));
+            let cells = places.iter().map(|&place| row.get_ref(place).map_or(Value::Null, statement::cell));
             self.sink.row(&cells.collect::<Vec<_>>())?;
             next = rows.next().map_err(|error| self.failure(error, &part.sql))?;
         }

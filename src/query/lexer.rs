@@ -1,5 +1,6 @@
 //! Just enough of SQL's grammar to tell code from strings and comments.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// The offsets of the bytes that are code, and of a quote or a `/*` that is never closed.
@@ -61,15 +62,30 @@ fn change_of_depth(byte: u8) -> i32 {
     i32::from(byte == b'(') - i32::from(byte == b')')
 }
 
-/// The keywords and names outside all parentheses, each with its offset.
-fn outer_words(sql: &str) -> impl Iterator<Item = (usize, &str)> {
+/// The keywords and names, each with its offset and how many parentheses are open there.
+fn words(sql: &str) -> impl Iterator<Item = (usize, &str, i32)> {
     let mut depth = 0;
     code(sql).filter_map(move |at| {
         let byte = sql.as_bytes()[at];
         depth += change_of_depth(byte);
-        let starts_a_word = depth == 0 && byte.is_ascii_alphabetic() && !sql[..at].ends_with(is_name);
-        starts_a_word.then(|| (at, name_at(sql, at)))
+        let starts_a_word = byte.is_ascii_alphabetic() && !sql[..at].ends_with(|c| is_name(c) || ":@$".contains(c));
+        starts_a_word.then(|| (at, name_at(sql, at), depth))
     })
+}
+
+fn outer_words(sql: &str) -> impl Iterator<Item = (usize, &str)> {
+    words(sql).filter_map(|(at, word, depth)| (depth == 0).then_some((at, word)))
+}
+
+/// All of its words, and those that it defines itself with `AS`, as a column or as a table of a WITH. In lower case.
+pub fn used_and_defined_names(sql: &str) -> (BTreeSet<String>, BTreeSet<String>) {
+    let sql = sql.to_lowercase().replace(['"', '`', '[', ']'], " ");
+    let all: Vec<(usize, &str)> = words(&sql).map(|(at, word, _)| (at, word)).collect();
+    let defined = all.array_windows().filter_map(|&[(_, before), (at, word), (_, after)]| {
+        let is_table = sql[at + word.len()..].trim_start().starts_with('(') || ["materialized", "not"].contains(&after);
+        (word == "as").then_some(if is_table { before } else { after })
+    });
+    (all.iter().map(|(_, word)| (*word).to_owned()).collect(), defined.map(str::to_owned).collect())
 }
 
 /// Where the statement's own SELECT or VALUES starts, after the tables of its WITH clause.
@@ -105,5 +121,12 @@ mod tests {
         assert_eq!(&sql[main_select(sql).unwrap()..], "select 2");
         assert_eq!(&sql[leading_with(sql).unwrap()], "WITH");
         assert_eq!((leading_with("SELECT 1"), depth("(a, ')', (b)")), (None, 1));
+    }
+
+    #[test]
+    fn a_name_is_defined_by_as() {
+        let (used, defined) = used_and_defined_names("WITH Tag AS (SELECT \"role\" AS file, 'x', :y) SELECT 1");
+        assert_eq!(Vec::from_iter(used), ["as", "file", "role", "select", "tag", "with"]);
+        assert_eq!(Vec::from_iter(defined), ["file", "tag"]);
     }
 }

@@ -11,6 +11,7 @@ mod diagnose;
 mod embedded;
 mod functions;
 mod lexer;
+mod older_format;
 mod parameter;
 mod report;
 pub mod schema;

@@ -1,5 +1,6 @@
 //! A connection on which SQL can change neither the store nor any other file.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -10,7 +11,8 @@ use rusqlite::limits::Limit;
 use super::arguments::Arguments;
 use super::report::Report;
 use super::sink::Sink;
-use super::{answer, functions, statement};
+use super::types::Type;
+use super::{answer, functions, older_format, statement};
 use crate::error::{Error, ErrorKind, Result};
 use crate::store;
 
@@ -67,7 +69,9 @@ impl Session {
         self.db.progress_handler(STEPS_BETWEEN_CHECKS, Some(must_stop))?;
         // One transaction, so that every section and notice sees the same state of the store.
         self.execute_unguarded("BEGIN")?;
-        let outcome = answer::give(&self.db, report, arguments.clone(), sink, &mut self.gaps);
+        let outcome = self.adapt_to_format(report, arguments).and_then(|hidden_columns| {
+            answer::give(&self.db, report, arguments.clone(), &hidden_columns, sink, &mut self.gaps)
+        });
         self.execute_unguarded("ROLLBACK")?;
         outcome.map_err(|error| match self.timeout {
             Some(timeout) if error.kind == ErrorKind::Interrupted && !IS_INTERRUPTED.load(Ordering::Relaxed) => {
@@ -76,6 +80,24 @@ impl Session {
             }
             _ => error,
         })
+    }
+
+    /// Lets the report run on a store of an older format, or refuses it. Gives the columns to hide.
+    /// The views that this makes go when the transaction is rolled back.
+    fn adapt_to_format(&mut self, report: &Report, arguments: &Arguments) -> Result<BTreeSet<String>> {
+        let is_current = store::format_of(&self.db)? == store::CURRENT_FORMAT;
+        // Format 1 has no symbols to look for in the user's code.
+        if !is_current && (report.needs_format_2 || arguments.texts(Type::Code).next().is_some()) {
+            return Err(older_format::needs_upgrade(report));
+        }
+        if is_current || self.compiles(report).is_ok() {
+            return Ok(BTreeSet::new());
+        }
+        let current = Self::empty()?;
+        current.compiles(report)?;
+        let stand_ins = older_format::stand_ins(&self.db, &current.db, report)?;
+        self.execute_unguarded(&format!("PRAGMA query_only = OFF; {} PRAGMA query_only = ON", stand_ins.sql))?;
+        Ok(stand_ins.hidden_columns)
     }
 
     /// The notices of the last run which say that its answer may be incomplete.

@@ -24,6 +24,16 @@ impl Sql {
         lexer::is_blank(&self.text)
     }
 
+    pub fn has_includes(&self) -> bool {
+        self.lines.iter().any(|line| line.is_included)
+    }
+
+    /// The lines that no include brought.
+    pub fn own_text(&self) -> String {
+        let lines = self.text.split_inclusive('\n').zip(&self.lines);
+        lines.filter(|(_, line)| !line.is_included).map(|(text, _)| text).collect()
+    }
+
     pub fn push(&mut self, indent: &str, text: &str, line: Line) {
         self.text.extend([indent, text, "\n"]);
         self.lines.push(line);

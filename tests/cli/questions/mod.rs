@@ -4,6 +4,7 @@ mod cves;
 
 mod formats;
 pub mod help;
+mod older_format;
 mod own_reports;
 mod parameters;
 mod reports;
