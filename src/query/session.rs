@@ -1,19 +1,22 @@
 //! A connection on which SQL can change neither the store nor any other file.
 
 use std::collections::BTreeSet;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::sync::mpsc;
+use std::time::Duration;
+use std::{panic, thread};
 
 use rusqlite::Connection;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::limits::Limit;
 
 use super::arguments::Arguments;
+use super::brake::Brake;
 use super::report::Report;
 use super::sink::Sink;
+use super::spool::{Inlet, spool};
 use super::types::Type;
 use super::{answer, functions, older_format, statement};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::Result;
 use crate::store;
 
 /// With an argument, any other pragma would set something.
@@ -21,15 +24,8 @@ const INSPECTING_PRAGMAS: &[&str] = &[
     "table_info", "table_xinfo", "table_list", "index_info", "index_xinfo", "index_list", "foreign_key_list",
     "foreign_key_check", "integrity_check", "quick_check",
 ];
-/// How many steps SQLite takes between looks at the clock and at Ctrl-C.
-const STEPS_BETWEEN_CHECKS: i32 = 20_000;
-
-static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-/// Stops the running statement. Says whether that was asked for already, and has not helped.
-pub fn interrupt() -> bool {
-    IS_INTERRUPTED.swap(true, Ordering::Relaxed)
-}
+/// As much as a main thread has, since SQLite compiles nested SQL by recursion.
+const STACK_BYTES: usize = 8 << 20;
 
 pub struct Session {
     db: Connection,
@@ -58,28 +54,42 @@ impl Session {
         report.statements().iter().try_for_each(|sql| statement::prepare(&self.db, sql, &report.origin).map(drop))
     }
 
+    /// The store is read on another thread, so that it is free again as soon as possible, however slow `sink` is.
     pub fn run(&mut self, report: &Report, arguments: &Arguments, sink: &mut dyn Sink) -> Result<()> {
+        let timeout = self.timeout.filter(|timeout| !timeout.is_zero());
+        let brake = &Brake::new(&mut self.db, timeout)?;
+        let (inlet, outlet) = spool();
+        let (is_running, running) = mpsc::channel();
+        let outcome = thread::scope(|scope| {
+            let reading = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || {
+                let _until_done = is_running;
+                self.read(report, arguments, inlet)
+            })?;
+            if timeout.is_some() {
+                thread::Builder::new().spawn_scoped(scope, move || brake.watch_the_clock(&running))?;
+            }
+            let written = outlet.pour(sink, || brake.check()).inspect_err(|_| brake.pull());
+            let read = reading.join().unwrap_or_else(|cause| panic::resume_unwind(cause));
+            written.and(read.or_else(|error| brake.check().and(Err(error))))
+        });
+        self.end_transaction()?;
+        outcome
+    }
+
+    /// In one transaction, so that every section and notice sees the same state of the store.
+    fn read(&mut self, report: &Report, arguments: &Arguments, mut inlet: Inlet) -> Result<()> {
         self.gaps.clear();
-        IS_INTERRUPTED.store(false, Ordering::Relaxed);
-        let deadline =
-            self.timeout.filter(|timeout| !timeout.is_zero()).and_then(|limit| Instant::now().checked_add(limit));
-        let must_stop = move || {
-            IS_INTERRUPTED.load(Ordering::Relaxed) || deadline.is_some_and(|deadline| Instant::now() >= deadline)
-        };
-        self.db.progress_handler(STEPS_BETWEEN_CHECKS, Some(must_stop))?;
-        // One transaction, so that every section and notice sees the same state of the store.
         self.execute_unguarded("BEGIN")?;
         let outcome = self.adapt_to_format(report, arguments).and_then(|hidden_columns| {
-            answer::give(&self.db, report, arguments.clone(), &hidden_columns, sink, &mut self.gaps)
+            answer::give(&self.db, report, arguments.clone(), &hidden_columns, &mut inlet, &mut self.gaps)
         });
-        self.execute_unguarded("ROLLBACK")?;
-        outcome.map_err(|error| match self.timeout {
-            Some(timeout) if error.kind == ErrorKind::Interrupted && !IS_INTERRUPTED.load(Ordering::Relaxed) => {
-                let timeout = humantime::format_duration(timeout);
-                Error::failed(format!("the query was stopped after the --timeout of {timeout}"))
-            }
-            _ => error,
-        })
+        // The brake may stop this too; `run` then ends it.
+        let _ = self.end_transaction();
+        outcome.and(inlet.flush())
+    }
+
+    fn end_transaction(&mut self) -> Result<()> {
+        if self.db.is_autocommit() { Ok(()) } else { self.execute_unguarded("ROLLBACK") }
     }
 
     /// Lets the report run on a store of an older format, or refuses it. Gives the columns to hide.

@@ -1,6 +1,7 @@
 //! Ad-hoc SQL: values, functions, errors, limits, and that it only reads.
 
 use std::fs;
+use std::io::{BufRead, BufReader, Read};
 
 use super::{harbor, rows, run};
 use crate::support::{Sandbox, in_repository};
@@ -90,10 +91,29 @@ fn timeout_stops_a_runaway_query() {
     harbor().run(&["query", &sql, "--timeout", "0.05"]).fails(1).says("--timeout of 50ms");
 }
 
+#[test]
+fn timeout_stops_a_query_of_few_costly_rows() {
+    let sql = format!("{ENDLESS} SELECT sum(length(hex(randomblob(5000000 + i)))) FROM (SELECT i FROM n LIMIT 500)");
+    harbor().run(&["query", &sql, "--timeout", "0.05"]).fails(1).says("--timeout of 50ms");
+}
+
+#[test]
+fn a_result_that_nobody_reads_blocks_no_ingest_and_stays_whole() {
+    let store = harbor();
+    let sql = format!("{ENDLESS} SELECT i, text FROM (SELECT i FROM n LIMIT 2000) CROSS JOIN entries");
+    let mut stalled = store.command(&["query", &sql, "--format", "jsonl"]).spawn().unwrap();
+    let mut output = stalled.stdout.take().unwrap();
+    output.read_exact(&mut [0]).unwrap();
+    let stored = store.rows("SELECT id FROM entries").len();
+    store.ingest("## 1.0.0\n- Start\n", &["--wait", "60"]).ok();
+    assert_eq!(BufReader::new(output).lines().count(), 2000 * stored);
+    assert!(stalled.wait().unwrap().success());
+}
+
 #[cfg(unix)]
 #[test]
 fn ctrl_c_stops_a_runaway_query() {
-    use std::io::{Read, copy, sink};
+    use std::io::{copy, sink};
     use std::process::Command;
 
     let store = harbor();
