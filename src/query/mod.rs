@@ -12,6 +12,7 @@ mod diagnose;
 mod embedded;
 mod functions;
 mod lexer;
+mod math;
 mod older_format;
 mod parameter;
 mod report;

@@ -15,7 +15,7 @@ use super::report::Report;
 use super::sink::Sink;
 use super::spool::{Inlet, spool};
 use super::types::Type;
-use super::{answer, functions, older_format, statement};
+use super::{answer, functions, math, older_format, statement};
 use crate::error::Result;
 use crate::store;
 
@@ -37,6 +37,7 @@ pub struct Session {
 impl Session {
     pub fn new(mut db: Connection) -> Result<Self> {
         functions::register(&db)?;
+        math::register(&db)?;
         // Even a read-only connection writes files through ATTACH and VACUUM INTO.
         db.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0)?;
         // A small cache is the faster one: reading a page again costs less than touching fresh memory.

@@ -32,6 +32,35 @@ fn the_added_functions_work() {
 }
 
 #[test]
+fn there_are_math_functions_and_percentiles() {
+    let store = harbor();
+    let over_values = |expression| format!("SELECT {expression} AS x FROM (VALUES (9), (NULL), (1), (4), (2))");
+    for (expression, value) in [
+        ("sqrt('16')", "4.0"),
+        ("coalesce(sqrt(-1), sqrt('many'), ln(0), log(1, 5), mod(1, 0), floor(NULL))", ""),
+        ("log(100) || ' ' || log(2, 8) || ' ' || pow(2, 10)", "2.0 3.0 1024.0"),
+        ("floor(-1.5) || ' ' || ceil(7) || ' ' || trunc(-1.5)", "-2.0 7 -1.0"),
+        ("degrees(pi()) + mod(7.5, 2)", "181.5"),
+        ("median(column1)", "3.0"),
+        ("percentile(column1, 25)", "1.75"),
+        ("percentile_cont(column1, 1)", "9.0"),
+        ("percentile_disc(column1, 0.5)", "2.0"),
+        ("median(column1) FILTER (WHERE column1 > 9)", ""),
+    ] {
+        assert_eq!(rows(&store, &format!("query \"{}\"", over_values(expression)), "x")[0], value, "{expression}");
+    }
+    let moving = over_values("median(column1) OVER (ROWS 1 PRECEDING)");
+    assert_eq!(rows(&store, &format!("query '{moving}'"), "x"), ["9.0", "9.0", "1.0", "2.5", "3.0"]);
+    for (expression, message) in [
+        ("median('a')", "only numbers"),
+        ("percentile(column1, 101)", "from 0 to 100"),
+        ("percentile(1, coalesce(column1, 9))", "the same second argument"),
+    ] {
+        store.run(&["query", &over_values(expression)]).fails(1).says(message);
+    }
+}
+
+#[test]
 fn an_error_points_at_its_place_and_suggests_a_name() {
     let store = harbor();
     for (sql, message) in [
