@@ -4,7 +4,7 @@ use super::Body;
 use super::clutter;
 use super::section::{MAX_NAME_LENGTH, Sections};
 use crate::model::Entry;
-use crate::parse::credits::{self, Habits, Scan};
+use crate::parse::credits::{self, Habits, Passage};
 use crate::parse::outline::{Block, BlockKind};
 use crate::parse::section_name::is_kind_label;
 use crate::parse::text::words;
@@ -14,7 +14,7 @@ use crate::parse::vocabulary::is_verb;
 pub struct Node<'a> {
     block: &'a Block,
     /// None for an item, whose text is in its children.
-    scan: Option<Scan>,
+    passage: Option<Passage>,
     children: Vec<Node<'a>>,
 }
 
@@ -24,18 +24,18 @@ impl<'a> Node<'a> {
     }
 
     fn placed(block: &'a Block, follows_text: bool, habits: &Habits) -> Self {
-        let scan = (!block.is_item()).then(|| credits::scan(block, follows_text, habits));
+        let passage = (!block.is_item()).then(|| credits::read_passage(block, follows_text, habits));
         let children = block.children.iter().enumerate().map(|(index, child)| Self::placed(child, index > 0, habits));
-        Self { block, scan, children: children.collect() }
+        Self { block, passage, children: children.collect() }
     }
 
-    /// The scans of the node's own text, without that of its sub-bullets.
-    fn own_scans(&self) -> impl Iterator<Item = &Scan> {
-        self.scan.iter().chain(self.children.iter().filter_map(|child| child.scan.as_ref()))
+    /// The passages of the node's own text, without that of its sub-bullets.
+    fn own_passages(&self) -> impl Iterator<Item = &Passage> {
+        self.passage.iter().chain(self.children.iter().filter_map(|child| child.passage.as_ref()))
     }
 
     pub fn has_credit(&self) -> bool {
-        self.own_scans().any(|scan| scan.has_credit)
+        self.own_passages().any(|passage| passage.has_credit)
     }
 
     pub fn has_credit_anywhere(&self) -> bool {
@@ -44,7 +44,8 @@ impl<'a> Node<'a> {
 
     /// Ends in `(#1, @a)`, which generators put after a whole note, whatever lists and code it holds.
     pub fn ends_a_note(&self) -> bool {
-        self.scan.as_ref().is_some_and(|scan| scan.has_signature) || self.children.last().is_some_and(Self::ends_a_note)
+        self.passage.as_ref().is_some_and(|passage| passage.has_signature)
+            || self.children.last().is_some_and(Self::ends_a_note)
     }
 
     fn sub_bullets(&self) -> impl Iterator<Item = &Self> {
@@ -52,11 +53,11 @@ impl<'a> Node<'a> {
     }
 
     fn has_words(&self) -> bool {
-        self.own_scans().any(|scan| !scan.prose.is_empty()) || self.sub_bullets().any(Self::has_words)
+        self.own_passages().any(|passage| !passage.prose.is_empty()) || self.sub_bullets().any(Self::has_words)
     }
 
     fn own_words(&self) -> String {
-        self.own_scans().map(|scan| scan.prose.as_str()).collect::<Vec<_>>().join(" ")
+        self.own_passages().map(|passage| passage.prose.as_str()).collect::<Vec<_>>().join(" ")
     }
 
     fn shape(&self) -> Shape {
@@ -84,12 +85,14 @@ impl<'a> Node<'a> {
         }
     }
 
-    fn collect_leaves<'b>(&'b self, depth: usize, leaves: &mut Vec<credits::Leaf<'b>>) {
-        leaves.extend(self.scan.iter().map(|scan| credits::Leaf { scan, bullet_depth: 0 }));
+    fn collect_parts<'b>(&'b self, depth: usize, parts: &mut Vec<credits::Part<'b>>) {
+        parts.extend(self.passage.iter().map(|passage| credits::Part { passage, bullet_depth: 0 }));
         for (index, child) in self.children.iter().enumerate() {
-            match &child.scan {
-                Some(scan) => leaves.push(credits::Leaf { scan, bullet_depth: if index == 0 { depth } else { 0 } }),
-                None => child.collect_leaves(depth + 1, leaves),
+            match &child.passage {
+                Some(passage) => {
+                    parts.push(credits::Part { passage, bullet_depth: if index == 0 { depth } else { 0 } })
+                }
+                None => child.collect_parts(depth + 1, parts),
             }
         }
     }
@@ -140,9 +143,9 @@ impl Body<'_> {
     }
 
     pub(super) fn entry(&self, nodes: &[Node], sections: &Sections) -> Option<Entry> {
-        let mut leaves = Vec::new();
-        nodes.iter().enumerate().for_each(|(index, node)| node.collect_leaves(index.min(1), &mut leaves));
-        let mut entry = credits::entry(&leaves, &self.habits);
+        let mut parts = Vec::new();
+        nodes.iter().enumerate().for_each(|(index, node)| node.collect_parts(index.min(1), &mut parts));
+        let mut entry = credits::entry(&parts, &self.habits);
         let first = nodes.first()?.block;
         // A note that says "NONE" but names its pull request is still a change.
         let is_credited = !entry.text.is_empty() && entry.refs.iter().any(|found| found.is_own);

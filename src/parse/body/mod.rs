@@ -21,8 +21,8 @@ pub struct Body<'a> {
     habits: Habits,
 }
 
-/// The walk through one release.
-struct Walk<'a> {
+/// Goes through the blocks of one release.
+struct ReleaseReader<'a> {
     body: &'a Body<'a>,
     release: &'a mut Release,
     sections: Sections,
@@ -42,12 +42,13 @@ impl<'a> Body<'a> {
 
     pub fn fill<'b>(&self, release: &mut Release, blocks: impl IntoIterator<Item = &'b Block>) {
         let blocks: Vec<&Block> = blocks.into_iter().collect();
-        let mut walk = Walk { body: self, release, sections: Sections::default(), prose: Vec::new(), has_list: false };
+        let mut reader =
+            ReleaseReader { body: self, release, sections: Sections::default(), prose: Vec::new(), has_list: false };
         let mut rest = &blocks[..];
         while !rest.is_empty() {
-            rest = &rest[walk.take(rest)..];
+            rest = &rest[reader.take(rest)..];
         }
-        walk.finish();
+        reader.finish();
         release.entries.shrink_to_fit();
     }
 
@@ -57,7 +58,7 @@ impl<'a> Body<'a> {
     }
 }
 
-impl Walk<'_> {
+impl ReleaseReader<'_> {
     /// Reads from the start of `blocks`, and says how many it took.
     fn take(&mut self, blocks: &[&Block]) -> usize {
         let block = blocks[0];
@@ -95,7 +96,7 @@ impl Walk<'_> {
         }
         let mut nodes = vec![Node::new(item, &self.body.habits)];
         if !nodes[0].has_credit_anywhere() {
-            nodes.extend(self.fallen_out(&blocks[1..]));
+            nodes.extend(self.unindented_rest(&blocks[1..]));
         }
         let taken = nodes.len();
         self.body.add_item(nodes, &mut self.sections, &mut self.release.entries);
@@ -103,7 +104,7 @@ impl Walk<'_> {
     }
 
     /// The paragraphs after a list item that end in its credit, and so lost only their indentation.
-    fn fallen_out<'b>(&self, following: &[&'b Block]) -> Vec<Node<'b>> {
+    fn unindented_rest<'b>(&self, following: &[&'b Block]) -> Vec<Node<'b>> {
         let mut nodes = Vec::new();
         for block in
             following.iter().take_while(|block| matches!(block.kind, BlockKind::Paragraph | BlockKind::Verbatim))

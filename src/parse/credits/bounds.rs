@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::tokens::{Kind, Naming, Tokens};
+use super::tokens::{NamedBy, TokenKind, Tokens};
 use crate::model::RefKind;
 use crate::parse::text::{WordSet, is_one_of};
 use crate::parse::vocabulary::{CLOSING_WORDS, CREDIT_WORDS, PREPOSITIONS, SEE_WORDS, THANKS_CUES, WORK_WORDS};
@@ -17,42 +17,42 @@ pub fn is_credit_word(word: &str) -> bool {
 
 fn fits_a_credit(tokens: &Tokens, index: usize) -> bool {
     match tokens.list[index].kind {
-        Kind::Word => is_credit_word(tokens.word(index)),
-        Kind::Sign(sign) => !"\"'`*_=<>{}%$".contains(sign),
-        Kind::Code => false,
-        Kind::Ref(_) | Kind::Person(_) | Kind::Sigs => true,
+        TokenKind::Word => is_credit_word(tokens.word(index)),
+        TokenKind::Sign(sign) => !"\"'`*_=<>{}%$".contains(sign),
+        TokenKind::Code => false,
+        TokenKind::Ref(_) | TokenKind::Person(_) | TokenKind::Sigs => true,
     }
 }
 
-pub fn bracket_step(kind: Kind) -> isize {
+pub fn bracket_step(kind: TokenKind) -> isize {
     match kind {
-        Kind::Sign('(' | '[' | '（') => 1,
-        Kind::Sign(')' | ']' | '）') => -1,
+        TokenKind::Sign('(' | '[' | '（') => 1,
+        TokenKind::Sign(')' | ']' | '）') => -1,
         _ => 0,
     }
 }
 
 /// Past `#12: `, `KT-1, KT-2 ` or `#12 abc1234 Thanks @a! - `; 0 if the block starts with its text.
-pub fn leader_end(tokens: &Tokens) -> usize {
+pub fn opening_credit_end(tokens: &Tokens) -> usize {
     let (mut end, mut depth, mut has_mark) = (0, 0, false);
     let mut is_labelled = false;
     for (index, token) in tokens.list.iter().enumerate().take(MAX_CREDIT_TOKENS) {
         depth += bracket_step(token.kind);
         match token.kind {
-            Kind::Ref(_) => has_mark = true,
-            Kind::Person(_) if has_mark || is_labelled => has_mark = true,
-            Kind::Sign(':' | '-' | '–' | '—' | '：') if has_mark && depth == 0 => {
+            TokenKind::Ref(_) => has_mark = true,
+            TokenKind::Person(_) if has_mark || is_labelled => has_mark = true,
+            TokenKind::Sign(':' | '-' | '–' | '—' | '：') if has_mark && depth == 0 => {
                 let is_set_off =
-                    token.kind != Kind::Sign('-') || tokens.text[token.range.end..].starts_with([' ', '\n']);
+                    token.kind != TokenKind::Sign('-') || tokens.text[token.range.end..].starts_with([' ', '\n']);
                 if is_set_off {
                     end = index + 1;
                 }
                 break;
             }
-            Kind::Sign('(' | '[')
-                if end == 0 || matches!(tokens.kind(index + 1), Some(Kind::Ref(_) | Kind::Person(_))) => {}
-            Kind::Sign(')' | ']' | ',' | '/' | '!' | '&') if has_mark => {}
-            Kind::Word if is_one_of(tokens.word(index), &["thanks", "issue", "bug", "pr", "ticket", "and"]) => {
+            TokenKind::Sign('(' | '[')
+                if end == 0 || matches!(tokens.kind(index + 1), Some(TokenKind::Ref(_) | TokenKind::Person(_))) => {}
+            TokenKind::Sign(')' | ']' | ',' | '/' | '!' | '&') if has_mark => {}
+            TokenKind::Word if is_one_of(tokens.word(index), &["thanks", "issue", "bug", "pr", "ticket", "and"]) => {
                 is_labelled = true
             }
             _ => break,
@@ -68,7 +68,7 @@ pub fn leader_end(tokens: &Tokens) -> usize {
 }
 
 /// The first token of the longest credit that ends `range`, or its end if there is none.
-pub fn trailer_start(tokens: &Tokens, range: Range<usize>) -> usize {
+pub fn closing_credit_start(tokens: &Tokens, range: Range<usize>) -> usize {
     let (mut start, mut depth, mut has_mark) = (range.end, 0, false);
     for index in range.clone().rev().take(MAX_CREDIT_TOKENS).take_while(|&index| fits_a_credit(tokens, index)) {
         let kind = tokens.list[index].kind;
@@ -81,56 +81,61 @@ pub fn trailer_start(tokens: &Tokens, range: Range<usize>) -> usize {
         {
             break;
         }
-        has_mark |= matches!(kind, Kind::Ref(_) | Kind::Person(_) | Kind::Sigs);
-        if has_mark && depth == 0 && may_open_a_trailer(tokens, index, range.start) {
+        has_mark |= matches!(kind, TokenKind::Ref(_) | TokenKind::Person(_) | TokenKind::Sigs);
+        if has_mark && depth == 0 && may_start_a_credit(tokens, index, range.start) {
             start = index;
         }
     }
     start
 }
 
-fn may_open_a_trailer(tokens: &Tokens, index: usize, first: usize) -> bool {
+fn may_start_a_credit(tokens: &Tokens, index: usize, first: usize) -> bool {
     let token = &tokens.list[index];
     let previous = index.checked_sub(1).filter(|&previous| previous >= first);
     let follows_a_stop = previous.is_none_or(|previous| {
-        matches!(tokens.list[previous].kind, Kind::Sign('.' | ',' | ';' | '!' | '-' | '–' | '—' | '。' | '，' | ')'))
+        matches!(
+            tokens.list[previous].kind,
+            TokenKind::Sign('.' | ',' | ';' | '!' | '-' | '–' | '—' | '。' | '，' | ')')
+        )
     });
-    let is_mark = |at: usize| matches!(tokens.kind(at), Some(Kind::Ref(_) | Kind::Person(_)));
+    let is_mark = |at: usize| matches!(tokens.kind(at), Some(TokenKind::Ref(_) | TokenKind::Person(_)));
     let word = tokens.word(index);
     match token.kind {
-        Kind::Sigs => true,
-        Kind::Sign(_) => {
+        TokenKind::Sigs => true,
+        TokenKind::Sign(_) => {
             let mut inside = (index + 1..tokens.list.len()).take_while(|&at| bracket_step(tokens.list[at].kind) >= 0);
             bracket_step(token.kind) > 0
                 && inside.any(is_mark)
-                && !is_in_a_sentence(tokens, previous.filter(|_| token.kind == Kind::Sign('[')))
+                && !is_in_a_sentence(tokens, previous.filter(|_| token.kind == TokenKind::Sign('[')))
         }
-        Kind::Ref(found) if tokens.refs[found].kind == Some(RefKind::Commit) && tokens.refs[found].url.is_none() => {
+        TokenKind::Ref(found)
+            if tokens.refs[found].kind == Some(RefKind::Commit) && tokens.refs[found].url.is_none() =>
+        {
             false
         }
-        Kind::Ref(found) if tokens.refs[found].is_ticket() && tokens.refs[found].url.is_none() => follows_a_stop,
-        Kind::Ref(_) => !is_in_a_sentence(tokens, previous),
-        Kind::Person(person) => {
-            (follows_a_stop && !follows_a_comma(tokens, previous) && tokens.people[person].naming != Naming::Profile)
-                || (matches!(tokens.kind(index + 1), Some(Kind::Ref(_))) && !is_in_a_sentence(tokens, previous))
+        TokenKind::Ref(found) if tokens.refs[found].is_ticket() && tokens.refs[found].url.is_none() => follows_a_stop,
+        TokenKind::Ref(_) => !is_in_a_sentence(tokens, previous),
+        TokenKind::Person(person) => {
+            (follows_a_stop && !follows_a_comma(tokens, previous) && tokens.people[person].named_by != NamedBy::Profile)
+                || (matches!(tokens.kind(index + 1), Some(TokenKind::Ref(_))) && !is_in_a_sentence(tokens, previous))
         }
-        Kind::Word if word.eq_ignore_ascii_case("by") => {
-            matches!(tokens.kind(index + 1), Some(Kind::Person(_)))
-                || is_mark(index + 2) && tokens.kind(index + 1) == Some(Kind::Sign('['))
+        TokenKind::Word if word.eq_ignore_ascii_case("by") => {
+            matches!(tokens.kind(index + 1), Some(TokenKind::Person(_)))
+                || is_mark(index + 2) && tokens.kind(index + 1) == Some(TokenKind::Sign('['))
         }
-        Kind::Word if word == "in" => {
-            matches!(tokens.kind(index + 1), Some(Kind::Ref(found)) if tokens.refs[found].kind == Some(RefKind::Pr) && tokens.text[tokens.list[index + 1].range.clone()].starts_with("http"))
+        TokenKind::Word if word == "in" => {
+            matches!(tokens.kind(index + 1), Some(TokenKind::Ref(found)) if tokens.refs[found].kind == Some(RefKind::Pr) && tokens.text[tokens.list[index + 1].range.clone()].starts_with("http"))
         }
-        Kind::Word if is_one_of(word, THANKS_CUES) || is_one_of(word, &["closes", "pr"]) => {
+        TokenKind::Word if is_one_of(word, THANKS_CUES) || is_one_of(word, &["closes", "pr"]) => {
             !is_in_a_sentence(tokens, previous)
         }
-        Kind::Word => follows_a_stop && (previous.is_some() || first == 0) && !is_one_of(word, PREPOSITIONS),
-        Kind::Code => false,
+        TokenKind::Word => follows_a_stop && (previous.is_some() || first == 0) && !is_one_of(word, PREPOSITIONS),
+        TokenKind::Code => false,
     }
 }
 
 fn follows_a_comma(tokens: &Tokens, previous: Option<usize>) -> bool {
-    previous.is_some_and(|previous| tokens.list[previous].kind == Kind::Sign(','))
+    previous.is_some_and(|previous| tokens.list[previous].kind == TokenKind::Sign(','))
 }
 
 /// After "in", "of" or "revert", what follows is part of the sentence.
@@ -141,19 +146,19 @@ pub fn is_in_a_sentence(tokens: &Tokens, previous: Option<usize>) -> bool {
 
 /// If `(#1, @a) [SIG X]` starts here, the token after it.
 pub fn signature_end(tokens: &Tokens, start: usize, limit: usize) -> Option<usize> {
-    if tokens.list[start].kind != Kind::Sign('(') {
+    if tokens.list[start].kind != TokenKind::Sign('(') {
         return None;
     }
     let inside = || {
         (start + 1..limit)
             .take(MAX_CREDIT_TOKENS)
-            .take_while(|&at| fits_a_credit(tokens, at) && !matches!(tokens.list[at].kind, Kind::Sign('(' | ')')))
+            .take_while(|&at| fits_a_credit(tokens, at) && !matches!(tokens.list[at].kind, TokenKind::Sign('(' | ')')))
     };
     let close = start + 1 + inside().count();
-    let has = |is_kind: fn(Kind) -> bool| inside().any(|at| is_kind(tokens.list[at].kind));
+    let has = |is_kind: fn(TokenKind) -> bool| inside().any(|at| is_kind(tokens.list[at].kind));
     let is_signature = close < limit
-        && tokens.kind(close) == Some(Kind::Sign(')'))
-        && has(|kind| matches!(kind, Kind::Ref(_)))
-        && has(|kind| matches!(kind, Kind::Person(_)));
-    is_signature.then(|| close + 1 + usize::from(close + 1 < limit && tokens.kind(close + 1) == Some(Kind::Sigs)))
+        && tokens.kind(close) == Some(TokenKind::Sign(')'))
+        && has(|kind| matches!(kind, TokenKind::Ref(_)))
+        && has(|kind| matches!(kind, TokenKind::Person(_)));
+    is_signature.then(|| close + 1 + usize::from(close + 1 < limit && tokens.kind(close + 1) == Some(TokenKind::Sigs)))
 }

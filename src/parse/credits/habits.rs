@@ -27,8 +27,9 @@ pub enum NameHabit {
     AnyName,
 }
 
+/// What a file's blocks show of its habits.
 #[derive(Default)]
-struct Tally<'a> {
+struct Evidence<'a> {
     /// Votes and URL by repository.
     repos: FxHashMap<&'a str, (usize, &'a str)>,
     last: Option<(&'a str, &'a str)>,
@@ -39,12 +40,12 @@ struct Tally<'a> {
 
 impl Habits {
     pub fn of(blocks: &[Block]) -> Self {
-        let mut tally = Tally::default();
-        blocks.iter().for_each(|block| tally.add(block));
-        let own = tally.repos.into_iter().max_by_key(|&(name, (votes, _))| (votes, name));
-        let percent = |count: usize| count * 100 / tally.items.max(1);
-        let is_nearly_all_signed = tally.signed_anyhow >= 5 && percent(tally.signed_anyhow) >= 50;
-        let closing_names = match (tally.signed_in_full, percent(tally.signed_in_full)) {
+        let mut evidence = Evidence::default();
+        blocks.iter().for_each(|block| evidence.add(block));
+        let own = evidence.repos.into_iter().max_by_key(|&(name, (votes, _))| (votes, name));
+        let percent = |count: usize| count * 100 / evidence.items.max(1);
+        let is_nearly_all_signed = evidence.signed_anyhow >= 5 && percent(evidence.signed_anyhow) >= 50;
+        let closing_names = match (evidence.signed_in_full, percent(evidence.signed_in_full)) {
             _ if is_nearly_all_signed => NameHabit::AnyName,
             (5.., 25..) => NameHabit::AnyName,
             (3.., 4..) | (_, 30..) => NameHabit::FullNames,
@@ -82,7 +83,7 @@ impl Habits {
     }
 }
 
-impl<'a> Tally<'a> {
+impl<'a> Evidence<'a> {
     fn add(&mut self, block: &'a Block) {
         if block.is_item() {
             self.items += usize::from(!block.children.iter().any(Block::is_item));

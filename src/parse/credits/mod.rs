@@ -1,9 +1,13 @@
-//! Reads what an entry's text says about itself: who made it, its references and its SIGs.
+//! Reads who made an entry, what it refers to and which SIGs own it.
+//!
+//! A *credit* is the run of references and people that starts or ends a block, such as `#12:` or `by @a in #12`.
+//! It is taken out of the text. A *signature* is a credit in brackets with both: `(#12, @a)`. A *cue* is a phrase
+//! that announces a name, such as "thanks to" or "reported by".
 
 mod advisories;
 mod bounds;
-mod credit;
 mod habits;
+mod passage;
 mod people;
 mod refs;
 mod spelling;
@@ -12,58 +16,58 @@ mod tokens;
 use rustc_hash::FxHashSet;
 
 pub use self::advisories::advisories_in;
-pub use self::credit::{Scan, scan};
 pub use self::habits::Habits;
+pub use self::passage::{Passage, read_passage};
 pub use self::people::{is_any_name, is_full_name};
-use self::refs::Standing;
+use self::refs::Place;
 pub use self::refs::is_hash;
 use super::outline::Rich;
 use crate::model::{Entry, Ref, RefKind};
 
 /// One block of an entry.
-pub struct Leaf<'a> {
-    pub scan: &'a Scan,
+pub struct Part<'a> {
+    pub passage: &'a Passage,
     /// How deep the sub-bullet is that this block starts; 0 if it starts none.
     pub bullet_depth: usize,
 }
 
 /// Joins the blocks of one entry into its text, authors, SIGs and references.
-pub fn entry(leaves: &[Leaf], habits: &Habits) -> Entry {
-    let scans = || leaves.iter().map(|leaf| leaf.scan);
-    let mut authors: Vec<String> = scans().flat_map(|scan| &scan.credited).cloned().collect();
-    if authors.is_empty() && scans().all(|scan| scan.ticket.is_none()) {
-        authors = scans().flat_map(|scan| &scan.mentioned).cloned().collect();
+pub fn entry(parts: &[Part], habits: &Habits) -> Entry {
+    let passages = || parts.iter().map(|part| part.passage);
+    let mut authors: Vec<String> = passages().flat_map(|passage| &passage.credited).cloned().collect();
+    if authors.is_empty() && passages().all(|passage| passage.ticket.is_none()) {
+        authors = passages().flat_map(|passage| &passage.implied).cloned().collect();
     }
     keep_first(&mut authors, |name| name.to_ascii_lowercase());
-    let mut sigs: Vec<String> = scans().flat_map(|scan| &scan.sigs).cloned().collect();
+    let mut sigs: Vec<String> = passages().flat_map(|passage| &passage.sigs).cloned().collect();
     keep_first(&mut sigs, String::clone);
 
-    let text = text_of(leaves);
-    let found = || scans().flat_map(|scan| &scan.refs);
+    let text = text_of(parts);
+    let found = || passages().flat_map(|passage| &passage.refs);
     // Only the references that stand in the most telling place name the entry.
-    let own = found().map(|found| found.standing).max().filter(|&best| best > Standing::Mentioned);
-    let mut refs: Vec<Ref> = found().map(|found| found.resolve(habits, Some(found.standing) == own)).collect();
+    let own = found().map(|found| found.place).max().filter(|&best| best > Place::Mentioned);
+    let mut refs: Vec<Ref> = found().map(|found| found.resolve(habits, Some(found.place) == own)).collect();
     refs.extend(advisories_in(&text));
     refs.sort_by_key(|found| !found.is_own);
     keep_first(&mut refs, |found| (found.kind == RefKind::Commit, found.repo.clone(), found.key.clone()));
-    let ticket = scans().next().and_then(|first| first.ticket.clone());
+    let ticket = passages().next().and_then(|first| first.ticket.clone());
     Entry { text, authors, sigs, refs, ticket, ..Entry::default() }
 }
 
-fn text_of(leaves: &[Leaf]) -> String {
+fn text_of(parts: &[Part]) -> String {
     let mut text = String::new();
-    for leaf in leaves.iter().filter(|leaf| !leaf.scan.prose.is_empty()) {
+    for part in parts.iter().filter(|part| !part.passage.prose.is_empty()) {
         if !text.is_empty() {
             text.push('\n');
-            if leaf.bullet_depth > 0 {
-                text.extend(std::iter::repeat_n("  ", leaf.bullet_depth - 1).chain(["- "]));
+            if part.bullet_depth > 0 {
+                text.extend(std::iter::repeat_n("  ", part.bullet_depth - 1).chain(["- "]));
             }
         }
-        text.push_str(&leaf.scan.prose);
+        text.push_str(&part.passage.prose);
     }
     // An entry such as "Fixes #12" is all credit, and still has to say something.
     if text.is_empty() {
-        text = leaves.iter().find_map(|leaf| leaf.scan.whole_text.clone()).unwrap_or_default();
+        text = parts.iter().find_map(|part| part.passage.whole_text.clone()).unwrap_or_default();
     }
     text
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::refs::{is_hash, is_ticket};
-use super::tokens::{Kind, Naming, Token, Tokens};
+use super::tokens::{NamedBy, Token, TokenKind, Tokens};
 use crate::names::is_bot;
 use crate::parse::text::{WordSet, collapsed, is_one_of};
 use crate::parse::vocabulary::{NAME_PARTICLES, NOT_NAMES, THANKS_CUES, WEAK_WORK_WORDS, WORK_WORDS};
@@ -15,7 +15,7 @@ const MAX_NAME_LIST: usize = 200;
 static THANKS: WordSet = WordSet::new(&[THANKS_CUES]);
 
 /// Turns the names after "thanks to", "patch by" and the like into people.
-pub fn mark_thanked(tokens: &mut Tokens) {
+pub fn mark_cued_names(tokens: &mut Tokens) {
     let mut names: Vec<Range<usize>> = Vec::new();
     let mut index = 0;
     while index < tokens.list.len() {
@@ -46,19 +46,19 @@ fn cue_at(tokens: &Tokens, index: usize) -> Option<(usize, bool)> {
 
     let opens = |at: usize| {
         at == 0
-            || matches!(tokens.kind(at - 1), Some(Kind::Sign(_) | Kind::Ref(_)))
+            || matches!(tokens.kind(at - 1), Some(TokenKind::Sign(_) | TokenKind::Ref(_)))
             || tokens.word(at).starts_with(char::is_uppercase)
     };
     if word.len() <= 4 && is_one_of(word, &["by", "from", "with"]) {
         let previous = index.checked_sub(1)?;
         let work = tokens.word(previous);
         let is_credit = match tokens.kind(previous)? {
-            Kind::Word if word == "with" => work == "collaboration",
-            Kind::Word => {
+            TokenKind::Word if word == "with" => work == "collaboration",
+            TokenKind::Word => {
                 is_one_of(work, WORK_WORDS)
                     || (word == "by" && previous > 0 && opens(previous) && is_one_of(work, WEAK_WORK_WORDS))
             }
-            Kind::Ref(_) | Kind::Sign('(' | '[' | '（') => word == "by",
+            TokenKind::Ref(_) | TokenKind::Sign('(' | '[' | '（') => word == "by",
             _ => false,
         };
         return is_credit.then(|| (index + 1, is_one_of(work, WORK_WORDS) && opens(previous) && previous > 0));
@@ -67,19 +67,19 @@ fn cue_at(tokens: &Tokens, index: usize) -> Option<(usize, bool)> {
         return None;
     }
     let is_filler = |at: &usize| {
-        matches!(tokens.kind(*at), Some(Kind::Sign(',' | ':')))
+        matches!(tokens.kind(*at), Some(TokenKind::Sign(',' | ':')))
             || is_one_of(tokens.word(*at), &["to", "you", "of", "an", "also", "go", "goes"])
     };
     Some((index + 1 + (index + 1..index + 4).take_while(is_filler).count(), opens(index)))
 }
 
 fn is_joint(tokens: &Tokens, index: usize) -> bool {
-    matches!(tokens.kind(index), Some(Kind::Sign(',' | '&' | '/' | '、'))) || tokens.word(index) == "and"
+    matches!(tokens.kind(index), Some(TokenKind::Sign(',' | '&' | '/' | '、'))) || tokens.word(index) == "and"
 }
 
 /// The tokens of the name that starts here. One word alone is a name only after a cue that stands out.
 fn name_at(tokens: &Tokens, start: usize, cue_stands_out: bool) -> Option<Range<usize>> {
-    if matches!(tokens.kind(start)?, Kind::Person(_)) {
+    if matches!(tokens.kind(start)?, TokenKind::Person(_)) {
         return Some(start..start + 1);
     }
     let (mut end, mut next, mut count) = (start, start, 0);
@@ -87,7 +87,7 @@ fn name_at(tokens: &Tokens, start: usize, cue_stands_out: bool) -> Option<Range<
         let word = tokens.word(next);
         if is_name_word(word) {
             let is_initial = word.chars().count() == 1
-                && tokens.kind(next + 1) == Some(Kind::Sign('.'))
+                && tokens.kind(next + 1) == Some(TokenKind::Sign('.'))
                 && (is_name_word(tokens.word(next + 2)) || NAME_PARTICLES.contains(&tokens.word(next + 2)));
             (end, count) = (next + 1, count + 1);
             next = end + usize::from(is_initial);
@@ -101,7 +101,7 @@ fn name_at(tokens: &Tokens, start: usize, cue_stands_out: bool) -> Option<Range<
         return Some(start..end);
     }
     let word = tokens.word(start);
-    let is_last = tokens.kind(start + 1) != Some(Kind::Word) || ["for", "and"].contains(&tokens.word(start + 1));
+    let is_last = tokens.kind(start + 1) != Some(TokenKind::Word) || ["for", "and"].contains(&tokens.word(start + 1));
     let is_acronym = word.is_ascii() && !word.contains(char::is_lowercase);
     let is_name = cue_stands_out
         && is_last
@@ -116,10 +116,11 @@ fn name_at(tokens: &Tokens, start: usize, cue_stands_out: bool) -> Option<Range<
 
 /// How many tokens `(Other Name)`, `(@handle)` or `<mail>` takes after a name.
 fn alias_length(tokens: &Tokens, start: usize) -> usize {
-    let is_open = matches!(tokens.kind(start), Some(Kind::Sign('(' | '<')));
-    let inner =
-        (start + 1..start + 6).take_while(|&at| matches!(tokens.kind(at), Some(Kind::Word | Kind::Person(_)))).count();
-    if is_open && inner > 0 && matches!(tokens.kind(start + 1 + inner), Some(Kind::Sign(')' | '>'))) {
+    let is_open = matches!(tokens.kind(start), Some(TokenKind::Sign('(' | '<')));
+    let inner = (start + 1..start + 6)
+        .take_while(|&at| matches!(tokens.kind(at), Some(TokenKind::Word | TokenKind::Person(_))))
+        .count();
+    if is_open && inner > 0 && matches!(tokens.kind(start + 1 + inner), Some(TokenKind::Sign(')' | '>'))) {
         inner + 2
     } else {
         0
@@ -134,17 +135,17 @@ fn merge_into_people(tokens: &mut Tokens, names: &[Range<usize>]) {
         copied = name.end;
         // "Jo Doe (@jdoe)" is one person, known by the handle.
         let handle_at = [name.start, name.end, name.end + 1].into_iter().find(|&at| {
-            matches!(old.get(at).map(|token| token.kind), Some(Kind::Person(_)))
-                && (at <= name.end || old[name.end].kind == Kind::Sign('('))
+            matches!(old.get(at).map(|token| token.kind), Some(TokenKind::Person(_)))
+                && (at <= name.end || old[name.end].kind == TokenKind::Sign('('))
         });
         match handle_at.map(|at| old[at].kind) {
-            Some(Kind::Person(person)) => {
-                tokens.people[person].naming = Naming::Thanked;
+            Some(TokenKind::Person(person)) => {
+                tokens.people[person].named_by = NamedBy::Cue;
                 tokens.list.extend_from_slice(&old[name.clone()]);
             }
             _ => {
                 let range = old[name.start].range.start..old[name.end - 1].range.end;
-                let kind = tokens.person(&collapsed(&tokens.text[range.clone()]), Naming::Thanked);
+                let kind = tokens.person(&collapsed(&tokens.text[range.clone()]), NamedBy::Cue);
                 tokens.list.push(Token { kind, range });
             }
         }

@@ -7,7 +7,7 @@ use crate::parse::vocabulary::NOT_TRACKERS;
 
 /// Where a reference stands, the most telling place last.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Standing {
+pub enum Place {
     Mentioned,
     /// In brackets within the text, or behind linked words.
     Aside,
@@ -17,19 +17,20 @@ pub enum Standing {
     Signature,
 }
 
+/// A reference as one block writes it. The whole entry decides whether it is the entry's own.
 #[derive(Debug, Clone)]
-pub struct Found {
+pub struct Citation {
     /// None for `#12`, which may be a pull request or an issue.
     pub kind: Option<RefKind>,
     pub repo: Option<String>,
     pub key: String,
     pub url: Option<String>,
-    pub standing: Standing,
+    pub place: Place,
 }
 
-impl Found {
+impl Citation {
     pub fn new(kind: Option<RefKind>, repo: Option<&str>, key: &str) -> Self {
-        Self { kind, repo: repo.map(str::to_owned), key: key.to_owned(), url: None, standing: Standing::Mentioned }
+        Self { kind, repo: repo.map(str::to_owned), key: key.to_owned(), url: None, place: Place::Mentioned }
     }
 
     pub fn is_ticket(&self) -> bool {
@@ -84,13 +85,13 @@ pub fn locate(url: &str) -> Option<Location<'_>> {
     None
 }
 
-pub fn from_url(url: &str) -> Option<Found> {
+pub fn from_url(url: &str) -> Option<Citation> {
     let location = locate(url).filter(|location| location.kind.is_some());
     let found = match location {
-        Some(location) => Found::new(location.kind, Some(location.repo), location.key),
-        None => Found::new(Some(RefKind::Issue), None, url.rsplit('/').next().filter(|last| is_ticket(last))?),
+        Some(location) => Citation::new(location.kind, Some(location.repo), location.key),
+        None => Citation::new(Some(RefKind::Issue), None, url.rsplit('/').next().filter(|last| is_ticket(last))?),
     };
-    Some(Found { url: Some(url.to_owned()), ..found })
+    Some(Citation { url: Some(url.to_owned()), ..found })
 }
 
 /// The login in `https://github.com/login`.

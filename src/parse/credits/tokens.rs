@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::refs::{self, Found, Standing};
+use super::refs::{self, Citation, Place};
 use super::spelling::{
     handle_length, is_github_id, number_at, plain_word_length, sig_list_length, word_length, worded_number,
 };
@@ -14,7 +14,7 @@ use crate::parse::vocabulary::NOT_HANDLES;
 const MAX_HANDLE: usize = 39;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum TokenKind {
     Word,
     Code,
     Sign(char),
@@ -28,12 +28,12 @@ pub enum Kind {
 
 #[derive(Debug, Clone)]
 pub struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub range: Range<usize>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Naming {
+pub enum NamedBy {
     /// `@a`, which may also be an annotation.
     Handle,
     /// `@a` as a link or a role.
@@ -41,19 +41,19 @@ pub enum Naming {
     /// A link to a profile, which may also be an organization's.
     Profile,
     /// A name after "thanks to" or the like.
-    Thanked,
+    Cue,
 }
 
 pub struct Person {
     pub name: String,
-    pub naming: Naming,
+    pub named_by: NamedBy,
 }
 
 pub struct Tokens<'a> {
     pub text: &'a str,
     pub list: Vec<Token>,
     /// Also holds references that have no token, because they stand behind linked prose.
-    pub refs: Vec<Found>,
+    pub refs: Vec<Citation>,
     pub people: Vec<Person>,
 }
 
@@ -71,7 +71,7 @@ impl<'a> Tokens<'a> {
             while let Some(span) = code.next_if(|span| span.start < end) {
                 tokens.read_prose(at..span.start.max(at));
                 if span.end > at {
-                    tokens.push(Kind::Code, span.start.max(at)..span.end);
+                    tokens.push(TokenKind::Code, span.start.max(at)..span.end);
                     at = span.end;
                 }
             }
@@ -85,7 +85,7 @@ impl<'a> Tokens<'a> {
         tokens
     }
 
-    pub fn kind(&self, index: usize) -> Option<Kind> {
+    pub fn kind(&self, index: usize) -> Option<TokenKind> {
         self.list.get(index).map(|token| token.kind)
     }
 
@@ -93,28 +93,28 @@ impl<'a> Tokens<'a> {
     pub fn word(&self, index: usize) -> &'a str {
         self.list
             .get(index)
-            .filter(|token| token.kind == Kind::Word)
+            .filter(|token| token.kind == TokenKind::Word)
             .map_or("", |token| &self.text[token.range.clone()])
     }
 
-    pub fn person(&mut self, name: &str, naming: Naming) -> Kind {
-        self.people.push(Person { name: name.to_owned(), naming });
-        Kind::Person(self.people.len() - 1)
+    pub fn person(&mut self, name: &str, named_by: NamedBy) -> TokenKind {
+        self.people.push(Person { name: name.to_owned(), named_by });
+        TokenKind::Person(self.people.len() - 1)
     }
 
-    fn reference(&mut self, found: Found) -> Kind {
+    fn reference(&mut self, found: Citation) -> TokenKind {
         self.refs.push(found);
-        Kind::Ref(self.refs.len() - 1)
+        TokenKind::Ref(self.refs.len() - 1)
     }
 
-    fn push(&mut self, kind: Kind, range: Range<usize>) {
+    fn push(&mut self, kind: TokenKind, range: Range<usize>) {
         self.list.push(Token { kind, range });
     }
 
     fn read_link(&mut self, link: &Link, has_code: bool) {
         let label = self.text[link.range.clone()].trim();
         let kind = match &link.target {
-            Target::User => Some(self.person(label.trim_start_matches('@'), Naming::LinkedHandle)),
+            Target::User => Some(self.person(label.trim_start_matches('@'), NamedBy::LinkedHandle)),
             Target::Url(url) => self.linked_person(label, url).or_else(|| self.linked_ref(label, url)),
             role => {
                 let first = self.refs.len();
@@ -128,22 +128,22 @@ impl<'a> Tokens<'a> {
         }
         self.refs.extend(link.url().and_then(refs::from_url).map(|found| {
             let names_a_change = found.kind != Some(RefKind::Issue);
-            Found { standing: if names_a_change { Standing::Aside } else { Standing::Mentioned }, ..found }
+            Citation { place: if names_a_change { Place::Aside } else { Place::Mentioned }, ..found }
         }));
-        if has_code { self.push(Kind::Code, link.range.clone()) } else { self.read_prose(link.range.clone()) }
+        if has_code { self.push(TokenKind::Code, link.range.clone()) } else { self.read_prose(link.range.clone()) }
     }
 
-    fn linked_person(&mut self, label: &str, url: &str) -> Option<Kind> {
+    fn linked_person(&mut self, label: &str, url: &str) -> Option<TokenKind> {
         match label.strip_prefix('@') {
             Some(handle) => (handle_length(handle) == handle.trim_end_matches('-').len() && !handle.is_empty())
-                .then(|| self.person(handle, Naming::LinkedHandle)),
+                .then(|| self.person(handle, NamedBy::LinkedHandle)),
             None if label.starts_with('#') || label.starts_with("http") || label.split(' ').count() > 4 => None,
-            None => refs::profile(url).map(|_| self.person(label, Naming::Profile)),
+            None => refs::profile(url).map(|_| self.person(label, NamedBy::Profile)),
         }
     }
 
     /// A link whose label is an id. Where the two disagree, the URL is right: labels are typed by hand.
-    fn linked_ref(&mut self, label: &str, url: &str) -> Option<Kind> {
+    fn linked_ref(&mut self, label: &str, url: &str) -> Option<TokenKind> {
         let id =
             label.trim_matches(['(', ')', '[', ']']).rsplit(' ').next().filter(|_| label.split(' ').count() <= 3)?;
         let number = id.rsplit(['#', '!', '-']).next().filter(|number| {
@@ -156,7 +156,7 @@ impl<'a> Tokens<'a> {
             || is_one_of(label, &["pr", "commit", "issue", "mr"]);
         let found = match refs::from_url(url).filter(|_| is_id) {
             Some(found) if refs::is_ticket(id) && !is_github_id(id) && found.key != id => {
-                Found { url: found.url, ..Found::new(Some(RefKind::Issue), None, id) }
+                Citation { url: found.url, ..Citation::new(Some(RefKind::Issue), None, id) }
             }
             Some(found) => found,
             None => {
@@ -165,13 +165,16 @@ impl<'a> Tokens<'a> {
                     .or(Some(id).filter(|id| refs::is_ticket(id)))?;
                 let kind =
                     (!url.contains("/pr") && !url.contains("/pull") && !url.is_empty()).then_some(RefKind::Issue);
-                Found { url: Some(url.to_owned()).filter(|url| url.contains("://")), ..Found::new(kind, None, key) }
+                Citation {
+                    url: Some(url.to_owned()).filter(|url| url.contains("://")),
+                    ..Citation::new(kind, None, key)
+                }
             }
         };
         if let Some(other) =
             number.filter(|number| is_number(&found.key) && !found.key.starts_with(number) && id.contains('#'))
         {
-            self.refs.push(Found::new(None, found.repo.as_deref(), other));
+            self.refs.push(Citation::new(None, found.repo.as_deref(), other));
         }
         Some(self.reference(found))
     }
@@ -185,7 +188,7 @@ impl<'a> Tokens<'a> {
             }
             let rest = &self.text[at..range.end];
             let (kind, length) = match plain_word_length(rest) {
-                Some(length) => (Kind::Word, length),
+                Some(length) => (TokenKind::Word, length),
                 None => self.read_token(rest, &self.text[..at]),
             };
             self.push(kind, at..at + length);
@@ -193,9 +196,9 @@ impl<'a> Tokens<'a> {
         }
     }
 
-    fn read_token(&mut self, rest: &str, before: &str) -> (Kind, usize) {
+    fn read_token(&mut self, rest: &str, before: &str) -> (TokenKind, usize) {
         let first = rest.chars().next().unwrap_or(' ');
-        let sign = (Kind::Sign(first), first.len_utf8());
+        let sign = (TokenKind::Sign(first), first.len_utf8());
         match first {
             '@' if !before.ends_with(|c: char| c.is_ascii_alphanumeric() || "@/\\'\"".contains(c)) => {
                 self.read_handle(&rest[1..]).unwrap_or(sign)
@@ -203,28 +206,30 @@ impl<'a> Tokens<'a> {
             '#' | '!' if !before.ends_with(|c: char| c == '&' || (first == '!' && c.is_alphanumeric())) => {
                 match number_at(&rest[1..]) {
                     Some(number) => (
-                        self.reference(Found::new((first == '!').then_some(RefKind::Pr), None, number)),
+                        self.reference(Citation::new((first == '!').then_some(RefKind::Pr), None, number)),
                         1 + number.len(),
                     ),
                     None => sign,
                 }
             }
-            '[' => sig_list_length(rest).map_or(sign, |length| (Kind::Sigs, length)),
-            'C' if rest.starts_with("Courtesy of SIG ") => (Kind::Sigs, rest.find(['\n', '(']).unwrap_or(rest.len())),
+            '[' => sig_list_length(rest).map_or(sign, |length| (TokenKind::Sigs, length)),
+            'C' if rest.starts_with("Courtesy of SIG ") => {
+                (TokenKind::Sigs, rest.find(['\n', '(']).unwrap_or(rest.len()))
+            }
             'h' if rest.starts_with("https://") || rest.starts_with("http://") => {
                 let url = rest
                     .split(|c: char| !c.is_ascii_graphic() || "<>\"()[]".contains(c))
                     .next()
                     .unwrap_or(rest)
                     .trim_end_matches(['.', ',', ';', ':', '!']);
-                (refs::from_url(url).map_or(Kind::Word, |found| self.reference(found)), url.len())
+                (refs::from_url(url).map_or(TokenKind::Word, |found| self.reference(found)), url.len())
             }
             _ if first.is_alphanumeric() => self.read_word(rest),
             _ => sign,
         }
     }
 
-    fn read_handle(&mut self, rest: &str) -> Option<(Kind, usize)> {
+    fn read_handle(&mut self, rest: &str) -> Option<(TokenKind, usize)> {
         let (handle, after) = rest.split_at(handle_length(rest));
         // `@scope/package`, `@tf.function`, `@file:JvmName` and `@Suppress(…)` are code.
         let is_code = match after.as_bytes() {
@@ -237,33 +242,33 @@ impl<'a> Tokens<'a> {
             && !is_code
             && !is_number(handle)
             && !is_one_of(handle, NOT_HANDLES);
-        is_person.then(|| (self.person(handle, Naming::Handle), 1 + handle.len()))
+        is_person.then(|| (self.person(handle, NamedBy::Handle), 1 + handle.len()))
     }
 
-    fn read_word(&mut self, rest: &str) -> (Kind, usize) {
+    fn read_word(&mut self, rest: &str) -> (TokenKind, usize) {
         let word = &rest[..word_length(rest)];
         if let Some(number) = rest[word.len()..].strip_prefix('#').and_then(number_at).filter(|_| word.is_ascii()) {
             let found = match word.to_ascii_lowercase().as_str() {
-                "gh" | "github" => Found::new(None, None, number),
-                "pr" | "pull" | "mr" => Found::new(Some(RefKind::Pr), None, number),
+                "gh" | "github" => Citation::new(None, None, number),
+                "pr" | "pull" | "mr" => Citation::new(Some(RefKind::Pr), None, number),
                 "issue" | "bug" | "closes" | "fixes" | "fix" | "fixed" => {
-                    Found::new(Some(RefKind::Issue), None, number)
+                    Citation::new(Some(RefKind::Issue), None, number)
                 }
-                "pkcs" => return (Kind::Word, word.len() + 1 + number.len()),
-                _ => Found::new((!word.contains('/')).then_some(RefKind::Issue), Some(word), number),
+                "pkcs" => return (TokenKind::Word, word.len() + 1 + number.len()),
+                _ => Citation::new((!word.contains('/')).then_some(RefKind::Issue), Some(word), number),
             };
             return (self.reference(found), word.len() + 1 + number.len());
         }
         if let Some((kind, number, length)) = worded_number(word, &rest[word.len()..]) {
-            return (self.reference(Found::new(Some(kind), None, number)), length);
+            return (self.reference(Citation::new(Some(kind), None, number)), length);
         }
         let kind = match word.as_bytes()[word.len() - 1] {
-            b'0'..=b'9' if is_github_id(word) => self.reference(Found::new(None, None, &word[3..])),
-            b'0'..=b'9' if refs::is_ticket(word) => self.reference(Found::new(Some(RefKind::Issue), None, word)),
+            b'0'..=b'9' if is_github_id(word) => self.reference(Citation::new(None, None, &word[3..])),
+            b'0'..=b'9' if refs::is_ticket(word) => self.reference(Citation::new(Some(RefKind::Issue), None, word)),
             _ if refs::is_hash(word) && !is_number(word) && word.contains(|c: char| c.is_ascii_digit()) => {
-                self.reference(Found::new(Some(RefKind::Commit), None, word))
+                self.reference(Citation::new(Some(RefKind::Commit), None, word))
             }
-            _ => Kind::Word,
+            _ => TokenKind::Word,
         };
         (kind, word.len())
     }

@@ -2,28 +2,30 @@
 
 use std::ops::Range;
 
-use super::bounds::{bracket_step, is_credit_word, is_in_a_sentence, leader_end, signature_end, trailer_start};
+use super::bounds::{
+    bracket_step, closing_credit_start, is_credit_word, is_in_a_sentence, opening_credit_end, signature_end,
+};
 use super::habits::{Habits, NameHabit};
 use super::people::{self, closing_names, is_any_name, is_full_name};
-use super::refs::{Found, Standing};
-use super::tokens::{Kind, Naming, Tokens};
+use super::refs::{Citation, Place};
+use super::tokens::{NamedBy, TokenKind, Tokens};
 use crate::model::RefKind;
 use crate::names::sig_name;
 use crate::parse::outline::{Block, BlockKind, Rich};
 use crate::parse::text::{collapsed, is_one_of, push_collapsed};
 use crate::parse::vocabulary::{CLOSING_WORDS, SEE_WORDS};
 
-/// One block, taken apart.
+/// One block, taken apart into its prose and its credits.
 #[derive(Debug, Default)]
-pub struct Scan {
+pub struct Passage {
     /// The text without its credits.
     pub prose: String,
     /// Kept only when nothing but credits stands in the block.
     pub whole_text: Option<String>,
-    pub refs: Vec<Found>,
+    pub refs: Vec<Citation>,
     pub credited: Vec<String>,
-    /// Authors only of an entry that credits nobody.
-    pub mentioned: Vec<String>,
+    /// People whom the prose only hints at, as in "a patch by @a fixes it". They count if nobody is credited.
+    pub implied: Vec<String>,
     pub sigs: Vec<String>,
     pub ticket: Option<String>,
     pub has_credit: bool,
@@ -31,53 +33,53 @@ pub struct Scan {
 }
 
 /// `follows_text` tells a name that signs an entry from an emphasized label above one.
-pub fn scan(block: &Block, follows_text: bool, habits: &Habits) -> Scan {
+pub fn read_passage(block: &Block, follows_text: bool, habits: &Habits) -> Passage {
     if block.kind == BlockKind::Verbatim {
-        return Scan { prose: block.rich.text.trim_matches('\n').trim_end().to_owned(), ..Scan::default() };
+        return Passage { prose: block.rich.text.trim_matches('\n').trim_end().to_owned(), ..Passage::default() };
     }
     if follows_text && let Some(credited) = emphasized_names(&block.rich) {
-        return Scan { credited, has_credit: true, whole_text: Some(collapsed(block.text())), ..Scan::default() };
+        return Passage { credited, has_credit: true, whole_text: Some(collapsed(block.text())), ..Passage::default() };
     }
     let mut tokens = Tokens::of(&block.rich);
-    let mut scan = Scan::default();
-    people::mark_thanked(&mut tokens);
-    let leader = 0..leader_end(&tokens);
-    scan.ticket = tokens.list[leader.clone()]
+    let mut passage = Passage::default();
+    people::mark_cued_names(&mut tokens);
+    let opening = 0..opening_credit_end(&tokens);
+    passage.ticket = tokens.list[opening.clone()]
         .iter()
         .find_map(|token| match token.kind {
-            Kind::Ref(found) => Some(&tokens.refs[found]),
+            TokenKind::Ref(found) => Some(&tokens.refs[found]),
             _ => None,
         })
         .filter(|first| first.is_ticket())
         .map(|first| first.key.clone());
-    if scan.ticket.is_some() {
+    if passage.ticket.is_some() {
         forget_annotations(&mut tokens);
     }
-    let end = take_closing_names(&tokens, tokens.list.len(), habits, &mut scan);
-    let trailer = trailer_start(&tokens, leader.end..end)..end;
-    let text_end = if end == tokens.list.len() && !trailer.is_empty() {
-        take_closing_names(&tokens, trailer.start, habits, &mut scan)
+    let end = take_closing_names(&tokens, tokens.list.len(), habits, &mut passage);
+    let closing = closing_credit_start(&tokens, opening.end..end)..end;
+    let text_end = if end == tokens.list.len() && !closing.is_empty() {
+        take_closing_names(&tokens, closing.start, habits, &mut passage)
     } else {
-        trailer.start
+        closing.start
     };
-    let text = leader.end..text_end.max(leader.end);
+    let text = opening.end..text_end.max(opening.end);
 
-    let mut credits = vec![leader];
-    credits.extend(read_text(&mut tokens, text.clone(), &mut scan));
-    scan.prose = prose(&tokens, text.clone(), &credits[1..]);
+    let mut credits = vec![opening];
+    credits.extend(read_text(&mut tokens, text.clone(), &mut passage));
+    passage.prose = prose(&tokens, text.clone(), &credits[1..]);
     credits.push(text.end..tokens.list.len());
-    credits.into_iter().for_each(|credit| read_credit(&mut tokens, credit, &mut scan));
-    scan.whole_text = scan.prose.is_empty().then(|| collapsed(block.text()));
-    scan.has_credit |= !scan.credited.is_empty();
+    credits.into_iter().for_each(|credit| read_credit(&mut tokens, credit, &mut passage));
+    passage.whole_text = passage.prose.is_empty().then(|| collapsed(block.text()));
+    passage.has_credit |= !passage.credited.is_empty();
     // Out of a credit, seven hex digits or `ARM-64` are as likely to be something else.
-    let is_certain = |found: &Found| {
+    let is_certain = |found: &Citation| {
         found.url.is_some()
-            || found.standing > Standing::Mentioned
+            || found.place > Place::Mentioned
             || !(found.kind == Some(RefKind::Commit)
                 || found.is_ticket() && found.key.rsplit('-').next().is_some_and(|number| number.len() < 3))
     };
-    scan.refs = tokens.refs.into_iter().filter(is_certain).collect();
-    scan
+    passage.refs = tokens.refs.into_iter().filter(is_certain).collect();
+    passage
 }
 
 /// A paragraph such as `*Jo Doe*, *Al Roe*`, which is how Rails signs an entry.
@@ -100,35 +102,35 @@ fn emphasized_names(rich: &Rich) -> Option<Vec<String>> {
 /// The titles of tracker issues speak of `@JvmStatic` far more often than of people.
 fn forget_annotations(tokens: &mut Tokens) {
     for token in &mut tokens.list {
-        if matches!(token.kind, Kind::Person(person) if tokens.people[person].naming == Naming::Handle && tokens.people[person].name.starts_with(char::is_uppercase))
+        if matches!(token.kind, TokenKind::Person(person) if tokens.people[person].named_by == NamedBy::Handle && tokens.people[person].name.starts_with(char::is_uppercase))
         {
-            token.kind = Kind::Code;
+            token.kind = TokenKind::Code;
         }
     }
 }
 
 /// Takes `(Jo Doe)` from before token `end` in a file that signs entries so, and `(Jo Doe, #12)` in any. Gives the new end.
-fn take_closing_names(tokens: &Tokens, end: usize, habits: &Habits, scan: &mut Scan) -> usize {
+fn take_closing_names(tokens: &Tokens, end: usize, habits: &Habits, passage: &mut Passage) -> usize {
     let text = &tokens.text[..tokens.list.get(end).map_or(tokens.text.len(), |token| token.range.start)];
     let Some((start, names)) = closing_names(text) else { return end };
     let first = tokens.list.partition_point(|token| token.range.start < start);
-    let has = |is_kind: fn(Kind) -> bool| tokens.list[first..end].iter().any(|token| is_kind(token.kind));
+    let has = |is_kind: fn(TokenKind) -> bool| tokens.list[first..end].iter().any(|token| is_kind(token.kind));
     let is_name = match habits.closing_names {
-        NameHabit::None if !has(|kind| matches!(kind, Kind::Ref(_))) => return end,
+        NameHabit::None if !has(|kind| matches!(kind, TokenKind::Ref(_))) => return end,
         NameHabit::None | NameHabit::FullNames => is_full_name,
         NameHabit::AnyName => is_any_name,
     };
-    if has(|kind| matches!(kind, Kind::Code | Kind::Person(_)))
+    if has(|kind| matches!(kind, TokenKind::Code | TokenKind::Person(_)))
         || !names.iter().all(|name| is_name(name) && !is_credit_word(name))
     {
         return end;
     }
-    scan.credited.extend(names);
+    passage.credited.extend(names);
     first
 }
 
 /// Reads the people and references within the text. Gives the signatures that stand in it.
-fn read_text(tokens: &mut Tokens, text: Range<usize>, scan: &mut Scan) -> Vec<Range<usize>> {
+fn read_text(tokens: &mut Tokens, text: Range<usize>, passage: &mut Passage) -> Vec<Range<usize>> {
     let mut signatures = Vec::new();
     let (mut index, mut depth) = (text.start, 0);
     while index < text.end {
@@ -141,27 +143,28 @@ fn read_text(tokens: &mut Tokens, text: Range<usize>, scan: &mut Scan) -> Vec<Ra
         let follows = |word: &str| previous.is_some_and(|previous| tokens.word(previous) == word);
         depth = (depth + bracket_step(tokens.list[index].kind)).max(0);
         match tokens.list[index].kind {
-            Kind::Ref(found)
+            TokenKind::Ref(found)
                 if depth > 0
                     && tokens.refs[found].kind != Some(RefKind::Commit)
                     && !is_in_a_sentence(tokens, previous) =>
             {
-                let follows_a_word = previous
-                    .is_some_and(|previous| tokens.list[previous].kind == Kind::Word && tokens.word(previous) != "PR");
+                let follows_a_word = previous.is_some_and(|previous| {
+                    tokens.list[previous].kind == TokenKind::Word && tokens.word(previous) != "PR"
+                });
                 let found = &mut tokens.refs[found];
-                found.standing = Standing::Aside;
+                found.place = Place::Aside;
                 found.kind = found.kind.or(follows_a_word.then_some(RefKind::Issue));
             }
-            Kind::Person(person) => {
+            TokenKind::Person(person) => {
                 let person = &tokens.people[person];
-                let opens_brackets =
-                    depth > 0 && previous.is_some_and(|previous| matches!(tokens.list[previous].kind, Kind::Sign(_)));
-                match person.naming {
-                    Naming::Thanked => scan.credited.push(person.name.clone()),
-                    Naming::LinkedHandle => scan.mentioned.push(person.name.clone()),
-                    Naming::Handle | Naming::Profile if follows("by") => scan.mentioned.push(person.name.clone()),
-                    Naming::Handle if opens_brackets => scan.mentioned.push(person.name.clone()),
-                    Naming::Handle | Naming::Profile => {}
+                let opens_brackets = depth > 0
+                    && previous.is_some_and(|previous| matches!(tokens.list[previous].kind, TokenKind::Sign(_)));
+                match person.named_by {
+                    NamedBy::Cue => passage.credited.push(person.name.clone()),
+                    NamedBy::LinkedHandle => passage.implied.push(person.name.clone()),
+                    NamedBy::Handle | NamedBy::Profile if follows("by") => passage.implied.push(person.name.clone()),
+                    NamedBy::Handle if opens_brackets => passage.implied.push(person.name.clone()),
+                    NamedBy::Handle | NamedBy::Profile => {}
                 }
             }
             _ => {}
@@ -171,33 +174,33 @@ fn read_text(tokens: &mut Tokens, text: Range<usize>, scan: &mut Scan) -> Vec<Ra
     signatures
 }
 
-fn read_credit(tokens: &mut Tokens, credit: Range<usize>, scan: &mut Scan) {
+fn read_credit(tokens: &mut Tokens, credit: Range<usize>, passage: &mut Passage) {
     let has_commit = tokens.list[credit.clone()]
         .iter()
-        .any(|token| matches!(token.kind, Kind::Ref(found) if tokens.refs[found].kind == Some(RefKind::Commit)));
+        .any(|token| matches!(token.kind, TokenKind::Ref(found) if tokens.refs[found].kind == Some(RefKind::Commit)));
     // What the latest word says of the references after it.
     let (mut is_closed, mut is_seen, mut is_pull) = (false, false, false);
     let mut signature = 0..0;
     for index in credit.clone() {
         if let Some(end) = signature_end(tokens, index, credit.end) {
             signature = index..end;
-            scan.has_signature |=
-                !(index..end).any(|at| tokens.word(at) == "by") || tokens.kind(end - 1) == Some(Kind::Sigs);
+            passage.has_signature |=
+                !(index..end).any(|at| tokens.word(at) == "by") || tokens.kind(end - 1) == Some(TokenKind::Sigs);
         }
         let word = tokens.word(index);
         match tokens.list[index].kind {
-            Kind::Word if word != "and" => {
+            TokenKind::Word if word != "and" => {
                 is_seen = is_one_of(word, SEE_WORDS) || (is_seen && !is_one_of(word, &["by", "in"]));
                 (is_closed, is_pull) =
                     (is_one_of(word, CLOSING_WORDS), is_one_of(word, &["pr", "prs", "pull", "request", "mr"]));
             }
-            Kind::Sign('(' | ')' | ';' | '.') => (is_closed, is_seen, is_pull) = (false, false, false),
-            Kind::Person(person) => scan.credited.push(tokens.people[person].name.clone()),
-            Kind::Sigs => scan.sigs.extend(sigs_in(&tokens.text[tokens.list[index].range.clone()])),
-            Kind::Ref(found) if !is_seen => {
-                let follows_a_bracket = index > 0 && tokens.kind(index - 1) == Some(Kind::Sign('('));
+            TokenKind::Sign('(' | ')' | ';' | '.') => (is_closed, is_seen, is_pull) = (false, false, false),
+            TokenKind::Person(person) => passage.credited.push(tokens.people[person].name.clone()),
+            TokenKind::Sigs => passage.sigs.extend(sigs_in(&tokens.text[tokens.list[index].range.clone()])),
+            TokenKind::Ref(found) if !is_seen => {
+                let follows_a_bracket = index > 0 && tokens.kind(index - 1) == Some(TokenKind::Sign('('));
                 let found = &mut tokens.refs[found];
-                found.standing = if signature.contains(&index) { Standing::Signature } else { Standing::Credit };
+                found.place = if signature.contains(&index) { Place::Signature } else { Place::Credit };
                 found.kind = match found.kind {
                     None if is_closed => Some(RefKind::Issue),
                     // Tools that list commits link the `(#12)` of a squashed pull request as an issue.
@@ -206,7 +209,7 @@ fn read_credit(tokens: &mut Tokens, credit: Range<usize>, scan: &mut Scan) {
                     }
                     kind => kind,
                 };
-                scan.has_credit = true;
+                passage.has_credit = true;
             }
             _ => {}
         }
