@@ -1,22 +1,32 @@
 //! How people and SIGs are named, both in changelogs and at the prompt.
 
-const BOT_ENDINGS: &[&str] = &["[bot]", "-bot", "_bot", " bot", "-robot", " robot", "-ci"];
+/// An account with one of these as a word of its name is a robot: `renovate[bot]`, `k8s-ci-robot`, `pytest bot`.
+const BOT_WORDS: &[&str] = &["bot", "robot"];
+/// A shorter word that ends in "bot" is as likely a surname, such as Talbot.
+const MIN_JOINED_BOT_LENGTH: usize = 9;
+const BOT_STARTS: &[&str] = &["github-action", "github action", "semantic-release", "hc-github-team"];
 const BOT_NAMES: &[&str] = &[
-    "allcontributors", "bors", "copilot", "debian janitor", "dependabot", "dependabot-preview", "depfu",
-    "github-actions", "greenkeeper", "greenkeeperio", "imgbot", "mergify", "pyup", "release-please", "renovate",
-    "renovatebot", "scala-steward", "weblate",
+    "actions-user", "allcontributors", "autofix-ci", "bors", "circleci", "copilot", "debian janitor",
+    "dependabot-preview", "depfu", "fossabot", "gitlab-ci", "greenkeeper", "greenkeeperio", "hashibot", "hashicorp-ci",
+    "imgbot", "jenkins", "meeseeksmachine", "mend renovate", "mergify", "miss-islington", "patchback", "pre-commit-ci",
+    "prombot", "pyup", "release-please", "renovate", "scala-steward", "teamcity", "travis ci", "travis-ci", "weblate",
 ];
 /// SIG words that are not written in title case.
 const SIG_SPELLINGS: &[&str] = &["API", "AWS", "CLI", "GCP", "IBM", "OpenStack", "UI", "VMWare", "vSphere"];
 
 pub fn is_bot(name: &str) -> bool {
-    let ends_with = |ending: &&str| {
-        name.len()
-            .checked_sub(ending.len())
-            .and_then(|at| name.get(at..))
-            .is_some_and(|end| end.eq_ignore_ascii_case(ending))
+    let is_one_of = |text: &str, list: &[&str]| list.iter().any(|listed| listed.eq_ignore_ascii_case(text));
+    let is_at = |start: usize, part: &str| {
+        name.get(start..start + part.len()).is_some_and(|own| own.eq_ignore_ascii_case(part))
     };
-    BOT_ENDINGS.iter().any(ends_with) || BOT_NAMES.iter().any(|bot| bot.eq_ignore_ascii_case(name))
+    // The first word is left out, since "Robot Lover" is a person.
+    let has_bot_word = name.split([' ', '-', '_', '[', ']']).skip(1).any(|word| is_one_of(word, BOT_WORDS));
+    let is_joined = name.len() >= MIN_JOINED_BOT_LENGTH
+        && is_at(name.len() - "bot".len(), "bot")
+        && !is_at(name.len() - "robot".len(), "robot")
+        && !is_at(name.len() - "talbot".len(), "talbot")
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    has_bot_word || is_joined || is_one_of(name, BOT_NAMES) || BOT_STARTS.iter().any(|start| is_at(0, start))
 }
 
 /// `SIG API Machinery`, `sig/api-machinery` and `API  machinery` are all `api-machinery`.
@@ -60,7 +70,16 @@ mod tests {
 
     #[test]
     fn bots_are_told_from_people() {
-        assert!(["renovate[bot]", "Dependabot", "k8s-infra-cherrypick-robot"].into_iter().all(is_bot));
-        assert!(!["talbot", "é", "robotnik"].into_iter().any(is_bot));
+        for name in [
+            "renovate[bot]", "Dependabot", "k8s-infra-cherrypick-robot", "Demo Prow Robot", "demo bot", "DemolampBot",
+            "GitHub Actions", "github-action-benchmark", "pre-commit-ci",
+        ] {
+            assert!(is_bot(name), "{name}");
+        }
+        for name in
+            ["talbot", "devatalbot", "Dev Chabot", "é", "ééééébot", "robotnik", "rustyrobot", "dev-ci", "Dev Jenkins"]
+        {
+            assert!(!is_bot(name), "{name}");
+        }
     }
 }
