@@ -141,7 +141,8 @@ impl ReleaseReader<'_> {
     }
 
     fn finish(self) {
-        let has_credited_paragraphs = self.release.entries.iter().any(|entry| !entry.authors.is_empty());
+        let has_credited_paragraphs =
+            self.release.entries.iter().any(|entry| !entry.authors.is_empty() || !entry.reporters.is_empty());
         if self.has_list || has_credited_paragraphs && self.release.entries.len() > self.prose.len() {
             self.prose.iter().for_each(|paragraph| self.release.add_to_summary(&paragraph.text));
         } else {

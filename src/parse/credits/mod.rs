@@ -6,19 +6,25 @@
 
 mod advisories;
 mod bounds;
+mod cues;
 mod habits;
+mod links;
+mod names;
 mod passage;
-mod people;
 mod refs;
+mod repository;
+mod roles;
+mod signing;
 mod spelling;
 mod tokens;
+mod urls;
 
 use rustc_hash::FxHashSet;
 
 pub use self::advisories::advisories_in;
 pub use self::habits::Habits;
+pub use self::names::{is_any_name, is_full_name};
 pub use self::passage::{Passage, read_passage};
-pub use self::people::{is_any_name, is_full_name};
 use self::refs::Place;
 pub use self::refs::is_hash;
 use super::outline::Rich;
@@ -34,11 +40,17 @@ pub struct Part<'a> {
 /// Joins the blocks of one entry into its text, authors, SIGs and references.
 pub fn entry(parts: &[Part], habits: &Habits) -> Entry {
     let passages = || parts.iter().map(|part| part.passage);
-    let mut authors: Vec<String> = passages().flat_map(|passage| &passage.credited).cloned().collect();
+    let mut authors: Vec<String> = passages().flat_map(|passage| &passage.authors).cloned().collect();
     if authors.is_empty() && passages().all(|passage| passage.ticket.is_none()) {
         authors = passages().flat_map(|passage| &passage.implied).cloned().collect();
     }
     keep_first(&mut authors, |name| name.to_ascii_lowercase());
+    let mut reporters: Vec<String> = passages().flat_map(|passage| &passage.reporters).cloned().collect();
+    keep_first(&mut reporters, |name| name.to_ascii_lowercase());
+    if !reporters.is_empty() {
+        let known: FxHashSet<String> = authors.iter().map(|name| name.to_ascii_lowercase()).collect();
+        reporters.retain(|name| !known.contains(&name.to_ascii_lowercase()));
+    }
     let mut sigs: Vec<String> = passages().flat_map(|passage| &passage.sigs).cloned().collect();
     keep_first(&mut sigs, String::clone);
 
@@ -51,7 +63,7 @@ pub fn entry(parts: &[Part], habits: &Habits) -> Entry {
     refs.sort_by_key(|found| !found.is_own);
     keep_first(&mut refs, |found| (found.kind == RefKind::Commit, found.repo.clone(), found.key.clone()));
     let ticket = passages().next().and_then(|first| first.ticket.clone());
-    Entry { text, authors, sigs, refs, ticket, ..Entry::default() }
+    Entry { text, authors, reporters, sigs, refs, ticket, ..Entry::default() }
 }
 
 fn text_of(parts: &[Part]) -> String {
@@ -83,3 +95,6 @@ fn keep_first<T, K: std::hash::Hash + Eq>(items: &mut Vec<T>, key: impl Fn(&T) -
 pub fn handles_in(rich: &Rich) -> Vec<String> {
     tokens::Tokens::of(rich).people.into_iter().map(|person| person.name).collect()
 }
+
+#[cfg(test)]
+mod tests;

@@ -5,15 +5,17 @@ use std::ops::Range;
 use super::bounds::{
     bracket_step, closing_credit_start, is_credit_word, is_in_a_sentence, opening_credit_end, signature_end,
 };
-use super::habits::{Habits, NameHabit};
-use super::people::{self, closing_names, is_any_name, is_full_name};
+use super::cues::mark_cued_names;
+use super::habits::Habits;
+use super::names::{closing_names, is_any_name, is_full_name, split_names};
 use super::refs::{Citation, Place};
-use super::tokens::{NamedBy, TokenKind, Tokens};
+use super::roles::{implies_authorship, mark_reporters};
+use super::tokens::{NamedBy, Person, TokenKind, Tokens};
 use crate::model::RefKind;
 use crate::names::sig_name;
 use crate::parse::outline::{Block, BlockKind, Rich};
 use crate::parse::text::{collapsed, is_one_of, push_collapsed};
-use crate::parse::vocabulary::{CLOSING_WORDS, SEE_WORDS};
+use crate::parse::vocabulary::*;
 
 /// One block, taken apart into its prose and its credits.
 #[derive(Debug, Default)]
@@ -23,7 +25,8 @@ pub struct Passage {
     /// Kept only when nothing but credits stands in the block.
     pub whole_text: Option<String>,
     pub refs: Vec<Citation>,
-    pub credited: Vec<String>,
+    pub authors: Vec<String>,
+    pub reporters: Vec<String>,
     /// People whom the prose only hints at, as in "a patch by @a fixes it". They count if nobody is credited.
     pub implied: Vec<String>,
     pub sigs: Vec<String>,
@@ -32,17 +35,25 @@ pub struct Passage {
     pub has_signature: bool,
 }
 
+impl Passage {
+    fn credit(&mut self, person: &Person) {
+        let names = if person.is_reporter { &mut self.reporters } else { &mut self.authors };
+        names.push(person.name.clone());
+    }
+}
+
 /// `follows_text` tells a name that signs an entry from an emphasized label above one.
 pub fn read_passage(block: &Block, follows_text: bool, habits: &Habits) -> Passage {
     if block.kind == BlockKind::Verbatim {
         return Passage { prose: block.rich.text.trim_matches('\n').trim_end().to_owned(), ..Passage::default() };
     }
-    if follows_text && let Some(credited) = emphasized_names(&block.rich) {
-        return Passage { credited, has_credit: true, whole_text: Some(collapsed(block.text())), ..Passage::default() };
+    if follows_text && let Some(authors) = emphasized_names(&block.rich) {
+        return Passage { authors, has_credit: true, whole_text: Some(collapsed(block.text())), ..Passage::default() };
     }
     let mut tokens = Tokens::of(&block.rich);
     let mut passage = Passage::default();
-    people::mark_cued_names(&mut tokens);
+    mark_cued_names(&mut tokens);
+    mark_reporters(&mut tokens);
     let opening = 0..opening_credit_end(&tokens);
     passage.ticket = tokens.list[opening.clone()]
         .iter()
@@ -56,8 +67,9 @@ pub fn read_passage(block: &Block, follows_text: bool, habits: &Habits) -> Passa
         forget_annotations(&mut tokens);
     }
     let end = take_closing_names(&tokens, tokens.list.len(), habits, &mut passage);
-    let closing = closing_credit_start(&tokens, opening.end..end)..end;
-    let text_end = if end == tokens.list.len() && !closing.is_empty() {
+    let closing = closing_credit_start(&tokens, opening.end..end, &habits.signing)..end;
+    let names_nobody = !closing.clone().any(|at| tokens.is_person(at));
+    let text_end = if end == tokens.list.len() && !closing.is_empty() && names_nobody {
         take_closing_names(&tokens, closing.start, habits, &mut passage)
     } else {
         closing.start
@@ -70,7 +82,7 @@ pub fn read_passage(block: &Block, follows_text: bool, habits: &Habits) -> Passa
     credits.push(text.end..tokens.list.len());
     credits.into_iter().for_each(|credit| read_credit(&mut tokens, credit, &mut passage));
     passage.whole_text = passage.prose.is_empty().then(|| collapsed(block.text()));
-    passage.has_credit |= !passage.credited.is_empty();
+    passage.has_credit |= !passage.authors.is_empty() || !passage.reporters.is_empty();
     // Out of a credit, seven hex digits or `ARM-64` are as likely to be something else.
     let is_certain = |found: &Citation| {
         found.url.is_some()
@@ -93,8 +105,7 @@ fn emphasized_names(rich: &Rich) -> Option<Vec<String>> {
     {
         return None;
     }
-    let names: Vec<String> =
-        people::split_names(text).iter().map(|name| name.trim_start_matches('@').to_owned()).collect();
+    let names: Vec<String> = split_names(text).iter().map(|name| name.trim_start_matches('@').to_owned()).collect();
     let is_sentence = text.ends_with('.') && !names.iter().all(|name| is_full_name(name));
     (!names.is_empty() && !is_sentence && names.iter().all(|name| is_any_name(name))).then_some(names)
 }
@@ -115,24 +126,21 @@ fn take_closing_names(tokens: &Tokens, end: usize, habits: &Habits, passage: &mu
     let Some((start, names)) = closing_names(text) else { return end };
     let first = tokens.list.partition_point(|token| token.range.start < start);
     let has = |is_kind: fn(TokenKind) -> bool| tokens.list[first..end].iter().any(|token| is_kind(token.kind));
-    let is_name = match habits.closing_names {
-        NameHabit::None if !has(|kind| matches!(kind, TokenKind::Ref(_))) => return end,
-        NameHabit::None | NameHabit::FullNames => is_full_name,
-        NameHabit::AnyName => is_any_name,
-    };
+    let has_reference = has(|kind| matches!(kind, TokenKind::Ref(_)));
+    let is_name = |name: &str| habits.signing.is_person(name, has_reference);
     if has(|kind| matches!(kind, TokenKind::Code | TokenKind::Person(_)))
         || !names.iter().all(|name| is_name(name) && !is_credit_word(name))
     {
         return end;
     }
-    passage.credited.extend(names);
+    passage.authors.extend(names);
     first
 }
 
 /// Reads the people and references within the text. Gives the signatures that stand in it.
 fn read_text(tokens: &mut Tokens, text: Range<usize>, passage: &mut Passage) -> Vec<Range<usize>> {
     let mut signatures = Vec::new();
-    let (mut index, mut depth) = (text.start, 0);
+    let (mut index, mut depth, mut is_implied) = (text.start, 0, false);
     while index < text.end {
         if let Some(end) = signature_end(tokens, index, text.end) {
             signatures.push(index..end);
@@ -157,16 +165,17 @@ fn read_text(tokens: &mut Tokens, text: Range<usize>, passage: &mut Passage) -> 
             }
             TokenKind::Person(person) => {
                 let person = &tokens.people[person];
-                let opens_brackets = depth > 0
-                    && previous.is_some_and(|previous| matches!(tokens.list[previous].kind, TokenKind::Sign(_)));
-                match person.named_by {
-                    NamedBy::Cue => passage.credited.push(person.name.clone()),
-                    NamedBy::LinkedHandle => passage.implied.push(person.name.clone()),
-                    NamedBy::Handle | NamedBy::Profile if follows("by") => passage.implied.push(person.name.clone()),
-                    NamedBy::Handle if opens_brackets => passage.implied.push(person.name.clone()),
-                    NamedBy::Handle | NamedBy::Profile => {}
+                is_implied = implies_authorship(tokens, index, person, depth > 0, is_implied);
+                if person.named_by == NamedBy::Cue
+                    || person.is_reporter
+                    || (is_implied && follows("by") && tokens.cites_in(index + 1))
+                {
+                    passage.credit(person);
+                } else if is_implied {
+                    passage.implied.push(person.name.clone());
                 }
             }
+            TokenKind::Word if tokens.word(index) != "and" => is_implied = false,
             _ => {}
         }
         index += 1;
@@ -191,11 +200,10 @@ fn read_credit(tokens: &mut Tokens, credit: Range<usize>, passage: &mut Passage)
         match tokens.list[index].kind {
             TokenKind::Word if word != "and" => {
                 is_seen = is_one_of(word, SEE_WORDS) || (is_seen && !is_one_of(word, &["by", "in"]));
-                (is_closed, is_pull) =
-                    (is_one_of(word, CLOSING_WORDS), is_one_of(word, &["pr", "prs", "pull", "request", "mr"]));
+                (is_closed, is_pull) = (is_one_of(word, CLOSING_WORDS), is_one_of(word, PULL_REQUEST_WORDS));
             }
             TokenKind::Sign('(' | ')' | ';' | '.') => (is_closed, is_seen, is_pull) = (false, false, false),
-            TokenKind::Person(person) => passage.credited.push(tokens.people[person].name.clone()),
+            TokenKind::Person(person) => passage.credit(&tokens.people[person]),
             TokenKind::Sigs => passage.sigs.extend(sigs_in(&tokens.text[tokens.list[index].range.clone()])),
             TokenKind::Ref(found) if !is_seen => {
                 let follows_a_bracket = index > 0 && tokens.kind(index - 1) == Some(TokenKind::Sign('('));

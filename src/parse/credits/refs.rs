@@ -1,9 +1,9 @@
-//! References to pull requests, issues and commits, as text and as URLs.
+//! References to pull requests, issues and commits.
 
 use super::Habits;
 use crate::model::{Ref, RefKind};
-use crate::parse::text::{is_number, is_one_of};
-use crate::parse::vocabulary::NOT_TRACKERS;
+use crate::parse::text::is_number;
+use crate::parse::vocabulary::{LOWER_CASE_TRACKERS, NOT_TRACKERS};
 
 /// Where a reference stands, the most telling place last.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,68 +39,11 @@ impl Citation {
 
     pub fn resolve(&self, habits: &Habits, is_own: bool) -> Ref {
         let kind = self.kind.unwrap_or(if is_own { RefKind::Pr } else { RefKind::Issue });
-        let repo = self.repo.clone().filter(|repo| !habits.is_own_repo(repo));
-        let url =
-            self.url.clone().or_else(|| habits.url_of(kind, repo.as_deref(), &self.key).filter(|_| !self.is_ticket()));
+        let repo = self.repo.clone().filter(|repo| !habits.repository.as_ref().is_some_and(|own| own.is_called(repo)));
+        let own = habits.repository.as_ref().filter(|_| !self.is_ticket());
+        let url = self.url.clone().or_else(|| own?.address_of(repo.as_deref(), kind, &self.key));
         Ref { kind, repo, key: self.key.clone(), url, is_own }
     }
-}
-
-/// A page of a repository on GitHub, GitLab, Gitea or Bitbucket.
-pub struct Location<'a> {
-    /// The URL up to the end of the repository's name.
-    pub base: &'a str,
-    pub repo: &'a str,
-    /// None for a page that is no reference, such as a comparison of tags.
-    pub kind: Option<RefKind>,
-    pub key: &'a str,
-}
-
-fn host_and_path(url: &str) -> Option<(&str, &str)> {
-    url.strip_prefix("https://").or_else(|| url.strip_prefix("http://"))?.split_once('/')
-}
-
-pub fn locate(url: &str) -> Option<Location<'_>> {
-    let (_, path) = host_and_path(url)?;
-    let mut segments = path.split(['/']);
-    let mut repo_length = segments.next()?.len() + 1 + segments.next()?.len();
-    while let Some(segment) = segments.next() {
-        let kind = match segment {
-            "pull" | "pulls" | "merge_requests" | "pull-requests" => Some(RefKind::Pr),
-            "issues" | "issue" => Some(RefKind::Issue),
-            "commit" | "commits" => Some(RefKind::Commit),
-            "compare" | "releases" => None,
-            "blob" | "tree" | "wiki" => return None,
-            _ => {
-                repo_length += 1 + segment.len();
-                continue;
-            }
-        };
-        let key = segments.next()?.split(['#', '?']).next()?;
-        let repo = path[..repo_length].trim_end_matches("/-");
-        let is_valid = kind
-            .is_none_or(|kind| if kind == RefKind::Commit { is_hash(key) || key.len() == 40 } else { is_number(key) });
-        return is_valid.then(|| Location { base: &url[..url.len() - path.len() + repo.len()], repo, kind, key });
-    }
-    None
-}
-
-pub fn from_url(url: &str) -> Option<Citation> {
-    let location = locate(url).filter(|location| location.kind.is_some());
-    let found = match location {
-        Some(location) => Citation::new(location.kind, Some(location.repo), location.key),
-        None => Citation::new(Some(RefKind::Issue), None, url.rsplit('/').next().filter(|last| is_ticket(last))?),
-    };
-    Some(Citation { url: Some(url.to_owned()), ..found })
-}
-
-/// The login in `https://github.com/login`.
-pub fn profile(url: &str) -> Option<&str> {
-    let (host, path) = host_and_path(url)?;
-    let login = path.trim_end_matches('/');
-    let login = login.strip_prefix("apps/").unwrap_or(login);
-    let is_forge = is_one_of(host.trim_start_matches("www."), &["github.com", "gitlab.com", "codeberg.org"]);
-    (is_forge && !login.is_empty() && !login.contains('/')).then_some(login)
 }
 
 pub fn is_hash(word: &str) -> bool {
@@ -115,5 +58,6 @@ pub fn is_ticket(word: &str) -> bool {
     let is_capitals = tracker.starts_with(|c: char| c.is_ascii_uppercase())
         && tracker.bytes().all(|b| b.is_ascii_uppercase() || b.is_ascii_digit());
     is_number(number)
-        && (tracker == "bpo" || (is_capitals && (2..=12).contains(&tracker.len()) && !NOT_TRACKERS.contains(&tracker)))
+        && (LOWER_CASE_TRACKERS.contains(&tracker)
+            || (is_capitals && (2..=12).contains(&tracker.len()) && !NOT_TRACKERS.contains(&tracker)))
 }

@@ -1,39 +1,78 @@
 //! How far the word, number, handle or list of SIGs at the start of a text reaches.
 
+use super::refs::Citation;
 use crate::model::RefKind;
-use crate::parse::text::{is_number, strip_prefix_any_case};
+use crate::parse::text::{is_number, is_one_of, strip_prefix_any_case, words};
+use crate::parse::vocabulary::*;
 
 /// In bytes; longer brackets hold no list of SIGs.
 const MAX_SIG_LIST: usize = 400;
+/// In bytes: how far before a number a word may show that it is a colour.
+const COLOUR_REACH: usize = 80;
 const FIRST_CJK: char = '\u{2E80}';
 
 /// Most tokens are letters with a space and no number after them, and need no closer look.
 pub fn plain_word_length(rest: &str) -> Option<usize> {
     let length = rest.bytes().position(|byte| !byte.is_ascii_alphabetic())?;
     (length > 0
-        && matches!(rest.as_bytes()[length..], [b' ', next, ..] if !next.is_ascii_digit())
-        && !rest.starts_with("Courtesy"))
+        && matches!(rest.as_bytes()[length..], [b' ', next, ..] if !next.is_ascii_digit() && next != b'#')
+        && !rest.starts_with(SIG_COURTESY))
     .then_some(length)
 }
 
-/// `PR 876`, `issue 123` or `issue123`: its kind, its number and its length.
-pub fn worded_number<'a>(word: &'a str, after: &'a str) -> Option<(RefKind, &'a str, usize)> {
-    let label = word.trim_end_matches(|c: char| c.is_ascii_digit());
-    let kind = match label {
-        "PR" => RefKind::Pr,
-        "issue" | "Issue" | "bug" | "Bug" | "ticket" | "Ticket" => RefKind::Issue,
-        _ => return None,
-    };
-    if label.len() < word.len() {
-        return number_at(&word[label.len()..]).map(|number| (kind, number, word.len()));
+/// Reads `owner/repo#12`, `RhBug:12`, `PR 12` or `issue12`, which starts with `word`, and gives its length.
+/// `PKCS#11` has that form too, and is a word with no citation.
+pub fn labelled_number(word: &str, after: &str) -> Option<(Option<Citation>, usize)> {
+    let cite = |kind, repo: Option<&str>, number| Some(Citation::new(kind, repo, number));
+    if let Some(number) = after.strip_prefix('#').and_then(number_at).filter(|_| word.is_ascii()) {
+        let label = word.to_ascii_lowercase();
+        let citation = match kind_of_label(&label) {
+            Some(kind) => cite(kind, None, number),
+            None if NUMBERED_STANDARDS.contains(&label.as_str()) || !word.contains(char::is_alphabetic) => None,
+            None => cite((!word.contains('/')).then_some(RefKind::Issue), Some(word), number),
+        };
+        return Some((citation, word.len() + 1 + number.len()));
     }
-    let spaced = after.strip_prefix([' ', '\n'])?;
-    let number = number_at(spaced).filter(|number| number.len() > 1 && word_length(spaced) == number.len())?;
-    Some((kind, number, word.len() + 1 + number.len()))
+    let label = word.trim_end_matches(|c: char| c.is_ascii_digit());
+    let (gap, digits) = match after.trim_start_matches([':', ' ', '\n', '#']) {
+        _ if label.len() < word.len() => ("", &word[label.len()..]),
+        digits => (&after[..after.len() - digits.len()], digits),
+    };
+    let number = number_at(digits).filter(|number| word_length(digits) == number.len())?;
+    let citation = if is_one_of(label, OTHER_TRACKERS) && number.len() > 2 && gap.len() <= ": #".len() {
+        cite(Some(RefKind::Issue), Some(label), number)
+    } else {
+        let is_joined = gap.is_empty() || (matches!(gap, " " | "\n") && number.len() > 1);
+        let kind =
+            kind_of_label(&label.to_ascii_lowercase()).filter(|_| is_joined && REFERENCE_LABELS.contains(&label))?;
+        cite(kind, None, number)
+    };
+    Some((citation, label.len() + gap.len() + number.len()))
 }
 
-pub fn is_github_id(word: &str) -> bool {
-    strip_prefix_any_case(word, "gh-").is_some_and(is_number)
+/// The kind and the number of `GH-12`, `gh-issue-12` or `Issue-12`.
+pub fn github_id(word: &str) -> Option<(Option<RefKind>, &str)> {
+    let (prefix, kind) =
+        NUMBER_PREFIXES.iter().find(|(prefix, _)| strip_prefix_any_case(word, prefix).is_some_and(is_number))?;
+    Some((*kind, &word[prefix.len()..]))
+}
+
+/// Whether the digits after a `#` are a colour, as in "the border is now #333333". `before` is the text before it.
+pub fn is_colour(digits: &str, before: &str) -> bool {
+    if ![3, 6, 8].contains(&digits.len()) || before.trim_end().ends_with(['(', '[', '.']) {
+        return false;
+    }
+    let mut earlier = words(&before[before.ceil_char_boundary(before.len().saturating_sub(COLOUR_REACH))..]).rev();
+    let Some(previous) = earlier.next() else { return false };
+    let bytes = digits.as_bytes();
+    let is_grey = if bytes.len() == 3 { bytes[..2] == bytes[1..] } else { bytes[..4] == bytes[2..6] };
+    if is_one_of(previous, COLOUR_WORDS) {
+        // "Fix the link colour #123" cites a pull request.
+        return is_grey || bytes.len() > 3 || before.trim_end().ends_with([':', '=']);
+    }
+    is_one_of(previous, WORDS_BEFORE_A_VALUE)
+        && (is_grey || bytes.len() > 3 || previous == "to")
+        && ((is_grey && bytes.len() > 3) || earlier.any(|word| is_one_of(word, COLOUR_WORDS)))
 }
 
 pub fn number_at(text: &str) -> Option<&str> {
@@ -67,8 +106,8 @@ pub fn word_length(text: &str) -> usize {
 }
 
 pub fn sig_list_length(rest: &str) -> Option<usize> {
-    let list = rest.strip_prefix("[SIG ")?;
+    let list = rest.strip_prefix(SIG_LIST_START)?;
     let end = list.bytes().take(MAX_SIG_LIST).position(|byte| byte == b']')?;
     let after = list[end + 1..].trim_start_matches([' ', '.']);
-    (after.is_empty() || after.starts_with(['\n', '('])).then_some("[SIG ".len() + end + 1)
+    (after.is_empty() || after.starts_with(['\n', '('])).then_some(SIG_LIST_START.len() + end + 1)
 }

@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
-use super::refs::{self, Citation, Place};
+use super::refs::{self, Citation};
 use super::spelling::{
-    handle_length, is_github_id, number_at, plain_word_length, sig_list_length, word_length, worded_number,
+    github_id, handle_length, is_colour, labelled_number, number_at, plain_word_length, sig_list_length, word_length,
 };
+use super::urls;
 use crate::model::RefKind;
-use crate::parse::outline::{Link, Rich, Target};
+use crate::parse::outline::Rich;
 use crate::parse::text::{is_number, is_one_of};
-use crate::parse::vocabulary::NOT_HANDLES;
+use crate::parse::vocabulary::{NOT_HANDLES, SIG_COURTESY};
 
 const MAX_HANDLE: usize = 39;
 
@@ -36,8 +37,10 @@ pub struct Token {
 pub enum NamedBy {
     /// `@a`, which may also be an annotation.
     Handle,
-    /// `@a` as a link or a role.
+    /// `@a` as a link, which a generator may have made of an annotation.
     LinkedHandle,
+    /// A role such as Sphinx's `:user:`.
+    Role,
     /// A link to a profile, which may also be an organization's.
     Profile,
     /// A name after "thanks to" or the like.
@@ -47,6 +50,7 @@ pub enum NamedBy {
 pub struct Person {
     pub name: String,
     pub named_by: NamedBy,
+    pub is_reporter: bool,
 }
 
 pub struct Tokens<'a> {
@@ -97,89 +101,30 @@ impl<'a> Tokens<'a> {
             .map_or("", |token| &self.text[token.range.clone()])
     }
 
+    pub fn is_person(&self, index: usize) -> bool {
+        matches!(self.kind(index), Some(TokenKind::Person(_)))
+    }
+
+    /// Whether "in #12" starts here.
+    pub fn cites_in(&self, index: usize) -> bool {
+        self.word(index) == "in" && matches!(self.kind(index + 1), Some(TokenKind::Ref(_)))
+    }
+
     pub fn person(&mut self, name: &str, named_by: NamedBy) -> TokenKind {
-        self.people.push(Person { name: name.to_owned(), named_by });
+        self.people.push(Person { name: name.to_owned(), named_by, is_reporter: false });
         TokenKind::Person(self.people.len() - 1)
     }
 
-    fn reference(&mut self, found: Citation) -> TokenKind {
+    pub(super) fn reference(&mut self, found: Citation) -> TokenKind {
         self.refs.push(found);
         TokenKind::Ref(self.refs.len() - 1)
     }
 
-    fn push(&mut self, kind: TokenKind, range: Range<usize>) {
+    pub(super) fn push(&mut self, kind: TokenKind, range: Range<usize>) {
         self.list.push(Token { kind, range });
     }
 
-    fn read_link(&mut self, link: &Link, has_code: bool) {
-        let label = self.text[link.range.clone()].trim();
-        let kind = match &link.target {
-            Target::User => Some(self.person(label.trim_start_matches('@'), NamedBy::LinkedHandle)),
-            Target::Url(url) => self.linked_person(label, url).or_else(|| self.linked_ref(label, url)),
-            role => {
-                let first = self.refs.len();
-                self.read_prose(link.range.clone());
-                let kind = if *role == Target::Issue { RefKind::Issue } else { RefKind::Pr };
-                return self.refs[first..].iter_mut().for_each(|found| found.kind = Some(kind));
-            }
-        };
-        if let Some(kind) = kind {
-            return self.push(kind, link.range.clone());
-        }
-        self.refs.extend(link.url().and_then(refs::from_url).map(|found| {
-            let names_a_change = found.kind != Some(RefKind::Issue);
-            Citation { place: if names_a_change { Place::Aside } else { Place::Mentioned }, ..found }
-        }));
-        if has_code { self.push(TokenKind::Code, link.range.clone()) } else { self.read_prose(link.range.clone()) }
-    }
-
-    fn linked_person(&mut self, label: &str, url: &str) -> Option<TokenKind> {
-        match label.strip_prefix('@') {
-            Some(handle) => (handle_length(handle) == handle.trim_end_matches('-').len() && !handle.is_empty())
-                .then(|| self.person(handle, NamedBy::LinkedHandle)),
-            None if label.starts_with('#') || label.starts_with("http") || label.split(' ').count() > 4 => None,
-            None => refs::profile(url).map(|_| self.person(label, NamedBy::Profile)),
-        }
-    }
-
-    /// A link whose label is an id. Where the two disagree, the URL is right: labels are typed by hand.
-    fn linked_ref(&mut self, label: &str, url: &str) -> Option<TokenKind> {
-        let id =
-            label.trim_matches(['(', ')', '[', ']']).rsplit(' ').next().filter(|_| label.split(' ').count() <= 3)?;
-        let number = id.rsplit(['#', '!', '-']).next().filter(|number| {
-            is_number(number) && (id.contains(['#', '!']) || id.len() == number.len() || is_github_id(id))
-        });
-        let is_id = number.is_some()
-            || refs::is_ticket(id)
-            || refs::is_hash(id)
-            || label == url
-            || is_one_of(label, &["pr", "commit", "issue", "mr"]);
-        let found = match refs::from_url(url).filter(|_| is_id) {
-            Some(found) if refs::is_ticket(id) && !is_github_id(id) && found.key != id => {
-                Citation { url: found.url, ..Citation::new(Some(RefKind::Issue), None, id) }
-            }
-            Some(found) => found,
-            None => {
-                let key = number
-                    .filter(|_| id.contains('#') || url.ends_with(id))
-                    .or(Some(id).filter(|id| refs::is_ticket(id)))?;
-                let kind =
-                    (!url.contains("/pr") && !url.contains("/pull") && !url.is_empty()).then_some(RefKind::Issue);
-                Citation {
-                    url: Some(url.to_owned()).filter(|url| url.contains("://")),
-                    ..Citation::new(kind, None, key)
-                }
-            }
-        };
-        if let Some(other) =
-            number.filter(|number| is_number(&found.key) && !found.key.starts_with(number) && id.contains('#'))
-        {
-            self.refs.push(Citation::new(None, found.repo.as_deref(), other));
-        }
-        Some(self.reference(found))
-    }
-
-    fn read_prose(&mut self, range: Range<usize>) {
+    pub(super) fn read_prose(&mut self, range: Range<usize>) {
         let mut at = range.start;
         while at < range.end {
             if self.text.as_bytes()[at].is_ascii_whitespace() {
@@ -205,6 +150,7 @@ impl<'a> Tokens<'a> {
             }
             '#' | '!' if !before.ends_with(|c: char| c == '&' || (first == '!' && c.is_alphanumeric())) => {
                 match number_at(&rest[1..]) {
+                    Some(number) if first == '#' && is_colour(number, before) => (TokenKind::Word, 1 + number.len()),
                     Some(number) => (
                         self.reference(Citation::new((first == '!').then_some(RefKind::Pr), None, number)),
                         1 + number.len(),
@@ -213,16 +159,14 @@ impl<'a> Tokens<'a> {
                 }
             }
             '[' => sig_list_length(rest).map_or(sign, |length| (TokenKind::Sigs, length)),
-            'C' if rest.starts_with("Courtesy of SIG ") => {
-                (TokenKind::Sigs, rest.find(['\n', '(']).unwrap_or(rest.len()))
-            }
+            'C' if rest.starts_with(SIG_COURTESY) => (TokenKind::Sigs, rest.find(['\n', '(']).unwrap_or(rest.len())),
             'h' if rest.starts_with("https://") || rest.starts_with("http://") => {
                 let url = rest
                     .split(|c: char| !c.is_ascii_graphic() || "<>\"()[]".contains(c))
                     .next()
                     .unwrap_or(rest)
                     .trim_end_matches(['.', ',', ';', ':', '!']);
-                (refs::from_url(url).map_or(TokenKind::Word, |found| self.reference(found)), url.len())
+                (urls::citation(url).map_or(TokenKind::Word, |found| self.reference(found)), url.len())
             }
             _ if first.is_alphanumeric() => self.read_word(rest),
             _ => sign,
@@ -246,30 +190,19 @@ impl<'a> Tokens<'a> {
     }
 
     fn read_word(&mut self, rest: &str) -> (TokenKind, usize) {
-        let word = &rest[..word_length(rest)];
-        if let Some(number) = rest[word.len()..].strip_prefix('#').and_then(number_at).filter(|_| word.is_ascii()) {
-            let found = match word.to_ascii_lowercase().as_str() {
-                "gh" | "github" => Citation::new(None, None, number),
-                "pr" | "pull" | "mr" => Citation::new(Some(RefKind::Pr), None, number),
-                "issue" | "bug" | "closes" | "fixes" | "fix" | "fixed" => {
-                    Citation::new(Some(RefKind::Issue), None, number)
-                }
-                "pkcs" => return (TokenKind::Word, word.len() + 1 + number.len()),
-                _ => Citation::new((!word.contains('/')).then_some(RefKind::Issue), Some(word), number),
-            };
-            return (self.reference(found), word.len() + 1 + number.len());
+        let (word, after) = rest.split_at(word_length(rest));
+        if let Some((citation, length)) = labelled_number(word, after) {
+            return (citation.map_or(TokenKind::Word, |citation| self.reference(citation)), length);
         }
-        if let Some((kind, number, length)) = worded_number(word, &rest[word.len()..]) {
-            return (self.reference(Citation::new(Some(kind), None, number)), length);
-        }
-        let kind = match word.as_bytes()[word.len() - 1] {
-            b'0'..=b'9' if is_github_id(word) => self.reference(Citation::new(None, None, &word[3..])),
-            b'0'..=b'9' if refs::is_ticket(word) => self.reference(Citation::new(Some(RefKind::Issue), None, word)),
-            _ if refs::is_hash(word) && !is_number(word) && word.contains(|c: char| c.is_ascii_digit()) => {
-                self.reference(Citation::new(Some(RefKind::Commit), None, word))
+        let ends_in_a_digit = word.ends_with(|c: char| c.is_ascii_digit());
+        let citation = match github_id(word) {
+            Some((kind, number)) => Citation::new(kind, None, number),
+            None if ends_in_a_digit && refs::is_ticket(word) => Citation::new(Some(RefKind::Issue), None, word),
+            None if refs::is_hash(word) && !is_number(word) && word.contains(|c: char| c.is_ascii_digit()) => {
+                Citation::new(Some(RefKind::Commit), None, word)
             }
-            _ => TokenKind::Word,
+            None => return (TokenKind::Word, word.len()),
         };
-        (kind, word.len())
+        (self.reference(citation), word.len())
     }
 }

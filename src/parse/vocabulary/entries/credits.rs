@@ -1,16 +1,45 @@
-//! The words of credits, names and references.
+//! The words of credits and names.
 
 pub const THANKS_CUES: &[&str] = &[
     "thanks", "thank", "thx", "kudos", "credit", "credits", "courtesy", "danke", "merci", "gracias", "спасибо", "感谢",
     "props",
 ];
+/// Those of `THANKS_CUES` that are also things in a program.
+pub const NOUN_CUES: &[&str] = &["props", "credit", "credits"];
+/// What may stand between a cue and its names.
+pub const CUE_FILLERS: &[&str] = &["to", "you", "of", "an", "also", "go", "goes"];
+/// What may stand between the word for somebody's part and the name: "report credit to".
+pub const CUE_JOINTS: &[&str] = &["by", "from", "credit", "courtesy", "of", "thanks", "to"];
+pub const WORDS_BEFORE_A_NAME: &[&str] = &["by", "from", "thanks"];
+/// What a credit says of somebody who made the change.
+pub const AUTHOR_WORDS: &[&str] = &[
+    "patch", "patches", "patching", "patchset", "pr", "prs", "pull", "fix", "fixes", "fixed", "fixing", "contributed",
+    "contributing", "contribution", "implemented", "implementing", "implementation", "authored", "written", "writing",
+    "submitted", "submitting", "solution", "solving", "work", "code", "change", "changeset", "adding", "resolving",
+];
+/// What a credit says of somebody who only found the fault, asked for the change or checked it.
+pub const REPORTER_WORDS: &[&str] = &[
+    "report", "reports", "reported", "reporting", "bugreport", "found", "finding", "discovered", "discovering",
+    "discovery", "spotted", "spotting", "noticed", "noticing", "identified", "identifying", "catch", "catching",
+    "pointing", "raised", "raising", "disclosed", "disclosing", "disclosure", "request", "requested", "requesting",
+    "suggested", "suggesting", "suggestion", "idea", "proposing", "feedback", "review", "reviewed", "reviewing",
+    "reproducer", "reproducing", "testing",
+];
+/// The "by" after one of these is part of the sentence.
+pub const PASSIVE_VERBS: &[&str] = &[
+    "reported", "found", "discovered", "spotted", "noticed", "suggested", "requested", "identified", "raised",
+    "recommended", "caused", "introduced", "used", "generated", "annotated", "marked", "triggered", "replaced",
+    "inspired", "reviewed",
+];
 /// Followed by "by", "from" or "with", these credit someone.
 pub const WORK_WORDS: &[&str] = &[
     "patch", "patches", "contributed", "contribution", "reported", "report", "submitted", "suggested", "suggestion",
-    "discovered", "spotted", "noticed", "authored", "collaboration", "work", "supplied", "idea", "pr",
+    "discovered", "spotted", "noticed", "authored", "collaboration", "work", "supplied", "idea", "pr", "prs",
+    "reports",
 ];
 /// Like `WORK_WORDS`, but as often said of tools and code, so they count only at the start of a sentence.
-pub const WEAK_WORK_WORDS: &[&str] = &["fix", "fixed", "found", "implemented", "written", "requested", "provided"];
+pub const WEAK_WORK_WORDS: &[&str] =
+    &["fix", "fixed", "found", "implemented", "written", "requested", "provided", "identified", "reviewed"];
 /// A reference after one of these is an issue that the entry closes.
 pub const CLOSING_WORDS: &[&str] = &[
     "close", "closes", "closed", "fix", "fixes", "fixed", "resolves", "resolved", "implements", "issue", "issues",
@@ -21,8 +50,17 @@ pub const SEE_WORDS: &[&str] = &["see", "also", "ref", "refs", "related", "cf", 
 /// Other words that a credit is made of.
 pub const CREDIT_WORDS: &[&str] = &[
     "and", "both", "by", "from", "gh", "github", "in", "mr", "of", "on", "pr", "prs", "pull", "request", "to", "via",
-    "with", "you", "commit",
+    "with", "you", "commit", "as", "regards", "based", "original", "initial", "found", "requested",
 ];
+/// These start a credit even with no full stop before them.
+pub const UNPUNCTUATED_CREDIT_WORDS: &[&str] = &["closes", "pr"];
+/// The words of a credit that starts an entry: "Issue #12:" or "#12 Thanks @a! -".
+pub const OPENING_WORDS: &[&str] = &["thanks", "issue", "bug", "pr", "ticket", "and"];
+pub const AUXILIARIES: &[&str] = &["was", "is", "has"];
+pub const DETERMINERS: &[&str] = &["a", "an", "the"];
+/// How Kubernetes names the special interest groups of an entry.
+pub const SIG_LIST_START: &str = "[SIG ";
+pub const SIG_COURTESY: &str = "Courtesy of SIG ";
 /// A reference after one of these is part of the sentence.
 pub const PREPOSITIONS: &[&str] = &[
     "after", "and", "as", "at", "backport", "before", "by", "for", "from", "in", "like", "of", "on", "or", "per",
@@ -30,15 +68,26 @@ pub const PREPOSITIONS: &[&str] = &[
 ];
 pub const NAME_PARTICLES: &[&str] =
     &["al", "da", "de", "del", "den", "der", "di", "dos", "du", "la", "le", "ten", "ter", "van", "von"];
-/// Capitalized words that are no part of a person's name.
+/// Words that are no part of a person's name.
 pub const NOT_NAMES: &[&str] = &[
-    "a", "all", "also", "an", "android", "api", "beta", "breaking", "bug", "change", "changes", "closes", "community",
-    "contributors", "default", "deprecated", "everyone", "everybody", "experimental", "feature", "fix", "fixes", "for",
-    "github", "guys", "i", "internal", "issue", "it", "linux", "macos", "many", "mode", "new", "note", "only",
-    "optional", "our", "pr", "regression", "release", "see", "server", "sig", "studio", "thanks", "work", "support",
-    "that", "the", "them", "these", "this", "those", "update", "updated", "updates", "version", "warning", "we",
-    "windows", "you",
+    "a", "again", "alias", "all", "also", "an", "api", "backport", "backported", "breaking", "bug", "change",
+    "changes", "ci", "cli", "closes", "community", "contributors", "core", "default", "deprecated", "doc", "docs",
+    "etc", "every", "everybody", "everyone", "experimental", "false", "feature", "fix", "fixes", "for", "github",
+    "guys", "i", "internal", "issue", "it", "legacy", "many", "mode", "much", "new", "note", "only", "optional", "our",
+    "performance", "pr", "preview", "public", "ref", "regression", "release", "removed", "security", "see", "server",
+    "sig", "studio", "support", "test", "tests", "thanks", "that", "the", "them", "these", "this", "those", "todo",
+    "true", "ui", "unstable", "untested", "update", "updated", "updates", "version", "warning", "we", "wip", "work",
+    "you",
 ];
+pub const PLATFORMS: &[&str] = &[
+    "amd", "android", "arduino", "arm", "bsd", "chrome", "cortex", "cygwin", "debian", "docker", "firefox", "freebsd",
+    "gpu", "intel", "ios", "jetson", "linux", "macbook", "macos", "netbsd", "nvidia", "openbsd", "os", "raspberry",
+    "ryzen", "silicon", "solaris", "ubuntu", "unix", "wayland", "windows", "xeon",
+];
+/// These may be a surname, but are no name by themselves.
+pub const NOT_LONE_NAMES: &[&str] =
+    &["alpha", "apple", "beta", "darwin", "lot", "mac", "major", "minor", "pi", "safari"];
+pub const EXCEPTION_ENDINGS: &[&str] = &["Error", "Exception", "Warning"];
 /// Starts of words that make a label in a Debian changelog a topic, and not a person.
 pub const TOPIC_STEMS: &[&str] = &["translation", "update", "change", "upstream", "fix", "packag", "debconf"];
 /// Annotations, at-rules and doc tags, which look like handles.
@@ -47,10 +96,3 @@ pub const NOT_HANDLES: &[&str] = &[
     "link", "media", "next", "nonnull", "nullable", "override", "param", "property", "return", "returns", "see",
     "since", "supports", "test", "throws", "ts-ignore", "type", "types",
 ];
-/// Standards and algorithms, which look like tracker ids.
-pub const NOT_TRACKERS: &[&str] = &[
-    "AES", "AGPL", "ARM", "BSD", "CRC", "CVE", "CWE", "ECMA", "EUC", "FIPS", "GPL", "HTTP", "IEEE", "ISO", "JDK",
-    "JEP", "JSR", "KEP", "LGPL", "PEP", "PKCS", "RFC", "RSA", "SHA", "SHA2", "SHA3", "TLS", "UCS", "UTC", "UTF", "X86",
-];
-/// Databases of security advisories whose ids go on with a year and a serial number.
-pub const DATED_ADVISORY_PREFIXES: &[&str] = &["CVE", "RUSTSEC", "PYSEC", "GO", "HSEC"];

@@ -2,8 +2,10 @@
 
 mod credits;
 mod kinds;
+mod references;
 mod sections;
 
 pub use self::credits::*;
 pub use self::kinds::*;
+pub use self::references::*;
 pub use self::sections::*;

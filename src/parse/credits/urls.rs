@@ -1,0 +1,89 @@
+//! What a URL points at: a page of a repository, a ticket or a person.
+
+use super::refs::{Citation, is_hash, is_ticket};
+use crate::model::RefKind;
+use crate::parse::text::{is_number, is_one_of};
+use crate::parse::vocabulary::{API_PATHS, FORGE_HOSTS, GITHUB_ALIASES};
+
+const FULL_HASH_LENGTH: usize = 40;
+
+/// A page of a repository on GitHub, GitLab, Gitea or Bitbucket.
+pub struct Page<'a> {
+    /// Such as `https://github.com`, also where the URL leads there through the API or a redirect.
+    pub site: &'a str,
+    pub repo: &'a str,
+    /// None for a page that is no reference, such as a comparison of tags.
+    pub kind: Option<RefKind>,
+    pub key: &'a str,
+    is_from_api: bool,
+}
+
+/// The URL up to the end of its host, the host, and the path after it.
+fn split(url: &str) -> Option<(&str, &str, &str)> {
+    let rest = url.strip_prefix("https://").or_else(|| url.strip_prefix("http://"))?;
+    let (host, path) = rest.trim_start_matches('/').split_once('/')?;
+    Some((&url[..url.len() - path.len() - 1], host, path))
+}
+
+pub fn page(url: &str) -> Option<Page<'_>> {
+    let (site, host, path) = split(url)?;
+    let api_path = match host {
+        "api.github.com" => path.strip_prefix("repos/"),
+        _ => API_PATHS.iter().find_map(|prefix| path.strip_prefix(prefix)),
+    };
+    let site = if GITHUB_ALIASES.contains(&host) { "https://github.com" } else { site };
+    let path = api_path.unwrap_or(path);
+    let mut segments = path.split(['/']);
+    let mut repo_length = segments.next()?.len() + 1 + segments.next()?.len();
+    while let Some(segment) = segments.next() {
+        let kind = match segment {
+            "pull" | "pulls" | "merge_requests" | "pull-requests" => Some(RefKind::Pr),
+            "issues" | "issue" => Some(RefKind::Issue),
+            "commit" | "commits" => Some(RefKind::Commit),
+            "compare" | "releases" => None,
+            "blob" | "tree" | "wiki" => return None,
+            _ => {
+                repo_length += 1 + segment.len();
+                continue;
+            }
+        };
+        let key = segments.next()?.split(['#', '?']).next()?;
+        let is_valid = match kind {
+            Some(RefKind::Commit) => is_hash(key) || key.len() == FULL_HASH_LENGTH,
+            Some(_) => is_number(key),
+            None => true,
+        };
+        let repo = path[..repo_length].trim_end_matches("/-");
+        return is_valid.then_some(Page { site, repo, kind, key, is_from_api: api_path.is_some() });
+    }
+    None
+}
+
+/// The address of a pull request, an issue or a commit. None where the site's layout is not known.
+pub fn address(site: &str, repo: &str, kind: RefKind, key: &str) -> Option<String> {
+    let folder = match kind {
+        RefKind::Pr if site.contains("github.com") => "pull",
+        RefKind::Pr if site.contains("gitlab") => return None,
+        RefKind::Commit => "commit",
+        _ => "issues",
+    };
+    Some([site, repo, folder, key].join("/"))
+}
+
+pub fn citation(url: &str) -> Option<Citation> {
+    let Some(Page { site, repo, kind: Some(kind), key, is_from_api }) = page(url) else {
+        let ticket = url.rsplit('/').next().filter(|last| is_ticket(last))?;
+        return Some(Citation { url: Some(url.to_owned()), ..Citation::new(Some(RefKind::Issue), None, ticket) });
+    };
+    let url = if is_from_api { address(site, repo, kind, key) } else { Some(url.to_owned()) };
+    Some(Citation { url, ..Citation::new(Some(kind), Some(repo), key) })
+}
+
+/// As `https://github.com/login` is.
+pub fn is_profile(url: &str) -> bool {
+    split(url).is_some_and(|(_, host, path)| {
+        let login = path.trim_end_matches('/');
+        let login = login.strip_prefix("apps/").unwrap_or(login);
+        is_one_of(host.trim_start_matches("www."), FORGE_HOSTS) && !login.is_empty() && !login.contains('/')
+    })
+}
