@@ -159,9 +159,12 @@ fn may_word_start_a_credit(tokens: &Tokens, index: usize, previous: Option<usize
         return matches!(tokens.kind(index + 1), Some(TokenKind::Ref(found)) if tokens.refs[found].kind == Some(RefKind::Pr))
             && tokens.text[tokens.list[index + 1].range.clone()].starts_with("http");
     }
+    if is_one_of(word, NOUN_CUES) {
+        return starts_a_sentence && !is_one_of(tokens.word(index + 1), &["by", "in"]) && !is_ref(index + 1);
+    }
     let names_somebody = || (index + 1..tokens.list.len()).take(MAX_CREDIT_TOKENS).any(|at| tokens.is_person(at));
-    let may_follow_text = (is_one_of(word, THANKS_CUES) && !is_one_of(word, NOUN_CUES) && names_somebody())
-        || is_one_of(word, UNPUNCTUATED_CREDIT_WORDS);
+    let may_follow_text =
+        (is_one_of(word, THANKS_CUES) && names_somebody()) || is_one_of(word, UNPUNCTUATED_CREDIT_WORDS);
     if may_follow_text {
         !is_in_a_sentence(tokens, previous)
     } else {
