@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 
 use self::keys::BOTS_ONLY;
 pub use self::keys::assign_keys;
-use self::sets::Sets;
+pub use self::sets::Sets;
 use crate::model::{Keys, Kind, KindSource};
 use crate::version::{Scheme, Version};
 

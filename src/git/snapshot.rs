@@ -1,0 +1,134 @@
+//! What is kept of a repository, so that it can be read again when the repository is gone.
+//!
+//! The bytes are a line that names the format, a line of JSON, and then the changelog files back to back. Stores keep
+//! them for ever, so a later format must go on reading this one. They hold no mail address of a commit.
+
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::error::{Error, Result};
+
+pub const FORMAT: &str = "relhist git snapshot 1\n";
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub package: Package,
+    /// The address of the repository's web pages.
+    pub url: Option<String>,
+    /// The hash of HEAD's commit.
+    pub head: Option<String>,
+    pub tags: Vec<RawTag>,
+    /// HEAD's files, then those of tags, the newest first.
+    pub files: Vec<File>,
+    /// Those of the newest commits first.
+    pub signatures: Vec<Signature>,
+    pub commits: Vec<Commit>,
+}
+
+/// What tells a project's tags from those of the other packages in its repository.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Package {
+    pub name: String,
+    pub repository: String,
+    /// None for the root of the repository.
+    pub folder: Option<String>,
+    pub tag_prefix: Option<String>,
+    pub known_versions: Vec<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct RawTag {
+    pub name: String,
+    pub commit_hash: String,
+    /// The tagger's day, as in `2025-01-31`. A lightweight tag has none.
+    pub tagged_on: Option<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct File {
+    pub path: String,
+    /// None for a file of HEAD.
+    pub tag: Option<String>,
+    length: usize,
+    #[serde(skip)]
+    pub bytes: Vec<u8>,
+}
+
+impl File {
+    pub fn new(path: String, tag: Option<String>, bytes: Vec<u8>) -> Self {
+        Self { path, tag, length: bytes.len(), bytes }
+    }
+}
+
+/// One name and mail address that commits were made under.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Signature {
+    pub name: String,
+    /// A hash of the address. None for one that a machine made up, which tells nobody apart.
+    pub address: Option<u64>,
+    /// The account that a forge's noreply address names.
+    pub handle: Option<String>,
+    /// The signature that `.mailmap` puts in its place.
+    pub mapped_to: Option<usize>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+pub struct Commit {
+    pub hash: String,
+    /// Indexes into the commits.
+    pub parents: Vec<usize>,
+    /// An index into the signatures.
+    pub author: usize,
+    /// Seconds since 1970.
+    pub authored_at: i64,
+    pub committed_at: i64,
+    /// The committer's time zone, in minutes east.
+    pub zone: i64,
+    /// It changes a file in the package's folder. Always so where there is no folder.
+    pub is_in_folder: bool,
+    pub subject: String,
+    /// Only the lines that tell of pull requests, copies and breaking changes.
+    pub body: String,
+}
+
+/// As a list in the order of the fields, since their names would be a third of the bytes.
+impl Serialize for Commit {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { hash, parents, author, authored_at, committed_at, zone, is_in_folder, subject, body } = self;
+        (hash, parents, author, authored_at, committed_at, zone, is_in_folder, subject, body).serialize(serializer)
+    }
+}
+
+impl Snapshot {
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        let mut bytes = FORMAT.as_bytes().to_vec();
+        serde_json::to_writer(&mut bytes, self).map_err(|error| Error::failed(error.to_string()))?;
+        bytes.push(b'\n');
+        self.files.iter().for_each(|file| bytes.extend_from_slice(&file.bytes));
+        Ok(bytes)
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::parse(bytes).filter(Self::has_valid_indexes).ok_or_else(|| {
+            Error::failed("what the store kept of this repository is damaged, or from a newer relhist; ingest it again")
+        })
+    }
+
+    fn parse(bytes: &[u8]) -> Option<Self> {
+        let rest = bytes.strip_prefix(FORMAT.as_bytes())?;
+        let (json, mut rest) = rest.split_at(memchr::memchr(b'\n', rest)? + 1);
+        let mut snapshot: Self = serde_json::from_str(str::from_utf8(json).ok()?).ok()?;
+        for file in &mut snapshot.files {
+            file.bytes = rest.split_off(..file.length)?.to_vec();
+        }
+        Some(snapshot)
+    }
+
+    fn has_valid_indexes(&self) -> bool {
+        let is_signature = |index: usize| index < self.signatures.len();
+        let is_valid = |commit: &Commit| {
+            is_signature(commit.author) && commit.parents.iter().all(|&parent| parent < self.commits.len())
+        };
+        self.commits.iter().all(is_valid)
+            && self.signatures.iter().filter_map(|found| found.mapped_to).all(is_signature)
+    }
+}
