@@ -35,6 +35,10 @@ impl GitHub {
         }
     }
 
+    pub fn has_token(&self) -> bool {
+        self.token_name.is_some()
+    }
+
     pub fn fetch(
         &self,
         transport: &Transport,

@@ -51,6 +51,10 @@ impl Client {
         Client { transport: Transport::from_env(), github: GitHub::from_env() }
     }
 
+    pub fn has_github_token(&self) -> bool {
+        self.github.as_ref().is_ok_and(GitHub::has_token)
+    }
+
     /// `etag` is what an earlier [`Fetched::Changed`] gave. Errors leave it to the caller to name the source.
     pub fn fetch(&self, remote: &Remote, etag: Option<&str>, max_size: u64) -> Result<Fetched> {
         match &remote.0 {
