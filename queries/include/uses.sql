@@ -1,11 +1,52 @@
--- The entries that name a symbol which the user's code uses, each with the symbol that says most and its place.
--- The argument is the value of a `code` parameter: a JSON object that gives the place of each symbol.
-used_entries AS MATERIALIZED (
-    SELECT entry_id, symbol, used_at
+-- Which entries touch the user's code. The first argument is a `code` parameter, and the second a table of entries such
+-- as `upgrade_rows`. `src/symbols` explains `is_mention` and `breadth`.
+-- @gap
+SELECT 'there is no code at that path; ignored, vendored and binary files, documentation and lock files are left out'
+WHERE $1 ->> 'files' = 0
+UNION ALL
+SELECT 'not all of your code was read: ' || min(value) || iif(count(*) > 1, ', and ' || (count(*) - 1) || ' more', '')
+FROM json_each($1, '$.unreadable');
+code_symbols AS MATERIALIZED (
+    SELECT key AS symbol, value ->> 'used_at' AS used_at, value ->> 'is_mention' AS is_mention, value ->> 'breadth' AS breadth
+    FROM json_each($1, '$.symbols')
+),
+-- Each symbol that an entry shares with the code.
+shared_symbols AS (
+    SELECT
+        r.entry_id, r.kind, u.*,
+        r.is_breaking OR r.is_security OR r.is_removal OR r.is_deprecation OR r.is_warning AS warns,
+        r.kind <> 'fix' AND ' ' || substr(r.text, 1, 40) LIKE '% add%' AS adds,
+        instr(r.text, u.symbol || '(') OR instr(r.text, u.symbol || '!') OR instr(r.text, '@' || u.symbol) AS is_function,
+        -- The entry also names something that the code lacks, and may well be about that.
+        EXISTS (
+            SELECT 1 FROM symbols other
+            WHERE other.entry_id = r.entry_id AND other.symbol NOT IN (SELECT symbol FROM code_symbols)) AS names_more
+    FROM $2 r
+    CROSS JOIN symbols s ON s.entry_id = r.entry_id
+    CROSS JOIN code_symbols u ON u.symbol = s.symbol
+    WHERE $1 NOT NULL
+),
+-- A match is `in_passing` where the entry is most likely about something else. A warning gets the benefit of the doubt.
+judged_symbols AS (
+    SELECT *, CASE
+        WHEN warns AND breadth = 'narrow' THEN false
+        WHEN warns AND breadth = 'broad' THEN is_mention AND names_more
+        WHEN warns THEN is_mention OR names_more
+        WHEN is_mention OR kind IN ('docs', 'test', 'dependency') THEN true
+        WHEN breadth = 'narrow' THEN adds AND names_more
+        WHEN breadth = 'topic' AND NOT is_function THEN true
+        ELSE adds OR names_more OR kind IN ('feature', 'cleanup')
+    END AS in_passing
+    FROM shared_symbols
+),
+-- Each such entry, with the symbol that says most.
+matched_entries AS MATERIALIZED (
+    SELECT entry_id, symbol, used_at, in_passing
     FROM (
-        SELECT s.entry_id, s.symbol, used.used_at, max(length(s.symbol))
-        FROM symbols s
-        JOIN (SELECT key AS symbol, value AS used_at FROM json_each($1) LIMIT -1) used USING (symbol)
-        GROUP BY s.entry_id
+        SELECT *, row_number() OVER (
+            PARTITION BY entry_id ORDER BY in_passing, is_mention, breadth <> 'narrow', length(symbol) DESC, symbol) AS preference
+        FROM judged_symbols
     )
-)
+    WHERE preference = 1
+),
+used_entries AS (SELECT entry_id, symbol, used_at FROM matched_entries WHERE NOT in_passing)

@@ -18,21 +18,25 @@ const LANGUAGE_WORDS: &str = "
 
 /// Words that name a variable, a field or a value in most programs.
 const EVERYDAY_WORDS: &str = "
-    action active add address after all allow always api app append apply auth auto base before begin bin block body
-    buffer build cache call callback check client close cmd code command config connect container content context copy
-    core count create current custom data date debug default delete description dev dir disable disabled doc docs done
-    empty enable enabled end env error errors event events exec exit extra fail failed field fields file files filter
-    find first flag flags foo bar baz force format full get global group handle handler has hash head header headers help
-    host http https ignore image include index info init input insert install instance internal invalid item items join
-    json key keys kind label labels last latest left length level lib limit line link list load local lock log logger
-    logging logs main manager map master match max merge message meta metadata method metrics min mode model module name
-    names namespace never next node now off offset one only open option optional options order other out output package
-    page param params parent parse path paths pattern port post prefix process put query range raw read ready reason ref
-    release remove replace request requests required reset resource resources response result right root run save scope
-    send server service set settings setup size skip sort source spec split src start state status stderr stdin stdout
-    step stop stream strict success sync system tag tags target task template test tests text time timeout title tmp
-    token type types unknown update uri url user username util utils valid value values verbose version view wait warn
-    warning write xml yaml yes zero --help --version apiVersion";
+    accept active add address after all allow allowed always api app append apply auth auto base before begin bin body
+    build call callback check close cmd code connect content copy core count create current custom data date debug default
+    delete deprecated description dev dir disable disabled doc docs does done empty enable enabled end env equal error
+    errors events example examples exec exit extra fail failed fields files find first flag flags foo bar baz force format
+    full get global has hash head help host hostname http https ignore include info init input insert install instance
+    internal invalid item items join json key keys kind label labels last latest left length level lib limit line link
+    linux list load local log logging logs main map master match max merge message meta metadata method metrics min missing
+    mode name names never next now off offset one only open option optional options order other out output package param
+    params parent parse paths port post prefix put raw read ready reason ref release remote remove replace requests
+    required reset resources result right root run save send set setup size skip sort source spec split src start state
+    status stderr stdin stdout step stop strict success sync system tag tags target test tests text time timeout title
+    tmp top type types unknown update uri url user username utf-8 utf8 util utils valid value values verbose version wait
+    warn warning warnings windows write xml yaml yes zero --help --version apiVersion";
+
+/// The same in lower case. With a capital and in backticks, they are a library's own types.
+const EVERYDAY_NOUNS: &str = "
+    action block buffer cache client command config container context event field file filter group handle handler header
+    headers image index lock logger manager model module namespace node page path pattern process query range request
+    resource response scope server service session settings stream task template token view";
 
 /// Products, platforms and units whose names have the shape of an identifier.
 const PROPER_NAMES: &str = "
@@ -53,10 +57,15 @@ static COMMON: LazyLock<FxHashSet<String>> = LazyLock::new(|| {
     lists.iter().flat_map(|list| list.split_whitespace()).map(str::to_ascii_lowercase).collect()
 });
 
+static NOUNS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| EVERYDAY_NOUNS.split_whitespace().collect());
+
 pub fn is_common(token: &str) -> bool {
-    COMMON.contains(&token.to_ascii_lowercase())
+    NOUNS.contains(token) || COMMON.contains(&token.to_ascii_lowercase())
 }
 
+/// A longer name under `.io` is rather an API group.
 pub fn is_file_or_host(token: &str) -> bool {
-    token.rsplit_once('.').is_some_and(|(_, ending)| FILE_AND_HOST_ENDINGS.contains(&ending))
+    token.rsplit_once('.').is_some_and(|(name, ending)| {
+        FILE_AND_HOST_ENDINGS.contains(&ending) || (ending == "io" && !name.contains('.'))
+    })
 }

@@ -3,51 +3,55 @@
 //! Each symbol is filed under its longest word, so a word of the text costs at most one look-up. Building an automaton
 //! for so many symbols would take longer than reading a typical application does.
 
+use std::borrow::Cow;
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
-use super::shape::distinctive_end;
+use super::shape::spellings;
 use super::token::is_whole;
 use super::words::for_each_word;
 
 pub struct Finder<'a> {
-    by_longest_word: FxHashMap<&'a [u8], Vec<Spelling<'a>>>,
+    by_longest_word: FxHashMap<Box<[u8]>, Vec<Spelling<'a>>>,
     /// Rules out most words without hashing them. See [`sieve_place`].
     sieve: Vec<u64>,
 }
 
-/// One way to write a symbol: in full, or by its distinctive end.
 struct Spelling<'a> {
     symbol: usize,
-    text: &'a [u8],
+    text: Cow<'a, str>,
     /// Where in `text` its longest word starts.
     word_start: usize,
 }
 
 impl<'a> Finder<'a> {
-    pub fn new(symbols: &'a [String]) -> Self {
+    pub fn new(symbols: &[&'a str]) -> Self {
         let mut finder = Self { by_longest_word: FxHashMap::default(), sieve: vec![0; 64 * 64] };
         for (index, symbol) in symbols.iter().enumerate() {
-            for spelling in [symbol.as_str()].into_iter().chain(distinctive_end(symbol)) {
-                finder.add(index, spelling.as_bytes());
-            }
+            spellings(symbol).into_iter().for_each(|spelling| finder.add(index, spelling));
         }
         finder
     }
 
-    fn add(&mut self, symbol: usize, text: &'a [u8]) {
+    fn add(&mut self, symbol: usize, text: Cow<'a, str>) {
         let mut longest = 0..0;
-        for_each_word(text, |word| longest = std::cmp::max_by_key(word, longest.clone(), ExactSizeIterator::len));
+        for_each_word(text.as_bytes(), |word| {
+            if word.len() > longest.len() {
+                longest = word;
+            }
+        });
         if longest.is_empty() {
             return;
         }
-        let (word_start, word) = (longest.start, &text[longest]);
+        let (word_start, word) = (longest.start, &text.as_bytes()[longest]);
         let (slot, bit) = sieve_place(word);
         self.sieve[slot] |= bit;
-        self.by_longest_word.entry(word).or_default().push(Spelling { symbol, text, word_start });
+        self.by_longest_word.entry(word.into()).or_default().push(Spelling { symbol, text, word_start });
     }
 
-    /// Gives the index and the offset of each symbol that stands in the text as a whole token.
-    pub fn find(&self, text: &[u8], mut found: impl FnMut(usize, usize)) {
+    /// Gives the index and the place of each symbol that stands in the text as a whole token.
+    pub fn find(&self, text: &[u8], mut found: impl FnMut(usize, Range<usize>)) {
         for_each_word(text, |place| {
             let word = &text[place.clone()];
             let (slot, bit) = sieve_place(word);
@@ -56,10 +60,10 @@ impl<'a> Finder<'a> {
             }
             for spelling in self.by_longest_word.get(word).into_iter().flatten() {
                 if let Some(start) = place.start.checked_sub(spelling.word_start)
-                    && text[start..].starts_with(spelling.text)
+                    && text[start..].starts_with(spelling.text.as_bytes())
                     && is_whole(text, start..start + spelling.text.len())
                 {
-                    found(spelling.symbol, start);
+                    found(spelling.symbol, start..start + spelling.text.len());
                 }
             }
         });

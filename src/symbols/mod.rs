@@ -2,13 +2,19 @@
 //!
 //! Ingest keeps the symbols of each entry. A report with `--uses` then looks for them in the user's code.
 
-mod code;
+mod code_files;
 mod common;
+mod context;
+mod event;
 mod finder;
 mod named;
+mod scan;
 mod shape;
 mod token;
+mod uses;
 mod words;
 
-pub use code::uses_as_json;
+pub use event::event_in;
 pub use named::named_in;
+pub use token::{has_token, tokens};
+pub use uses::uses_as_json;

@@ -28,6 +28,8 @@ pub fn named_in(entry: &Entry) -> Vec<String> {
             symbols.extend(token.split(signs).filter(|part| part.len() < token.len() && is_identifier(part)));
         }
     }
+    // Sphinx puts people in backticks too: :user:`dev-a`.
+    symbols.retain(|symbol| !entry.authors.iter().chain(&entry.reporters).any(|person| person == symbol));
     symbols.sort_unstable();
     symbols.dedup();
     symbols.into_iter().map(str::to_owned).collect()
@@ -64,4 +66,50 @@ fn subject_of_span(span: &str) -> Option<&str> {
     let after = &span[place.end..];
     let is_alone = !span.contains(char::is_whitespace) || after.starts_with(['(', '=', ':', '<', '[']);
     is_alone.then(|| &span[place])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn symbols(raw: &str) -> String {
+        let authors = vec!["dev_a".to_owned()];
+        named_in(&Entry { text: raw.replace('`', ""), raw: raw.to_owned(), authors, ..Entry::default() }).join(" ")
+    }
+
+    #[test]
+    fn identifiers_are_known_by_their_shape() {
+        for (raw, expected) in [
+            ("Use --burner-size=3, --oil/--gas or -Xno-soot.", "--burner-size --gas --oil -Xno-soot"),
+            ("Lamp.flash_twice() and sync::Wick, or Lamp#dim", "Lamp#dim Lamp.flash_twice sync::Wick"),
+            ("Set LAMP_HOME, $WICK or the OILDIR environment variable", "LAMP_HOME OILDIR WICK"),
+            ("SoftWick-enabled minSize/maxSize of the HTTPHorn", "HTTPHorn SoftWick maxSize minSize"),
+            ("Serve beacon/v1beta1 and lamp.example.io/colour", "beacon/v1beta1 lamp.example.io/colour"),
+            ("Call glow() twice, glow() again", "glow"),
+        ] {
+            assert_eq!(symbols(raw), expected, "{raw}");
+        }
+    }
+
+    #[test]
+    fn a_plain_word_is_one_only_alone_in_backticks() {
+        assert_eq!(
+            symbols("`glow` a ``dim(level, now)`` by `toggle-wick`, not `lamp run twice`"),
+            "dim glow toggle-wick"
+        );
+        assert_eq!(symbols("`Field` is a `field`, as is `Style/Wick`"), "Field Style/Wick");
+    }
+
+    #[test]
+    fn what_only_looks_like_one_is_left_out() {
+        for raw in [
+            "The `name` may be `true`, `None` or `--help`",
+            "Build v1.2.3 with go1.20 on macOS and x86_64, e.g. for IPv6 APIs and/or Node.js",
+            "See README.md, example.com and https://example.org/lamp_shade",
+            "Revert `3fa85f6`, thanks to @someOne and `dev_a`",
+            "A well-known fix -- or not - for `v2`",
+        ] {
+            assert_eq!(symbols(raw), "", "{raw}");
+        }
+    }
 }

@@ -1,5 +1,9 @@
 //! Tells identifiers from ordinary words by how they are written.
 
+use std::borrow::Cow;
+
+use serde::Serialize;
+
 use super::common::{is_common, is_file_or_host};
 
 /// The signs between the parts of a qualified name.
@@ -31,19 +35,58 @@ pub fn could_be_identifier(token: &str) -> bool {
         && !is_common(token)
 }
 
-/// The end of a qualified name, if code that has only so much of it most likely means the same thing.
-///
-/// That is its last part where that is a compound, as in `Lamp.flash_twice`, and else its last two parts.
-pub fn distinctive_end(symbol: &str) -> Option<&str> {
-    if symbol.starts_with('-') {
-        return None;
+/// The ways in which code may write a symbol. It seldom repeats a qualified name in full, so the end of one counts too,
+/// where that is distinctive.
+pub fn spellings(symbol: &str) -> Vec<Cow<'_, str>> {
+    let mut spellings = vec![Cow::from(symbol)];
+    let Some((owner, last)) = symbol.rsplit_once(QUALIFIERS).filter(|_| !symbol.starts_with('-')) else {
+        return spellings;
+    };
+    let is_capitalized = |part: &str| part.starts_with(|first: char| first.is_ascii_uppercase());
+    let is_type_of_module = symbol[owner.len()..].starts_with('.') && !is_capitalized(owner) && is_capitalized(last);
+    if !is_common(last) && (is_compound(last) || (is_type_of_module && last.len() >= 6)) {
+        spellings.push(last.into());
+    } else if !symbol.contains('/') {
+        let two_parts = owner.trim_end_matches(':').rfind(QUALIFIERS).map(|sign| &symbol[sign + 1..]);
+        spellings.extend(two_parts.filter(|end| is_identifier(end)).map(Cow::from));
+        if is_capitalized(owner) && !owner.contains(QUALIFIERS) {
+            // A method of `Lamp` is called on a `lamp`.
+            spellings.push(format!("{}.{last}", owner.to_ascii_lowercase()).into());
+        }
+        if last.len() >= 8 && !is_common(last) {
+            spellings.push(format!(".{last}(").into());
+        }
     }
-    let (owner, last) = symbol.rsplit_once(QUALIFIERS)?;
-    if is_compound(last) && !is_common(last) {
-        return Some(last);
+    spellings
+}
+
+/// How much it says that code and a note share a symbol.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Breadth {
+    /// It names one thing.
+    Narrow,
+    /// A plain word, which may mean something else in the code, or a type that many notes name in passing.
+    Broad,
+    /// A plain name that many notes have, which is nearly always that of a program or a package.
+    Topic,
+}
+
+impl Breadth {
+    /// A name that more entries than this have is widespread.
+    const FEW_ENTRIES: usize = 10;
+
+    pub fn of(symbol: &str, entry_count: usize) -> Self {
+        let is_widespread = entry_count > Self::FEW_ENTRIES;
+        let is_lower_case = !symbol.contains(|letter: char| letter.is_ascii_uppercase());
+        match symbol.strip_prefix("--") {
+            Some(name) if is_common(name) => Self::Broad,
+            _ if symbol.starts_with('-') || symbol.contains(QUALIFIERS) || symbol.contains('_') => Self::Narrow,
+            _ if is_widespread && is_lower_case => Self::Topic,
+            _ if !is_widespread && (is_compound(symbol) || symbol.contains('-')) => Self::Narrow,
+            _ => Self::Broad,
+        }
     }
-    let (outer, _) = owner.trim_end_matches(':').rsplit_once(QUALIFIERS).filter(|_| !symbol.contains('/'))?;
-    Some(&symbol[outer.len() + 1..]).filter(|end| is_identifier(end))
 }
 
 fn starts_as_a_name(part: &str) -> bool {
@@ -90,4 +133,40 @@ fn is_compound(word: &str) -> bool {
         has_hump || bytes.windows(5).any(ends_an_acronym)
     };
     word.len() >= 4 && starts_as_a_name(word) && !word.contains('-') && (word.contains('_') || is_camel_case())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_distinctive_end_stands_for_a_qualified_name() {
+        for (symbol, others) in [
+            ("Lamp.flash_twice", &["flash_twice"][..]),
+            ("Style/SoftWick", &["SoftWick"]),
+            ("lamp.Burner", &["Burner"]),
+            ("oil::Tank::new", &["Tank::new"]),
+            ("Lamp.close", &["lamp.close"]),
+            ("Lamp#rekindle", &["lamp.rekindle", ".rekindle("]),
+            ("lamp.example.io", &[]),
+            ("beacon/v1beta1", &[]),
+            ("--lamp.max_size", &[]),
+        ] {
+            assert_eq!(spellings(symbol)[1..], *others, "{symbol}");
+        }
+    }
+
+    #[test]
+    fn a_name_says_less_if_it_is_plain_or_widespread() {
+        for (symbol, if_rare, if_widespread) in [
+            ("--wick", Breadth::Narrow, Breadth::Narrow),
+            ("Lamp.glow", Breadth::Narrow, Breadth::Narrow),
+            ("SoftWick", Breadth::Narrow, Breadth::Broad),
+            ("--config", Breadth::Broad, Breadth::Broad),
+            ("lamp-keeper", Breadth::Narrow, Breadth::Topic),
+            ("glow", Breadth::Broad, Breadth::Topic),
+        ] {
+            assert_eq!([1, 50].map(|count| Breadth::of(symbol, count)), [if_rare, if_widespread], "{symbol}");
+        }
+    }
 }

@@ -41,6 +41,19 @@ fn leading_dashes(before: &[u8]) -> usize {
     if count == 3 || follows_a_word { 0 } else { count }
 }
 
+/// Whether the text has `name` as a whole token. Case counts only if `name` has a capital.
+pub fn has_token(text: &str, name: &str) -> bool {
+    places_of(text, name).next().is_some()
+}
+
+pub fn places_of<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
+    let (text, name) = (text.as_bytes(), name.as_bytes());
+    let ignores_case = !name.iter().any(u8::is_ascii_uppercase);
+    let is_name = move |written: &[u8]| written == name || (ignores_case && written.eq_ignore_ascii_case(name));
+    let starts = text.windows(name.len().max(1)).enumerate().filter(move |(_, written)| is_name(written));
+    starts.map(|(start, _)| start..start + name.len()).filter(|place| is_whole(text, place.clone()))
+}
+
 /// Whether this part of the text is no mere piece of a longer name, as `--short` is of `--short-names`.
 ///
 /// A dot or a slash ends a name, so `lamp.glow` is whole in `self.lamp.glow`. Only a flag goes on after a dot.
@@ -61,5 +74,33 @@ pub fn is_whole(text: &[u8], place: Range<usize>) -> bool {
         [byte, ..] => is_word_byte(byte),
         [] => false,
     };
-    !starts_earlier && !goes_on
+    // A sign at either end, as in `.glow(`, is an end in itself.
+    let is_open = |end: Option<&u8>| end.is_some_and(|&byte| is_word_byte(byte) || byte == b'-');
+    !(starts_earlier && is_open(name.first()) || goes_on && is_open(name.last()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn signs_join_words_only_inside_a_token() {
+        let text = "Set --a-b=c, x.y::z. See https://h/p_q (a/v1--or) #12 修复max_size时";
+        let found: Vec<&str> = tokens(text).map(|place| &text[place]).collect();
+        assert_eq!(found, ["Set", "--a-b", "c", "x.y::z", "See", "a/v1", "or", "12", "max_size"]);
+    }
+
+    #[test]
+    fn a_piece_of_a_longer_name_is_no_token() {
+        for (name, whole, pieces) in [
+            ("--short", "run --short=1", ["--short-names", "--shorter", "--short.names", "no--short"]),
+            ("-log-dir", "run -log-dir.", ["--log-dir", "-log-dirs", "-log-dir-2", "a-log-dir"]),
+            ("max_size", "self.max_size-1", ["max_size_2", "_max_size", "a_max_size", "max_sizes"]),
+            ("batch/v1", "api: batch/v1", ["batch/v1beta1", "my-batch/v1", "batch/v12", "xbatch/v1"]),
+            ("Lamp", "(Lamp)", ["lamp", "LAMP", "Lamps", "Lamp-post"]),
+        ] {
+            assert!(has_token(whole, name), "{whole}");
+            pieces.iter().for_each(|piece| assert!(!has_token(piece, name), "{piece}"));
+        }
+    }
 }

@@ -36,3 +36,27 @@ fn word_mask(block: &[u8; BLOCK]) -> u64 {
     let gathered = flags.as_chunks::<8>().0.iter().map(|eight| u64::from_le_bytes(*eight).wrapping_mul(GATHER) >> 56);
     gathered.rev().fold(0, |mask, bits| mask << 8 | bits)
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::fuzzing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(256))]
+
+        #[test]
+        fn words_are_found_wherever_they_lie_in_a_block(
+            parts in prop::collection::vec(("[ -/é\n]{1,3}", "[a-zA-Z0-9_]{1,70}"), 0..12),
+            start in "[a-z]{0,2}",
+        ) {
+            let text: String = [start.as_str()].into_iter().chain(parts.iter().flat_map(|(gap, word)| [&**gap, word])).collect();
+            let mut found = Vec::new();
+            for_each_word(text.as_bytes(), |place| found.push(&text[place]));
+            let written = [&start].into_iter().chain(parts.iter().map(|(_, word)| word)).filter(|word| !word.is_empty());
+            prop_assert_eq!(found, written.collect::<Vec<_>>());
+        }
+    }
+}

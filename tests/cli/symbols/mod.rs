@@ -1,1 +1,3 @@
-//! Identifiers, and what touches the user's code.
+//! Identifiers, and what touches the user's code. The notes and the code are invented.
+
+mod affects;

@@ -1,0 +1,95 @@
+//! Reads the user's code once, and says where it first has each symbol.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use ignore::{DirEntry, WalkState};
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::code_files::walk;
+use super::finder::Finder;
+use super::scan::{Match, scan};
+use super::shape::Breadth;
+use crate::error::{Error, Result};
+
+#[derive(Serialize)]
+struct Use {
+    used_at: String,
+    is_mention: bool,
+    breadth: Breadth,
+}
+
+/// What `include/uses.sql` reads: a [`Use`] for each symbol that the code at `path` has, and what could not be read.
+///
+/// `named` has a symbol once for each entry that names it.
+pub fn uses_as_json(path: &Path, named: &[String]) -> Result<String> {
+    if !path.exists() {
+        return Err(Error::usage("no such file or folder; give the path of your code").at(path.display()));
+    }
+    let mut entry_counts = FxHashMap::<&str, usize>::default();
+    named.iter().for_each(|symbol| *entry_counts.entry(symbol).or_default() += 1);
+    let symbols: Vec<&str> = entry_counts.keys().copied().collect();
+    let found = search(path, &Finder::new(&symbols));
+    let uses = found.first.iter().map(|(&index, (file, first))| {
+        let symbol = symbols[index];
+        let used_at = format!("{}:{}", file.strip_prefix(".").unwrap_or(file).display(), first.line);
+        (symbol, Use { used_at, is_mention: first.is_mention, breadth: Breadth::of(symbol, entry_counts[symbol]) })
+    });
+    let uses: BTreeMap<&str, Use> = uses.collect();
+    Ok(serde_json::json!({"symbols": uses, "files": found.files, "unreadable": found.unreadable}).to_string())
+}
+
+/// What the threads have found so far.
+#[derive(Default)]
+struct Found {
+    /// By symbol. A use goes before a mention, and then the order of paths decides.
+    first: FxHashMap<usize, (PathBuf, Match)>,
+    /// How many files had text.
+    files: usize,
+    /// The files and folders that could not be read, each with its cause.
+    unreadable: BTreeSet<String>,
+}
+
+impl Found {
+    fn add(&mut self, file: &Path, matches: FxHashMap<usize, Match>) {
+        self.files += 1;
+        for (symbol, new) in matches {
+            let is_earlier = |(other, old): &(PathBuf, Match)| (new.is_mention, file) < (old.is_mention, other);
+            if self.first.get(&symbol).is_none_or(is_earlier) {
+                self.first.insert(symbol, (file.to_owned(), new));
+            }
+        }
+    }
+}
+
+fn search(path: &Path, finder: &Finder) -> Found {
+    let shared = Mutex::new(Found::default());
+    let found = || shared.lock().unwrap_or_else(PoisonError::into_inner);
+    walk(path).run(|| {
+        let mut buffer = Vec::new();
+        Box::new(move |entry| {
+            match entry {
+                Ok(entry) if has_content(&entry) => {
+                    match File::open(entry.path()).and_then(|file| scan(file, finder, &mut buffer)) {
+                        Ok(Some(matches)) => found().add(entry.path(), matches),
+                        Ok(None) => {}
+                        Err(error) => found().unreadable.extend([format!("{}: {error}", entry.path().display())]),
+                    }
+                }
+                Err(error) if error.is_io() => found().unreadable.extend([error.to_string()]),
+                // A faulty line in an ignore file hides nothing.
+                _ => {}
+            }
+            WalkState::Continue
+        })
+    });
+    shared.into_inner().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Links, pipes and devices are read only where the user names one, as in `<(helm template .)`.
+fn has_content(entry: &DirEntry) -> bool {
+    entry.file_type().is_some_and(|kind| kind.is_file()) || (entry.depth() == 0 && !entry.path().is_dir())
+}
