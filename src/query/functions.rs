@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::search::{fts_query, unindexed_words};
 use crate::error::Result;
+use crate::symbols::{event_in, has_token};
 use crate::version::{Scheme, Version};
 
 const KEPT_PATTERNS: usize = 32;
@@ -31,10 +32,16 @@ pub fn register(db: &Connection) -> Result<()> {
             .and_then(|words| unindexed_words(&words))
             .map(|words| serde_json::json!(words).to_string()))
     })?;
+    db.create_scalar_function("has_token", 2, flags, |call| {
+        Ok(two_texts(call).map(|(text, name)| has_token(&text, &name)))
+    })?;
+    db.create_scalar_function("event_in", 2, flags, |call| {
+        Ok(two_texts(call).and_then(|(text, name)| event_in(&text, &name)))
+    })?;
     // SQLite keeps a compiled pattern only where it is a constant, and only for one statement.
     let compiled: RefCell<FxHashMap<String, Regex>> = RefCell::default();
     db.create_scalar_function("regexp", 2, flags, move |call| {
-        let Some((pattern, subject)) = text(call.get_raw(0)).zip(text(call.get_raw(1))) else { return Ok(None) };
+        let Some((pattern, subject)) = two_texts(call) else { return Ok(None) };
         let mut compiled = compiled.borrow_mut();
         if !compiled.contains_key(&*pattern) {
             if compiled.len() == KEPT_PATTERNS {
@@ -54,6 +61,10 @@ pub fn text(value: ValueRef<'_>) -> Option<Cow<'_, str>> {
         ValueRef::Real(number) => Some(number.to_string().into()),
         ValueRef::Text(bytes) | ValueRef::Blob(bytes) => Some(String::from_utf8_lossy(bytes)),
     }
+}
+
+fn two_texts<'a>(call: &'a Context) -> Option<(Cow<'a, str>, Cow<'a, str>)> {
+    text(call.get_raw(0)).zip(text(call.get_raw(1)))
 }
 
 fn refusal(message: String) -> rusqlite::Error {
