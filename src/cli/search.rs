@@ -11,6 +11,7 @@ use crate::query::{Arguments, search};
 #[command(after_help = "Examples:
   relhist search kube-proxy crash --kind fix
   relhist search 'initializ*' --sig node
+  relhist search kubelet --from 1.25.9 --to 1.28.4
   relhist search --fts 'dns NOT cache'
   relhist search -- --feature-gates")]
 pub struct Args {
@@ -38,6 +39,18 @@ pub struct Args {
     #[arg(long)]
     component: Vec<String>,
 
+    /// Only changes that also have one of these words [repeatable]
+    #[arg(long, value_name = "WORD", allow_hyphen_values = true)]
+    mentions: Vec<String>,
+
+    /// Only what this version lacks
+    #[arg(long, value_name = "VERSION")]
+    from: Option<String>,
+
+    /// Only what this version has
+    #[arg(long, value_name = "VERSION")]
+    to: Option<String>,
+
     /// Only what was released on or after this day, or in the last 30d, say
     #[arg(long, value_name = "DATE")]
     since: Option<String>,
@@ -61,25 +74,31 @@ pub struct Args {
 impl Args {
     pub fn run(self, location: &Location) -> Result<()> {
         let options = self.output.options();
-        let mut given = search::arguments(&self.words.join(" "), self.fts)?;
+        let words = self.words.join(" ");
+        let report = search::report(self.from.is_some() || self.to.is_some())?;
         let filters = [
             ("project", self.project),
             ("kind", self.kind),
             ("sig", self.sig),
             ("author", self.author),
             ("component", self.component),
+            ("mentions", self.mentions),
+            ("from", Vec::from_iter(self.from)),
+            ("to", Vec::from_iter(self.to)),
             ("since", Vec::from_iter(self.since)),
             ("until", Vec::from_iter(self.until)),
             ("limit", Vec::from_iter(self.limit.map(|limit| limit.to_string()))),
-            ("marks", vec![options.shows_colour().to_string()]),
         ];
-        given.extend(
-            filters
-                .into_iter()
-                .flat_map(|(name, values)| values.into_iter().map(move |value| (name.to_owned(), value))),
-        );
-        let report = search::report()?;
-        let arguments = Arguments::new(&report, &given)?;
+        let filters: Vec<(String, String)> = filters
+            .into_iter()
+            .flat_map(|(name, values)| values.into_iter().map(move |value| (name.to_owned(), value)))
+            .collect();
+        let mut given = search::arguments(&words, self.fts)?;
+        given.push(("marks".to_owned(), options.shows_colour().to_string()));
+        given.extend(filters.iter().cloned());
+        let mut arguments = Arguments::new(&report, &given)?;
+        // A page shows what the user typed, and not what the index was asked.
+        arguments.asked = [("words".to_owned(), words)].into_iter().chain(filters).collect();
         let (mut session, store) = location.session()?;
         Results::new(&options, Some(&store)).of_report(&mut session, &report, &arguments).map_err(|error| {
             let is_about_the_query = self.fts && error.kind == ErrorKind::Sql;

@@ -3,9 +3,14 @@
 use super::report::Report;
 use crate::error::{Error, Result};
 use crate::script::is_unspaced;
+use crate::symbols::tokens;
 
-pub fn report() -> Result<Report> {
-    Report::parse("search", "search", include_str!("search.sql"))
+/// The lines of `search.sql` that only `--from` and `--to` need. Compiling them would take as long as the rest of a search.
+const RANGE_LINES: [&str; 2] = ["-- @include range,", "AND +best.change_id IN (SELECT change_id FROM new_changes)"];
+
+pub fn report(has_range: bool) -> Result<Report> {
+    let lines = include_str!("search.sql").lines().filter(|line| has_range || !RANGE_LINES.contains(&line.trim()));
+    Report::parse("search", "search", &lines.collect::<Vec<_>>().join("\n"))
 }
 
 /// An FTS5 query for all of these words, each taken literally. A `*` at the end of one makes it a prefix.
@@ -41,19 +46,37 @@ pub fn arguments(words: &str, is_fts_syntax: bool) -> Result<Vec<(String, String
         return Ok(vec![argument("fts", words)]);
     }
     let uses_index = unindexed_words(words).is_none();
-    // The index drops signs, but `C++` and `C#` are not `C`.
-    let substrings = literal.iter().filter(|word| !uses_index || word.ends_with(['+', '#']));
-    let mut arguments: Vec<(String, String)> =
-        substrings.map(|word| argument("substrings", &word.to_ascii_lowercase())).collect();
+    // The index drops signs, but `C++` and `.NET` are not `C` and `NET`, nor is `--short` the word "short".
+    let has_outer_sign = |word: &str| word.ends_with(['+', '#']) || matches!(word.as_bytes(), [b'.', b'A'..=b'z', ..]);
+    let mut arguments = Vec::new();
+    for written in words.split_whitespace() {
+        let word = written.trim_end_matches('*').to_ascii_lowercase();
+        if !word.is_empty() && (!uses_index || has_outer_sign(&word)) {
+            arguments.push(argument("substrings", &word));
+        }
+        for place in tokens(&word).filter(|place| has_code_signs(&word[place.clone()])) {
+            let is_prefix = written.ends_with('*') && place.end == word.len();
+            arguments.push(argument(if is_prefix { "substrings" } else { "tokens" }, &word[place]));
+        }
+    }
     arguments.extend(uses_index.then(|| argument("fts", &fts_query(words))));
     // A credit is no part of the text, so its numbers are looked up among the references.
     if let [word] = literal[..]
-        && word.contains(|c: char| c.is_ascii_digit())
-        && word.ends_with(|c: char| c.is_ascii_hexdigit())
-        && !word.contains('.')
-        && (word.contains(['#', '-']) || word.len() >= 4)
+        && could_be_reference(word)
     {
         arguments.push(argument("ref", word));
     }
     Ok(arguments)
+}
+
+/// A hyphen between words is no such sign, since notes write both `kube-proxy` and "kube proxy".
+fn has_code_signs(token: &str) -> bool {
+    token.starts_with('-') || token.contains(['.', '_', ':', '/'])
+}
+
+/// `#12`, `KT-1`, a hash, or an advisory's id, which may end in any letter.
+fn could_be_reference(word: &str) -> bool {
+    let has_number = word.contains(|c: char| c.is_ascii_digit()) && word.ends_with(|c: char| c.is_ascii_hexdigit());
+    let is_advisory = word.to_ascii_lowercase().starts_with("ghsa-");
+    is_advisory || (has_number && !word.contains('.') && (word.contains(['#', '-']) || word.len() >= 4))
 }

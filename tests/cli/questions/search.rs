@@ -42,6 +42,41 @@ fn words_are_literal() {
 }
 
 #[test]
+fn a_word_with_the_signs_of_code_is_found_as_that_token() {
+    let store = Sandbox::holding(
+        "## 1.0.0\n- Add `--short=true` (#1)\n- Add --short-names (#2)\n- Add a short name (#3)\n\
+         - Read Lamp.Size. (#4)\n- Keep the lamp size (#5)\n- Read lamp.size_limit (#6)\n- Read a.b and .env (#7)\n\
+         - Plan a b test for each env (#8)\n",
+    );
+    for (word, expected) in [
+        ("--short", &["#1"][..]),
+        ("'--short*'", &["#1", "#2"]),
+        ("short", &["#1", "#2", "#3"]),
+        ("lamp.size", &["#4"]),
+        ("'LAMP.size()'", &["#4"]),
+        ("'lamp.si*'", &["#4", "#6"]),
+        ("a.b", &["#7"]),
+        (".env", &["#7"]),
+    ] {
+        let found = run(&store, &format!("search --format json -- {word}")).ok().stdout;
+        let refs: Vec<String> = (1..=8).map(|number| format!("#{number}")).filter(|it| found.contains(it)).collect();
+        assert_eq!(refs, expected, "{word}");
+    }
+}
+
+#[test]
+fn a_range_and_further_words_narrow_it() {
+    let store = Sandbox::holding(
+        "## 3.0.0\n- Paint the mast red (#3)\n## 2.0.0\n- Paint the mast blue (#2)\n## 1.0.0\n- Step the mast (#1)\n",
+    );
+    assert_eq!(rows(&store, "search mast --from 1.0.0 --to 2.0.0", "refs"), ["#2"]);
+    assert_eq!(rows(&store, "search mast --from 2.0.0", "refs"), ["#3"]);
+    assert_eq!(rows(&store, "search mast --to 1.0.0", "refs"), ["#1"]);
+    assert_eq!(rows(&store, "search mast --mentions red --mentions green", "refs"), ["#3"]);
+    run(&store, "search mast --from 4.0.0 --to 5.0.0").ok().says("not cover");
+}
+
+#[test]
 fn filters_narrow_it() {
     let store = harbor_and_skiff();
     assert_eq!(rows(&store, "search crane --project skiff", "refs"), ["#3"]);
@@ -62,7 +97,7 @@ fn fts_passes_the_syntax_through() {
 
 #[test]
 fn a_topic_and_a_reference_match_as_in_the_reports() {
-    let store = crate::support::Sandbox::holding(
+    let store = Sandbox::holding(
         "## 1.0.0\n- 修复启动时的崩溃 (#1, @dev-a)\n- แก้ไขข้อผิดพลาด (#2, @dev-b)\n\
          - Add a page ([1234abc](https://github.com/example/demo/commit/1234abcdef01))\n",
     );
@@ -75,7 +110,7 @@ fn a_topic_and_a_reference_match_as_in_the_reports() {
 
 #[test]
 fn a_project_is_searched_whole_when_its_entries_lie_around_those_of_another() {
-    let store = crate::support::Sandbox::new();
+    let store = Sandbox::new();
     for (project, version) in [("harbor", "1.0.0"), ("skiff", "1.0.0"), ("harbor", "2.0.0")] {
         let note = format!("- Fix initialization in {project} {version} (@dev-a)\n");
         store.run_with_input(note, &["ingest", "-", "--project", project, "--release", version]).ok();
