@@ -32,7 +32,7 @@ pub use format::Format;
 use gathered::Gatherer;
 pub use pager::is_paging;
 pub use presentation::Presentation;
-pub use text::printable;
+pub use text::{is_control, printable};
 
 /// What a section with no rows says, unless it has a reason to give.
 const NOTHING_HERE: &str = "None.";
