@@ -113,6 +113,8 @@ fn may_start_a_credit(tokens: &Tokens, index: usize, first: usize, signing: &Sig
             TokenKind::Sign('.' | ',' | ';' | '!' | '-' | '–' | '—' | '。' | '，' | ')')
         )
     });
+    let follows_a_stop =
+        follows_a_stop && !previous.is_some_and(|at| tokens.text[..tokens.list[at].range.end].ends_with("()"));
     let stands_alone = || !is_in_a_sentence(tokens, previous);
     let is_ref = |at: usize| matches!(tokens.kind(at), Some(TokenKind::Ref(_)));
     match tokens.list[index].kind {
@@ -160,7 +162,9 @@ fn may_word_start_a_credit(tokens: &Tokens, index: usize, previous: Option<usize
             && tokens.text[tokens.list[index + 1].range.clone()].starts_with("http");
     }
     if is_one_of(word, NOUN_CUES) {
-        return starts_a_sentence && !is_one_of(tokens.word(index + 1), &["by", "in"]) && !is_ref(index + 1);
+        return starts_a_sentence
+            && (index + 1..).take(2).any(|at| tokens.is_person(at))
+            && tokens.word(index + 1) != "by";
     }
     let names_somebody = || (index + 1..tokens.list.len()).take(MAX_CREDIT_TOKENS).any(|at| tokens.is_person(at));
     let may_follow_text =
