@@ -27,7 +27,7 @@ fn flags(store: &Sandbox, command: &str) -> Vec<String> {
 /// Numbered, since a program may read a CSV by position.
 fn columns(store: &Sandbox, name: &str, call: &str) -> Vec<String> {
     let csv = run(store, &format!("{call} --format csv")).ok().stdout;
-    let header = csv.lines().next().unwrap().split(',');
+    let header = csv.lines().next().unwrap_or_else(|| panic!("no header from {call}")).split(',');
     (1..).zip(header).map(|(place, column)| format!("{name} column {place:02} {column}")).collect()
 }
 
@@ -45,7 +45,15 @@ fn interface() -> BTreeSet<String> {
         let sql = run(&store, &format!("{report} --show-sql")).ok().stdout;
         let parameters = sql.lines().filter_map(|line| line.strip_prefix("-- @param ")?.split(" -- ").next());
         lines.extend(parameters.map(|parameter| format!("{report} --{parameter}")));
-        lines.extend(columns(&store, &report, &examples(&report)[0]));
+        let example = &examples(&report)[0];
+        let sections =
+            Vec::from_iter(sql.lines().filter_map(|line| line.strip_prefix("-- @section ")?.split(' ').next()));
+        if sections.is_empty() {
+            lines.extend(columns(&store, &report, example));
+        }
+        for flag in sections.iter().map(|name| format!("--section {name}")) {
+            lines.extend(columns(&store, &format!("{report} {flag}"), &format!("{example} {flag}")));
+        }
     }
     for (command, call) in [("query", "query"), ("search", "search fix"), ("status", "status"), ("schema", "schema")] {
         lines.extend(columns(&store, command, call));

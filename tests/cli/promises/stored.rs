@@ -85,6 +85,19 @@ fn an_upgraded_schema_equals_a_fresh_one() {
 }
 
 #[test]
+fn reading_leaves_an_old_store_as_it_is() {
+    for old in old_folders() {
+        let before = fs::read(old.store()).unwrap();
+        for command in
+            [&["check"][..], &["status"], &["search", "bell"], &["query", "releases"], &["ingest", "--dry-run"]]
+        {
+            old.run(command).ok();
+        }
+        assert!(fs::read(old.store()).unwrap() == before);
+    }
+}
+
+#[test]
 fn an_old_store_answers_questions() {
     for old in old_folders() {
         assert_eq!(rows(&old, "query init-fix-authors", "author changes"), ["dev-a|1"]);
