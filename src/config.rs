@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use toml::Spanned;
 
+use crate::enrich::{Correction, Person, Settings};
 use crate::error::{Error, Result};
 use crate::packages::Override;
 
@@ -19,6 +20,10 @@ pub struct Config {
     pub queries: Option<PathBuf>,
     /// Where to find the notes of locked packages.
     pub packages: Vec<Override>,
+    pub settings: Settings,
+    /// The line that each of the settings' people and corrections starts on.
+    pub person_lines: Vec<u32>,
+    pub correction_lines: Vec<u32>,
     /// Each with the line that it starts on.
     pub sources: Vec<(usize, Source)>,
 }
@@ -32,6 +37,10 @@ struct File {
     source: Vec<Spanned<Source>>,
     #[serde(default)]
     package: Vec<Override>,
+    #[serde(default)]
+    person: Vec<Spanned<Person>>,
+    #[serde(default)]
+    correction: Vec<Spanned<Correction>>,
 }
 
 /// Keys are spelled like the flags of `ingest`, with `-` or `_`.
@@ -80,11 +89,23 @@ impl Config {
         })?;
         let sources =
             file.source.into_iter().map(|source| (line_at(source.span().start), source.into_inner())).collect();
+        let person_lines: Vec<u32> = file.person.iter().map(|person| line_at(person.span().start) as u32).collect();
+        let correction_lines: Vec<u32> = file.correction.iter().map(|own| line_at(own.span().start) as u32).collect();
+        let people: Vec<Person> = file.person.into_iter().map(Spanned::into_inner).collect();
+        let corrections: Vec<Correction> = file.correction.into_iter().map(Spanned::into_inner).collect();
+        let checks = people.iter().enumerate().map(|(index, person)| person.validate(&people[..index]));
+        let checks = checks.chain(corrections.iter().map(Correction::validate));
+        for (check, line) in checks.zip(person_lines.iter().chain(&correction_lines)) {
+            check.map_err(|message| Error::failed(message).at(format_args!("{}:{line}", path.display())))?;
+        }
         let beside = |relative: Option<PathBuf>| relative.map(|relative| folder_of(path).join(relative));
         Ok(Self {
             db: beside(file.db),
             queries: beside(file.queries),
             packages: file.package,
+            settings: Settings { people, corrections },
+            person_lines,
+            correction_lines,
             path: path.to_owned(),
             sources,
         })

@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::model::{Entry, Keys, RefKind};
-use crate::names::is_bot;
 use crate::script::is_unspaced;
 
 const MIN_WORDS: usize = 3;
@@ -27,7 +26,7 @@ const FOLDED: [u8; 256] = {
 };
 
 /// `entries` are those of one release.
-pub fn assign_keys(entries: &mut [Entry]) {
+pub fn assign_keys(entries: &mut [Entry], is_bot: &dyn Fn(&str) -> bool) {
     let mut best: FxHashMap<(Option<i64>, Option<i64>, i64), usize> = FxHashMap::default();
     let mut buffer = Vec::new();
     for index in 0..entries.len() {
@@ -43,7 +42,7 @@ pub fn assign_keys(entries: &mut [Entry]) {
             ticket,
             git: entry.keys.git,
             text: is_long_enough.then_some(text),
-            credit_rank: credit_rank(entry),
+            credit_rank: credit_rank(entry, is_bot),
             is_repeat: false,
         };
         entries[index].keys = keys;
@@ -53,8 +52,13 @@ pub fn assign_keys(entries: &mut [Entry]) {
                 let is_better = entries[index].kind_source < entries[*slot.get()].kind_source;
                 let repeat = if is_better { slot.insert(index) } else { index };
                 entries[repeat].keys.is_repeat = true;
-                // Listings show only the other copy, so it must carry the warning.
-                entries[*slot.get()].is_breaking |= entries[repeat].is_breaking;
+                // Listings show only the other copy, so it must carry the warnings.
+                let Entry { is_breaking, is_security, is_removal, is_deprecation, .. } = entries[repeat];
+                let shown = &mut entries[*slot.get()];
+                shown.is_breaking |= is_breaking;
+                shown.is_security |= is_security;
+                shown.is_removal |= is_removal;
+                shown.is_deprecation |= is_deprecation;
             }
         }
     }
@@ -72,7 +76,7 @@ fn pr_key(entry: &Entry) -> Option<i64> {
 }
 
 /// A note that sums up several pull requests names all their authors, so one with fewer is more exact.
-fn credit_rank(entry: &Entry) -> i64 {
+fn credit_rank(entry: &Entry, is_bot: &dyn Fn(&str) -> bool) -> i64 {
     let prs = entry.refs.iter().filter(|found| found.is_own && found.kind == RefKind::Pr).count();
     match entry.authors.iter().all(|name| is_bot(name)) {
         true if entry.authors.is_empty() => 2 * BOTS_ONLY,

@@ -43,7 +43,7 @@ impl Project {
         releases.sort_by_key(|(dated, _)| dated.version.sort_key.clone());
         let mut project = Self { releases: Vec::new(), listings: Vec::new(), entries: Vec::new() };
         for (release, (dated, mut entries)) in releases.into_iter().enumerate() {
-            assign_keys(&mut entries);
+            assign_keys(&mut entries, &crate::names::is_bot);
             project.listings.extend(entries.iter().map(|entry| {
                 let &Entry { line, kind, kind_source, is_breaking, keys, .. } = entry;
                 Listing { release, line, kind, kind_source, is_breaking, keys }

@@ -8,8 +8,9 @@ use clap::builder::PossibleValuesParser;
 use super::duration;
 use super::ingest_log::{Log, Style};
 use super::location::Location;
+use crate::config::Config;
 use crate::error::{Error, Result};
-use crate::ingest::{self, Options, Request, Spec, parse_size};
+use crate::ingest::{self, Options, Outcome, Request, Spec, parse_size};
 use crate::parse::Format;
 use crate::store::{self, Connection};
 use crate::version::Scheme;
@@ -89,19 +90,27 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, location: &Location) -> Result<()> {
-        let Self {
-            project, release, input_format, encoding, version_pattern, priority, version_scheme, max_size, ..
-        } = self;
+        let options = self.options()?;
+        let style =
+            Style { is_quiet: self.quiet, is_json: self.json, is_dry_run: self.dry_run, is_strict: self.strict };
+        let log = Log::new(style);
+        match self.ingest(location, &options, &log) {
+            Ok((outcome, store)) => log.conclude(Ok(&outcome), &store),
+            Err(error) => log.conclude(Err(&error), Path::new("")),
+        }
+    }
+
+    fn options(&self) -> Result<Options> {
         let options = Options {
-            file_name: String::new(),
-            project,
-            release,
-            input_format,
-            encoding,
-            version_pattern,
-            priority,
-            version_scheme,
-            max_size,
+            project: self.project.clone(),
+            release: self.release.clone(),
+            input_format: self.input_format.clone(),
+            encoding: self.encoding.clone(),
+            version_pattern: self.version_pattern.clone(),
+            priority: self.priority,
+            version_scheme: self.version_scheme.clone(),
+            max_size: self.max_size,
+            ..Options::default()
         };
         options.validate()?;
         let is_only_reparse = self.reparse && self.sources.is_empty();
@@ -112,10 +121,16 @@ impl Args {
                 "--reparse uses the options that each source was stored with; to change them or to --prune, name the source",
             ));
         }
+        Ok(options)
+    }
+
+    /// Gives the path of the store too.
+    fn ingest(&self, location: &Location, options: &Options, log: &Log) -> Result<(Outcome, PathBuf)> {
+        let config = location.config()?;
         let specs = if self.sources.is_empty() && !self.reparse {
-            configured(location, &options)?
+            configured(config.as_ref(), options)?
         } else {
-            named(&self.sources, &options)?
+            named(&self.sources, options)?
         };
         let store = location.store()?;
         let request = Request {
@@ -127,16 +142,9 @@ impl Args {
             is_dry_run: self.dry_run,
             reparses: self.reparse,
             project: options.project.as_deref(),
-            config_folder: location.config_folder(),
+            config: config.as_ref(),
         };
-        let log = Log::new(Style {
-            is_quiet: self.quiet,
-            is_json: self.json,
-            is_dry_run: self.dry_run,
-            is_strict: self.strict,
-        });
-        let outcome = ingest::ingest(&request, &|event| log.take(event));
-        log.conclude(outcome.as_ref(), &store)
+        Ok((ingest::ingest(&request, &|event| log.take(event))?, store))
     }
 }
 
@@ -144,11 +152,11 @@ fn named(sources: &[PathBuf], options: &Options) -> Result<Vec<Spec>> {
     sources.iter().map(|source| Spec::new(source, options.clone(), None)).collect()
 }
 
-fn configured(location: &Location, flags: &Options) -> Result<Vec<Spec>> {
-    let config = location.config()?.ok_or_else(|| {
+fn configured(config: Option<&Config>, flags: &Options) -> Result<Vec<Spec>> {
+    let config = config.ok_or_else(|| {
         Error::usage("name a changelog, a folder, a URL or github:OWNER/REPO; or list sources in relhist.toml")
     })?;
-    let specs = Spec::all_of(&config, flags)?;
+    let specs = Spec::all_of(config, flags)?;
     let which = flags.project.as_ref().map(|project| format!(" with project = \"{project}\"")).unwrap_or_default();
     if specs.is_empty() {
         Err(Error::failed(format!("there is no [[source]]{which} in it")).at(config.path.display()))

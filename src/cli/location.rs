@@ -26,10 +26,6 @@ impl Location {
         Config::find(self.config.as_deref())
     }
 
-    pub fn config_folder(&self) -> Option<&Path> {
-        Config::path(self.config.as_deref()).and_then(Path::parent)
-    }
-
     pub fn store(&self) -> Result<PathBuf> {
         let named = self
             .db

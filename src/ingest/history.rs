@@ -1,19 +1,22 @@
 //! Takes one project through plan and apply. Every command that changes a store's history does it here.
 
 use super::apply::{self, Part, Work};
-use super::load::Kept;
+use super::load::{Kept, digest_of};
 use super::plan::{self, Plan, Policy};
 use super::reporter::Reporter;
+use super::settings;
 use super::update::{Parsed, ProjectUpdate};
-use crate::enrich;
+use crate::enrich::{self, Enricher, Settings};
 use crate::error::Result;
-use crate::names::is_bot;
 use crate::store::{Project, Writer};
 
 /// A store's open transaction, with what its projects' updates share.
 pub struct History {
     pub store: Writer,
     pub kept: Kept,
+    settings: Settings,
+    /// This run's `relhist.toml` has other people or corrections than it had.
+    pub has_new_settings: bool,
     /// Some project was written, so people and kept bytes may be left over.
     has_written: bool,
 }
@@ -27,13 +30,18 @@ pub struct Mode {
 }
 
 impl History {
-    pub fn new(store: Writer) -> Self {
-        Self { store, kept: Kept::default(), has_written: false }
+    pub fn new(store: Writer) -> Result<Self> {
+        let settings = settings::kept(&store)?;
+        Ok(Self { store, kept: Kept::default(), settings, has_new_settings: false, has_written: false })
     }
 
-    /// Whether the project's rows were made with other rules than today's.
+    /// Whether the project's rows were made with other rules or settings than today's.
     pub fn is_outdated(&self, project: &Project) -> bool {
-        project.enrichment_digest != Some(enrich::REVISION)
+        project.enrichment_digest != Some(self.enrichment_digest(&project.name))
+    }
+
+    fn enrichment_digest(&self, project: &str) -> i64 {
+        digest_of((enrich::REVISION, &self.settings.people, self.settings.corrections_of(project)))
     }
 
     pub fn update(&mut self, mut update: ProjectUpdate, mode: Mode, reporter: &mut Reporter) -> Result<()> {
@@ -50,8 +58,17 @@ impl History {
         let parts = self.parts_for(&plan, &mut update, reporter);
         update.parsed.clear();
         self.has_written = true;
-        let work =
-            Work { update: &update, plan: &plan, stored_versions, rewrites_all, distrusts_rows: mode.distrusts_rows };
+        let enricher = Enricher::new(&update.name, plan.scheme, &self.settings);
+        let enrichment_digest = self.enrichment_digest(&update.name);
+        let work = Work {
+            update: &update,
+            plan: &plan,
+            stored_versions,
+            enricher,
+            enrichment_digest,
+            rewrites_all,
+            distrusts_rows: mode.distrusts_rows,
+        };
         apply::apply(&mut self.store, &work, parts, reporter)
     }
 
@@ -84,7 +101,7 @@ impl History {
         if self.has_written {
             self.store.drop_unused_snapshots()?;
             self.store.drop_unused_people()?;
-            self.store.mark_bots(is_bot)?;
+            self.store.mark_bots(|name| self.settings.is_bot(name))?;
         }
         Ok(self.store)
     }

@@ -18,6 +18,7 @@ mod reparse;
 mod reporter;
 mod request;
 mod run;
+mod settings;
 mod transaction;
 mod update;
 
@@ -107,7 +108,7 @@ fn prepare(history: &mut History, request: &Request, inputs: &Inputs, reporter: 
         };
         projects.iter().try_for_each(|project| reparse::reparse_project(history, &project.name, reporter))?;
     }
-    if let Some(config_folder) = request.config_folder.map(real_folder) {
+    if let Some(config_folder) = request.config.map(|config| real_folder(config.folder())) {
         for input in &inputs.list {
             if let Some(alias) = input.alias(&config_folder).filter(|alias| !inputs.has(alias)) {
                 history.store.rename_source(&alias, &input.locator, input.home_place())?;

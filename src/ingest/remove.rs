@@ -17,7 +17,7 @@ use crate::suggest::advice;
 /// `source` is a locator as `status` shows it, or a path to the same file.
 pub fn remove(db: Connection, project: &str, source: Option<&str>, observe: &dyn Fn(Event)) -> Result<Counts> {
     let (mut history, mut reporter) =
-        (History::new(Writer::begin(db)?), Reporter { observe, counts: Counts::default() });
+        (History::new(Writer::begin(db)?)?, Reporter { observe, counts: Counts::default() });
     let project = history.store.existing_project(project)?;
     catch_up(&mut history, &reporter)?;
     history.store.counts = Counts::default();

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::discover::Spec;
+use crate::config::Config;
 use crate::store::{Connection, Counts, Totals};
 
 #[derive(Default)]
@@ -20,8 +21,8 @@ pub struct Request<'a> {
     pub reparses: bool,
     /// The `--project` flag, which narrows a reparse and a run from `relhist.toml`.
     pub project: Option<&'a str>,
-    /// Where `relhist.toml` is, also if the sources do not come from it.
-    pub config_folder: Option<&'a Path>,
+    /// `relhist.toml`, also if the sources do not come from it.
+    pub config: Option<&'a Config>,
 }
 
 #[derive(Default)]

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::discover::{Input, Inputs};
 use super::failures::{self, Failure};
-use super::history::Mode;
+use super::history::{History, Mode};
 use super::load::{Answer, Content, Known, Loaded, NewBytes};
 use super::naming::name_of;
 use super::options::Options;
@@ -16,7 +16,7 @@ use super::plan::Update;
 use super::reporter::{Event, Reporter};
 use super::transaction::{Transaction, abandon};
 use super::update::{ProjectUpdate, Read};
-use super::{Outcome, Request};
+use super::{Outcome, Request, settings};
 use crate::error::{Error, Result};
 use crate::model::Warning;
 use crate::sources::Locator;
@@ -77,8 +77,11 @@ impl<'a> Run<'a> {
         }
         if self.transaction.has_begun() || self.failures.iter().any(|failure| failure.input.is_configured) {
             let is_whole_config = self.inputs.are_configured() && self.request.project.is_none();
-            let store = &self.transaction.history()?.store;
+            let History { store, has_new_settings, .. } = self.transaction.history()?;
             failures::record(store, &self.failures, self.inputs, is_whole_config, &mut self.reporter)?;
+            if let Some(config) = self.request.config {
+                settings::warn_of_unmatched(store, config, is_whole_config, *has_new_settings, &mut self.reporter)?;
+            }
         }
         let Some((mut store, new_file)) = self.transaction.finish()? else {
             for failure in self.failures.iter().filter(|failure| !failure.is_error) {

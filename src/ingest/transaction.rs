@@ -4,8 +4,8 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use super::Request;
 use super::history::History;
+use super::{Request, settings};
 use crate::error::Result;
 use crate::store::{self, Writer};
 
@@ -43,7 +43,11 @@ impl<'a> Transaction<'a> {
         let mut store = Writer::begin(db)?;
         self.new_file = path.filter(|_| is_new && store.run_id() == 0);
         store.start_run()?;
-        Ok(History::new(store))
+        let config = self.request.store.zip(self.request.config);
+        let has_new_settings = config.map_or(Ok(false), |(path, config)| settings::keep(&store, path, config))?;
+        let mut history = History::new(store)?;
+        history.has_new_settings = has_new_settings;
+        Ok(history)
     }
 }
 

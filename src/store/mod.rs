@@ -11,6 +11,7 @@ mod open;
 mod people;
 mod projects;
 mod reader;
+mod settings;
 mod snapshots;
 mod sources;
 mod versions;

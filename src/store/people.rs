@@ -50,6 +50,21 @@ impl People {
 }
 
 impl Writer {
+    pub fn has_author(&self, name: &str) -> Result<bool> {
+        self.one("SELECT EXISTS (SELECT 1 FROM authors WHERE name = ?)", [name])
+    }
+
+    /// Each pair is another name and the author's own. Those of people whom nothing credits are left out.
+    pub fn replace_aliases<'a>(
+        &self,
+        project_id: i64,
+        mut pairs: impl Iterator<Item = (&'a str, &'a str)>,
+    ) -> Result<()> {
+        self.run("DELETE FROM _aliases WHERE project_id = ?", [project_id])?;
+        let sql = "INSERT OR IGNORE INTO _aliases SELECT ?, ?, id FROM authors WHERE name = ?";
+        pairs.try_for_each(|(alias, name)| self.run(sql, (project_id, alias, name)))
+    }
+
     /// Decides anew for every author, since the rules or the user's settings may have changed.
     pub fn mark_bots(&self, is_bot: impl Fn(&str) -> bool) -> Result<()> {
         let read = |row: &Row| Ok((row.get::<_, i64>(0)?, is_bot(row.get_ref(1)?.as_str()?) != row.get::<_, bool>(2)?));
@@ -64,6 +79,7 @@ impl Writer {
             "DELETE FROM authors
              WHERE NOT EXISTS (SELECT 1 FROM entry_authors WHERE author_id = authors.id)
                AND id NOT IN (SELECT author_id FROM version_contributors);
+             DELETE FROM _aliases WHERE author_id NOT IN (SELECT id FROM authors);
              DELETE FROM sigs WHERE id NOT IN (SELECT sig_id FROM entry_sigs);",
         )?)
     }

@@ -7,7 +7,7 @@ mod versions;
 use super::plan::{Fate, Plan, Witness};
 use super::reporter::Reporter;
 use super::update::ProjectUpdate;
-use crate::enrich;
+use crate::enrich::Enricher;
 use crate::error::Result;
 use crate::model::Release;
 use crate::store::{Project, StoredVersion, Writer};
@@ -17,6 +17,8 @@ pub struct Work<'a> {
     pub plan: &'a Plan,
     /// Those that the plan's indexes refer to.
     pub stored_versions: Vec<StoredVersion>,
+    pub enricher: Enricher<'a>,
+    pub enrichment_digest: i64,
     pub rewrites_all: bool,
     pub distrusts_rows: bool,
 }
@@ -37,12 +39,13 @@ pub fn apply(store: &mut Writer, work: &Work, parts: Vec<Option<Vec<Part>>>, rep
         name: update.name.clone(),
         scheme: plan.scheme,
         repository: None,
-        enrichment_digest: Some(enrich::REVISION),
+        enrichment_digest: Some(work.enrichment_digest),
     };
     store.update_project(&project)?;
     let source_ids = sources::write(store, work, id, reporter)?;
     if versions::write(store, work, id, &source_ids, parts)? || work.rewrites_all {
         changes::regroup(store, &project)?;
+        store.replace_aliases(id, work.enricher.aliases.pairs())?;
     }
     let dropped = source_ids.iter().zip(&plan.sources).filter(|(_, source)| source.fate == Fate::Dropped);
     dropped.clone().try_for_each(|(&id, _)| store.drop_source(id))?;

@@ -1,8 +1,7 @@
 //! Writes a project's versions and their entries, while other threads enrich those that come next.
 
 use super::{Part, Work};
-use crate::changes::assign_keys;
-use crate::enrich;
+use crate::enrich::Enricher;
 use crate::error::Result;
 use crate::ingest::load::digest_of;
 use crate::ingest::pipeline::map_in_order;
@@ -56,7 +55,8 @@ pub fn write(
     for (version, _) in without {
         has_changed |= writer.restate(version)?;
     }
-    let enrich = |(version, parts): (_, Option<Vec<Part>>)| Some((version, enriched(parts?)?));
+    let enricher = &work.enricher;
+    let enrich = |(version, parts): (_, Option<Vec<Part>>)| Some((version, enriched(parts?, enricher)?));
     map_in_order(with_entries, AHEAD, enrich, |all| {
         all.flatten().try_for_each(|(version, new)| writer.rewrite(version, new))
     })?;
@@ -68,7 +68,7 @@ fn is_released(row: &VersionRow) -> bool {
 }
 
 /// Joins the parts of a release, and works out all that its sources do not spell out.
-fn enriched(parts: Vec<Part>) -> Option<Enriched> {
+fn enriched(parts: Vec<Part>, enricher: &Enricher) -> Option<Enriched> {
     let witnesses: Vec<Witness> =
         parts.iter().flat_map(|part| std::iter::repeat_n(part.witness, part.release.entries.len())).collect();
     let mut release = parts.into_iter().map(|part| part.release).reduce(|mut whole, part| {
@@ -78,8 +78,7 @@ fn enriched(parts: Vec<Part>) -> Option<Enriched> {
         whole.dependency_changes.extend(part.dependency_changes);
         whole
     })?;
-    enrich::release(&mut release);
-    assign_keys(&mut release.entries);
+    enricher.enrich(&mut release);
     // An entry that has only moved keeps its digest.
     let digest = |entry: &mut Entry| {
         let line = std::mem::take(&mut entry.line);

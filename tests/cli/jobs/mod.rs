@@ -3,6 +3,7 @@
 mod bad_input;
 mod check;
 mod config;
+mod corrections;
 mod edits;
 mod faults;
 mod folders;

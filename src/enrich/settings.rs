@@ -1,0 +1,168 @@
+//! What the user says in `relhist.toml` about people and entries. It comes last, and wins.
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{AuthorSource, Entry, Kind, KindSource, Ref, RefKind};
+use crate::names::{is_bot, sig_name};
+use crate::suggest::advice;
+use crate::version::{Scheme, Version};
+
+/// Kept in the store as JSON, so a field may be added but never renamed.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    pub people: Vec<Person>,
+    pub corrections: Vec<Correction>,
+}
+
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Person {
+    pub name: String,
+    /// The person's other names.
+    #[serde(default)]
+    pub also: Vec<String>,
+    pub bot: Option<bool>,
+}
+
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Correction {
+    pub project: String,
+    #[serde(rename = "ref")]
+    pub reference: Option<String>,
+    pub version: Option<String>,
+    pub contains: Option<String>,
+    kind: Option<String>,
+    #[serde(alias = "is_breaking")]
+    is_breaking: Option<bool>,
+    #[serde(alias = "is_security")]
+    is_security: Option<bool>,
+    #[serde(alias = "is_removal")]
+    is_removal: Option<bool>,
+    #[serde(alias = "is_deprecation")]
+    is_deprecation: Option<bool>,
+    authors: Option<Vec<String>>,
+    sigs: Option<Vec<String>>,
+    component: Option<String>,
+}
+
+impl Settings {
+    pub fn corrections_of(&self, project: &str) -> Vec<&Correction> {
+        self.corrections.iter().filter(|correction| correction.is_for(project)).collect()
+    }
+
+    pub fn is_bot(&self, name: &str) -> bool {
+        let person =
+            self.people.iter().rfind(|person| person.bot.is_some() && person.name().eq_ignore_ascii_case(name));
+        person.and_then(|person| person.bot).unwrap_or_else(|| is_bot(name))
+    }
+}
+
+/// A name as the store has it.
+fn bare(name: &str) -> &str {
+    name.trim().trim_start_matches('@')
+}
+
+impl Person {
+    pub fn name(&self) -> &str {
+        bare(&self.name)
+    }
+
+    /// The person's own name comes first.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.name).chain(&self.also).map(|name| bare(name))
+    }
+
+    /// `earlier` are the people above it in the file.
+    pub fn validate(&self, earlier: &[Self]) -> Result<(), String> {
+        if self.names().any(str::is_empty) {
+            return Err("a person's name is empty".to_owned());
+        }
+        if self.also.is_empty() && self.bot.is_none() {
+            return Err("this person changes nothing; give `also` or `bot`".to_owned());
+        }
+        let others = earlier.iter().filter(|other| !other.name().eq_ignore_ascii_case(self.name()));
+        let shared = |other: &Self| self.names().find(|name| other.names().any(|own| own.eq_ignore_ascii_case(name)));
+        match others.filter_map(|other| Some((shared(other)?, other.name()))).next() {
+            Some((name, other)) => {
+                Err(format!("`{name}` is also a name of `{other}`; one name can be only one person"))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+impl Correction {
+    pub fn validate(&self) -> Result<(), String> {
+        let is_blank = |text: &str| text.trim().is_empty();
+        match (&self.reference, &self.version, &self.contains) {
+            (Some(reference), None, None) if !is_blank(reference) => {}
+            (None, Some(_), Some(words)) if !is_blank(words) => {}
+            _ => return Err("say which entries it corrects: with `ref`, or with `version` and `contains`".to_owned()),
+        }
+        if let Some(kind) = self.kind.as_deref().filter(|kind| Kind::from_name(kind).is_none()) {
+            return Err(format!("no kind `{kind}`{}", advice(kind, Kind::NAMES)));
+        }
+        if self.authors.iter().chain(&self.sigs).flatten().any(|name| is_blank(bare(name))) {
+            return Err("a name in this correction is empty".to_owned());
+        }
+        let flags = [self.is_breaking, self.is_security, self.is_removal, self.is_deprecation];
+        let others = [self.kind.is_some(), self.authors.is_some(), self.sigs.is_some(), self.component.is_some()];
+        match flags.iter().any(Option::is_some) || others.contains(&true) {
+            true => Ok(()),
+            false => {
+                Err("this correction changes nothing; give `kind`, `is-breaking`, `authors` or the like".to_owned())
+            }
+        }
+    }
+
+    /// As in a report, the project's scope may be left out.
+    pub fn is_for(&self, project: &str) -> bool {
+        let unscoped = project.strip_prefix('@').and_then(|scoped| scoped.split_once('/')).map(|(_, name)| name);
+        [Some(project), unscoped].into_iter().flatten().any(|name| name.eq_ignore_ascii_case(self.project.trim()))
+    }
+
+    pub fn matches_ref(&self, found: &Ref) -> bool {
+        let Some(written) = self.reference.as_deref().map(str::trim).filter(|_| found.is_own) else { return false };
+        let is_same_commit =
+            || written.len() >= 7 && (found.key.starts_with(written) || written.starts_with(&found.key));
+        let label = found.label();
+        label.trim_start_matches('#').eq_ignore_ascii_case(written.trim_start_matches('#'))
+            || (found.kind == RefKind::Commit && is_same_commit())
+    }
+
+    pub fn matches_version(&self, version: &Version, scheme: Scheme) -> bool {
+        let own = self.version.as_deref().and_then(|written| Version::parse(written, scheme));
+        own.is_some_and(|own| own.sort_key == version.in_scheme(scheme).sort_key)
+    }
+
+    pub fn matches_text(&self, text: &str) -> bool {
+        self.contains.as_ref().is_some_and(|words| text.to_lowercase().contains(&words.to_lowercase()))
+    }
+
+    pub fn apply(&self, entry: &mut Entry) {
+        if let Some(kind) = self.kind.as_deref().and_then(Kind::from_name) {
+            // What followed from the old kind goes with it.
+            let follow = |flag: bool, own: Kind| kind == own || (flag && entry.kind != own);
+            entry.is_security = follow(entry.is_security, Kind::Security);
+            entry.is_removal = follow(entry.is_removal, Kind::Removal);
+            entry.is_deprecation = follow(entry.is_deprecation, Kind::Deprecation);
+            entry.is_warning = kind != Kind::Fix && follow(entry.is_warning, Kind::KnownIssue);
+            (entry.kind, entry.kind_source) = (kind, KindSource::Correction);
+        }
+        entry.is_breaking = self.is_breaking.unwrap_or(entry.is_breaking);
+        entry.is_security = self.is_security.unwrap_or(entry.is_security);
+        entry.is_removal = self.is_removal.unwrap_or(entry.is_removal);
+        entry.is_deprecation = self.is_deprecation.unwrap_or(entry.is_deprecation);
+        if let Some(authors) = &self.authors {
+            entry.authors = authors.iter().map(|name| bare(name).to_owned()).collect();
+            entry.author_source = AuthorSource::Correction;
+        }
+        if let Some(sigs) = &self.sigs {
+            entry.sigs = sigs.iter().map(|sig| sig_name(sig)).collect();
+        }
+        if let Some(component) = &self.component {
+            entry.component = Some(component.clone()).filter(|name| !name.is_empty());
+        }
+    }
+}
