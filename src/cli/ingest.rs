@@ -166,8 +166,8 @@ fn configured(config: Option<&Config>, flags: &Options) -> Result<Vec<Spec>> {
 }
 
 /// For `query --source`. Any failure is an error, since an answer from some of the sources would mislead.
-pub fn into_memory(sources: &[PathBuf]) -> Result<Connection> {
-    let specs = named(sources, &Options::default())?;
+pub fn into_memory(sources: &[PathBuf], release: Option<String>) -> Result<Connection> {
+    let specs = named(sources, &Options { release, ..Options::default() })?;
     let request = Request { specs, ..Request::default() };
     let log = Log::new(Style { is_quiet: true, ..Style::default() });
     let outcome = ingest::ingest(&request, &|event| log.take(event));

@@ -51,6 +51,10 @@ pub struct Args {
     #[arg(long, value_name = "SOURCE")]
     source: Vec<PathBuf>,
 
+    /// The version of a --source that has no version heading
+    #[arg(long, value_name = "VERSION", requires = "source")]
+    release: Option<String>,
+
     /// A folder of your own reports, beside those in RELHIST_QUERIES [repeatable]
     #[arg(long, value_name = "DIR")]
     queries: Vec<PathBuf>,
@@ -110,7 +114,7 @@ impl Args {
         let arguments = Arguments::new(&report, &given)?;
         let mut session = match &self.source[..] {
             [] => location.session()?.0,
-            sources => Session::new(ingest::into_memory(sources)?)?,
+            sources => Session::new(ingest::into_memory(sources, self.release.clone())?)?,
         };
         session.timeout = self.timeout;
         let shown = results.of_report(&mut session, &report, &arguments);

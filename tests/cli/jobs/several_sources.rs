@@ -1,6 +1,6 @@
 //! Several sources list one version, and one gives its entries.
 
-use super::{OLD, content, versions};
+use super::{OLD, column, content, versions};
 use crate::support::Sandbox;
 
 fn add(sandbox: &Sandbox, name: &str, text: &str, flags: &[&str]) {
@@ -126,4 +126,22 @@ fn another_version_scheme_reorders_the_versions_and_keeps_their_ids() {
     assert_eq!(order(), ["1.2|1", "1.19|2"]);
     sandbox.run(&["ingest", "demo/CHANGELOG.md", "--version-scheme", "perl"]).ok();
     assert_eq!(order(), ["1.19|2", "1.2|1"]);
+}
+
+#[test]
+fn fragments_can_be_asked_with_no_store() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.txt", "- Fix the pump\n");
+    sandbox.write("b.txt", "- Fix the valve\n");
+    let ask = [
+        "query",
+        "SELECT version || ' ' || text AS row FROM notes",
+        "--source",
+        "a.txt",
+        "--source",
+        "b.txt",
+        "--release",
+        "1.0",
+    ];
+    assert_eq!(column(&sandbox, &ask, "row"), ["1.0 Fix the pump", "1.0 Fix the valve"]);
 }
