@@ -129,7 +129,7 @@ impl Log {
             if self.style.is_dry_run {
                 summary["sources"] = seen.understood.into();
             }
-            console::write(format!("{summary:#}\n").as_bytes())
+            console::write(without_raw_controls(&format!("{summary:#}\n")).as_bytes())
         } else {
             let has_done_something =
                 (run_id.is_some() || self.style.is_dry_run) && counts.sources_read + counts.sources_unchanged > 0;
@@ -142,6 +142,13 @@ impl Log {
         };
         verdict.and(shown)
     }
+}
+
+/// JSON allows some characters in a string that a terminal would act on.
+fn without_raw_controls(json: &str) -> String {
+    let escaped =
+        |c: char| if c.is_control() && c != '\n' { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+    json.chars().map(escaped).collect()
 }
 
 fn projects_read(projects: &BTreeSet<String>) -> String {

@@ -31,6 +31,22 @@ fn json_has_the_counts_warnings_and_errors() {
 }
 
 #[test]
+fn json_tells_of_a_fault_in_the_config_and_has_no_raw_control_character() {
+    let sandbox = Sandbox::new();
+    sandbox.write("relhist.toml", "[[source]]\nfrom = \"demo\"\nencoding = \"a\\u009b\\u007fb\"\n");
+    let stdout = sandbox.run(&["ingest", "--json"]).fails(1).stdout;
+    assert!(stdout.is_ascii() && !stdout.contains('\u{7f}'), "{stdout}");
+    let summary = json(&stdout);
+    assert_eq!(summary["ok"], false);
+    assert!(
+        summary["errors"][0]["message"]
+            .as_str()
+            .unwrap()
+            .starts_with("relhist.toml:1: unknown encoding `a\u{9b}\u{7f}b`")
+    );
+}
+
+#[test]
 fn a_warning_is_kept_while_it_holds_and_is_new_only_once() {
     let sandbox = Sandbox::new();
     sandbox.ingest(with_a_repeated_heading(), &["--quiet"]).ok().says("demo/CHANGELOG.md:6: ");
