@@ -193,6 +193,8 @@ FROM _old_entries e;
 DROP TABLE _old_entries;
 CREATE INDEX _entries_by_version ON entries (version_id, change_id);
 CREATE INDEX _entries_by_change ON entries (change_id, version_id);
+-- The full-text index finds no word inside a Chinese or Japanese sentence, so reports look through these few entries.
+CREATE INDEX _entries_in_other_scripts ON entries (version_id) WHERE length(CAST(text AS BLOB)) - length(text) >= 4;
 
 CREATE TABLE _old_entry_sigs AS SELECT * FROM entry_sigs;
 DROP TABLE entry_sigs;
