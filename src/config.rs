@@ -58,6 +58,10 @@ pub struct Source {
     pub version_pattern: Option<String>,
     #[serde(alias = "version_scheme")]
     pub version_scheme: Option<String>,
+    pub path: Option<String>,
+    #[serde(alias = "tag_prefix")]
+    pub tag_prefix: Option<String>,
+    pub repository: Option<String>,
     pub priority: Option<i64>,
     #[serde(alias = "max_size")]
     pub max_size: Option<String>,

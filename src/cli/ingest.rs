@@ -10,6 +10,7 @@ use super::ingest_log::{Log, Style};
 use super::location::Location;
 use crate::config::Config;
 use crate::error::{Error, Result};
+use crate::git::Selection;
 use crate::ingest::{self, Options, Outcome, Request, Spec, parse_size};
 use crate::parse::Format;
 use crate::store::{self, Connection};
@@ -20,10 +21,11 @@ use crate::version::Scheme;
 #[command(after_help = "Examples:
   relhist ingest CHANGELOG.md
   relhist ingest ~/src/kubernetes/CHANGELOG github:kubernetes/kubernetes
+  relhist ingest git:. --path packages/core
   relhist ingest - --project demo --release 2.0.0 < notes.md
   relhist ingest --quiet --config deps/relhist.toml")]
 pub struct Args {
-    /// Files, folders, - for standard input, URLs or github:OWNER/REPO [default: those in relhist.toml]
+    /// Files, folders, - for standard input, URLs, github:OWNER/REPO, git:PATH or git:URL [default: those in relhist.toml]
     #[arg(value_name = "SOURCE")]
     sources: Vec<PathBuf>,
 
@@ -50,6 +52,14 @@ pub struct Args {
     /// How the project's versions are ordered [default: what the order and dates of its notes show]
     #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(Scheme::NAMES))]
     version_scheme: Option<String>,
+
+    /// Of a git source, only the package in this folder: its changelog, its tags and its commits
+    #[arg(long, value_name = "DIR")]
+    path: Option<String>,
+
+    /// What stands before the version in a git source's release tags [default: found from its changelog or name]
+    #[arg(long, value_name = "TEXT")]
+    tag_prefix: Option<String>,
 
     /// Where several sources list a version, the highest gives its entries [default: 0]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
@@ -109,6 +119,11 @@ impl Args {
             version_pattern: self.version_pattern.clone(),
             priority: self.priority,
             version_scheme: self.version_scheme.clone(),
+            selection: Selection {
+                path: self.path.clone(),
+                tag_prefix: self.tag_prefix.clone(),
+                ..Selection::default()
+            },
             max_size: self.max_size,
             ..Options::default()
         };
@@ -132,6 +147,7 @@ impl Args {
         } else {
             named(&self.sources, options)?
         };
+        Spec::check_selection(&specs, &options.selection)?;
         let store = location.store()?;
         let request = Request {
             specs,
@@ -154,7 +170,9 @@ fn named(sources: &[PathBuf], options: &Options) -> Result<Vec<Spec>> {
 
 fn configured(config: Option<&Config>, flags: &Options) -> Result<Vec<Spec>> {
     let config = config.ok_or_else(|| {
-        Error::usage("name a changelog, a folder, a URL or github:OWNER/REPO; or list sources in relhist.toml")
+        Error::usage(
+            "name a changelog, a folder, a URL, github:OWNER/REPO or git:PATH; or list sources in relhist.toml",
+        )
     })?;
     let specs = Spec::all_of(config, flags)?;
     let which = flags.project.as_ref().map(|project| format!(" with project = \"{project}\"")).unwrap_or_default();

@@ -8,7 +8,8 @@ pub use self::meaning::classify;
 pub use self::people::Aliases;
 pub use self::settings::{Correction, Person, Settings};
 use crate::changes::assign_keys;
-use crate::model::Release;
+use crate::git;
+use crate::model::{AuthorSource, Entry, Release};
 use crate::symbols;
 use crate::version::Scheme;
 
@@ -21,12 +22,21 @@ pub struct Enricher<'a> {
     corrections: Vec<&'a Correction>,
     pub aliases: Aliases,
     scheme: Scheme,
+    pub git: Option<&'a git::History>,
+    /// The address that bare references link to.
+    pub repository: Option<&'a str>,
 }
 
 impl<'a> Enricher<'a> {
-    pub fn new(project: &str, scheme: Scheme, settings: &'a Settings) -> Self {
-        let aliases = Aliases::new(&settings.people, std::iter::empty());
-        Self { settings, corrections: settings.corrections_of(project), aliases, scheme }
+    pub fn new(
+        project: &str,
+        scheme: Scheme,
+        settings: &'a Settings,
+        git: Option<&'a git::History>,
+        repository: Option<&'a str>,
+    ) -> Self {
+        let aliases = Aliases::new(&settings.people, git.into_iter().flat_map(git::History::aliases));
+        Self { settings, corrections: settings.corrections_of(project), aliases, scheme, git, repository }
     }
 
     pub fn enrich(&self, release: &mut Release) {
@@ -37,6 +47,7 @@ impl<'a> Enricher<'a> {
         for entry in &mut release.entries {
             classify(entry);
             entry.symbols = symbols::named_in(entry);
+            self.fill_in(entry);
             for correction in &corrections {
                 if correction.matches_text(&entry.text) || entry.refs.iter().any(|found| correction.matches_ref(found))
                 {
@@ -47,5 +58,18 @@ impl<'a> Enricher<'a> {
         }
         self.aliases.rename(&mut release.contributors);
         assign_keys(&mut release.entries, &|name| self.settings.is_bot(name));
+    }
+
+    /// Adds what the repository knows and the entry does not say. A written credit wins.
+    fn fill_in(&self, entry: &mut Entry) {
+        if let Some(git) = self.git {
+            entry.keys.git = git.change_key(entry);
+            if entry.authors.is_empty() && !entry.is_warning {
+                (entry.authors, entry.author_source) = (git.authors_of(entry), AuthorSource::Git);
+            }
+        }
+        for found in entry.refs.iter_mut().filter(|found| found.url.is_none()) {
+            found.url = self.repository.and_then(|repository| git::link(repository, found));
+        }
     }
 }

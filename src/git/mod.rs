@@ -20,6 +20,7 @@ pub use self::links::link;
 use self::notes::Notes;
 pub use self::repository::{cache_folder, fetch, file_at, updated_at};
 use self::snapshot::Snapshot;
+pub use self::tags::Tag;
 use crate::error::{Error, Result};
 use crate::model::{Document, Origin, Release, Warning};
 use crate::parse;

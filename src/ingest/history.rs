@@ -2,12 +2,13 @@
 
 use super::apply::{self, Part, Work};
 use super::load::{Kept, digest_of};
-use super::plan::{self, Plan, Policy};
+use super::plan::{self, Plan, Policy, VersionPlan, Witness};
 use super::reporter::Reporter;
 use super::settings;
-use super::update::{Parsed, ProjectUpdate};
+use super::update::{Member, Parsed, ProjectUpdate};
 use crate::enrich::{self, Enricher, Settings};
 use crate::error::Result;
+use crate::git;
 use crate::store::{Project, Writer};
 
 /// A store's open transaction, with what its projects' updates share.
@@ -47,53 +48,70 @@ impl History {
     pub fn update(&mut self, mut update: ProjectUpdate, mode: Mode, reporter: &mut Reporter) -> Result<()> {
         let stored_versions =
             update.stored.as_ref().map_or(Ok(Vec::new()), |project| self.store.versions_of(project))?;
-        let is_outdated = update.stored.as_ref().is_none_or(|project| self.is_outdated(project));
+        let evidence =
+            update.repository_source().and_then(|place| self.parsed(&mut update, place, reporter).evidence.take());
+        let (git, url) = evidence.map(|evidence| (evidence.history, evidence.url)).unzip();
+        let repository = update.given_repository().or(url.flatten());
+        // What git or the user says may bear on any entry.
+        let rewrites_all = mode.distrusts_rows
+            || update.has_repository_update()
+            || update.stored.as_ref().is_none_or(|stored| self.is_outdated(stored) || stored.repository != repository);
+
         let project = plan::Project {
             sources: std::mem::take(&mut update.sources),
             versions: stored_versions.iter().map(|stored| stored.row.clone()).collect(),
-            tags: Vec::new(),
+            tags: git.iter().flat_map(git::History::tags).cloned().collect(),
         };
-        let rewrites_all = is_outdated || mode.distrusts_rows;
         let plan = plan::plan(project, Policy { run_id: self.store.run_id(), prunes: mode.prunes, rewrites_all });
-        let parts = self.parts_for(&plan, &mut update, reporter);
+        let parts = plan.versions.iter().map(|version| self.parts_of(version, &plan, &mut update, reporter)).collect();
         update.parsed.clear();
-        self.has_written = true;
-        let enricher = Enricher::new(&update.name, plan.scheme, &self.settings);
-        let enrichment_digest = self.enrichment_digest(&update.name);
+
         let work = Work {
             update: &update,
             plan: &plan,
             stored_versions,
-            enricher,
-            enrichment_digest,
+            enricher: Enricher::new(&update.name, plan.scheme, &self.settings, git.as_ref(), repository.as_deref()),
+            enrichment_digest: self.enrichment_digest(&update.name),
             rewrites_all,
             distrusts_rows: mode.distrusts_rows,
         };
+        self.has_written = true;
         apply::apply(&mut self.store, &work, parts, reporter)
     }
 
-    /// For each planned version that needs entries, the releases that give them. Those that this run has not parsed
-    /// come from the kept bytes, and if these cannot be read, the version keeps the entries that it has.
-    fn parts_for(&mut self, plan: &Plan, update: &mut ProjectUpdate, reporter: &Reporter) -> Vec<Option<Vec<Part>>> {
-        let mut part = |witness: &plan::Witness| {
-            let (member, claim) =
-                (&update.members[witness.source], &plan.sources[witness.source].claims[witness.claim]);
-            let parsed = update.parsed.entry((witness.source, claim.snapshot_id)).or_insert_with(|| {
-                let kept =
-                    claim.snapshot_id.map(|id| self.kept.take(&self.store, id, &member.locator, member.key.as_deref()));
-                let kept = kept.transpose().unwrap_or_else(|error| {
-                    reporter.mention(&member.locator.to_string(), format!("its entries stay as they are: {error}"));
-                    None
-                });
-                kept.and_then(|kept| kept.package).map(Parsed::from).unwrap_or_default()
-            });
-            Some(Part { release: parsed.releases.remove(&claim.version.text)?, witness: *witness })
+    /// The releases that give a version its entries. None if it keeps those that it has.
+    fn parts_of(
+        &mut self,
+        version: &VersionPlan,
+        plan: &Plan,
+        update: &mut ProjectUpdate,
+        reporter: &Reporter,
+    ) -> Option<Vec<Part>> {
+        let part = |&witness: &Witness| {
+            let claim = &plan.sources[witness.source].claims[witness.claim];
+            let releases = &mut self.parsed(update, (witness.source, claim.snapshot_id), reporter).releases;
+            Some(Part { release: releases.remove(&claim.version.text)?, witness })
         };
-        let parts = |version: &plan::VersionPlan| match version.needs_entries {
-            true => version.witnesses.iter().map(&mut part).collect(),
-            false => None,
-        };
-        plan.versions.iter().map(parts).collect()
+        version.needs_entries.then(|| version.witnesses.iter().map(part).collect())?
+    }
+
+    /// What a member says in a snapshot. Where this run has not parsed that, it comes from the kept bytes.
+    fn parsed<'a>(
+        &mut self,
+        update: &'a mut ProjectUpdate,
+        (index, snapshot_id): (usize, Option<i64>),
+        reporter: &Reporter,
+    ) -> &'a mut Parsed {
+        let Member { locator, key, .. } = &update.members[index];
+        update.parsed.entry((index, snapshot_id)).or_insert_with(|| {
+            match snapshot_id.map(|id| self.kept.take(&self.store, id, locator, key.as_deref())).transpose() {
+                Ok(kept) => kept.and_then(|kept| kept.package).map(Parsed::from).unwrap_or_default(),
+                Err(error) => {
+                    reporter.mention(&locator.to_string(), format!("its entries stay as they are: {error}"));
+                    Parsed::default()
+                }
+            }
+        })
     }
 
     /// Drops what nothing needs any more.

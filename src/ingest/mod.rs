@@ -7,6 +7,7 @@ mod apply;
 mod batches;
 mod discover;
 mod failures;
+mod hints;
 mod history;
 mod load;
 mod naming;

@@ -2,9 +2,11 @@
 
 use regex::Regex;
 use serde::{Deserialize, Serialize};
+use url::Url;
 
 use crate::decode::encoding_named;
 use crate::error::{Error, Result};
+use crate::git::Selection;
 use crate::parse::{self, Format};
 use crate::store::StoredSource;
 use crate::suggest::advice;
@@ -26,6 +28,12 @@ pub struct Options {
     // Later fields are left out when they are not set, so that a stored source does not seem to have other options.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub version_scheme: Option<String>,
+    /// The address that bare references link to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repository: Option<String>,
+    /// Which part of a git repository is meant.
+    #[serde(skip_serializing_if = "is_whole")]
+    pub selection: Selection,
     #[serde(skip)]
     pub max_size: Option<u64>,
 }
@@ -43,6 +51,12 @@ impl Options {
             version_pattern: self.version_pattern.or(defaults.version_pattern),
             priority: self.priority.or(defaults.priority),
             version_scheme: self.version_scheme.or(defaults.version_scheme),
+            repository: self.repository.or(defaults.repository),
+            selection: Selection {
+                path: self.selection.path.or(defaults.selection.path),
+                tag_prefix: self.selection.tag_prefix.or(defaults.selection.tag_prefix),
+                ..self.selection
+            },
             max_size: self.max_size.or(defaults.max_size),
         }
     }
@@ -65,8 +79,9 @@ impl Options {
     }
 
     /// What makes two readings of one locator different sources. Other options only change how a source is read.
-    pub fn identity(&self) -> Option<String> {
-        self.project.as_deref().map(str::to_lowercase)
+    pub fn identity(&self) -> [Option<String>; 4] {
+        let Selection { path, tag_prefix, package, .. } = &self.selection;
+        [self.project.as_deref().map(str::to_lowercase), path.clone(), tag_prefix.clone(), package.clone()]
     }
 
     /// What might help when no release is found in this format.
@@ -83,6 +98,14 @@ impl Options {
     pub fn validate(&self) -> Result<()> {
         if self.project.as_ref().is_some_and(|name| name.trim().is_empty()) {
             return Err(Error::usage("the project's name is empty"));
+        }
+        let is_web_address = |url: Url| {
+            ["http", "https"].contains(&url.scheme()) && url.username().is_empty() && url.password().is_none()
+        };
+        if self.repository.as_deref().is_some_and(|address| !Url::parse(address).is_ok_and(is_web_address)) {
+            return Err(Error::usage(
+                "`repository` takes an address such as https://example.org/acme/lamp, with no user or password",
+            ));
         }
         self.encoding.as_deref().map(encoding_named).transpose()?;
         self.for_parser().map(drop)
@@ -112,6 +135,10 @@ impl Options {
             version_scheme: self.version_scheme.as_deref().map(scheme).transpose()?,
         })
     }
+}
+
+pub fn is_whole(selection: &Selection) -> bool {
+    *selection == Selection::default()
 }
 
 /// `64MiB`, `500k` or a number of bytes.

@@ -8,8 +8,9 @@ use super::reparse::catch_up;
 use super::reporter::{Event, Reporter};
 use super::update::ProjectUpdate;
 use crate::error::{Error, Result};
+use crate::git::Address;
 use crate::sources::Locator;
-use crate::sources::paths::real_path;
+use crate::sources::paths::{real_folder, real_path};
 use crate::sources::remote::Remote;
 use crate::store::{Connection, Counts, Writer};
 use crate::suggest::advice;
@@ -43,6 +44,10 @@ pub fn remove(db: Connection, project: &str, source: Option<&str>, observe: &dyn
 
 /// The text as a locator, and the locator of what it names. The second has no secret.
 fn locators_meant_by(written: &str) -> Result<[Locator; 2]> {
+    if let Some(address) = Address::parse(written, None).transpose()? {
+        let path = address.path().map(|path| Locator::Git(real_folder(path).display().to_string()));
+        return Ok([Locator::parse(written), path.unwrap_or_else(|| Locator::parse(&address.locator()))]);
+    }
     let resolved = match Remote::parse(written).transpose()? {
         Some(remote) => Locator::parse(&remote.locator()),
         None => Locator::of_file(&real_path(Path::new(written))),

@@ -16,7 +16,7 @@ use super::plan::Update;
 use super::reporter::{Event, Reporter};
 use super::transaction::{Transaction, abandon};
 use super::update::{ProjectUpdate, Read};
-use super::{Outcome, Request, settings};
+use super::{Outcome, Request, hints, settings};
 use crate::error::{Error, Result};
 use crate::model::Warning;
 use crate::sources::Locator;
@@ -83,7 +83,9 @@ impl<'a> Run<'a> {
                 settings::warn_of_unmatched(store, config, is_whole_config, *has_new_settings, &mut self.reporter)?;
             }
         }
-        let Some((mut store, new_file)) = self.transaction.finish()? else {
+        let finished = self.transaction.finish()?;
+        hints::suggest_git(finished.as_ref().map(|(store, _)| store), self.inputs, &self.reporter)?;
+        let Some((mut store, new_file)) = finished else {
             for failure in self.failures.iter().filter(|failure| !failure.is_error) {
                 self.reporter.warn(&failure.input.shown, &Warning::whole_file(&failure.message), true);
             }

@@ -1,11 +1,12 @@
 //! Gathers what the store and a run know of one project: all that its plan needs, and its writing after that.
 
+use std::cmp::Reverse;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::discover::Input;
-use super::load::{NewBytes, Package, text_of};
+use super::load::{Evidence, NewBytes, Package, text_of};
 use super::options::Options;
 use super::plan::{self, Reading, Texts, Update};
 use crate::error::Result;
@@ -56,11 +57,15 @@ pub struct Read {
 pub struct Parsed {
     /// By the text of their versions.
     pub releases: FxHashMap<String, Release>,
+    pub evidence: Option<Evidence>,
 }
 
 impl From<Package> for Parsed {
     fn from(package: Package) -> Self {
-        Self { releases: package.releases.into_iter().map(|release| (release.version.text.clone(), release)).collect() }
+        Self {
+            releases: package.releases.into_iter().map(|release| (release.version.text.clone(), release)).collect(),
+            evidence: package.evidence,
+        }
     }
 }
 
@@ -155,6 +160,40 @@ impl ProjectUpdate {
                 other.home.as_deref().filter(|home| !home.is_empty()).unwrap_or("."),
             ))
         })
+    }
+
+    /// The members that stay, those of the highest priority first.
+    fn ranked(&self) -> Vec<usize> {
+        let mut indexes: Vec<usize> =
+            (0..self.sources.len()).filter(|&index| !matches!(self.sources[index].update, Update::Removed)).collect();
+        indexes.sort_by_key(|&index| {
+            (Reverse(self.sources[index].priority), self.sources[index].is_gone, &self.sources[index].locator)
+        });
+        indexes
+    }
+
+    /// The member whose git history is the project's, and its snapshot. Of several, that is the one read last.
+    pub fn repository_source(&self) -> Option<(usize, Option<i64>)> {
+        let snapshot_of = |index: usize| {
+            let source = &self.sources[index];
+            source.snapshot_id.filter(|_| !matches!(source.update, Update::Read(_)))
+        };
+        let repositories =
+            self.ranked().into_iter().filter(|&index| matches!(self.sources[index].locator, Locator::Git(_)));
+        let best = repositories
+            .min_by_key(|&index| (Reverse(self.sources[index].priority), snapshot_of(index).map(Reverse)))?;
+        Some((best, snapshot_of(best)))
+    }
+
+    pub fn has_repository_update(&self) -> bool {
+        self.sources
+            .iter()
+            .any(|source| matches!(source.locator, Locator::Git(_)) && !matches!(source.update, Update::None))
+    }
+
+    /// What the user says that bare references link to.
+    pub fn given_repository(&self) -> Option<String> {
+        self.ranked().into_iter().find_map(|index| self.members[index].options.repository.clone())
     }
 
     pub fn has_updates(&self) -> bool {

@@ -60,6 +60,16 @@ impl Writer {
         self.run("UPDATE projects SET is_branching = ? WHERE id = ?", (is_branching, id))
     }
 
+    /// Whether a released version is undated, and whether most entries name no author.
+    pub fn lacks_dates_and_authors(&self, id: i64) -> Result<(bool, bool)> {
+        let dates = "SELECT EXISTS (SELECT 1 FROM versions
+                                    WHERE project_id = ? AND released_on IS NULL AND NOT is_pending AND version <> 'Unreleased')";
+        let authors =
+            "SELECT 2 * count(e.author_source) < count(*) FROM versions v JOIN entries e ON e.version_id = v.id
+                       WHERE v.project_id = ?";
+        Ok((self.one(dates, [id])?, self.one(authors, [id])?))
+    }
+
     /// Its sources must be gone.
     pub fn drop_project(&self, id: i64) -> Result<()> {
         self.run("DELETE FROM _aliases WHERE project_id = ?", [id])?;

@@ -38,13 +38,14 @@ pub fn apply(store: &mut Writer, work: &Work, parts: Vec<Option<Vec<Part>>>, rep
         id,
         name: update.name.clone(),
         scheme: plan.scheme,
-        repository: None,
+        repository: work.enricher.repository.map(str::to_owned),
         enrichment_digest: Some(work.enrichment_digest),
     };
     store.update_project(&project)?;
     let source_ids = sources::write(store, work, id, reporter)?;
     if versions::write(store, work, id, &source_ids, parts)? || work.rewrites_all {
         changes::regroup(store, &project)?;
+        store.put_history(id, work.enricher.git)?;
         store.replace_aliases(id, work.enricher.aliases.pairs())?;
     }
     let dropped = source_ids.iter().zip(&plan.sources).filter(|(_, source)| source.fate == Fate::Dropped);

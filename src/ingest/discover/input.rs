@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::spec::{Spec, Target};
+use super::spec::Spec;
 use crate::error::Error;
+use crate::git::Address;
 use crate::ingest::options::Options;
 use crate::sources::paths::{real_folder, real_path, relative_to};
 use crate::sources::remote::Remote;
@@ -13,6 +14,7 @@ pub enum Access {
     Stdin,
     File(PathBuf),
     Remote(Remote),
+    Git(Address),
     /// It could not even be listed.
     Failed(Error),
 }
@@ -42,8 +44,14 @@ impl Input {
 
     /// Its other locator: the absolute one if it is known relative to `relhist.toml`, and the reverse.
     pub fn alias(&self, config_folder: &Path) -> Option<Locator> {
-        let (Access::File(path), Locator::File(own)) = (&self.access, &self.locator) else { return None };
-        Some(Locator::of_file(&if own.is_absolute() { relative_to(own, config_folder) } else { real_path(path) }))
+        let other = |own: &Path, real: PathBuf| if own.is_absolute() { relative_to(own, config_folder) } else { real };
+        match (&self.access, &self.locator) {
+            (Access::File(path), Locator::File(own)) => Some(Locator::of_file(&other(own, real_path(path)))),
+            (Access::Git(address), Locator::Git(own)) => {
+                Some(git_locator(&other(Path::new(own), real_folder(address.path()?))))
+            }
+            _ => None,
+        }
     }
 }
 
@@ -69,6 +77,16 @@ impl Spec {
         input
     }
 
+    pub(super) fn git_input(&self, address: &Address) -> Input {
+        let locator = match address.path() {
+            Some(path) => git_locator(&self.stored_path(&real_folder(path))),
+            None => Locator::parse(&address.locator()),
+        };
+        let mut input = self.input(Access::Git(address.clone()), locator, address.locator());
+        input.home = Some(Home { place: input.locator.to_string(), name: address.name() });
+        input
+    }
+
     /// `path` is as the user would type it, from the current folder.
     pub(super) fn file_input(&self, path: &Path) -> Input {
         let real = real_path(path);
@@ -87,11 +105,15 @@ impl Spec {
     /// Absolute, so that it means the same from any folder; but relative to `relhist.toml` if it was
     /// written so, so that the two can move together.
     pub(super) fn stored_path(&self, real: &Path) -> PathBuf {
-        match (&self.base, &self.target) {
-            (Some(base), Target::Path(written)) if written.is_relative() => relative_to(real, &real_folder(base)),
+        match &self.base {
+            Some(base) if self.is_relative => relative_to(real, &real_folder(base)),
             _ => real.to_owned(),
         }
     }
+}
+
+fn git_locator(path: &Path) -> Locator {
+    Locator::Git(if path.as_os_str().is_empty() { ".".to_owned() } else { path.display().to_string() })
 }
 
 fn name_of(path: &Path) -> String {

@@ -17,6 +17,8 @@ use crate::sources::{Locator, folder};
 #[derive(Default)]
 pub struct Inputs {
     pub list: Vec<Input>,
+    /// The named folders that are git checkouts.
+    pub checkouts: Vec<Checkout>,
     locators: FxHashSet<Locator>,
     folders: Vec<SearchedFolder>,
     /// What relative locators are relative to, in a run from `relhist.toml`.
@@ -29,12 +31,20 @@ pub struct SearchedFolder {
     pub project: Option<String>,
 }
 
+pub struct Checkout {
+    /// As the user would type it.
+    pub path: PathBuf,
+    /// As the locators of its files start.
+    pub stored_path: PathBuf,
+}
+
 pub fn discover(specs: &[Spec]) -> Inputs {
     let mut inputs = Inputs { base: specs.iter().find_map(|spec| spec.base.clone()), ..Inputs::default() };
     for spec in specs {
         match &spec.target {
             Target::Stdin => inputs.list.push(spec.input(Access::Stdin, Locator::Stdin, "standard input".to_owned())),
             Target::Remote(remote) => inputs.list.push(spec.remote_input(remote)),
+            Target::Git(address) => inputs.list.push(spec.git_input(address)),
             Target::Path(written) => {
                 let path = spec.base.as_ref().map_or_else(|| written.clone(), |base| base.join(written));
                 if path.is_dir() { inputs.add_folder(spec, &path) } else { inputs.list.push(spec.file_input(&path)) }
@@ -68,6 +78,9 @@ impl Inputs {
     fn add_folder(&mut self, spec: &Spec, path: &Path) {
         let (files, mut errors) = folder::find_notes(path);
         let stored = spec.stored_path(&real_folder(path));
+        if path.join(".git").exists() {
+            self.checkouts.push(Checkout { path: path.to_owned(), stored_path: stored.clone() });
+        }
         if files.is_empty() && errors.is_empty() {
             errors.push(Error::failed(
                 "no file here is named like a changelog, outside ignored and vendored folders; name the file itself",

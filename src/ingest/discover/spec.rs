@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::config::Config;
 use crate::error::{Error, Result};
-use crate::ingest::options::{Options, parse_size};
+use crate::git::{Address, Selection};
+use crate::ingest::options::{Options, is_whole, parse_size};
 use crate::sources::remote::Remote;
 
 /// One argument, or one item of a `from` list.
@@ -13,23 +14,48 @@ pub struct Spec {
     pub(super) options: Options,
     /// The folder of the `relhist.toml` that lists it.
     pub(super) base: Option<PathBuf>,
+    /// It was written as a relative path.
+    pub(super) is_relative: bool,
 }
 
 pub(super) enum Target {
     Stdin,
     Path(PathBuf),
     Remote(Remote),
+    Git(Address),
 }
 
 impl Spec {
     pub fn new(written: &Path, options: Options, base: Option<&Path>) -> Result<Self> {
         options.validate()?;
+        if let Some(address) = written.to_str().and_then(|written| Address::parse(written, base)) {
+            let is_relative = written
+                .to_str()
+                .and_then(|written| written.get("git:".len()..))
+                .is_some_and(|path| Path::new(path).is_relative());
+            return Ok(Self { is_relative, ..Self::of_repository(address?, options, base) });
+        }
+        let options = Options { selection: Selection::default(), ..options };
         let target = match written.to_str().and_then(Remote::parse) {
             Some(remote) => Target::Remote(remote?),
             None if written == "-" => Target::Stdin,
             None => Target::Path(written.to_owned()),
         };
-        Ok(Self { target, options, base: base.map(Path::to_owned) })
+        Ok(Self { target, options, base: base.map(Path::to_owned), is_relative: written.is_relative() })
+    }
+
+    pub fn of_repository(address: Address, options: Options, base: Option<&Path>) -> Self {
+        Self { target: Target::Git(address), options, base: base.map(Path::to_owned), is_relative: false }
+    }
+
+    /// Refuses a selection that none of these would use.
+    pub fn check_selection(specs: &[Self], selection: &Selection) -> Result<()> {
+        match is_whole(selection) || specs.iter().any(|spec| matches!(spec.target, Target::Git(_))) {
+            true => Ok(()),
+            false => Err(Error::usage(
+                "--path and --tag-prefix choose part of a repository; name one as git:PATH or git:URL",
+            )),
+        }
     }
 
     /// `flags` fill in what a source does not set; their `project` picks the sources to take.
@@ -53,12 +79,20 @@ impl Spec {
                 version_pattern: source.version_pattern.clone(),
                 priority: source.priority,
                 version_scheme: source.version_scheme.clone(),
+                repository: source.repository.clone(),
+                selection: Selection {
+                    path: source.path.clone(),
+                    tag_prefix: source.tag_prefix.clone(),
+                    ..Selection::default()
+                },
                 max_size: source.max_size.as_deref().map(parse_size).transpose().map_err(in_config)?,
             };
+            let first = specs.len();
             for written in &source.from {
                 let spec = Self::new(Path::new(written), options.clone().or(flags), Some(config.folder()));
                 specs.push(spec.map_err(in_config)?);
             }
+            Self::check_selection(&specs[first..], &options.selection).map_err(in_config)?;
         }
         Ok(specs)
     }

@@ -6,6 +6,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::decode::decode;
 use crate::error::{Error, Result};
+use crate::git::{self, Repository};
 use crate::ingest::options::Options;
 use crate::model::{Claim, Document, Entry, Origin, Release, Warning};
 use crate::parse::parse;
@@ -30,10 +31,37 @@ pub struct Package {
     pub releases: Vec<Release>,
     /// One for each release.
     pub claims: Vec<Claim>,
+    pub evidence: Option<Evidence>,
+}
+
+/// What a repository knows beside its releases.
+pub struct Evidence {
+    pub history: git::History,
+    /// The address of its web pages.
+    pub url: Option<String>,
 }
 
 impl Content {
-    pub fn read(bytes: &[u8], _locator: &Locator, options: &Options) -> Result<Self> {
+    pub fn read(bytes: &[u8], locator: &Locator, options: &Options) -> Result<Self> {
+        match locator {
+            Locator::Git(_) => Self::of_repository(bytes, options),
+            _ => Self::of_text(bytes, options),
+        }
+    }
+
+    fn of_repository(bytes: &[u8], options: &Options) -> Result<Self> {
+        let Repository { name, url, document, warnings, history } =
+            git::read(bytes, &options.for_parser()?, options.encoding.as_deref())?;
+        let key = options.selection.package.clone().or_else(|| options.selection.path.clone());
+        let package = Package {
+            name: Some(name),
+            evidence: Some(Evidence { history, url }),
+            ..Package::new(document, key, options)
+        };
+        Ok(Self { format: "git", role: Origin::Commits, packages: vec![package], warnings })
+    }
+
+    fn of_text(bytes: &[u8], options: &Options) -> Result<Self> {
         let (text, bad_bytes) = decode(bytes, options.encoding.as_deref())?;
         let parser_options = options.for_parser()?;
         let parsed = parse(&text, &parser_options)?;
@@ -64,7 +92,14 @@ impl Content {
 impl Package {
     fn new(mut document: Document, key: Option<String>, options: &Options) -> Self {
         let claims = document.releases.iter_mut().map(|release| claim_of(release, document.scheme, options)).collect();
-        Self { name: document.package, key, scheme: document.scheme, releases: document.releases, claims }
+        Self {
+            name: document.package,
+            key,
+            scheme: document.scheme,
+            releases: document.releases,
+            claims,
+            evidence: None,
+        }
     }
 }
 

@@ -2,16 +2,22 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::panic::resume_unwind;
+use std::sync::mpsc::{Sender, channel};
 use std::sync::{Mutex, PoisonError};
+use std::{thread, vec};
 
 use chrono::Utc;
 
 use super::Known;
 use crate::error::{Error, Result};
+use crate::git;
 use crate::ingest::Request;
 use crate::ingest::discover::{Access, Input};
 use crate::sources::read;
 use crate::sources::remote::{Client, Fetched};
+
+const MAX_REPOSITORIES_AT_ONCE: usize = 6;
 
 /// What came of asking a source for its bytes.
 #[derive(Clone, Default)]
@@ -43,23 +49,47 @@ impl Downloads {
         order.sort_by_cached_key(|&index| {
             known.rows_of(&inputs[index]).iter().map(|row| row.fetched_at).max().flatten()
         });
-        let mut client = None;
-        for index in order {
-            let input = &inputs[index];
-            progress(&input.shown);
-            // A dry run shows what it understands, also of a source that has not changed.
-            let rows = known.up_to_date(input, request.prunes);
-            let etag = rows.first().filter(|_| !request.is_dry_run).and_then(|row| row.etag.as_deref());
-            let answer = ask(input, etag, &mut client)
-                .and_then(|(answer, bytes)| Ok((answer, bytes.map(|bytes| downloads.put_aside(&bytes)).transpose()?)));
-            downloads.answers[index] = Some(answer);
-        }
+        // Repositories are fetched side by side. Servers ask for one request at a time, so the rest share a thread.
+        let (repositories, others): (Vec<usize>, Vec<usize>) =
+            order.into_iter().partition(|&index| matches!(inputs[index].access, Access::Git(_)));
+        let thread_counts = [repositories.len().min(MAX_REPOSITORIES_AT_ONCE), others.len().min(1)];
+        let queues = [repositories, others].map(|indexes| Mutex::new(indexes.into_iter()));
+
+        let work = |queue: &Mutex<vec::IntoIter<usize>>, messages: Sender<String>| {
+            let (mut client, mut answers) = (None, Vec::new());
+            let say = |message: &str| drop(messages.send(message.to_owned()));
+            for index in std::iter::from_fn(|| queue.lock().ok()?.next()) {
+                let input = &inputs[index];
+                say(&input.shown);
+                // A dry run shows what it understands, also of a source that has not changed.
+                let rows = known.up_to_date(input, request.prunes);
+                let etag = rows.first().filter(|_| !request.is_dry_run).and_then(|row| row.etag.as_deref());
+                let put_aside = |(answer, bytes): (Answer, Option<Vec<u8>>)| {
+                    Ok((answer, bytes.map(|bytes| downloads.put_aside(&bytes)).transpose()?))
+                };
+                answers.push((index, ask(input, etag, &mut client, &say).and_then(put_aside)));
+            }
+            answers
+        };
+        let answers: Vec<_> = thread::scope(|scope| {
+            let (sender, messages) = channel();
+            let spawn = |queue| {
+                let (work, sender) = (&work, sender.clone());
+                scope.spawn(move || work(queue, sender))
+            };
+            let threads: Vec<_> =
+                queues.iter().zip(thread_counts).flat_map(|(queue, count)| vec![queue; count]).map(spawn).collect();
+            drop(sender);
+            messages.into_iter().for_each(|message| progress(&message));
+            threads.into_iter().flat_map(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic))).collect()
+        });
+        answers.into_iter().for_each(|(index, answer)| downloads.answers[index] = Some(answer));
         downloads
     }
 
     /// Reads a local file only now, so that a run that had to wait never stores an outdated one.
     pub fn take(&self, index: usize, input: &Input) -> Result<(Answer, Option<Vec<u8>>)> {
-        let Some(answer) = &self.answers[index] else { return ask(input, None, &mut None) };
+        let Some(answer) = &self.answers[index] else { return ask(input, None, &mut None, &|_| {}) };
         let (answer, place) = answer.clone()?;
         Ok((answer, place.map(|place| self.read_back(place)).transpose()?))
     }
@@ -83,19 +113,25 @@ impl Downloads {
 
 pub fn is_slow(input: &Input) -> bool {
     match &input.access {
-        Access::Stdin | Access::Remote(_) => true,
+        Access::Stdin | Access::Remote(_) | Access::Git(_) => true,
         // A pipe, such as `<(curl …)`, may take as long as the network.
         Access::File(path) => !input.was_found_in_folder && path.exists() && !path.is_file(),
         Access::Failed(_) => false,
     }
 }
 
-fn ask(input: &Input, etag: Option<&str>, client: &mut Option<Client>) -> Result<(Answer, Option<Vec<u8>>)> {
+fn ask(
+    input: &Input,
+    etag: Option<&str>,
+    client: &mut Option<Client>,
+    progress: &(dyn Fn(&str) + Sync),
+) -> Result<(Answer, Option<Vec<u8>>)> {
     let (max_size, fetched_at) = (input.options.max_size(), Some(Utc::now().timestamp_micros()));
     let fetched = match &input.access {
         Access::Stdin => return Ok((Answer::default(), Some(read::stream(io::stdin().lock(), max_size)?))),
         Access::File(path) => return Ok((Answer::default(), Some(read::file(path, max_size)?))),
         Access::Failed(error) => return Err(error.clone()),
+        Access::Git(address) => git::fetch(address, &input.options.selection, etag, max_size, progress)?,
         Access::Remote(remote) => client.get_or_insert_with(Client::from_env).fetch(remote, etag, max_size)?,
     };
     Ok(match fetched {

@@ -7,7 +7,7 @@ mod known;
 
 use chrono::Utc;
 
-pub use self::content::{Content, Package, digest_of};
+pub use self::content::{Content, Evidence, Package, digest_of};
 pub use self::download::{Answer, Downloads, is_slow};
 pub use self::kept::{Kept, text_of};
 pub use self::known::Known;

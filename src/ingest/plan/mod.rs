@@ -10,13 +10,12 @@ mod entries;
 mod scheme;
 mod versions;
 
-use chrono::NaiveDate;
-
 pub use self::cut_off::{CUT_OFF_ADVICE, Texts};
 pub use self::entries::{Wording, match_entries};
+use crate::git::Tag;
 use crate::model::{Claim, VersionRow};
 use crate::sources::Locator;
-use crate::version::{Scheme, Version};
+use crate::version::Scheme;
 
 /// A project as it is stored, with what this run has learned about each source.
 #[derive(Debug, Clone, Default)]
@@ -87,14 +86,6 @@ pub struct Reading {
     pub is_partial: bool,
     /// None for a source that cannot be cut off unnoticed, or was never read before.
     pub texts: Option<Texts>,
-}
-
-#[derive(Debug, Clone)]
-pub struct Tag {
-    pub version: Version,
-    pub name: String,
-    pub commit_hash: String,
-    pub date: Option<NaiveDate>,
 }
 
 #[derive(Debug, Clone, Copy, Default)]

@@ -46,7 +46,7 @@ pub fn rekey(project: &mut Project, scheme: Scheme) {
         source.claims.iter_mut().chain(read).for_each(|claim| claim.rekey(scheme));
     }
     for tag in &mut project.tags {
-        tag.version = Version::parse(&tag.version.text, scheme).unwrap_or_else(|| tag.version.clone());
+        tag.version = tag.version.in_scheme(scheme);
     }
 }
 

@@ -7,7 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::claims::{is_present, key_of};
-use super::{Fate, Policy, Project, Source, SourcePlan, Tag, Update, VersionPlan, Witness};
+use super::{Fate, Policy, Project, Source, SourcePlan, Update, VersionPlan, Witness};
+use crate::git::Tag;
 use crate::model::{Claim, DateSource, Origin, VersionRow};
 use crate::sources::Locator;
 use crate::version::{Scheme, Version};
@@ -90,14 +91,22 @@ fn candidates<'a>(
     has_news: &[bool],
     policy: Policy,
 ) -> BTreeMap<&'a str, Vec<Candidate<'a>>> {
-    let has_changelog = plans.iter().flat_map(|plan| &plan.claims).any(|claim| claim.origin == Origin::Changelog);
+    let claims = || plans.iter().flat_map(|plan| &plan.claims);
+    let has_changelog = claims().any(|claim| claim.origin == Origin::Changelog);
+    let written = claims()
+        .filter(|claim| claim.origin != Origin::Commits && claim.entry_count > 0 && !claim.version.is_prerelease());
+    let written: FxHashSet<&str> = written.map(|claim| claim.version.base_key()).collect();
+    // Commits would only bury what people have written: as `Unreleased`, or as a pre-release of a final that has notes.
+    let buries_notes = |version: &Version| match version.is_unreleased() {
+        true => has_changelog,
+        false => version.is_prerelease() && written.contains(version.base_key()),
+    };
     let mut by_version: BTreeMap<&str, Vec<Candidate>> = BTreeMap::new();
     for (source_index, (source, plan)) in project.sources.iter().zip(plans).enumerate() {
         let is_read = matches!(source.update, Update::Read(_)) && plan.fate == Fate::Taken;
         let current_snapshot = source.snapshot_id.filter(|_| !is_read);
         for (claim_index, claim) in plan.claims.iter().enumerate() {
-            // Where people write notes, commits that are in no release yet are none.
-            if has_changelog && claim.origin == Origin::Commits && claim.version.is_unreleased() {
+            if claim.origin == Origin::Commits && buries_notes(&claim.version) {
                 continue;
             }
             let brings_news = has_news[source_index] && claim.changed_run_id == policy.run_id;
