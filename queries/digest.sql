@@ -1,7 +1,7 @@
--- What the latest ingest brought, as a digest to post or a feed to follow.
+-- The news by project and release, with warnings first.
 --
--- It chooses entries as `whats-new` does. Warnings come first, a backport stands once with all its versions, and a
--- project's first import is one line.
+-- It chooses entries as `whats-new` does, and is made to be posted as Markdown or followed as a feed. A backport stands
+-- once with all its versions, and a project's first import is one line.
 --
 -- @title What's new
 -- @group news
@@ -74,7 +74,8 @@ SELECT
            (SELECT version FROM versions WHERE (project_id, sort_key) = (p.id, last_key))) AS text,
     releases, changes
 FROM (
-    SELECT project_id, count(DISTINCT version_id) AS releases, count(DISTINCT change_id) AS changes, max(sort_key) AS last_key
+    SELECT project_id, count(DISTINCT version_id) AS releases, count(DISTINCT change_id) AS changes,
+           coalesce(max(sort_key) FILTER (WHERE NOT is_prerelease), max(sort_key)) AS last_key
     FROM news
     WHERE is_import
     GROUP BY project_id

@@ -2,11 +2,10 @@
 --
 -- A change counts once, where it was first released. Bots and reporters are not counted as authors.
 --
--- @title Release overview
+-- @title Overview of :project
 -- @group history
 -- @needs format-2
 -- @param limit count = 15 -- How many rows each list of people or SIGs has; 0 for all
--- @role hidden refs
 -- @example --sig node
 WITH
 -- @include scope,
@@ -16,12 +15,19 @@ WITH
 -- @section summary -- Summary
 -- @show figures
 SELECT
-    count(DISTINCT version_id) AS releases,
+    (SELECT count(*)
+     FROM scope p
+     CROSS JOIN versions v ON v.project_id = p.id
+     WHERE v.version <> 'Unreleased' AND NOT v.is_pending
+       AND (:from IS NULL OR v.sort_key > version_key(:from, p.version_scheme))
+       AND (:to IS NULL OR v.sort_key <= version_key(:to, p.version_scheme)) AND
+     -- @include dates v.released_on
+    ) AS releases,
     count(*) AS changes,
     count(*) FILTER (WHERE kind = 'feature') AS features,
     count(*) FILTER (WHERE kind = 'fix') AS fixes,
     count(*) FILTER (WHERE is_breaking) AS breaking,
-    (SELECT count(DISTINCT author_id) FROM people WHERE change_id IN (SELECT change_id FROM chosen)) AS authors,
+    (SELECT count(DISTINCT author_id) FROM authored WHERE is_chosen) AS authors,
     (SELECT group_concat(name, '; ' ORDER BY name) FROM scope) AS project,
     iif(count(DISTINCT project_id) = 1, (SELECT version FROM chosen ORDER BY sort_key LIMIT 1) || ' to '
         || (SELECT version FROM chosen ORDER BY sort_key DESC LIMIT 1), NULL) AS versions,
@@ -44,9 +50,7 @@ SELECT
     period AS series, sum(kind = 'feature') AS features, sum(kind = 'fix') AS fixes, sum(kind = 'api') AS api,
     sum(kind = 'security') AS security, sum(kind IN ('deprecation', 'removal')) AS deprecations,
     sum(kind NOT IN ('feature', 'fix', 'api', 'security', 'deprecation', 'removal')) AS other, count(*) AS changes
-FROM chosen
-JOIN periods USING (change_id)
-WHERE period NOT NULL
+FROM period_changes
 GROUP BY period
 ORDER BY timeline, min(place);
 
@@ -109,6 +113,7 @@ SELECT iif(EXISTS (SELECT 1 FROM chosen), 'no series has a date; a git: source c
 
 -- @section top-authors -- Top authors
 -- @chart bar author changes
+-- @role hidden refs
 WITH counted AS (SELECT change_id, credit_entry_id FROM chosen),
 -- @include ranking
 ;
@@ -121,25 +126,32 @@ WITH period_unit (unit) AS (VALUES ('series')),
 -- @include periods
 SELECT period AS series, authors, new_authors, returning_authors
 FROM activity
-WHERE EXISTS (SELECT 1 FROM period_authors)
+WHERE (SELECT count(*) FROM period_authors) > 0
 ORDER BY timeline, place;
+-- @notice
+SELECT printf('only %,d of %,d changes name a person as their author; a git: source can add authors', credited, changes)
+FROM (SELECT count(DISTINCT change_id) AS credited FROM authored WHERE is_chosen), (SELECT count(*) AS changes FROM chosen)
+WHERE credited > 0 AND 2 * credited < changes;
 
 -- @section new-authors -- Newest authors
 -- The latest to make their first change.
+-- @show list
+-- @role text first_change
+-- @role refs refs
+-- @role link url
 -- @needs authors
 -- @empty nobody made their first change here
 WITH newcomers AS (
-    SELECT people.author_id, f.change_id, f.version, f.released_on, min(f.moment) AS moment
-    FROM people
-    JOIN first_releases f USING (change_id)
-    GROUP BY people.author_id
+    SELECT author, change_id, version, released_on, is_chosen, min(moment) AS moment
+    FROM authored
+    GROUP BY author_id
 )
-SELECT a.name AS author, n.version, n.released_on, c.text AS first_change, c.url
+SELECT n.author, n.version, n.released_on, substr(c.text, 1, instr(c.text || char(10), char(10)) - 1) AS first_change,
+       c.refs, c.url
 FROM newcomers n
-CROSS JOIN authors a ON a.id = n.author_id
 CROSS JOIN changes c USING (change_id)
-WHERE n.change_id IN (SELECT change_id FROM chosen)
-ORDER BY n.released_on DESC, n.moment DESC, a.name
+WHERE n.is_chosen
+ORDER BY n.released_on DESC, n.moment DESC, n.author
 LIMIT coalesce(nullif(:limit, 0), -1);
 
 -- @section sigs -- SIGs
@@ -161,6 +173,7 @@ LIMIT coalesce(nullif(:limit, 0), -1);
 
 -- @section init-fix-authors -- Top authors of initialization fixes
 -- @chart bar author changes
+-- @role hidden refs
 -- @empty no credited fix is about initialization
 WITH
 -- @include id-span,

@@ -1,13 +1,14 @@
--- An upgrade as a document to hand on: what breaks, what to fix first, what is gained and what is lost.
+-- An upgrade in sections: what breaks, what goes away, what is gained and what is lost.
 --
 -- Each change stands once, in the first section that fits it. One that is marked `likely` is listed only by patches
 -- of an older series.
 --
--- @title Upgrade from :from to :to
+-- @title Upgrade :project from :from to :to
 -- @group upgrading
 -- @needs format-2
 -- @param uses code -- Your code; changes that name something which it uses are marked and come first
 -- @include change-list
+-- @role hidden is_breaking
 -- @example --from 1.0.1 --to 1.2.0
 WITH
 -- @include upgrade-rows,

@@ -20,3 +20,7 @@ series_dates AS (
     )
     WHERE place = 1
 )
+-- @notice
+SELECT 'the dates of these series are out of order, perhaps by a slip in the notes: ' || group_concat(series, ', ')
+FROM series_dates
+WHERE days_since_previous < 0 OR days_maintained < 0;

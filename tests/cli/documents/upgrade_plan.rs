@@ -79,6 +79,6 @@ fn markdown_has_headings_and_linked_bullets() {
         "- Add IPv6 to the fog horn. ([#144](https://git.example.org/coast/lighthouse/pull/144)) — 1.2.0 · network\n";
     assert_in_order(
         &markdown,
-        ["# Upgrade from 1.0.1 to 1.2.0\n", "\n## Breaking changes\n", "\n## Features\n", bullet],
+        ["# Upgrade ", "from 1.0.1 to 1.2.0\n", "\n## Breaking changes\n", "\n## Features\n", bullet],
     );
 }
