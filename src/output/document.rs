@@ -9,6 +9,7 @@ pub struct Document {
     /// The report's name.
     pub name: String,
     pub title: String,
+    /// For SQL that was typed, the statement itself.
     pub description: String,
     /// The parameters that were given, by name.
     pub asked: Vec<(String, String)>,

@@ -7,7 +7,7 @@ use super::text::{plain, printable};
 use super::{Document, Section, Writer};
 use crate::value::Value;
 
-/// No browser, feed reader or chat takes more.
+/// Of one section. No browser, feed reader or chat takes more.
 const MOST_ROWS: usize = 200_000;
 const MOST_BYTES: usize = 128 << 20;
 
@@ -24,6 +24,7 @@ pub struct Part {
     pub columns: Vec<String>,
     pub rows: Vec<Vec<Cell>>,
     pub notes: Vec<String>,
+    bytes: usize,
 }
 
 pub struct Cell {
@@ -42,6 +43,27 @@ impl Gathered {
 }
 
 impl Part {
+    pub fn new(section: &Section, columns: &[String]) -> Self {
+        let section =
+            Section { title: shown(&section.title), description: shown(&section.description), ..section.clone() };
+        let columns = columns.iter().map(|name| shown(name)).collect();
+        Self { section, columns, rows: Vec::new(), notes: Vec::new(), bytes: 0 }
+    }
+
+    pub fn push(&mut self, values: &[Value<'_>]) -> io::Result<()> {
+        let values = values.iter().copied().chain(std::iter::repeat(Value::Null)).take(self.columns.len());
+        let cells: Vec<Cell> = values.map(Cell::new).collect();
+        self.bytes += cells.iter().map(|cell| size_of::<Cell>() + cell.text.len()).sum::<usize>();
+        if self.rows.len() >= MOST_ROWS || self.bytes > MOST_BYTES {
+            return Err(io::Error::other(format!(
+                "in this format a section holds up to {MOST_ROWS} rows and {} MiB; narrow the query, or write CSV, JSON or xlsx",
+                MOST_BYTES >> 20
+            )));
+        }
+        self.rows.push(cells);
+        Ok(())
+    }
+
     pub fn cells(&self, column: usize) -> impl Iterator<Item = &Cell> + Clone {
         self.rows.iter().map(move |row| &row[column])
     }
@@ -81,8 +103,6 @@ pub struct Gatherer<W> {
     out: W,
     render: Render,
     gathered: Gathered,
-    rows: usize,
-    bytes: usize,
 }
 
 impl<W: Write> Gatherer<W> {
@@ -97,39 +117,18 @@ impl<W: Write> Gatherer<W> {
             asked: document.asked.iter().map(|(name, value)| (shown(name), shown(value))).collect(),
             ..document.clone()
         };
-        Self {
-            out,
-            render: Box::new(render),
-            gathered: Gathered { document, ..Gathered::default() },
-            rows: 0,
-            bytes: 0,
-        }
+        Self { out, render: Box::new(render), gathered: Gathered { document, ..Gathered::default() } }
     }
 }
 
 impl<W: Write> Writer<W> for Gatherer<W> {
     fn section(&mut self, section: &Section, columns: &[String]) -> io::Result<()> {
-        let section =
-            Section { title: shown(&section.title), description: shown(&section.description), ..section.clone() };
-        let columns = columns.iter().map(|name| shown(name)).collect();
-        self.gathered.parts.push(Part { section, columns, rows: Vec::new(), notes: Vec::new() });
+        self.gathered.parts.push(Part::new(section, columns));
         Ok(())
     }
 
     fn row(&mut self, values: &[Value<'_>]) -> io::Result<()> {
-        let Some(part) = self.gathered.parts.last_mut() else { return Ok(()) };
-        let values = values.iter().copied().chain(std::iter::repeat(Value::Null)).take(part.columns.len());
-        let cells: Vec<Cell> = values.map(Cell::new).collect();
-        self.rows += 1;
-        self.bytes += cells.iter().map(|cell| size_of::<Cell>() + cell.text.len()).sum::<usize>();
-        if self.rows > MOST_ROWS || self.bytes > MOST_BYTES {
-            return Err(io::Error::other(format!(
-                "a document to read holds up to {MOST_ROWS} rows and {} MiB; narrow the query, or write CSV, JSON or xlsx",
-                MOST_BYTES >> 20
-            )));
-        }
-        part.rows.push(cells);
-        Ok(())
+        self.gathered.parts.last_mut().map_or(Ok(()), |part| part.push(values))
     }
 
     fn note(&mut self, message: &str) {

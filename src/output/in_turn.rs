@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use super::destination::Destination;
 use super::presentation::Form;
 use super::{Document, Format, Options, RowWriter, Section, Writer, csv, json, markdown, table};
+use crate::value::Value;
 
 pub struct InTurn {
     format: Format,
@@ -63,8 +64,12 @@ impl InTurn {
         self.sections_begun += 1;
         if self.has_headings() {
             let look = self.look(out, None);
-            if is_first {
-                table::prose::title(out, look, self.document.heading())?;
+            let has_title = !self.document.title.is_empty();
+            if is_first && has_title {
+                table::prose::title(out, look, &self.document.title)?;
+            }
+            if !is_first || has_title {
+                out.write_all(b"\n")?;
             }
             table::prose::heading(out, look, section.heading(), &section.description)?;
         } else if self.document.has_sections {
@@ -78,6 +83,7 @@ impl InTurn {
     fn begin(&mut self, section: &Section, columns: &[String]) -> io::Result<()> {
         let mut out = self.take_out()?;
         self.introduce(section, &mut out)?;
+        let look = self.look(&out, section.presentation.form);
         self.rows = Some(match self.format {
             Format::Csv | Format::Tsv => {
                 let dialect = self.options.csv_dialect(self.format, out.is_terminal());
@@ -87,10 +93,10 @@ impl InTurn {
             Format::Json => Box::new(json::Json::new(out, columns, json::Shape::Array)?),
             Format::Jsonl => Box::new(json::Json::new(out, columns, json::Shape::Lines)?),
             Format::Markdown => Box::new(markdown::Table::new(out, columns, !self.options.no_header)),
-            _ => {
-                let look = self.look(&out, section.presentation.form);
-                Box::new(table::Table::new(out, columns, look))
+            _ if self.document.has_sections && section.presentation.is_list(columns) => {
+                Box::new(table::Bullets::new(out, section, columns, look))
             }
+            _ => Box::new(table::Table::new(out, columns, look)),
         });
         Ok(())
     }
@@ -123,7 +129,7 @@ impl Writer for InTurn {
         self.begin(section, columns)
     }
 
-    fn row(&mut self, cells: &[crate::value::Value<'_>]) -> io::Result<()> {
+    fn row(&mut self, cells: &[Value<'_>]) -> io::Result<()> {
         if let Some((section, columns)) = self.waiting.take() {
             self.begin(&section, &columns)?;
         }

@@ -1,4 +1,4 @@
-//! Rows read as changes, by the roles of their columns. Markdown, the page and the feed all show these.
+//! Rows read as changes, by the roles of their columns. The terminal, Markdown, the page and the feed all show these.
 
 use serde::Serialize;
 
@@ -64,7 +64,10 @@ impl<'a> List<'a> {
             prefix: first(Role::Prefix),
             link: first(Role::Link),
             refs: first(Role::Refs),
-            flags: with_values(Role::Flag),
+            flags: with_values(Role::Flag)
+                .into_iter()
+                .filter(|(column, _)| !all(Role::Hidden).contains(column))
+                .collect(),
             marks: all(Role::Mark),
             groups: all(Role::Group),
             others,
@@ -100,9 +103,11 @@ impl<'a> List<'a> {
         };
         let detail =
             |&(column, is_named): &(usize, bool)| if is_named { named(column) } else { in_words(&row[column].text) };
+        let (prefix, text) = (text_of(self.prefix), row[self.text].text.as_str());
+        let is_repeated = text.split_once(':').is_some_and(|(start, _)| start.eq_ignore_ascii_case(prefix));
         Item {
-            prefix: text_of(self.prefix),
-            text: &row[self.text].text,
+            prefix: if is_repeated { "" } else { prefix },
+            text,
             refs: spans::references(text_of(self.refs), text_of(self.link)),
             marks: self
                 .marks

@@ -120,6 +120,11 @@ impl Presentation {
         self.form == Some(Form::Feed)
     }
 
+    /// A list needs a column with its sentences, and is a table without one.
+    pub(super) fn is_list(&self, columns: &[String]) -> bool {
+        self.form == Some(Form::List) && !self.columns_with(Role::Text, columns).is_empty()
+    }
+
     pub(super) fn has_roles(&self) -> bool {
         !self.roles.is_empty()
     }

@@ -11,11 +11,11 @@ use crate::output::text::{as_label, is_on_a_scale};
 const MOST_SIDEWAYS_ROWS: usize = 40;
 const MOST_UPRIGHT_ROWS: usize = 1000;
 /// The room for labels under the plot on a wide screen, in characters. A phone shows every other one.
-const CHARACTERS_UNDER_THE_PLOT: usize = 72;
+const CHARACTERS_UNDER_THE_PLOT: usize = 84;
 const LONGEST_LABEL: usize = 22;
 /// How much of its band a row's bars fill.
 const FILL: f64 = 0.74;
-const TICKS: f64 = 4.0;
+const TICKS: f64 = 6.0;
 
 #[derive(Serialize)]
 pub struct Plot<'a> {
@@ -153,7 +153,7 @@ fn labels(texts: Vec<&str>, is_sideways: bool) -> Vec<Mark> {
     texts.iter().enumerate().step_by(step).map(|(row, text)| Mark { at: at(row), text: shortened(text) }).collect()
 }
 
-/// The value axis. It includes zero, and runs from one round number to another.
+/// The value axis. It includes zero, and has a tick at each round number.
 struct Scale {
     /// In steps.
     low: f64,
@@ -171,8 +171,7 @@ impl Scale {
             .map(|factor| factor * unit)
             .into_iter()
             .find(|&step| step >= least && step.is_finite())?;
-        let low = (low / step).floor();
-        Some(Self { low, high: (high / step).ceil().max(low + 1.0), step })
+        Some(Self { low: low / step, high: (high / step).max(low / step + 1.0), step })
     }
 
     fn percent(&self, value: f64) -> f64 {
@@ -202,14 +201,15 @@ fn short_number(value: f64) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::output::gathered::Cell;
     use crate::output::tests::{names, section};
+    use crate::value::Value;
 
     /// Each row is a label and two values.
     fn part(directive: &str, rows: &[[&str; 3]]) -> Part {
-        let cell = |text: &str| Cell { text: text.to_owned(), number: text.parse().ok() };
-        let rows = rows.iter().map(|row| row.map(cell).into()).collect();
-        Part { section: section("a", [directive]), columns: names("label a b"), rows, notes: Vec::new() }
+        let mut part = Part::new(&section("a", [directive]), &names("label a b"));
+        rows.iter()
+            .for_each(|row| part.push(&row.map(|text| text.parse().map_or(Value::Text(text), Value::Real))).unwrap());
+        part
     }
 
     fn plot(part: &Part) -> Option<Plot<'_>> {
@@ -222,10 +222,10 @@ mod tests {
 
     #[test]
     fn periods_stack_upwards_on_a_round_scale() {
-        let part = part("chart stacked label a b", &[["2024", "10", "20"], ["2025", "35", ""]]);
+        let part = part("chart stacked label a b", &[["2024", "10", "20"], ["2025", "40", ""]]);
         let plot = plot(&part).unwrap();
         assert_eq!(plot.ticks.iter().map(|tick| tick.text.as_str()).collect::<Vec<_>>(), ["0", "10", "20", "30", "40"]);
-        assert_eq!(boxes(&plot), [[6.5, 75.0, 37.0, 25.0], [6.5, 25.0, 37.0, 50.0], [56.5, 12.5, 37.0, 87.5]]);
+        assert_eq!(boxes(&plot), [[6.5, 75.0, 37.0, 25.0], [6.5, 25.0, 37.0, 50.0], [56.5, 0.0, 37.0, 100.0]]);
     }
 
     #[test]

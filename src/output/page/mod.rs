@@ -21,7 +21,8 @@ use table::Table;
 struct Page<'a> {
     title: &'a str,
     name: &'a str,
-    paragraphs: Vec<&'a str>,
+    description: &'a str,
+    is_saved: bool,
     asked: &'a [(String, String)],
     notes: &'a [String],
     has_sections: bool,
@@ -51,11 +52,11 @@ struct Figure<'a> {
 pub fn render(gathered: &Gathered) -> io::Result<String> {
     let document = &gathered.document;
     let filters = filters::offered(gathered);
-    let is_more = |paragraph: &&str| !paragraph.is_empty() && paragraph.replace('\n', " ") != document.title;
     let page = Page {
         title: document.heading(),
-        name: if document.is_saved { &document.name } else { "" },
-        paragraphs: document.description.split("\n\n").filter(is_more).collect(),
+        name: &document.name,
+        description: document.description.trim(),
+        is_saved: document.is_saved,
         asked: &document.asked,
         notes: &gathered.notes,
         has_sections: document.has_sections,

@@ -13,7 +13,7 @@ use crate::output::text::{LIST_SEPARATOR, as_label, is_list};
 use crate::version::Scheme;
 
 /// A longer list folds after this many items.
-const ITEMS_SHOWN: usize = 6;
+const ITEMS_SHOWN: usize = 4;
 /// A column whose cells are no longer than this does not wrap.
 const SHORT: usize = 24;
 
@@ -75,7 +75,7 @@ impl<'a> Table<'a> {
             (0..).zip(filters).filter_map(|(number, filter)| Some((number, column_of(filter)?))).collect();
         let row = |cells: &'a Vec<Cell>| Row {
             filters: filtered.iter().map(|&(number, column)| (number, cells[column].text.as_str())).collect(),
-            change: list.as_ref().map(|list| list.item(cells)),
+            change: list.as_ref().map(|list| change(list, cells)),
             cells: columns.iter().map(|column| column.view(&cells[column.index])).collect(),
         };
         let groups = match &list {
@@ -89,6 +89,13 @@ impl<'a> Table<'a> {
         let has_prose = columns.iter().any(|column| matches!(column.content, "change" | "prose"));
         Self { is_list: list.is_some(), has_prose, columns, groups }
     }
+}
+
+/// Without a badge that a cell beside it repeats, as the kind `security` would.
+fn change<'a>(list: &List<'a>, cells: &'a [Cell]) -> Item<'a> {
+    let mut item = list.item(cells);
+    item.flags.retain(|flag| list.others.iter().all(|&column| cells[column].text != *flag));
+    item
 }
 
 impl<'a> Column<'a> {

@@ -1,5 +1,6 @@
 //! The table for people: measured on its first rows, after which the others stream.
 
+mod bullets;
 mod cell;
 mod column;
 mod draw;
@@ -14,6 +15,7 @@ use std::io::{self, Write};
 use super::RowWriter;
 use super::text::printable;
 use crate::value::Value;
+pub use bullets::Bullets;
 use cell::Cell;
 use column::Column;
 use draw::Pen;

@@ -16,7 +16,6 @@ pub fn title(out: &mut impl Write, look: Look, title: &str) -> io::Result<()> {
 }
 
 pub fn heading(out: &mut impl Write, look: Look, title: &str, description: &str) -> io::Result<()> {
-    out.write_all(b"\n")?;
     paragraph(out, look, &format!("▌ {title}"), HEADING)?;
     paragraph(out, look, &description.replace('\n', " "), FAINT)?;
     out.write_all(b"\n")

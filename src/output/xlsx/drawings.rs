@@ -72,12 +72,10 @@ fn draw(sheet: &Sheet, chart: &Chart, title: &str) -> Option<(Drawing, u32)> {
     drawing.set_width(WIDTH).set_height(height).set_alt_text(printable(title));
     drawing.title().set_name(&caption(title)).set_font(ChartFont::new().set_size(13));
     drawing.legend().set_position(ChartLegendPosition::Bottom);
-    // The crate's x axis is the one with the labels, whichever way it runs.
-    drawing.y_axis().set_major_gridlines_line(ChartLine::new().set_color(0xE3_E6_EA));
-    drawing.x_axis().set_name(&caption(&sheet.columns[label])).set_label_position(ChartAxisLabelPosition::Low);
-    if is_sideways {
-        drawing.x_axis().set_reverse();
-    }
+    let names = if is_sideways { drawing.y_axis().set_reverse() } else { drawing.x_axis() };
+    names.set_name(&caption(&sheet.columns[label])).set_label_position(ChartAxisLabelPosition::Low);
+    let numbers = if is_sideways { drawing.x_axis() } else { drawing.y_axis() };
+    numbers.set_major_gridlines_line(ChartLine::new().set_color(0xE3_E6_EA));
     Some((drawing, height))
 }
 

@@ -23,13 +23,15 @@ pub struct Xlsx<W> {
     room: Option<Room>,
     current: Option<(Sheet, Section)>,
     sheet_names: Vec<String>,
-    /// For a text box on the current sheet. The first sheet also has those of the whole document.
+    /// For a text box on the current sheet. The first sheet also has the title, what was asked, and the notes
+    /// of the whole document.
     notes: Vec<String>,
     notices: Vec<String>,
 }
 
 impl<W: Write + Send> Xlsx<W> {
     pub fn new(out: W, document: &Document, has_header: bool) -> Self {
+        let asked = document.asked.iter().map(|(name, value)| format!("--{name} {value}"));
         Self {
             out,
             workbook: Workbook::new(),
@@ -38,7 +40,7 @@ impl<W: Write + Send> Xlsx<W> {
             room: None,
             current: None,
             sheet_names: Vec::new(),
-            notes: vec![document.heading().to_owned()],
+            notes: std::iter::once(document.heading().to_owned()).chain(asked).collect(),
             notices: Vec::new(),
         }
     }
