@@ -12,6 +12,8 @@ use super::shape::spellings;
 use super::token::is_whole;
 use super::words::for_each_word;
 
+const SIEVE_SLOTS: usize = 8192;
+
 pub struct Finder<'a> {
     by_longest_word: FxHashMap<Box<[u8]>, Vec<Spelling<'a>>>,
     /// Rules out most words without hashing them. See [`sieve_place`].
@@ -27,7 +29,7 @@ struct Spelling<'a> {
 
 impl<'a> Finder<'a> {
     pub fn new(symbols: &[&'a str]) -> Self {
-        let mut finder = Self { by_longest_word: FxHashMap::default(), sieve: vec![0; 64 * 64] };
+        let mut finder = Self { by_longest_word: FxHashMap::default(), sieve: vec![0; SIEVE_SLOTS] };
         for (index, symbol) in symbols.iter().enumerate() {
             spellings(symbol).into_iter().for_each(|spelling| finder.add(index, spelling));
         }
@@ -70,8 +72,11 @@ impl<'a> Finder<'a> {
     }
 }
 
-/// A word's first and last bytes choose a slot of the sieve, and its length a bit.
+/// A slot of the sieve and a bit in it, from a word's length and three of its bytes. That takes no loop and no branch.
 fn sieve_place(word: &[u8]) -> (usize, u64) {
-    let [first, last] = [word[0], word[word.len() - 1]].map(|byte| usize::from(byte % 64));
-    (first * 64 + last, 1 << (word.len() % 64))
+    /// An odd number near 2³² divided by the golden ratio, which spreads any key over the high bits.
+    const SPREAD: u32 = 0x9E37_79B1;
+    let key = u32::from_le_bytes([word[0], word[word.len() / 2], word[word.len() - 1], word.len() as u8]);
+    let hash = key.wrapping_mul(SPREAD);
+    ((hash >> (32 - SIEVE_SLOTS.ilog2())) as usize, 1 << ((hash >> 12) % u64::BITS))
 }

@@ -2,25 +2,22 @@
 
 use std::ops::Range;
 
+use memchr::memchr;
+
 use super::shape::{could_be_identifier, is_identifier};
 use super::token::tokens;
 use crate::model::Entry;
 
 /// In byte order, each once.
 pub fn named_in(entry: &Entry) -> Vec<String> {
-    let (text, quoted) = (entry.text.as_str(), quoted_tokens(&entry.raw));
-    let mut symbols = Vec::new();
-    for place in tokens(text) {
+    let (text, quoted) = (entry.text.as_str(), quoted_symbols(&entry.raw));
+    let mut symbols = quoted.clone();
+    for place in unusual_tokens(text) {
         let token = &text[place.clone()];
-        if quoted.binary_search(&token).is_ok() || is_written_as_code(text, &place) {
-            if could_be_identifier(token) {
-                symbols.push(token);
-                continue;
-            }
-        } else if is_plain_word(token) || text[..place.start].ends_with('@') {
+        if text[..place.start].ends_with('@') || quoted.binary_search(&token).is_ok() {
             continue;
         }
-        if is_identifier(token) && !(token.starts_with('-') && token.contains('/')) {
+        if is_identifier(token) || (is_written_as_code(text, &place) && could_be_identifier(token)) {
             symbols.push(token);
         } else {
             // In prose, these signs also join names to each other and to words: `minSize/maxSize`, `SoftWick-enabled`.
@@ -35,9 +32,33 @@ pub fn named_in(entry: &Entry) -> Vec<String> {
     symbols.into_iter().map(str::to_owned).collect()
 }
 
-/// Nearly every token is one, so this quick test spares them the slower ones.
-fn is_plain_word(token: &str) -> bool {
-    !token.starts_with(['-', '_']) && token.bytes().skip(1).all(|byte| byte.is_ascii_lowercase())
+/// Passes over the ordinary words, which are nearly all of a note, without splitting them into tokens.
+fn unusual_tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let (bytes, mut end) = (text.as_bytes(), 0);
+    let unusual_words = std::iter::from_fn(move || {
+        let at = next_unusual_byte(bytes, end)?;
+        let start = bytes[end..at].iter().rposition(u8::is_ascii_whitespace).map_or(end, |space| end + space + 1);
+        end = bytes[at..].iter().position(u8::is_ascii_whitespace).map_or(bytes.len(), |space| at + space);
+        Some(start..end)
+    });
+    unusual_words.flat_map(|word| tokens(&text[word.clone()]).map(move |it| word.start + it.start..word.start + it.end))
+}
+
+/// An ordinary word has only small letters, but for a capital at its start and a comma or full stop at its end.
+fn next_unusual_byte(text: &[u8], mut at: usize) -> Option<usize> {
+    loop {
+        // With `&&`, the branch for a space would be mispredicted at every word.
+        at += text[at..].iter().position(|&byte| !byte.is_ascii_lowercase() & (byte != b' '))?;
+        let is_usual = match text[at] {
+            b',' | b'.' => text.get(at + 1).is_none_or(u8::is_ascii_whitespace),
+            b'A'..=b'Z' => text[..at].last().is_none_or(u8::is_ascii_whitespace),
+            other => other.is_ascii_whitespace(),
+        };
+        if !is_usual {
+            return Some(at);
+        }
+        at += 1;
+    }
 }
 
 /// `glow()`, `$LAMP` and "the LAMP environment variable" need no backticks.
@@ -49,14 +70,12 @@ fn is_written_as_code(text: &str, place: &Range<usize>) -> bool {
 
 /// The tokens that stand alone in backticks, with at most their arguments or value, in byte order.
 /// A longer span is a command or an example, whose plain words are no more than words.
-fn quoted_tokens(raw: &str) -> Vec<&str> {
-    if !raw.contains('`') {
-        return Vec::new();
-    }
-    // A run of backticks counts as one, so that every other piece is quoted. The first piece may be empty.
-    let pieces = raw.split('`').enumerate().filter(|(index, piece)| *index == 0 || !piece.is_empty());
-    let spans = pieces.map(|(_, piece)| piece).skip(1).step_by(2);
-    let mut quoted: Vec<&str> = spans.filter_map(subject_of_span).collect();
+fn quoted_symbols(raw: &str) -> Vec<&str> {
+    let Some(first) = memchr(b'`', raw.as_bytes()) else { return Vec::new() };
+    // A run of backticks counts as one, so that every other piece is quoted. One of several lines is a block of code.
+    let spans =
+        raw[first..].split('`').filter(|piece| !piece.is_empty()).step_by(2).filter(|span| !span.contains('\n'));
+    let mut quoted: Vec<&str> = spans.filter_map(subject_of_span).filter(|token| could_be_identifier(token)).collect();
     quoted.sort_unstable();
     quoted
 }

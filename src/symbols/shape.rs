@@ -12,7 +12,7 @@ const QUALIFIERS: [char; 5] = ['.', ':', '#', '/', '\\'];
 /// Whether the token is an identifier wherever it stands.
 pub fn is_identifier(token: &str) -> bool {
     let has_the_shape = if let Some(name) = token.strip_prefix('-') {
-        is_flag_name(name)
+        is_flag_name(name) && !name.contains('/')
     } else if token.contains('/') {
         is_api_name(token)
     } else if token.contains(QUALIFIERS) {
