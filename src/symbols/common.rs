@@ -14,7 +14,7 @@ const LANGUAGE_WORDS: &str = "
     undefined unsafe use usize var vec void when while with yield isinstance print repr cls std box some err clone
     __init__ __main__ __name__ __all__ __file__ __str__ __repr__ __call__ __class__ __dict__ __doc__ __future__
     __version__ __eq__ to_s to_string toString AttributeError ImportError IndexError KeyError RuntimeError TypeError
-    ValueError ArgumentError DeprecationWarning UserWarning";
+    ValueError OSError staticmethod classmethod ArgumentError DeprecationWarning UserWarning";
 
 /// Words that name a variable, a field or a value in most programs.
 const EVERYDAY_WORDS: &str = "
@@ -37,6 +37,12 @@ const EVERYDAY_NOUNS: &str = "
     action block buffer cache client command config container context event field file filter group handle handler header
     headers image index lock logger manager model module namespace node page path pattern process query range request
     resource response scope server service session settings stream task template token view";
+
+/// Modules that come with a language. A note names their members mostly as the setting of a change.
+const STANDARD_MODULES: &[&str] = &[
+    "asyncio", "collections", "dataclasses", "datetime", "decimal", "fmt", "functools", "importlib", "inspect",
+    "itertools", "java", "os", "pathlib", "re", "shutil", "std", "subprocess", "sys", "typing", "unittest",
+];
 
 /// Products, platforms and units whose names have the shape of an identifier.
 const PROPER_NAMES: &str = "
@@ -61,6 +67,12 @@ static NOUNS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| EVERYDAY_NOUNS.split_
 
 pub fn is_common(token: &str) -> bool {
     NOUNS.contains(token) || COMMON.contains(&token.to_ascii_lowercase())
+}
+
+/// A member of a standard module, or a name such as `__iter__` that the language gives a meaning.
+pub fn belongs_to_a_language(symbol: &str) -> bool {
+    let is_standard = symbol.split_once(['.', ':']).is_some_and(|(module, _)| STANDARD_MODULES.contains(&module));
+    is_standard || (symbol.starts_with("__") && symbol.ends_with("__"))
 }
 
 /// A longer name under `.io` is rather an API group.

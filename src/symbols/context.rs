@@ -21,7 +21,9 @@ pub fn is_use(text: &[u8], place: Range<usize>) -> bool {
     let after = &after[..after.len().min(LONGEST_LINE)];
     let after = &after[..memchr(b'\n', after).unwrap_or(after.len())];
     let is_plain_word = name.iter().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
+    let is_capitalized_word = name[0].is_ascii_uppercase() && name[1..].iter().all(u8::is_ascii_lowercase);
     before.len() < LONGEST_LINE
+        && !(is_capitalized_word && is_in_message(before))
         && (!is_plain_word || is_called_or_set(before, after))
         && !is_comment(&text[place.start - before.len()..place.end + after.len()])
         && !is_in_sentence(before, after)
@@ -30,6 +32,11 @@ pub fn is_use(text: &[u8], place: Range<usize>) -> bool {
 /// `glow(`, `glow!`, `glow::`, `glow:`, `glow=`, `.glow`, `::glow` or `@glow`.
 fn is_called_or_set(before: &[u8], after: &[u8]) -> bool {
     matches!(after, [b'(' | b'!' | b':' | b'=', ..]) || matches!(before, [.., b'.' | b':' | b'@'])
+}
+
+/// After a space, in a string that the line has opened.
+fn is_in_message(before: &[u8]) -> bool {
+    before.ends_with(b" ") && before.iter().filter(|byte| b"'\"".contains(byte)).count() % 2 == 1
 }
 
 /// Whether the whole line is a comment. One that follows code is taken for code, as only a parser could tell.
@@ -82,6 +89,12 @@ mod tests {
         {
             assert!(!uses(line, "SoftWick"), "{line}");
         }
+    }
+
+    #[test]
+    fn a_capitalized_word_in_a_message_is_no_type() {
+        assert!(uses("kind: 'Burner'", "Burner"));
+        assert!(!uses("fail('No Burner here')", "Burner"));
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use super::common::{is_common, is_file_or_host};
+use super::common::{belongs_to_a_language, is_common, is_file_or_host};
 
 /// The signs between the parts of a qualified name.
 const QUALIFIERS: [char; 5] = ['.', ':', '#', '/', '\\'];
@@ -49,7 +49,7 @@ pub fn spellings(symbol: &str) -> Vec<Cow<'_, str>> {
     } else if !symbol.contains('/') {
         let two_parts = owner.trim_end_matches(':').rfind(QUALIFIERS).map(|sign| &symbol[sign + 1..]);
         spellings.extend(two_parts.filter(|end| is_identifier(end)).map(Cow::from));
-        if is_capitalized(owner) && !owner.contains(QUALIFIERS) {
+        if is_capitalized(owner) && owner[1..].bytes().all(|byte| byte.is_ascii_lowercase()) {
             // A method of `Lamp` is called on a `lamp`.
             spellings.push(format!("{}.{last}", owner.to_ascii_lowercase()).into());
         }
@@ -66,7 +66,7 @@ pub fn spellings(symbol: &str) -> Vec<Cow<'_, str>> {
 pub enum Breadth {
     /// It names one thing.
     Narrow,
-    /// A plain word, which may mean something else in the code, or a type that many notes name in passing.
+    /// A plain word, which may mean something else in the code, or a flag or a type that notes name in passing.
     Broad,
     /// A plain name that many notes have, which is nearly always that of a program or a package.
     Topic,
@@ -80,7 +80,8 @@ impl Breadth {
         let is_widespread = entry_count > Self::FEW_ENTRIES;
         let is_lower_case = !symbol.contains(|letter: char| letter.is_ascii_uppercase());
         match symbol.strip_prefix("--") {
-            Some(name) if is_common(name) => Self::Broad,
+            Some(name) if is_widespread || is_common(name) => Self::Broad,
+            _ if belongs_to_a_language(symbol) => Self::Broad,
             _ if symbol.starts_with('-') || symbol.contains(QUALIFIERS) || symbol.contains('_') => Self::Narrow,
             _ if is_widespread && is_lower_case => Self::Topic,
             _ if !is_widespread && (is_compound(symbol) || symbol.contains('-')) => Self::Narrow,
@@ -159,7 +160,8 @@ mod tests {
     #[test]
     fn a_name_says_less_if_it_is_plain_or_widespread() {
         for (symbol, if_rare, if_widespread) in [
-            ("--wick", Breadth::Narrow, Breadth::Narrow),
+            ("--wick", Breadth::Narrow, Breadth::Broad),
+            ("sys.stderr", Breadth::Broad, Breadth::Broad),
             ("Lamp.glow", Breadth::Narrow, Breadth::Narrow),
             ("SoftWick", Breadth::Narrow, Breadth::Broad),
             ("--config", Breadth::Broad, Breadth::Broad),
