@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 
 use chrono::NaiveDate;
 use regex::Regex;
+use rustc_hash::FxHashMap;
 
-use super::text::{is_number, is_one_of};
+use super::text::{is_number, is_one_of, words};
 use super::vocabulary::{MONTHS, WEEKDAYS};
 use crate::version::is_year;
 
@@ -15,8 +16,16 @@ pub enum Written {
     Exact(NaiveDate),
     /// All numbers, with its reading as day-month-year, month-day-year and year-month-day.
     Numeric([Option<NaiveDate>; 3]),
-    /// Partial, impossible or a placeholder.
+    /// Partial or impossible.
     Unreadable,
+    /// `2031-xx-xx` or `YYYY-MM-DD`.
+    Placeholder,
+}
+
+impl Written {
+    pub fn is_a_day(self) -> bool {
+        matches!(self, Self::Exact(_) | Self::Numeric(_))
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -50,7 +59,7 @@ impl Order {
                     only(readings.into_iter().zip(self.0).filter_map(|(date, fits)| date.filter(|_| fits)).collect())
                 })
                 .ok_or("could be day or month first, and no other date in the file says which; write it as YYYY-MM-DD"),
-            Written::Unreadable => Err("is partial or impossible; write it as YYYY-MM-DD"),
+            Written::Unreadable | Written::Placeholder => Err("is partial or impossible; write it as YYYY-MM-DD"),
         }
     }
 }
@@ -71,12 +80,13 @@ type Reader = fn(&str, &[Piece]) -> Option<(usize, Written)>;
 
 /// The first whole date in `text`, else the first partial one.
 pub fn find(text: &str) -> Option<Found> {
-    // Every date has a year of four digits, or three fields with signs between them.
+    // Most lines have no date, and are spared the search.
     let has_a_year = text
         .as_bytes()
         .windows(4)
         .any(|four| matches!(four, [b'1' | b'2', b'9' | b'0' | b'1', b'0'..=b'9', b'0'..=b'9']));
-    if !has_a_year && text.matches(['-', '/', '–', '_', '‐']).nth(1).is_none() && !text.contains(". ") {
+    let has_fields = text.matches(['-', '/', '–', '_', '‐']).nth(1).is_some() || text.contains(". ");
+    if !has_a_year && !has_fields && !has_a_short_year(text) {
         return None;
     }
     let pieces: Vec<Piece> = PIECES.find_iter(text).map(|m| Piece { range: m.range(), text: m.as_str() }).collect();
@@ -84,11 +94,21 @@ pub fn find(text: &str) -> Option<Found> {
     let with = |reader: Reader| {
         starts().find_map(|at| reader(text, &pieces[at..]).map(|(count, date)| (at, at + count, date)))
     };
-    let (first, end, date) =
-        with(in_numbers).or_else(|| with(in_words)).or_else(|| with(dotted)).or_else(|| with(partial))?;
+    let (first, end, date) = with(in_numbers)
+        .or_else(|| with(in_words))
+        .or_else(|| with(dotted))
+        .or_else(|| with(in_words_with_short_year))
+        .or_else(|| with(partial))?;
     let weekday = first.checked_sub(1).filter(|&at| is_one_of(pieces[at].text, WEEKDAYS));
     let time = pieces.get(end).filter(|piece| piece.text.contains(':')).map(|_| end);
     Some(Found { range: pieces[weekday.unwrap_or(first)].range.start..pieces[time.unwrap_or(end - 1)].range.end, date })
+}
+
+/// Whether a word of two digits follows another word or ends a bracket, as in `7 Mar 97` and `(05.03.25)`.
+fn has_a_short_year(text: &str) -> bool {
+    let is_pair = |word: &str| word.len() == 2 && is_number(word);
+    let has_a_month = || words(text).any(|word| word.len() >= 3 && month(word).is_some());
+    words(text).any(is_pair) && (text.contains('(') || has_a_month())
 }
 
 /// False inside a version such as `1.0rc1` or `1.0-nightly-2024-01-02`.
@@ -119,6 +139,10 @@ fn in_numbers(text: &str, pieces: &[Piece]) -> Option<(usize, Written)> {
 fn dotted(text: &str, pieces: &[Piece]) -> Option<(usize, Written)> {
     let read = |piece: &Piece| match piece.text.split('.').collect::<Vec<_>>()[..] {
         [a, b, c] if year(a).is_some() || year(c).is_some() => from_numbers([a, b, c]),
+        // Only in brackets after a version is `05.03.25` no version itself.
+        [a, b, c] if [a, b, c].map(str::len) == [2; 3] && follows_a_version(&text[..piece.range.start]) => {
+            from_numbers([a, b, c])
+        }
         [all] if all.len() == 8 && is_number(all) => ymd(year(&all[..4])?, &all[4..6], &all[6..]).map(Written::Exact),
         _ => None,
     };
@@ -128,6 +152,10 @@ fn dotted(text: &str, pieces: &[Piece]) -> Option<(usize, Written)> {
         .filter(|_| !is_a_suffix)
         .filter(|_| !pieces[1..].iter().take(3).any(|later| read(later).is_some()))?;
     Some((1, date))
+}
+
+fn follows_a_version(before: &str) -> bool {
+    before.strip_suffix('(').is_some_and(|before| before.trim_end().ends_with(|c: char| c.is_ascii_digit()))
 }
 
 fn from_numbers([a, b, c]: [&str; 3]) -> Option<Written> {
@@ -160,18 +188,30 @@ fn in_words(_: &str, pieces: &[Piece]) -> Option<(usize, Written)> {
     })
 }
 
+/// `7 Mar 97`, `07-Mar-97`, `March 7th, '97`. The year comes last, as nobody writes it first in this form.
+fn in_words_with_short_year(text: &str, pieces: &[Piece]) -> Option<(usize, Written)> {
+    let [a, b, c, ..] = pieces else { return None };
+    let is_joined = (0..2).all(|at| between(text, pieces, at).chars().all(|c| " ,.-/'’".contains(c)));
+    let (month, day) = month(a.text).map(|month| (month, b)).or_else(|| Some((month(b.text)?, a)))?;
+    let day = day.text.trim_end_matches(char::is_alphabetic).parse().ok().filter(|_| is_joined)?;
+    Some((3, Written::Exact(NaiveDate::from_ymd_opt(short_year(c.text)?, month, day)?)))
+}
+
 /// `June 2021`, `2021-06`, `2021-xx-xx`.
 fn partial(text: &str, pieces: &[Piece]) -> Option<(usize, Written)> {
     let [a, b, ..] = pieces else { return None };
     if year(b.text).is_some() && month(a.text).is_some() {
         return Some((2, Written::Unreadable));
     }
-    let is_field =
-        |piece: &Piece| piece.text.len() <= 4 && piece.text.chars().all(|c| c.is_ascii_digit() || "xX?".contains(c));
-    let fields = (1..pieces.len().min(3))
-        .take_while(|&at| is_field(&pieces[at]) && ["-", "/"].contains(&between(text, pieces, at - 1)));
-    let count = 1 + fields.count();
-    (year(a.text).is_some() && count > 1 && b.text.len() <= 2).then_some((count, Written::Unreadable))
+    let is_blank = |piece: &Piece| {
+        piece.text.contains('?') || is_one_of(piece.text, &["x", "xx", "xxx", "xxxx", "yyyy", "mm", "dd", "nn"])
+    };
+    let is_field = |piece: &Piece| is_blank(piece) || (piece.text.len() <= 4 && is_number(piece.text));
+    let is_joined = |at: usize| ["-", "/"].contains(&between(text, pieces, at - 1));
+    let count = 1 + (1..pieces.len().min(3)).take_while(|&at| is_field(&pieces[at]) && is_joined(at)).count();
+    let is_date = (year(a.text).is_some() && count > 1 && b.text.len() <= 2) || (is_blank(a) && count == 3);
+    is_date
+        .then(|| (count, if pieces[..count].iter().any(is_blank) { Written::Placeholder } else { Written::Unreadable }))
 }
 
 fn ymd(year: i32, month: &str, day: &str) -> Option<NaiveDate> {
@@ -188,6 +228,8 @@ fn short_year(text: &str) -> Option<i32> {
 }
 
 fn month(word: &str) -> Option<u32> {
-    let word = word.to_lowercase();
-    (1..).zip(MONTHS).find(|(_, names)| names.split(' ').any(|name| name == word)).map(|(number, _)| number)
+    static NUMBERS: LazyLock<FxHashMap<&str, u32>> = LazyLock::new(|| {
+        (1..).zip(MONTHS).flat_map(|(number, names)| names.split(' ').map(move |name| (name, number))).collect()
+    });
+    NUMBERS.get(word.to_lowercase().as_str()).copied()
 }

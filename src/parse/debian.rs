@@ -4,7 +4,7 @@ use chrono::NaiveDate;
 
 use super::body::Body;
 use super::credits::{Habits, is_full_name};
-use super::date::{self, Written};
+use super::date::{self, Order};
 use super::outline::{Block, BlockKind, read_plain_body};
 use super::text::{Line, excerpt, is_number, lines, starts_with_one_of};
 use super::vocabulary::TOPIC_STEMS;
@@ -52,7 +52,7 @@ pub fn read(text: &str, warnings: &mut Vec<Warning>) -> Result<Vec<Document>> {
         let is_pending = lines[start].text.split([' ', ';']).any(|word| word.starts_with("UNRELEASED"));
         let mut release = Release { is_pending, ..Release::new(version, line) };
         let stanza = &lines[start + 1..end];
-        let trailer = stanza.iter().position(|line| line.text.starts_with(" --") && !line.text.starts_with(" ---"));
+        let trailer = stanza.iter().position(|line| is_trailer(*line));
         let (maintainer, date) = trailer.map(|at| split_trailer(stanza[at].text)).unwrap_or_default();
         release.released_on = read_date(date);
         if release.released_on.is_none() && !date.is_empty() {
@@ -70,10 +70,22 @@ pub fn read(text: &str, warnings: &mut Vec<Warning>) -> Result<Vec<Document>> {
     Ok(vec![document])
 }
 
-/// The name and the date of ` -- Name <mail>  date`.
+/// A trailer is set in by one space. One that is not is known by its mail address and its year.
+fn is_trailer(line: Line) -> bool {
+    let Some(rest) = line.content().strip_prefix("--").filter(|rest| !rest.starts_with('-')) else { return false };
+    line.indent() == 1 || (rest.contains('@') && date::find(rest).is_some_and(|found| found.date.is_a_day()))
+}
+
+/// The name and the date of ` -- Name <mail>  date`, also where the address lacks its brackets or is missing.
 fn split_trailer(line: &str) -> (&str, &str) {
-    let (name, rest) = line[" --".len()..].split_once('<').unwrap_or_default();
-    (name.trim().trim_matches('"'), rest.split_once('>').map_or("", |(_, date)| date.trim()))
+    let text = &line.trim_start()["--".len()..];
+    let (person, date) = match text.split_once('>') {
+        Some(parts) => parts,
+        None => text.split_at(date::find(text).map_or(text.len(), |found| found.range.start)),
+    };
+    let name = person.split(['<', '(']).next().unwrap_or_default().trim_end();
+    let without_address = name.rsplit_once(' ').filter(|(_, last)| last.contains('@')).map_or(name, |(name, _)| name);
+    (without_address.trim().trim_matches(['"', ',']), date.trim())
 }
 
 /// The day as the maintainer wrote it, not in UTC.
@@ -82,10 +94,7 @@ fn read_date(text: &str) -> Option<NaiveDate> {
     let standard = NaiveDate::parse_and_remainder(day, "%d %b %Y")
         .ok()
         .filter(|_| day.split_whitespace().nth(2).is_some_and(|year| year.len() == 4));
-    standard.map(|(date, _)| date).or_else(|| match date::find(text)?.date {
-        Written::Exact(date) => Some(date),
-        _ => None,
-    })
+    standard.map(|(date, _)| date).or_else(|| Order::of([].into_iter()).settle(date::find(text)?.date).ok())
 }
 
 fn read_notes(release: &mut Release, blocks: &[Block], maintainer: &str, body: &Body) {
@@ -97,6 +106,7 @@ fn read_notes(release: &mut Release, blocks: &[Block], maintainer: &str, body: &
             entry.authors = people
                 .clone()
                 .unwrap_or_else(|| Vec::from_iter((!maintainer.is_empty()).then(|| maintainer.to_owned())));
+            entry.reporters.retain(|reporter| !entry.authors.contains(reporter));
             link_bugs(entry);
         }
     }
@@ -132,7 +142,7 @@ fn link_bugs(entry: &mut Entry) {
         RefKind::Pr | RefKind::Issue if found.repo.is_none() && is_number(&found.key) => {
             Ref { url: None, ..bug(None, &found.key, false) }
         }
-        kind => Ref { is_own: kind == RefKind::Cve, ..found },
+        kind => Ref { is_own: kind.is_advisory(), ..found },
     }));
     refs.retain(|found| seen.insert(found.key.clone()));
     entry.refs = refs;

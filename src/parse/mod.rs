@@ -1,48 +1,44 @@
 //! Turns a changelog's text into releases and entries. Pure: no files, clock or printing.
 //!
-//! A markup reader gives an `outline`. `releases` finds the version headings in it, `body` the entries
-//! under each, and `credits` their credits, references and kinds. Debian and JSON sources name their
-//! releases themselves and join in at `body`.
+//! A markup reader gives an `outline`. `headings` finds the release headings in it, `releases` cuts it there, `body`
+//! finds the entries of each release, and `credits` their people and references. Debian, RPM, XML and JSON sources
+//! name their releases themselves and join in at `body`.
 
 mod body;
 mod credits;
 mod date;
 mod debian;
+mod detect;
 mod format;
+mod front_matter;
+mod headings;
 mod json;
 mod limits;
 mod normalize;
+mod options;
 mod outline;
 mod releases;
 pub mod section_name;
 mod tables;
 pub mod text;
-mod title;
+pub mod version_text;
 pub mod vocabulary;
 
-use regex::Regex;
 use rustc_hash::FxHashMap;
 
+pub use self::credits::advisories_in;
+pub use self::detect::is_debian;
 pub use self::format::Format;
+pub use self::options::Options;
+use self::version_text as title;
 #[cfg(any(fuzzing, test))]
-pub use self::{date::find as find_date, title::parse as parse_title};
+pub use self::{date::find as find_date, headings::title::parse as parse_title};
 use crate::error::{Error, Result};
 use crate::model::{Document, Release, Warning};
-use crate::version::{Scheme, Version, scheme_of};
+use crate::version::{Scheme, scheme_of};
 
 /// Raise this when a change here gives other rows for the same bytes: stored sources are then read again.
 pub const REVISION: i64 = 2;
-
-#[derive(Debug, Default)]
-pub struct Options<'a> {
-    /// Hints at the format, and gives the version where the text has none.
-    pub file_name: &'a str,
-    pub format: Option<Format>,
-    pub release: Option<Version>,
-    pub version_pattern: Option<Regex>,
-    /// Overrides the scheme that the file's own order shows.
-    pub version_scheme: Option<Scheme>,
-}
 
 #[derive(Debug)]
 pub struct Parsed {
@@ -53,11 +49,11 @@ pub struct Parsed {
 }
 
 pub fn parse(text: &str, options: &Options) -> Result<Parsed> {
-    let text = normalize::normalize(text);
+    let (text, front_matter) = normalize::split_front_matter(normalize::normalize(text));
     if text.trim().is_empty() {
         return Err(Error::failed("the file is empty"));
     }
-    let mut format = options.format.unwrap_or_else(|| Format::detect(options.file_name, &text));
+    let mut format = options.format.map_or_else(|| detect::format_of(options.file_name, &text), Ok)?;
     if !matches!(format, Format::Relnotes | Format::Github) {
         limits::check_lines(&text)?;
     }
@@ -66,7 +62,7 @@ pub fn parse(text: &str, options: &Options) -> Result<Parsed> {
         Format::Debian => debian::read(&text, &mut warnings)?,
         Format::Relnotes => json::relnotes::read(&text, options)?,
         Format::Github => json::github::read(&text, options, &mut warnings)?,
-        _ => releases::read(&text, &mut format, options, &mut warnings)?,
+        _ => releases::read(&text, &front_matter, &mut format, options, &mut warnings)?,
     };
     for document in &mut documents {
         settle_scheme(document, options.version_scheme);
@@ -75,10 +71,6 @@ pub fn parse(text: &str, options: &Options) -> Result<Parsed> {
     documents.retain(|document| !document.releases.is_empty());
     warnings.sort_by_key(|warning| warning.line);
     Ok(Parsed { format, documents, warnings })
-}
-
-pub fn is_debian(text: &str) -> bool {
-    Format::detect("", text) == Format::Debian
 }
 
 /// Readers take dotted versions as `Semantic`. This orders them as the user says, or else as the file shows.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use memchr::memmem;
 
-use super::text::lines;
+use super::front_matter::FrontMatter;
 
 const REPLACEMENTS: &[(&str, &str)] = &[
     ("\r\r\n", "\n"),
@@ -27,17 +27,13 @@ pub fn normalize(text: &str) -> Cow<'_, str> {
             text = Cow::Owned(text.replace(from, to));
         }
     }
-    match front_matter_end(&text) {
-        Some(end) => Cow::Owned("\n".repeat(text[..end].matches('\n').count()) + &text[end..]),
-        None => text,
-    }
+    text
 }
 
-fn front_matter_end(text: &str) -> Option<usize> {
-    let mut lines = lines(text);
-    let fence = lines.next().map(|line| line.content()).filter(|line| ["---", "+++"].contains(line))?;
-    // A file may also open with a plain rule, so look for `key: value` or `key = value`.
-    let (key, _) = lines.next()?.text.split_once([':', '='])?;
-    let is_key = key.trim().chars().all(|c| c.is_alphabetic() || "_-".contains(c));
-    lines.find(|line| is_key && (line.content() == fence || line.content() == "...")).map(|line| line.end())
+/// Takes the front matter out of a text, and leaves blank lines in its place.
+pub fn split_front_matter(text: Cow<'_, str>) -> (Cow<'_, str>, FrontMatter) {
+    match FrontMatter::read(&text) {
+        Some((fields, end)) => (Cow::Owned("\n".repeat(text[..end].matches('\n').count()) + &text[end..]), fields),
+        None => (text, FrontMatter::default()),
+    }
 }

@@ -8,8 +8,8 @@ use crate::fuzzing::{self, seeded};
 fn dates_are_read_in_words_and_numbers() {
     for written in [
         "2031-03-05", "2031/3/5", "2031.03.05", "20310305", "March 5th, 2031", "5 Mar. 2031", "5th of March, 2031",
-        "05-MAR-2031", "Wed Mar  5 12:00:00 IST 2031", "2031-03-05T23:59:00-08:00", "5. März 2031",
-        "5 de marzo de 2031", "5 марта 2031", "2031 年 3 月 5 日",
+        "05-MAR-2031", "Wed Mar  5 12:00:00 IST 2031", "2031-03-05T23:59:00-08:00", "5. März 2031", "5 Mar 31",
+        "05-Mar-31", "March 5th, '31", "5 de marzo de 2031", "5 марта 2031", "2031 年 3 月 5 日",
     ] {
         let title = parse_title(&format!("1.2.0 ({written})")).unwrap();
         assert_eq!(
@@ -32,31 +32,6 @@ fn day_and_month_are_settled_by_other_dates_or_not_at_all() {
     assert_eq!(settle(&["25/03/2031"]).unwrap(), "2031-01-02");
     assert_eq!(settle(&["03/25/2031"]).unwrap(), "2031-02-01");
     assert_eq!([settle(&[]), settle(&["2031-03-25"]), settle(&["25/03/2031", "03/25/2031"])], [None, None, None]);
-}
-
-#[test]
-fn titles_give_their_version() {
-    for (title, version) in [
-        ("core@0.2.0", "0.2.0"),
-        ("R6 2.5.1", "2.5.1"),
-        ("Demo 7.2 RC 3", "7.2-RC-3"),
-        ("Changes between 1.0 and 1.1", "1.1"),
-        ("2.4.2. / 2031-07-06", "2.4.2"),
-        ("CHANGES WITH 252:", "252"),
-        ("Release 2031a", "2031a"),
-        ("43.beta.1", "43.beta.1"),
-        ("2031.03.06, Version 1.5.1", "1.5.1"),
-        ("What's new in 3.6.0 release candidate 1?", "3.6.0-release-candidate-1"),
-        ("Latest Changes", "Unreleased"),
-    ] {
-        assert_eq!(parse_title(title).unwrap().version.text, version);
-    }
-    for title in [
-        "Changelog since v1.2.0", "Upgrading to 2.0", "1. Introduction", "3 new commands", "Changelog 1.0.X",
-        "configure.in | 4",
-    ] {
-        assert!(parse_title(title).is_none(), "{title}");
-    }
 }
 
 #[test]

@@ -108,6 +108,11 @@ impl Version {
         is_year(leading_digits(&self.text))
     }
 
+    /// Whether it is `other`, or a patch or a pre-release of it: 1.2.1 and 1.2-rc1 are within 1.2.
+    pub fn is_within(&self, other: &Self) -> bool {
+        self.text.strip_prefix(&other.text).is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
+    }
+
     /// What a release shares with its own pre-releases, and with nothing else.
     pub fn base_key(&self) -> &str {
         match self.is_prerelease() || self.sort_key.ends_with(suffix::FINAL) {

@@ -11,11 +11,14 @@ use crate::error::Result;
 use crate::model::{Document, Origin, Release, Warning};
 use crate::parse::body::Body;
 use crate::parse::credits::Habits;
-use crate::parse::normalize::normalize;
+use crate::parse::headings::{TitleClues, title};
+use crate::parse::normalize::{normalize, split_front_matter};
+use crate::parse::options::Options;
+use crate::parse::outline::{self, Markup};
 use crate::parse::tables::rows_as_items;
 use crate::parse::text::{excerpt, is_one_of};
-use crate::parse::title::{self, dotted_number};
-use crate::parse::{Format, Options, outline};
+use crate::parse::version_text::{dotted_number, matched_version};
+use crate::parse::vocabulary::TAG_WORDS;
 use crate::version::{Scheme, Stage, Version};
 
 #[derive(Deserialize)]
@@ -71,7 +74,7 @@ pub fn read(text: &str, options: &Options, warnings: &mut Vec<Warning>) -> Resul
 fn split_tag(listed: &Listed, options: &Options) -> Option<(Option<String>, Version)> {
     let tag = listed.tag_name.as_str();
     if let Some(pattern) = &options.version_pattern {
-        return Some((None, title::matched_version(pattern, tag)?.0));
+        return Some((None, matched_version(pattern, tag)?.0));
     }
     let Some(range) = dotted_number(tag, 0).filter(|_| tag.len() <= title::MAX_LENGTH) else {
         let in_name =
@@ -85,8 +88,7 @@ fn split_tag(listed: &Listed, options: &Options) -> Option<(Option<String>, Vers
     let prefix = &tag[..range.start];
     let package =
         prefix.strip_suffix(['v', 'V']).unwrap_or(prefix).trim_end_matches(['@', '-', '_', '/', '.', ' ', '=']);
-    let is_package =
-        !package.is_empty() && !is_one_of(package, &["release", "releases", "rel", "version", "v", "r", "tag"]);
+    let is_package = !package.is_empty() && !is_one_of(package, TAG_WORDS);
     Some((is_package.then(|| package.to_owned()), Version::parse(&tag[range], Scheme::Semantic)?))
 }
 
@@ -104,8 +106,8 @@ fn release_of(listed: &Listed, mut version: Version, line: u32, warnings: &mut V
                 .then(|| Warning::at(line, format!("the date `{}` cannot be read", excerpt(written)))),
         );
     }
-    let text = normalize(listed.body.as_deref().unwrap_or_default());
-    let mut outline = outline::read(&text, Format::Markdown, None)
+    let (text, _) = split_front_matter(normalize(listed.body.as_deref().unwrap_or_default()));
+    let mut outline = outline::read(&text, Markup::Markdown, &TitleClues::default())
         .map_err(|error| error.at(format_args!("release {}", release.version.text)))?;
     rows_as_items(&mut outline.blocks);
     // Notes often open by repeating the version as a heading.

@@ -11,9 +11,11 @@ use crate::model::{Document, Entry, Kind, KindSource, Ref, RefKind, Release};
 use crate::names::sig_name;
 use crate::parse::body::Body;
 use crate::parse::credits::Habits;
+use crate::parse::headings::TitleClues;
 use crate::parse::normalize::normalize;
-use crate::parse::releases::version_in_name;
-use crate::parse::{Format, Options, outline};
+use crate::parse::options::Options;
+use crate::parse::outline::{self, Markup};
+use crate::parse::version_text::version_in_name;
 use crate::version::Scheme;
 
 /// A note may have several labels; the first of these that it has is its kind.
@@ -54,14 +56,14 @@ pub fn read(text: &str, options: &Options) -> Result<Vec<Document>> {
         }
     }
     entries.sort_by_key(|entry| entry.line);
-    let version = options.release.clone().or_else(|| version_in_name(options.file_name));
+    let version = options.release.clone().or_else(|| Some(version_in_name(options.file_name)?.version));
     let release = version.map(|version| Release { has_heading: false, entries, ..Release::new(version, 1) });
     Ok(vec![Document { package: None, scheme: Scheme::Semantic, releases: Vec::from_iter(release) }])
 }
 
 fn entry_of(note: Note) -> Result<Option<Entry>> {
     let text = normalize(&note.text);
-    let outline = outline::read(&text, Format::Markdown, None)?;
+    let outline = outline::read(&text, Markup::Markdown, &TitleClues::default())?;
     let body = Body::new(&outline.source, Habits::default().at_page(note.pr_url.as_deref()));
     let mut entry =
         body.entry_of(&outline.blocks).unwrap_or_else(|| Entry { text: text.trim().to_owned(), ..Entry::default() });
@@ -72,10 +74,11 @@ fn entry_of(note: Note) -> Result<Option<Entry>> {
     }
     let own = Ref { kind: RefKind::Pr, repo: None, key: note.pr_number.to_string(), url: note.pr_url, is_own: true };
     entry.refs.retain(|found| found.key != own.key);
-    entry.refs.iter_mut().for_each(|found| found.is_own &= found.kind == RefKind::Cve);
+    entry.refs.iter_mut().for_each(|found| found.is_own &= found.kind.is_advisory());
     entry.refs.insert(0, own);
     entry.is_breaking |= note.action_required;
     entry.authors = note.author.into_iter().filter(|name| !name.is_empty()).collect();
+    entry.reporters.retain(|reporter| !entry.authors.contains(reporter));
     entry.sigs =
         note.sigs.unwrap_or_default().iter().map(|sig| sig_name(sig)).filter(|name| !name.is_empty()).collect();
     Ok(Some(Entry { raw: note.text.clone(), ticket: None, ..entry }).filter(|entry| !entry.text.is_empty()))

@@ -6,13 +6,13 @@ use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use super::indented::Builder;
-use super::plain::{bullet, rule_sign};
 use super::rdoc::equals_heading;
+use super::signs::{bullet, rule_sign};
 use super::{Block, BlockKind, inline};
 use crate::error::Result;
 use crate::parse::text::{Line, lines};
 
-/// Bullets nest by their length and not by indentation; this turns a length into a column.
+/// Bullets nest by their length as well as by indentation; this turns a length into a column.
 const COLUMNS_A_LEVEL: usize = 2;
 
 static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
@@ -38,8 +38,13 @@ pub fn read(text: &str) -> Result<Vec<Block>> {
         Builder::new(text, move |text| inline::read(&expand(text, &attributes), &MARKUP, inline::common_piece));
     let mut open_block: Option<&str> = None;
     let mut is_attached = false;
-    for line in lines(text) {
+    // The column of the open item's bullet, under which a paragraph may also be attached by setting it in.
+    let mut bullet_column = None;
+    let mut lines = lines(text).peekable();
+    let mut follows_text = false;
+    while let Some(line) = lines.next() {
         let content = line.content();
+        let may_be_a_title = !std::mem::replace(&mut follows_text, !content.is_empty() && !is_instruction(line));
         if let Some(delimiter) = open_block {
             if content == delimiter {
                 open_block = None;
@@ -56,15 +61,30 @@ pub fn read(text: &str) -> Result<Vec<Block>> {
             continue;
         } else if let Some((level, title)) = equals_heading(line) {
             builder.heading(level, line, title);
+        } else if let Some(level) =
+            lines.peek().filter(|_| may_be_a_title).and_then(|next| underline_level(line, next.content()))
+        {
+            builder.heading(level, line, content);
+            lines.next();
         } else if let Some((depth, words)) = list_item(content) {
-            builder.item(depth * COLUMNS_A_LEVEL, line, words)?;
+            bullet_column = Some(line.indent());
+            builder.item(line.indent() + depth * COLUMNS_A_LEVEL, line, words)?;
         } else if let Some(label) = content.strip_suffix("::").or_else(|| block_title(content)) {
             builder.standalone(BlockKind::Paragraph, line, &format!("{label}:"));
         } else {
-            builder.continue_item(line, is_attached);
+            builder.continue_item(line, is_attached || bullet_column.is_some_and(|column| line.indent() > column));
         }
     }
     Ok(builder.finish())
+}
+
+/// The level of a title in the older, two-line form. A line of dashes under other text opens a block of code.
+fn underline_level(title: Line, underline: &str) -> Option<u8> {
+    let level = 1 + "=-~^+".find(rule_sign(underline)?)? as u8;
+    let text = title.content();
+    let is_careless_fit = underline.len() > 4 && text.len() < 60 && !text.ends_with([':', '.']);
+    let fits = underline.len().abs_diff(text.chars().count()) <= 2 || is_careless_fit;
+    (title.indent() == 0 && list_item(text).is_none() && !text.starts_with('.') && fits).then_some(level)
 }
 
 /// `:name: value`

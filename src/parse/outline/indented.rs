@@ -1,7 +1,6 @@
 //! Builds an outline from lines and their indentation, for every markup but Markdown.
 
-use std::ops::Range;
-
+use super::signs::{is_labelled_list, starts_with_a_label};
 use super::{Block, BlockKind, Rich};
 use crate::error::Result;
 use crate::parse::limits::{MAX_NESTING, too_deep};
@@ -14,26 +13,57 @@ pub struct Builder<'a> {
     /// Each with the column of its bullet.
     open_items: Vec<(usize, Block)>,
     leaf: Option<Leaf<'a>>,
+    /// A list with labels for bullets has been seen, so the file writes a note a line.
+    has_labelled_lists: bool,
+    /// A paragraph of several lines has been read since the last title.
+    follows_prose: bool,
+    last_heading_level: u8,
 }
 
+/// The paragraph or the code that is being read.
 struct Leaf<'a> {
     kind: BlockKind,
     indent: usize,
-    lines: Vec<(&'a str, Range<usize>)>,
+    lines: Vec<Piece<'a>>,
+}
+
+/// A line, and its words without the bullet.
+struct Piece<'a> {
+    line: Line<'a>,
+    text: &'a str,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(source: &'a str, read_inline: impl Fn(&str) -> Rich + 'a) -> Self {
-        Self { source, read_inline: Box::new(read_inline), blocks: Vec::new(), open_items: Vec::new(), leaf: None }
+        Self {
+            source,
+            read_inline: Box::new(read_inline),
+            blocks: Vec::new(),
+            open_items: Vec::new(),
+            leaf: None,
+            has_labelled_lists: false,
+            follows_prose: false,
+            last_heading_level: 0,
+        }
     }
 
     pub fn heading(&mut self, level: u8, line: Line, title: &str) {
         self.standalone(BlockKind::Heading(level), line, title);
     }
 
+    /// Ends the sections of this level and deeper with a heading that has no name, if one is open.
+    pub fn end_section(&mut self, level: u8, line: Line) {
+        if self.last_heading_level >= level {
+            self.heading(level, line, "");
+            self.last_heading_level = level - 1;
+        }
+    }
+
     /// A top-level block of this line alone.
     pub fn standalone(&mut self, kind: BlockKind, line: Line, text: &str) {
         self.close_items_from(0);
+        self.follows_prose &= kind != BlockKind::Paragraph && !text.contains(|c: char| c.is_ascii_digit());
+        self.last_heading_level = if let BlockKind::Heading(level) = kind { level } else { 0 };
         self.blocks.push(Block::new(kind, (self.read_inline)(text.trim()), line.start..line.end()));
     }
 
@@ -56,7 +86,7 @@ impl<'a> Builder<'a> {
             Some((column, _)) => {
                 indent > *column || (!is_label && (indent == *column || !content.starts_with(char::is_uppercase)))
             }
-            None => indent == leaf.indent || (indent > leaf.indent && !leaf.lines[0].0.ends_with(':')),
+            None => indent == leaf.indent || (indent > leaf.indent && !leaf.lines[0].text.ends_with(':')),
         });
         if !continues {
             self.close_items_from(indent);
@@ -73,6 +103,35 @@ impl<'a> Builder<'a> {
         self.add_line(BlockKind::Paragraph, line, line.content());
     }
 
+    /// The same for an outline, where all text up to the next heading or topic belongs to the outermost item.
+    pub fn continue_outer_item(&mut self, line: Line<'a>) {
+        if self.leaf.is_none() {
+            self.close_items_from(line.indent().max(1));
+        }
+        self.add_line(BlockKind::Paragraph, line, line.content());
+    }
+
+    /// Whether a line at this column is set in under an open item.
+    pub fn is_within_an_item(&self, column: usize) -> bool {
+        self.open_items.first().is_some_and(|(bullet, _)| column > *bullet)
+    }
+
+    /// Ends the open item with a paragraph that the source has elsewhere, as in a directive's options.
+    pub fn end_item_with(&mut self, paragraph: Block) {
+        self.end_paragraph();
+        if let Some((_, item)) = self.open_items.last_mut() {
+            item.children.push(Block { range: item.range.end..item.range.end, ..paragraph });
+        }
+    }
+
+    /// Starts a paragraph with words that follow some markup on their line.
+    pub fn start_paragraph(&mut self, line: Line<'a>, words: &'a str) {
+        self.end_paragraph();
+        if !words.is_empty() {
+            self.add_line(BlockKind::Paragraph, line, words);
+        }
+    }
+
     /// A line of code, in the item that is open.
     pub fn verbatim(&mut self, line: Line<'a>) {
         if self.leaf.as_ref().is_some_and(|leaf| leaf.kind != BlockKind::Verbatim) {
@@ -83,17 +142,33 @@ impl<'a> Builder<'a> {
 
     pub fn end_paragraph(&mut self) {
         let Some(leaf) = self.leaf.take() else { return };
-        let is_bare_list = leaf.kind == BlockKind::Paragraph && self.open_items.is_empty() && has_a_note_a_line(&leaf);
-        for lines in leaf.lines.chunks(if is_bare_list { 1 } else { leaf.lines.len() }) {
-            let text = lines.iter().map(|(text, _)| *text).collect::<Vec<_>>().join("\n");
-            let rich = if leaf.kind == BlockKind::Verbatim { Rich::verbatim(&text) } else { (self.read_inline)(&text) };
-            if !rich.text.trim().is_empty() {
-                self.add_block(Block {
-                    is_indented: leaf.indent >= 4,
-                    ..Block::new(leaf.kind, rich, lines[0].1.start..lines[lines.len() - 1].1.end)
-                });
+        let may_be_a_list = leaf.kind == BlockKind::Paragraph && self.open_items.is_empty();
+        // Among paragraphs of prose, labelled lines are an example or a table.
+        let may_have_labels = may_be_a_list && !self.follows_prose;
+        let is_labelled = may_have_labels && is_labelled_list(leaf.outer_lines());
+        self.has_labelled_lists |= is_labelled;
+        if is_labelled || (may_have_labels && self.has_labelled_lists && leaf.has_no_wrapped_line()) {
+            for lines in leaf.lines.chunk_by(|above, next| leaf.runs_on(above, next)) {
+                let paragraph = self.block_of(&leaf, lines);
+                let item = paragraph.map(|own| Block { children: vec![own.clone()], ..Block::item(own.range) });
+                self.blocks.extend(item);
+            }
+            return;
+        }
+        self.follows_prose |= may_be_a_list && leaf.lines.len() > 1;
+        for lines in leaf.lines.chunks(if may_be_a_list && leaf.has_a_sentence_a_line() { 1 } else { leaf.lines.len() })
+        {
+            if let Some(block) = self.block_of(&leaf, lines) {
+                self.add_block(block);
             }
         }
+    }
+
+    fn block_of(&self, leaf: &Leaf, lines: &[Piece]) -> Option<Block> {
+        let text = lines.iter().map(|piece| piece.text).collect::<Vec<_>>().join("\n");
+        let rich = if leaf.kind == BlockKind::Verbatim { Rich::verbatim(&text) } else { (self.read_inline)(&text) };
+        let block = Block::new(leaf.kind, rich, lines[0].line.start..lines[lines.len() - 1].line.end());
+        (!block.text().is_empty()).then_some(Block { is_indented: leaf.indent >= 4, ..block })
     }
 
     /// Ends the paragraph, and the items whose bullets stand at or right of `column`.
@@ -109,9 +184,9 @@ impl<'a> Builder<'a> {
         self.blocks
     }
 
-    fn add_line(&mut self, kind: BlockKind, line: Line, text: &'a str) {
+    fn add_line(&mut self, kind: BlockKind, line: Line<'a>, text: &'a str) {
         let leaf = self.leaf.get_or_insert_with(|| Leaf { kind, indent: line.indent(), lines: Vec::new() });
-        leaf.lines.push((text, line.start..line.end()));
+        leaf.lines.push(Piece { line, text });
     }
 
     fn add_block(&mut self, block: Block) {
@@ -125,9 +200,27 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// Lines that each start a sentence are a list without bullets, not wrapped prose.
-fn has_a_note_a_line(leaf: &Leaf) -> bool {
-    let mut texts = leaf.lines.iter().map(|(text, _)| *text);
-    let is_wrapped = |text: &str| text.ends_with(',') || (text.len() > 60 && !text.ends_with(['.', ')', ']']));
-    texts.clone().all(|text| text.starts_with(char::is_uppercase)) && !texts.any(is_wrapped)
+impl Leaf<'_> {
+    fn outer_lines(&self) -> impl Iterator<Item = &str> {
+        self.lines.iter().filter(|piece| piece.line.indent() <= self.indent).map(|piece| piece.text)
+    }
+
+    /// In a list without bullets, whether `next` is more of the note in `above`.
+    fn runs_on(&self, above: &Piece, next: &Piece) -> bool {
+        let is_rest_of_a_sentence = is_wrapped(above.text) && !next.text.starts_with(char::is_uppercase);
+        !starts_with_a_label(next.text) && (next.line.indent() > self.indent || is_rest_of_a_sentence)
+    }
+
+    fn has_no_wrapped_line(&self) -> bool {
+        self.lines.len() > 1 && self.lines.windows(2).all(|pair| !self.runs_on(&pair[0], &pair[1]))
+    }
+
+    /// Lines that each start a sentence are a list without bullets, not wrapped prose.
+    fn has_a_sentence_a_line(&self) -> bool {
+        self.lines.iter().all(|piece| piece.text.starts_with(char::is_uppercase) && !is_wrapped(piece.text))
+    }
+}
+
+fn is_wrapped(text: &str) -> bool {
+    text.ends_with(',') || (text.len() > 60 && !text.ends_with(['.', ')', ']']))
 }

@@ -6,14 +6,15 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rustc_hash::FxHashMap;
 
+use super::clues::{Clues, NoClues};
 use super::indented::Builder;
 use super::inline::{self, Piece};
+use super::org::headline;
+use super::signs::{bullet, rule_sign, starts_with_a_label, starts_with_an_issue};
 use super::{Block, BlockKind, Rich, Target};
 use crate::error::Result;
 use crate::parse::text::{Line, is_number, lines};
-use crate::parse::title;
 
-const BULLETS: &[&str] = &["*)", "--", "**", "*", "-", "+", "o", ".", "•", "·", "–", "—", "・", "◦", "▪"];
 const RELEASE_LEVEL: u8 = 1;
 const SECTION_LEVEL: u8 = 2;
 
@@ -24,105 +25,133 @@ static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-/// The text after a list marker at the start of `content`.
-pub fn bullet(content: &str) -> Option<&str> {
-    let digits = content.bytes().take_while(u8::is_ascii_digit).count();
-    let after_number = content[digits..].strip_prefix(['.', ')']).filter(|_| (1..=2).contains(&digits));
-    let after_marker = after_number.or_else(|| BULLETS.iter().find_map(|marker| content.strip_prefix(marker)))?;
-    after_marker.strip_prefix([' ', '\t']).or_else(|| content.strip_prefix(['・', '•']))
-}
-
-/// The sign that a rule or an underline is made of.
-pub fn rule_sign(line: &str) -> Option<char> {
-    let line = line.trim();
-    let sign = line.chars().next().filter(|sign| "=-~^*+#_\"'`.:".contains(*sign))?;
-    (line.len() >= 3 && line.chars().all(|c| c == sign)).then_some(sign)
-}
-
-pub fn read(text: &str, release_line: Option<&Regex>) -> Result<Vec<Block>> {
-    let is_release = |line: &str| release_line.map_or_else(|| title::is_release_line(line), |own| own.is_match(line));
-    read_lines(text, &lines(text).collect::<Vec<_>>(), &is_release)
+pub fn read(text: &str, clues: &dyn Clues) -> Result<Vec<Block>> {
+    read_lines(text, &lines(text).collect::<Vec<_>>(), clues)
 }
 
 /// Reads a stretch of `source` that holds no release heading.
 pub fn read_body(source: &str, range: Range<usize>) -> Result<Vec<Block>> {
     let lines: Vec<Line> =
         lines(&source[range.clone()]).map(|line| Line { start: line.start + range.start, ..line }).collect();
-    read_lines(source, &lines, &|_| false)
+    read_lines(source, &lines, &NoClues)
 }
 
-fn read_lines<'a>(source: &'a str, lines: &[Line<'a>], is_release: &dyn Fn(&str) -> bool) -> Result<Vec<Block>> {
+fn read_lines<'a>(source: &'a str, lines: &[Line<'a>], clues: &dyn Clues) -> Result<Vec<Block>> {
     let notes: FxHashMap<&str, &str> = lines.iter().filter_map(|line| footnote(line.content())).collect();
-    let mut builder = Builder::new(source, move |text| read_inline(text, &notes));
-    // Where the text starts in lists whose items are led by issue numbers and have no bullet.
-    let mut numbered_column = None;
-    // Emacs outlines use `*` for releases and `**` for their sections.
-    let mut is_outline = false;
-    let mut in_sentence = false;
+    let builder = Builder::new(source, move |text| read_inline(text, &notes));
+    let mut reader =
+        Reader { builder, clues, numbered_column: None, is_outline: false, is_in_topic: false, is_in_sentence: false };
     for (index, &line) in lines.iter().enumerate() {
-        let (content, indent) = (line.content(), line.indent());
-        let next = lines.get(index + 1).filter(|next| !next.is_blank());
-        let is_underlined = indent < 4 && next.is_some_and(|next| is_underline(next.content(), content));
-        let was_in_sentence = std::mem::take(&mut in_sentence);
-        if content.is_empty() || footnote(content).is_some() {
-            builder.end_paragraph();
-        } else if rule_sign(content).is_some() {
-            builder.close_items_from(indent);
-        } else if let Some(words) =
-            decorated(line).or_else(|| (is_underlined && bullet(content).is_none()).then_some(content))
-        {
-            builder.heading(if title::parse(words).is_some() { RELEASE_LEVEL } else { SECTION_LEVEL }, line, words);
-        } else if let Some(words) = bullet(content) {
-            if indent == 0
-                && is_release(words)
-                && (words.len() > 12 || leads_a_list(&lines[index + 1..]))
-                && title::may_follow_a_bullet(words)
-            {
-                is_outline = content.starts_with("* ");
-                builder.standalone(BlockKind::Paragraph, line, words);
-            } else if is_outline
-                && content.starts_with("** ")
-                && next.is_none()
-                && words.len() < 40
-                && !words.ends_with('.')
-            {
-                builder.heading(SECTION_LEVEL, line, words);
-            } else {
-                builder.item(indent, line, words)?;
-            }
-        } else if !was_in_sentence
-            && (indent == 0 || (indent < 4 && index > 0 && lines[index - 1].is_blank()))
-            && is_release(content)
-        {
-            builder.standalone(BlockKind::Paragraph, line, content);
-            numbered_column = None;
-        } else if let Some(column) = numbered_item_column(line).or(numbered_column.filter(|&column| column == indent)) {
-            numbered_column = Some(column);
-            builder.item(column.saturating_sub(2), line, content)?;
-        } else {
-            in_sentence = indent == 0 && content.len() > 50 && !content.ends_with(['.', ')']);
-            builder.text(line);
-        }
+        reader.take(line, index.checked_sub(1).map(|above| lines[above]), &lines[index + 1..])?;
     }
-    Ok(builder.finish())
+    Ok(reader.builder.finish())
 }
 
-/// A long rule under a line of another length parts two blocks instead.
-fn is_underline(rule: &str, title: &str) -> bool {
-    rule_sign(rule).is_some() && (rule.len().abs_diff(title.chars().count()) <= 8 || title::is_release_line(title))
+struct Reader<'a, 'b> {
+    builder: Builder<'a>,
+    clues: &'b dyn Clues,
+    /// Where the text starts in lists whose items are led by issue numbers and have no bullet.
+    numbered_column: Option<usize>,
+    /// Emacs outlines use `*` for releases, and more stars for each level below.
+    is_outline: bool,
+    /// Under an item of such an outline, whose text stands at the margin.
+    is_in_topic: bool,
+    /// The line above was wrapped, so this one goes on with its sentence.
+    is_in_sentence: bool,
 }
 
-/// `## Title`, `=== Title ===` or `--- Title ---`.
-fn decorated(line: Line<'_>) -> Option<&str> {
-    let content = line.content();
-    let sign = content.chars().next().filter(|sign| "#=-*".contains(*sign) && line.indent() < 2)?;
-    let words = content.trim_matches(sign);
-    let is_closed = content.ends_with(sign) && content.len() - words.len() >= 4;
-    let is_open = match sign {
-        '#' | '=' => words.starts_with(' ') && (content[1..].starts_with(sign) || title::is_release_line(words.trim())),
-        _ => false,
-    };
-    Some(words.trim()).filter(|words| (is_closed || is_open) && words.contains(char::is_alphanumeric))
+impl<'a> Reader<'a, '_> {
+    fn take(&mut self, line: Line<'a>, above: Option<Line>, below: &[Line]) -> Result<()> {
+        let (content, indent) = (line.content(), line.indent());
+        let was_in_sentence = std::mem::take(&mut self.is_in_sentence);
+        if content.is_empty() || footnote(content).is_some() {
+            self.builder.end_paragraph();
+        } else if rule_sign(content).is_some() {
+            self.builder.close_items_from(indent);
+        } else if let Some((stars, words)) = self.topic(line) {
+            self.take_topic(line, stars, words, below)?;
+        } else if let Some(words) = self.decorated(line).or_else(|| self.underlined(line, below)) {
+            self.is_in_topic = false;
+            self.builder.heading(
+                if self.clues.has_version(words) { RELEASE_LEVEL } else { SECTION_LEVEL },
+                line,
+                words,
+            );
+        } else if let Some(words) = bullet(content) {
+            if indent == 0 && (words.len() > 12 || leads_a_list(below)) && self.clues.is_title_after_a_bullet(words) {
+                self.is_outline = content.starts_with("* ");
+                self.take_title(line, words);
+            } else {
+                self.builder.item(indent + usize::from(self.is_in_topic) * 2, line, words)?;
+            }
+        } else if self.is_title(line, above, was_in_sentence) {
+            self.take_title(line, content);
+        } else if let Some(column) = numbered_item_column(line).or(self.numbered_column.filter(|&own| own == indent)) {
+            self.numbered_column = Some(column);
+            self.builder.item(column.saturating_sub(2), line, content)?;
+        } else if starts_with_an_issue(content) && !self.builder.is_within_an_item(indent) && !was_in_sentence {
+            self.builder.item(indent, line, content)?;
+        } else {
+            self.is_in_sentence = indent == 0 && content.len() > 50 && !content.ends_with(['.', ')']);
+            if self.is_in_topic { self.builder.continue_outer_item(line) } else { self.builder.text(line) }
+        }
+        Ok(())
+    }
+
+    fn topic(&self, line: Line<'a>) -> Option<(u8, &'a str)> {
+        headline(line)
+            .filter(|&(stars, words)| self.is_outline && stars > 1 && !self.clues.is_title_after_a_bullet(words))
+    }
+
+    fn take_title(&mut self, line: Line, words: &str) {
+        (self.numbered_column, self.is_in_topic) = (None, false);
+        self.builder.standalone(BlockKind::Paragraph, line, words);
+    }
+
+    /// A line with two or more stars names the lines under it, or else is an entry with them.
+    fn take_topic(&mut self, line: Line<'a>, stars: u8, words: &'a str, below: &[Line]) -> Result<()> {
+        let next = below.iter().find(|line| !line.is_blank() && rule_sign(line.text).is_none());
+        let is_above_subtopics = next.is_some_and(|&next| headline(next).is_some_and(|(more, _)| more > stars));
+        let is_a_name = below.first().is_none_or(|next| next.is_blank()) && words.len() < 40 && !words.ends_with('.');
+        self.is_in_topic = !(is_above_subtopics || is_a_name);
+        if !self.is_in_topic {
+            self.builder.heading(stars, line, words);
+            return Ok(());
+        }
+        self.builder.end_section(stars, line);
+        self.builder.item(0, line, words)
+    }
+
+    fn is_title(&self, line: Line, above: Option<Line>, is_in_sentence: bool) -> bool {
+        let content = line.content();
+        let is_set_off = above.is_none_or(|above| above.is_blank() || rule_sign(above.text).is_some());
+        let may_be_text = is_in_sentence || (!is_set_off && starts_with_a_label(content));
+        let is_at_the_margin = line.indent() == 0 || (line.indent() < 4 && is_set_off && above.is_some());
+        // Right under a banner, or among labelled entries, only a sure title is one.
+        let is_sure = || {
+            self.clues.is_dated_version(content) || (self.clues.is_only_a_version(content) && !content.ends_with('.'))
+        };
+        is_at_the_margin && self.clues.is_title(content) && (!may_be_text || is_sure())
+    }
+
+    /// A long rule under a line of another length parts two blocks instead.
+    fn underlined(&self, line: Line<'a>, below: &[Line]) -> Option<&'a str> {
+        let (title, rule) = (line.content(), below.first()?.content());
+        let fits = || rule.len().abs_diff(title.chars().count()) <= 8 || self.clues.is_title(title);
+        (rule_sign(rule).is_some() && line.indent() < 4 && bullet(title).is_none() && fits()).then_some(title)
+    }
+
+    /// `## Title`, `=== Title ===` or `--- Title ---`.
+    fn decorated(&self, line: Line<'a>) -> Option<&'a str> {
+        let content = line.content();
+        let sign = content.chars().next().filter(|sign| "#=-*".contains(*sign) && line.indent() < 2)?;
+        let words = content.trim_matches(sign);
+        let is_closed = content.ends_with(sign) && content.len() - words.len() >= 4;
+        let is_open = matches!(sign, '#' | '=')
+            && words.starts_with(' ')
+            && (content[1..].starts_with(sign) || self.clues.is_title(words.trim()));
+        Some(words.trim()).filter(|words| (is_closed || is_open) && words.contains(char::is_alphanumeric))
+    }
 }
 
 fn leads_a_list(following: &[Line]) -> bool {

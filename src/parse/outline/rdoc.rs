@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::indented::Builder;
-use super::plain::{bullet, rule_sign};
+use super::signs::{bullet, rule_sign};
 use super::{Block, inline};
 use crate::error::Result;
 use crate::parse::text::{Line, lines};

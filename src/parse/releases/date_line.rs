@@ -1,9 +1,9 @@
 //! A line under a release's heading that gives its date or status: `Released 2024-03-05`, `*2024-03-05*`, `Unreleased`.
 
 use crate::parse::date::{self, Written};
+use crate::parse::headings::{Status, title};
 use crate::parse::outline::{Block, BlockKind};
 use crate::parse::text::{is_one_of, starts_with_one_of, words};
-use crate::parse::title;
 use crate::parse::vocabulary::{DATE_LINE_WORDS, MENTION_WORDS, OWN_RELEASE_PHRASES, STATUS_WORDS, YANKED_WORDS};
 
 /// How many other words may stand beside a date, as a code name or a time zone does.
@@ -11,13 +11,17 @@ const FEW_WORDS: usize = 3;
 
 pub struct DateLine {
     pub date: Option<(Written, String)>,
-    pub is_yanked: bool,
-    pub is_pending: bool,
+    pub status: Status,
     /// The block says nothing else, so it is neither an entry nor part of the summary.
     pub is_whole_block: bool,
 }
 
 impl DateLine {
+    /// At a release's end, only a date with little else is that release's.
+    pub fn can_close(&self) -> bool {
+        self.is_whole_block && self.date.as_ref().is_some_and(|(date, _)| date.is_a_day())
+    }
+
     pub fn read(block: &Block, is_first: bool, wants_a_date: bool) -> Option<Self> {
         let text = block.first_leaf().text();
         let line = text.lines().next().filter(|line| line.len() <= title::MAX_LENGTH)?;
@@ -33,16 +37,25 @@ impl DateLine {
         };
         let (lead, tail) = (other_words(before), other_words(after));
         let is_set_off = after.trim_start().starts_with(['-', '–', '—', '|', '(', '·']);
-        let is_yanked = title::has_status(line, YANKED_WORDS);
+        let status = Status { is_trial: false, ..Status::in_text(line) };
         let is_date_line = match found {
             Some(_) if lead + tail == 0 => true,
             Some(_) if block.is_item() || says(before, MENTION_WORDS) => false,
             Some(_) if says(before, DATE_LINE_WORDS) => lead <= 2 * FEW_WORDS,
             Some(_) => is_first && lead == 0 && (tail <= FEW_WORDS || is_set_off),
             // "1.2.0 was yanked" is about another release.
-            None if is_yanked
+            None if status.is_yanked
                 && is_first
                 && [YANKED_WORDS, OWN_RELEASE_PHRASES].iter().any(|starts| starts_with_one_of(line, starts)) =>
+            {
+                true
+            }
+            // "Not yet released" and "To be released" have words that no other date line has.
+            None if status.is_pending
+                && is_first
+                && block.kind == BlockKind::Paragraph
+                && lead <= 2
+                && !line.ends_with(':') =>
             {
                 true
             }
@@ -50,13 +63,12 @@ impl DateLine {
                 block.kind == BlockKind::Paragraph
                     && lead == 0
                     && !line.ends_with(':')
-                    && says(line, &["unreleased", "released", "yanked"])
+                    && (status.is_pending || says(line, &["released", "yanked"]))
             }
         };
         is_date_line.then(|| Self {
             date: found.map(|found| (found.date, line[found.range].to_owned())),
-            is_yanked,
-            is_pending: title::says_pending(line),
+            status,
             is_whole_block: line.len() == text.len() && lead + tail <= FEW_WORDS && block.children.len() <= 1,
         })
     }

@@ -38,6 +38,10 @@ pub const RELEASE_WORDS: &[&str] = &[
 ];
 /// These make a line a release's even under a name that the file's other releases do not have.
 pub const ANNOUNCING_WORDS: &[&str] = &["changes", "release", "version", "news"];
+/// Before the version in a tag, these name no package.
+pub const TAG_WORDS: &[&str] = &["release", "releases", "rel", "version", "v", "r", "tag"];
+/// Words that one of these follows are a topic, and no name: "Compatibility with 1.2".
+pub const PREPOSITIONS: &[&str] = &["for", "in", "of", "with"];
 /// These make a lone number a version.
 pub const VERSION_WORDS: &[&str] = &["version", "release", "ver", "build"];
 /// These make a heading the title of a page.
@@ -53,18 +57,17 @@ pub const RANGE_WORDS: &[&str] = &["to", "and", "->", "→", "=>", "-->", "..", 
 pub const STATUS_WORDS: &[&str] = &[
     "alpha", "at", "beta", "current", "date", "development", "final", "ga", "hotfix", "latest", "lts", "not", "on",
     "pending", "pre", "prerelease", "security", "stable", "tba", "tbc", "tbd", "trial", "unreleased", "unstable",
-    "upcoming", "utc", "yanked", "yet", "от",
+    "upcoming", "unknown", "developer", "expected", "planned", "utc", "yanked", "yet", "от",
 ];
 pub const OWN_RELEASE_PHRASES: &[&str] =
     &["this release was", "this release has", "this version was", "this version has"];
 /// What may stand beside a status, as in "was yanked due to a bug".
 pub const STATUS_LINKS: &[&str] = &["and", "as", "because", "been", "by", "due", "from", "see", "was"];
 /// Beside a version, these say that it is not released yet.
-pub const PENDING_STATUSES: &[&str] = &["unreleased", "tba", "tbc", "tbd", "upcoming", "pending", "wip"];
-pub const PENDING_PHRASES: &[&str] = &[
-    "not yet released", "not released yet", "to be released", "in development", "under development", "in progress",
-    "xxxx-xx-xx", "yyyy-mm-dd", "????-??-??",
-];
+pub const PENDING_STATUSES: &[&str] =
+    &["unreleased", "tba", "tbc", "tbd", "upcoming", "pending", "wip", "expected", "planned", "forthcoming"];
+pub const PENDING_PHRASES: &[&str] =
+    &["not yet released", "not released", "to be released", "in development", "under development", "in progress"];
 pub const YANKED_WORDS: &[&str] = &["yanked", "withdrawn", "retracted", "revoked"];
 /// A heading with one of these lists what is not released yet, wherever it stands.
 pub const UNRELEASED_WORDS: &[&str] =
@@ -82,4 +85,10 @@ pub const CLOSING_HEADINGS: &[&str] = &[
     "copyright", "contributing", "links", "template", "versioning", "about",
 ];
 
-// Sections
+// Files' names
+
+pub const TEXT_EXTENSIONS: &[&str] =
+    &["md", "markdown", "mdx", "mkd", "mdown", "rst", "rest", "txt", "text", "adoc", "asciidoc", "rdoc", "org"];
+/// After the numbers in a file's name, these belong to the version. Any other word does not.
+pub const STAGE_WORDS: &[&str] =
+    &["alpha", "beta", "rc", "cr", "pre", "preview", "dev", "post", "milestone", "snapshot", "next", "canary", "sp"];

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::html::without_tags;
 use crate::error::Result;
 use crate::parse::limits::{MAX_NESTING, too_deep};
-use crate::parse::outline::{Block, BlockKind, Rich, Target, plain};
+use crate::parse::outline::{Block, BlockKind, Rich, Target, plain, signs};
 use crate::parse::text::lines;
 
 /// URLs by their label in lower case.
@@ -199,7 +199,7 @@ impl Reader<'_> {
         let Some(mut leaf) = self.leaf.take() else { return Ok(()) };
         let is_indented_list = std::mem::take(&mut self.is_indented_code)
             && self.parents.is_empty()
-            && plain::bullet(leaf.text()).is_some();
+            && signs::bullet(leaf.text()).is_some();
         if is_indented_list {
             let start = self.source[..leaf.range.start].rfind('\n').map_or(0, |at| at + 1);
             self.blocks.extend(plain::read_body(self.source, start..leaf.range.end)?);

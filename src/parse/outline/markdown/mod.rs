@@ -5,16 +5,17 @@ mod html;
 mod repair;
 mod windows;
 
-use super::{BlockKind, Outline};
+use super::{BlockKind, Clues, Outline};
 use crate::error::Result;
 use crate::model::Warning;
 use crate::parse::text::LineNumbers;
 
-pub fn read(text: &str) -> Result<Outline<'_>> {
-    let source = repair::repair(text);
+pub fn read<'a>(text: &'a str, clues: &dyn Clues) -> Result<Outline<'a>> {
+    let source = repair::repair(text, clues);
     let blocks = windows::read(&source)?;
     let last_code = blocks.last().filter(|block| block.kind == BlockKind::Verbatim).map(|block| block.range.clone());
-    let Some((start, fence)) = last_code.and_then(|range| Some((range.start, repair::runaway_fence(&source[range])?)))
+    let Some((start, fence)) =
+        last_code.and_then(|range| Some((range.start, repair::runaway_fence(&source[range], clues)?)))
     else {
         return Ok(Outline { source, blocks, warnings: Vec::new() });
     };
@@ -23,6 +24,6 @@ pub fn read(text: &str) -> Result<Outline<'_>> {
         "this code block is never closed; what follows is read as text",
     );
     let source = [&source[..start], source[start + fence.len()..].trim_start_matches(|c| c != '\n')].concat();
-    let source = repair::repair(&source).into_owned();
+    let source = repair::repair(&source, clues).into_owned();
     Ok(Outline { blocks: windows::read(&source)?, source: source.into(), warnings: vec![warning] })
 }

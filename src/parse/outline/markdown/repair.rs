@@ -1,16 +1,17 @@
-//! Rewrites the lines that people mean as headings and CommonMark would not read so. Lines keep their numbers.
+//! Rewrites the lines that people mean as headings or list items, and that CommonMark would not read so. Lines keep their numbers.
 
 use std::borrow::Cow;
 
-use crate::parse::outline::plain::{bullet, rule_sign};
-use crate::parse::section_name::is_kind_label;
+use crate::parse::outline::Clues;
+use crate::parse::outline::signs::{bullet, is_labelled_list, rule_sign, starts_with_a_label, starts_with_an_issue};
 use crate::parse::text::{Line, lines, starts_with_one_of};
-use crate::parse::title::{self, Form};
 
+/// In bytes. A longer line is prose, whatever it starts with.
+const MAX_HEADING_LENGTH: usize = 300;
 /// Alone on a line, these start an HTML block that swallows the Markdown after it.
 const LAYOUT_TAGS: &[&str] = &["<details", "</details", "<div", "</div", "<br", "<hr", "<p>", "</p>", "<a ", "</a>"];
 
-pub fn repair(text: &str) -> Cow<'_, str> {
+pub fn repair<'a>(text: &'a str, clues: &dyn Clues) -> Cow<'a, str> {
     let lines: Vec<Line> = lines(text).collect();
     let mut edits: Vec<(usize, String)> = Vec::new();
     let mut open_fence = None;
@@ -19,7 +20,8 @@ pub fn repair(text: &str) -> Cow<'_, str> {
             Some(fence) => open_fence = open_fence.filter(|_| !closes(fence, line.text)),
             None => {
                 open_fence = opening_fence(line.text);
-                edits.extend(repair_line(&lines, index));
+                edits.extend(repair_line(&lines, index, clues));
+                edits.extend(labelled_items(&lines, index, clues));
             }
         }
     }
@@ -27,9 +29,9 @@ pub fn repair(text: &str) -> Cow<'_, str> {
 }
 
 /// The fence of a code block that is never closed and so hides the releases below it.
-pub fn runaway_fence(block: &str) -> Option<&str> {
+pub fn runaway_fence<'a>(block: &'a str, clues: &dyn Clues) -> Option<&'a str> {
     let fence = opening_fence(block)?;
-    let is_release = |line: &str| line.starts_with('#') && title::is_release_line(line);
+    let is_release = |line: &str| line.starts_with('#') && clues.is_title(line);
     let rest = || block.lines().skip(1);
     (!rest().any(|line| closes(fence, line)) && rest().any(is_release)).then_some(fence)
 }
@@ -61,7 +63,7 @@ fn closes(fence: &str, line: &str) -> bool {
         && content.trim_end().bytes().all(|b| b == fence.as_bytes()[0])
 }
 
-fn repair_line(lines: &[Line], index: usize) -> Vec<(usize, String)> {
+fn repair_line(lines: &[Line], index: usize, clues: &dyn Clues) -> Vec<(usize, String)> {
     let line = lines[index].text.trim_end();
     if is_checksum_row(line) {
         return vec![(index, String::new())];
@@ -69,14 +71,17 @@ fn repair_line(lines: &[Line], index: usize) -> Vec<(usize, String)> {
     if let Some(item) = typed_item(lines, index) {
         return vec![(index, item)];
     }
-    if line.is_empty() || line.len() > title::MAX_LENGTH || line.starts_with([' ', '\t']) || bullet(line).is_some() {
+    if is_html_above_a_heading(lines, index) {
+        return vec![(index, String::new())];
+    }
+    if line.is_empty() || line.len() > MAX_HEADING_LENGTH || line.starts_with([' ', '\t']) || bullet(line).is_some() {
         return Vec::new();
     }
     if line.starts_with('#') {
         let words = line.trim_start_matches('#');
         let hashes = &line[..line.len() - words.len()];
         // `#123` is a reference, and `#include` is code.
-        let is_heading = || hashes.len() > 1 || words.starts_with(char::is_uppercase) || title::is_release_line(words);
+        let is_heading = || hashes.len() > 1 || words.starts_with(char::is_uppercase) || clues.is_title(words);
         return Vec::from_iter(
             (!words.starts_with([' ', '\t']) && is_heading()).then(|| (index, format!("{hashes} {words}"))),
         );
@@ -86,25 +91,61 @@ fn repair_line(lines: &[Line], index: usize) -> Vec<(usize, String)> {
     }
     // With no blank line above them, a setext heading and a label would continue the text before.
     let next = lines.get(index + 1).map_or("", |line| line.text);
+    let is_stacked = || clues.is_dated_version(line) && clues.is_dated_version(lines[index - 1].text);
+    if index > 0 && rule_sign(next).is_none() && is_stacked() {
+        return vec![(index, format!("###### {line}"))];
+    }
     if index == 0 || lines[index - 1].is_blank() {
         // A version on a line of its own would be one paragraph with the lines under it.
         let runs_into_the_next = !next.trim().is_empty() && rule_sign(next).is_none() && bullet(next).is_none();
-        let is_bare_title = || {
-            title::parse(line)
-                .is_some_and(|title| title.form == Form::Numbered && title.name.is_empty() && title.remarks == 0)
-        };
         return Vec::from_iter(
-            (runs_into_the_next && !line.starts_with(['[', '|', '>']) && is_bare_title())
+            (runs_into_the_next && !line.starts_with(['[', '|', '>']) && clues.is_only_a_version(line))
                 .then(|| (index, format!("###### {line}"))),
         );
     }
     match rule_sign(next) {
-        Some(sign @ ('=' | '-')) if title::parse(line).is_some() || is_kind_label(line) => {
+        Some(sign @ ('=' | '-')) if clues.has_version(line) || clues.is_section_name(line) => {
             vec![(index, format!("{} {line}", if sign == '=' { "#" } else { "##" })), (index + 1, String::new())]
         }
-        _ if bullet(next.trim_start()).is_some() && is_kind_label(line) => vec![(index, format!("> {line}"))],
+        _ if bullet(next.trim_start()).is_some() && clues.is_section_name(line) => vec![(index, format!("> {line}"))],
         _ => Vec::new(),
     }
+}
+
+/// A banner's last line, such as `</p>` or `<img src="logo.png">`, would draw the heading under it into its HTML.
+fn is_html_above_a_heading(lines: &[Line], index: usize) -> bool {
+    let content = lines[index].content();
+    let is_html = content.starts_with('<') && content.ends_with('>') && !content.ends_with("-->");
+    is_html
+        && lines.get(index + 1).is_some_and(|next| next.text.starts_with('#'))
+        && !starts_with_one_of(
+            content,
+            &["<h2", "<h3", "<h4", "<summary", "<details><summary", "</pre", "</script", "</style"],
+        )
+}
+
+/// Puts bullets before the lines of a paragraph that has labels or issue numbers in their place.
+fn labelled_items(lines: &[Line], index: usize, clues: &dyn Clues) -> Vec<(usize, String)> {
+    let has_mark = |line: &Line| starts_with_a_label(line.text) || starts_with_an_issue(line.text);
+    let opens_a_paragraph = |above: &Line| {
+        let is_heading = above.text.starts_with('#') && !starts_with_an_issue(above.text);
+        above.is_blank() || is_heading || rule_sign(above.text).is_some() || clues.is_only_a_version(above.text)
+    };
+    if !has_mark(&lines[index]) || !lines[..index].last().is_none_or(opens_a_paragraph) {
+        return Vec::new();
+    }
+    let is_text =
+        |line: &&Line| !opens_a_paragraph(line) && bullet(line.text).is_none() && opening_fence(line.text).is_none();
+    let paragraph = || lines[index..].iter().take_while(is_text);
+    let outer_lines = paragraph().filter(|line| line.indent() == 0).map(|line| line.text);
+    if !starts_with_an_issue(lines[index].text) && !is_labelled_list(outer_lines) {
+        return Vec::new();
+    }
+    (index..)
+        .zip(paragraph())
+        .filter(|(_, line)| has_mark(line))
+        .map(|(at, line)| (at, format!("- {}", line.text)))
+        .collect()
 }
 
 /// A row of a download table. These are no entries, and can be a third of a file, so the parser is spared them.

@@ -2,17 +2,15 @@
 
 use std::ops::Range;
 
-use regex::Regex;
-
+use super::status::{Status, is_plain};
 use crate::parse::date::{self, Written};
 use crate::parse::text::{is_number, is_one_of, starts_with_one_of, words};
+use crate::parse::version_text::{dotted_number, numbers};
 use crate::parse::vocabulary::*;
 use crate::version::{Scheme, Version};
 
 /// In bytes. Anything longer is prose.
 pub const MAX_LENGTH: usize = 300;
-/// In bytes. It keeps the search for a version linear.
-const MAX_VERSION_LENGTH: usize = 100;
 
 #[derive(Debug, Clone)]
 pub struct Title {
@@ -20,18 +18,18 @@ pub struct Title {
     pub form: Form,
     /// The words before the version that may name the project, in lower case.
     pub name: String,
+    /// The same as written, or nothing if they are a phrase.
+    pub package: String,
     /// How many words after the version are neither date nor status, as a code name's are.
     pub remarks: usize,
     /// Whether the remarks read on from the version, as in "2.0 is out", and are not set off by a sign.
     pub runs_on: bool,
     /// With the text that it was read from.
     pub date: Option<(Written, String)>,
-    pub is_yanked: bool,
-    pub is_pending: bool,
-    pub is_trial: bool,
+    pub status: Status,
     /// Has a word such as "notes", as the title of a whole page does.
     pub is_page_title: bool,
-    /// Starts as "Changes in…" or "Version…" does.
+    /// Says that it is a release's, as "Changes in…", "Version…" and "… release notes" do.
     pub is_announced: bool,
     /// Has a year that is part of no date, as when the month is misspelt.
     pub has_stray_year: bool,
@@ -75,45 +73,68 @@ pub fn parse(text: &str) -> Option<Title> {
     is_alone.then(|| Title { date, ..Title::new(version, Form::Bare) })
 }
 
-/// Whether a line that no markup makes a heading is one all the same.
-pub fn is_release_line(line: &str) -> bool {
-    line.len() <= MAX_LENGTH && parse(line).is_some_and(|title| title.stands_alone())
-}
-
-/// Whether a bullet's text is a release's title, and not an entry that names some version.
-pub fn may_follow_a_bullet(line: &str) -> bool {
-    parse(line).is_none_or(|title| {
-        title.name.is_empty()
-            || (title.remarks == 0 && starts_with_one_of(line, &["changes in ", "noteworthy changes "]))
-    })
+/// `1.x`, `v2.3.*`: a series, or a release whose number cannot be read.
+pub fn starts_like_a_version(text: &str) -> bool {
+    text.len() <= MAX_LENGTH
+        && dotted_number(text, 0)
+            .is_some_and(|range| words(&text[..range.start]).all(|word| is_one_of(word, &["v", "version"])))
 }
 
 impl Title {
     pub fn new(version: Version, form: Form) -> Self {
-        let name = String::new();
         Self {
             version,
             form,
-            name,
+            name: String::new(),
+            package: String::new(),
             remarks: 0,
             runs_on: false,
             date: None,
-            is_yanked: false,
-            is_pending: false,
-            is_trial: false,
+            status: Status::default(),
             is_page_title: false,
             is_announced: false,
             has_stray_year: false,
         }
     }
 
+    pub fn is_named(&self) -> bool {
+        !self.name.is_empty()
+    }
+
+    pub fn name_words(&self) -> usize {
+        words(&self.name).count()
+    }
+
+    pub fn is_dated(&self) -> bool {
+        self.date.is_some()
+    }
+
+    /// Whether its name is spelt as only a package's is: `lamp_core`, `lamp-cli` or `@scope/lamp`.
+    pub fn has_package_name(&self) -> bool {
+        self.package.contains(['_', '-', '/']) && !self.package.contains(' ')
+    }
+
+    /// Whether it may be a second package's release that has the same number as `other`.
+    pub fn is_package_beside(&self, other: &Self) -> bool {
+        self.has_package_name() && other.is_named() && self.name != other.name
+    }
+
+    /// Whether its name is a phrase, as in "Editing changes in Quill 7.2".
+    pub fn has_topic(&self) -> bool {
+        self.is_named() && self.package.is_empty()
+    }
+
+    /// Whether it is short enough to be a title with no markup round it.
     pub fn stands_alone(&self) -> bool {
-        let name_words = words(&self.name).count();
-        match self.date {
-            Some(_) => name_words <= 4 && self.remarks <= if self.runs_on { 5 } else { 12 },
-            None if name_words == 0 => self.remarks <= if self.runs_on { 0 } else { 8 },
-            None => name_words <= 3 && self.remarks <= if self.runs_on { 0 } else { 3 },
-        }
+        let is_capitalized = self.package.split(' ').all(|word| word.starts_with(char::is_uppercase));
+        let is_long_product_name = is_capitalized && (self.is_page_title || self.is_announced || self.is_dated());
+        let (most_name_words, most_remarks) = match (self.is_dated(), self.runs_on) {
+            (true, true) => (4, 5),
+            (true, false) => (4, 12),
+            (false, true) => (3, 0),
+            (false, false) => (3, if self.is_named() { 3 } else { 8 }),
+        };
+        self.name_words() <= if is_long_product_name { 8 } else { most_name_words } && self.remarks <= most_remarks
     }
 }
 
@@ -133,7 +154,8 @@ fn unreleased(text: &str) -> Option<Title> {
 fn numbered(text: &str) -> Option<Title> {
     let (mut range, form) =
         dotted_number(text, 0).map(|range| (range, Form::Numbered)).or_else(|| lone_number(text))?;
-    let before = text[..range.start].to_lowercase();
+    let name_end = range.start;
+    let before = text[..name_end].to_lowercase();
     let mut before: Vec<&str> = words(&before).collect();
     if before.iter().any(|word| MENTION_WORDS.contains(word)) {
         return None;
@@ -149,81 +171,40 @@ fn numbered(text: &str) -> Option<Title> {
 
     let after = after.to_lowercase();
     let says = |list: &[&str]| before.iter().copied().chain(words(&after)).any(|word| list.contains(&word));
-    let is_marked = |list: &[&str]| has_status(&text[..range.start], list) || has_status(&after, list);
+    let mut status = Status::in_text(&text[..range.start]);
+    status |= Status::in_text(&after);
+    // In "Editing changes in Quill 7.2" only the last word names the project.
+    let name_words = match &before[..] {
+        [.., "changes", "in", name] | ["new", .., "in", name] if !is_plain(name) => std::slice::from_ref(name),
+        all => all,
+    };
     Some(Title {
-        name: before.iter().copied().filter(|word| !is_plain(word)).collect::<Vec<_>>().join(" "),
+        name: name_words.iter().copied().filter(|word| !is_plain(word)).collect::<Vec<_>>().join(" "),
+        package: package_in(&text[..name_end]).unwrap_or_default(),
         remarks: words(&after).filter(|word| !is_plain(word)).count(),
         runs_on: after.trim_start_matches([' ', ',', '.']).starts_with(char::is_alphanumeric),
-        is_yanked: is_marked(YANKED_WORDS),
-        is_pending: says_pending(&text[..range.start]) || says_pending(&after),
-        is_trial: is_marked(&["trial"]),
+        status,
         is_page_title: says(TITLE_WORDS),
-        is_announced: before.iter().any(|word| ANNOUNCING_WORDS.contains(word)),
+        is_announced: before.iter().any(|word| ANNOUNCING_WORDS.contains(word)) || after.contains("release notes"),
         has_stray_year: words(&after).any(|word| date::year(word).is_some()) && after.contains(['(', '-', '–', '/']),
         ..Title::new(version, form)
     })
 }
 
-/// Whether a word in lower case is neither a name nor a remark.
-fn is_plain(word: &str) -> bool {
-    RELEASE_WORDS.contains(&word)
-        || STATUS_WORDS.contains(&word)
-        || word.len() > 1 && word.bytes().all(|byte| byte == b'x')
-}
-
-/// Whether one of these words stands apart, as in `[YANKED]`, and not in a phrase such as "reject revoked keys".
-pub fn has_status(text: &str, statuses: &[&str]) -> bool {
-    let is_ordinary = |word: &&str| !(is_plain(word) || STATUS_LINKS.contains(word) || statuses.contains(word));
-    text.to_lowercase().split(|c: char| !c.is_alphabetic() && c != ' ').any(|phrase| {
-        let list: Vec<&str> = phrase.split_whitespace().collect();
-        let stands_apart = |at: usize| !list.iter().take(at + 2).skip(at.saturating_sub(1)).any(is_ordinary);
-        (0..list.len()).any(|at| statuses.contains(&list[at]) && stands_apart(at))
-    })
-}
-
-/// Whether the words beside a version say that it is still to come.
-pub fn says_pending(text: &str) -> bool {
-    let lower = text.to_lowercase();
-    has_status(text, PENDING_STATUSES) || PENDING_PHRASES.iter().any(|phrase| lower.contains(phrase))
-}
-
-/// The version that a match of `--version-pattern` gives, and where it stands.
-pub fn matched_version(pattern: &Regex, text: &str) -> Option<(Version, Range<usize>)> {
-    let found = pattern.captures(text)?;
-    let written = found.name("version").or(found.get(1)).unwrap_or(found.get_match());
-    Some((Version::parse(written.as_str(), Scheme::Semantic)?, written.range()))
-}
-
-/// The first `1.2…` from `from` on that is not the tail of a word.
-pub fn dotted_number(text: &str, from: usize) -> Option<Range<usize>> {
-    let is_dotted = |run: &str| {
-        let second = run.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix('.');
-        second.is_some_and(|second| {
-            second.starts_with(|c: char| c.is_ascii_digit())
-                || starts_with_one_of(second, &["x", "alpha", "beta", "rc"])
-        })
-    };
-    numbers(text, from).find(|range| is_dotted(&text[range.clone()]))
-}
-
-fn numbers(text: &str, from: usize) -> impl Iterator<Item = Range<usize>> {
-    let bytes = text.as_bytes();
-    let starts_a_word = move |at: usize| match bytes[..at] {
-        [.., before, b'v' | b'V' | b'r' | b'R'] => !before.is_ascii_alphanumeric(),
-        [b'v' | b'V' | b'r' | b'R'] | [] => true,
-        [.., before, b'.'] => before.is_ascii_alphabetic() || before == b' ',
-        [.., before] => !before.is_ascii_alphanumeric() && before != b'#',
-    };
-    (from..bytes.len()).filter(move |&at| bytes[at].is_ascii_digit() && starts_a_word(at)).map(move |start| {
-        let length = bytes[start..]
-            .iter()
-            .take(MAX_VERSION_LENGTH)
-            .take_while(|byte| byte.is_ascii_alphanumeric() || b"._+~-".contains(byte))
-            .count();
-        let run = &text[start..start + length];
-        let run = run.split_once("..").or(run.split_once("--")).map_or(run, |(first, _)| first);
-        start..start + run.trim_end_matches(|c: char| !c.is_ascii_alphanumeric()).len()
-    })
+/// The name among the words before a version. "Compatibility with 1.2" and "Editing changes in Quill 7.2" have none.
+fn package_in(before: &str) -> Option<String> {
+    let before = before.strip_suffix(['v', 'V']).unwrap_or(before);
+    let tokens = before.split_whitespace().map(|token| {
+        token
+            .trim_end_matches(|c: char| !c.is_alphanumeric())
+            .trim_start_matches(|c: char| !c.is_alphanumeric() && c != '@')
+    });
+    let tokens: Vec<&str> = tokens.filter(|token| !token.is_empty()).collect();
+    let is_filler = |token: &&str| words(&token.to_lowercase()).all(is_plain);
+    let start = tokens.iter().position(|token| !is_filler(token))?;
+    let (name, rest) = tokens[start..].split_at(tokens[start..].iter().take_while(|token| !is_filler(token)).count());
+    let is_a_phrase = rest.first().is_some_and(|next| is_one_of(next, PREPOSITIONS)) || !rest.iter().all(is_filler);
+    (!is_a_phrase).then(|| name.join(" "))
 }
 
 fn lone_number(text: &str) -> Option<(Range<usize>, Form)> {

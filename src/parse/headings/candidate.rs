@@ -1,0 +1,116 @@
+//! The blocks that read as a release's title.
+
+use super::title::{self, Form, Title};
+use crate::parse::outline::{Block, BlockKind};
+use crate::parse::text::{is_one_of, words};
+use crate::parse::vocabulary::{RELEASE_WORDS, TITLE_WORDS};
+
+/// With this many commit stamps a file is a commit log, whose indented lines are commit messages.
+const COMMIT_LOG_STAMPS: usize = 3;
+/// A title among this many first blocks may be that of the whole file.
+const OPENING_BLOCKS: usize = 3;
+
+/// How a title is set off, the outermost first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    Heading(u8),
+    /// A line of its own, with no markup.
+    Line,
+    /// Such a line where a file centres its titles.
+    IndentedLine,
+}
+
+impl Level {
+    pub fn of(block: &Block) -> Option<Self> {
+        let text = block.text();
+        match block.kind {
+            BlockKind::Heading(level) => Some(Self::Heading(level)),
+            BlockKind::Paragraph if text.len() <= title::MAX_LENGTH && !text.contains('\n') => {
+                Some(if block.is_indented { Self::IndentedLine } else { Self::Line })
+            }
+            _ => None,
+        }
+    }
+
+    pub fn is_line(self) -> bool {
+        self >= Self::Line
+    }
+}
+
+pub struct Candidate {
+    pub block: usize,
+    pub level: Level,
+    pub title: Title,
+    /// The place, among the candidates, of the nearest one at an outer level.
+    pub parent: Option<usize>,
+    /// The next line says only "Release Notes", and so is the rest of this title.
+    pub has_subtitle: bool,
+}
+
+impl Candidate {
+    pub fn opens_the_file(&self) -> bool {
+        self.block < OPENING_BLOCKS
+    }
+}
+
+pub fn all(blocks: &[Block]) -> Vec<Candidate> {
+    let is_stamp = |block: &&Block| {
+        let line = block.first_leaf();
+        let is_unmarked = block.kind == BlockKind::Paragraph || line.text().starts_with("commit ");
+        is_unmarked && !line.is_indented && is_commit_stamp(line.text())
+    };
+    let is_commit_log = blocks.iter().filter(is_stamp).nth(COMMIT_LOG_STAMPS - 1).is_some();
+    let candidate = |(index, block): (usize, &Block)| {
+        let (level, title) = (Level::of(block)?, title::parse(block.text())?);
+        let is_possible = match level {
+            Level::Heading(_) => true,
+            Level::Line => {
+                title.stands_alone() && !(is_commit_log && (title.form == Form::Bare || is_commit_stamp(block.text())))
+            }
+            Level::IndentedLine => {
+                let is_sure = !title.is_named() || title.is_dated() || title.is_page_title || index < OPENING_BLOCKS;
+                !is_commit_log && title.remarks == 0 && is_sure
+            }
+        };
+        let has_subtitle = blocks.get(index + 1).is_some_and(is_subtitle);
+        is_possible.then_some(Candidate { block: index, level, title, parent: None, has_subtitle })
+    };
+    let mut candidates: Vec<Candidate> = blocks.iter().enumerate().filter_map(candidate).collect();
+    link_to_parents(&mut candidates, blocks);
+    candidates
+}
+
+/// A release under a heading that is only a date also takes that date.
+fn link_to_parents(candidates: &mut [Candidate], blocks: &[Block]) {
+    let mut open: Vec<usize> = Vec::new();
+    for place in 0..candidates.len() {
+        let since = place.checked_sub(1).map_or(0, |previous| candidates[previous].block + 1);
+        let headings = blocks[since..candidates[place].block].iter().filter_map(Block::heading_level);
+        let outermost = headings.map(Level::Heading).fold(candidates[place].level, Level::min);
+        open.retain(|&outer| candidates[outer].level < outermost);
+        candidates[place].parent = open.last().copied();
+        let parent = open.last().map(|&parent| &candidates[parent].title).filter(|title| title.form == Form::Bare);
+        let (day, own) = (parent.and_then(|title| title.date.clone()), &mut candidates[place]);
+        if own.title.form == Form::Numbered && own.title.remarks == 0 && !own.level.is_line() && !own.title.is_dated() {
+            own.title.date = day;
+        }
+        open.push(place);
+    }
+}
+
+fn is_subtitle(block: &Block) -> bool {
+    let all_words = || words(block.text());
+    block.kind == BlockKind::Paragraph
+        && all_words().all(|word| is_one_of(word, RELEASE_WORDS))
+        && all_words().any(|word| is_one_of(word, TITLE_WORDS))
+}
+
+/// `commit 1a2b…`, or `2024-03-05  Jo Doe  <jo@example.org>`.
+fn is_commit_stamp(text: &str) -> bool {
+    let line = text.lines().next().unwrap_or_default();
+    (line.starts_with("commit ") && line.len() >= 47)
+        || (line.contains('>')
+            && line.contains('@')
+            && line.contains(|c: char| c.is_ascii_digit())
+            && !title::starts_like_a_version(line))
+}

@@ -1,0 +1,167 @@
+//! Decides which of an outline's headings are releases.
+//!
+//! One heading proves little: `### Python 3.8` and `## lamp 1.2` have the same shape. So each block that reads as a
+//! `title` is only a `candidate`. The candidates together show the file's usual `style`, and the `rules` then judge
+//! each one against that style and against the release that it stands in.
+
+mod candidate;
+mod clues;
+mod rules;
+mod status;
+mod style;
+pub mod title;
+
+use regex::Regex;
+
+use self::candidate::{Candidate, Level};
+pub use self::clues::TitleClues;
+use self::rules::{Case, Verdict};
+pub use self::status::Status;
+use self::style::Style;
+use self::title::{Form, Title};
+use super::outline::{Block, BlockKind};
+use super::text::{excerpt, starts_with_one_of};
+use super::version_text::matched_version;
+use super::vocabulary::CLOSING_HEADINGS;
+use crate::version::Version;
+
+/// A block where one release ends, and another may begin.
+pub struct Boundary {
+    pub block: usize,
+    pub title: Option<Title>,
+}
+
+/// A block that looks like a release's heading and was not taken as one.
+pub struct Doubt {
+    pub block: usize,
+    pub message: String,
+}
+
+#[derive(Default)]
+pub struct Headings {
+    pub boundaries: Vec<Boundary>,
+    pub doubts: Vec<Doubt>,
+}
+
+impl Headings {
+    /// The headings and lone lines that match the user's own pattern.
+    pub fn by_pattern(blocks: &[Block], pattern: &Regex) -> Self {
+        let boundary = |(index, block): (usize, &Block)| {
+            Level::of(block)?;
+            let (version, written) = matched_version(pattern, block.text())?;
+            // With a plain version in its place, the rest gives the date and the status as usual.
+            let rest = format!("1.0 {} {}", &block.text()[..written.start], &block.text()[written.end..]);
+            let rest = title::parse(&rest).unwrap_or_else(|| Title::new(Version::unreleased(), Form::Numbered));
+            Some(Boundary { block: index, title: Some(Title { version, package: String::new(), ..rest }) })
+        };
+        Self { boundaries: blocks.iter().enumerate().filter_map(boundary).collect(), doubts: Vec::new() }
+    }
+
+    /// `file_version` is the version in the file's name.
+    pub fn by_convention(blocks: &[Block], file_version: Option<&Version>) -> Self {
+        let candidates = candidate::all(blocks);
+        let style = Style::of(&candidates, file_version);
+        let mut walk = Walk::default();
+        let mut upcoming = candidates.iter().peekable();
+        for (index, block) in blocks.iter().enumerate() {
+            if style.is_marked() && hides_a_release(block) {
+                let message =
+                    "a version heading stands inside this list item or code block, so it was not taken as a release";
+                walk.headings.doubts.push(Doubt { block: index, message: message.to_owned() });
+            }
+            match upcoming.next_if(|candidate| candidate.block == index) {
+                Some(candidate) => walk.take_candidate(candidate, upcoming.peek().copied(), &style, blocks),
+                None => walk.take_other(index, blocks),
+            }
+        }
+        walk.headings
+    }
+
+    pub fn titles(&self) -> impl Iterator<Item = &Title> {
+        self.boundaries.iter().filter_map(|boundary| boundary.title.as_ref())
+    }
+}
+
+/// The way down an outline.
+#[derive(Default)]
+struct Walk<'a> {
+    headings: Headings,
+    release: Option<&'a Candidate>,
+    has_numbered_release: bool,
+    /// The level of the outermost section heading since the release's own.
+    section_level: Option<Level>,
+}
+
+impl<'a> Walk<'a> {
+    fn take_candidate(&mut self, candidate: &'a Candidate, next: Option<&Candidate>, style: &Style, blocks: &[Block]) {
+        let case = Case {
+            candidate,
+            next,
+            release: self.release,
+            follows_a_release: self.has_numbered_release,
+            is_outside_sections: self.section_level.is_none_or(|level| candidate.level <= level),
+            style,
+            blocks,
+        };
+        let (index, rule) = (candidate.block, case.first_rule_that_applies());
+        match rule.verdict {
+            Verdict::Release => self.start(index, Some(candidate)),
+            Verdict::EndOfRelease => self.start(index, None),
+            Verdict::Refused if case.looks_like_a_release() => self.doubt(index, &blocks[index], rule.reason),
+            Verdict::Refused | Verdict::Section => self.enter_section(&blocks[index]),
+        }
+    }
+
+    fn take_other(&mut self, index: usize, blocks: &[Block]) {
+        let block = &blocks[index];
+        let is_at_release_level = self.is_at_release_level(block);
+        if is_at_release_level && title::starts_like_a_version(block.text()) {
+            match blocks.get(index + 1).is_some_and(Block::is_item) {
+                true => self.doubt(index, block, "its version cannot be read"),
+                false => self.start(index, None),
+            }
+        } else if is_at_release_level && starts_with_one_of(block.text(), CLOSING_HEADINGS) {
+            self.start(index, None);
+        } else {
+            self.enter_section(block);
+        }
+    }
+
+    /// At a release's level the heading also ends that release, so that its entries are given to no other.
+    fn doubt(&mut self, index: usize, block: &Block, reason: &str) {
+        let message = format!(
+            "`{}` looks like a release but was not taken as one, since {reason}; --version-pattern can say which are",
+            excerpt(block.text())
+        );
+        self.headings.doubts.push(Doubt { block: index, message });
+        if self.is_at_release_level(block) { self.start(index, None) } else { self.enter_section(block) }
+    }
+
+    fn start(&mut self, index: usize, release: Option<&'a Candidate>) {
+        (self.release, self.section_level) = (release, None);
+        self.has_numbered_release |= release.is_some_and(|release| !release.title.version.is_unreleased());
+        self.headings.boundaries.push(Boundary { block: index, title: release.map(|release| release.title.clone()) });
+    }
+
+    fn enter_section(&mut self, block: &Block) {
+        self.section_level = self.section_level.into_iter().chain(block.heading_level().map(Level::Heading)).min();
+    }
+
+    fn is_at_release_level(&self, block: &Block) -> bool {
+        block.heading_level().zip(self.release).is_some_and(|(level, release)| Level::Heading(level) <= release.level)
+    }
+}
+
+/// A dated version heading within a list item or code is no release, but often a slip of indentation or a lost fence.
+fn hides_a_release(block: &Block) -> bool {
+    let is_dated_title = |text: &str| {
+        title::parse(text).is_some_and(|title| title.form == Form::Numbered && !title.is_named() && title.is_dated())
+    };
+    match block.kind {
+        BlockKind::Verbatim => block.text().lines().any(|line| line.starts_with('#') && is_dated_title(line)),
+        _ => block.children.iter().any(|child| child.heading_level().is_some() && is_dated_title(child.text())),
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,208 @@
+//! The rules that judge a candidate. The first one that applies decides, and its reason goes into warnings.
+
+use super::candidate::{Candidate, Level};
+use super::style::{HABIT, Peers, Style};
+use super::title::{Form, Title};
+use crate::parse::outline::Block;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Verdict {
+    Release,
+    /// Surely a part of the release above it.
+    Section,
+    /// Ends the release above it and starts none.
+    EndOfRelease,
+    /// Taken as a section, with a warning if it still looks like a release.
+    Refused,
+}
+
+pub struct Rule {
+    pub verdict: Verdict,
+    pub reason: &'static str,
+    applies: fn(&Case) -> bool,
+}
+
+const fn rule(verdict: Verdict, reason: &'static str, applies: fn(&Case) -> bool) -> Rule {
+    Rule { verdict, reason, applies }
+}
+
+use self::Verdict::{EndOfRelease, Refused, Release, Section};
+
+const RULES: &[Rule] = &[
+    rule(EndOfRelease, "it introduces a series", introduces_a_series),
+    rule(Section, "it restates the release above", restates_the_release),
+    rule(Section, "it is the date of the release above", dates_the_release),
+    rule(EndOfRelease, "it is the day of the releases under it", groups_releases_by_day),
+    rule(Release, "it lists what is not released yet", lists_unreleased_changes),
+    rule(Release, "it is a number or a date in a file of such titles", is_usual_bare_title),
+    rule(Section, "it has no version", |case| case.title().form != Form::Numbered),
+    rule(Section, "the file only mentions versions", |case| case.style.level.is_none()),
+    rule(Section, "it is indented", is_indented_text),
+    rule(Section, "it points to an older series", points_to_a_series),
+    rule(Release, "it is in the file's usual style", |case| case.is_at_usual_level() && case.has_usual_name()),
+    rule(Release, "it says that it is a release's notes", announces_release_notes),
+    rule(Release, "it is a line with a date", is_dated_line),
+    rule(Release, "it is one of several lines that give only a version", is_habitual_line),
+    rule(Section, "it is a line of text", |case| case.candidate.level.is_line()),
+    rule(Release, "it is a heading with a date", is_dated_heading),
+    rule(Release, "it has the usual name at another level", has_only_another_level),
+    rule(Refused, "it stands below the level of the file's releases", |case| case.has_usual_name()),
+    rule(Release, "it has the usual level and another name", has_only_another_name),
+];
+const OTHERWISE: Rule = rule(Refused, "the file's releases have another name", |_| true);
+
+/// A candidate and its surroundings.
+pub struct Case<'a> {
+    pub candidate: &'a Candidate,
+    pub next: Option<&'a Candidate>,
+    /// The release that it stands in.
+    pub release: Option<&'a Candidate>,
+    pub follows_a_release: bool,
+    pub is_outside_sections: bool,
+    pub style: &'a Style<'a>,
+    pub blocks: &'a [Block],
+}
+
+impl Case<'_> {
+    pub fn first_rule_that_applies(&self) -> &'static Rule {
+        RULES.iter().find(|rule| (rule.applies)(self)).unwrap_or(&OTHERWISE)
+    }
+
+    pub fn looks_like_a_release(&self) -> bool {
+        let is_near_the_style = self.has_usual_name() || self.is_at_usual_level();
+        is_near_the_style && self.candidate.block > 0 && !self.title().is_page_title && self.title().stands_alone()
+    }
+
+    fn title(&self) -> &Title {
+        &self.candidate.title
+    }
+
+    fn peers(&self) -> Peers {
+        self.style.peers_of(self.candidate)
+    }
+
+    fn has_usual_name(&self) -> bool {
+        !self.title().is_named() || self.title().name == self.style.name
+    }
+
+    fn is_at_usual_level(&self) -> bool {
+        Some(self.candidate.level) == self.style.level
+    }
+
+    fn is_above_usual_level(&self) -> bool {
+        Some(self.candidate.level) < self.style.level
+    }
+}
+
+/// `# 1.2` above `## 1.2.1`, or a page that is titled "Lamp 1.2 release notes".
+fn introduces_a_series(case: &Case) -> bool {
+    let (own, title) = (case.candidate, case.title());
+    let Some(next) = case.next.filter(|next| next.title.form == Form::Numbered && !title.is_dated()) else {
+        return false;
+    };
+    let (series, following) = (&title.version.text, &next.title.version.text);
+    let is_above = own.level < next.level && !next.level.is_line() && series != following;
+    // "Changes to Lamp 1.2.1 fixtures" is a section of these notes, and no release that they introduce.
+    let is_a_release = next.title.stands_alone() || next.title.name == case.style.name;
+    following.strip_prefix(series.as_str()).is_some_and(|rest| rest.starts_with('.') || rest.is_empty())
+        && series.matches('.').count() <= 1
+        && is_a_release
+        && (is_above || (title.is_page_title && own.block == 0 && (series != following || next.title.is_dated())))
+        && !case.blocks[own.block..next.block].iter().any(Block::is_item)
+}
+
+/// "Release notes for 1.2.0" under the heading of 1.2.0, or "Editing changes in Quill 7.2" after "Changes in Quill 7.2".
+fn restates_the_release(case: &Case) -> bool {
+    let title = case.title();
+    case.release.filter(|release| release.title.version.sort_key == title.version.sort_key).is_some_and(|release| {
+        let is_worded_otherwise = (title.is_page_title && !release.title.is_page_title)
+            || ((title.has_topic() || release.title.has_topic()) && !title.is_dated());
+        (case.candidate.level > release.level && !title.is_package_beside(&release.title)) || is_worded_otherwise
+    })
+}
+
+fn dates_the_release(case: &Case) -> bool {
+    let (own, title) = (case.candidate, case.title());
+    case.release.filter(|release| own.block == release.block + 1 && own.level > release.level).is_some_and(|release| {
+        title.form == Form::Bare || (title.version.is_calendar() && !release.title.version.is_calendar())
+    })
+}
+
+fn groups_releases_by_day(case: &Case) -> bool {
+    case.title().form == Form::Bare && case.title().is_dated() && case.style.has_versions && case.is_above_usual_level()
+}
+
+fn lists_unreleased_changes(case: &Case) -> bool {
+    let is_heading = !case.candidate.level.is_line();
+    match case.title().form {
+        // A line that says "Unreleased" under a heading stands for that release's date.
+        Form::Unreleased => !case.follows_a_release || (case.is_at_usual_level() && is_heading),
+        Form::Pending => {
+            let is_outer = case.is_at_usual_level() || case.is_above_usual_level();
+            !case.follows_a_release && (is_outer || (case.is_outside_sections && is_heading))
+        }
+        Form::Numbered | Form::Bare => false,
+    }
+}
+
+/// Among versions, only a dated heading such as `12 (2024-03-05)` is one.
+fn is_usual_bare_title(case: &Case) -> bool {
+    let title = case.title();
+    let fits = match case.style.has_versions {
+        true => title.is_dated() && !case.candidate.level.is_line() && title.version.text.len() <= 4,
+        false => title.is_dated() || case.peers().likely > 0,
+    };
+    title.form == Form::Bare && case.is_at_usual_level() && fits
+}
+
+fn is_indented_text(case: &Case) -> bool {
+    let is_title = case.is_at_usual_level() || case.title().is_dated() || announces_release_notes(case);
+    case.candidate.level == Level::IndentedLine && !is_title
+}
+
+/// "v1 changelog" says where an older series is kept.
+fn points_to_a_series(case: &Case) -> bool {
+    case.title().is_page_title && !case.title().is_dated() && !case.title().version.text.contains('.')
+}
+
+/// "Acme Shared Lamp 1.9.0 Release Notes", in a file that has changed its style over the years.
+fn announces_release_notes(case: &Case) -> bool {
+    let (own, title) = (case.candidate, case.title());
+    let is_own_name = case.has_usual_name() || case.style.shares_a_word_with(&title.name);
+    let is_outermost = case.release.is_none_or(|release| own.level <= release.level) && case.is_outside_sections;
+    let is_in_plain_text = own.level.is_line() && (is_own_name || !case.style.is_marked());
+    let says_so = (title.is_page_title && title.is_announced) || own.has_subtitle;
+    says_so && title.remarks == 0 && (is_outermost || is_in_plain_text)
+}
+
+fn is_dated_line(case: &Case) -> bool {
+    let fits =
+        case.has_usual_name() || case.peers().dated >= 2 || (case.is_at_usual_level() && case.title().remarks == 0);
+    case.candidate.level.is_line() && case.title().is_dated() && fits
+}
+
+fn is_habitual_line(case: &Case) -> bool {
+    let (title, is_repeated) = (case.title(), case.peers().all >= 2);
+    let is_announced = case.is_at_usual_level() && title.is_announced && (is_repeated || title.name_words() == 1);
+    case.candidate.level.is_line()
+        && title.remarks == 0
+        && if case.has_usual_name() { is_repeated } else { is_announced }
+}
+
+fn is_dated_heading(case: &Case) -> bool {
+    let title = case.title();
+    title.is_dated() && (case.has_usual_name() || title.name_words() <= 4 || case.style.shares_a_word_with(&title.name))
+}
+
+/// As where patch releases stand one level below their minor release.
+fn has_only_another_level(case: &Case) -> bool {
+    let is_plain = case.title().remarks == 0 && (case.is_outside_sections || case.peers().all >= HABIT);
+    case.has_usual_name() && (is_plain || (case.is_above_usual_level() && !case.title().runs_on))
+}
+
+/// A project that was renamed or began to put its name in its headings, or a second package.
+fn has_only_another_name(case: &Case) -> bool {
+    let title = case.title();
+    let is_name = case.style.shares_a_word_with(&title.name) || (title.name_words() <= 2 && case.peers().all >= 2);
+    case.is_at_usual_level() && title.remarks == 0 && !title.has_topic() && (is_name || title.has_package_name())
+}

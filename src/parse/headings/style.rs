@@ -1,0 +1,112 @@
+//! How a file usually titles its releases: at which level, and under which name.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::candidate::{Candidate, Level};
+use super::title::Form;
+use crate::parse::text::words;
+use crate::version::Version;
+
+/// So many titles of one level and name are a habit of the file, wherever they stand.
+pub const HABIT: usize = 3;
+
+/// Counts of the candidates that share a level and a name.
+#[derive(Default, Clone, Copy)]
+pub struct Peers {
+    pub all: usize,
+    pub dated: usize,
+    /// Those that are likely releases whatever the file's style.
+    pub likely: usize,
+}
+
+pub struct Style<'a> {
+    peers: BTreeMap<(Level, &'a str), Peers>,
+    /// None if the file only mentions versions.
+    pub level: Option<Level>,
+    pub name: &'a str,
+    /// The file has versions, so a lone date or number is none.
+    pub has_versions: bool,
+    file_version: Option<&'a Version>,
+}
+
+impl<'a> Style<'a> {
+    /// The level and name with the most likely titles; of two such, the better dated and then the outer one.
+    pub fn of(candidates: &'a [Candidate], file_version: Option<&'a Version>) -> Self {
+        let has_versions = file_version.is_some_and(|version| !version.is_calendar()) || has_versions(candidates);
+        let mut style = Self { peers: BTreeMap::new(), level: None, name: "", has_versions, file_version };
+        for candidate in candidates {
+            let peers = style.peers.entry(key(candidate)).or_default();
+            peers.all += 1;
+            peers.dated += usize::from(candidate.title.is_dated());
+        }
+        for candidate in candidates {
+            let is_likely = style.is_likely(candidate, candidate.parent.map(|place| &candidates[place]));
+            style.peers.entry(key(candidate)).or_default().likely += usize::from(is_likely);
+        }
+        let likely = style.peers.iter().filter(|(_, peers)| peers.likely > 0);
+        let usual = likely.min_by_key(|&(&(level, name), peers)| (Reverse((peers.likely, peers.dated)), level, name));
+        if let Some((&(level, name), _)) = usual {
+            (style.level, style.name) = (Some(level), name);
+        }
+        style
+    }
+
+    pub fn peers_of(&self, candidate: &Candidate) -> Peers {
+        let peers: &BTreeMap<(Level, &str), Peers> = &self.peers;
+        peers[&key(candidate)]
+    }
+
+    /// Whether the file's releases have headings, and not just lines.
+    pub fn is_marked(&self) -> bool {
+        !self.level.is_some_and(Level::is_line)
+    }
+
+    pub fn shares_a_word_with(&self, name: &str) -> bool {
+        words(name).any(|word| words(self.name).any(|known| known == word))
+    }
+
+    fn is_likely(&self, candidate: &Candidate, parent: Option<&Candidate>) -> bool {
+        let title = &candidate.title;
+        match title.form {
+            Form::Unreleased | Form::Pending => false,
+            Form::Bare => !self.has_versions && (title.is_dated() || !candidate.level.is_line()),
+            Form::Numbered if title.is_dated() => true,
+            Form::Numbered if parent.is_some_and(|parent| self.is_section_of(candidate, parent)) => false,
+            Form::Numbered if !title.is_named() && (title.remarks == 0 || !candidate.level.is_line()) => true,
+            Form::Numbered if self.is_another_products(candidate) => false,
+            Form::Numbered if candidate.opens_the_file() => true,
+            // "Go 1.21 is required" must not become the style of a file that has no release heading.
+            Form::Numbered => !(title.runs_on && title.remarks > 0) && self.peers_of(candidate).all > 1,
+        }
+    }
+
+    /// `### Python 3.8` under `## 1.2.0`. Under the one title of a whole page, a habit is the file's style instead.
+    fn is_section_of(&self, candidate: &Candidate, parent: &Candidate) -> bool {
+        let (own, outer) = (&candidate.title, &parent.title);
+        let is_under_a_page_title = self.peers_of(parent).all == 1 && !outer.is_dated() && self.file_version.is_none();
+        outer.form == Form::Numbered
+            && (own.name != outer.name || own.remarks > 0)
+            && !own.version.is_within(&outer.version)
+            && !(is_under_a_page_title && self.peers_of(candidate).all >= if own.is_named() { HABIT } else { 1 })
+    }
+
+    /// "Python 3.8" in `1.2.0-notes.rst`.
+    fn is_another_products(&self, candidate: &Candidate) -> bool {
+        let major = |version: &Version| words(&version.text).next().map(str::to_owned);
+        !candidate.title.is_page_title
+            && self.peers_of(candidate).all < HABIT
+            && self.file_version.is_some_and(|own| major(own) != major(&candidate.title.version))
+    }
+}
+
+fn key(candidate: &Candidate) -> (Level, &str) {
+    (candidate.level, &candidate.title.name)
+}
+
+fn has_versions(candidates: &[Candidate]) -> bool {
+    let numbered = || candidates.iter().filter(|candidate| candidate.title.form == Form::Numbered);
+    let is_file_title = |candidate: &Candidate| candidate.block == 0 && candidate.title.version.text.contains('.');
+    numbered().any(|candidate| !candidate.title.is_named() || candidate.title.is_dated() || is_file_title(candidate))
+        || numbered().filter(|candidate| candidate.title.is_announced).count() > 1
+}

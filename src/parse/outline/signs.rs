@@ -1,0 +1,63 @@
+//! The signs that start a list item or draw a rule, in any markup.
+
+use crate::parse::text::is_number;
+
+const BULLETS: &[&str] = &["*)", "--", "**", "#.", "*", "-", "+", "o", ".", "•", "·", "–", "—", "・", "◦", "▪"];
+/// In bytes. What stands before a later colon is a clause.
+const MAX_LABEL_LENGTH: usize = 24;
+
+/// The text after a list marker at the start of `content`.
+pub fn bullet(content: &str) -> Option<&str> {
+    let digits = content.bytes().take_while(u8::is_ascii_digit).count();
+    let after_number = content[digits..].strip_prefix(['.', ')']).filter(|_| (1..=2).contains(&digits));
+    let after_marker = after_number.or_else(|| BULLETS.iter().find_map(|marker| content.strip_prefix(marker)))?;
+    after_marker.strip_prefix([' ', '\t']).or_else(|| content.strip_prefix(['・', '•']))
+}
+
+/// The sign that a rule or an underline is made of.
+pub fn rule_sign(line: &str) -> Option<char> {
+    let line = line.trim();
+    let sign = line.chars().next().filter(|sign| "=-~^*+#_\"'`.:".contains(*sign))?;
+    (line.len() >= 3 && line.chars().all(|c| c == sign)).then_some(sign)
+}
+
+/// `#12: Text`, `#12, #13: Text` or `LAMP-12: Text`, where the number stands for the bullet.
+pub fn starts_with_an_issue(content: &str) -> bool {
+    let is_issue = |word: &str| match word.rsplit_once(['#', '-']) {
+        Some((tracker, number)) => {
+            let is_tracker =
+                word.contains('#') || (tracker.len() > 1 && tracker.bytes().all(|b| b.is_ascii_uppercase()));
+            is_number(number) && is_tracker
+        }
+        None => false,
+    };
+    lead_of(content).is_some_and(|lead| lead.split([',', ' ', '/']).filter(|word| !word.is_empty()).all(is_issue))
+}
+
+/// `cli: text`, `API exp : text` or `[fix] text`, where a label stands for the bullet.
+pub fn starts_with_a_label(content: &str) -> bool {
+    let in_brackets = || content.strip_prefix('[')?.split_once("] ").map(|(label, _)| label);
+    lead_of(content).or_else(in_brackets).is_some_and(|label| {
+        label.len() <= MAX_LABEL_LENGTH
+            && label.split_whitespace().count() <= 3
+            && label.chars().all(|c| c.is_alphanumeric() || " -_/.,()#+!".contains(c))
+    })
+}
+
+/// The words before a colon that more words follow.
+fn lead_of(content: &str) -> Option<&str> {
+    let colon = content.bytes().take(2 * MAX_LABEL_LENGTH).position(|byte| byte == b':')?;
+    let starts_a_word = content.starts_with(|c: char| c.is_alphanumeric() || c == '#');
+    (starts_a_word && content[colon + 1..].starts_with([' ', '\t'])).then(|| &content[..colon])
+}
+
+/// Whether the lines of a paragraph are a list that has labels for bullets.
+pub fn is_labelled_list<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
+    let (mut all, mut labelled, mut opens_with_one) = (0, 0, false);
+    for line in lines {
+        let has_label = starts_with_a_label(line);
+        opens_with_one |= all == 0 && has_label;
+        (all, labelled) = (all + 1, labelled + usize::from(has_label));
+    }
+    labelled >= 2 && if opens_with_one { labelled * 2 >= all } else { labelled * 3 >= all * 2 }
+}

@@ -1,0 +1,134 @@
+//! One release's title and the blocks under it.
+
+use super::date_line::DateLine;
+use crate::model::{Release, Warning};
+use crate::parse::body::Body;
+use crate::parse::date::{Order, Written};
+use crate::parse::headings::Boundary;
+use crate::parse::headings::title::{Form, Title};
+use crate::parse::outline::{Block, BlockKind};
+use crate::parse::text::starts_with_phrase;
+use crate::parse::vocabulary::EMPTY_NOTES;
+use crate::version::{Stage, Version};
+
+/// How many paragraphs under a heading may hold its date.
+const DATE_REACH: usize = 3;
+
+pub struct Part {
+    pub title: Title,
+    /// None when the version comes from the file's name or `--release`.
+    heading: Option<Block>,
+    blocks: Vec<Block>,
+}
+
+/// The blocks above the first boundary, and the parts. Each part owns its blocks, so that they are freed as it is read.
+pub fn split(mut blocks: Vec<Block>, boundaries: Vec<Boundary>) -> (Vec<Block>, Vec<Part>) {
+    let has_releases = boundaries.iter().any(|boundary| boundary.title.is_some());
+    let mut parts = Vec::new();
+    for Boundary { block: start, title } in boundaries.into_iter().rev().filter(|_| has_releases) {
+        let under = blocks.split_off(start + 1);
+        let heading = blocks.pop();
+        parts.extend(title.map(|title| Part::new(title, heading, under)));
+        if blocks.len() * 2 < blocks.capacity() {
+            blocks.shrink_to_fit();
+        }
+    }
+    parts.reverse();
+    (blocks, parts)
+}
+
+/// `2031-xx-xx` is a day still to come, unless a later release of the series has a date: then it was forgotten.
+pub fn mark_placeholders_pending(parts: &mut [Part]) {
+    let is_released = |part: &&Part| part.title.date.as_ref().is_some_and(|(date, _)| date.is_a_day());
+    let mut last_released: Vec<(Option<String>, String)> = parts
+        .iter()
+        .filter(is_released)
+        .map(|part| (part.title.version.series.clone(), part.title.version.sort_key.clone()))
+        .collect();
+    last_released.sort_by(|a, b| a.1.cmp(&b.1));
+    let mut follows_a_date = false;
+    for part in parts {
+        let Title { version, date: Some((date, _)), status, .. } = &mut part.title else { continue };
+        let next = last_released.get(last_released.partition_point(|(_, key)| *key <= version.sort_key));
+        let is_overtaken = next.is_some_and(|(series, _)| follows_a_date || *series == version.series);
+        status.is_pending |= *date == Written::Placeholder && !is_overtaken;
+        follows_a_date |= date.is_a_day();
+    }
+}
+
+impl Part {
+    fn new(title: Title, heading: Option<Block>, blocks: Vec<Block>) -> Self {
+        let mut part = Self { title, heading, blocks };
+        part.take_date_line();
+        part
+    }
+
+    pub fn without_heading(version: Version, blocks: Vec<Block>) -> Self {
+        Self::new(Title::new(version, Form::Numbered), None, blocks)
+    }
+
+    /// An answer such as "Service unavailable 2.4.1" has a version, and nothing else of a changelog.
+    pub fn is_a_passing_mention(&self) -> bool {
+        let is_named = self.title.is_named() && !self.title.is_announced;
+        let has_no_notes = match self.heading.as_ref().and_then(Block::heading_level) {
+            Some(_) => is_named && self.blocks.is_empty(),
+            None => self.blocks.is_empty() || (is_named && !self.blocks.iter().any(Block::is_item)),
+        };
+        has_no_notes && !self.title.is_dated()
+    }
+
+    /// Whether it is no sign of a misread if the release has no entry.
+    pub fn may_be_empty(&self) -> bool {
+        let says_so = |block: &Block| starts_with_phrase(block.first_leaf().text(), EMPTY_NOTES);
+        let Title { status, version, .. } = &self.title;
+        self.heading.is_none() || status.is_pending || version.is_unreleased() || self.blocks.iter().any(says_so)
+    }
+
+    /// Looks just under the title, at the last item and at the closing line.
+    fn take_date_line(&mut self) {
+        let has_page_title =
+            self.heading.is_none() && self.blocks.first().is_some_and(|block| block.heading_level().is_some());
+        let under_title = &self.blocks[usize::from(has_page_title)..];
+        let paragraphs = under_title.iter().take(DATE_REACH).take_while(|block| block.kind == BlockKind::Paragraph);
+        let opening = 0..self.blocks.len().min(usize::from(has_page_title) + paragraphs.count() + 1);
+        let last_item = self.blocks.iter().rposition(Block::is_item);
+        let closing = self.blocks.len().checked_sub(1).filter(|&last| self.blocks[last].kind == BlockKind::Paragraph);
+        let wants_a_date = !self.title.is_dated() && !self.title.version.is_unreleased();
+        let read =
+            |index: usize| DateLine::read(&self.blocks[index], index <= usize::from(has_page_title), wants_a_date);
+        let at_the_start = opening.chain(last_item).find_map(|index| Some((index, read(index)?)));
+        let at_the_end = || closing.and_then(|index| Some((index, read(index).filter(DateLine::can_close)?)));
+        let Some((index, line)) = at_the_start.or_else(at_the_end) else { return };
+        self.title.status |= line.status;
+        self.title.date = self.title.date.take().or(line.date);
+        if line.is_whole_block {
+            self.blocks.remove(index);
+        }
+    }
+
+    pub fn into_release(self, order: &Order, body: &Body, warnings: &mut Vec<Warning>) -> Release {
+        let Title { mut version, date, status, form, has_stray_year, .. } = self.title;
+        if status.is_trial && form == Form::Numbered {
+            version.stage = Stage::Early;
+        }
+        let line = self.heading.as_ref().map_or(1, |heading| body.line_at(heading.range.start));
+        let mut release = Release {
+            is_yanked: status.is_yanked,
+            is_pending: status.is_pending && !version.is_unreleased(),
+            has_heading: self.heading.is_some(),
+            ..Release::new(version, line)
+        };
+        match date {
+            None if has_stray_year => {
+                warnings.push(Warning::at(line, "the date in this heading cannot be read; write it as YYYY-MM-DD"));
+            }
+            None | Some((Written::Placeholder, _)) => {}
+            Some((date, written)) => match order.settle(date) {
+                Ok(date) => release.released_on = Some(date),
+                Err(reason) => warnings.push(Warning::at(line, format!("the date `{written}` {reason}"))),
+            },
+        }
+        body.fill(&mut release, &self.blocks);
+        release
+    }
+}
