@@ -2,7 +2,7 @@
 
 use super::format::{Format, extension_of};
 use super::text::{Line, is_number, lines, starts_with_one_of};
-use super::debian;
+use super::{debian, rpm};
 use crate::error::{Error, Result};
 
 /// Enough lines to show a file's habits.
@@ -32,6 +32,8 @@ pub fn format_of(file_name: &str, text: &str) -> Result<Format> {
         }
         "yaml" | "yml" => refuse("YAML"),
         "toml" => refuse("TOML"),
+        _ if extension == "xml" || is_xml(start) => Ok(Format::Xml),
+        _ if extension == "spec" || (text.contains("%changelog") && rpm::is_spec(text)) => Ok(Format::Rpm),
         _ if is_yaml(text) => refuse("YAML"),
         _ if is_org(text) => Ok(Format::Org),
         _ => Ok(detect_markup(text)),
@@ -40,6 +42,11 @@ pub fn format_of(file_name: &str, text: &str) -> Result<Format> {
 
 pub fn is_debian(text: &str) -> bool {
     lines(text).find(|line| !line.is_blank() && !line.text.starts_with('#')).is_some_and(debian::is_header)
+}
+
+/// It is declared so, or is one element that holds releases.
+fn is_xml(text: &str) -> bool {
+    text.starts_with("<?xml") || (text.starts_with('<') && text.trim_end().ends_with('>') && text.contains("<release"))
 }
 
 /// Every line at the margin is a key in lower case, and one of them holds more keys.

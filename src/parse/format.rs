@@ -5,7 +5,7 @@ use crate::named_enum::named_enum;
 
 named_enum!(Format {
     Markdown = "markdown", Rst = "rst", Asciidoc = "asciidoc", Rdoc = "rdoc", Text = "text",
-    Debian = "debian", Relnotes = "relnotes", Github = "github", Org = "org",
+    Debian = "debian", Relnotes = "relnotes", Github = "github", Org = "org", Rpm = "rpm", Xml = "xml",
 });
 
 impl Format {
@@ -29,7 +29,7 @@ impl Format {
             Self::Asciidoc => Markup::Asciidoc,
             Self::Rdoc => Markup::Rdoc,
             Self::Org => Markup::Org,
-            Self::Text | Self::Debian => Markup::Plain,
+            Self::Text | Self::Debian | Self::Rpm | Self::Xml => Markup::Plain,
         }
     }
 }

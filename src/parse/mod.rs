@@ -18,11 +18,13 @@ mod normalize;
 mod options;
 mod outline;
 mod releases;
+mod rpm;
 pub mod section_name;
 mod tables;
 pub mod text;
 pub mod version_text;
 pub mod vocabulary;
+mod xml;
 
 use rustc_hash::FxHashMap;
 
@@ -62,6 +64,8 @@ pub fn parse(text: &str, options: &Options) -> Result<Parsed> {
         Format::Debian => debian::read(&text, &mut warnings)?,
         Format::Relnotes => json::relnotes::read(&text, options)?,
         Format::Github => json::github::read(&text, options, &mut warnings)?,
+        Format::Rpm => rpm::read(&text, &mut warnings)?,
+        Format::Xml => xml::read(&text, &mut warnings)?,
         _ => releases::read(&text, &front_matter, &mut format, options, &mut warnings)?,
     };
     for document in &mut documents {

@@ -1,0 +1,116 @@
+//! Changelogs in XML: Maven's `changes.xml`, and those that list releases and changes in the same way.
+
+use roxmltree::{Node, ParsingOptions};
+
+use super::body::Body;
+use super::credits::Habits;
+use super::date::{self, Order, Written};
+use super::headings::Status;
+use super::limits::{MAX_XML_NODES, check_xml_nesting};
+use super::outline::{Block, BlockKind, Rich, Target};
+use super::text::{collapsed, excerpt, is_number};
+use crate::error::{Error, Result};
+use crate::model::{Document, Entry, Kind, KindSource, Release, Warning};
+use crate::version::{Scheme, Version};
+
+const RELEASE_ELEMENTS: &[&str] = &["release", "changes"];
+const ENTRY_ELEMENTS: &[&str] = &["action", "change"];
+/// The values of an entry's `type`. Maven's `update` is left to the text, since it is mostly one of a dependency.
+const KINDS: &[(&str, Kind)] = &[
+    ("add", Kind::Feature),
+    ("feature", Kind::Feature),
+    ("fix", Kind::Fix),
+    ("bugfix", Kind::Fix),
+    ("remove", Kind::Removal),
+    ("change", Kind::Change),
+    ("security", Kind::Security),
+];
+
+pub fn read(text: &str, warnings: &mut Vec<Warning>) -> Result<Vec<Document>> {
+    check_xml_nesting(text)?;
+    let options = ParsingOptions { allow_dtd: true, nodes_limit: MAX_XML_NODES, ..ParsingOptions::default() };
+    let tree = roxmltree::Document::parse_with_options(text, options).map_err(|error| {
+        Error::failed(format!("this XML cannot be read: {error}")).on_line(error.pos().row as usize)
+    })?;
+    let listed: Vec<(Node, &str)> = tree.descendants().filter_map(|node| Some((node, version_of(node)?))).collect();
+    if !listed.iter().any(|(node, _)| entries_of(*node).next().is_some()) {
+        let root = tree.root_element().tag_name().name();
+        let message = format!("this XML (`<{}>`) is not read; only the form of Maven's changes.xml is", excerpt(root));
+        return Err(Error::failed(message));
+    }
+    let body = Body::new(text, Habits::default());
+    let order = Order::of(listed.iter().filter_map(|(node, _)| Some(date::find(node.attribute("date")?)?.date)));
+    let mut releases = Vec::new();
+    for (node, written) in listed {
+        let line = body.line_at(node.range().start);
+        let is_next =
+            || Status::in_text(written).is_pending || ["next", "snapshot"].contains(&&*written.to_lowercase());
+        let Some(version) = Version::parse(written, Scheme::Semantic).or_else(|| is_next().then(Version::unreleased))
+        else {
+            warnings
+                .push(Warning::at(line, format!("`{}` is no version; its entries were left out", excerpt(written))));
+            continue;
+        };
+        let mut release = Release::new(version, line);
+        warnings.extend(set_date(&mut release, node.attribute("date").unwrap_or_default(), &order));
+        release.summary = collapsed(node.attribute("description").unwrap_or_default());
+        release.entries = entries_of(node).filter_map(|entry| entry_of(entry, &body)).collect();
+        releases.push(release);
+    }
+    Ok(vec![Document { package: None, scheme: Scheme::Semantic, releases }])
+}
+
+fn version_of<'a>(node: Node<'a, '_>) -> Option<&'a str> {
+    node.attribute("version").or(node.attribute("ver")).filter(|_| RELEASE_ELEMENTS.contains(&node.tag_name().name()))
+}
+
+fn entries_of<'a, 'b>(release: Node<'a, 'b>) -> impl Iterator<Item = Node<'a, 'b>> {
+    release.children().filter(|node| ENTRY_ELEMENTS.contains(&node.tag_name().name()))
+}
+
+/// Words in a date's place, such as "in Git", say that the release is still to come.
+fn set_date(release: &mut Release, written: &str, order: &Order) -> Option<Warning> {
+    match date::find(written).map(|found| found.date) {
+        Some(date) if date != Written::Placeholder => match order.settle(date) {
+            Ok(date) => release.released_on = Some(date),
+            Err(reason) => return Some(Warning::at(release.line, format!("the date `{}` {reason}", excerpt(written)))),
+        },
+        _ => {
+            let is_forgotten = written.is_empty() || written.eq_ignore_ascii_case("unknown");
+            release.is_pending = !is_forgotten && !release.version.is_unreleased();
+        }
+    }
+    None
+}
+
+fn entry_of(node: Node, body: &Body) -> Option<Entry> {
+    let is_english = |node: &Node| node.attribute("lang").is_none_or(|language| language.starts_with("en"));
+    let texts = node.children().filter(is_english).flat_map(|child| child.descendants()).filter(Node::is_text);
+    let mut rich = Rich::plain(&collapsed(&texts.filter_map(|text| text.text()).collect::<String>()));
+    for issue in values(node, "issue", "fixes") {
+        rich.text.push_str(" (");
+        rich.push_link(&if is_number(issue) { format!("#{issue}") } else { issue.to_owned() }, Target::Issue);
+        rich.text.push(')');
+    }
+    let mut entry = body.entry_of(&[Block::new(BlockKind::Paragraph, rich, node.range())])?;
+    if let Some((_, kind)) = KINDS.iter().find(|(name, _)| node.attribute("type") == Some(name)) {
+        (entry.kind, entry.kind_source) = (*kind, KindSource::Tag);
+    }
+    // `dev` committed the change, which is theirs only if it is `due-to` nobody else.
+    let mut authors: Vec<String> = values(node, "due-to", "dueto").map(str::to_owned).collect();
+    if authors.is_empty() && entry.authors.is_empty() {
+        authors.extend(values(node, "dev", "dev").map(str::to_owned));
+    }
+    authors.retain(|author| !entry.authors.contains(author));
+    entry.reporters.retain(|reporter| !authors.contains(reporter));
+    entry.authors.append(&mut authors);
+    Some(entry)
+}
+
+/// The values that an entry lists in an attribute, and in elements within it.
+fn values<'a>(node: Node<'a, '_>, attribute: &str, element: &str) -> impl Iterator<Item = &'a str> {
+    let children = node.children().filter(move |child| child.tag_name().name() == element);
+    let in_elements = children.filter_map(move |child| child.attribute(attribute).or(child.attribute("name")));
+    let in_attribute = node.attribute(attribute).unwrap_or_default().split(',');
+    in_attribute.chain(in_elements).map(str::trim).filter(|value| !value.is_empty())
+}
