@@ -81,11 +81,13 @@ fn is_subject(before: &[String]) -> bool {
     start_of_phrase(before) == 0 || before[start_of_phrase(before)..].iter().any(|word| word == ":")
 }
 
-/// The name as an object: "Remove the deprecated X". The first verb counts, since a later one is an adjective.
+/// The name as an object: "Remove the deprecated X". A later verb is an adjective, unless it follows "and".
 fn event_before(before: &[String]) -> Option<&'static str> {
     // A colon joins the name to all that stands before it: "Removed these flags of the lamp: X".
     let start = if is_subject(before) { 0 } else { start_of_phrase(before) };
-    let verb = (start..before.len()).find(|&index| event_of(&before[index]).is_some())?;
+    let mut verbs = (start..before.len()).filter(|&index| event_of(&before[index]).is_some());
+    let first_verb = verbs.next()?;
+    let verb = verbs.rfind(|&index| before[index - 1] == "and").unwrap_or(first_verb);
     let is_hedged = before[verb.saturating_sub(3)..verb].iter().any(|word| HEDGES.contains(&word.as_str()));
     // "The deprecated X" and "in the new X" tell of no event, but "Deprecated X" and "a new X" do.
     let leads_to_a_noun =
@@ -97,7 +99,7 @@ fn event_before(before: &[String]) -> Option<&'static str> {
 
 /// The name as a subject: "The X flag of the lamp has been removed".
 fn event_after(before: &[String], after: &[String]) -> Option<&'static str> {
-    let ends_clause = |word: &&String| ["when", "if", "since", "because", "while"].contains(&word.as_str());
+    let ends_clause = |word: &&String| ["when", "if", "since", "because", "while", "which"].contains(&word.as_str());
     let after: Vec<&String> = after.iter().take_while(|word| !ends_clause(word)).collect();
     let verb = after.iter().position(|word| event_of(word).is_some()).filter(|_| is_subject(before))?;
     let leads_to_verb = &after[verb.saturating_sub(2)..verb];
@@ -117,6 +119,8 @@ mod tests {
             ("Add a new --wick flag to the lamp", "added"),
             ("A new --wick flag sets the height", "added"),
             ("lamp: remove the deprecated --oil and --wick flags", "removed"),
+            ("Remove --oil and add --wick", "added"),
+            ("--wick replaces --oil, which is deprecated", "mentioned"),
             ("Drop support for --wick", "removed"),
             ("The --wick flag of the lamp has been removed. Use --oil.", "removed"),
             ("Reworked the output of the lamp, and removed --wick", "removed"),
