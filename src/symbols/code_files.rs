@@ -41,3 +41,13 @@ fn is_skipped(entry: &DirEntry) -> bool {
     SKIPPED_ENDINGS.iter().any(|ending| name.ends_with(ending))
         || SKIPPED_NAMES.contains(&name.trim_end_matches(".txt"))
 }
+
+/// Links, pipes and devices are read only where the user names one, as in `<(helm template .)`.
+pub fn has_content(entry: &DirEntry) -> bool {
+    entry.file_type().is_some_and(|kind| kind.is_file()) || (entry.depth() == 0 && !entry.path().is_dir())
+}
+
+/// A pipe has no extension to go by.
+pub fn may_be_yaml(entry: &DirEntry) -> bool {
+    entry.depth() == 0 || entry.path().extension().is_some_and(|extension| extension == "yaml" || extension == "yml")
+}

@@ -8,6 +8,7 @@ mod context;
 mod event;
 mod finder;
 mod named;
+mod nested_keys;
 mod scan;
 mod shape;
 mod token;

@@ -8,52 +8,76 @@ use rustc_hash::FxHashMap;
 
 use super::context::is_use;
 use super::finder::Finder;
+use super::nested_keys::{DottedNames, OpenKeys};
 
 /// A file is read in pieces of this size, so that a huge one takes no more memory than a small one.
 const PIECE: usize = 256 * 1024;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+/// Uses sort before mentions.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Match {
-    pub line: usize,
     /// It stands only in a comment, a sentence or the like.
     pub is_mention: bool,
+    pub line: usize,
 }
 
-/// By symbol, its first use, or failing that its first mention. `None` if the file is binary.
-pub fn scan(file: impl Read, finder: &Finder, buffer: &mut Vec<u8>) -> io::Result<Option<FxHashMap<usize, Match>>> {
-    let mut reader = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file);
-    let (mut matches, mut line) = (FxHashMap::<usize, Match>::default(), 1);
-    buffer.clear();
-    loop {
-        reader.by_ref().take((PIECE - buffer.len()) as u64).read_to_end(buffer)?;
-        if memchr(0, buffer).is_some() {
-            return Ok(None);
-        }
-        let is_last = buffer.len() < PIECE;
-        let end = if is_last { buffer.len() } else { end_of_last_token(buffer) };
-        let (piece, mut counted) = (&buffer[..end], 0);
-        let mut line_at = |offset: usize| {
-            // A token has no line break, so an offset that lies a little back is on the line that was counted last.
-            let offset = offset.max(counted);
-            line += memchr_iter(b'\n', &piece[counted..offset]).count();
-            counted = offset;
-            line
-        };
-        finder.find(piece, |symbol, place| {
-            let earlier = matches.get(&symbol).copied();
-            if earlier.is_none_or(|earlier| earlier.is_mention) {
-                let is_mention = !is_use(piece, place.clone());
-                if earlier.is_none() || !is_mention {
-                    matches.insert(symbol, Match { line: line_at(place.start), is_mention });
-                }
-            }
-        });
-        if is_last {
-            return Ok(Some(matches));
-        }
-        line_at(end);
-        buffer.drain(..end);
+/// By the index of a symbol, its first use, or failing that its first mention.
+pub type Matches = FxHashMap<usize, Match>;
+
+pub struct Scanner<'a> {
+    finder: Finder<'a>,
+    dotted_names: DottedNames<'a>,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(symbols: &[&'a str]) -> Self {
+        Self { finder: Finder::new(symbols), dotted_names: DottedNames::new(symbols) }
     }
+
+    /// `None` if the file is binary.
+    pub fn scan(&self, file: impl Read, may_be_yaml: bool, buffer: &mut Vec<u8>) -> io::Result<Option<Matches>> {
+        let mut reader = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file);
+        let (mut matches, mut open_keys, mut first_line) = (Matches::default(), OpenKeys::default(), 1);
+        buffer.clear();
+        loop {
+            reader.by_ref().take((PIECE - buffer.len()) as u64).read_to_end(buffer)?;
+            if memchr(0, buffer).is_some() {
+                return Ok(None);
+            }
+            let is_last = buffer.len() < PIECE;
+            let end = if is_last { buffer.len() } else { end_of_last_token(buffer) };
+            let piece = &buffer[..end];
+            self.find_tokens(piece, first_line, &mut matches);
+            if may_be_yaml {
+                open_keys.read(piece, &self.dotted_names, |symbol, lines_before| {
+                    keep_first(&mut matches, symbol, Match { is_mention: false, line: first_line + lines_before });
+                });
+            }
+            if is_last {
+                return Ok(Some(matches));
+            }
+            first_line += memchr_iter(b'\n', piece).count();
+            buffer.drain(..end);
+        }
+    }
+
+    fn find_tokens(&self, piece: &[u8], mut line: usize, matches: &mut Matches) {
+        let mut counted = 0;
+        self.finder.find(piece, |symbol, place| {
+            if matches.get(&symbol).is_some_and(|earlier| !earlier.is_mention) {
+                return;
+            }
+            // A token has no line break, so one that starts a little back is on the line that was counted last.
+            let start = place.start.max(counted);
+            line += memchr_iter(b'\n', &piece[counted..start]).count();
+            counted = start;
+            keep_first(matches, symbol, Match { is_mention: !is_use(piece, place), line });
+        });
+    }
+}
+
+fn keep_first(matches: &mut Matches, symbol: usize, new: Match) {
+    matches.entry(symbol).and_modify(|first| *first = new.min(*first)).or_insert(new);
 }
 
 /// The end of the last line, or failing that the last place where no token can be.
@@ -67,7 +91,7 @@ mod tests {
     use super::*;
 
     fn first_match(text: &[u8]) -> Option<Match> {
-        scan(text, &Finder::new(&["--burner-size"]), &mut Vec::new()).unwrap()?.remove(&0)
+        Scanner::new(&["--burner-size"]).scan(text, false, &mut Vec::new()).unwrap()?.remove(&0)
     }
 
     #[test]

@@ -81,7 +81,7 @@ impl Breadth {
         let is_lower_case = !symbol.contains(|letter: char| letter.is_ascii_uppercase());
         match symbol.strip_prefix("--") {
             Some(name) if is_widespread || is_common(name) => Self::Broad,
-            _ if belongs_to_a_language(symbol) => Self::Broad,
+            _ if belongs_to_a_language(symbol) || symbol.split('.').all(is_common) => Self::Broad,
             _ if symbol.starts_with('-') || symbol.contains(QUALIFIERS) || symbol.contains('_') => Self::Narrow,
             _ if is_widespread && is_lower_case => Self::Topic,
             _ if !is_widespread && (is_compound(symbol) || symbol.contains('-')) => Self::Narrow,
@@ -164,6 +164,7 @@ mod tests {
             ("sys.stderr", Breadth::Broad, Breadth::Broad),
             ("Lamp.glow", Breadth::Narrow, Breadth::Narrow),
             ("SoftWick", Breadth::Narrow, Breadth::Broad),
+            ("metadata.name", Breadth::Broad, Breadth::Broad),
             ("--config", Breadth::Broad, Breadth::Broad),
             ("lamp-keeper", Breadth::Narrow, Breadth::Topic),
             ("glow", Breadth::Broad, Breadth::Topic),

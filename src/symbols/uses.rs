@@ -5,13 +5,12 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use ignore::{DirEntry, WalkState};
+use ignore::WalkState;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::code_files::walk;
-use super::finder::Finder;
-use super::scan::{Match, scan};
+use super::code_files::{has_content, may_be_yaml, walk};
+use super::scan::{Match, Matches, Scanner};
 use super::shape::Breadth;
 use crate::error::{Error, Result};
 
@@ -32,7 +31,7 @@ pub fn uses_as_json(path: &Path, named: &[String]) -> Result<String> {
     let mut entry_counts = FxHashMap::<&str, usize>::default();
     named.iter().for_each(|symbol| *entry_counts.entry(symbol).or_default() += 1);
     let symbols: Vec<&str> = entry_counts.keys().copied().collect();
-    let found = search(path, &Finder::new(&symbols));
+    let found = search(path, &Scanner::new(&symbols));
     let uses = found.first.iter().map(|(&index, (file, first))| {
         let symbol = symbols[index];
         let used_at = format!("{}:{}", file.strip_prefix(".").unwrap_or(file).display(), first.line);
@@ -54,7 +53,7 @@ struct Found {
 }
 
 impl Found {
-    fn add(&mut self, file: &Path, matches: FxHashMap<usize, Match>) {
+    fn add(&mut self, file: &Path, matches: Matches) {
         self.files += 1;
         for (symbol, new) in matches {
             let is_earlier = |(other, old): &(PathBuf, Match)| (new.is_mention, file) < (old.is_mention, other);
@@ -65,7 +64,7 @@ impl Found {
     }
 }
 
-fn search(path: &Path, finder: &Finder) -> Found {
+fn search(path: &Path, scanner: &Scanner) -> Found {
     let shared = Mutex::new(Found::default());
     let found = || shared.lock().unwrap_or_else(PoisonError::into_inner);
     walk(path).run(|| {
@@ -73,7 +72,8 @@ fn search(path: &Path, finder: &Finder) -> Found {
         Box::new(move |entry| {
             match entry {
                 Ok(entry) if has_content(&entry) => {
-                    match File::open(entry.path()).and_then(|file| scan(file, finder, &mut buffer)) {
+                    match File::open(entry.path()).and_then(|file| scanner.scan(file, may_be_yaml(&entry), &mut buffer))
+                    {
                         Ok(Some(matches)) => found().add(entry.path(), matches),
                         Ok(None) => {}
                         Err(error) => found().unreadable.extend([format!("{}: {error}", entry.path().display())]),
@@ -87,9 +87,4 @@ fn search(path: &Path, finder: &Finder) -> Found {
         })
     });
     shared.into_inner().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Links, pipes and devices are read only where the user names one, as in `<(helm template .)`.
-fn has_content(entry: &DirEntry) -> bool {
-    entry.file_type().is_some_and(|kind| kind.is_file()) || (entry.depth() == 0 && !entry.path().is_dir())
 }

@@ -30,6 +30,13 @@ fn only_changes_that_the_code_names_are_listed_warnings_first() {
 }
 
 #[test]
+fn a_dotted_setting_is_found_as_nested_keys() {
+    let store = upgrade_with("### Removed\n- Remove `lamp.source` (#2)\n- Remove `horn.source` (#3)");
+    store.write("app/values.yaml", "horn:\r\n  pitch: 3\r\nlamp:\r\n  source: oil\r\n");
+    assert_eq!(rows(&store, AFFECTS, "symbol used_at"), ["lamp.source|app/values.yaml:4"]);
+}
+
+#[test]
 fn the_columns_are_those_of_upgrade_and_two_more() {
     let store = burner_size_is_removed();
     store.write("app/run.sh", "lamp --burner-size 3\n");
