@@ -11,16 +11,17 @@ use super::lexer;
 use super::report::{Provenance, Report};
 use crate::error::{Error, Result};
 
-/// What stands in for a new column. Any other is NULL, and a new table is empty.
-const STAND_INS: [(&str, &str); 7] = [
-    ("is_security", "kind = 'security'"),
-    ("is_removal", "kind = 'removal'"),
-    ("is_deprecation", "kind = 'deprecation'"),
-    ("is_warning", "0"),
-    ("is_backfill", "0"),
-    ("is_pending", "0"),
-    ("role", "'author'"),
-];
+/// What stands in for a new column of an old table.
+fn stand_in_value(table: &str, column: &str) -> &'static str {
+    match (table, column) {
+        (_, "is_security") => "kind = 'security'",
+        (_, "is_removal") => "kind = 'removal'",
+        (_, "is_deprecation") => "kind = 'deprecation'",
+        (_, "is_warning" | "is_backfill" | "is_pending") => "0",
+        ("entry_authors", "role") => "'author'",
+        _ => "NULL",
+    }
+}
 
 pub fn needs_upgrade(report: &Report) -> Error {
     let subject = if report.provenance == Provenance::Typed { "this SQL" } else { &report.origin };
@@ -81,11 +82,11 @@ fn stand_in(name: &str, table: &Table, old: Option<&Table>) -> Option<String> {
         return Some(format!("CREATE TEMP {view};\n"));
     }
     let added = table.columns.iter().filter(|column| old.is_none_or(|old| !old.columns.contains(column)));
-    let value = |column: &str| STAND_INS.iter().find(|(known, _)| *known == column).map_or("NULL", |(_, value)| value);
     let select = match (old, added.collect::<Vec<_>>()) {
         (_, added) if added.is_empty() => return None,
         (Some(_), added) => {
-            let added: Vec<String> = added.iter().map(|column| format!("{} AS {column}", value(column))).collect();
+            let added: Vec<String> =
+                added.iter().map(|column| format!("{} AS {column}", stand_in_value(name, column))).collect();
             format!("SELECT *, {} FROM main.{name}", added.join(", "))
         }
         (None, all) => {
