@@ -1,6 +1,6 @@
 -- One person's changes, newest first.
 --
--- @param name author... required -- A handle, with or without @, or a name
+-- @param name author... required -- A handle, with or without @, or any other name of theirs
 -- @needs authors
 -- @title Changes by :name
 -- @group people
@@ -19,7 +19,7 @@ WHERE c.change_id IN (
     CROSS JOIN entry_authors ea ON ea.author_id = a.id AND ea.entry_id BETWEEN (SELECT low FROM id_span) AND (SELECT high FROM id_span)
     CROSS JOIN entries e ON e.id = ea.entry_id
     CROSS JOIN changes credit ON credit.change_id = e.change_id AND credit.credit_entry_id = e.id
-    WHERE a.name IN (SELECT value FROM json_each(:name)))
+    WHERE ea.role = 'author' AND a.name IN (SELECT value FROM json_each(:name)))
 AND +c.project_id IN (SELECT id FROM scope) AND
 -- @include filters c c.first_released_on
 ORDER BY c.project, v.sort_key DESC, wording.line

@@ -11,7 +11,7 @@ WITH
 firsts AS (
     SELECT ea.author_id, c.change_id, min(v.sort_key) AS sort_key
     FROM changes c
-    CROSS JOIN entry_authors ea ON ea.entry_id = c.credit_entry_id
+    CROSS JOIN entry_authors ea ON ea.entry_id = c.credit_entry_id AND ea.role = 'author'
     CROSS JOIN versions v ON v.id = c.home_version_id
     WHERE c.project_id IN (SELECT id FROM scope)
     GROUP BY c.project_id, ea.author_id

@@ -18,6 +18,8 @@ tagged AS MATERIALIZED (
     WHERE c.project_id IN (SELECT id FROM scope) AND
     -- @include in-range c
     AND
+    -- @include in-series c
+    AND
     -- @include filters c c.first_released_on
 ),
 tally AS (
@@ -26,7 +28,7 @@ tally AS (
 people AS (
     SELECT tagged.sig_id, count(DISTINCT ea.author_id) AS authors
     FROM tagged
-    CROSS JOIN entry_authors ea ON ea.entry_id = tagged.credit_entry_id
+    CROSS JOIN entry_authors ea ON ea.entry_id = tagged.credit_entry_id AND ea.role = 'author'
     WHERE +ea.author_id NOT IN (SELECT id FROM authors WHERE is_bot)
     GROUP BY tagged.sig_id
 )

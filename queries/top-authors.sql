@@ -1,6 +1,7 @@
 -- Who made the most changes.
 --
--- A change counts once, however many releases list it. Bots are left out, and ties share a rank.
+-- A change counts once, however many releases list it. Bots and those who only reported a fault are left out,
+-- and ties share a rank.
 --
 -- @param topic text... -- Only changes with all of these words; end a word with * for a prefix
 -- @group people
@@ -32,6 +33,9 @@ counted AS (
     AND (:topic IS NULL OR +c.change_id IN on_topic) AND
     -- @include in-range c
     AND
+    -- @include in-series c
+    AND
     -- @include filters c c.first_released_on
 ),
 -- @include ranking
+-- @include few-credits change changes

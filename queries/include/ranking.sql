@@ -4,7 +4,7 @@
 credits AS MATERIALIZED (
     SELECT ea.author_id, counted.credit_entry_id AS entry_id
     FROM counted
-    CROSS JOIN entry_authors ea ON ea.entry_id = counted.credit_entry_id
+    CROSS JOIN entry_authors ea ON ea.entry_id = counted.credit_entry_id AND ea.role = 'author'
 ),
 ranking AS MATERIALIZED (
     SELECT rank() OVER (ORDER BY tally.changes DESC) AS rank, a.id, a.name, tally.changes

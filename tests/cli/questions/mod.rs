@@ -7,6 +7,7 @@ pub mod help;
 mod older_format;
 mod own_reports;
 mod parameters;
+mod rankings;
 mod reports;
 mod schema;
 mod search;

@@ -1,0 +1,12 @@
+-- Who fixed the most bugs of one sort, such as leaks or crashes.
+--
+-- A fix counts if its note has the topic's words; `race` takes in deadlocks. Security fixes count, and so do notes of no
+-- known kind that plainly repair. `fixes` lists the changes behind a rank.
+--
+-- @title Who fixed the most: :about
+-- @group people
+-- @example --about leak --limit 10
+WITH
+-- @include counted-fixes :about,
+-- @include ranking
+-- @include few-credits fix fixes
