@@ -2,7 +2,20 @@
 --
 -- @param oldest text -- A source whose last success is before this time is stale
 WITH
--- @include scope
+-- @include scope,
+-- The versions that each source supplies, alone or as one of several files without a heading.
+supplied AS MATERIALIZED (
+    SELECT source_id, count(*) AS versions
+    FROM (
+        SELECT source_id, id FROM versions WHERE project_id IN (SELECT id FROM scope)
+        UNION
+        SELECT e._source_id, v.id
+        FROM versions v
+        CROSS JOIN entries e ON e.version_id = v.id
+        WHERE v.source_id IN (SELECT source_id FROM _claims WHERE NOT has_heading) AND e._source_id NOT NULL
+    )
+    GROUP BY source_id
+)
 SELECT
     p.name AS project,
     s.locator AS source,
@@ -14,11 +27,12 @@ SELECT
         ELSE 'ok'
     END AS state,
     s.format,
-    (SELECT count(*) FROM versions v WHERE v.project_id = s.project_id AND v.source_id = s.id) AS versions,
+    coalesce(supplied.versions, 0) AS versions,
     (SELECT count(*) FROM warnings w WHERE w.source_id = s.id) AS warnings,
     s.last_success_at,
     s.last_error
 FROM sources s
 LEFT JOIN projects p ON p.id = s.project_id
+LEFT JOIN supplied ON supplied.source_id = s.id
 WHERE p.id IN (SELECT id FROM scope) OR (:project IS NULL AND s.last_error NOT NULL)
 ORDER BY p.name, s.locator

@@ -27,6 +27,7 @@ pub const CASES: &[(&str, &str, &[&str])] = &[
         "1.1.0|example.org/rope|v1.0.0|v1.1.0",
         "1.2.0|example.org/rope|v1.1.0|v1.2.0",
     ]),
+    ("dependency-history --module rope --from 1.1.0 --to 1.2.1", "version", &["1.2.0"]),
     ("deprecations --from 1.0.0 --to 1.2.1", "kind refs", &["removal|#13", "deprecation|#14"]),
     ("fixed-in --ref 20", "series first_version released_on matched_by", &[
         "1.0|1.0.2|2024-04-02|text",
@@ -35,6 +36,8 @@ pub const CASES: &[(&str, &str, &[&str])] = &[
     ]),
     ("fixed-in --ref 12", "series first_version first_stable", &["1.1|1.1.0-rc.1|1.1.0"]),
     ("fixed-in --ref CVE-2024-1111", "first_stable matched_by", &["1.0.2|advisory", "1.1.1|ref"]),
+    ("fix-authors --about leak", "author changes refs", &["dev-d|1|#20"]),
+    ("fixes --about initialization --author dev-a", "version kind refs", &["1.2.0|fix|#33", "1.0.1|fix|#10; #11"]),
     ("ingest-history", "run sources_read versions_added entries_added entries_removed", &["1|1|9|21|0"]),
     // "initial" and `initialize_cache` are dev-b's, and do not count.
     ("init-fix-authors", "rank author changes refs", &["1|dev-a|2|#10; #33", "2|dev-d|1|#31"]),
@@ -61,6 +64,8 @@ pub const CASES: &[(&str, &str, &[&str])] = &[
     ("sig-activity", "rank sig changes fixes authors", &["1|node|6|4|4", "2|storage|5|4|3", "3|network|4|1|4"]),
     ("sig-activity --from 1.2.0 --to 1.2.1", "sig changes", &["node|1"]),
     ("top-authors", "rank author changes", &["1|dev-a|4", "1|dev-b|4", "3|dev-c|2", "3|dev-d|2", "3|dev-e|2"]),
+    // The leak was fixed in 1.2 and backported.
+    ("top-authors --series 1.0 --kind fix", "author refs", &["dev-c|#22"]),
     ("top-authors --topic 'initial*' --limit 2", "author refs", &["dev-b|#15; #32", "dev-a|#10"]),
     ("top-authors --from 1.1.2 --to 1.2.1 --kind fix", "author refs", &["dev-a|#33", "dev-b|#32", "dev-d|#31"]),
     ("upgrade --from 1.0.1 --to 1.2.0", "version kind is_breaking certainty refs", &[
@@ -118,6 +123,16 @@ fn whats_new_is_of_the_latest_run_unless_told_otherwise() {
     assert_eq!(rows(&store, "query whats-new --after-run 2", "text"), NO_ROWS);
     assert_eq!(rows(&store, "query whats-new --since 7d", "text"), ["Add a keel", "Add a mast"]);
     assert_eq!(rows(&store, "query ingest-history --limit 1", "run entries_added"), ["2|1"]);
+}
+
+#[test]
+fn status_counts_a_version_for_each_file_that_is_a_part_of_it() {
+    let store = Sandbox::new();
+    store.write("demo/a.txt", "- Fix the pump\n");
+    store.write("demo/b.txt", "- Fix the valve\n- Fix the dial\n");
+    store.run(&["ingest", "demo/a.txt", "demo/b.txt", "--release", "1.0"]).ok();
+    assert_eq!(rows(&store, "status", "versions"), ["1", "1"]);
+    assert_eq!(rows(&store, "query releases --source demo/b.txt --release 2.0", "version fixes"), ["2.0|2"]);
 }
 
 #[test]
