@@ -37,7 +37,10 @@ pub fn give(
 
 fn document(report: &Report, arguments: &Arguments, scope: &Scope) -> Document {
     let (title, description) = match &report.title {
-        Some(title) => (with_values(title, arguments), report.summary()),
+        Some(title) => (with_values(title, arguments, scope), report.summary()),
+        None if report.provenance == Provenance::Typed && report.help.is_empty() && report.sections.is_empty() => {
+            ("Query".to_owned(), report.top.sql.own_text().trim().to_owned())
+        }
         None => (report.summary().trim_end_matches('.').to_owned(), String::new()),
     };
     Document {
@@ -52,14 +55,15 @@ fn document(report: &Report, arguments: &Arguments, scope: &Scope) -> Document {
     }
 }
 
-/// The title with each `:name` replaced by that parameter's values.
-fn with_values(title: &str, arguments: &Arguments) -> String {
+/// The title with each `:name` replaced by that parameter's values. A project that was not given stands for all.
+fn with_values(title: &str, arguments: &Arguments, scope: &Scope) -> String {
     let mut pieces = title.split(':');
     let mut filled = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
         let (name, rest) =
             piece.split_at(piece.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(piece.len()));
         match arguments.report.parameter(name) {
+            Some(parameter) if parameter.value_type == Type::Project => filled.extend([&scope.summary(), rest]),
             Some(parameter) => filled.extend([&arguments.shown(parameter), rest]),
             None => filled.extend([":", piece]),
         }

@@ -59,6 +59,14 @@ impl<'a> Scope<'a> {
         self.projects.iter().all(|project| project.scheme == scheme).then_some(scheme)
     }
 
+    /// The projects' names, or their number if they are many.
+    pub fn summary(&self) -> String {
+        match self.projects.len() {
+            count @ 4.. => format!("{count} projects"),
+            _ => self.projects.iter().map(|project| project.name.as_str()).collect::<Vec<_>>().join(", "),
+        }
+    }
+
     /// The identifiers that the projects' entries name, with repeats.
     pub fn symbols(&self) -> Result<Vec<String>> {
         let sql = format!(
