@@ -22,18 +22,27 @@ const NO_GROUP: (&str, &str) = ("own", "Your own reports");
 pub fn list(catalog: &Catalog, options: &Options, mut results: Results) -> Result<()> {
     let reports = working_reports(catalog)?;
     if options.format()? != Format::Table || options.no_header {
+        let row =
+            |report: &Report| [report.name.clone(), required_flags(report), report.summary(), group(report).into()];
         return results.of_texts(["report", "requires", "description", "group"], reports.iter().map(row));
     }
     let mut groups: Vec<&str> = reports.iter().map(group).collect();
     groups.sort_by_key(|name| (GROUPS.iter().position(|(known, _)| known == name).unwrap_or(GROUPS.len()), *name));
     groups.dedup();
-    results.document(&Document { has_sections: true, ..Document::default() })?;
+    let description = "Run one with `relhist query REPORT`; add --help to see its flags.".to_owned();
+    results.document(&Document {
+        title: "Reports".to_owned(),
+        description,
+        has_sections: true,
+        ..Document::default()
+    })?;
     for name in groups {
         let title = GROUPS.iter().chain([&NO_GROUP]).find(|(known, _)| *known == name).map_or(name, |(_, title)| title);
         let section = Section { name: name.to_owned(), title: title.to_owned(), ..Section::default() };
-        results.section(&section, &["report", "requires", "description"].map(str::to_owned))?;
-        for [cells @ .., _] in reports.iter().filter(|report| group(report) == name).map(row) {
-            results.row(&cells.each_ref().map(|text| Value::Text(text)))?;
+        results.section(&section, &["report", "description"].map(str::to_owned))?;
+        for report in reports.iter().filter(|report| group(report) == name) {
+            let call = format!("{} {}", report.name, required_flags(report));
+            results.row(&[Value::Text(call.trim_end()), Value::Text(&report.summary())])?;
         }
     }
     results.finish()
@@ -60,7 +69,7 @@ fn group(report: &Report) -> &str {
     report.group.as_deref().unwrap_or(NO_GROUP.0)
 }
 
-fn row(report: &Report) -> [String; 4] {
-    let flags: Vec<String> = report.parameters.iter().filter(|it| it.must_be_given()).map(spelling).collect();
-    [report.name.clone(), flags.join(" "), report.summary(), group(report).to_owned()]
+fn required_flags(report: &Report) -> String {
+    let required = report.parameters.iter().filter(|parameter| parameter.must_be_given());
+    required.map(spelling).collect::<Vec<_>>().join(" ")
 }
