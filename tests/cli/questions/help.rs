@@ -32,8 +32,12 @@ fn every_report_has_an_example_that_runs() {
     for report in saved_reports() {
         let examples = examples(&format!("query {report}"));
         assert!(!examples.is_empty(), "{report}");
+        // The tests of git run the examples that need a repository.
+        let header = store.run(&["query", &report, "--show-sql"]).ok().stdout;
+        let needs_git =
+            header.lines().take_while(|line| !line.contains("@section")).any(|line| line == "-- @needs git");
         for example in examples {
-            run(&store, &example).ok();
+            run(&store, &example).fails(i32::from(needs_git));
         }
     }
 }
