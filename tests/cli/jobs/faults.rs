@@ -59,6 +59,18 @@ fn a_busy_store_exits_75_past_the_wait() {
     assert_eq!(versions(&sandbox), ["demo|1.0.0|2"]);
 }
 
+/// SQLite waits anew each time that its cache overflows, so with a timeout for each wait this would take minutes.
+#[test]
+fn a_large_run_behind_a_reader_gives_up_after_one_wait() {
+    let sandbox = Sandbox::holding(OLD);
+    let reader = Connection::open(sandbox.store()).unwrap();
+    reader.execute_batch("BEGIN; SELECT count(*) FROM entries").unwrap();
+    let entries: String = (0..2000).map(|number| format!("- Polish {} {number}\n", "x".repeat(1500))).collect();
+    sandbox.ingest(format!("## 2.0.0\n{entries}"), &["--wait", "1"]).fails(75).says("busy");
+    drop(reader);
+    assert_eq!(versions(&sandbox), ["demo|1.0.0|2"]);
+}
+
 #[test]
 fn foreign_and_newer_files_are_refused_and_left_untouched() {
     let (text, foreign, newer) = (Sandbox::new(), Sandbox::new(), Sandbox::holding(OLD));

@@ -6,6 +6,7 @@ mod config;
 mod corrections;
 mod edits;
 mod faults;
+mod fetching;
 mod folders;
 mod history;
 mod incremental;
