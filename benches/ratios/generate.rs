@@ -32,6 +32,20 @@ pub fn project(folder: &Path, series_count: u64) {
     }
 }
 
+/// Short credited entries, a hundred to a release.
+pub fn one_file(folder: &Path, entry_count: u64) {
+    let mut text = String::new();
+    for entry in 0..entry_count {
+        if entry % 100 == 0 {
+            write!(text, "\n## 1.{}.0\n\n", (entry_count - entry) / 100).unwrap();
+        }
+        let words = [0, 1, 2].map(|index| word(mix(entry * 64 + index))).join(" ");
+        writeln!(text, "- {} {words} (#{}, @dev-{})", VERBS[entry as usize % 6], entry + 1, entry % 1500).unwrap();
+    }
+    fs::create_dir_all(folder).unwrap();
+    fs::write(folder.join("CHANGELOG.md"), text).unwrap();
+}
+
 /// Each note is the seed of its words, and its pull request.
 fn release(text: &mut String, version: &str, notes: impl Iterator<Item = (u64, u64)> + Clone) {
     write!(text, "\n# v{version}\n\n## Downloads for v{version}\n\nfilename | sha512 hash\n--- | ---\n").unwrap();

@@ -1,9 +1,11 @@
 //! Prints relhist's speed and memory as ratios of whole processes, as a Markdown table.
 //!
-//! `cargo bench` generates its input. `cargo bench -- FOLDER` takes a folder of Kubernetes' `CHANGELOG-1.N.md`.
+//! `cargo bench` generates its input. `cargo bench -- FOLDER REPOSITORY...` takes a folder of Kubernetes'
+//! `CHANGELOG-1.N.md`, and git repositories.
 
 mod generate;
 mod measure;
+mod repository;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -13,16 +15,22 @@ use measure::{compare, compare_memory, seconds};
 
 const SERIES: u64 = 29;
 const UPGRADE: &str = "upgrade --from 1.25.9 --to 1.28.4";
-const REPORTS: &[&str] = &[
-    "init-fix-authors",
-    "top-authors",
-    "sig-activity",
-    "fixed-in --ref 5902",
-    UPGRADE,
-    "cves --from 1.25.9 --to 1.28.4",
-    "releases",
-    "new-authors",
-    "backports --series 1.27",
+/// A report, and the nearest question that the script's table can answer.
+const QUESTIONS: &[(&str, &str)] = &[
+    (
+        "init-fix-authors",
+        "SELECT author, count(DISTINCT pr) AS n FROM notes WHERE rowid IN (SELECT rowid FROM notes_fts('initiali* fix*'))
+         GROUP BY 1 ORDER BY n DESC LIMIT 20",
+    ),
+    ("top-authors", "SELECT author, count(DISTINCT pr) AS n FROM notes GROUP BY 1 ORDER BY n DESC LIMIT 20"),
+    ("sig-activity", "SELECT sigs, count(DISTINCT pr) AS n, count(DISTINCT author) FROM notes GROUP BY 1 ORDER BY n DESC"),
+    ("fixed-in --ref 59020", "SELECT version, text FROM notes WHERE pr = '59020'"),
+    (
+        UPGRADE,
+        "SELECT min(version), text, pr FROM notes WHERE version GLOB '1.2[678].*'
+         AND pr NOT IN (SELECT pr FROM notes WHERE version GLOB '1.25.*') GROUP BY pr",
+    ),
+    ("releases", "SELECT version, count(DISTINCT pr) FROM notes GROUP BY 1"),
 ];
 
 fn relhist(store: &Path, arguments: &str) -> Command {
@@ -57,14 +65,21 @@ fn main() {
     let scratch = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let at = |name: &str| scratch.path().join(name);
     generate::project(&at("generated"), SERIES);
-    let input =
-        std::env::args().skip(1).find(|argument| !argument.starts_with("--")).map_or(at("generated"), PathBuf::from);
+    let mut paths = std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).map(PathBuf::from);
+    let input = paths.next().unwrap_or(at("generated"));
     let one = copies(&input, 1, at("one"));
     println!("| measure | ratio | this | against |\n|---|---|---|---|");
     seconds(fresh(&at("one.db"), &one));
     against_the_peer(&at("one.db"), &one, scratch.path());
     ingesting_again(&at("one.db"), &one, scratch.path());
     at_scale(&at("one.db"), &one, scratch.path());
+
+    let (small, large) = (repository::generate(at("generated.git"), 100), repository::generate(at("large.git"), 1000));
+    repository::at_scale(&small, &large, scratch.path());
+    let named: Vec<PathBuf> = paths.collect();
+    for path in if named.is_empty() { &[small][..] } else { &named } {
+        repository::against_peers(path, scratch.path());
+    }
 }
 
 fn against_the_peer(store: &Path, one: &Path, scratch: &Path) {
@@ -89,12 +104,20 @@ fn against_the_peer(store: &Path, one: &Path, scratch: &Path) {
         command
     };
     compare("fresh ingest, against the script", 9, || fresh(&scratch.join("new.db"), one), peer);
-    for report in REPORTS {
+    if Command::new("sqlite3").arg("--version").output().is_err() {
+        return println!("| reports | need `sqlite3` | | |");
+    }
+    for (report, sql) in QUESTIONS {
+        let sqlite = || {
+            let mut command = Command::new("sqlite3");
+            command.arg("-csv").arg(scratch.join("peer.db")).arg(sql);
+            command
+        };
         compare(
-            &format!("`{report}`, against the script"),
-            3,
+            &format!("`{report}`, against `sqlite3`"),
+            9,
             || relhist(store, &format!("query {report} --format csv")),
-            peer,
+            sqlite,
         );
     }
 }
@@ -126,6 +149,13 @@ fn at_scale(store: &Path, one: &Path, scratch: &Path) {
     generate::project(&long, 10 * SERIES);
     compare("ten times the history (generated): time", 3, || fresh(&large, &long), || fresh(&small, &short));
     compare_memory("ten times the history (generated): peak memory", fresh(&large, &long), fresh(&small, &short));
+
+    generate::one_file(&scratch.join("dense"), 500_000);
+    compare_memory(
+        "500,000 entries in one file (generated): peak memory",
+        fresh(&large, &scratch.join("dense")),
+        fresh(&small, one),
+    );
 
     let fifty = copies(&one.join("project0"), 50, scratch.join("fifty"));
     compare("fifty projects, a million entries: time", 3, || fresh(&large, &fifty), || fresh(&small, one));
