@@ -76,8 +76,9 @@ fn main() {
 
     let (small, large) = (repository::generate(at("generated.git"), 100), repository::generate(at("large.git"), 1000));
     repository::at_scale(&small, &large, scratch.path());
-    let named: Vec<PathBuf> = paths.collect();
-    for path in if named.is_empty() { &[small][..] } else { &named } {
+    let mut repositories: Vec<PathBuf> = paths.collect();
+    repositories.extend(repositories.is_empty().then_some(small));
+    for path in &repositories {
         repository::against_peers(path, scratch.path());
     }
 }
