@@ -17,6 +17,8 @@ pub struct Entry {
     pub is_deprecation: bool,
     /// A known issue, or prose that warns of the release. It fixes nothing, whatever it refers to.
     pub is_warning: bool,
+    /// Told in paragraphs with no credit, as the opening words of a release are.
+    pub is_prose: bool,
     /// The names of the sections around it, the outermost first.
     pub section: Option<String>,
     pub component: Option<String>,

@@ -1,13 +1,14 @@
 //! A section headed by the id of a security advisory, which is one entry.
 
 use super::Body;
-use super::items::Node;
+use super::node::Node;
 use super::section::Sections;
 use crate::model::{Entry, Kind, KindSource};
 use crate::parse::credits::advisories_in;
 use crate::parse::outline::Block;
 use crate::parse::text::starts_with_one_of;
-use crate::parse::title::dotted_number;
+use crate::parse::version_text::dotted_number;
+use crate::parse::vocabulary::{AFFECTED_VERSION_LABELS, FIXED_VERSION_LABELS};
 use crate::version::{Scheme, Version};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -59,10 +60,10 @@ fn starts_with_an_id(heading: &Block) -> bool {
 }
 
 fn list_named(text: &str) -> Option<VersionList> {
-    if starts_with_one_of(text, &["fixed version", "patched version"]) {
+    if starts_with_one_of(text, FIXED_VERSION_LABELS) {
         Some(VersionList::Fixed)
     } else {
-        starts_with_one_of(text, &["affected version", "vulnerable version"]).then_some(VersionList::Affected)
+        starts_with_one_of(text, AFFECTED_VERSION_LABELS).then_some(VersionList::Affected)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Text in a release that is no entry.
 
 use crate::parse::outline::Block;
-use crate::parse::text::{is_one_of, starts_with_one_of, starts_with_phrase, words};
+use crate::parse::text::{is_number, is_one_of, starts_with_one_of, starts_with_phrase, words};
 use crate::parse::vocabulary::{EMPTY_NOTES, PLACEHOLDERS, POINTERS, is_verb};
 
 const MAX_TITLE_WORDS: usize = 5;
@@ -13,8 +13,8 @@ pub fn is_navigation(item: &Block) -> bool {
     let is_a_note =
         || words(&rich.text).nth(MAX_TITLE_WORDS).is_some() || words(&rich.text).next().is_some_and(is_verb);
     let is_local = |url: &str| {
-        url.starts_with('#')
-            || (!url.contains("://") && !url.is_empty() && !is_a_note())
+        url.strip_prefix('#').is_some_and(|anchor| !(is_number(anchor) && is_a_note()))
+            || (!url.starts_with('#') && !url.contains("://") && !url.is_empty() && !is_a_note())
             || (rich.text.ends_with(".md") && url.ends_with(&rich.text))
     };
     rich.links.iter().all(|link| link.url().is_some_and(is_local)) && rich.is_only_links()

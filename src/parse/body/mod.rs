@@ -2,16 +2,21 @@
 
 mod advisory;
 mod clutter;
+mod indentation;
 mod items;
 mod modules;
+mod node;
+mod prose;
+mod reader;
 mod section;
 mod thanks;
 
-use self::items::Node;
-use self::section::{Role, Sections};
-use super::credits::Habits;
+use self::node::Node;
+use self::reader::ReleaseReader;
+use self::section::Sections;
+use super::credits::{self, Habits};
 use super::outline::{Block, BlockKind};
-use super::text::{LineNumbers, collapsed};
+use super::text::LineNumbers;
 use crate::model::{Entry, Release};
 
 /// What all the releases of one text share.
@@ -19,16 +24,6 @@ pub struct Body<'a> {
     source: &'a str,
     lines: LineNumbers,
     habits: Habits,
-}
-
-/// Goes through the blocks of one release.
-struct ReleaseReader<'a> {
-    body: &'a Body<'a>,
-    release: &'a mut Release,
-    sections: Sections,
-    /// Paragraphs with no credit: entries if the release has no list, else its summary.
-    prose: Vec<Entry>,
-    has_list: bool,
 }
 
 impl<'a> Body<'a> {
@@ -40,114 +35,38 @@ impl<'a> Body<'a> {
         self.lines.at(offset)
     }
 
+    /// Adds what `blocks` say to `release`.
     pub fn fill<'b>(&self, release: &mut Release, blocks: impl IntoIterator<Item = &'b Block>) {
         let blocks: Vec<&Block> = blocks.into_iter().collect();
-        let mut reader =
-            ReleaseReader { body: self, release, sections: Sections::default(), prose: Vec::new(), has_list: false };
-        let mut rest = &blocks[..];
-        while !rest.is_empty() {
-            rest = &rest[reader.take(rest)..];
-        }
-        reader.finish();
+        ReleaseReader::new(self, release).read(&blocks);
         release.entries.shrink_to_fit();
     }
 
     /// Reads all of `blocks` as one entry, for sources that say themselves where an entry starts and ends.
     pub fn entry_of(&self, blocks: &[Block]) -> Option<Entry> {
-        self.entry(&blocks.iter().map(|block| Node::new(block, &self.habits)).collect::<Vec<_>>(), &Sections::default())
-    }
-}
-
-impl ReleaseReader<'_> {
-    /// Reads from the start of `blocks`, and says how many it took.
-    fn take(&mut self, blocks: &[&Block]) -> usize {
-        let block = blocks[0];
-        if let Some(level) = block.heading_level() {
-            self.sections.enter_heading(level, block.text());
-            if let Some((entry, taken)) = advisory::read(self.body, blocks, &self.sections) {
-                self.release.entries.push(entry);
-                self.has_list = true;
-                return taken;
-            }
-            return 1;
-        }
-        match (block.kind, self.sections.role()) {
-            (_, Role::Downloads) if !block.is_item() || clutter::is_navigation(block) => {}
-            (BlockKind::Item, _) => return self.take_item(blocks),
-            (BlockKind::Paragraph, _) => self.take_paragraph(block, blocks.get(1).copied()),
-            _ => {}
-        }
-        1
+        self.entry(&self.nodes(blocks), &Sections::default())
     }
 
-    fn take_item(&mut self, blocks: &[&Block]) -> usize {
-        let item = blocks[0];
-        if clutter::is_navigation(item) {
-            return 1;
-        }
-        self.has_list = true;
-        if let Some(change) = modules::read(item, &self.sections) {
-            self.release.dependency_changes.extend(change);
-            return 1;
-        }
-        if let Some(names) = thanks::in_item(item, self.sections.role()) {
-            self.release.contributors.extend(names);
-            return 1;
-        }
-        let mut nodes = vec![Node::new(item, &self.body.habits)];
-        if !nodes[0].has_credit_anywhere() {
-            nodes.extend(self.unindented_rest(&blocks[1..]));
-        }
-        let taken = nodes.len();
-        self.body.add_item(nodes, &mut self.sections, &mut self.release.entries);
-        taken
+    fn nodes<'b>(&self, blocks: impl IntoIterator<Item = &'b Block>) -> Vec<Node<'b>> {
+        blocks.into_iter().map(|block| Node::new(block, &self.habits)).collect()
     }
 
-    /// The paragraphs after a list item that end in its credit, and so lost only their indentation.
-    fn unindented_rest<'b>(&self, following: &[&'b Block]) -> Vec<Node<'b>> {
-        let mut nodes = Vec::new();
-        for block in
-            following.iter().take_while(|block| matches!(block.kind, BlockKind::Paragraph | BlockKind::Verbatim))
-        {
-            nodes.push(Node::new(block, &self.body.habits));
-            if nodes[nodes.len() - 1].ends_a_note() {
-                return nodes;
-            }
+    /// One entry of all these nodes. None if they say nothing.
+    fn entry(&self, nodes: &[Node], sections: &Sections) -> Option<Entry> {
+        let mut parts = Vec::new();
+        nodes.iter().enumerate().for_each(|(index, node)| node.collect_parts(index.min(1), &mut parts));
+        let mut entry = credits::entry(&parts, &self.habits);
+        let (first, last) = (nodes.first()?.block, nodes.last()?);
+        // A note that says "NONE" but names its pull request is still a change.
+        let is_credited = !entry.text.is_empty() && entry.refs.iter().any(|found| found.is_own);
+        let is_only_code = first.kind == BlockKind::Verbatim && nodes.len() == 1;
+        if is_only_code || (!is_credited && clutter::says_nothing(&entry.text)) {
+            return None;
         }
-        Vec::new()
-    }
-
-    fn take_paragraph(&mut self, block: &Block, next: Option<&Block>) {
-        let node = Node::new(block, &self.body.habits);
-        if !node.has_credit() && section::is_label(block, next) {
-            return self.sections.enter_label(block.text());
-        }
-        if next.is_some_and(Block::is_item) && thanks::announces_a_list(block.text()) {
-            return self.sections.enter_label("Thanks");
-        }
-        if let Some(names) = thanks::in_paragraph(block, self.sections.role()) {
-            return self.release.contributors.extend(names);
-        }
-        if block.rich.is_only_links() && !node.has_credit() {
-            return;
-        }
-        let is_pointer = clutter::is_pointer(block.text());
-        match (node.has_credit() && !is_pointer, self.body.entry(&[node], &self.sections)) {
-            (true, Some(entry)) => self.release.entries.push(entry),
-            (false, Some(entry)) if !is_pointer && self.sections.role() == Role::Notes => self.prose.push(entry),
-            _ if clutter::says_nothing(block.text()) => {}
-            _ => self.release.add_to_summary(&collapsed(block.text())),
-        }
-    }
-
-    fn finish(self) {
-        let has_credited_paragraphs =
-            self.release.entries.iter().any(|entry| !entry.authors.is_empty() || !entry.reporters.is_empty());
-        if self.has_list || has_credited_paragraphs && self.release.entries.len() > self.prose.len() {
-            self.prose.iter().for_each(|paragraph| self.release.add_to_summary(&paragraph.text));
-        } else {
-            self.release.entries.extend(self.prose);
-            self.release.entries.sort_by_key(|entry| entry.line);
-        }
+        let written = &self.source[first.range.start..last.end().max(first.range.start)];
+        entry.raw = written.trim().to_owned();
+        entry.line = self.line_at(first.range.start + (written.len() - written.trim_start().len()));
+        sections.place(&mut entry);
+        Some(entry)
     }
 }

@@ -1,6 +1,6 @@
 //! What the headings and labels above an entry say about it.
 
-use crate::model::{Entry, SECTION_SEPARATOR};
+use crate::model::{Entry, Kind, SECTION_SEPARATOR};
 use crate::names::sig_name;
 use crate::parse::outline::Block;
 use crate::parse::section_name::{Meaning, bare, is_breaking, is_kind_label, meaning};
@@ -8,10 +8,12 @@ use crate::parse::text::{collapsed, excerpt, is_one_of, starts_with_one_of, word
 use crate::parse::vocabulary::*;
 
 /// A paragraph such as `BUG FIXES:` ranks below every heading, and a parent item below that.
-const LABEL_LEVEL: u8 = u8::MAX - 1;
+pub const LABEL_LEVEL: u8 = u8::MAX - 1;
 const PARENT_LEVEL: u8 = u8::MAX;
 /// In bytes. A longer name is cut, since every entry under it repeats it.
 pub const MAX_NAME_LENGTH: usize = 120;
+const MAX_THANKS_WORDS: usize = 12;
+const MAX_SPONSORS_WORDS: usize = 5;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Role {
@@ -19,6 +21,7 @@ pub enum Role {
     Notes,
     Downloads,
     Thanks,
+    Sponsors,
 }
 
 /// A section together with what it inherits.
@@ -29,6 +32,11 @@ struct Section {
     role: Role,
     is_about_dependencies: bool,
     is_about_security: bool,
+    /// The innermost kind that it or a section around it names.
+    kind: Option<Kind>,
+    is_breaking: bool,
+    /// A list has stood in it or in one of its subsections.
+    has_had_a_list: bool,
     /// Its name after those of the sections around it.
     path: Option<String>,
     component: Option<String>,
@@ -42,9 +50,37 @@ pub struct Sections {
 }
 
 impl Sections {
+    /// A heading with no name only ends the sections of its level.
     pub fn enter_heading(&mut self, level: u8, name: &str) {
+        self.leave_heading(level);
+        if !name.is_empty() {
+            self.push(level, name);
+        }
+    }
+
+    pub fn leave_heading(&mut self, level: u8) {
         self.open.retain(|section| section.level < level);
-        self.push(level, name);
+    }
+
+    /// Whether a heading of this level ends the innermost section, and does not start a subsection of it.
+    pub fn is_ended_by(&self, level: u8) -> bool {
+        level <= self.innermost().level
+    }
+
+    pub fn note_list(&mut self) {
+        self.open.iter_mut().for_each(|section| section.has_had_a_list = true);
+    }
+
+    /// Generators put the table of all commits after the list of breaking changes, under headings of a lower level.
+    /// So a table under a heading of its own is no part of such a section, once that has had its list.
+    pub fn enter_table(&mut self) {
+        let [.., outer, inner] = &self.open[..] else { return };
+        let warns = outer.is_breaking || matches!(outer.kind, Some(Kind::Deprecation | Kind::Removal));
+        if warns && outer.has_had_a_list && !inner.has_had_a_list {
+            let (outer_level, level, name) = (outer.level, inner.level, inner.name.clone());
+            self.leave_heading(outer_level);
+            self.push(level, &name);
+        }
     }
 
     pub fn enter_label(&mut self, name: &str) {
@@ -80,6 +116,19 @@ impl Sections {
         &self.innermost().name
     }
 
+    /// Whether the sections say what their entries are, as "Fixed" and "Breaking changes" do.
+    pub fn names_a_kind(&self) -> bool {
+        self.innermost().kind.is_some() || self.innermost().is_breaking
+    }
+
+    pub fn is_breaking(&self) -> bool {
+        self.innermost().is_breaking
+    }
+
+    pub fn is_about_known_issues(&self) -> bool {
+        self.innermost().kind == Some(Kind::KnownIssue)
+    }
+
     pub fn is_about_dependencies(&self) -> bool {
         self.innermost().is_about_dependencies
     }
@@ -101,7 +150,8 @@ impl Sections {
             return self.open.push(Section { level, role, ..self.innermost().clone() });
         }
         let outer = self.innermost();
-        let mut section = Section { level, role, ..outer.clone() };
+        let mut section = Section { level, role, has_had_a_list: false, ..outer.clone() };
+        section.is_breaking |= is_breaking(&lower);
         section.is_about_dependencies |= lower.contains("dependenc");
         section.is_about_security |= lower.contains("security");
 
@@ -111,6 +161,7 @@ impl Sections {
         let is_within_a_component =
             outer.level == PARENT_LEVEL && outer.component.as_ref().is_some_and(|name| outer.name.starts_with(name));
         match meaning(&lower) {
+            Meaning::Kind(kind) => section.kind = Some(kind),
             Meaning::Sig => section.sig = Some(sig_name(&name)),
             Meaning::Subject if !is_within_a_component && !is_breaking(&lower) && role == Role::Notes => {
                 section.component = Some(subject(&name).to_owned());
@@ -128,11 +179,15 @@ fn subject(name: &str) -> &str {
 }
 
 fn role_of(name: &str, inherited: Role) -> Role {
-    let is_thanks = words(name).count() <= 12 && words(name).any(|word| THANKS_WORDS.contains(&word));
+    let has_one_of = |list: &[&str], most_words: usize| {
+        words(name).count() <= most_words && words(name).any(|word| list.contains(&word))
+    };
     match inherited {
         _ if starts_with_one_of(name, DOWNLOAD_HEADINGS) => Role::Downloads,
-        _ if is_thanks => Role::Thanks,
-        Role::Downloads if name.contains("change") => Role::Notes,
+        _ if has_one_of(SPONSOR_WORDS, MAX_SPONSORS_WORDS) && !words(name).any(is_verb) => Role::Sponsors,
+        _ if has_one_of(THANKS_WORDS, MAX_THANKS_WORDS) || starts_with_one_of(name, THANKS_HEADINGS) => Role::Thanks,
+        Role::Notes => Role::Notes,
+        _ if name.contains("change") || (inherited != Role::Downloads && is_kind_label(name)) => Role::Notes,
         _ => inherited,
     }
 }
@@ -152,7 +207,7 @@ pub fn is_label(paragraph: &Block, next: Option<&Block>) -> bool {
         true => {
             (leads_a_list && count <= 8 && !text.ends_with('.'))
                 || is_kind_label(text)
-                || (count <= 4 && role_of(&text.to_lowercase(), Role::Notes) == Role::Thanks)
+                || (count <= 4 && role_of(&text.to_lowercase(), Role::Notes) != Role::Notes)
         }
         false => leads_a_list && (is_name || is_kind_label(text)),
     }

@@ -4,13 +4,13 @@ use super::section::Role;
 use crate::parse::credits::{handles_in, is_any_name};
 use crate::parse::outline::Block;
 use crate::parse::text::{collapsed, is_one_of, starts_with_one_of, words};
-use crate::parse::vocabulary::{THANKS_WORDS, is_verb};
+use crate::parse::vocabulary::{FIRST_CONTRIBUTION, THANKS_OPENINGS, THANKS_WORDS, is_verb};
 
 const MAX_NAME_WORDS: usize = 5;
 
 pub fn in_item(item: &Block, role: Role) -> Option<Vec<String>> {
     let line = item.first_leaf();
-    if line.text().contains("made their first contribution") {
+    if line.text().contains(FIRST_CONTRIBUTION) {
         return Some(handles_in(&line.rich));
     }
     if role != Role::Thanks || item.children.len() > 1 {
@@ -18,8 +18,12 @@ pub fn in_item(item: &Block, role: Role) -> Option<Vec<String>> {
     }
     let handles = handles_in(&line.rich);
     match handles.is_empty() {
-        true => names_in(line.text())
-            .filter(|names| names.iter().all(|name| is_any_name(name) && !name.split(' ').next().is_some_and(is_verb))),
+        // A mark such as `+` may follow the name of a newcomer.
+        true => names_in(line.text().trim_end_matches(['+', '*', ' '])).filter(|names| {
+            names.iter().all(|name| {
+                (is_any_name(name) || name.split(' ').count() <= 2) && !name.split(' ').next().is_some_and(is_verb)
+            })
+        }),
         false => (line.text().split_whitespace().count() <= handles.len() * MAX_NAME_WORDS).then_some(handles),
     }
 }
@@ -32,10 +36,7 @@ pub fn announces_a_list(text: &str) -> bool {
 
 pub fn in_paragraph(paragraph: &Block, role: Role) -> Option<Vec<String>> {
     let text = paragraph.text();
-    let opens_with_thanks = starts_with_one_of(
-        text,
-        &["thanks to", "thank you", "many thanks", "special thanks", "huge thanks", "big thanks"],
-    );
+    let opens_with_thanks = starts_with_one_of(text, THANKS_OPENINGS);
     if role != Role::Thanks && !opens_with_thanks {
         return None;
     }

@@ -44,10 +44,9 @@ pub fn kind_of_word(word: &str) -> Option<Kind> {
         | "исправлено"
         | "исправления" => Kind::Fix,
         "api" | "apis" => Kind::Api,
-        "added" | "add" | "additions" | "feature" | "features" | "feat" | "enhancement" | "enhancements" | "neu"
-        | "hinzugefügt" | "ajouts" | "añadido" | "追加" | "新機能" | "新增" | "新特性" | "新功能" | "добавлено" => {
-            Kind::Feature
-        }
+        "added" | "add" | "additions" | "feature" | "features" | "feat" | "usecase" | "enhancement"
+        | "enhancements" | "neu" | "hinzugefügt" | "ajouts" | "añadido" | "追加" | "新機能" | "新增" | "新特性"
+        | "新功能" | "добавлено" => Kind::Feature,
         "cleanup" | "cleanups" | "refactor" | "refactoring" | "refactored" | "chore" | "chores" | "internal"
         | "internals" | "maintenance" | "housekeeping" | "ci" | "build" | "infrastructure" | "flake" | "trivial"
         | "refactors" => Kind::Cleanup,
@@ -74,10 +73,11 @@ pub const KIND_PRECEDENCE: &[Kind] = &[
 /// Words of a section's name that name neither a kind nor a component.
 pub const SECTION_FILLERS: &[&str] = &[
     "additional", "behavior", "behavioral", "behaviour", "by", "change", "changelog", "changes", "closed", "code",
-    "details", "external", "failing", "following", "general", "highlights", "implemented", "important", "includes",
-    "information", "issues", "kind", "major", "merged", "minor", "misc", "miscellaneous", "new", "notable", "note",
-    "notes", "other", "others", "patch", "pull", "release", "requests", "s", "since", "summary", "the", "themes",
-    "this", "to", "uncategorized", "unchanged", "unstable", "update", "updates", "upgrades", "various", "what",
+    "commits", "details", "external", "failing", "following", "general", "highlights", "implemented", "important",
+    "includes", "information", "issues", "kind", "major", "merged", "minor", "misc", "miscellaneous", "new", "notable",
+    "note", "notes", "other", "others", "patch", "pull", "release", "requests", "s", "since", "summary", "the",
+    "themes", "this", "to", "uncategorized", "unchanged", "unstable", "update", "updates", "upgrades", "various",
+    "what",
 ];
 pub const BREAKING_PHRASES: &[&str] = &[
     "breaking", "incompatib", "action required", "actions required", "urgent upgrade", "before upgrading",
@@ -112,7 +112,8 @@ pub const SIG_PREFIXES: &[&str] = &["sig ", "sig-"];
 /// An entry that says only this, or starts so and is short, says nothing.
 pub const EMPTY_NOTES: &[&str] = &[
     "nothing has changed", "no notable changes", "no changes", "no change", "nothing yet", "no significant changes",
-    "no unreleased changes", "nothing changed",
+    "no unreleased changes", "nothing changed", "no known issues", "there are no known issues", "no breaking changes",
+    "no deprecations", "none known",
 ];
 pub const PLACEHOLDERS: &[&str] = &["none", "n/a", "tbd", "tba", "todo", "nothing", "empty"];
 /// A paragraph that starts so only points somewhere else.
@@ -120,3 +121,20 @@ pub const POINTERS: &[&str] = &[
     "see ", "please see ", "please refer ", "refer to ", "full changelog", "full diff", "full set of changes",
     "for details", "for more ", "for a full", "for the full", "compare ", "release notes ", "read the ",
 ];
+/// A parent item with one of these words is a sentence, and no label.
+pub const SENTENCE_WORDS: &[&str] = &["for", "the", "to", "in"];
+pub const SPONSOR_WORDS: &[&str] = &["sponsors", "sponsor", "sponsored", "backers", "supporters", "donors", "patrons"];
+pub const THANKS_HEADINGS: &[&str] = &["brought to you by", "authors"];
+/// A paragraph that starts so thanks people for the whole release.
+pub const THANKS_OPENINGS: &[&str] =
+    &["thanks", "thank you", "many thanks", "special thanks", "huge thanks", "big thanks", "danke", "merci", "gracias"];
+pub const FIRST_CONTRIBUTION: &str = "made their first contribution";
+pub const GREETINGS: &[&str] = &[
+    "we hope", "enjoy", "happy", "have fun", "hello", "hi", "we are happy", "we are pleased", "we are proud",
+    "we are excited", "we're happy", "we're pleased", "we're proud", "we're excited",
+];
+/// A paragraph with one of these speaks of the list below it.
+pub const POINTING_WORDS: &[&str] = &["following", "below", "list", "these"];
+/// The lists of a security advisory.
+pub const FIXED_VERSION_LABELS: &[&str] = &["fixed version", "patched version"];
+pub const AFFECTED_VERSION_LABELS: &[&str] = &["affected version", "vulnerable version"];

@@ -1,0 +1,75 @@
+//! A block with its credits read, which is what entries are made of.
+
+use crate::parse::credits::{Habits, Part, Passage, read_passage};
+use crate::parse::outline::Block;
+
+pub struct Node<'a> {
+    pub block: &'a Block,
+    /// None for a list item, whose text is in its children.
+    passage: Option<Passage>,
+    pub children: Vec<Node<'a>>,
+}
+
+impl<'a> Node<'a> {
+    pub fn new(block: &'a Block, habits: &Habits) -> Self {
+        Self::placed(block, false, habits)
+    }
+
+    fn placed(block: &'a Block, follows_text: bool, habits: &Habits) -> Self {
+        let passage = (!block.is_item()).then(|| read_passage(block, follows_text, habits));
+        let children = block.children.iter().enumerate().map(|(index, child)| Self::placed(child, index > 0, habits));
+        Self { block, passage, children: children.collect() }
+    }
+
+    /// Where its last child ends in the source.
+    pub fn end(&self) -> usize {
+        self.children.last().unwrap_or(self).block.range.end
+    }
+
+    /// The node's own text, without that of its sub-bullets.
+    fn own_passages(&self) -> impl Iterator<Item = &Passage> {
+        self.passage.iter().chain(self.children.iter().filter_map(|child| child.passage.as_ref()))
+    }
+
+    pub fn sub_bullets(&self) -> impl Iterator<Item = &Self> {
+        self.children.iter().filter(|child| child.block.is_item())
+    }
+
+    pub fn has_credit(&self) -> bool {
+        self.own_passages().any(|passage| passage.has_credit)
+    }
+
+    pub fn has_credit_anywhere(&self) -> bool {
+        self.has_credit() || self.sub_bullets().any(Self::has_credit_anywhere)
+    }
+
+    /// Ends in `(#1, @a)`, which generators put after a whole note, whatever lists and code it holds.
+    pub fn is_signed(&self) -> bool {
+        self.passage.as_ref().is_some_and(|passage| passage.has_signature)
+            || self.children.last().is_some_and(Self::is_signed)
+    }
+
+    /// A paragraph such as "Contributed by Jo Doe in #12", which credits what stands above it.
+    pub fn is_only_a_credit(&self) -> bool {
+        self.passage.as_ref().is_some_and(|passage| passage.has_credit && passage.prose.is_empty())
+    }
+
+    pub fn has_words(&self) -> bool {
+        self.own_passages().any(|passage| !passage.prose.is_empty()) || self.sub_bullets().any(Self::has_words)
+    }
+
+    pub fn own_words(&self) -> String {
+        self.own_passages().map(|passage| passage.prose.as_str()).collect::<Vec<_>>().join(" ")
+    }
+
+    /// Adds its passages in reading order. `depth` is 0 for the item that starts an entry.
+    pub fn collect_parts<'b>(&'b self, depth: usize, parts: &mut Vec<Part<'b>>) {
+        parts.extend(self.passage.iter().map(|passage| Part { passage, bullet_depth: 0 }));
+        for (index, child) in self.children.iter().enumerate() {
+            match &child.passage {
+                Some(passage) => parts.push(Part { passage, bullet_depth: if index == 0 { depth } else { 0 } }),
+                None => child.collect_parts(depth + 1, parts),
+            }
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Which paragraphs are entries, in a release that also has lists or a summary.
+
+use super::Body;
+use super::node::Node;
+use super::section::Sections;
+use crate::parse::credits::advisories_in;
+use crate::parse::outline::{Block, BlockKind};
+use crate::parse::section_name::is_title;
+use crate::parse::text::{starts_with_phrase, words};
+use crate::parse::vocabulary::*;
+
+/// In bytes. A longer paragraph is more than a credit.
+const MAX_CREDIT_LENGTH: usize = 400;
+/// How many paragraphs with no heading a credit below them may be for.
+const MAX_CREDITED_PARAGRAPHS: usize = 8;
+/// A shorter heading names a part of the project, unless a credit shows that it is one change's title.
+const MIN_TITLE_WORDS: usize = 3;
+/// How many words before a phrase may deny it.
+const DENIAL_REACH: usize = 3;
+
+/// How many blocks, from the heading that starts `blocks`, tell of one change. `sections` are those around it.
+pub fn titled_change(body: &Body, blocks: &[&Block], sections: &Sections) -> Option<usize> {
+    let (heading, level) = (blocks[0], blocks[0].heading_level()?);
+    let length = 1 + blocks[1..].iter().take_while(|block| block.heading_level().is_none()).count();
+    let under = &blocks[1..length];
+    if !under.iter().any(|block| block.kind == BlockKind::Paragraph) || !is_title(heading.text()) {
+        return None;
+    }
+    let has_credit = |block: &&Block| Node::new(block, &body.habits).has_credit_anywhere();
+    if let Some(credit) = position_of_credit(body, under) {
+        let is_a_list_of_changes = under[..credit].iter().filter(|block| block.is_item()).any(has_credit);
+        return (!is_a_list_of_changes).then_some(credit + 2);
+    }
+    let has_subsections = blocks.get(length).is_some_and(|next| next.heading_level() > Some(level));
+    if has_subsections || under.iter().any(|block| block.is_item()) || words(heading.text()).count() < MIN_TITLE_WORDS {
+        return None;
+    }
+    let (last, others) = under.split_last()?;
+    (!others.iter().any(has_credit) && (sections.names_a_kind() || has_credit(last))).then_some(length)
+}
+
+/// How many blocks, from the paragraph that starts `blocks`, end in a paragraph that credits them.
+pub fn credited_paragraphs(body: &Body, blocks: &[&Block]) -> Option<usize> {
+    let is_prose = |block: &&&Block| matches!(block.kind, BlockKind::Paragraph | BlockKind::Verbatim);
+    let count = blocks[1..].iter().take(MAX_CREDITED_PARAGRAPHS).take_while(is_prose).count();
+    let credit = 1 + position_of_credit(body, &blocks[1..=count])?;
+    blocks[1..credit].iter().all(|block| !Node::new(block, &body.habits).has_credit()).then_some(credit + 1)
+}
+
+fn position_of_credit(body: &Body, blocks: &[&Block]) -> Option<usize> {
+    blocks.iter().position(|block| {
+        block.kind == BlockKind::Paragraph
+            && block.text().len() <= MAX_CREDIT_LENGTH
+            && credits_what_is_above(&Node::new(block, &body.habits))
+    })
+}
+
+/// "Thanks to @a and @b!" is for the whole release instead.
+pub fn credits_what_is_above(node: &Node) -> bool {
+    node.is_only_a_credit() && !starts_with_phrase(node.block.text(), THANKS_OPENINGS)
+}
+
+/// Whether those who upgrade must see this paragraph. `enrich` works out what exactly it warns of.
+pub fn warns(text: &str) -> bool {
+    let lower = text.to_lowercase();
+    let is_affirmed = |phrase: &&str| {
+        lower
+            .match_indices(phrase)
+            .any(|(at, _)| !words(&lower[..at]).rev().take(DENIAL_REACH).any(|word| DENIALS.contains(&word)))
+    };
+    is_alarm(text)
+        || !advisories_in(text).is_empty()
+        || PROSE_WARNINGS.iter().chain(DO_NOT_USE_PHRASES).any(is_affirmed)
+}
+
+fn is_alarm(text: &str) -> bool {
+    let text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
+    text.split_once([':', '!', ']'])
+        .is_some_and(|(label, _)| starts_with_phrase(label, ALARM_WORDS) && words(label).count() <= 2)
+}
+
+/// As "The following changes are breaking:" does. The list's items then say it all.
+pub fn introduces_a_list(text: &str, next: Option<&Block>) -> bool {
+    let points_ahead = || text.ends_with([':', '：']) || words(text).any(|word| POINTING_WORDS.contains(&word));
+    next.is_some_and(|next| next.is_item() || next.heading_level().is_some())
+        && points_ahead()
+        && advisories_in(text).is_empty()
+}
+
+pub fn is_greeting(text: &str) -> bool {
+    starts_with_phrase(text, GREETINGS) && !warns(text)
+}
