@@ -10,10 +10,12 @@ mod prose;
 mod reader;
 mod section;
 mod thanks;
+mod unread;
 
 use self::node::Node;
 use self::reader::ReleaseReader;
 use self::section::Sections;
+pub use self::unread::unread_list;
 use super::credits::{self, Habits};
 use super::outline::{Block, BlockKind};
 use super::text::LineNumbers;

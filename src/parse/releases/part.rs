@@ -1,8 +1,10 @@
 //! One release's title and the blocks under it.
 
+use std::ops::Range;
+
 use super::date_line::DateLine;
 use crate::model::{Release, Warning};
-use crate::parse::body::Body;
+use crate::parse::body::{Body, unread_list};
 use crate::parse::date::{Order, Written};
 use crate::parse::headings::Boundary;
 use crate::parse::headings::title::{Form, Title};
@@ -19,16 +21,20 @@ pub struct Part {
     /// None when the version comes from the file's name or `--release`.
     heading: Option<Block>,
     blocks: Vec<Block>,
+    /// Where its notes stand in the source, with whatever the markup's reader left out of `blocks`.
+    range: Range<usize>,
 }
 
 /// The blocks above the first boundary, and the parts. Each part owns its blocks, so that they are freed as it is read.
 pub fn split(mut blocks: Vec<Block>, boundaries: Vec<Boundary>) -> (Vec<Block>, Vec<Part>) {
     let has_releases = boundaries.iter().any(|boundary| boundary.title.is_some());
-    let mut parts = Vec::new();
+    let (mut parts, mut end) = (Vec::new(), usize::MAX);
     for Boundary { block: start, title } in boundaries.into_iter().rev().filter(|_| has_releases) {
         let under = blocks.split_off(start + 1);
         let heading = blocks.pop();
-        parts.extend(title.map(|title| Part::new(title, heading, under)));
+        let next_end = heading.as_ref().map_or(end, |heading| heading.range.start);
+        parts.extend(title.map(|title| Part::new(title, heading, under, end)));
+        end = next_end;
         if blocks.len() * 2 < blocks.capacity() {
             blocks.shrink_to_fit();
         }
@@ -57,14 +63,16 @@ pub fn mark_placeholders_pending(parts: &mut [Part]) {
 }
 
 impl Part {
-    fn new(title: Title, heading: Option<Block>, blocks: Vec<Block>) -> Self {
-        let mut part = Self { title, heading, blocks };
+    fn new(title: Title, heading: Option<Block>, blocks: Vec<Block>, end: usize) -> Self {
+        let range = heading.as_ref().map_or(0, |heading| heading.range.end).min(end)..end;
+        let mut part = Self { title, heading, blocks, range };
         part.take_date_line();
         part
     }
 
     pub fn without_heading(version: Version, blocks: Vec<Block>) -> Self {
-        Self::new(Title::new(version, Form::Numbered), None, blocks)
+        let end = blocks.last().map_or(0, |last| last.range.end);
+        Self::new(Title::new(version, Form::Numbered), None, blocks, end)
     }
 
     /// An answer such as "Service unavailable 2.4.1" has a version, and nothing else of a changelog.
@@ -102,7 +110,10 @@ impl Part {
         self.title.status |= line.status;
         self.title.date = self.title.date.take().or(line.date);
         if line.is_whole_block {
-            self.blocks.remove(index);
+            let block = self.blocks.remove(index);
+            if block.is_item() {
+                self.range.start = block.range.end.min(self.range.end);
+            }
         }
     }
 
@@ -129,6 +140,7 @@ impl Part {
             },
         }
         body.fill(&mut release, &self.blocks);
+        warnings.extend(unread_list(body, &release, &self.blocks, self.range));
         release
     }
 }

@@ -1,1 +1,3 @@
 //! Entries, credits, references and what they warn of.
+
+mod unread;
