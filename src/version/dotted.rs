@@ -1,6 +1,6 @@
 //! Dotted versions in the spellings of SemVer, Python, Maven, RubyGems, CPAN and calendars.
 
-use super::{Scheme, Version, leading_digits, push_number, suffix, without_leading_zeros};
+use super::{Scheme, Version, leading_digits, pep440, push_number, suffix, without_leading_zeros};
 
 /// Above the letters that other keys start with, so that `1!1.0` follows every version without an epoch.
 const EPOCH: char = '{';
@@ -25,7 +25,10 @@ pub fn parse(text: &str, scheme: Scheme) -> Option<Version> {
         numbers.pop();
     }
     push_numbers(&mut sort_key, &numbers, scheme);
-    let (stage, is_later_build) = suffix::push(&mut sort_key, suffix, scheme);
+    sort_key.push(suffix::STAGE_SEPARATOR);
+    let as_python =
+        if scheme == Scheme::Pep440 { pep440::push(&mut sort_key, &suffix.to_ascii_lowercase()) } else { None };
+    let (stage, is_later_build) = as_python.unwrap_or_else(|| suffix::push(&mut sort_key, suffix, scheme));
     let is_patch = numbers.len() > 2 || is_later_build;
     Some(Version { text: text.to_owned(), sort_key, series: Some(series), stage, is_patch })
 }

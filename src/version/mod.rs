@@ -5,6 +5,7 @@
 mod choice;
 mod debian;
 mod dotted;
+mod pep440;
 mod perl;
 mod suffix;
 

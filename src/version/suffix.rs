@@ -21,8 +21,6 @@ enum Rank {
     Candidate,
     Snapshot,
     Final,
-    /// Python's `+local`.
-    Local,
     Flavour,
     LaterBuild,
 }
@@ -40,7 +38,6 @@ impl Rank {
             Self::Candidate => "6",
             Self::Snapshot => "6~",
             Self::Final => "7",
-            Self::Local => "7+",
             Self::Flavour | Self::LaterBuild => "8",
         }
     }
@@ -48,7 +45,6 @@ impl Rank {
 
 /// Appends the suffix's part of a sort key. Gives the stage, and whether it is a later build of a final release.
 pub fn push(key: &mut String, suffix: &str, scheme: Scheme) -> (Stage, bool) {
-    key.push(STAGE_SEPARATOR);
     let lower = suffix.to_ascii_lowercase();
     let all_parts = split(&lower);
     // `rc1.dev2` and `rc1-SNAPSHOT` lead up to `rc1`.
@@ -67,7 +63,7 @@ pub fn push(key: &mut String, suffix: &str, scheme: Scheme) -> (Stage, bool) {
     }
     let stage = match rank {
         _ if !draft.is_empty() && !suffix.starts_with('+') => Stage::Early,
-        Rank::Final | Rank::Local | Rank::Flavour | Rank::LaterBuild => Stage::Final,
+        Rank::Final | Rank::Flavour | Rank::LaterBuild => Stage::Final,
         Rank::Candidate => Stage::Candidate,
         _ => Stage::Early,
     };
@@ -87,7 +83,7 @@ fn push_parts(key: &mut String, parts: &[&str]) {
 }
 
 /// Makes a key that is below this one, and above every other key that is.
-fn step_just_below(key: &mut String) {
+pub fn step_just_below(key: &mut String) {
     if let Some(last) = key.pop() {
         key.extend([char::from(last as u8 - 1), '~']);
     }
@@ -124,16 +120,13 @@ fn split(suffix: &str) -> Vec<&str> {
 /// The stage that the suffix names, and the parts that order versions within that stage.
 fn rank_of<'a>(suffix: &str, parts: &'a [&'a str], scheme: Scheme) -> (Rank, &'a [&'a str]) {
     let Some((&first, rest)) = parts.split_first() else { return (Rank::Final, parts) };
-    let is_python = scheme == Scheme::Pep440;
     let is_number = !leading_digits(first).is_empty();
     match first {
-        _ if suffix.starts_with('+') => (if is_python { Rank::Local } else { Rank::LaterBuild }, parts),
+        _ if suffix.starts_with('+') => (Rank::LaterBuild, parts),
         // A lone letter counts patches, as in OpenSSL's 1.1.1a, and `za` follows `z`.
-        _ if !is_python && (suffix.len() == 1 || (suffix.len() == 2 && suffix.starts_with('z'))) => {
-            (Rank::LaterBuild, parts)
-        }
+        _ if suffix.len() == 1 || (suffix.len() == 2 && suffix.starts_with('z')) => (Rank::LaterBuild, parts),
         // No rebuild has the number 0, but SemVer's earliest pre-releases do.
-        "0" if suffix.starts_with('-') && !is_python => (Rank::Development, parts),
+        "0" if suffix.starts_with('-') => (Rank::Development, parts),
         "final" | "ga" | "stable" | "release" if rest.is_empty() => (Rank::Final, rest),
         "release" if rest[0] == "candidate" => (Rank::Candidate, &rest[1..]),
         "snapshot" => (Rank::Snapshot, rest),
@@ -142,9 +135,6 @@ fn rank_of<'a>(suffix: &str, parts: &'a [&'a str], scheme: Scheme) -> (Rank, &'a
         "a" | "alpha" => (Rank::Alpha, rest),
         "b" | "beta" => (Rank::Beta, rest),
         "c" | "cr" | "rc" => (Rank::Candidate, rest),
-        "pre" | "preview" if is_python => (Rank::Candidate, rest),
-        // To Python, `-1`, `.post1` and `.rev1` are one version.
-        "post" | "rev" | "r" if is_python => (Rank::LaterBuild, rest),
         _ if LATER_BUILDS.contains(&first) || (is_number && !suffix.starts_with('~')) => (Rank::LaterBuild, parts),
         _ if FLAVOURS.contains(&first) || scheme == Scheme::Maven => (Rank::Flavour, parts),
         _ => (Rank::OtherPrerelease, parts),

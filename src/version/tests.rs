@@ -35,7 +35,7 @@ fn each_ecosystem_has_its_order() {
                   1.0 1.0+local 1.0.post1.dev1 1.0.post1 24.3 24.04 24.10 2031.1 1!0.1 2!0.1";
     assert_ascending(python, Scheme::Semantic);
     assert_ascending(python, Scheme::Pep440);
-    assert_ascending("1.0a 1.0b 1.0 1.0-1 1.0.post2 1.3 1.04", Scheme::Pep440);
+    assert_ascending("1.0a 1.0b 1.0pre1 1.0c1+a 1.0rc1-r1 1.0 1.0+b 1.0+2 1.0-1 1.0.post2 1.3 1.04", Scheme::Pep440);
     assert_ascending("1.0-rc1-SNAPSHOT 1.0-rc1 1.0-SNAPSHOT 1.0 1.0-android 1.0-jre 1.0-sp1 1.0.1", Scheme::Semantic);
     assert_ascending("1.0-alpha-1 1.0-beta-1 1.0-M1 1.0-RC1 1.0-SNAPSHOT 1.0 1.0-vendor", Scheme::Maven);
     assert_ascending("1.9.0 2.0.0-1 2.0.0-10 2.0.0-a 2.0.0-a.1 2.0.0-a.b 2.0.0-a-b 2.0.0-rc.1 2.0.0", Scheme::SemVer);
