@@ -89,9 +89,12 @@ fn detect_markup(text: &str) -> Format {
     for line in lines(text).take(SAMPLE_LINES).map(|line| line.text) {
         let has_digit = line.bytes().any(|byte| byte.is_ascii_digit());
         let is_marked = |mark: char| line.starts_with(mark) && !line.trim_start_matches(mark).trim().is_empty();
-        let is_issue = line.split([':', ' ']).next().is_some_and(|word| is_number(word.trim_start_matches('#')));
-        hashes +=
-            usize::from(is_marked('#') && (line.starts_with("##") || (has_digit && line.len() < 50 && !is_issue)));
+        // `#12: text` and `#. text` are list items.
+        let is_item = line
+            .split([':', ' ', ','])
+            .next()
+            .is_some_and(|word| word == "#." || is_number(word.trim_start_matches('#')));
+        hashes += usize::from(is_marked('#') && (line.starts_with("##") || (has_digit && line.len() < 50 && !is_item)));
         equals += usize::from(is_marked('=') && has_digit && !line.trim_end().ends_with('='));
         md_links += usize::from(line.contains("](http"));
         rst_signs += usize::from(line.starts_with(".. ") || line.contains(":`") || line.contains(">`_"));

@@ -1,5 +1,7 @@
 //! Changelogs in XML: Maven's `changes.xml`, and those that list releases and changes in the same way.
 
+use std::borrow::Cow;
+
 use roxmltree::{Node, ParsingOptions};
 
 use super::body::Body;
@@ -15,6 +17,8 @@ use crate::version::{Scheme, Version};
 
 const RELEASE_ELEMENTS: &[&str] = &["release", "changes"];
 const ENTRY_ELEMENTS: &[&str] = &["action", "change"];
+const HTML_ENTITIES: &[(&str, &str)] =
+    &[("&nbsp;", " "), ("&mdash;", "—"), ("&ndash;", "–"), ("&hellip;", "…"), ("&copy;", "©")];
 /// The values of an entry's `type`. Maven's `update` is left to the text, since it is mostly one of a dependency.
 const KINDS: &[(&str, Kind)] = &[
     ("add", Kind::Feature),
@@ -28,6 +32,7 @@ const KINDS: &[(&str, Kind)] = &[
 
 pub fn read(text: &str, warnings: &mut Vec<Warning>) -> Result<Vec<Document>> {
     check_xml_nesting(text)?;
+    let text = &*without_outside_entities(text);
     let options = ParsingOptions { allow_dtd: true, nodes_limit: MAX_XML_NODES, ..ParsingOptions::default() };
     let tree = roxmltree::Document::parse_with_options(text, options).map_err(|error| {
         Error::failed(format!("this XML cannot be read: {error}")).on_line(error.pos().row as usize)
@@ -58,6 +63,17 @@ pub fn read(text: &str, warnings: &mut Vec<Warning>) -> Result<Vec<Document>> {
         releases.push(release);
     }
     Ok(vec![Document { package: None, scheme: Scheme::Semantic, releases }])
+}
+
+/// A file may use HTML's entities from a DTD that is kept elsewhere, and never fetched.
+fn without_outside_entities(text: &str) -> Cow<'_, str> {
+    let mut text = Cow::Borrowed(text);
+    for (entity, sign) in HTML_ENTITIES {
+        if text.contains(entity) {
+            text = Cow::Owned(text.replace(entity, sign));
+        }
+    }
+    text
 }
 
 fn version_of<'a>(node: Node<'a, '_>) -> Option<&'a str> {

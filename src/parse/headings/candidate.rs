@@ -2,8 +2,6 @@
 
 use super::title::{self, Form, Title};
 use crate::parse::outline::{Block, BlockKind};
-use crate::parse::text::{is_one_of, words};
-use crate::parse::vocabulary::{RELEASE_WORDS, TITLE_WORDS};
 
 /// With this many commit stamps a file is a commit log, whose indented lines are commit messages.
 const COMMIT_LOG_STAMPS: usize = 3;
@@ -43,8 +41,6 @@ pub struct Candidate {
     pub title: Title,
     /// The place, among the candidates, of the nearest one at an outer level.
     pub parent: Option<usize>,
-    /// The next line says only "Release Notes", and so is the rest of this title.
-    pub has_subtitle: bool,
 }
 
 impl Candidate {
@@ -72,15 +68,14 @@ pub fn all(blocks: &[Block]) -> Vec<Candidate> {
                 !is_commit_log && title.remarks == 0 && is_sure
             }
         };
-        let has_subtitle = blocks.get(index + 1).is_some_and(is_subtitle);
-        is_possible.then_some(Candidate { block: index, level, title, parent: None, has_subtitle })
+        is_possible.then_some(Candidate { block: index, level, title, parent: None })
     };
     let mut candidates: Vec<Candidate> = blocks.iter().enumerate().filter_map(candidate).collect();
     link_to_parents(&mut candidates, blocks);
     candidates
 }
 
-/// A release under a heading that is only a date also takes that date.
+/// A release under a heading that is only a date also takes that date, unless that is another release's.
 fn link_to_parents(candidates: &mut [Candidate], blocks: &[Block]) {
     let mut open: Vec<usize> = Vec::new();
     for place in 0..candidates.len() {
@@ -89,20 +84,16 @@ fn link_to_parents(candidates: &mut [Candidate], blocks: &[Block]) {
         let outermost = headings.map(Level::Heading).fold(candidates[place].level, Level::min);
         open.retain(|&outer| candidates[outer].level < outermost);
         candidates[place].parent = open.last().copied();
-        let parent = open.last().map(|&parent| &candidates[parent].title).filter(|title| title.form == Form::Bare);
+        let parent = open
+            .first()
+            .map(|&parent| &candidates[parent].title)
+            .filter(|title| title.form == Form::Bare && open.len() == 1);
         let (day, own) = (parent.and_then(|title| title.date.clone()), &mut candidates[place]);
         if own.title.form == Form::Numbered && own.title.remarks == 0 && !own.level.is_line() && !own.title.is_dated() {
             own.title.date = day;
         }
         open.push(place);
     }
-}
-
-fn is_subtitle(block: &Block) -> bool {
-    let all_words = || words(block.text());
-    block.kind == BlockKind::Paragraph
-        && all_words().all(|word| is_one_of(word, RELEASE_WORDS))
-        && all_words().any(|word| is_one_of(word, TITLE_WORDS))
 }
 
 /// `commit 1a2b…`, or `2024-03-05  Jo Doe  <jo@example.org>`.

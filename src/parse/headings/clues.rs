@@ -5,7 +5,8 @@ use regex::Regex;
 use super::title::{self, Form};
 use crate::parse::outline::Clues;
 use crate::parse::section_name::is_kind_label;
-use crate::parse::text::starts_with_one_of;
+use crate::parse::text::{is_one_of, starts_with_one_of};
+use crate::parse::vocabulary::SUBTITLES;
 
 #[derive(Default)]
 pub struct TitleClues<'a> {
@@ -30,7 +31,9 @@ impl Clues for TitleClues<'_> {
     }
 
     fn is_dated_version(&self, line: &str) -> bool {
-        title::parse(line).is_some_and(|title| title.form == Form::Numbered && title.is_dated() && title.remarks == 0)
+        let is_no_sentence = |title: &title::Title| title.remarks == 0 || !(title.is_named() || title.runs_on);
+        title::parse(line)
+            .is_some_and(|title| title.form == Form::Numbered && title.is_dated() && is_no_sentence(&title))
     }
 
     fn is_title_after_a_bullet(&self, text: &str) -> bool {
@@ -40,6 +43,10 @@ impl Clues for TitleClues<'_> {
             !title.is_named() || (title.remarks == 0 && is_announced)
         };
         self.is_title(text) && title::parse(text).is_none_or(is_no_entry)
+    }
+
+    fn is_subtitle(&self, line: &str) -> bool {
+        is_one_of(line, SUBTITLES)
     }
 
     fn is_section_name(&self, text: &str) -> bool {

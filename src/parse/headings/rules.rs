@@ -117,7 +117,9 @@ fn restates_the_release(case: &Case) -> bool {
     case.release.filter(|release| release.title.version.sort_key == title.version.sort_key).is_some_and(|release| {
         let is_worded_otherwise = (title.is_page_title && !release.title.is_page_title)
             || ((title.has_topic() || release.title.has_topic()) && !title.is_dated());
-        (case.candidate.level > release.level && !title.is_package_beside(&release.title)) || is_worded_otherwise
+        let is_within =
+            case.candidate.level > release.level || (case.style.is_file_version(&title.version) && !title.is_dated());
+        (is_within && !title.is_package_beside(&release.title)) || is_worded_otherwise
     })
 }
 
@@ -171,8 +173,7 @@ fn announces_release_notes(case: &Case) -> bool {
     let is_own_name = case.has_usual_name() || case.style.shares_a_word_with(&title.name);
     let is_outermost = case.release.is_none_or(|release| own.level <= release.level) && case.is_outside_sections;
     let is_in_plain_text = own.level.is_line() && (is_own_name || !case.style.is_marked());
-    let says_so = (title.is_page_title && title.is_announced) || own.has_subtitle;
-    says_so && title.remarks == 0 && (is_outermost || is_in_plain_text)
+    title.is_page_title && title.is_announced && title.remarks == 0 && (is_outermost || is_in_plain_text)
 }
 
 fn is_dated_line(case: &Case) -> bool {

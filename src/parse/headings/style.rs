@@ -40,8 +40,9 @@ impl<'a> Style<'a> {
             peers.all += 1;
             peers.dated += usize::from(candidate.title.is_dated());
         }
-        for candidate in candidates {
-            let is_likely = style.is_likely(candidate, candidate.parent.map(|place| &candidates[place]));
+        for (place, candidate) in candidates.iter().enumerate() {
+            let is_likely = !candidates.get(place + 1).is_some_and(|next| is_series_above(candidate, next))
+                && style.is_likely(candidate, candidate.parent.map(|place| &candidates[place]));
             style.peers.entry(key(candidate)).or_default().likely += usize::from(is_likely);
         }
         let likely = style.peers.iter().filter(|(_, peers)| peers.likely > 0);
@@ -60,6 +61,11 @@ impl<'a> Style<'a> {
     /// Whether the file's releases have headings, and not just lines.
     pub fn is_marked(&self) -> bool {
         !self.level.is_some_and(Level::is_line)
+    }
+
+    /// Whether the whole file is named for this release.
+    pub fn is_file_version(&self, version: &Version) -> bool {
+        self.file_version.is_some_and(|own| own.sort_key == version.sort_key)
     }
 
     pub fn shares_a_word_with(&self, name: &str) -> bool {
@@ -98,6 +104,17 @@ impl<'a> Style<'a> {
             && self.peers_of(candidate).all < HABIT
             && self.file_version.is_some_and(|own| major(own) != major(&candidate.title.version))
     }
+}
+
+/// "1.2 series" above "Release 1.2.0".
+fn is_series_above(own: &Candidate, next: &Candidate) -> bool {
+    let (series, release) = (&own.title.version, &next.title.version);
+    own.title.is_page_title
+        && own.level < next.level
+        && !next.level.is_line()
+        && release.is_within(series)
+        && release.text != series.text
+        && next.title.stands_alone()
 }
 
 fn key(candidate: &Candidate) -> (Level, &str) {

@@ -25,6 +25,11 @@ pub trait Clues {
         false
     }
 
+    /// Whether a line only ends the title above it, as "Release Notes" does.
+    fn is_subtitle(&self, _line: &str) -> bool {
+        false
+    }
+
     /// Whether a text names a kind of change, as "Bug fixes" does.
     fn is_section_name(&self, _text: &str) -> bool {
         false

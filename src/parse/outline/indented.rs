@@ -48,6 +48,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn heading(&mut self, level: u8, line: Line, title: &str) {
+        self.last_heading_level = level;
         self.standalone(BlockKind::Heading(level), line, title);
     }
 
@@ -63,7 +64,6 @@ impl<'a> Builder<'a> {
     pub fn standalone(&mut self, kind: BlockKind, line: Line, text: &str) {
         self.close_items_from(0);
         self.follows_prose &= kind != BlockKind::Paragraph && !text.contains(|c: char| c.is_ascii_digit());
-        self.last_heading_level = if let BlockKind::Heading(level) = kind { level } else { 0 };
         self.blocks.push(Block::new(kind, (self.read_inline)(text.trim()), line.start..line.end()));
     }
 
@@ -147,7 +147,8 @@ impl<'a> Builder<'a> {
         let may_have_labels = may_be_a_list && !self.follows_prose;
         let is_labelled = may_have_labels && is_labelled_list(leaf.outer_lines());
         self.has_labelled_lists |= is_labelled;
-        if is_labelled || (may_have_labels && self.has_labelled_lists && leaf.has_no_wrapped_line()) {
+        if is_labelled || (may_have_labels && self.has_labelled_lists && leaf.indent == 0 && leaf.has_no_wrapped_line())
+        {
             for lines in leaf.lines.chunk_by(|above, next| leaf.runs_on(above, next)) {
                 let paragraph = self.block_of(&leaf, lines);
                 let item = paragraph.map(|own| Block { children: vec![own.clone()], ..Block::item(own.range) });

@@ -41,8 +41,19 @@ fn read_lines<'a>(source: &'a str, lines: &[Line<'a>], clues: &dyn Clues) -> Res
     let builder = Builder::new(source, move |text| read_inline(text, &notes));
     let mut reader =
         Reader { builder, clues, numbered_column: None, is_outline: false, is_in_topic: false, is_in_sentence: false };
-    for (index, &line) in lines.iter().enumerate() {
-        reader.take(line, index.checked_sub(1).map(|above| lines[above]), &lines[index + 1..])?;
+    let mut index = 0;
+    while let Some(&line) = lines.get(index) {
+        let above = index.checked_sub(1).map(|above| lines[above]);
+        match reader.title_of_several_lines(above, &lines[index..]) {
+            Some((title, count)) => {
+                reader.take_title(line, &title);
+                index += count;
+            }
+            None => {
+                reader.take(line, above, &lines[index + 1..])?;
+                index += 1;
+            }
+        }
     }
     Ok(reader.builder.finish())
 }
@@ -98,6 +109,15 @@ impl<'a> Reader<'a, '_> {
         Ok(())
     }
 
+    /// A name, a version and "Release Notes" on two or three lines, which are often centred.
+    fn title_of_several_lines(&self, above: Option<Line>, lines: &[Line]) -> Option<(String, usize)> {
+        let count = 2 + lines.iter().skip(1).take(2).position(|line| self.clues.is_subtitle(line.content()))?;
+        let parts: Vec<&str> = lines[..count].iter().map(|line| line.content()).collect();
+        let is_text = |part: &&str| !part.is_empty() && rule_sign(part).is_none() && bullet(part).is_none();
+        let title = parts.join(" ");
+        (is_break(above) && parts.iter().all(is_text) && self.clues.is_title(&title)).then_some((title, count))
+    }
+
     fn topic(&self, line: Line<'a>) -> Option<(u8, &'a str)> {
         headline(line)
             .filter(|&(stars, words)| self.is_outline && stars > 1 && !self.clues.is_title_after_a_bullet(words))
@@ -124,7 +144,7 @@ impl<'a> Reader<'a, '_> {
 
     fn is_title(&self, line: Line, above: Option<Line>, is_in_sentence: bool) -> bool {
         let content = line.content();
-        let is_set_off = above.is_none_or(|above| above.is_blank() || rule_sign(above.text).is_some());
+        let is_set_off = is_break(above);
         let may_be_text = is_in_sentence || (!is_set_off && starts_with_a_label(content));
         let is_at_the_margin = line.indent() == 0 || (line.indent() < 4 && is_set_off && above.is_some());
         // Right under a banner, or among labelled entries, only a sure title is one.
@@ -152,6 +172,11 @@ impl<'a> Reader<'a, '_> {
             && (content[1..].starts_with(sign) || self.clues.is_title(words.trim()));
         Some(words.trim()).filter(|words| (is_closed || is_open) && words.contains(char::is_alphanumeric))
     }
+}
+
+/// A blank line, a rule, or the start of the text.
+fn is_break(line: Option<Line>) -> bool {
+    line.is_none_or(|line| line.is_blank() || rule_sign(line.text).is_some())
 }
 
 fn leads_a_list(following: &[Line]) -> bool {

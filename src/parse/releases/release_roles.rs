@@ -3,7 +3,7 @@
 //! An item does not simply belong to the release above it. A feature waits for the next `x.y.0`, and a bug goes into
 //! the next patch release of each series.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::parse::outline::{Block, BlockKind, Rich};
 use crate::parse::version_text::dotted_number;
@@ -21,7 +21,7 @@ struct Waiting {
     /// The same for the next patch release, by the key of the series.
     for_patch_release: BTreeMap<String, Vec<usize>>,
     /// Bugs that no release has taken yet.
-    unreleased_bugs: Vec<usize>,
+    unreleased_bugs: BTreeSet<usize>,
 }
 
 /// Makes a heading of each release's item, with the items that it holds under it.
@@ -42,7 +42,7 @@ pub fn arrange(blocks: &mut Vec<Block>, source: &str) {
             (role, argument) => waiting.add(place, role, argument),
         }
     }
-    let unreleased = [waiting.for_feature_release, waiting.unreleased_bugs].concat();
+    let unreleased = [waiting.for_feature_release, Vec::from_iter(waiting.unreleased_bugs)].concat();
     if let Some(&first) = unreleased.iter().min() {
         releases.push((heading(RELEASE_LEVEL, UNRELEASED, &blocks[first]), unreleased));
     }
@@ -66,7 +66,7 @@ impl Waiting {
         if is_feature {
             self.for_feature_release.push(place);
         } else {
-            self.unreleased_bugs.push(place);
+            self.unreleased_bugs.insert(place);
         }
         if !is_feature || argument.contains("backported") {
             let oldest = series_key(argument).unwrap_or_default();
@@ -77,11 +77,17 @@ impl Waiting {
     fn take_for(&mut self, title: &str) -> Vec<usize> {
         let Some(series) = series_key(title) else { return Vec::new() };
         let is_patch = version_in(title).is_some_and(|version| version.is_patch);
-        let mut places = self.for_patch_release.insert(series, Vec::new()).unwrap_or_default();
+        let for_this_series = self.for_patch_release.insert(series, Vec::new());
         if self.for_patch_release.len() > MAX_OPEN_SERIES {
             self.for_patch_release.pop_first();
         }
-        places.append(&mut self.unreleased_bugs);
+        let mut places = match for_this_series {
+            Some(places) if is_patch => places,
+            _ => std::mem::take(&mut self.unreleased_bugs).into_iter().collect(),
+        };
+        for place in &places {
+            self.unreleased_bugs.remove(place);
+        }
         if !is_patch {
             places.append(&mut self.for_feature_release);
         }

@@ -42,6 +42,8 @@ pub const ANNOUNCING_WORDS: &[&str] = &["changes", "release", "version", "news"]
 pub const TAG_WORDS: &[&str] = &["release", "releases", "rel", "version", "v", "r", "tag"];
 /// Words that one of these follows are a topic, and no name: "Compatibility with 1.2".
 pub const PREPOSITIONS: &[&str] = &["for", "in", "of", "with"];
+/// A line that says only this is the end of the title above it.
+pub const SUBTITLES: &[&str] = &["release notes"];
 /// These make a lone number a version.
 pub const VERSION_WORDS: &[&str] = &["version", "release", "ver", "build"];
 /// These make a heading the title of a page.

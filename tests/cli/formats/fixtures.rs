@@ -9,6 +9,7 @@ use crate::support::{Sandbox, assert_matches_file, in_repository};
 const VERSIONS: &str = "
     SELECT v.id, p.name || ' ' || v.version || coalesce(' ' || v.released_on, '') || ' (' || s.format || ')'
         || iif(v.is_prerelease, ' prerelease', '') || iif(v.is_yanked, ' yanked', '')
+        || iif(v.is_pending, ' pending', '')
         || coalesce(char(10) || '  summary: ' || replace(v.summary, char(10), '¶'), '')
         || coalesce(char(10) || '  thanked: ' || (SELECT group_concat(name, '; ' ORDER BY name)
             FROM version_contributors JOIN authors a ON a.id = author_id WHERE version_id = v.id), '')

@@ -2,6 +2,7 @@
 
 mod fixtures;
 mod look_alikes;
+mod misreads;
 mod options;
 mod revisions;
 mod saved_differently;

@@ -23,7 +23,7 @@ const TRACKER_ENDINGS: &[&str] = &["bug", "bz", "bugzilla", "issue", "ticket", "
 static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
     inline::pattern(concat!(
         r"``(?<code>(?s:.)+?)``|:(?<role>[a-zA-Z][a-zA-Z0-9:_-]*):`(?<argument>[^`]+)`",
-        r"|`(?<label>[^`<]*)<(?<url>[^`<>]+)>`__?|`(?<name>[^`]+)`__?|`(?<code2>[^`]+)`",
+        r"|`(?<label>[^`<]*)<(?<url>[^`<>]+)>`__?|`(?<name>[^`]+)`__?|`(?<default>[^`]+)`",
         r"|\*\*(?<em>[^*`]+)\*\*|\*(?<em2>[^*` \n][^*`]*)\*|\\(?<escaped>[*_`|])|(?<escaped2>:):$|(?<name2>[#@][A-Za-z0-9-]+)_",
     ))
 });
@@ -46,7 +46,11 @@ fn piece<'a>(found: &Captures<'a>, targets: &FxHashMap<String, &str>) -> Piece<'
     match (inline::group(found, &["role"]), inline::group(found, &["argument", "escaped", "escaped2"])) {
         (Some(role), Some(argument)) => role_piece(&role.to_ascii_lowercase(), argument),
         (None, Some(escaped)) => Piece::Text(escaped),
-        _ => inline::common_piece(found),
+        _ => match inline::group(found, &["default"]) {
+            Some(argument) if argument.starts_with('~') || argument.contains(" <") => role_piece("", argument),
+            Some(code) => Piece::Code(code),
+            None => inline::common_piece(found),
+        },
     }
 }
 
