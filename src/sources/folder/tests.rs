@@ -43,6 +43,7 @@ fn other_files_with_versions_are_left_out() {
             ("-docs/releases/upgrading-2.0.md", NOTES),
             ("-news/python-3.12.feature.rst", NOTES),
             ("-tests/notes/1.0.0.md", NOTES),
+            ("-tools/fixtures/lamp/CHANGELOG.md", CHANGELOG),
             ("-Cargo.lock", CHANGELOG),
             ("-release.toml", CHANGELOG),
         ],

@@ -19,13 +19,13 @@ pub const OTHER_DOCUMENTS: &[&str] = &[
 /// A changelog with one of these extensions is taken only where there are no other notes, to be refused by name.
 pub const DATA_EXTENSIONS: &[&str] = &["xml", "yaml", "yml"];
 
+/// Folders of other projects' files, and of made-up ones.
 pub const VENDORED: &[&str] = &[
     "node_modules", "vendor", "vendored", "third_party", "third-party", "thirdparty", "3rdparty", "bower_components",
-    "site-packages", "testdata",
+    "site-packages", "testdata", "fixtures", "__fixtures__",
 ];
 /// Below these, only a file that is named as a changelog is one.
-pub const SAMPLES: &[&str] =
-    &["test", "tests", "testing", "fixtures", "example", "examples", "samples", "spec", "licenses"];
+pub const SAMPLES: &[&str] = &["test", "tests", "testing", "example", "examples", "samples", "spec", "licenses"];
 
 /// Folders that hold a project's notes, a file for each release or series.
 pub const COLLECTIONS: &[&str] = &[
