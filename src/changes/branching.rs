@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::History;
 
 pub fn is_branching(history: &History) -> bool {
-    has_a_late_patch(history) || has_recurring_patch_entries(history)
+    has_a_late_patch(history) || has_a_backport(history) || has_recurring_patch_entries(history)
 }
 
 /// A patch is dated after a later series began.
@@ -21,6 +21,22 @@ fn has_a_late_patch(history: &History) -> bool {
         later_series_began = series.iter().filter_map(|release| release.released_on).chain(later_series_began).min();
     }
     false
+}
+
+/// Git shows that a patch has a copy of what a later series has under another number.
+fn has_a_backport(history: &History) -> bool {
+    let in_git = || (0..history.listings.len()).filter_map(|entry| Some((history.listings[entry].keys.git?, entry)));
+    let mut last: FxHashMap<i64, (usize, Option<i64>)> = FxHashMap::default();
+    for (key, entry) in in_git() {
+        let found = (history.series_of(entry), history.listings[entry].keys.pr);
+        last.entry(key).and_modify(|last| *last = found.max(*last)).or_insert(found);
+    }
+    in_git().any(|(key, entry)| {
+        let (series, pr) = last[&key];
+        history.release_of(entry).version.is_patch
+            && series > history.series_of(entry)
+            && pr != history.listings[entry].keys.pr
+    })
 }
 
 /// Where dates cannot tell: a tenth of the entries of undated patches recur in a later series.

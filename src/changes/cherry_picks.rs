@@ -11,7 +11,8 @@ const MAX_DAYS_APART: i64 = 180;
 pub fn join(history: &History, sets: &mut Sets) {
     let count = history.listings.len();
     let by_reference: Vec<usize> = (0..count).map(|entry| sets.root(entry)).collect();
-    // For each set, the series in whose x.y.0, alpha or beta it stands.
+    // For each set of entries, the series whose x.y.0, alpha or beta lists it. A change lands on the main line only
+    // once, so two sets with different series here are different changes.
     let mut main_line: Vec<Option<usize>> = vec![None; count];
     for entry in (0..count).filter(|&entry| !may_be_a_cherry_pick(history, entry)) {
         let series = &mut main_line[by_reference[entry]];
@@ -35,7 +36,8 @@ fn may_be_a_cherry_pick(history: &History, entry: usize) -> bool {
     version.is_patch || version.stage == Stage::Candidate
 }
 
-/// The text recurs within one series, other than in a release and its own pre-releases.
+/// Whether a text such as "Update the base image" recurs within one series, and so tells no change from another.
+/// A release that repeats its own pre-releases does not count.
 fn is_boilerplate(history: &History, alike: &[usize], by_reference: &[usize]) -> bool {
     alike.windows(2).any(|pair| {
         let [a, b] = [0, 1].map(|side| &history.release_of(pair[side]).version);
@@ -48,9 +50,9 @@ fn is_boilerplate(history: &History, alike: &[usize], by_reference: &[usize]) ->
     })
 }
 
-/// `alike` is in version order. Each cherry-pick joins its neighbour above, the nearest later one.
+/// `alike` is in version order. Each cherry-pick joins the next entry, which is its copy in the nearest later release.
 fn join_alike(history: &History, alike: &[usize], sets: &mut Sets, main_line: &mut [Option<usize>]) {
-    // The first and last date of the chain that the later neighbour belongs to.
+    // The first and last date among the entries that are joined so far.
     let mut span: Option<(NaiveDate, NaiveDate)> = None;
     for pair in alike.windows(2).rev() {
         let (earlier, later) = (history.release_of(pair[0]), history.release_of(pair[1]));

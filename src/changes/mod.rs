@@ -18,12 +18,13 @@ pub use self::sets::Sets;
 use crate::model::{Keys, Kind, KindSource};
 use crate::version::{Scheme, Version};
 
+/// A release, with its date if it has one.
 pub struct Dated {
     pub version: Version,
     pub released_on: Option<NaiveDate>,
 }
 
-/// One entry.
+/// What grouping needs to know of one entry.
 #[derive(Debug, Clone, Copy)]
 pub struct Listing {
     /// An index into the releases, which are in version order.
@@ -35,7 +36,7 @@ pub struct Listing {
     pub keys: Keys,
 }
 
-/// Entries are indexes into the listings, and releases into the releases.
+/// The entries that are one change. Its fields are indexes into the listings or the releases that `group` was given.
 #[derive(Debug, PartialEq)]
 pub struct Change {
     pub entries: Vec<usize>,
@@ -67,7 +68,7 @@ pub fn group(releases: &[Dated], listings: &[Listing], scheme: Scheme) -> Groupi
         }
     }
     let history = History::new(releases, listings);
-    let is_branching = scheme == Scheme::Semantic && branching::is_branching(&history);
+    let is_branching = !matches!(scheme, Scheme::Calendar | Scheme::Debian) && branching::is_branching(&history);
     if is_branching {
         cherry_picks::join(&history, &mut sets);
     }
@@ -98,7 +99,7 @@ impl<'a> History<'a> {
         self.series[self.listings[entry].release]
     }
 
-    /// Orders entries by nothing that depends on the order of the input. Those from JSON may share a line.
+    /// Orders entries by release and line. Entries from JSON may share a line, and then their content decides.
     fn place_of(&self, entry: usize) -> impl Ord + use<> {
         let Listing { release, line, kind, kind_source, is_breaking, keys } = self.listings[entry];
         (

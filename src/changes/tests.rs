@@ -104,6 +104,23 @@ fn without_dates_a_tenth_of_the_patch_entries_must_recur() {
 }
 
 #[test]
+fn a_copy_that_git_knows_joins_its_original_and_makes_a_project_branching() {
+    let known = |entry: Entry| Entry { keys: Keys { git: Some(1), ..Keys::default() }, ..entry };
+    let project =
+        Project::of([("1.0.1 2024-01-01", vec![known(pr(6, "One"))]), ("1.1.0 2024-02-01", vec![known(pr(5, "Two"))])]);
+    assert_eq!(project.changes(), ["1.0.1 1.1.0"]);
+    assert!(project.group().is_branching);
+}
+
+#[test]
+fn every_scheme_of_release_numbers_may_be_branching() {
+    let project = Project::branching([]);
+    for scheme in [Scheme::SemVer, Scheme::Pep440, Scheme::Maven] {
+        assert!(group(&project.releases, &project.listings, scheme).is_branching, "{scheme:?}");
+    }
+}
+
+#[test]
 fn debian_and_calendar_projects_are_always_linear() {
     let project = Project::branching([("1.0.1", vec![note(LEAK)]), ("1.1.0", vec![note(LEAK)])]);
     for scheme in [Scheme::Debian, Scheme::Calendar] {
@@ -305,5 +322,22 @@ proptest! {
         ranked.sort_by_key(|&(rank, _)| rank);
         let shuffled: Vec<Listing> = ranked.into_iter().map(|(_, listing)| listing).collect();
         prop_assert_eq!(described(&project.releases, &shuffled), described(&project.releases, &project.listings));
+    }
+
+    #[test]
+    fn entries_are_one_change_only_by_what_they_share(entries in prop::collection::vec(prop::collection::vec(any_entry(), 0..4), 4)) {
+        let project = Project::branching(["1.0.0", "1.0.1", "1.1.0", "1.1.1"].into_iter().zip(entries));
+        let changes = project.group().changes;
+        let change_of = |entry: usize| changes.iter().position(|change| change.entries.contains(&entry));
+        prop_assert_eq!(changes.iter().map(|change| change.entries.len()).sum::<usize>(), project.entries.len());
+        for (index, entry) in project.entries.iter().enumerate() {
+            let others = || project.entries.iter().enumerate().filter(|&(other, _)| other != index);
+            let has_its_id = |other: &Entry| {
+                (!entry.refs.is_empty() && entry.refs == other.refs) || (entry.ticket.is_some() && entry.ticket == other.ticket)
+            };
+            prop_assert!(others().all(|(at, other)| !has_its_id(other) || change_of(at) == change_of(index)));
+            let companions: Vec<&Entry> = others().filter(|&(at, _)| change_of(at) == change_of(index)).map(|(_, other)| other).collect();
+            prop_assert!(companions.is_empty() || companions.iter().any(|other| has_its_id(other) || other.text == entry.text));
+        }
     }
 }
