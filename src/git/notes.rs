@@ -87,7 +87,10 @@ impl<'a> Notes<'a> {
                 releases.extend(document.releases);
             }
         }
-        releases.iter_mut().for_each(|release| release.file = Some(file.path.clone()));
+        for release in &mut releases {
+            release.version = release.version.in_scheme(self.scheme());
+            release.file = Some(file.path.clone());
+        }
         Ok((releases, warning.into_iter().chain(parsed.warnings).collect()))
     }
 

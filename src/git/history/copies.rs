@@ -7,6 +7,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Log;
 use super::index::Index;
+use super::merged::Merged;
 use super::message::{copied_numbers, picked_hashes, title_key};
 use super::span::Span;
 use crate::changes::Sets;
@@ -30,60 +31,73 @@ pub struct Copies {
 impl Copies {
     pub fn find(log: &Log, index: &Index) -> Self {
         let original_commits = original_commits(log, index);
-        // For each original commit that has copies, the releases that hold any of them.
-        let mut commit_spans: FxHashMap<usize, Span> = FxHashMap::default();
-        for (commit, &original) in original_commits.iter().enumerate().filter(|&(commit, &original)| commit != original)
-        {
-            let span = commit_spans.entry(original).or_insert_with(|| log.graph.spans[original].clone());
-            *span = span.union(&log.graph.spans[commit]);
-        }
-        let span_with_copies = |commit: usize| commit_spans.get(&original_commits[commit]);
+        let spans = spans_by_commits(log, &original_commits);
+        let mut copies =
+            Self { original_commits, originals: (0..log.merged.len()).collect(), spans, carried: Vec::new() };
 
-        // Backports often leave out a pull request's tests and clean-ups, so half of its commits are enough.
-        let mut spans: Vec<Span> = Vec::with_capacity(log.merged.len());
-        for merged in &log.merged {
-            let of_work = merged.work.iter().filter_map(|&commit| span_with_copies(commit));
-            let span = merged.span.union(&Span::in_at_least(merged.work.len().div_ceil(2), of_work));
-            spans.push(span_with_copies(merged.commit).map_or(span.clone(), |of_title| span.union(of_title)));
-        }
-
-        let (mut sets, mut carried) = (Sets::new(log.merged.len()), Vec::new());
+        let mut sets = Sets::new(log.merged.len());
         for (copy, named) in named_originals(log, index).into_iter().enumerate() {
-            let copied = copied_originals(log, copy, &original_commits);
-            let has_copy = |&original: &usize| spans[original].includes(&log.merged[copy].span);
-            let is_mostly_copied = copied.len() * 2 >= log.merged[copy].work.len();
-            let sources = distinct(if named.is_empty() { copied } else { named.clone() });
-            match sources[..] {
-                [original] if !named.is_empty() || (is_mostly_copied && has_copy(&original)) => {
-                    drop(sets.join(original, copy))
+            let original = match distinct(named)[..] {
+                [] => copies.follow_commits(log, copy),
+                [original] => Some(original),
+                ref several => {
+                    copies.carry(log, copy, several);
+                    None
                 }
-                _ if named.is_empty() => {
-                    carried.extend(sources.into_iter().filter(has_copy).map(|original| (copy, original)))
-                }
-                _ => {
-                    let held_by_all =
-                        Span::in_at_least(sources.len(), sources.iter().map(|&original| &spans[original]));
-                    for &original in &sources {
-                        spans[original] = spans[original].union(&log.merged[copy].span);
-                        carried.push((copy, original));
-                    }
-                    spans[copy] = spans[copy].union(&held_by_all);
-                }
+            };
+            sets.join(original.unwrap_or(copy), copy);
+        }
+        for group in sets.into_groups().into_iter().filter(|group| group.len() > 1) {
+            let original = group.iter().copied().min_by_key(|&merged| log.seniority(log.merged[merged].commit));
+            let span = Span::in_at_least(1, group.iter().map(|&merged| &copies.spans[merged]));
+            for merged in group {
+                (copies.originals[merged], copies.spans[merged]) = (original.unwrap_or(merged), span.clone());
             }
         }
-
-        let mut originals: Vec<usize> = (0..log.merged.len()).collect();
-        for group in sets.into_groups().into_iter().filter(|group| group.len() > 1) {
-            let original = group
-                .iter()
-                .copied()
-                .min_by_key(|&merged| log.seniority(log.merged[merged].commit))
-                .unwrap_or(group[0]);
-            let span = Span::in_at_least(1, group.iter().map(|&merged| &spans[merged]));
-            group.into_iter().for_each(|merged| (originals[merged], spans[merged]) = (original, span.clone()));
-        }
-        Self { original_commits, originals, spans, carried }
+        copies
     }
+
+    /// The original of something that names none: the one thing that its commits are mostly copies of.
+    fn follow_commits(&mut self, log: &Log, copy: usize) -> Option<usize> {
+        let merged = &log.merged[copy];
+        let sources = log.commits_of(merged).filter_map(|commit| log.merged_of[self.original_commits[commit]]);
+        let sources: Vec<usize> = sources.filter(|&source| source != copy).collect();
+        let is_mostly_copied = sources.len() * 2 >= merged.work.len();
+        // One commit out of a large pull request does not bring that change.
+        let is_brought = |&source: &usize| self.spans[source].includes(&merged.span);
+        match distinct(sources)[..] {
+            [source] if is_mostly_copied && is_brought(&source) => return Some(source),
+            ref sources => self.carried.extend(sources.iter().copied().filter(is_brought).map(|source| (copy, source))),
+        }
+        None
+    }
+
+    /// A release with the backport holds each of its originals, and one with all of those holds the backport.
+    fn carry(&mut self, log: &Log, backport: usize, originals: &[usize]) {
+        let with_all = Span::in_at_least(originals.len(), originals.iter().map(|&original| &self.spans[original]));
+        self.spans[backport] = self.spans[backport].union(&with_all);
+        for &original in originals {
+            self.spans[original] = self.spans[original].union(&log.merged[backport].span);
+            self.carried.push((backport, original));
+        }
+    }
+}
+
+/// For each thing merged, the releases that have it, a copy of its title, or copies of half of its commits.
+/// Half is enough, since backports often leave out tests and clean-ups.
+fn spans_by_commits(log: &Log, original_commits: &[usize]) -> Vec<Span> {
+    let mut with_copies: FxHashMap<usize, Span> = FxHashMap::default();
+    for (commit, &original) in original_commits.iter().enumerate().filter(|&(commit, &original)| commit != original) {
+        let span = with_copies.entry(original).or_insert_with(|| log.graph.spans[original].clone());
+        *span = span.union(&log.graph.spans[commit]);
+    }
+    let span_of = |commit: usize| with_copies.get(&original_commits[commit]);
+    let with_its_copies = |merged: &Merged| {
+        let of_work = merged.work.iter().filter_map(|&commit| span_of(commit));
+        let span = merged.span.union(&Span::in_at_least(merged.work.len().div_ceil(2), of_work));
+        span_of(merged.commit).map_or(span.clone(), |of_title| span.union(of_title))
+    };
+    log.merged.iter().map(with_its_copies).collect()
 }
 
 fn original_commits(log: &Log, index: &Index) -> Vec<usize> {
@@ -140,10 +154,14 @@ fn named_originals(log: &Log, index: &Index) -> Vec<Vec<usize>> {
     for (copy, merged) in log.merged.iter().enumerate() {
         let numbers = log.commits_of(merged).flat_map(|commit| {
             let message = &log.messages[commit];
-            copied_numbers(&log.commits[commit])
-                .into_iter()
-                .chain(message.earlier_numbers.iter().copied())
-                .chain(message.number)
+            // A cherry-pick keeps its original's number and title. A number alone may be from another repository.
+            let has_its_title = |&number: &u32| {
+                index
+                    .pull_request(number)
+                    .is_some_and(|other| message.title.ends_with(&log.messages[log.merged[other].commit].title))
+            };
+            let in_subject = message.earlier_numbers.iter().copied().chain(message.number.filter(has_its_title));
+            copied_numbers(&log.commits[commit]).into_iter().chain(in_subject)
         });
         let is_elsewhere = |&original: &usize| !log.graph.on_one_line(log.merged[original].commit, merged.commit);
         named[copy].extend(numbers.filter_map(|number| index.pull_request(number)).filter(is_elsewhere));
@@ -156,12 +174,6 @@ fn named_originals(log: &Log, index: &Index) -> Vec<Vec<usize>> {
         }
     }
     named
-}
-
-/// What the original of each copied commit is part of.
-fn copied_originals(log: &Log, copy: usize, original_commits: &[usize]) -> Vec<usize> {
-    let originals = log.commits_of(&log.merged[copy]).filter_map(|commit| log.merged_of[original_commits[commit]]);
-    originals.filter(|&original| original != copy).collect()
 }
 
 fn distinct(mut items: Vec<usize>) -> Vec<usize> {

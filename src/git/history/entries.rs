@@ -6,6 +6,7 @@ use super::arrivals::Arrivals;
 use super::{History, message};
 use crate::git::link;
 use crate::model::{AuthorSource, Entry, Ref, RefKind};
+use crate::parse::advisories_in;
 
 impl History {
     /// For each tag, what it brought that is worth an entry.
@@ -37,7 +38,7 @@ impl History {
     pub(super) fn entry(&self, index: usize) -> Entry {
         let merged = &self.log.merged[index];
         let text = self.title_of(index).to_owned();
-        let refs = vec![self.reference_to(index)];
+        let refs = [vec![self.reference_to(index)], advisories_in(&text)].concat();
         Entry {
             raw: match refs[0].kind {
                 RefKind::Commit => text.clone(),

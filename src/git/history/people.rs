@@ -75,9 +75,7 @@ impl People {
         let mut shown = vec![String::new(); signatures.len()];
         let mut handles = std::mem::take(&mut self.handles);
         for person in self.sets.into_groups() {
-            let most_used = person.iter().min_by_key(|&&index| {
-                (uses[index] == 0, full_name(&signatures[index]).is_none(), Reverse(uses[index]))
-            });
+            let most_used = person.iter().min_by_key(|&&index| Reverse(uses[index]));
             let name =
                 handles[person[0]].take().unwrap_or_else(|| signatures[*most_used.unwrap_or(&person[0])].name.clone());
             person.iter().for_each(|&index| shown[index].clone_from(&name));

@@ -117,7 +117,9 @@ fn take_snapshot(
     let by_name = tags::choose(&refs.tags, &package, &[], Scheme::Semantic);
     let known = known_keys(selection);
     let bounds = known.first().zip(known.last()).filter(|_| selection.only_between);
-    let is_wanted = |tag: &Tag| bounds.is_none_or(|(low, high)| (low..=high).contains(&&tag.version.sort_key));
+    let is_wanted = |tag: &Tag| {
+        bounds.is_none_or(|(low, high)| (low..=high).contains(&&tag.version.in_scheme(Scheme::Semantic).sort_key))
+    };
     let wanted: Vec<&Tag> = by_name.tags.iter().filter(|tag| is_wanted(tag)).collect();
     let revisions = match bounds {
         Some(_) => revisions_between(git, &wanted)?,

@@ -21,7 +21,7 @@ static SPELLINGS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
 /// Dotted numbers, and no more than a pre-release or a rebuild adds. Other versions count only if the notes have them.
 static USUAL_VERSION: LazyLock<Regex> = LazyLock::new(|| {
     let stages = "alpha|beta|cr|rc|pre|preview|dev|milestone|next|canary|final|ga|release|post|patch|pl|sp|[a-z]";
-    Regex::new(&format!(r"(?i-u)^\d+(\.\d+)+([-._~]?({stages})?([-._]?\d+)*)(\+[\w.-]+)?$")).expect("a valid pattern")
+    Regex::new(&format!(r"(?i-u)^\d+(\.\d+)+([-._~]?({stages})?([-._]?\d+)*)(\+[\w.-]*\d)?$")).expect("a valid pattern")
 });
 
 #[derive(Debug, Clone)]
