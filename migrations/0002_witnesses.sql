@@ -308,18 +308,16 @@ CREATE TABLE commits (
     subject      TEXT NOT NULL,
     pull_request INTEGER,
     is_merge     INTEGER NOT NULL,
-    -- The releases that descend from it.
-    _span_id     INTEGER NOT NULL,
-    _merged_id   INTEGER
+    span_id      INTEGER NOT NULL,
+    merged_id    INTEGER
 ) STRICT;
 CREATE INDEX _commits_by_project ON commits (project_id);
 
--- A span has each tagged release from `first_key` to `last_key`.
-CREATE TABLE _span_runs (
-    span_id   INTEGER NOT NULL,
-    first_key TEXT NOT NULL,
-    last_key  TEXT NOT NULL,
-    PRIMARY KEY (span_id, first_key)
+CREATE TABLE git_spans (
+    span_id     INTEGER NOT NULL,
+    first_place INTEGER NOT NULL,
+    last_place  INTEGER NOT NULL,
+    PRIMARY KEY (span_id, first_place)
 ) STRICT, WITHOUT ROWID;
 
 -- The releases that brought the commits of a span.
@@ -329,16 +327,15 @@ CREATE TABLE _span_versions (
     PRIMARY KEY (span_id, version_id)
 ) STRICT, WITHOUT ROWID;
 
--- Every tagged release, also a pre-release that has no row in `versions`, with the releases that descend from it.
-CREATE TABLE _tags (
+CREATE TABLE git_tags (
     project_id INTEGER NOT NULL REFERENCES projects (id),
     sort_key   TEXT NOT NULL,
+    place      INTEGER NOT NULL,
     span_id    INTEGER NOT NULL,
     PRIMARY KEY (project_id, sort_key)
 ) STRICT, WITHOUT ROWID;
 
--- A merged pull request, or a commit that belongs to none. Its span has the releases that hold it or a copy of it.
-CREATE TABLE _merged (
+CREATE TABLE git_merged (
     id          INTEGER PRIMARY KEY,
     project_id  INTEGER NOT NULL REFERENCES projects (id),
     commit_id   INTEGER NOT NULL REFERENCES commits (id),
@@ -349,21 +346,17 @@ CREATE TABLE _merged (
     author      TEXT,
     url         TEXT,
     is_unlisted INTEGER NOT NULL,
-    -- Only for what is unlisted.
     kind        TEXT
 ) STRICT;
-CREATE INDEX _merged_by_project ON _merged (project_id);
+CREATE INDEX _merged_by_project ON git_merged (project_id);
 
--- The releases that brought what was merged, or a copy of it.
-CREATE TABLE _merged_versions (
-    merged_id  INTEGER NOT NULL REFERENCES _merged (id),
+CREATE TABLE git_merged_versions (
+    merged_id  INTEGER NOT NULL REFERENCES git_merged (id),
     version_id INTEGER NOT NULL REFERENCES versions (id),
     PRIMARY KEY (merged_id, version_id)
 ) STRICT, WITHOUT ROWID;
 
--- The releases that hold a change; several rows where its notes sum up several pull requests.
--- `span_id` has those that git shows, and `listed_span_id` also patches whose notes list a copy that git cannot see.
-CREATE TABLE _change_spans (
+CREATE TABLE git_changes (
     project_id     INTEGER NOT NULL REFERENCES projects (id),
     change_id      INTEGER NOT NULL REFERENCES _changes (id),
     span_id        INTEGER NOT NULL,
@@ -374,7 +367,7 @@ CREATE TABLE _change_spans (
 CREATE VIEW commit_versions AS
 SELECT c.id AS commit_id, s.version_id
 FROM commits c
-JOIN _span_versions s ON s.span_id = c._span_id;
+JOIN _span_versions s ON s.span_id = c.span_id;
 
 CREATE VIEW author_aliases AS
 SELECT id AS author_id, name AS alias FROM authors

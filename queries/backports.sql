@@ -1,6 +1,7 @@
 -- The changes that several series list, with every version that has them.
 --
 -- @param series series... -- Only those that this series lists, such as 1.27
+-- @group fixes
 -- @example --series 1.1
 WITH
 -- @include scope,

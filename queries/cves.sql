@@ -1,7 +1,9 @@
 -- The CVEs that are fixed between two versions, or in the whole history.
 --
--- A row a CVE. One that `from` already has a fix for is left out, also where only an advisory says so.
+-- A row a CVE. One that `from` already has a fix for is left out, also where only an advisory says so. A warning
+-- or a known issue is no fix.
 --
+-- @group fixes
 -- @example --from 1.0.1 --to 1.2.0
 WITH
 -- @include scope,
@@ -9,14 +11,16 @@ WITH
 -- @include range,
 named AS MATERIALIZED (
     SELECT r.key AS cve, e.id AS entry_id, e.change_id, h.version, h.sort_key,
-           h.is_between, h.is_above, h.is_in_from, h.is_side_patch, h.is_late
+           h.is_between, h.is_above, h.is_side_patch, h.is_late, coalesce(git.is_decided, 0) AS is_decided,
+           coalesce(git.is_in_from, 0) OR (h.is_in_from AND NOT coalesce(git.is_decided, 0)) AS is_in_from
     -- `hit` needs only the index, so the rows of other projects are never fetched.
     FROM refs hit
     CROSS JOIN refs r USING (entry_id, position)
     CROSS JOIN entries e ON e.id = r.entry_id
     CROSS JOIN history h ON h.id = e.version_id
+    LEFT JOIN git_verdicts git ON git.change_id = e.change_id
     WHERE hit.key GLOB 'CVE-*' AND +hit.entry_id BETWEEN (SELECT low FROM id_span) AND (SELECT high FROM id_span)
-      AND r.is_own
+      AND r.is_own AND NOT e.is_warning
 ),
 -- An advisory's "Fixed Versions" may name releases whose own notes are silent.
 advised AS MATERIALIZED (
@@ -38,8 +42,14 @@ fixed_later AS (
 candidates AS (
     SELECT cve, entry_id, version, sort_key, iif(is_side_patch, 'likely', 'listed') AS certainty, 0 AS is_advised
     FROM named
-    WHERE is_between AND NOT (is_side_patch AND (is_late OR cve IN fixed_later)) AND
+    WHERE NOT is_decided AND is_between AND NOT (is_side_patch AND (is_late OR cve IN fixed_later)) AND
     -- @include in-range named
+    UNION ALL
+    SELECT cve, entry_id, v.version, v.sort_key, new.certainty, 0
+    FROM named
+    CROSS JOIN new_changes new USING (change_id)
+    CROSS JOIN versions v ON v.id = new.version_id
+    WHERE is_decided
     UNION ALL
     SELECT cve, entry_id, version, sort_key, 'listed', 1
     FROM advised
@@ -49,7 +59,7 @@ fixes AS (
     SELECT candidates.*, row_number() OVER (
         PARTITION BY n.project_id, cve
         ORDER BY certainty = 'likely', n.is_prerelease AND NOT is_advised, candidates.sort_key, is_advised,
-                 n.kind <> 'security', n.line) AS place
+                 n.sort_key <> candidates.sort_key, n.kind <> 'security', n.line) AS place
     FROM candidates
     CROSS JOIN notes n USING (entry_id)
     WHERE cve NOT IN already_fixed AND

@@ -1,29 +1,19 @@
--- What an upgrade loses: changes that `from` has and `to`'s series lists only later.
+-- What an upgrade loses: changes that `from` has and `to` lacks.
 --
--- A late patch of an old series often has fixes that the first release of a newer series lacks.
+-- A late patch of an old series often has fixes that the first release of a newer series lacks. The notes show this
+-- only where `to`'s series lists the change later. A git: source shows the rest too, and `returns_in` is empty
+-- where no later release brings the change back.
 --
 -- @param from version required -- The version that you run now
 -- @param to version required -- The version that you move to
+-- @title What an upgrade from :from to :to loses
+-- @group upgrading
+-- @include change-list
 -- @example --from 1.0.2 --to 1.1.0
 WITH
 -- @include scope,
 -- @include range,
-later AS (
-    SELECT e.change_id, h.version, min(h.preference) AS preference
-    FROM history h
-    CROSS JOIN entries e ON e.version_id = h.id
-    WHERE h.is_above AND h.is_in_to_series
-    GROUP BY e.change_id
-)
-SELECT later.version AS returns_in, c.kind, c.text, c.refs, c.url
-FROM later
-CROSS JOIN changes c USING (change_id)
-WHERE EXISTS (
-    SELECT 1 FROM entries e
-    WHERE e.change_id = c.change_id AND +e.version_id IN (SELECT id FROM history WHERE is_in_from))
-AND NOT EXISTS (
-    SELECT 1 FROM entries e
-    WHERE e.change_id = c.change_id AND +e.version_id IN (SELECT id FROM history WHERE is_in_to))
-AND
--- @include filters c c.first_released_on
-ORDER BY later.preference, c.text
+-- @include lost-changes
+SELECT returns_in, kind, text, refs, url
+FROM lost_changes
+ORDER BY place

@@ -70,8 +70,10 @@ pub fn read(bytes: &[u8], options: &parse::Options, encoding: Option<&str>) -> R
     warnings.extend(choice.warning.map(Warning::whole_file));
 
     let (name, url) = (snapshot.package.name.clone(), snapshot.url.clone());
+    let asked_for = snapshot.package.known_versions.iter().filter_map(|text| Version::parse(text, document.scheme));
+    let asked_for: Vec<String> = asked_for.map(|version| version.sort_key).collect();
     let history = History::new(snapshot, choice.tags);
-    add_tagged_releases(&mut document.releases, &history);
+    add_tagged_releases(&mut document.releases, &history, &asked_for);
     if !has_changelog {
         let entries = history.unreleased_entries();
         document
@@ -86,8 +88,8 @@ pub fn read(bytes: &[u8], options: &parse::Options, encoding: Option<&str>) -> R
     Ok(Repository { name, url, document, warnings, history })
 }
 
-/// Gives each tagged release that has no notes its commits as entries.
-fn add_tagged_releases(releases: &mut Vec<Release>, history: &History) {
+/// Gives each tagged release that has no notes its commits as entries. `asked_for` are the keys of known versions.
+fn add_tagged_releases(releases: &mut Vec<Release>, history: &History, asked_for: &[String]) {
     let has_notes = |release: &Release| !release.entries.is_empty() || !release.summary.is_empty();
     let places: FxHashMap<String, usize> =
         releases.iter().enumerate().map(|(place, release)| (release.version.sort_key.clone(), place)).collect();
@@ -97,9 +99,14 @@ fn add_tagged_releases(releases: &mut Vec<Release>, history: &History) {
         .filter(|release| has_notes(release) && !release.version.is_prerelease())
         .map(|release| release.version.base_key().to_owned())
         .collect();
-    let is_covered = |version: &Version| version.is_prerelease() && covered.contains(version.base_key());
+    let is_covered = |version: &Version| {
+        version.is_prerelease() && covered.contains(version.base_key()) && !asked_for.contains(&version.sort_key)
+    };
 
-    let arrivals = history.arrivals(|version| places.contains_key(&version.sort_key) || !is_covered(version));
+    let arrivals = history.arrivals(|tag| {
+        let version = &history.tags()[tag].version;
+        places.contains_key(&version.sort_key) || !is_covered(version)
+    });
     for (tag, merged) in history.tags().iter().zip(history.merged_by_tag(&arrivals)).rev() {
         match places.get(&tag.version.sort_key).map(|&place| &mut releases[place]) {
             Some(release) => {

@@ -9,19 +9,20 @@ use crate::enrich::classify;
 use crate::error::Result;
 use crate::git::{Arrivals, History, Listing, Span};
 use crate::model::{Ref, RefKind};
+use crate::version::Scheme;
 
 const DELETE: &[&str] = &[
-    "DELETE FROM _span_versions WHERE span_id IN (SELECT _span_id FROM commits WHERE project_id = ?1)",
-    "DELETE FROM _span_runs WHERE span_id IN (
-         SELECT _span_id FROM commits WHERE project_id = ?1
-         UNION SELECT span_id FROM _tags WHERE project_id = ?1
-         UNION SELECT span_id FROM _merged WHERE project_id = ?1
-         UNION SELECT span_id FROM _change_spans WHERE project_id = ?1
-         UNION SELECT listed_span_id FROM _change_spans WHERE project_id = ?1)",
-    "DELETE FROM _merged_versions WHERE merged_id IN (SELECT id FROM _merged WHERE project_id = ?1)",
-    "DELETE FROM _merged WHERE project_id = ?1",
-    "DELETE FROM _change_spans WHERE project_id = ?1",
-    "DELETE FROM _tags WHERE project_id = ?1",
+    "DELETE FROM _span_versions WHERE span_id IN (SELECT span_id FROM commits WHERE project_id = ?1)",
+    "DELETE FROM git_spans WHERE span_id IN (
+         SELECT span_id FROM commits WHERE project_id = ?1
+         UNION SELECT span_id FROM git_tags WHERE project_id = ?1
+         UNION SELECT span_id FROM git_merged WHERE project_id = ?1
+         UNION SELECT span_id FROM git_changes WHERE project_id = ?1
+         UNION SELECT listed_span_id FROM git_changes WHERE project_id = ?1)",
+    "DELETE FROM git_merged_versions WHERE merged_id IN (SELECT id FROM git_merged WHERE project_id = ?1)",
+    "DELETE FROM git_merged WHERE project_id = ?1",
+    "DELETE FROM git_changes WHERE project_id = ?1",
+    "DELETE FROM git_tags WHERE project_id = ?1",
     "DELETE FROM commits WHERE project_id = ?1",
 ];
 
@@ -52,7 +53,7 @@ struct Rows<'a> {
     spans: SpanIds,
     /// For each tag, the id of its version, if that is stored.
     version_ids: Vec<Option<i64>>,
-    /// The ids of `_merged` are this plus an index.
+    /// The ids of `git_merged` are this plus an index.
     first_merged_id: i64,
 }
 
@@ -66,21 +67,26 @@ impl Writer {
         let Some(history) = history else { return Ok(()) };
 
         let stored = self.ids_by_text("SELECT sort_key, id FROM versions WHERE project_id = ?", project_id)?;
-        let last_span_id = self.one("SELECT coalesce(max(span_id), 0) FROM _span_runs", [])?;
+        // The project's other sources may order versions by another scheme than the repository alone suggests.
+        let scheme: String = self.one("SELECT version_scheme FROM projects WHERE id = ?", [project_id])?;
+        let scheme = Scheme::from_name(&scheme).unwrap_or(Scheme::Semantic);
+        let sort_keys: Vec<String> = history.tags().iter().map(|tag| tag.version.in_scheme(scheme).sort_key).collect();
+        let version_ids: Vec<Option<i64>> = sort_keys.iter().map(|key| stored.get(key).copied()).collect();
+        let last_span_id = self.one("SELECT coalesce(max(span_id), 0) FROM git_spans", [])?;
         let mut rows = Rows {
             writer: self,
             project_id,
             history,
-            arrivals: history.arrivals(|version| stored.contains_key(&version.sort_key)),
+            arrivals: history.arrivals(|tag| version_ids[tag].is_some()),
             spans: SpanIds { last: last_span_id, ids: FxHashMap::default() },
-            version_ids: history.tags().iter().map(|tag| stored.get(&tag.version.sort_key).copied()).collect(),
-            first_merged_id: self.one("SELECT coalesce(max(id), 0) + 1 FROM _merged", [])?,
+            version_ids,
+            first_merged_id: self.one("SELECT coalesce(max(id), 0) + 1 FROM git_merged", [])?,
         };
-        let (change_ids, listings) = self.listings(project_id)?;
+        let (change_ids, listings) = self.listings(project_id, &rows.version_ids)?;
         let commit_ids = rows.put_commits(&old_commit_ids)?;
         rows.put_merged(&listings, &commit_ids)?;
         rows.put_changes(&change_ids, &listings)?;
-        rows.put_tags_and_spans()
+        rows.put_tags_and_spans(&sort_keys)
     }
 
     fn ids_by_text(&self, sql: &str, project_id: i64) -> Result<FxHashMap<String, i64>> {
@@ -88,7 +94,8 @@ impl Writer {
     }
 
     /// The project's entries in the order of their changes, and the id of each one's change.
-    fn listings(&self, project_id: i64) -> Result<(Vec<i64>, Vec<Listing>)> {
+    fn listings(&self, project_id: i64, version_ids: &[Option<i64>]) -> Result<(Vec<i64>, Vec<Listing>)> {
+        let tags: FxHashMap<Option<i64>, usize> = version_ids.iter().copied().zip(0..).collect();
         let mut refs: FxHashMap<i64, Vec<Ref>> = FxHashMap::default();
         let sql = "SELECT r.entry_id, r.type, r.repo, r.key, r.url, r.is_own
                    FROM versions v JOIN entries e ON e.version_id = v.id JOIN refs r ON r.entry_id = e.id
@@ -100,12 +107,14 @@ impl Writer {
             Ok(())
         })?;
         // A warning cites what caused it, and stays with the release that it warns of.
-        let sql =
-            "SELECT e.change_id, e.id, v.sort_key, e.raw, e.text FROM versions v JOIN entries e ON e.version_id = v.id
+        let sql = "SELECT e.change_id, e.id, v.id, e.raw, e.text FROM versions v JOIN entries e ON e.version_id = v.id
                    WHERE v.project_id = ? AND NOT e.is_warning ORDER BY e.change_id";
         let listings = self.all(sql, [project_id], |row| {
             let refs = refs.remove(&row.get(1)?).unwrap_or_default();
-            Ok((row.get::<_, i64>(0)?, Listing { sort_key: row.get(2)?, refs, raw: row.get(3)?, text: row.get(4)? }))
+            Ok((
+                row.get::<_, i64>(0)?,
+                Listing { tag: tags.get(&row.get(2)?).copied(), refs, raw: row.get(3)?, text: row.get(4)? },
+            ))
         })?;
         Ok(listings.into_iter().unzip())
     }
@@ -140,7 +149,7 @@ impl<'a> Rows<'a> {
             ]
         });
         let head = "INSERT INTO commits
-                    (id, project_id, hash, author, committed_on, subject, pull_request, is_merge, _span_id, _merged_id)";
+                    (id, project_id, hash, author, committed_on, subject, pull_request, is_merge, span_id, merged_id)";
         insert(&self.writer.db, head, rows)?;
 
         let rows = self.spans.ids.iter().flat_map(|(span, &id)| self.with_arrivals(id, span));
@@ -168,13 +177,13 @@ impl<'a> Rows<'a> {
                 text(merged.unlisted.as_ref().map(|entry| entry.kind.name())),
             ]
         });
-        let head = "INSERT INTO _merged
+        let head = "INSERT INTO git_merged
                     (id, project_id, commit_id, original_id, span_id, label, text, author, url, is_unlisted, kind)";
         insert(&self.writer.db, head, rows)?;
 
         let landings = merged.iter().flat_map(|merged| merged.landings.iter().map(|&span| (merged.index, span)));
         let rows = landings.flat_map(|(index, span)| self.with_arrivals(first_id + index as i64, span));
-        insert(&self.writer.db, "INSERT OR IGNORE INTO _merged_versions (merged_id, version_id)", rows)
+        insert(&self.writer.db, "INSERT OR IGNORE INTO git_merged_versions (merged_id, version_id)", rows)
     }
 
     fn put_changes(&mut self, change_ids: &[i64], mut listings: &[Listing]) -> Result<()> {
@@ -189,18 +198,19 @@ impl<'a> Rows<'a> {
                 distinct.into_iter().map(|[shown, listed]| [self.project_id, ids[0], shown, listed].map(number)),
             );
         }
-        insert(&self.writer.db, "INSERT INTO _change_spans (project_id, change_id, span_id, listed_span_id)", rows)
+        insert(&self.writer.db, "INSERT INTO git_changes (project_id, change_id, span_id, listed_span_id)", rows)
     }
 
-    fn put_tags_and_spans(mut self) -> Result<()> {
-        let tags = self.history.tags();
-        let key = |tag: usize| text(tags[tag].version.sort_key.as_str());
-        let rows = (0..tags.len())
-            .map(|tag| [number(self.project_id), key(tag), number(self.spans.of(self.history.descendants_of(tag)))]);
-        insert(&self.writer.db, "INSERT INTO _tags (project_id, sort_key, span_id)", rows)?;
-        let rows = (self.spans.ids.iter())
-            .flat_map(|(span, &id)| span.runs().iter().map(move |run| [number(id), key(run.start), key(run.end - 1)]));
-        insert(&self.writer.db, "INSERT INTO _span_runs (span_id, first_key, last_key)", rows)
+    fn put_tags_and_spans(mut self, sort_keys: &[String]) -> Result<()> {
+        let place = |tag: usize| number(tag as i64);
+        let rows = sort_keys.iter().enumerate().map(|(tag, sort_key)| {
+            let span_id = self.spans.of(self.history.descendants_of(tag));
+            [number(self.project_id), text(sort_key.as_str()), place(tag), number(span_id)]
+        });
+        insert(&self.writer.db, "INSERT OR IGNORE INTO git_tags (project_id, sort_key, place, span_id)", rows)?;
+        let runs = self.spans.ids.iter().flat_map(|(span, &id)| span.runs().iter().map(move |run| (id, run)));
+        let rows = runs.map(|(id, run)| [number(id), place(run.start), place(run.end - 1)]);
+        insert(&self.writer.db, "INSERT INTO git_spans (span_id, first_place, last_place)", rows)
     }
 
     /// A row of `id` and a version's id for each release that brought the commits of `span`.

@@ -16,7 +16,8 @@ pub(super) struct Cited {
 
 /// One entry of a change, as the store has it.
 pub struct Listing {
-    pub sort_key: String,
+    /// The index of its release among the tags.
+    pub tag: Option<usize>,
     pub refs: Vec<Ref>,
     pub raw: String,
     pub text: String,
@@ -64,7 +65,7 @@ impl History {
             parts.extend(further.map(|further| (span_of(further).clone(), &listings[index..=index])));
         }
         let with_listed = |span: &Span, listings: &[Listing]| {
-            let tags = listings.iter().filter_map(|listing| self.tag_of(&listing.sort_key));
+            let tags = listings.iter().filter_map(|listing| listing.tag);
             let unseen = tags.filter(|&tag| self.is_unseen_backport(span, tag));
             unseen.fold(span.clone(), |span, tag| span.union(self.descendants_of(tag)))
         };
@@ -80,9 +81,7 @@ impl History {
         let same_series = self.tags[tag..].iter().take_while(|other| other.version.series == *series).count();
         // If the change was merged on top of this release, the note only stands under the wrong heading.
         let was_merged_later = !span.is_empty() && self.descendants_of(tag).includes(span);
-        !span.has_any(&(tag..tag + same_series))
-            && !was_merged_later
-            && (self.tags[tag].version.is_patch || !span.is_empty())
+        self.tags[tag].version.is_patch && !span.has_any(&(tag..tag + same_series)) && !was_merged_later
     }
 
     pub(super) fn cited(&self, refs: &[Ref], raw: &str) -> Vec<Cited> {

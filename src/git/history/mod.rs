@@ -35,7 +35,6 @@ use super::links;
 use super::snapshot::{Commit, Signature, Snapshot};
 use super::tags::Tag;
 use crate::names::is_bot;
-use crate::version::Version;
 
 pub struct History {
     repository: String,
@@ -97,18 +96,14 @@ impl History {
         self.names.aliases.iter().map(|(alias, shown)| (alias.as_str(), shown.as_str()))
     }
 
-    /// Among the releases for which `counts` is true.
-    pub fn arrivals(&self, counts: impl Fn(&Version) -> bool) -> Arrivals<'_> {
-        let counted = (0..self.tags.len()).filter(|&tag| counts(&self.tags[tag].version));
+    /// Among the tags for whose indexes `counts` is true.
+    pub fn arrivals(&self, counts: impl Fn(usize) -> bool) -> Arrivals<'_> {
+        let counted = (0..self.tags.len()).filter(|&tag| counts(tag));
         let release = |tag: usize| {
             let series = self.tags[tag].version.series.as_deref();
             arrivals::Release { tag, series, descendants: self.descendants_of(tag) }
         };
         Arrivals::new(counted.map(release).collect())
-    }
-
-    fn tag_of(&self, sort_key: &str) -> Option<usize> {
-        self.tags.binary_search_by_key(&sort_key, |tag| &tag.version.sort_key).ok()
     }
 
     fn is_in_folder(&self, merged: usize) -> bool {

@@ -1,0 +1,89 @@
+-- Whether a version has a pull request, an issue's fix, a commit or a CVE's fix.
+--
+-- `first_in` is the first final release that has it in that version's series, or else in the next series that does.
+-- The answer is `unknown` where nothing names the reference, where only patches of older series list it, and where the
+-- notes of the version's series end before the version. A git: source settles most of these.
+--
+-- @param version version required -- The version that you run
+-- @group fixes
+-- @example --ref CVE-2024-0001 --version 1.0.1
+WITH
+-- @include scope,
+-- @include fixing-releases,
+asked AS MATERIALIZED (
+    SELECT p.id AS project_id, p.is_branching, version_series(:version, p.version_scheme) AS series,
+           coalesce((SELECT sort_key FROM versions WHERE project_id = p.id AND version = :version),
+                    version_key(:version, p.version_scheme)) AS sort_key
+    FROM scope p
+),
+-- Where git knows a reference, or else the changes that name it, the releases that hold it.
+spans AS MATERIALIZED (
+    SELECT ref, span_id FROM git_named
+    UNION
+    SELECT ref, listed_span_id FROM naming_entries CROSS JOIN git_changes USING (project_id, change_id)
+    WHERE ref NOT IN (SELECT ref FROM git_named)
+),
+first_in_series AS MATERIALIZED (
+    SELECT ref, series, min(sort_key) AS sort_key FROM fixing_releases GROUP BY ref, series
+),
+-- Every later release has what is on the main line, which a patch is not in a project with release branches.
+-- Tagged releases are judged so only by the changes that git does not know.
+first_on_main_line AS MATERIALIZED (
+    SELECT ref, min(f.sort_key) AS sort_key, min(iif(is_in_git, NULL, f.sort_key)) AS key_for_tagged
+    FROM fixing_releases f
+    CROSS JOIN asked
+    WHERE NOT (asked.is_branching AND f.is_patch)
+    GROUP BY ref
+),
+-- The releases from the asked series on. Neither the asked version nor one that an advisory names need be stored.
+candidates AS (
+    SELECT v.version, v.sort_key, v.series, NOT v.is_prerelease AND NOT v.is_pending AS is_final
+    FROM asked CROSS JOIN versions v ON v.project_id = asked.project_id
+    WHERE v.series = asked.series OR v.sort_key > asked.sort_key
+    UNION
+    SELECT f.version, f.sort_key, f.series, 1
+    FROM asked CROSS JOIN fixing_releases f
+    WHERE f.witness = 3 AND (f.series = asked.series OR f.sort_key > asked.sort_key)
+    UNION
+    SELECT :version, sort_key, series, 0 FROM asked
+),
+holders AS MATERIALIZED (
+    SELECT refs.value AS ref, c.*
+    FROM json_each(:ref) refs
+    CROSS JOIN asked
+    CROSS JOIN candidates c
+    LEFT JOIN git_tags tag ON tag.project_id = asked.project_id AND tag.sort_key = c.sort_key
+    LEFT JOIN first_in_series own ON own.ref = refs.value AND own.series = c.series
+    LEFT JOIN first_on_main_line main ON main.ref = refs.value
+    WHERE c.sort_key >= own.sort_key OR c.sort_key >= iif(tag.place IS NULL, main.sort_key, main.key_for_tagged) OR EXISTS (
+        SELECT 1 FROM spans WHERE spans.ref = refs.value AND
+        -- @include git-holds spans.span_id tag.place
+    )
+),
+answers AS (
+    SELECT refs.value AS ref, refs.key AS position, CASE
+        WHEN EXISTS (SELECT 1 FROM holders WHERE ref = refs.value AND sort_key = asked.sort_key) THEN 'yes'
+        WHEN refs.value IN (SELECT ref FROM spans)
+            AND EXISTS (SELECT 1 FROM git_tags WHERE project_id = asked.project_id AND sort_key = asked.sort_key) THEN 'no'
+        WHEN EXISTS (SELECT 1 FROM first_in_series WHERE ref = refs.value AND series = asked.series) THEN 'no'
+        -- The version is a patch that the notes do not reach, and may have a backport.
+        WHEN asked.sort_key > (SELECT max(sort_key) FROM versions WHERE project_id = asked.project_id AND series = asked.series)
+            THEN 'unknown'
+        WHEN EXISTS (SELECT 1 FROM first_in_series WHERE ref = refs.value AND sort_key > asked.sort_key) THEN 'no'
+        -- No patch had it yet on the day of the version.
+        WHEN (SELECT min(coalesce(released_on, '')) FROM fixing_releases WHERE ref = refs.value)
+            > (SELECT released_on FROM versions WHERE project_id = asked.project_id AND sort_key = asked.sort_key) THEN 'no'
+        ELSE 'unknown'
+    END AS answer
+    FROM json_each(:ref) refs
+    CROSS JOIN asked
+)
+-- @notice
+SELECT reason FROM unfound_refs
+UNION ALL
+SELECT 'the notes cannot show whether ' || :version || ' has ' || ref || '; see `fixed-in`, or add a git: source'
+FROM answers
+WHERE answer = 'unknown' AND ref IN (SELECT ref FROM fixing_releases);
+SELECT ref, answer, (SELECT version FROM holders WHERE holders.ref = answers.ref AND is_final ORDER BY sort_key) AS first_in
+FROM answers
+ORDER BY position
