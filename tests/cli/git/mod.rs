@@ -1,1 +1,10 @@
-//! Git repositories as sources.
+//! Git repositories as sources. Each test makes its own, and the people in them are invented.
+
+mod backports;
+mod model;
+mod people;
+mod repo;
+mod reports;
+mod sources;
+mod urls;
+mod witnesses;

@@ -1,0 +1,100 @@
+//! Which releases hold a change, where it was copied between branches.
+
+use super::repo::{A, B, ROBOT, Repo, with_a_release_branch};
+
+const NEW_IN_MINOR: &str = "upgrade --from 1.0.1 --to 1.1.0";
+
+/// Main has #5 and #7, and both are in the notes of 1.1.0. `backport` makes the commits of 1.0.1, which has no notes.
+fn backported(backport: impl Fn(&Repo, &str)) -> Repo {
+    let repo = Repo::new();
+    repo.release("v1.0.0");
+    repo.git(&["branch", "release-1.0"]);
+    let fix = repo.commit("Guard the pump against a second start (#5)", A);
+    repo.commit("Add a dial (#7)", B);
+    repo.git(&["switch", "release-1.0"]);
+    backport(&repo, &fix);
+    repo.release("v1.0.1");
+    repo.git(&["switch", "main"]);
+    repo.release_with_notes("v1.1.0", "## 1.1.0\n- Fix a double start (#5)\n- Add a dial (#7)\n## 1.0.0\n- Begin\n");
+    repo.ingested()
+}
+
+#[track_caller]
+fn assert_is_one_change(repo: &Repo) {
+    assert_eq!(repo.report(NEW_IN_MINOR, "refs certainty"), ["#7|verified"]);
+    assert_eq!(repo.rows("SELECT versions, authors FROM changes WHERE refs LIKE '%#5%'"), ["1.0.1; 1.1.0|dev-a"]);
+}
+
+#[test]
+fn a_copy_is_known_by_its_message() {
+    for message in [
+        "Pump guard (#6)\n\n(cherry picked from commit HASH)",
+        "Pump guard (#5) (#6)",
+        "Pump guard (#6)\n\nBackport of #5.",
+        "[release-1.0] Guard the pump against a second start (#6)",
+    ] {
+        assert_is_one_change(&backported(|repo, fix| drop(repo.commit(&message.replace("HASH", fix), ROBOT))));
+    }
+}
+
+#[test]
+fn a_copy_is_known_by_its_branch_or_its_authorship() {
+    let merge = "Merge pull request #6 from robot/cherry-pick-5-to-release-1.0\n\nPump guard";
+    assert_is_one_change(&backported(|repo, _| repo.merge(merge, &[("Guard", ROBOT)])));
+    assert_is_one_change(&backported(|repo, fix| {
+        repo.commit("Update the changelog", B);
+        repo.git(&["cherry-pick", fix]);
+    }));
+}
+
+#[test]
+fn one_backport_of_two_pull_requests_keeps_them_two_changes() {
+    let repo = backported(|repo, _| drop(repo.commit("Bring two fixes (#6)\n\nCherry pick of #5 and #7", B)));
+    assert_eq!(repo.report(NEW_IN_MINOR, "refs"), [""; 0]);
+    assert_eq!(repo.report("upgrade-gaps --from 1.0.1 --to 1.1.0", "refs"), [""; 0]);
+    assert_eq!(repo.rows("SELECT count(DISTINCT change_id) FROM notes WHERE version = '1.1.0'"), ["2"]);
+}
+
+#[test]
+fn a_title_that_recurs_or_is_short_makes_no_copy() {
+    let repo = backported(|repo, _| {
+        repo.commit("Guard the pump against a second start (#6)", B);
+        repo.commit("Guard the pump against a second start (#8)", B);
+        repo.commit("Add a dial (#9)", B);
+    });
+    assert_eq!(repo.report(NEW_IN_MINOR, "refs"), ["#7", "#5"]);
+}
+
+#[test]
+fn a_row_shows_the_copy_that_to_descends_from() {
+    let repo = with_a_release_branch().ingested();
+    assert_eq!(repo.report("upgrade --from 1.0.0 --to 1.1.0", "version refs"), ["1.1.0|#7", "1.1.0|#5"]);
+    assert_eq!(repo.report("upgrade --from 1.0.0 --to 1.0.1", "version refs certainty"), ["1.0.1|#6|verified"]);
+}
+
+#[test]
+fn git_overrules_a_note_under_the_wrong_release_and_leaves_the_rest_to_the_notes() {
+    let repo = Repo::new();
+    repo.release("v1.0.0");
+    repo.release("v1.1.0");
+    repo.commit("Add a horn (#2)", A);
+    repo.release_with_notes(
+        "v1.2.0",
+        "## 1.2.0\n- Add a bell\n## 1.1.0\n- Add a horn (#2)\n- Add a dial (#3)\n## 1.0.0\n- Begin\n",
+    );
+    let repo = repo.ingested();
+    assert_eq!(repo.report("upgrade --from 1.0.0 --to 1.1.0", "text certainty"), ["Add a dial|listed"]);
+    assert_eq!(
+        repo.report("upgrade --from 1.1.0 --to 1.2.0", "text certainty"),
+        ["Add a horn|verified", "Add a bell|listed"]
+    );
+}
+
+#[test]
+fn a_patch_that_lists_a_change_has_it_even_if_git_sees_no_copy() {
+    let repo = backported(|repo, _| {
+        repo.commit_file("CHANGELOG.md", "## 1.0.1\n- Fix a double start (#5)\n", "Mend it by hand", B);
+    });
+    assert_eq!(repo.report(NEW_IN_MINOR, "refs"), ["#7"]);
+    assert_eq!(repo.report("upgrade --from 1.0.0 --to 1.0.1", "refs certainty"), ["#5|listed"]);
+}
