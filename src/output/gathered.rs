@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 
-use super::presentation::Role;
 use super::text::{plain, printable};
 use super::{Document, Section, Writer};
 use crate::value::Value;
@@ -70,8 +69,8 @@ impl Part {
 
     /// The columns that people see in a table.
     pub fn shown_columns(&self) -> Vec<usize> {
-        let hidden = self.section.presentation.columns_with(Role::Hidden, &self.columns);
-        (0..self.columns.len()).filter(|index| hidden.iter().all(|(column, _)| column != index)).collect()
+        let hidden = self.section.presentation.hidden(&self.columns);
+        (0..self.columns.len()).filter(|index| !hidden.contains(index)).collect()
     }
 
     /// The texts of a column that are not empty.

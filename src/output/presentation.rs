@@ -41,7 +41,7 @@ named_enum!(
         Updated = "updated",
         /// When what a feed's entry tells of came out.
         Published = "published",
-        /// For programs: a page and a Markdown document leave it out.
+        /// For programs: a document for people leaves it out.
         Hidden = "hidden",
     }
 );
@@ -123,6 +123,10 @@ impl Presentation {
     /// A list needs a column with its sentences, and is a table without one.
     pub(super) fn is_list(&self, columns: &[String]) -> bool {
         self.form == Some(Form::List) && !self.columns_with(Role::Text, columns).is_empty()
+    }
+
+    pub(super) fn hidden(&self, columns: &[String]) -> Vec<usize> {
+        self.columns_with(Role::Hidden, columns).into_iter().map(|(column, _)| column).collect()
     }
 
     pub(super) fn has_roles(&self) -> bool {

@@ -98,6 +98,15 @@ test("SQL with no header sorts numbers as numbers and gets filters", () =>
     assert.equal(await page.locator("tbody tr:visible").count(), 1);
   }));
 
+test("a long table, of which only the rows in sight are laid out, still filters and sorts all", () =>
+  onPage(["WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 600) SELECT i, 'A sentence that is long enough to be prose, number ' || i AS text FROM n"], {}, async (page) => {
+    assert.equal(await page.locator(".long").count(), 1);
+    await page.getByRole("searchbox").fill("number 59");
+    await page.getByRole("button", { name: "i", exact: true }).dblclick();
+    assert.equal(await page.locator("output").textContent(), "16 of 600 rows");
+    assert.equal(await page.locator("tbody tr:visible td").first().textContent(), "599");
+  }));
+
 test("a changelog's markup stays text", () =>
   onPage(PLAN, {}, async (page) => {
     assert.ok(await page.getByText(MARKUP).isVisible());

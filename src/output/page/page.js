@@ -87,6 +87,7 @@ function sort({ table, groups }, header) {
 for (const read of tables) {
   for (const header of read.table.tHead.rows[0].cells) {
     const button = Object.assign(document.createElement("button"), { type: "button", textContent: header.textContent });
+    header.dataset.name = header.textContent;
     header.replaceChildren(button);
     header.addEventListener("click", () => sort(read, header));
   }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
 
 use super::filters::Filter;
 use super::order::version_ranks;
@@ -16,12 +17,16 @@ use crate::version::Scheme;
 const ITEMS_SHOWN: usize = 4;
 /// A column whose cells are no longer than this does not wrap.
 const SHORT: usize = 24;
+/// A table of prose with more rows than this has fixed columns, so that a browser lays out only the rows in sight.
+const MANY_ROWS: usize = 500;
 
 #[derive(Serialize)]
 pub struct Table<'a> {
     is_list: bool,
     /// Whether it has prose, so that a phone shows each row as a block.
     has_prose: bool,
+    is_long: bool,
+    has_marks: bool,
     columns: Vec<Column<'a>>,
     groups: Vec<RowGroup<'a>>,
 }
@@ -31,6 +36,8 @@ struct Column<'a> {
     label: String,
     /// The class of its cells: `change`, `number`, `short`, `items` or `prose`.
     content: &'static str,
+    /// The characters of its longest cell or its name.
+    width: usize,
     #[serde(skip)]
     index: usize,
     #[serde(skip)]
@@ -85,9 +92,18 @@ impl<'a> Table<'a> {
         let groups = groups
             .into_iter()
             .map(|group| RowGroup { heading: group.heading, rows: group.rows.iter().map(row).collect() });
-        let groups = groups.collect();
+        let groups: Vec<RowGroup> = groups.collect();
+        let mut changes = groups.iter().flat_map(|group| &group.rows).filter_map(|row| row.change.as_ref());
+        let has_marks = changes.any(|change| !change.marks.is_empty());
         let has_prose = columns.iter().any(|column| matches!(column.content, "change" | "prose"));
-        Self { is_list: list.is_some(), has_prose, columns, groups }
+        Self {
+            is_list: list.is_some(),
+            has_prose,
+            is_long: has_prose && part.rows.len() > MANY_ROWS,
+            has_marks,
+            columns,
+            groups,
+        }
     }
 }
 
@@ -116,7 +132,9 @@ impl<'a> Column<'a> {
             "prose"
         };
         let ranks = (content != "number" && !is_change).then(|| version_ranks(part.texts(index), scheme)).flatten();
-        Self { label: as_label(&part.columns[index]), content, index, ranks }
+        let label = as_label(&part.columns[index]);
+        let width = part.texts(index).chain([label.as_str()]).map(str::width).max().unwrap_or(0);
+        Self { label, content, width, index, ranks }
     }
 
     fn view(&self, cell: &'a Cell) -> CellView<'a> {

@@ -68,11 +68,11 @@ fn draw(sheet: &Sheet, chart: &Chart, title: &str) -> Option<(Drawing, u32)> {
             _ => series.set_format(ChartSolidFill::new().set_color(colour)).set_gap(40),
         };
     }
-    let height = if is_sideways { ((last - first + 6) * ROW_HEIGHT).clamp(HEIGHT / 2, TALLEST) } else { HEIGHT };
+    let height = if is_sideways { ((last - first + 9) * ROW_HEIGHT).clamp(HEIGHT / 2, TALLEST) } else { HEIGHT };
     drawing.set_width(WIDTH).set_height(height).set_alt_text(printable(title));
     drawing.title().set_name(&caption(title)).set_font(ChartFont::new().set_size(13));
     drawing.legend().set_position(ChartLegendPosition::Bottom);
-    let names = if is_sideways { drawing.y_axis().set_reverse() } else { drawing.x_axis() };
+    let names = if is_sideways { drawing.y_axis().set_reverse().set_label_interval(1) } else { drawing.x_axis() };
     names.set_name(&caption(&sheet.columns[label])).set_label_position(ChartAxisLabelPosition::Low);
     let numbers = if is_sideways { drawing.x_axis() } else { drawing.y_axis() };
     numbers.set_major_gridlines_line(ChartLine::new().set_color(0xE3_E6_EA));

@@ -81,7 +81,8 @@ impl<W: Write + Send> Writer<W> for Xlsx<W> {
         let name = self.sheet_name(section);
         worksheet.set_name(&name).map_err(io_error)?;
         self.sheet_names.push(name);
-        let rules = Rules { has_header: self.has_header, cuts_long_cells: self.document.is_saved };
+        let hidden = if self.document.has_sections { section.presentation.hidden(columns) } else { Vec::new() };
+        let rules = Rules { hidden, has_header: self.has_header, cuts_long_cells: self.document.is_saved };
         self.current = Some((Sheet::new(worksheet, columns, rules).map_err(io_error)?, section.clone()));
         Ok(())
     }

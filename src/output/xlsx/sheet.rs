@@ -29,11 +29,12 @@ const MOST_LINES_OF_A_LIST: usize = 3;
 /// Each height stays in memory, so later rows are left to the spreadsheet.
 const ROWS_WITH_A_HEIGHT: u32 = 100_000;
 
-#[derive(Clone, Copy)]
 pub struct Rules {
     pub has_header: bool,
     /// Otherwise a cell past Excel's limit is an error.
     pub cuts_long_cells: bool,
+    /// The columns that keep their cells but are out of sight.
+    pub hidden: Vec<usize>,
 }
 
 pub struct Sheet {
@@ -86,8 +87,8 @@ impl Sheet {
         Ok(Self {
             worksheet,
             columns: columns.to_vec(),
-            rules,
             next_row: rules.has_header.into(),
+            rules,
             is_scale: vec![true; columns.len()],
             links: 0,
             styles: Styles::new(),
@@ -160,7 +161,8 @@ impl Sheet {
             }
             _ => 1,
         };
-        let lines = cells.iter().map(lines_of).max().unwrap_or(1);
+        let shown = (0..).zip(cells).filter(|(column, _)| !self.rules.hidden.contains(column));
+        let lines = shown.map(|(_, cell)| lines_of(cell)).max().unwrap_or(1);
         if lines > 1 && self.next_row < ROWS_WITH_A_HEIGHT {
             self.worksheet.set_row_height(self.next_row, (lines * LINE_POINTS) as f64)?;
         }
@@ -202,6 +204,9 @@ impl Sheet {
         }
         for (column, &width) in (0..=u16::MAX).zip(&self.widths) {
             self.worksheet.set_column_width(column, (width.clamp(4, WIDEST_COLUMN) + 2) as f64)?;
+        }
+        for &column in &self.rules.hidden {
+            self.worksheet.set_column_hidden(column as u16)?;
         }
         if self.rules.has_header && !self.columns.is_empty() {
             let last_column = u16::try_from(self.columns.len() - 1).unwrap_or(u16::MAX);

@@ -52,6 +52,15 @@ fn warnings_come_first_and_a_backport_stands_once() {
 }
 
 #[test]
+fn the_terminal_shows_bullets_under_each_release() {
+    let shown = after_a_release().run_with_env(&[("COLUMNS", "24")], &["query", "digest", "--kind", "fix"]).ok().stdout;
+    assert!(
+        shown.ends_with("Changes\n\ndemo 1.1.0 (2025-03-05)\n\n• Fix the slow leak\n  fix · also in 1.0.1 ·\n  #2\n"),
+        "{shown}"
+    );
+}
+
+#[test]
 fn a_longer_look_back_has_the_import_and_the_news() {
     let digest = json(&after_a_release(), "digest --since 30d");
     assert_eq!(
