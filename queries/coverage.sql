@@ -6,6 +6,7 @@
 --
 -- @group history
 -- @needs format-2
+-- @example
 WITH
 -- @include scope,
 releases AS (

@@ -117,6 +117,7 @@ SELECT iif(EXISTS (SELECT 1 FROM chosen), 'no series has a date; a git: source c
 WITH counted AS (SELECT change_id, credit_entry_id FROM chosen),
 -- @include ranking
 ;
+-- @include few-credits change changes
 
 -- @section community -- New and returning authors
 -- An author is new in the series of their first change.
@@ -181,3 +182,4 @@ WITH
 counted AS (SELECT change_id, credit_entry_id FROM chosen WHERE change_id IN fixes_about),
 -- @include ranking
 ;
+-- @include few-credits fix fixes

@@ -1,7 +1,6 @@
 -- An upgrade in sections: what breaks, what goes away, what is gained and what is lost.
 --
--- Each change stands once, in the first section that fits it. One that is marked `likely` is listed only by patches
--- of an older series.
+-- Each change stands once, in the first section that fits it.
 --
 -- @title Upgrade :project from :from to :to
 -- @group upgrading
@@ -72,7 +71,9 @@ SELECT
                 ELSE printf('The notes do not cover all of %s to %s: they %s.', :from, :to,
                             concat_ws(' and ', 'begin at ' || late_start, 'end at ' || early_end))
             END || iif(without_notes > 0, printf(' Releases without notes: %d.', without_notes), '')
-     FROM span) AS coverage
+     FROM span) AS coverage,
+    (SELECT printf('Marked as likely: %d. Only patches of an older series list these, so %s may lack them.', count(*), :to)
+     FROM planned WHERE certainty = 'likely' HAVING count(*) > 0) AS certainty
 FROM planned;
 
 -- @section breaking -- Breaking changes

@@ -17,7 +17,7 @@ first_releases AS MATERIALIZED (
         CROSS JOIN versions v ON v.project_id = p.id
         CROSS JOIN entries e ON e.version_id = v.id
         WHERE v.version <> 'Unreleased' AND NOT v.is_pending
-        GROUP BY e.change_id
+        GROUP BY +e.change_id
     ) f
     CROSS JOIN changes c ON c.change_id = f.change_id
 ),

@@ -1,5 +1,7 @@
 //! `activity`, `cadence`, `contributors` and `coverage`.
 
+use std::process::Command;
+
 use super::{cells, json, query};
 use crate::support::Sandbox;
 
@@ -98,4 +100,27 @@ fn coverage_gives_shares_of_versions_and_of_changes() {
     let columns = "project versions first_version last_version changes dated_percent credited_percent referenced_percent \
                    kind_percent sig_percent tags_without_notes";
     assert_eq!(cells(&json(&store, "coverage"), columns), ["demo|2|1.9.0|1.10.0|4|50|25|50|75|0|"]);
+}
+
+#[test]
+fn with_git_coverage_lists_the_tags_that_have_no_notes() {
+    let (store, path) = (Sandbox::new(), std::env::var("PATH").unwrap());
+    store.write("demo/CHANGELOG.md", "## 1.1.0\n- Add a horn\n## 1.0.0\n- Add a lamp\n");
+    let git = |words: &[&str]| {
+        let mut command = Command::new("git");
+        command.env_clear().env("PATH", &path).current_dir(store.path("demo"));
+        let done =
+            command.args(["-c", "user.name=dev-a", "-c", "user.email=dev-a@example.org"]).args(words).output().unwrap();
+        assert!(done.status.success(), "{done:?}");
+    };
+    git(&["init"]);
+    git(&["add", "."]);
+    for tag in ["v1.0.0", "v1.0.1", "v1.1.0", "v1.10.0"] {
+        git(&["commit", "--allow-empty", "-m", &format!("Fix the beam before {tag}")]);
+        git(&["tag", tag]);
+    }
+    store.run_with_env(&[("PATH", &path)], &["ingest", "git:demo"]).ok();
+    assert_eq!(cells(&json(&store, "coverage"), "tags tags_without_notes dated_percent"), ["4|v1.0.1; v1.10.0|100"]);
+    let summary = &json(&store, "upgrade-plan --from 1.0.0 --to 1.1.0")["summary"];
+    assert!(cells(summary, "coverage")[0].ends_with("Releases without notes: 1."), "{summary}");
 }

@@ -57,6 +57,18 @@ fn the_sections_hold_the_rows_of_upgrade_and_upgrade_gaps() {
 }
 
 #[test]
+fn what_touches_the_code_is_marked_and_comes_first() {
+    let store = Sandbox::holding(EVERY_KIND);
+    store.write("app/main.py", "lamp = Lamp()\nLamp.flash_twice(lamp)\n");
+    let plan = json(&store, &format!("{PLAN} --uses app"));
+    assert_eq!(cells(&plan["fixes"], "refs"), ["#8", "#7"]);
+    assert!(cells(&plan["fixes"], "used_at")[0].ends_with("main.py:2"), "{plan}");
+    assert_eq!(cells(&plan["summary"], "in_your_code"), ["1"]);
+    let page = query(&store, &format!("{PLAN} --uses app --format html")).ok().says("may still affect you").stdout;
+    assert_eq!(page.matches("<tr class=\"marked\"").count(), 1);
+}
+
+#[test]
 fn every_format_says_where_the_notes_end() {
     let store = Sandbox::holding(EVERY_KIND);
     for format in ["table", "json", "markdown", "html"] {
