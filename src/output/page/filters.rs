@@ -16,6 +16,7 @@ const LONGEST_UNDECLARED_VALUE: usize = 24;
 /// It applies to every table that has a column of its name.
 #[derive(Serialize)]
 pub struct Filter<'a> {
+    #[serde(skip)]
     pub column: &'a str,
     label: String,
     values: Vec<&'a str>,
