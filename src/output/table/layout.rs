@@ -9,6 +9,8 @@ pub const GUTTER: usize = 2;
 const MOST_BELOW: usize = 4;
 /// Leads from a raised name down to its column.
 pub const HOOK: &str = " ┐";
+/// With more raised names than this, a single row reads better as a record.
+const MOST_RAISED_OVER_ONE_ROW: usize = 4;
 const NARROWEST_BAR: usize = 8;
 const WIDEST_BAR: usize = 24;
 const CLIPPED_LIST_IN_A_PIPE: usize = 60;
@@ -65,6 +67,16 @@ impl Layout {
         let grid = planner.side_by_side(&[], screen);
         let grid = grid.or_else(|| stackings.iter().find_map(|below| planner.side_by_side(below, screen)));
         grid.or_else(|| raised(stackings.last().map_or(&[], Vec::as_slice))).map_or(Self::Records, Self::Grid)
+    }
+
+    /// For a table of one row, whose header should not be taller than a record.
+    pub fn or_record(self) -> Self {
+        match &self {
+            Self::Grid(grid) if grid.slots.iter().filter(|slot| slot.is_raised).count() > MOST_RAISED_OVER_ONE_ROW => {
+                Self::Records
+            }
+            _ => self,
+        }
     }
 
     /// Whether a header written for one layout also serves the other.

@@ -71,6 +71,7 @@ impl<W: Write> Table<W> {
         self.columns =
             self.names.iter().enumerate().map(|(index, name)| Column::measure(name, &cells_of(index))).collect();
         let layout = Layout::plan(&self.columns, self.look);
+        let layout = if sample.len() == 1 { layout.or_record() } else { layout };
         if self.look.header && !self.columns.is_empty() {
             self.draw(|pen| pen.header(&layout, !sample.is_empty()))?;
         }

@@ -77,6 +77,15 @@ fn a_tight_table_says_dull_columns_once_and_raises_long_names() {
 }
 
 #[test]
+fn one_row_under_many_long_names_is_a_record() {
+    let row = [Text("a widget"), Integer(1), Integer(2), Integer(3), Integer(4), Integer(5)];
+    let columns = "project first second third fourth fifth";
+    assert_eq!(table(at(24), columns, &[&row])[..2], ["project: a widget", "first:   1"]);
+    let other = [Text("a tool"), Integer(0), Integer(0), Integer(0), Integer(0), Integer(0)];
+    assert_eq!(table(at(24), columns, &[&row, &other]).last().unwrap(), "a tool    0  0  0  0  0");
+}
+
+#[test]
 fn a_lifted_column_comes_back_with_a_new_header_when_it_changes() {
     let rows = ["widget 1.0", "widget 1.1", "tool 2.0"].map(names);
     let shown = drawn(at(15), &names("project version"), &rows, 2);
