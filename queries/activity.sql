@@ -20,7 +20,8 @@ SELECT period, changes, fixes, features, authors, new_authors, returning_authors
 FROM activity
 ORDER BY timeline, place
 -- @notice
-SELECT printf('changes left out for lack of a date: %,d; --by series counts them, and a git: source can add dates', count(*))
+SELECT printf('changes left out for lack of a date: %,d; --by series counts them', count(*)) ||
+-- @include dates-advice
 FROM chosen
 WHERE released_on IS NULL AND :by <> 'series'
 HAVING count(*) > 0;

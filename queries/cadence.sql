@@ -17,6 +17,7 @@ WHERE (:series IS NULL OR series IN (SELECT value FROM json_each(:series))) AND
 -- @include dates released_on
 ORDER BY project, sort_key
 -- @notice
-SELECT printf('%d of %d series have no date; a git: source can add dates', count(*) - count(released_on), count(*))
+SELECT printf('%d of %d series have no date', count(*) - count(released_on), count(*)) ||
+-- @include dates-advice
 FROM series_dates
 HAVING count(*) > count(released_on);

@@ -90,8 +90,9 @@ FROM (
 LEFT JOIN activity USING (period)
 ORDER BY period;
 -- @notice
-SELECT iif(count(released_on) = 0, 'no release has a date', printf('changes left out for lack of a date: %,d', count(*) - count(released_on)))
-       || '; a git: source can add dates'
+SELECT iif(count(released_on) = 0, 'no release has a date',
+           printf('changes left out for lack of a date: %,d', count(*) - count(released_on))) ||
+-- @include dates-advice
 FROM chosen
 HAVING count(*) > count(released_on);
 -- @empty
@@ -123,16 +124,14 @@ WITH counted AS (SELECT change_id, credit_entry_id FROM chosen),
 -- An author is new in the series of their first change.
 -- @chart stacked series returning_authors new_authors
 -- @needs authors
-WITH period_unit (unit) AS (VALUES ('series')),
+WITH counted AS (SELECT credit_entry_id FROM chosen),
+period_unit (unit) AS (VALUES ('series')),
 -- @include periods
 SELECT period AS series, authors, new_authors, returning_authors
 FROM activity
 WHERE (SELECT count(*) FROM period_authors) > 0
 ORDER BY timeline, place;
--- @notice
-SELECT printf('only %,d of %,d changes name a person as their author; a git: source can add authors', credited, changes)
-FROM (SELECT count(DISTINCT change_id) AS credited FROM authored WHERE is_chosen), (SELECT count(*) AS changes FROM chosen)
-WHERE credited > 0 AND 2 * credited < changes;
+-- @include few-credits change changes
 
 -- @section new-authors -- Newest authors
 -- The latest to make their first change.
@@ -175,7 +174,6 @@ LIMIT coalesce(nullif(:limit, 0), -1);
 -- @section init-fix-authors -- Top authors of initialization fixes
 -- @chart bar author changes
 -- @role hidden refs
--- @empty no credited fix is about initialization
 WITH
 -- @include id-span,
 -- @include fixes-about 'initialization',
@@ -183,3 +181,5 @@ counted AS (SELECT change_id, credit_entry_id FROM chosen WHERE change_id IN fix
 -- @include ranking
 ;
 -- @include few-credits fix fixes
+-- @empty
+SELECT 'no fix is about initialization' WHERE NOT EXISTS (SELECT 1 FROM counted);
