@@ -10,12 +10,13 @@ use serde::Serialize;
 use super::spans;
 
 /// The engine escapes in a template whose name ends in `.html` or `.xml`.
-const TEMPLATES: [(&str, &str); 8] = [
+const TEMPLATES: [(&str, &str); 9] = [
     ("page.html", include_str!("page/page.html")),
     ("table.html", include_str!("page/table.html")),
     ("chart.html", include_str!("page/chart.html")),
     ("change.html", include_str!("page/change.html")),
     ("page.css", include_str!("page/page.css")),
+    ("chart.css", include_str!("page/chart.css")),
     ("page.js", include_str!("page/page.js")),
     ("feed.xml", include_str!("feed/feed.xml")),
     ("content.html", include_str!("feed/content.html")),
