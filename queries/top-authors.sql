@@ -26,8 +26,8 @@ on_topic AS (
     WHERE unindexed_words(topic.value) NOT NULL
     AND NOT EXISTS (SELECT 1 FROM json_each(unindexed_words(topic.value)) word WHERE NOT instr(lower(e.text), word.value))
 ),
-counted AS (
-    SELECT c.credit_entry_id
+counted AS NOT MATERIALIZED (
+    SELECT c.change_id, c.credit_entry_id
     FROM changes c
     WHERE c.project_id IN (SELECT id FROM scope)
     AND (:topic IS NULL OR +c.change_id IN on_topic) AND

@@ -3,11 +3,11 @@
 -- @param component text... -- Only this component, or those below it
 -- @param mentions word... -- Only changes with this word; end it with * for a prefix
 -- @component component
-(:kind IS NULL OR EXISTS (
+(:kind IS NULL OR $1.kind IN (SELECT value FROM json_each(:kind))
     -- These three kinds are also what a change of any kind may warn of.
-    SELECT 1 FROM json_each(:kind)
-    WHERE value = $1.kind OR CASE value
-        WHEN 'security' THEN $1.is_security WHEN 'removal' THEN $1.is_removal WHEN 'deprecation' THEN $1.is_deprecation END))
+    OR (instr(:kind, '"security"') AND $1.is_security)
+    OR (instr(:kind, '"removal"') AND $1.is_removal)
+    OR (instr(:kind, '"deprecation"') AND $1.is_deprecation))
 AND (:sig IS NULL OR EXISTS (
     SELECT 1 FROM entries e JOIN entry_sigs es ON es.entry_id = e.id
     WHERE e.change_id = $1.change_id

@@ -1,16 +1,18 @@
 //! Reports, SQL, search and the shell. The expected rows are worked out from the text of the fixtures.
 
+mod coverage;
 mod cves;
-
 mod formats;
 pub mod help;
 mod older_format;
 mod own_reports;
 mod parameters;
+mod plans;
 mod rankings;
 mod reports;
 mod schema;
 mod search;
+mod sections;
 mod shell;
 mod show_sql;
 mod sql;

@@ -85,6 +85,92 @@ fn a_parameter_that_can_have_no_flag_is_reached_with_p() {
 }
 
 #[test]
+fn a_parameter_wins_over_the_flags_that_query_got_later() {
+    let store = harbor();
+    let header = "-- @param strict text\n-- @param section flag\n-- @param max-bytes text\n";
+    store.write("echo.sql", format!("{header}SELECT :strict AS a, :section AS b, :max_bytes AS c, :release AS d"));
+    let call = "query echo.sql --strict very --section --max-bytes=lots --release 1.10 --query-strict";
+    assert_eq!(rows(&store, call, "a b c d"), ["very|1|lots|1.10"]);
+}
+
+#[test]
+fn flags_may_stand_on_either_side_of_the_report() {
+    let store = harbor();
+    for call in [
+        "query --version 1.2.1 --strict release",
+        "--db relhist.db query --kind fix -p version=1.2.1 release --sig node",
+        "query --no-pager --version=1.2.1 release",
+    ] {
+        assert_eq!(rows(&store, call, "refs"), ["#40"], "{call}");
+    }
+    assert_eq!(rows(&store, "query --n -3 '-- a = 1\nSELECT :n AS n, :m AS m' --m 2", "n m"), ["-3|2"]);
+    run(&store, "query release --version 1.2.1 -x").fails(2).says("unexpected argument '-x'");
+    run(&store, "query --version 1.2.1").fails(2).says("unexpected argument '--version'");
+    run(&store, "status --version 1.2.1").fails(2).says("unexpected argument '--version'");
+}
+
+#[test]
+fn the_config_names_a_folder_of_reports() {
+    let store = harbor();
+    store.write("team/relhist.toml", "db = '../relhist.db'\nqueries = 'ours'\n");
+    store.write("team/ours/count.sql", "SELECT count(*) AS n FROM projects");
+    assert_eq!(rows(&store, "query count --config team/relhist.toml", "n"), ["1"]);
+    store.write("relhist.toml", "queries = ");
+    run(&store, "query releases").fails(1).says("relhist.toml");
+    run(&store, "query releases --db relhist.db").ok().says("any reports that this file names are left out");
+}
+
+#[test]
+fn the_list_is_grouped_by_what_a_user_wants_to_do() {
+    let store = harbor();
+    store.write("mine/by-author.sql", BY_AUTHOR);
+    store.write("mine/audit.sql", "-- @group Audits\nSELECT 1");
+    let list = run(&store, "query --queries mine").ok().stdout;
+    let order = [
+        "Plan an upgrade", "upgrade --from --to", "See who did what", "top-authors", "Audits", "Your own",
+        "by-author --who",
+    ];
+    assert!(order.map(|words| list.find(words).expect(words)).is_sorted(), "{list}");
+    let groups = rows(&store, "query", "group");
+    assert!(groups.iter().all(|group| ["upgrading", "fixes", "people", "history", "news"].contains(&&**group)));
+}
+
+#[test]
+fn a_report_without_directives_keeps_what_its_names_meant() {
+    let store = harbor();
+    let header = "-- @param from version\n-- @param to version\n-- @param since date\n-- @param until date\n\
+                  -- @param component text\n-- @param ref ref required\n";
+    store.write("old.sql", format!("{header}SELECT 1 WHERE false"));
+    run(&store, "query old.sql --ref 1 --from 1.2.0 --to 1.0.0").fails(2).says("swap them");
+    run(&store, "query old.sql --ref 1 --since 2024-02-02 --until 2024-02-01").fails(2).says("swap them");
+    run(&store, "query old.sql --ref 1 --component keel")
+        .ok()
+        .says("no component `keel`")
+        .says("no entry has this reference");
+    store.write("new.sql", format!("{header}-- @range to from\n-- @empty nothing here\nSELECT 1 WHERE false"));
+    run(&store, "query new.sql --ref 1 --from 1.2.0 --to 1.0.0").ok().says("no rows: nothing here");
+}
+
+#[test]
+fn upgrade_notes_can_be_joined_to_changes() {
+    let store = harbor();
+    store.write(
+        "who.sql",
+        "WITH\n-- @include upgrade-notes\nSELECT authors FROM upgrade_notes JOIN changes USING (change_id)",
+    );
+    assert_eq!(rows(&store, "query who.sql --from 1.0.0 --to 1.0.1", "authors"), ["dev-a"]);
+}
+
+#[test]
+fn an_include_may_stand_in_a_subquery() {
+    let store = harbor();
+    let ranking =
+        "WITH\n-- @include counted-fixes 'initialization',\n-- @include ranking\n-- @include few-credits fix fixes";
+    store.write("first.sql", format!("SELECT author FROM (\n{ranking}\n) WHERE rank = 1"));
+    assert_eq!(rows(&store, "query first.sql", "author"), ["dev-a"]);
+}
+
+#[test]
 fn a_comma_on_a_line_of_its_own_stays_out_of_a_comment() {
     assert_eq!(rows(&harbor(), "query 'SELECT 1 AS a -- (first)\n,\n2 AS b'", "a b"), ["1|2"]);
 }

@@ -1,6 +1,7 @@
 //! How values are typed, how filters combine, and what is said when they are wrong.
 
 use super::{NO_ROWS, harbor, harbor_and_skiff, rows, run};
+use crate::support::Sandbox;
 
 #[test]
 fn values_are_taken_as_people_write_them() {
@@ -44,6 +45,54 @@ fn a_component_filter_ignores_case() {
 }
 
 #[test]
+fn mentions_finds_whole_words() {
+    let store = Sandbox::holding(
+        "## 1.0.0\n- Fix a Race (#1)\n- Add a grace period (#2)\n- Add `--short` (#3)\n- Add `--short-names` (#4)\n\
+         - Rename a[0] and max_size (#5)\n- Tidy max_size_hint and racers (#6)\n- Über 初始化 (#7)\n",
+    );
+    for (flags, found) in [
+        ("--mentions race", "#1"),
+        ("--mentions 'race*'", "#1 #6"),
+        ("--mentions RACE --mentions 'grace period'", "#1 #2"),
+        ("--mentions=--short", "#3"),
+        ("--mentions --short-names", "#4"),
+        ("--mentions short", "#3 #4"),
+        ("--mentions max_size", "#5"),
+        ("--mentions 'a[0]'", "#5"),
+        ("--mentions 'r?ce'", ""),
+        ("--mentions über --mentions 始", "#7"),
+    ] {
+        assert_eq!(rows(&store, &format!("query release --version 1.0.0 {flags}"), "refs").join(" "), found, "{flags}");
+    }
+    run(&store, "query release --version 1.0.0 --mentions ' '").fails(2).says("give a word");
+}
+
+#[test]
+fn a_kind_also_finds_what_a_change_warns_of() {
+    let store = Sandbox::new();
+    let flag = |number, flag| format!("[[correction]]\nproject = 'demo'\nref = '#{number}'\n{flag} = true\n");
+    store.write("relhist.toml", flag(3, "is-deprecation") + &flag(4, "is-security"));
+    store
+        .ingest("## 1.1.0\n### Fixed\n- The help (#2)\n- The flash (#3)\n- The lock (#4)\n## 1.0.0\n- Start\n", &[])
+        .ok();
+    let listed = |call| rows(&store, &format!("query {call} --from 1.0.0 --to 1.1.0"), "refs");
+    assert_eq!(listed("upgrade"), ["#4", "#3", "#2"]);
+    assert_eq!([listed("upgrade --kind security"), listed("deprecations")], [["#4"], ["#3"]]);
+    assert_eq!(rows(&store, "query releases --series 1.1", "fixes security deprecations other"), ["3|1|1|0"]);
+}
+
+#[test]
+fn a_project_is_found_without_its_scope_if_no_other_could_be_meant() {
+    let store = Sandbox::new();
+    for (number, project) in ["@acme/lamp", "@acme/horn", "@other/horn", "@acme/bell", "bell"].iter().enumerate() {
+        store.write(&format!("{number}.md"), "## 1.0.0\n- Start\n");
+        store.run(&["ingest", &format!("{number}.md"), "--project", project]).ok();
+    }
+    assert_eq!(rows(&store, "query releases --project LAMP --project bell", "project"), ["@acme/lamp", "bell"]);
+    run(&store, "query releases --project horn").fails(2).says("may be @acme/horn or @other/horn");
+}
+
+#[test]
 fn an_unlisted_version_takes_its_place_with_a_warning() {
     let (store, call) = (harbor(), "query upgrade --from 1.1.9 --to 1.2.0 --sig node");
     assert_eq!(rows(&store, call, "refs"), ["#31"]);
@@ -68,6 +117,8 @@ fn wrong_usage_exits_with_2_and_says_what_to_do() {
         ("releases --since 6m", "is not a date"),
         ("releases --since 2024-02-02 --until 2024-02-01", "swap them"),
         ("releases -p seris=1.0", "did you mean `series`?"),
+        ("fixes --about leek", "not one of initialization, leak, race, crash, performance; did you mean `leak`?"),
+        ("releases --section all", "releases has no sections"),
         ("releases extra", "give one report or statement"),
         ("top-authors --limit many", "is not a whole number"),
         ("top-authors --limit -1", "is not a whole number"),
@@ -97,8 +148,7 @@ fn an_empty_result_says_why() {
 
 #[test]
 fn latest_is_the_highest_final_release_that_is_not_yanked() {
-    let store =
-        crate::support::Sandbox::holding("## 3.0.0-rc.1\n- D\n## 2.1.0 [YANKED]\n- C\n## 2.0.0\n- B\n## 1.0.0\n- A\n");
+    let store = Sandbox::holding("## 3.0.0-rc.1\n- D\n## 2.1.0 [YANKED]\n- C\n## 2.0.0\n- B\n## 1.0.0\n- A\n");
     assert_eq!(rows(&store, "query upgrade --from 1.0.0 --to latest", "version"), ["2.0.0"]);
     run(&store, "query action-required --from 1.0.0 --to latest").ok().says("marks nothing as breaking");
 }
