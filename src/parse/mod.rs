@@ -32,7 +32,6 @@ pub use self::credits::advisories_in;
 pub use self::detect::is_debian;
 pub use self::format::Format;
 pub use self::options::Options;
-use self::version_text as title;
 #[cfg(any(fuzzing, test))]
 pub use self::{date::find as find_date, headings::title::parse as parse_title};
 use crate::error::{Error, Result};

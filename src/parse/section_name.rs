@@ -65,12 +65,16 @@ fn says(name: &str, phrases: &[&str]) -> bool {
     phrases.iter().any(|phrase| name.contains(phrase))
 }
 
-/// The kind of each part of a name such as "Fixes, features and more". Features take in mere changes.
-fn listed_kinds(name: &str) -> Vec<Option<Kind>> {
+/// The parts of a name such as "fixes, features and more".
+pub fn listed_parts(name: &str) -> Vec<String> {
     let listed: String =
         name.split(' ').flat_map(|word| [if AND_WORDS.contains(&word) { "," } else { word }, " "]).collect();
-    let phrases = listed.split([',', '&', '/', '+']).filter(|phrase| words(phrase).next().is_some());
-    let mut kinds: Vec<Option<Kind>> = phrases.map(kind_of_phrase).collect();
+    listed.split([',', '&', '/', '+']).filter(|part| words(part).next().is_some()).map(str::to_owned).collect()
+}
+
+/// The kind of each part. Features take in mere changes.
+fn listed_kinds(name: &str) -> Vec<Option<Kind>> {
+    let mut kinds: Vec<Option<Kind>> = listed_parts(name).iter().map(|part| kind_of_phrase(part)).collect();
     if kinds.contains(&Some(Kind::Feature)) {
         kinds.retain(|kind| *kind != Some(Kind::Change));
     }

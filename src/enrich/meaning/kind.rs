@@ -4,8 +4,9 @@ use crate::model::Kind;
 use crate::parse::text::{is_one_of, words};
 use crate::parse::vocabulary::*;
 
-/// `sentence` is the text after its tags, and `lower` the whole text in lower case.
-pub fn of_text(sentence: &str, lower: &str) -> Option<Kind> {
+/// `sentence` is the text after its tags, and `text` all of it.
+pub fn of_text(sentence: &str, text: &str) -> Option<Kind> {
+    let lower = &text.to_lowercase();
     let start = sentence[..sentence.floor_char_boundary(24)].to_lowercase();
     let first_word = words(&start).next().unwrap_or_default();
     let by_verb = kind_of_verb(first_word)

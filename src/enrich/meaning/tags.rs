@@ -2,7 +2,9 @@
 
 use crate::model::Kind;
 use crate::parse::text::{is_one_of, words};
-use crate::parse::vocabulary::{DEPENDENCY_SCOPES, REMARK_TAGS, is_verb, kind_of_tag, kind_of_word};
+use crate::parse::vocabulary::{
+    BREAKING_TAGS, DEPENDENCY_SCOPES, FIX_VERBS, REMARK_TAGS, is_verb, kind_of_tag, kind_of_word,
+};
 
 const MAX_TAGS: usize = 3;
 const MAX_TAG_WORDS: usize = 2;
@@ -30,6 +32,11 @@ impl<'a> Tags<'a> {
                 break;
             };
             tags.add(tag);
+            // "Known issue: fixed that …" mends one.
+            if tags.kind == Some(Kind::KnownIssue) && words(after).next().is_some_and(|word| is_one_of(word, FIX_VERBS))
+            {
+                tags.kind = Some(Kind::Fix);
+            }
             rest = after;
         }
         (tags, rest.trim_start())
@@ -47,7 +54,7 @@ impl<'a> Tags<'a> {
             let names_only_kinds = words(&lower).all(|word| kind_of_word(word).is_some() || word == "new");
             words(&lower).find_map(kind_of_word).filter(|_| names_only_kinds)
         });
-        let is_breaking = lower.starts_with("breaking") || lower == "action required";
+        let is_breaking = lower.starts_with("breaking") || BREAKING_TAGS.contains(&lower.as_str());
         self.is_breaking |= is_breaking;
         let is_dependency = scope.is_some_and(|scope| DEPENDENCY_SCOPES.contains(&scope));
         self.kind = self.kind.or(if is_dependency { Some(Kind::Dependency) } else { kind });

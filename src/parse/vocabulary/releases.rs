@@ -41,7 +41,7 @@ pub const ANNOUNCING_WORDS: &[&str] = &["changes", "release", "version", "news"]
 /// Before the version in a tag, these name no package.
 pub const TAG_WORDS: &[&str] = &["release", "releases", "rel", "version", "v", "r", "tag"];
 /// Words that one of these follows are a topic, and no name: "Compatibility with 1.2".
-pub const PREPOSITIONS: &[&str] = &["for", "in", "of", "with"];
+pub const TOPIC_PREPOSITIONS: &[&str] = &["for", "in", "of", "with"];
 /// A line that says only this is the end of the title above it.
 pub const SUBTITLES: &[&str] = &["release notes"];
 /// These make a lone number a version.

@@ -7,6 +7,7 @@ pub fn kind_of_tag(tag: &str) -> Option<Kind> {
     match tag {
         "change" | "update" | "style" => Some(Kind::Change),
         "new" => Some(Kind::Feature),
+        "known issue" | "known issues" | "known bug" | "known regression" => Some(Kind::KnownIssue),
         _ => None,
     }
 }

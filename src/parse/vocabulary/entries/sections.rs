@@ -81,11 +81,11 @@ pub const SECTION_FILLERS: &[&str] = &[
 ];
 pub const BREAKING_PHRASES: &[&str] = &[
     "breaking", "incompatib", "action required", "actions required", "urgent upgrade", "before upgrading",
-    "before you upgrade", "破坏性", "非兼容", "破壊的",
+    "before you upgrade", "semver-major", "semver major", "bc break", "bc-break", "破坏性", "非兼容", "破壊的",
 ];
 pub const NOT_BREAKING_PHRASES: &[&str] = &[
     "non-breaking", "non breaking", "nonbreaking", "no breaking", "not breaking", "no action required",
-    "fixed incompatib", "resolved incompatib",
+    "fixed incompatib", "resolved incompatib", "line breaking", "line-breaking", "circuit breaking", "word breaking",
 ];
 pub const KNOWN_ISSUE_PHRASES: &[&str] =
     &["known issue", "known bug", "known caveat", "known problem", "known limitation"];

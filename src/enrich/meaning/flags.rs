@@ -1,0 +1,66 @@
+//! What an entry's own words warn of.
+
+use std::sync::LazyLock;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+
+use super::clause::clauses;
+use super::removal::{self, Likelihood, Removal};
+use super::sentences::sentences;
+use super::{breaking, caution, deprecation};
+use crate::model::Entry;
+use crate::parse::vocabulary::*;
+
+#[derive(Debug, Default)]
+pub struct Flags {
+    pub is_breaking: bool,
+    pub is_security: bool,
+    pub is_removal: bool,
+    pub is_deprecation: bool,
+    /// It takes a deprecation back.
+    pub is_undeprecation: bool,
+    /// It tells users to keep away from the release.
+    pub is_alarm: bool,
+    pub is_fix: bool,
+}
+
+/// Few entries have any of these, so one search spares the rest the reading of their sentences.
+static STEMS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+    let stems = [WARNING_STEMS, DO_NOT_USE_PHRASES, FOREIGN_BREAKING, FOREIGN_DEPRECATION].concat();
+    let mut builder = AhoCorasick::builder();
+    builder
+        .ascii_case_insensitive(true)
+        .kind(Some(AhoCorasickKind::DFA))
+        .build(stems)
+        .expect("the stems are few and short")
+});
+
+impl Flags {
+    /// `likelihood` says how to take a removal, unless the entry calls itself breaking.
+    pub fn of(entry: &Entry, likelihood: Likelihood) -> Self {
+        if !entry.is_prose && !STEMS.is_match(&entry.text) {
+            return Self::default();
+        }
+        let lower = entry.text.to_ascii_lowercase();
+        let sentences = sentences(&entry.text, &lower, &entry.raw);
+        let all = || sentences.iter().flat_map(|sentence| clauses(sentence));
+        let says = |phrases: &[&str]| phrases.iter().any(|phrase| lower.contains(phrase));
+
+        let is_breaking =
+            all().any(breaking::is_declared) || says(FOREIGN_BREAKING) || entry.text.starts_with("BREAKING");
+        let likelihood = if is_breaking { Likelihood::High } else { likelihood };
+        let removals: Vec<Removal> = all().filter_map(|clause| removal::announced(clause, likelihood)).collect();
+        let has_malware = entry.is_prose && all().any(caution::admits_malware);
+        Self {
+            is_breaking,
+            is_security: has_malware || all().any(caution::is_about_security),
+            is_removal: removals.contains(&Removal::Done),
+            is_deprecation: removals.contains(&Removal::Planned)
+                || all().any(deprecation::is_announced)
+                || says(FOREIGN_DEPRECATION),
+            is_undeprecation: says(UNDEPRECATION_PHRASES),
+            is_alarm: has_malware || (says(DO_NOT_USE_PHRASES) && (entry.is_prose || says(THIS_RELEASE))),
+            is_fix: entry.is_prose && all().any(caution::is_a_fix),
+        }
+    }
+}
