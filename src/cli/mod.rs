@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod console;
+mod deps;
 mod dry_run;
 mod duration;
 mod ingest;
@@ -35,7 +36,8 @@ use crate::error::{Error, ErrorKind, Result};
     after_help = "Examples:
   relhist ingest kubernetes/CHANGELOG
   relhist query upgrade --from 1.25.9 --to 1.28.4
-  relhist search kube-proxy --kind fix"
+  relhist search kube-proxy --kind fix
+  relhist deps Cargo.lock --against main"
 )]
 struct Cli {
     #[command(flatten)]
@@ -49,6 +51,7 @@ enum Command {
     Ingest(ingest::Args),
     Query(query::Args),
     Search(search::Args),
+    Deps(deps::Args),
     Shell(shell::Args),
     Schema(schema::Args),
     Status(status::Args),
@@ -81,6 +84,7 @@ fn dispatch(arguments: Vec<OsString>) -> Result<()> {
         Command::Ingest(args) => args.run(&cli.location),
         Command::Query(args) => args.run(&cli.location, target),
         Command::Search(args) => args.run(&cli.location),
+        Command::Deps(args) => args.run(&cli.location),
         Command::Shell(args) => args.run(&cli.location),
         Command::Schema(args) => args.run(&cli.location),
         Command::Status(args) => args.run(&cli.location),

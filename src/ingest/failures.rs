@@ -29,6 +29,8 @@ pub fn record(
     for failure in failures {
         current.extend(record_one(store, failure, inputs, &known, reporter)?);
     }
+    let lock_files = inputs.lock_files.iter().flat_map(|lock_file| known.at(&lock_file.input.locator));
+    current.extend(lock_files.map(|row| row.id));
     let is_over = |row: &StoredSource| {
         inputs.has(&row.locator)
             || inputs.folders_around(&row.locator).next().is_some()

@@ -10,6 +10,7 @@ mod failures;
 mod hints;
 mod history;
 mod load;
+mod lock_files;
 mod naming;
 mod options;
 mod pipeline;
@@ -46,10 +47,10 @@ const AHEAD: usize = 4;
 
 /// A source that fails is an `Event`, and the others are stored. An error here means that nothing was.
 pub fn ingest(request: &Request, observe: &dyn Fn(Event)) -> Result<Outcome> {
-    let inputs = discover::discover(&request.specs);
+    let asked_at = Instant::now();
+    let inputs = discover::discover(&request.specs, &mut lock_files::follower(request)?);
     let total = inputs.list.len();
 
-    let asked_at = Instant::now();
     let known = known_before_fetching(request, &inputs)?;
     let wait = request.wait.saturating_sub(asked_at.elapsed());
     let progress = |source: &str| observe(Event::Progress { done: 0, total, source });

@@ -16,7 +16,7 @@ use super::plan::Update;
 use super::reporter::{Event, Reporter};
 use super::transaction::{Transaction, abandon};
 use super::update::{ProjectUpdate, Read};
-use super::{Outcome, Request, hints, settings};
+use super::{Outcome, Request, hints, lock_files, settings};
 use crate::error::{Error, Result};
 use crate::model::Warning;
 use crate::sources::Locator;
@@ -54,9 +54,7 @@ impl<'a> Run<'a> {
                 Ok(names) => self.hand_out(input, Rc::from(bytes), content, &names)?,
                 Err(refusal) => self.fail(input, &refusal),
             },
-            Loaded::Unreadable(error) if input.was_found_in_folder => {
-                self.failures.push(Failure { input, message: error.to_string(), is_error: false })
-            }
+            Loaded::Unreadable(error) if input.was_found_in_folder => self.pass_over(input, &error),
             Loaded::Unreadable(error) | Loaded::Failed(error) => self.fail(input, &error),
         }
         Ok(())
@@ -74,6 +72,11 @@ impl<'a> Run<'a> {
     pub fn finish(mut self) -> Result<Outcome> {
         if self.transaction.has_begun() {
             self.update_other_projects()?;
+        }
+        let of_packages: Vec<Failure> = self.failures.extract_if(.., |failure| failure.input.is_followed).collect();
+        if !self.inputs.lock_files.is_empty() {
+            let store = &self.transaction.history()?.store;
+            lock_files::record(store, self.request, self.inputs, self.known, &of_packages, &mut self.reporter)?;
         }
         if self.transaction.has_begun() || self.failures.iter().any(|failure| failure.input.is_configured) {
             let is_whole_config = self.inputs.are_configured() && self.request.project.is_none();
@@ -108,7 +111,15 @@ impl<'a> Run<'a> {
         self.transaction.history()?.update(update, mode, &mut self.reporter)
     }
 
+    fn pass_over(&mut self, input: &'a Input, error: &Error) {
+        self.failures.push(Failure { input, message: error.to_string(), is_error: false });
+    }
+
+    /// The user did not choose the source of a package, and may be unable to mend it, so that is only a warning.
     fn fail(&mut self, input: &'a Input, error: &Error) {
+        if input.is_followed {
+            return self.pass_over(input, error);
+        }
         self.reporter.fail(&input.shown, error);
         self.failures.push(Failure { input, message: error.to_string(), is_error: true });
     }

@@ -28,6 +28,10 @@ impl<'a> Bump<'a> {
         self.to.or(self.from).expect("a bump has at least one end")
     }
 
+    pub fn is_direct(&self) -> Option<bool> {
+        self.package().is_direct
+    }
+
     pub fn step(&self) -> Step {
         let (from, to) = match (self.from, self.to) {
             (Some(from), Some(to)) => (from, to),
@@ -139,6 +143,7 @@ mod tests {
             ("0.9.0", "0.10.0", "minor"),
             ("3.4", "3.4.1", "patch"),
             ("2.0.0-rc.1", "2.0.0", "patch"),
+            ("2.0.0-1", "2.0.0", "patch"),
             ("2.9.0", "2.9.0.post0", "patch"),
             ("1.0.0+zlib.1", "1.0.0+zlib.2", "patch"),
             ("1.10.0", "1.9.0", "downgrade"),

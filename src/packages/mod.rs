@@ -11,5 +11,5 @@ mod whereabouts;
 pub use self::bumps::{Bump, Step, bumps};
 pub use self::lock::{Lock, LockKind};
 pub use self::overrides::Override;
-pub use self::package::{Ecosystem, Package};
+pub use self::package::{Ecosystem, Package, leading_numbers};
 pub use self::whereabouts::{Finder, Home, Whereabouts};

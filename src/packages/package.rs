@@ -6,6 +6,10 @@ use crate::version::{Scheme, Version};
 named_enum!(Ecosystem { Cargo = "cargo", Npm = "npm", Python = "python", Go = "go" });
 
 impl Ecosystem {
+    pub fn scheme(self) -> Scheme {
+        if self == Self::Python { Scheme::Pep440 } else { Scheme::SemVer }
+    }
+
     /// The one spelling of a name. Python's names ignore case, and any run of `-`, `_` and `.` is the same.
     pub fn normalize(self, name: &str) -> String {
         match self {
@@ -53,7 +57,13 @@ impl Package {
     }
 
     pub fn parsed(&self) -> Option<Version> {
-        Version::parse(self.release(), Scheme::Semantic)
+        // Only SemVer has a hyphen. Without one, Python's order is right for all.
+        Version::parse(self.release(), if self.release().contains('-') { Scheme::SemVer } else { Scheme::Pep440 })
+    }
+
+    /// The commit that a Go pseudo-version names. Such a version has its place among the releases, as a tag's has.
+    pub fn named_commit(&self) -> Option<&str> {
+        self.commit.as_deref().filter(|commit| self.release().ends_with(commit))
     }
 
     /// Major, minor and patch; 0 for any that is not written.

@@ -7,6 +7,8 @@ use super::installed::Installed;
 use super::lock::Lock;
 use super::overrides::Override;
 use super::package::{Ecosystem, Package};
+use crate::error::Result;
+use crate::git::{self, Refresh, Selection};
 
 const SHIPPED_NAMES: [&str; 7] = ["changelog", "changes", "history", "news", "releases", "releasenotes", "relnotes"];
 const TEXT_EXTENSIONS: [&str; 6] = ["md", "markdown", "rst", "txt", "adoc", "json"];
@@ -30,6 +32,34 @@ pub enum Home {
     Configured(String),
     /// Why it is not known, and what would help.
     Unknown(String),
+}
+
+impl Whereabouts {
+    /// The part of the repository that is this package. `locked` are its versions in the lock files.
+    pub fn selection(&self, locked: &[&Package]) -> Selection {
+        let named_commit = |package: &&Package| Some((package.release().to_owned(), package.named_commit()?.to_owned()));
+        Selection {
+            path: self.folder.clone(),
+            tag_prefix: self.tag_prefix.clone(),
+            package: locked.first().map(|package| package.name.clone()),
+            known_versions: locked.iter().map(|package| package.release().to_owned()).collect(),
+            extra_tags: locked.iter().filter_map(named_commit).collect(),
+            only_between: false,
+        }
+    }
+}
+
+impl Home {
+    /// None if it is no git repository. `config_folder` is where a relative path starts.
+    pub fn repository(&self, config_folder: &Path, refresh: Refresh) -> Option<Result<git::Address>> {
+        match self {
+            Self::Declared(url) => Some(git::Address::of_package(url, refresh)),
+            Self::Configured(source) => {
+                Some(git::Address::parse(source, Some(config_folder))?.map(|address| address.with_refresh(refresh)))
+            }
+            Self::Unknown(_) => None,
+        }
+    }
 }
 
 pub struct Finder<'a> {

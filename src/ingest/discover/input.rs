@@ -28,6 +28,8 @@ pub struct Input {
     pub home: Option<Home>,
     pub was_found_in_folder: bool,
     pub is_configured: bool,
+    /// It is the source of a package in a lock file.
+    pub is_followed: bool,
 }
 
 /// The folder or repository that a source lies in.
@@ -58,7 +60,7 @@ impl Input {
 impl Spec {
     pub(super) fn input(&self, access: Access, locator: Locator, shown: String) -> Input {
         let (options, is_configured) = (self.options.clone(), self.base.is_some());
-        Input { access, locator, shown, options, home: None, was_found_in_folder: false, is_configured }
+        Input { access, locator, shown, options, home: None, was_found_in_folder: false, is_configured, is_followed: false }
     }
 
     pub(super) fn remote_input(&self, remote: &Remote) -> Input {

@@ -1,6 +1,7 @@
 //! The first stage of a run: turns what the user named into single sources.
 
 mod input;
+mod lock_file;
 mod spec;
 
 use std::path::{Path, PathBuf};
@@ -8,6 +9,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::input::{Access, Input};
+pub use self::lock_file::{Follower, LockFile};
 pub use self::spec::Spec;
 use self::spec::Target;
 use crate::error::Error;
@@ -19,6 +21,7 @@ pub struct Inputs {
     pub list: Vec<Input>,
     /// The named folders that are git checkouts.
     pub checkouts: Vec<Checkout>,
+    pub lock_files: Vec<LockFile>,
     locators: FxHashSet<Locator>,
     folders: Vec<SearchedFolder>,
     /// What relative locators are relative to, in a run from `relhist.toml`.
@@ -38,17 +41,12 @@ pub struct Checkout {
     pub stored_path: PathBuf,
 }
 
-pub fn discover(specs: &[Spec]) -> Inputs {
+pub fn discover(specs: &[Spec], follower: &mut Follower) -> Inputs {
     let mut inputs = Inputs { base: specs.iter().find_map(|spec| spec.base.clone()), ..Inputs::default() };
     for spec in specs {
-        match &spec.target {
-            Target::Stdin => inputs.list.push(spec.input(Access::Stdin, Locator::Stdin, "standard input".to_owned())),
-            Target::Remote(remote) => inputs.list.push(spec.remote_input(remote)),
-            Target::Git(address) => inputs.list.push(spec.git_input(address)),
-            Target::Path(written) => {
-                let path = spec.base.as_ref().map_or_else(|| written.clone(), |base| base.join(written));
-                if path.is_dir() { inputs.add_folder(spec, &path) } else { inputs.list.push(spec.file_input(&path)) }
-            }
+        match spec.lock_file() {
+            Some((path, kind)) => follower.add(&mut inputs, spec, &path, kind),
+            None => inputs.add(spec),
         }
     }
     inputs.list = without_repeats(inputs.list);
@@ -73,6 +71,18 @@ impl Inputs {
     pub fn is_missing_file(&self, locator: &Locator) -> bool {
         let Some(file) = locator.file().filter(|file| self.base.is_some() || file.is_absolute()) else { return false };
         matches!(self.base.as_deref().unwrap_or(Path::new("")).join(file).try_exists(), Ok(false))
+    }
+
+    fn add(&mut self, spec: &Spec) {
+        match &spec.target {
+            Target::Stdin => self.list.push(spec.input(Access::Stdin, Locator::Stdin, "standard input".to_owned())),
+            Target::Remote(remote) => self.list.push(spec.remote_input(remote)),
+            Target::Git(address) => self.list.push(spec.git_input(address)),
+            Target::Path(written) => {
+                let path = spec.path_of(written);
+                if path.is_dir() { self.add_folder(spec, &path) } else { self.list.push(spec.file_input(&path)) }
+            }
+        }
     }
 
     fn add_folder(&mut self, spec: &Spec, path: &Path) {

@@ -6,6 +6,7 @@ use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::git::{Address, Selection};
 use crate::ingest::options::{Options, is_whole, parse_size};
+use crate::packages::LockKind;
 use crate::sources::remote::Remote;
 
 /// One argument, or one item of a `from` list.
@@ -46,6 +47,18 @@ impl Spec {
 
     pub fn of_repository(address: Address, options: Options, base: Option<&Path>) -> Self {
         Self { target: Target::Git(address), options, base: base.map(Path::to_owned), is_relative: false }
+    }
+
+    /// The path and the kind, if it names a lock file. `--input-format` says that it is a changelog whatever its name.
+    pub fn lock_file(&self) -> Option<(PathBuf, LockKind)> {
+        let Target::Path(written) = &self.target else { return None };
+        let kind = LockKind::of(written).filter(|_| self.options.input_format.is_none())?;
+        Some((self.path_of(written), kind))
+    }
+
+    /// From the current folder.
+    pub(super) fn path_of(&self, written: &Path) -> PathBuf {
+        self.base.as_ref().map_or_else(|| written.to_owned(), |base| base.join(written))
     }
 
     /// Refuses a selection that none of these would use.

@@ -42,7 +42,8 @@ impl LockKind {
         let name = path.file_name()?.to_str()?.to_lowercase();
         let ends_in =
             |usual: &str| name.strip_suffix(usual).is_some_and(|before| !before.ends_with(char::is_alphabetic));
-        let is_in_requirements = path.parent().is_some_and(|folder| folder.ends_with("requirements"));
+        let is_in_requirements = path.parent().is_some_and(|folder| folder.ends_with("requirements"))
+            && !crate::sources::folder::may_hold_notes(Path::new(&name));
         match Self::NAMES.iter().find(|usual| ends_in(&usual.to_lowercase())) {
             Some(usual) => Self::from_name(usual),
             None if ends_in("npm-shrinkwrap.json") => Some(Self::Npm),
@@ -96,6 +97,7 @@ pub struct Lock {
 type Load<'a> = &'a dyn Fn(&Path) -> Result<Vec<u8>>;
 
 impl Lock {
+    /// Errors leave it to the caller to name the file.
     pub fn read(path: &Path, kind: LockKind) -> Result<Self> {
         Self::read_with(path, kind, &|path| {
             let mut bytes = Vec::new();
@@ -107,9 +109,7 @@ impl Lock {
     pub fn read_with(path: &Path, kind: LockKind, load: Load) -> Result<Self> {
         let text_of = |path: &Path| load(path).and_then(|bytes| text(&bytes));
         let mut unpinned = BTreeSet::new();
-        let whole = |reader: fn(&str) -> Result<Vec<Package>>| {
-            text_of(path).and_then(|text| reader(&text)).map_err(|error| error.at(path.display()))
-        };
+        let whole = |reader: fn(&str) -> Result<Vec<Package>>| reader(&text_of(path)?);
         let packages = match kind {
             LockKind::Cargo => whole(cargo::read),
             LockKind::Npm => whole(npm::read),

@@ -27,7 +27,8 @@ pub fn read(
     let mut reader = Reader { files: vec![path.to_owned()], packages: Vec::new(), unpinned };
     let mut done = 0;
     while let Some(file) = reader.files.get(done).cloned() {
-        text_of(&file).and_then(|text| reader.take_file(&file, &text)).map_err(|error| error.at(file.display()))?;
+        let named = |error: Error| if done == 0 { error } else { error.at(file.display()) };
+        text_of(&file).and_then(|text| reader.take_file(&file, &text)).map_err(named)?;
         done += 1;
     }
     let packages = reader.packages;
@@ -36,7 +37,7 @@ pub fn read(
     }
     if packages.is_empty() && !unpinned.is_empty() {
         let advice = "no version is fixed with `==`; give the output of `pip freeze` or `pip-compile`";
-        return Err(Error::failed(advice).at(path.display()));
+        return Err(Error::failed(advice));
     }
     Ok(packages)
 }

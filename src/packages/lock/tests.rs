@@ -163,7 +163,7 @@ const SAMPLES: [(LockKind, &str, &str); 12] = [
 ];
 
 fn read(kind: LockKind, bytes: impl AsRef<[u8]>) -> Result<Lock> {
-    Lock::read_with(Path::new(kind.name()), kind, &|_| Ok(bytes.as_ref().to_vec()))
+    Lock::read_with(Path::new(kind.name()), kind, &|_| Ok(bytes.as_ref().to_vec())).map_err(|error| error.at(kind.name()))
 }
 
 fn listed(lock: &Lock) -> String {
@@ -238,7 +238,7 @@ fn a_kind_is_known_by_its_name() {
         ("requirements-dev.txt", Some(LockKind::Requirements)),
         ("requirements/test.txt", Some(LockKind::Requirements)),
         ("hugo.mod", None),
-        ("CHANGES.txt", None),
+        ("requirements/CHANGES.txt", None),
     ] {
         assert_eq!(LockKind::of(Path::new(name)), kind, "{name}");
     }
@@ -279,12 +279,16 @@ proptest! {
     }
 
     #[test]
-    fn a_damaged_file_is_read_or_refused_by_name(at in any::<prop::sample::Index>(), damage in "[\\PC\n]{0,3}") {
-        for (kind, text, _) in SAMPLES {
+    fn a_damaged_file_gives_at_most_one_more_package_or_an_error_within_it(at in any::<prop::sample::Index>(), damage in "[\\PC\n]{0,3}") {
+        for (kind, text, expected) in SAMPLES {
             let (before, after) = text.split_at(at.index(text.len()));
             for damaged in [before.to_owned(), [before, &damage, &after[1..]].concat()] {
-                if let Err(error) = read(kind, damaged) {
-                    prop_assert!(error.message.starts_with(kind.name()), "{}", error.message);
+                match read(kind, &damaged) {
+                    Ok(lock) => prop_assert!(lock.packages.len() <= expected.split(", ").count() + 1, "{damaged}"),
+                    Err(error) => {
+                        let line = error.message.split(':').nth(1).and_then(|line| line.parse().ok()).unwrap_or(1);
+                        prop_assert!((1..=damaged.lines().count() + 1).contains(&line), "{}", error.message);
+                    }
                 }
             }
         }

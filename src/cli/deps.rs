@@ -1,0 +1,173 @@
+//! `relhist deps`
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::console;
+use super::location::Location;
+use super::output_args::OutputArgs;
+use super::results::Results;
+use crate::error::{Error, ErrorKind, Result};
+use crate::git;
+use crate::output::{Format, printable};
+use crate::packages::{self, Finder, Lock, LockKind};
+use crate::query::{Arguments, Sink};
+use crate::review::{self, Concern, Ledger, Settings, View};
+
+/// GitHub takes 65,536 characters in a comment. This leaves room for a line of the job's own.
+const COMMENT_BYTES: usize = 65_000;
+
+/// Review what changed between two lock files, from each package's release notes
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  relhist deps Cargo.lock --against main
+  relhist deps old/package-lock.json package-lock.json --direct --notes
+  relhist deps uv.lock --against HEAD~1 -o review.md --fail-on security")]
+pub struct Args {
+    /// The old lock file; with --against, the new one
+    #[arg(value_name = "OLD|LOCKFILE")]
+    first: PathBuf,
+
+    /// The new lock file, with its packages installed
+    #[arg(required_unless_present = "against", conflicts_with = "against")]
+    new: Option<PathBuf>,
+
+    /// Compare LOCKFILE with what git has for it at this revision
+    #[arg(long, value_name = "REV")]
+    against: Option<String>,
+
+    /// List the changes themselves, warnings first
+    #[arg(long)]
+    notes: bool,
+
+    /// List only the changes that name something in the code at this path
+    #[arg(long, value_name = "PATH")]
+    uses: Option<PathBuf>,
+
+    /// Leave out the packages that only other packages ask for
+    #[arg(long)]
+    direct: bool,
+
+    /// Exit with 1 if a package has such changes, or for `unknown` is not fully covered [repeatable]
+    #[arg(long, value_name = "WHAT", value_delimiter = ',',
+          value_parser = PossibleValuesParser::new(Concern::NAMES).try_map(|name| Concern::from_name(&name).ok_or("unknown")))]
+    fail_on: Vec<Concern>,
+
+    /// Use only what is installed or cached
+    #[arg(long)]
+    offline: bool,
+
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+impl Args {
+    pub fn run(self, location: &Location) -> Result<()> {
+        // Whatever can be wrong with the command is found before any repository is fetched.
+        let mut options = self.output.options();
+        let view = match options.format()? {
+            Format::Markdown | Format::Html | Format::Xlsx => View::Document,
+            Format::Atom => return Err(Error::usage("a review is no feed; `digest` gives one")),
+            _ if self.uses.is_some() => View::UsedChanges,
+            _ if self.notes => View::Changes,
+            _ => View::Packages,
+        };
+        if options.format()? == Format::Markdown {
+            options.max_bytes.get_or_insert(COMMENT_BYTES);
+        }
+        if let Some(missing) = self.uses.as_ref().filter(|path| !path.exists()) {
+            return Err(Error::usage("--uses: no such file or folder").at(missing.display()));
+        }
+        let [old, new] = self.locks()?;
+
+        let ledger = self.review(&old, &new, location)?;
+        let failure = self.failure(&ledger)?;
+        let uses = self.uses.as_ref().map(|code| ledger.uses_in(code)).transpose()?;
+        let report = view.report()?;
+        let mut arguments = Arguments::new(&report, &Vec::from_iter(uses.map(|json| ("uses".to_owned(), json))))?;
+        arguments.asked = self.asked(&old, &new);
+        let mut results = Results::new(&options, None);
+        self.notices(&old, &new).iter().for_each(|notice| results.note(notice));
+        match results.of_report(&mut ledger.into_session()?, &report, &arguments) {
+            Err(error) if error.kind != ErrorKind::PipeClosed => Err(error),
+            shown => failure.map_or(shown, Err),
+        }
+    }
+
+    fn locks(&self) -> Result<[Lock; 2]> {
+        let (old, new) = (self.first.as_path(), self.new.as_deref().unwrap_or(&self.first));
+        // One name is enough, so the other file may be a copy or a pipe.
+        let (old_kind, new_kind) = match (LockKind::of(old), LockKind::of(new)) {
+            (Some(old_kind), Some(new_kind)) => (old_kind, new_kind),
+            (Some(kind), None) | (None, Some(kind)) => (kind, kind),
+            (None, None) => return Err(LockKind::unknown(new)),
+        };
+        if old_kind.ecosystem() != new_kind.ecosystem() {
+            return Err(Error::usage(format!("{} and {} lock different kinds of packages", old.display(), new.display())));
+        }
+        let new = Lock::read(new, new_kind).map_err(|error| error.at(new.display()))?;
+        let old = match &self.against {
+            Some(revision) => Lock::read_with(old, old_kind, &|path| git::file_at(path, revision))
+                .map_err(|error| error.at(format_args!("{revision}:{}", old.display())))?,
+            None => Lock::read(old, old_kind).map_err(|error| error.at(old.display()))?,
+        };
+        Ok([old, new])
+    }
+
+    fn review(&self, old: &Lock, new: &Lock, location: &Location) -> Result<Ledger> {
+        let mut bumps = packages::bumps(old, new);
+        if self.direct {
+            bumps.retain(|bump| bump.is_direct() != Some(false));
+        }
+        let config = location.config()?;
+        let overrides = config.as_ref().map_or(&[][..], |config| &config.packages);
+        let settings = Settings {
+            ecosystem: new.kind.ecosystem(),
+            is_offline: self.offline,
+            config_folder: config.as_ref().map_or(Path::new(""), |config| config.folder()),
+        };
+        let look = ProgressStyle::with_template("{bar:24} {pos}/{len} {wide_msg}");
+        let bar = ProgressBar::new(bumps.len() as u64).with_style(look.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        bar.tick();
+        let ledger = review::review(&bumps, &Finder::new(new, overrides), &settings, &|package| {
+            bar.set_message(printable(package).into_owned());
+            bar.inc(1);
+        });
+        bar.finish_and_clear();
+        ledger
+    }
+
+    fn failure(&self, ledger: &Ledger) -> Result<Option<Error>> {
+        let mut causes = Vec::new();
+        for &concern in &self.fail_on {
+            let packages = ledger.packages_with(concern)?;
+            causes.extend((!packages.is_empty()).then(|| format!("--fail-on {}: {}", concern.name(), packages.join(", "))));
+        }
+        Ok((!causes.is_empty()).then(|| Error::failed(causes.join("; "))))
+    }
+
+    /// What the lock files keep the review from knowing.
+    fn notices(&self, old: &Lock, new: &Lock) -> Vec<String> {
+        let mut notices: Vec<String> = [old, new].iter().filter_map(|lock| lock.unpinned_warning()).collect();
+        notices.dedup();
+        let unsure = new.packages.iter().filter(|package| self.direct && package.is_direct.is_none()).count();
+        if unsure > 0 {
+            let packages = console::count(unsure as i64, "package");
+            notices.push(format!("--direct keeps {packages}, since {} does not say which are direct", new.kind.name()));
+        }
+        notices
+    }
+
+    fn asked(&self, old: &Lock, new: &Lock) -> Vec<(String, String)> {
+        let shown = |path: &Path| path.display().to_string();
+        let asked = [
+            ("from", Some(self.against.clone().unwrap_or_else(|| shown(&old.path)))),
+            ("to", Some(shown(&new.path))),
+            ("uses", self.uses.as_deref().map(shown)),
+            ("direct", self.direct.then(|| "yes".to_owned())),
+        ];
+        asked.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect()
+    }
+}

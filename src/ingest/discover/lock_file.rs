@@ -1,0 +1,124 @@
+//! Turns a lock file into a source for each package that it follows.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::input::{Access, Input};
+use super::spec::Spec;
+use super::Inputs;
+use crate::error::{Error, Result};
+use crate::git::{Address, Refresh};
+use crate::ingest::options::Options;
+use crate::packages::{Ecosystem, Finder, Home, Lock, LockKind, Override, Package, Whereabouts};
+use crate::store::LockedProject;
+
+pub struct LockFile {
+    /// The file itself, which is no source of notes.
+    pub input: Input,
+    pub ecosystem: Ecosystem,
+    pub followed: Vec<Followed>,
+    pub warning: Option<String>,
+}
+
+pub struct Followed {
+    /// The versions of one name.
+    pub versions: Vec<Package>,
+    pub project: String,
+    /// False if nothing was found to read.
+    pub has_source: bool,
+    /// Why its later releases cannot be known.
+    pub problem: Option<String>,
+}
+
+/// What the lock files of a run share.
+pub struct Follower<'a> {
+    overrides: &'a [Override],
+    config_folder: &'a Path,
+    /// The projects that packages have so far.
+    projects: Vec<LockedProject>,
+    /// One address for all the packages of a repository, so that it is fetched once.
+    repositories: BTreeMap<Home, Option<Result<Address>>>,
+}
+
+impl Options {
+    /// For any source of a package's notes.
+    pub fn for_package(project: &str, ecosystem: Ecosystem) -> Self {
+        let version_scheme = Some(ecosystem.scheme().name().to_owned());
+        Self { project: Some(project.to_owned()), version_scheme, ..Self::default() }
+    }
+}
+
+impl Spec {
+    /// `repository` is what `Home::repository` gave. It is passed in so that the packages of one home can share it.
+    pub fn of_home(home: &Home, repository: Option<Result<Address>>, options: Options, config_folder: &Path) -> Result<Self> {
+        match (repository, home) {
+            (Some(address), _) => Ok(Self::of_repository(address?, options, None)),
+            (None, Home::Configured(source)) => Self::new(Path::new(source), options, Some(config_folder)),
+            (None, Home::Unknown(reason) | Home::Declared(reason)) => Err(Error::failed(reason)),
+        }
+    }
+}
+
+impl<'a> Follower<'a> {
+    pub fn new(overrides: &'a [Override], config_folder: &'a Path, projects: Vec<LockedProject>) -> Self {
+        Self { overrides, config_folder, projects, repositories: BTreeMap::new() }
+    }
+
+    pub(super) fn add(&mut self, inputs: &mut Inputs, spec: &Spec, path: &Path, kind: LockKind) {
+        let input = spec.file_input(path);
+        let lock = match spec.options.project {
+            Some(_) => Err(Error::failed("a lock file gives each package a project of its own; name none for it")),
+            None => Lock::read(path, kind),
+        };
+        let lock = match lock {
+            Ok(lock) => lock,
+            Err(error) => return inputs.list.push(Input { access: Access::Failed(error), ..input }),
+        };
+        let (finder, ecosystem) = (Finder::new(&lock, self.overrides), kind.ecosystem());
+        let wanted = Vec::from_iter(lock.packages.iter().filter(|package| package.is_direct != Some(false)));
+        let mut followed = Vec::new();
+        for versions in wanted.chunk_by(|one, other| one.name == other.name) {
+            let project = self.project_for(&versions[0].name, ecosystem);
+            let options = Options { max_size: spec.options.max_size, ..Options::for_package(&project, ecosystem) };
+            let (source, problem) = self.source_of(versions, &finder.find(versions[0]), options);
+            let (first, has_source) = (inputs.list.len(), source.is_some());
+            source.iter().for_each(|source| inputs.add(source));
+            inputs.list[first..].iter_mut().for_each(|input| input.is_followed = true);
+            followed.push(Followed { versions: versions.iter().copied().cloned().collect(), project, has_source, problem });
+        }
+        inputs.lock_files.push(LockFile { input, ecosystem, followed, warning: lock.unpinned_warning() });
+    }
+
+    /// The package's name, unless a package of another ecosystem has that already.
+    fn project_for(&mut self, package: &str, ecosystem: Ecosystem) -> String {
+        let is_own = |known: &&LockedProject| known.ecosystem == ecosystem.name() && known.package == package;
+        if let Some(known) = self.projects.iter().find(is_own) {
+            return known.project.clone();
+        }
+        let is_taken = self.projects.iter().any(|known| known.project.eq_ignore_ascii_case(package));
+        let project = if is_taken { format!("{}:{package}", ecosystem.name()) } else { package.to_owned() };
+        let (ecosystem, package) = (ecosystem.name().to_owned(), package.to_owned());
+        self.projects.push(LockedProject { ecosystem, package, project: project.clone() });
+        project
+    }
+
+    /// A shipped changelog ends at the installed version, so it only stands in where no home is known.
+    fn source_of(
+        &mut self,
+        versions: &[&Package],
+        whereabouts: &Whereabouts,
+        options: Options,
+    ) -> (Option<Spec>, Option<String>) {
+        let (home, folder) = (&whereabouts.home, self.config_folder);
+        let repository = self.repositories.entry(home.clone()).or_insert_with(|| home.repository(folder, Refresh::Always));
+        let options = Options { selection: whereabouts.selection(versions), ..options };
+        let source = Spec::of_home(home, repository.clone(), options.clone(), folder);
+        match source {
+            Ok(source) => (Some(source), None),
+            Err(error) => {
+                let shipped = whereabouts.shipped.as_ref().and_then(|file| Spec::new(file, options, None).ok());
+                (shipped, Some(error.message))
+            }
+        }
+    }
+}
