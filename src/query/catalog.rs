@@ -46,11 +46,6 @@ impl Catalog {
     }
 }
 
-/// One of relhist's own reports, whatever the user's folders hold.
-pub fn built_in(name: &str) -> Result<Report> {
-    Catalog::new(&[])?.get(name).unwrap_or_else(|| Err(Error::failed(format!("no report `{name}`"))))
-}
-
 impl Report {
     pub fn from_file(path: &Path) -> Result<Self> {
         let bytes =

@@ -27,7 +27,7 @@ mod types;
 
 pub use self::arguments::Arguments;
 pub use self::brake::interrupt;
-pub use self::catalog::{Catalog, built_in, is_sql_file};
+pub use self::catalog::{Catalog, is_sql_file};
 pub use self::lexer::{is_blank, statement_end};
 pub use self::parameter::Parameter;
 pub use self::report::{Provenance, Report};

@@ -1,6 +1,6 @@
 //! What the first rows say about a column.
 
-use super::cell::{Cell, width};
+use super::cell::Cell;
 use super::wrap::words;
 use crate::output::text::{LIST_SEPARATOR, has_short_items, is_link};
 
