@@ -105,7 +105,11 @@ impl Args {
             (None, None) => return Err(LockKind::unknown(new)),
         };
         if old_kind.ecosystem() != new_kind.ecosystem() {
-            return Err(Error::usage(format!("{} and {} lock different kinds of packages", old.display(), new.display())));
+            return Err(Error::usage(format!(
+                "{} and {} lock different kinds of packages",
+                old.display(),
+                new.display()
+            )));
         }
         let new = Lock::read(new, new_kind).map_err(|error| error.at(new.display()))?;
         let old = match &self.against {
@@ -129,7 +133,8 @@ impl Args {
             config_folder: config.as_ref().map_or(Path::new(""), |config| config.folder()),
         };
         let look = ProgressStyle::with_template("{bar:24} {pos}/{len} {wide_msg}");
-        let bar = ProgressBar::new(bumps.len() as u64).with_style(look.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let bar =
+            ProgressBar::new(bumps.len() as u64).with_style(look.unwrap_or_else(|_| ProgressStyle::default_bar()));
         bar.tick();
         let ledger = review::review(&bumps, &Finder::new(new, overrides), &settings, &|package| {
             bar.set_message(printable(package).into_owned());
@@ -143,7 +148,9 @@ impl Args {
         let mut causes = Vec::new();
         for &concern in &self.fail_on {
             let packages = ledger.packages_with(concern)?;
-            causes.extend((!packages.is_empty()).then(|| format!("--fail-on {}: {}", concern.name(), packages.join(", "))));
+            causes.extend(
+                (!packages.is_empty()).then(|| format!("--fail-on {}: {}", concern.name(), packages.join(", "))),
+            );
         }
         Ok((!causes.is_empty()).then(|| Error::failed(causes.join("; "))))
     }

@@ -11,7 +11,7 @@ use super::console::{self, count};
 use super::dry_run;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ingest::{Event, Outcome};
-use crate::output::printable;
+use crate::output::{is_control, printable};
 use crate::store::{Counts, Totals};
 
 /// Past this many from one run, warnings are only counted here; the store has them all.
@@ -146,8 +146,7 @@ impl Log {
 
 /// JSON allows some characters in a string that a terminal would act on.
 fn without_raw_controls(json: &str) -> String {
-    let escaped =
-        |c: char| if c.is_control() && c != '\n' { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+    let escaped = |c: char| if is_control(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
     json.chars().map(escaped).collect()
 }
 

@@ -82,7 +82,8 @@ fn record_one(
         let lack = if project.is_some() { "is not followed" } else { "has no notes" };
         warnings.extend(problem.map(|problem| format!("{} {lack}: {problem}", followed.versions[0].name)));
     }
-    let (id, warnings) = (store.find_or_add_source(locator, None, None)?, Vec::from_iter(warnings.into_iter().map(Warning::whole_file)));
+    let (id, warnings) =
+        (store.find_or_add_source(locator, None, None)?, Vec::from_iter(warnings.into_iter().map(Warning::whole_file)));
     store.mark_checked(id, None)?;
     reporter.record_warnings(store, id, &lock_file.input.shown, &warnings)?;
     if warnings.is_empty() { store.drop_source(id) } else { Ok(()) }

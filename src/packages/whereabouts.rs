@@ -37,7 +37,8 @@ pub enum Home {
 impl Whereabouts {
     /// The part of the repository that is this package. `locked` are its versions in the lock files.
     pub fn selection(&self, locked: &[&Package]) -> Selection {
-        let named_commit = |package: &&Package| Some((package.release().to_owned(), package.named_commit()?.to_owned()));
+        let named_commit =
+            |package: &&Package| Some((package.release().to_owned(), package.named_commit()?.to_owned()));
         Selection {
             path: self.folder.clone(),
             tag_prefix: self.tag_prefix.clone(),

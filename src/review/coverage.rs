@@ -101,7 +101,8 @@ pub fn judge(releases: &[Release], [from, to]: [&str; 2]) -> Verdict {
     // With no tags to say which releases there were, only the numbers can hint at one that the notes leave out.
     if verdict.coverage == Coverage::Full && new.iter().all(|release| release.tag.is_none()) {
         let versions: Vec<&str> = [from].into_iter().chain(new.iter().map(|release| &*release.version)).collect();
-        let jump = versions.windows(2).find(|pair| !is_next(pair[0], pair[1])).or((!reaches_back).then(|| &versions[..2]));
+        let jump =
+            versions.windows(2).find(|pair| !is_next(pair[0], pair[1])).or((!reaches_back).then(|| &versions[..2]));
         verdict.may_skip_releases = jump.is_some();
         verdict.notes.extend(jump.map(|pair| format!("no tags confirm that {} followed {}", pair[1], pair[0])));
     }

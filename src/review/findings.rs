@@ -48,7 +48,8 @@ impl Findings {
         let mut row = OneRow::default();
         Session::new(store)?.run(report, &Arguments::new(report, &given)?, &mut row)?;
         let [releases, changes, symbols] = row.0;
-        let releases: Vec<Release> = serde_json::from_str(&releases).map_err(|error| Error::failed(error.to_string()))?;
+        let releases: Vec<Release> =
+            serde_json::from_str(&releases).map_err(|error| Error::failed(error.to_string()))?;
         let verdict = coverage::judge(&releases, [from, to]);
         let has_notes = verdict.coverage != Coverage::None;
         Ok(Self {

@@ -100,7 +100,12 @@ impl Visit<'_> {
     }
 
     /// Also says whether a source has failed.
-    fn search_home(&self, ends: [&Package; 2], whereabouts: &Whereabouts, of_shipped: Option<Findings>) -> (Findings, bool) {
+    fn search_home(
+        &self,
+        ends: [&Package; 2],
+        whereabouts: &Whereabouts,
+        of_shipped: Option<Findings>,
+    ) -> (Findings, bool) {
         let shipped = || self.shipped(ends, whereabouts).filter(|_| of_shipped.is_some()).into_iter();
         let (mut findings, has_home) = match read(shipped().chain([self.home_source(ends, whereabouts)]), ends) {
             Ok(findings) => (findings, true),

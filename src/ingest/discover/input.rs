@@ -60,7 +60,16 @@ impl Input {
 impl Spec {
     pub(super) fn input(&self, access: Access, locator: Locator, shown: String) -> Input {
         let (options, is_configured) = (self.options.clone(), self.base.is_some());
-        Input { access, locator, shown, options, home: None, was_found_in_folder: false, is_configured, is_followed: false }
+        Input {
+            access,
+            locator,
+            shown,
+            options,
+            home: None,
+            was_found_in_folder: false,
+            is_configured,
+            is_followed: false,
+        }
     }
 
     pub(super) fn remote_input(&self, remote: &Remote) -> Input {

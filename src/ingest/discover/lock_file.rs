@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use super::Inputs;
 use super::input::{Access, Input};
 use super::spec::Spec;
-use super::Inputs;
 use crate::error::{Error, Result};
 use crate::git::{Address, Refresh};
 use crate::ingest::options::Options;
@@ -50,7 +50,12 @@ impl Options {
 
 impl Spec {
     /// `repository` is what `Home::repository` gave. It is passed in so that the packages of one home can share it.
-    pub fn of_home(home: &Home, repository: Option<Result<Address>>, options: Options, config_folder: &Path) -> Result<Self> {
+    pub fn of_home(
+        home: &Home,
+        repository: Option<Result<Address>>,
+        options: Options,
+        config_folder: &Path,
+    ) -> Result<Self> {
         match (repository, home) {
             (Some(address), _) => Ok(Self::of_repository(address?, options, None)),
             (None, Home::Configured(source)) => Self::new(Path::new(source), options, Some(config_folder)),
@@ -84,7 +89,12 @@ impl<'a> Follower<'a> {
             let (first, has_source) = (inputs.list.len(), source.is_some());
             source.iter().for_each(|source| inputs.add(source));
             inputs.list[first..].iter_mut().for_each(|input| input.is_followed = true);
-            followed.push(Followed { versions: versions.iter().copied().cloned().collect(), project, has_source, problem });
+            followed.push(Followed {
+                versions: versions.iter().copied().cloned().collect(),
+                project,
+                has_source,
+                problem,
+            });
         }
         inputs.lock_files.push(LockFile { input, ecosystem, followed, warning: lock.unpinned_warning() });
     }
@@ -110,7 +120,8 @@ impl<'a> Follower<'a> {
         options: Options,
     ) -> (Option<Spec>, Option<String>) {
         let (home, folder) = (&whereabouts.home, self.config_folder);
-        let repository = self.repositories.entry(home.clone()).or_insert_with(|| home.repository(folder, Refresh::Always));
+        let repository =
+            self.repositories.entry(home.clone()).or_insert_with(|| home.repository(folder, Refresh::Always));
         let options = Options { selection: whereabouts.selection(versions), ..options };
         let source = Spec::of_home(home, repository.clone(), options.clone(), folder);
         match source {

@@ -163,7 +163,8 @@ const SAMPLES: [(LockKind, &str, &str); 12] = [
 ];
 
 fn read(kind: LockKind, bytes: impl AsRef<[u8]>) -> Result<Lock> {
-    Lock::read_with(Path::new(kind.name()), kind, &|_| Ok(bytes.as_ref().to_vec())).map_err(|error| error.at(kind.name()))
+    Lock::read_with(Path::new(kind.name()), kind, &|_| Ok(bytes.as_ref().to_vec()))
+        .map_err(|error| error.at(kind.name()))
 }
 
 fn listed(lock: &Lock) -> String {

@@ -203,7 +203,8 @@ fn package_in(before: &str) -> Option<String> {
     let is_filler = |token: &&str| words(&token.to_lowercase()).all(is_plain);
     let start = tokens.iter().position(|token| !is_filler(token))?;
     let (name, rest) = tokens[start..].split_at(tokens[start..].iter().take_while(|token| !is_filler(token)).count());
-    let is_a_phrase = rest.first().is_some_and(|next| is_one_of(next, TOPIC_PREPOSITIONS)) || !rest.iter().all(is_filler);
+    let is_a_phrase =
+        rest.first().is_some_and(|next| is_one_of(next, TOPIC_PREPOSITIONS)) || !rest.iter().all(is_filler);
     (!is_a_phrase).then(|| name.join(" "))
 }
 
