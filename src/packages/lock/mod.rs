@@ -43,7 +43,7 @@ impl LockKind {
         let ends_in =
             |usual: &str| name.strip_suffix(usual).is_some_and(|before| !before.ends_with(char::is_alphabetic));
         let is_in_requirements = path.parent().is_some_and(|folder| folder.ends_with("requirements"))
-            && !crate::sources::folder::may_hold_notes(Path::new(&name));
+            && !crate::sources::folder::is_named_as_a_changelog(path);
         match Self::NAMES.iter().find(|usual| ends_in(&usual.to_lowercase())) {
             Some(usual) => Self::from_name(usual),
             None if ends_in("npm-shrinkwrap.json") => Some(Self::Npm),

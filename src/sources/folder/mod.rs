@@ -51,6 +51,10 @@ pub fn choose_notes(paths: &[PathBuf], read: impl Fn(&Path) -> Option<Vec<u8>>) 
     choice::choose("", paths.iter().filter(|path| may_hold_notes(path)), &read)
 }
 
+pub fn is_named_as_a_changelog(path: &Path) -> bool {
+    FileName::of(path).is_changelog()
+}
+
 /// Whether a path could be chosen, which also depends on the files round it.
 pub fn may_hold_notes(path: &Path) -> bool {
     let is_skipped = |name: &str| name.starts_with('.') || VENDORED.contains(&name);
