@@ -124,7 +124,7 @@ WITH counted AS (SELECT change_id, credit_entry_id FROM chosen),
 -- An author is new in the series of their first change.
 -- @chart stacked series returning_authors new_authors
 -- @needs authors
-WITH counted AS (SELECT credit_entry_id FROM chosen),
+WITH counted AS (SELECT change_id, credit_entry_id FROM chosen),
 period_unit (unit) AS (VALUES ('series')),
 -- @include periods
 SELECT period AS series, authors, new_authors, returning_authors
