@@ -90,7 +90,7 @@ mod tests {
             words.complete_line("SELECT n.is_br"),
             (9, vec!["is_branching".to_owned(), "is_breaking".to_owned()])
         );
-        assert_eq!(complete(".run upgrade-"), ["upgrade-gaps"]);
+        assert_eq!(complete(".run upgrade-"), ["upgrade-gaps", "upgrade-plan"]);
         assert_eq!(complete(".run upgrade --fr"), ["--from"]);
         assert_eq!(complete(".fo"), [".format"]);
     }
