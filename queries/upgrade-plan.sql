@@ -109,10 +109,10 @@ WITH
 -- @include lost-changes,
 lost_rows AS MATERIALIZED (
     SELECT
-        l.returns_in, l.kind, l.text, l.refs, l.url, l.place, n.sigs,
-        n.entry_id, n.is_breaking, n.is_security, n.is_removal, n.is_deprecation, n.is_warning
+        l.returns_in, l.kind, l.text, l.refs, l.url, l.place, (SELECT sigs FROM notes WHERE entry_id = e.id) AS sigs,
+        e.id AS entry_id, e.is_breaking, e.is_security, e.is_removal, e.is_deprecation, e.is_warning
     FROM lost_changes l
-    LEFT JOIN notes n ON n.entry_id = (SELECT entry_id FROM changes WHERE change_id = l.change_id)
+    LEFT JOIN entries e ON e.id = (SELECT entry_id FROM changes WHERE change_id = l.change_id)
 )
 SELECT returns_in, kind, text, refs, url, sigs, symbol, used_at
 FROM lost_rows
