@@ -3,7 +3,7 @@
 mod backports;
 mod model;
 mod people;
-mod repo;
+pub mod repo;
 mod reports;
 mod sources;
 mod urls;

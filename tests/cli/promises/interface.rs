@@ -6,6 +6,7 @@ use std::fs;
 use regex::Regex;
 use serde_json::Value;
 
+use crate::git::repo::with_a_release_branch;
 use crate::questions::help::{commands, examples};
 use crate::questions::{harbor, rows, run, saved_reports};
 use crate::support::{Sandbox, assert_matches_file, in_repository};
@@ -38,6 +39,7 @@ fn keys(path: &str, value: &Value) -> Vec<String> {
 
 fn interface() -> BTreeSet<String> {
     let (store, mut lines) = (harbor(), BTreeSet::new());
+    let with_git = with_a_release_branch().ingested();
     for command in commands() {
         lines.extend(flags(&store, &command));
     }
@@ -48,7 +50,9 @@ fn interface() -> BTreeSet<String> {
         let example = &examples(&report)[0];
         let sections =
             Vec::from_iter(sql.lines().filter_map(|line| line.strip_prefix("-- @section ")?.split(' ').next()));
-        if sections.is_empty() {
+        if sections.is_empty() && sql.contains("-- @needs git") {
+            lines.extend(columns(&with_git.sandbox, &report, example));
+        } else if sections.is_empty() {
             lines.extend(columns(&store, &report, example));
         }
         for flag in sections.iter().map(|name| format!("--section {name}")) {
