@@ -4,8 +4,8 @@
 --
 -- @param uses text -- What `symbols::uses_as_json` found in the user's code
 -- @notice
-SELECT format('%d of %d bumps are not fully covered, so they may hold more than this shows: %s%s',
-              count(*), (SELECT count(*) FROM bumps WHERE bump NOT IN ('added', 'removed')),
+SELECT format('%d of %d bumps %s not fully covered, so there may be more than this shows: %s%s',
+              count(*), (SELECT count(*) FROM bumps WHERE bump NOT IN ('added', 'removed')), iif(count(*) = 1, 'is', 'are'),
               group_concat(package, ', ') FILTER (WHERE number <= 10), iif(count(*) > 10, ' and others', ''))
 FROM (SELECT package, row_number() OVER (ORDER BY is_direct IS 0, id) AS number FROM reviewed WHERE is_unknown)
 HAVING count(*) > 0;
