@@ -9,12 +9,16 @@ use super::{blocks, pages, read};
 use crate::support::{Outcome, Sandbox};
 
 const SAMPLE: &str = "sample/lighthouse/CHANGELOG.md";
+const APPLICATION: [&str; 3] =
+    ["sample/ferry/relhist.toml", "sample/ferry/requirements-old.txt", "sample/ferry/requirements.txt"];
 /// The binary under test stands in for `cargo run`. Installing and testing are what brought us here.
 const PRELUDE: &str = r#"cargo() { if [ "$1" = run ]; then shift 2; relhist "$@"; fi; }"#;
 
 fn run_script(script: &str) -> Outcome {
     let sandbox = Sandbox::new();
-    sandbox.write(SAMPLE, read(SAMPLE));
+    for file in APPLICATION.iter().chain([&SAMPLE]) {
+        sandbox.write(file, read(file));
+    }
     sandbox.run(&["ingest", "--strict", SAMPLE]).ok();
     let binaries = Path::new(env!("CARGO_BIN_EXE_relhist")).parent().unwrap();
     let mut shell = Command::new("/bin/sh");
@@ -30,7 +34,7 @@ fn every_command_works_and_prints_the_output_shown() {
         let mut printed = String::new();
         for (language, text) in blocks(&page) {
             match language.as_str() {
-                "sh" => printed = run_script(&text).stdout,
+                "sh" => printed = run_script(&text).stdout.replace("\r\n", "\n"),
                 "output" => {
                     assert!(printed.ends_with(&text), "{page} shows\n{text}\nbut the command prints\n{printed}");
                     outputs += 1;
