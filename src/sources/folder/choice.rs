@@ -92,7 +92,8 @@ impl Folder {
 
 /// `alike` counts the folder's files that have a version after the same words as this one.
 fn evidence(name: &FileName, folder: Folder, alike: usize, folders: &[String]) -> Evidence {
-    let is_in_named_folder = folders.len() == 1;
+    // The root of a repository has no name here, and nobody pointed at it as a folder of notes.
+    let is_in_named_folder = matches!(folders, [root] if !root.is_empty());
     let has_version = name.version().is_some();
     let is_page_of_a_version =
         ["index", "readme"].contains(&name.stem()) && folders.last().is_some_and(|last| is_numbered_folder(last));

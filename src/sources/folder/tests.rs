@@ -34,6 +34,12 @@ fn a_folder_of_releases_is_found_whatever_it_is_called() {
 }
 
 #[test]
+fn files_at_the_root_of_a_repository_need_more_than_a_version_for_a_name() {
+    assert_chooses("", &[("-3.11.txt", "wick==1.0\n"), ("-3.12.txt", "wick==1.1\n")]);
+    assert_chooses("", &[("+1.0.md", NOTES), ("+1.1.md", NOTES)]);
+}
+
+#[test]
 fn other_files_with_versions_are_left_out() {
     assert_chooses(
         "lamp",
