@@ -120,10 +120,22 @@ fn names_of(package: &Package) -> Vec<String> {
     whole.chain(last_parts).chain(of_the_root).map(family_name).collect()
 }
 
+/// `@acme/lamp@1.0.0` is a tag of `lamp`, unless that has a scope of its own or several scopes have a `lamp`.
+fn under_a_scope(families: &Families, package: &Package) -> Option<String> {
+    let names = names_of(package);
+    let unscoped = |tag: &Tag| Some(family_name(tag.name.strip_prefix('@')?.split_once('/')?.1.split_once('@')?.0));
+    let mut fitting = families.iter().filter(|(_, tags)| unscoped(&tags[0]).is_some_and(|name| names.contains(&name)));
+    let (name, _) = fitting.next().filter(|_| !package.name.starts_with('@'))?;
+    fitting.next().is_none().then(|| name.clone())
+}
+
 fn own_families(families: &Families, package: &Package, known: &Keys) -> Vec<String> {
     let keys = |name: &str| families.get(name).into_iter().flatten().map(|tag| tag.version.sort_key.as_str());
     let matches = |name: &str| keys(name).filter(|key| known.contains(key)).count();
-    let named: Vec<String> = names_of(package).into_iter().filter(|name| families.contains_key(name)).collect();
+    let mut named: Vec<String> = names_of(package).into_iter().filter(|name| families.contains_key(name)).collect();
+    if named.is_empty() {
+        named.extend(under_a_scope(families, package));
+    }
     let mut by_matches: Vec<&String> = families.keys().filter(|name| matches(name) > 0).collect();
     by_matches.sort_by_cached_key(|name| (!name.is_empty(), Reverse(matches(name))));
 

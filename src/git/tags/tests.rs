@@ -71,3 +71,11 @@ fn a_given_prefix_is_the_only_one() {
     let package = Package { tag_prefix: Some("cli-".into()), ..root() };
     assert_eq!(chosen("v1.0 cli-v3.0 cli-3.1 cli-tools-3.2", &package, "1.0"), "cli-v3.0 cli-3.1");
 }
+
+#[test]
+fn a_package_with_no_scope_has_the_tags_of_the_only_scope_that_names_it() {
+    let tags = "@acme/wick@1.0.0 @acme/tank@1.1.0";
+    assert_eq!(chosen(tags, &in_folder("wick", "packages/wick"), ""), "@acme/wick@1.0.0");
+    assert_eq!(chosen(tags, &in_folder("@other/wick", "packages/wick"), ""), "");
+    assert_eq!(chosen(&format!("{tags} @other/wick@2.0.0"), &in_folder("wick", "packages/wick"), ""), "");
+}
