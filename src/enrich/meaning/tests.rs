@@ -1,1 +1,146 @@
+use proptest::prelude::*;
 
+use super::*;
+use crate::fuzzing::seeded;
+
+fn classified(section: &str, text: &str) -> Entry {
+    let section = (!section.is_empty()).then(|| section.to_owned());
+    let mut entry = Entry { text: text.replace('`', ""), raw: text.to_owned(), section, ..Entry::default() };
+    classify(&mut entry);
+    entry
+}
+
+fn flags(entry: &Entry) -> String {
+    let all = [
+        (entry.is_breaking, "breaking"),
+        (entry.is_removal, "removal"),
+        (entry.is_deprecation, "deprecation"),
+        (entry.is_security, "security"),
+    ];
+    all.iter().filter(|(is_set, _)| *is_set).map(|(_, name)| *name).collect::<Vec<_>>().join(" ")
+}
+
+/// A text may start with its section and `|`.
+#[track_caller]
+fn assert_flags(expected: &str, texts: &[&str]) {
+    let found = |text: &&str| {
+        let (section, text) = text.split_once('|').unwrap_or(("", text));
+        flags(&classified(section, text))
+    };
+    let wrong: Vec<_> = texts.iter().map(|text| (text, found(text))).filter(|(_, found)| found != expected).collect();
+    assert!(wrong.is_empty(), "not `{expected}`: {wrong:#?}");
+}
+
+#[test]
+fn a_removal_is_found_under_any_section() {
+    assert_flags(
+        "removal",
+        &[
+            "Remove the `--wick` flag",
+            "Feature|The v1alpha2 beacon API has been removed.",
+            "Bug Fixes|Drop support for Python 3.7",
+            "Other|Windows 7 is no longer supported",
+            "Removed the deprecated `Lamp.dim()` method",
+            "Removed|The `soot` option",
+            "Add a new tank. The old `tank_size` setting is removed.",
+        ],
+    );
+}
+
+#[test]
+fn a_deprecation_is_found_under_any_section() {
+    assert_flags(
+        "deprecation",
+        &[
+            "Deprecate `Lamp.dim()` in favor of `Lamp.fade()`",
+            "Feature|Add `--source`. The `--wick` flag is now deprecated.",
+            "Other|The `soot` option will be removed in 3.0",
+            "Mark `glow()` as deprecated",
+            "Deprecations|The `soot` option",
+        ],
+    );
+}
+
+#[test]
+fn false_friends_of_both_raise_nothing() {
+    assert_flags(
+        "",
+        &[
+            "Fix a crash when the deprecated `--wick` flag is set",
+            "Un-deprecate `Lamp.dim()`",
+            "`Lamp.dim()` is no longer deprecated",
+            "Remove the dependency on libsoot",
+            "Remove a race in the lamp cache",
+            "Remove an unused import",
+            "Add a command to remove old tanks",
+            "Tanks are now removed when their lamp is deleted",
+            "Fix deprecation warnings on Python 3.12",
+        ],
+    );
+}
+
+#[test]
+fn a_break_is_known_however_it_is_declared() {
+    assert_flags(
+        "breaking",
+        &[
+            "(Breaking) `glow()` takes a colour",
+            "(SEMVER-MAJOR) lamp: check the colour",
+            "[BC BREAK] `glow()` takes a colour",
+            "ACTION_REQUIRED: set a colour for each lamp",
+            "`glow()` takes a colour, which is backwards incompatible",
+            "`glow()` takes a colour. This is a breaking change.",
+            "feat!: take a colour",
+            "Breaking Changes|`glow()` takes a colour",
+        ],
+    );
+}
+
+#[test]
+fn a_break_is_neither_inferred_nor_found_in_its_denial_or_repair() {
+    assert_flags(
+        "",
+        &[
+            "Rename `glow()` to `shine()`",
+            "`glow()` takes a colour. This is not a breaking change.",
+            "Non-breaking Changes|`glow()` takes a colour",
+            "The default is now amber; no action required",
+            "Fix an accidental breaking change in 2.1",
+            "Fix line breaking in labels",
+        ],
+    );
+}
+
+#[test]
+fn a_vulnerability_is_found_and_a_feature_about_security_is_none() {
+    assert_flags("security", &["Bug Fixes|Fix a vulnerability in the keeper's login", "Security|Hide the token"]);
+    assert_flags("", &["Feature|Add a security context to each lamp"]);
+}
+
+#[test]
+fn a_flag_leaves_the_kind_as_it_is() {
+    let entry = classified("Feature", "Add `--source`. The `--wick` flag is now deprecated.");
+    assert_eq!((entry.kind, entry.is_deprecation), (Kind::Feature, true));
+}
+
+const WORDS: &[&str] = &[
+    "Remove", "removed", "is", "not", "no longer", "deprecated", "the", "`--wick`", "flag", "breaking change", "Fix",
+    "will be", "support for", "when", "and", "vulnerability", ".", ",", ":", "(", "é", "\n",
+];
+
+proptest! {
+    #![proptest_config(seeded(512))]
+
+    #[test]
+    fn a_second_call_changes_nothing_and_a_closing_sentence_adds_its_flag(
+        words in prop::collection::vec(prop::sample::select(WORDS), 1..14),
+    ) {
+        let text = words.join(" ");
+        let mut entry = classified("", &text);
+        let first = (flags(&entry), entry.kind, entry.is_warning);
+        classify(&mut entry);
+        prop_assert_eq!((flags(&entry), entry.kind, entry.is_warning), first);
+        let text = format!("{text}.\nThe `soot` option is now deprecated.");
+        prop_assert!(classified("", &text).is_deprecation);
+    }
+}

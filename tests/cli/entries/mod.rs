@@ -1,3 +1,4 @@
 //! Entries, credits, references and what they warn of.
 
 mod unread;
+mod warnings;
