@@ -114,11 +114,13 @@ pub fn is_kind_label(text: &str) -> bool {
 /// Whether a heading may be the title of one change, and is not just the name of a group of them.
 pub fn is_title(heading: &str) -> bool {
     let name = bare(heading).to_lowercase();
-    matches!(meaning(&name), Meaning::Subject | Meaning::Nothing | Meaning::Mixed)
-        && !is_kind_label(heading)
-        && !words(&name).all(|word| SECTION_FILLERS.contains(&word) || is_number(word))
-        && !words(&name).any(|word| NOT_SUBJECT_WORDS.contains(&word))
-        && !(is_breaking(&name) && words(&name).any(|word| word == "changes"))
+    let names_a_group = || {
+        is_kind_label(heading)
+            || words(&name).all(|word| SECTION_FILLERS.contains(&word) || is_number(word))
+            || words(&name).any(|word| NOT_SUBJECT_WORDS.contains(&word))
+            || (is_breaking(&name) && words(&name).any(|word| word == "changes"))
+    };
+    matches!(meaning(&name), Meaning::Subject | Meaning::Nothing | Meaning::Mixed) && !names_a_group()
 }
 
 /// Without the colon, brackets or emoji around it.

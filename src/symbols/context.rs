@@ -22,11 +22,12 @@ pub fn is_use(text: &[u8], place: Range<usize>) -> bool {
     let after = &after[..memchr(b'\n', after).unwrap_or(after.len())];
     let is_plain_word = name.iter().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
     let is_capitalized_word = name[0].is_ascii_uppercase() && name[1..].iter().all(u8::is_ascii_lowercase);
-    before.len() < LONGEST_LINE
-        && !(is_capitalized_word && is_in_message(before))
-        && (!is_plain_word || is_called_or_set(before, after))
-        && !is_comment(&text[place.start - before.len()..place.end + after.len()])
-        && !is_in_sentence(before, after)
+    let is_prose = || {
+        (is_capitalized_word && is_in_message(before))
+            || is_comment(&text[place.start - before.len()..place.end + after.len()])
+            || is_in_sentence(before, after)
+    };
+    before.len() < LONGEST_LINE && (!is_plain_word || is_called_or_set(before, after)) && !is_prose()
 }
 
 /// `glow(`, `glow!`, `glow::`, `glow:`, `glow=`, `.glow`, `::glow` or `@glow`.

@@ -37,9 +37,12 @@ type Place = (u64, usize);
 #[derive(Default)]
 pub struct Downloads {
     file: Mutex<Option<File>>,
-    /// By input; None for one that is read later. An answer has no bytes if the server says that nothing has changed.
-    answers: Vec<Option<Result<(Answer, Option<Place>)>>>,
+    /// By input; None for one that is read later.
+    answers: Vec<Option<Result<Kept>>>,
 }
+
+/// An answer has no bytes if the server says that nothing has changed.
+type Kept = (Answer, Option<Place>);
 
 impl Downloads {
     pub fn fetch(inputs: &[Input], known: &Known, request: &Request, progress: &dyn Fn(&str)) -> Self {
