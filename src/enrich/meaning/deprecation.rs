@@ -14,7 +14,9 @@ pub fn is_announced(clause: Clause) -> bool {
         return false;
     }
     match word {
-        "deprecate" | "deprecates" | "deprecating" => !clause.follows(DENIALS, 3) && !clause.follows(ABILITY_WORDS, 3),
+        "deprecate" | "deprecates" | "deprecating" => {
+            !clause.follows(DENIALS, 3) && !clause.follows(ABILITY_WORDS, 3) && !clause.follows(REASON_WORDS, 3)
+        }
         "deprecated" => is_participle_a_verb(clause),
         "obsolete" | "obsoleted" => {
             matches!(clause.voice(), Some(Voice::Passive)) && clause.follows(&["now", "been"], 2)
@@ -39,7 +41,7 @@ fn is_participle_a_verb(clause: Clause) -> bool {
             .any(|word| word.is_in(HELPERS) || word.is_in(PASSIVE_HELPERS) || word.is_in(FUTURE_HELPERS))
     };
     match clause.voice() {
-        Some(Voice::Active) => !has_another_verb(),
+        Some(Voice::Active) => clause.next_is(&["the"]) || !has_another_verb(),
         Some(Voice::Joined) => {
             (ends_the_phrase
                 || clause.subject().first().is_some_and(|first| first.text.ends_with("ed"))

@@ -68,7 +68,6 @@ fn likelihood(entry: &Entry, section: &Section, tags: &Tags) -> Likelihood {
     let is_internal = section.is_internal
         || is_internal_kind(section.kind)
         || is_internal_kind(tags.kind)
-        || tags.kind == Some(Kind::Cleanup)
         || entry
             .component
             .as_deref()
@@ -77,6 +76,8 @@ fn likelihood(entry: &Entry, section: &Section, tags: &Tags) -> Likelihood {
         Likelihood::High
     } else if is_internal {
         Likelihood::Low
+    } else if tags.kind == Some(Kind::Cleanup) {
+        Likelihood::Slight
     } else {
         Likelihood::Usual
     }

@@ -9,6 +9,8 @@ use crate::parse::vocabulary::*;
 pub enum Likelihood {
     /// Documentation, tests and tools, where only the end of support counts.
     Low,
+    /// A refactoring, where code is private but a flag or a command is not.
+    Slight,
     Usual,
     /// A breaking change.
     High,
@@ -79,7 +81,7 @@ fn is_subject_gone(clause: Clause, voice: Voice, likelihood: Likelihood) -> bool
     let names_a_release =
         || clause.after.iter().take(6).any(|word| word.is_in(LATER_RELEASE_WORDS) || is_version(word.text));
     let own = subject.rsplit(|word| word.is_in(&["and", "but", ","])).find(|part| !part.is_empty()).unwrap_or_default();
-    (voice == Voice::Future && likelihood > Likelihood::Low && names_a_release())
+    (voice == Voice::Future && likelihood > Likelihood::Slight && names_a_release())
         || head(subject).iter().any(|word| word.is_in(SUPPORT_WORDS))
         || is_interface(head(subject), likelihood)
         || (own.len() < subject.len() && noun_of(head(own)).is_some() && is_interface(head(own), likelihood))
@@ -100,6 +102,7 @@ fn by_no_longer(clause: Clause, likelihood: Likelihood) -> Option<Removal> {
     let subject = clause.subject();
     let is_announced = !clause.starts_with(FIX_VERBS)
         && !subject.iter().any(|word| word.is_in(CONDITIONS) || word.is_in(REASON_WORDS))
+        && !subject.iter().skip(2).any(|word| word.is("that"))
         && !subject.last().is_some_and(|word| word.is_in(&["that", "which"]));
     let is_gone =
         verb.is_in(SUPPORT_WORDS) || (verb.is_in(AVAILABILITY_WORDS) && is_interface(head(subject), likelihood));
@@ -150,6 +153,9 @@ fn is_interface(phrase: &[Word], likelihood: Likelihood) -> bool {
     let has_code = phrase.iter().any(|word| word.is_code);
     match (noun_of(phrase), likelihood) {
         (Some(Noun::Internal), _) | (_, Likelihood::Low) => false,
+        (noun, Likelihood::Slight) => {
+            noun == Some(Noun::Setting) && !has(CLUTTER_ADJECTIVES) && !has(PRIVATE_ADJECTIVES)
+        }
         (Some(Noun::Setting | Noun::Code), Likelihood::High) => true,
         (None, Likelihood::High) => has_code || !has(PRONOUNS),
         _ if has(PRIVATE_ADJECTIVES) => false,

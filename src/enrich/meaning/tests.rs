@@ -42,6 +42,7 @@ fn a_removal_is_found_under_any_section() {
             "Other|Windows 7 is no longer supported",
             "Removed the deprecated `Lamp.dim()` method",
             "Removed|The `soot` option",
+            "refactor: remove the `trim` command",
             "Add a new tank. The old `tank_size` setting is removed.",
         ],
     );
@@ -56,6 +57,8 @@ fn a_deprecation_is_found_under_any_section() {
             "Feature|Add `--source`. The `--wick` flag is now deprecated.",
             "Other|The `soot` option will be removed in 3.0",
             "Mark `glow()` as deprecated",
+            "Add `shine()` in place of `glow()`, which will be deprecated",
+            "Deprecated the Wick namespace and merged its modules into Lamp, this will make them easier to find",
             "Deprecations|The `soot` option",
         ],
     );
@@ -72,6 +75,8 @@ fn false_friends_of_both_raise_nothing() {
             "Remove the dependency on libsoot",
             "Remove a race in the lamp cache",
             "Remove an unused import",
+            "refactor: remove the `trim_wick` function",
+            "Read the level ourselves since libsoot is deprecating its gauge",
             "Add a command to remove old tanks",
             "Tanks are now removed when their lamp is deleted",
             "Fix deprecation warnings on Python 3.12",

@@ -39,7 +39,7 @@ pub const CODE_NOUNS: &[&str] = &[
     "attribute", "module", "package", "type", "trait", "interface", "constant", "enum", "struct", "macro", "hook",
     "helper", "export", "wrapper", "constructor", "accessor", "signal", "event", "namespace", "implementation", "impl",
     "variant", "operator", "component", "resource", "middleware", "version", "key", "script", "tool", "functionality",
-    "keyword", "library", "libraries", "directory", "flavor",
+    "keyword", "library", "libraries", "directory", "flavor", "definition",
 ];
 /// Removing these breaks no user.
 pub const INTERNAL_NOUNS: &[&str] = &[
@@ -61,8 +61,8 @@ pub const INTERNAL_PLACES: &[&str] = &[
 ];
 pub const CLUTTER_ADJECTIVES: &[&str] = &[
     "unused", "unnecessary", "unneeded", "redundant", "duplicate", "duplicated", "extra", "extraneous", "superfluous",
-    "useless", "stray", "dead", "erroneous", "spurious", "stale", "leftover", "unreachable", "incorrect", "wrong",
-    "invalid", "bogus", "empty", "trailing", "leading", "excess", "excessive", "needless",
+    "useless", "stray", "dead", "erroneous", "spurious", "stale", "leftover", "left-over", "unreachable", "incorrect",
+    "wrong", "invalid", "bogus", "empty", "trailing", "leading", "excess", "excessive", "needless",
 ];
 pub const PRIVATE_ADJECTIVES: &[&str] = &["internal", "private"];
 pub const OUTDATED_ADJECTIVES: &[&str] = &["deprecated", "long-deprecated", "previously-deprecated"];

@@ -73,7 +73,7 @@ pub const BREAKING_QUALIFIERS: &[&str] = &[
 pub const STATING_WORDS: &[&str] = &[
     "is", "are", "be", "it's", "here's", "that's", "was", "introduce", "introduces", "introduced", "contains",
     "contain", "includes", "include", "entails", "has", "have", "made", "makes", "constitutes", "considered",
-    "results", "causes", "involves",
+    "results", "causes", "involves", "adds", "brings",
 ];
 pub const ACCIDENT_WORDS: &[&str] = &[
     "accidental", "accidentally", "unintended", "unintentional", "unintentionally", "inadvertent", "inadvertently",
