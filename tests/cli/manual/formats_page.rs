@@ -18,7 +18,7 @@ fn table(header: &str) -> Vec<Vec<String>> {
 #[test]
 fn each_markup_is_detected_and_gives_the_same_fix() {
     let examples: Vec<_> = blocks(PAGE).into_iter().filter(|block| block.0 != "sh").collect();
-    assert_eq!(examples.len(), 8);
+    assert_eq!(examples.len(), 11);
     for (format, text) in examples {
         let sandbox = Sandbox::new();
         let (name, date) = if format == "relnotes" { ("notes-1.2.0", "") } else { ("NEWS", "2025-03-05") };
