@@ -3,6 +3,7 @@
 use regex::Regex;
 
 use super::title::{self, Form};
+use crate::parse::date;
 use crate::parse::outline::Clues;
 use crate::parse::section_name::is_kind_label;
 use crate::parse::text::{is_one_of, starts_with_one_of};
@@ -32,8 +33,11 @@ impl Clues for TitleClues<'_> {
 
     fn is_dated_version(&self, line: &str) -> bool {
         let is_no_sentence = |title: &title::Title| title.remarks == 0 || !(title.is_named() || title.runs_on);
-        title::parse(line)
-            .is_some_and(|title| title.form == Form::Numbered && title.is_dated() && is_no_sentence(&title))
+        // Nearly every line is asked about, and the date alone rules most of them out.
+        let has_date = line.len() <= title::MAX_LENGTH && date::find(line).is_some();
+        has_date
+            && title::parse(line)
+                .is_some_and(|title| title.form == Form::Numbered && title.is_dated() && is_no_sentence(&title))
     }
 
     fn is_title_after_a_bullet(&self, text: &str) -> bool {

@@ -20,9 +20,15 @@ impl Status {
         let mut status = Self::default();
         for phrase in text.to_lowercase().split(|c: char| !c.is_alphabetic() && c != ' ') {
             let words: Vec<&str> = phrase.split_whitespace().collect();
+            if words.is_empty() {
+                continue;
+            }
             let is_all_plain = |text: &str| text.split_whitespace().all(is_plain);
             let is_pending_phrase = |pending: &&str| {
-                phrase.split_once(pending).is_some_and(|(before, after)| is_all_plain(before) && is_all_plain(after))
+                phrase.contains(pending)
+                    && phrase
+                        .split_once(pending)
+                        .is_some_and(|(before, after)| is_all_plain(before) && is_all_plain(after))
             };
             status |= Self {
                 is_yanked: stands_apart(&words, YANKED_WORDS),

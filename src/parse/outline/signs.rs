@@ -46,9 +46,11 @@ pub fn starts_with_a_label(content: &str) -> bool {
 
 /// The words before a colon that more words follow.
 fn lead_of(content: &str) -> Option<&str> {
+    if !content.starts_with(|c: char| c.is_alphanumeric() || c == '#') {
+        return None;
+    }
     let colon = content.bytes().take(2 * MAX_LABEL_LENGTH).position(|byte| byte == b':')?;
-    let starts_a_word = content.starts_with(|c: char| c.is_alphanumeric() || c == '#');
-    (starts_a_word && content[colon + 1..].starts_with([' ', '\t'])).then(|| &content[..colon])
+    content[colon + 1..].starts_with([' ', '\t']).then(|| &content[..colon])
 }
 
 /// Whether the lines of a paragraph are a list that has labels for bullets.

@@ -91,7 +91,7 @@ fn repair_line(lines: &[Line], index: usize, clues: &dyn Clues) -> Vec<(usize, S
     }
     // With no blank line above them, a setext heading and a label would continue the text before.
     let next = lines.get(index + 1).map_or("", |line| line.text);
-    let is_stacked = || clues.is_dated_version(line) && clues.is_dated_version(lines[index - 1].text);
+    let is_stacked = || clues.is_dated_version(lines[index - 1].text) && clues.is_dated_version(line);
     if index > 0 && rule_sign(next).is_none() && is_stacked() {
         return vec![(index, format!("###### {line}"))];
     }
