@@ -76,7 +76,12 @@ impl<'a> Clause<'a> {
         let is_helper = |word: &&Word| {
             [HELPERS, PASSIVE_HELPERS, FUTURE_HELPERS, MODALS, DENIALS, ADVERBS].iter().any(|list| word.is_in(list))
         };
-        self.before.split_at(self.before.len() - self.before.iter().rev().take_while(is_helper).count())
+        // In "were renamed or removed" both verbs have the same helpers.
+        let before = match self.before {
+            [before @ .., other_verb, or] if or.is("or") && other_verb.text.ends_with("ed") => before,
+            before => before,
+        };
+        before.split_at(before.len() - before.iter().rev().take_while(is_helper).count())
     }
 
     /// The words of the sentence before the verb and its helpers, without a label such as "kubelet:".

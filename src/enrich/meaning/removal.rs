@@ -38,10 +38,14 @@ pub fn announced(clause: Clause, likelihood: Likelihood) -> Option<Removal> {
 }
 
 fn by_verb(clause: Clause, likelihood: Likelihood) -> Option<Removal> {
+    let ends_support = clause.next_is(SUPPORT_WORDS);
+    if ends_support && clause.follows(&["to"], 1) && clause.follows(PLANNING_VERBS, 2) && !clause.follows(DENIALS, 4) {
+        return Some(Removal::Planned);
+    }
     let voice = clause.voice()?;
     let is_gone = match voice {
         Voice::Active => is_object_gone(clause, likelihood),
-        Voice::Joined => tells_of_the_entry(clause) && is_object_gone(clause, likelihood),
+        Voice::Joined => (ends_support || tells_of_the_entry(clause)) && is_object_gone(clause, likelihood),
         Voice::Passive | Voice::Future => is_subject_gone(clause, voice, likelihood),
     };
     is_gone.then_some(if voice == Voice::Future { Removal::Planned } else { Removal::Done })
@@ -99,14 +103,18 @@ pub fn is_history(clause: Clause) -> bool {
 fn by_no_longer(clause: Clause, likelihood: Likelihood) -> Option<Removal> {
     let mut following = clause.after.iter().filter(|word| !word.is("be") && !word.is_in(ADVERBS));
     let verb = *following.next()?;
+    let is_gone = verb.is_in(SUPPORT_WORDS)
+        || (verb.is_in(AVAILABILITY_WORDS) && is_interface(head(clause.subject()), likelihood));
+    (is_news(clause) && is_gone).then_some(Removal::Done)
+}
+
+/// Whether the clause is what its sentence says, and not a condition, a reason or the cause of a bug.
+fn is_news(clause: Clause) -> bool {
     let subject = clause.subject();
-    let is_announced = !clause.starts_with(FIX_VERBS)
+    !clause.starts_with(FIX_VERBS)
         && !subject.iter().any(|word| word.is_in(CONDITIONS) || word.is_in(REASON_WORDS))
         && !subject.iter().skip(2).any(|word| word.is("that"))
-        && !subject.last().is_some_and(|word| word.is_in(&["that", "which"]));
-    let is_gone =
-        verb.is_in(SUPPORT_WORDS) || (verb.is_in(AVAILABILITY_WORDS) && is_interface(head(subject), likelihood));
-    (is_announced && is_gone).then_some(Removal::Done)
+        && !subject.last().is_some_and(|word| word.is_in(&["that", "which"]))
 }
 
 /// "Removal of the flag", "scheduled for removal".
@@ -118,11 +126,14 @@ fn by_noun(clause: Clause, likelihood: Likelihood) -> Option<Removal> {
     (starts && is_interface(head(&clause.after[1..]), likelihood)).then_some(Removal::Done)
 }
 
-/// "Stop supporting", "end of support", "the last release to support".
+/// "Stop supporting", "end of support", "not supported anymore", "the last release to support".
 fn by_end_of_support(clause: Clause) -> Option<Removal> {
     let is_last = clause.follows(&["last", "final"], 4) && clause.follows(&["release", "version", "series"], 3);
     let is_ended = clause.follows(ENDING_VERBS, 1) || (clause.follows(&["of"], 1) && clause.follows(&["end"], 2));
-    if is_last { Some(Removal::Planned) } else { is_ended.then_some(Removal::Done) }
+    let says_any_more = clause.after.iter().take(6).any(|word| word.is("anymore"))
+        || clause.after.windows(2).take(6).any(|pair| pair[0].is("any") && pair[1].is_in(&["more", "longer"]));
+    let is_over = says_any_more && clause.follows(DENIALS, 2) && is_news(clause);
+    if is_last { Some(Removal::Planned) } else { (is_ended || is_over).then_some(Removal::Done) }
 }
 
 #[derive(PartialEq)]

@@ -8,6 +8,7 @@ use crate::parse::vocabulary::ABBREVIATIONS;
 const SIGNS: &[char] = &[',', ':', '(', ')', '[', ']'];
 /// In bytes: how much more text is searched after a code span that was not found, as a wrapped one is not.
 const MAX_SEARCH: usize = 1000;
+const MAX_LABEL_WORDS: usize = 3;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Word<'a> {
@@ -44,6 +45,9 @@ pub fn sentences<'a>(text: &str, lower: &'a str, raw: &str) -> Vec<Vec<Word<'a>>
         sentence.extend(signs(0..word.start));
         sentence.extend((start < end).then(|| Word { text: &lower[start..end], is_code }));
         sentence.extend(signs(word.end..chunk.len()));
+        if sentences.is_empty() && sentence.len() <= MAX_LABEL_WORDS && ends_a_shouted_label(text, next) {
+            sentence.push(Word { text: ":", is_code: false });
+        }
         let is_dash = chunk.trim_end() == "-" || chunk.starts_with(['–', '—']);
         if is_dash
             || (chunk[word.end..].contains(['.', '!', ';', '\n', '。']) && !ABBREVIATIONS.contains(&&chunk[word]))
@@ -53,6 +57,14 @@ pub fn sentences<'a>(text: &str, lower: &'a str, raw: &str) -> Vec<Vec<Word<'a>>
     }
     sentences.push(sentence);
     sentences
+}
+
+/// Whether all before `at` is a label that lacks its colon, as in "BACKWARDS INCOMPATIBLE Removed the flag".
+fn ends_a_shouted_label(text: &str, at: usize) -> bool {
+    let (label, rest) = text.as_bytes().split_at(at);
+    matches!(rest, [b'A'..=b'Z', b'a'..=b'z', ..])
+        && label.len() > "JSON ".len()
+        && label.iter().all(|&byte| byte.is_ascii_uppercase() || b" -".contains(&byte))
 }
 
 /// Where the word is between the signs round it. `--flag` keeps its dashes, and `call()` its brackets.

@@ -43,9 +43,18 @@ fn a_removal_is_found_under_any_section() {
             "Removed the deprecated `Lamp.dim()` method",
             "Removed|The `soot` option",
             "refactor: remove the `trim` command",
+            "Python 3.5 is not supported anymore.",
+            "We don't support whale oil any more",
+            "Declare support for Python 3.11 and drop support for Python 3.6",
+            "Some methods have been renamed or removed",
             "Add a new tank. The old `tank_size` setting is removed.",
         ],
     );
+}
+
+#[test]
+fn a_label_in_capitals_needs_no_colon() {
+    assert_flags("breaking removal", &["BACKWARDS INCOMPATIBLE Removed the `dim()` method", "BREAKING Drop Node 12"]);
 }
 
 #[test]
@@ -57,6 +66,7 @@ fn a_deprecation_is_found_under_any_section() {
             "Feature|Add `--source`. The `--wick` flag is now deprecated.",
             "Other|The `soot` option will be removed in 3.0",
             "Mark `glow()` as deprecated",
+            "We are planning to drop support for Python 3.8 in the next release",
             "Add `shine()` in place of `glow()`, which will be deprecated",
             "Deprecated the Wick namespace and merged its modules into Lamp, this will make them easier to find",
             "Deprecations|The `soot` option",
@@ -71,6 +81,9 @@ fn false_friends_of_both_raise_nothing() {
         &[
             "Fix a crash when the deprecated `--wick` flag is set",
             "Un-deprecate `Lamp.dim()`",
+            "Fix the error for a wick that is not supported anymore",
+            "We do not plan to drop support for oil",
+            "Reload the list when files are added or removed",
             "`Lamp.dim()` is no longer deprecated",
             "Remove the dependency on libsoot",
             "Remove a race in the lamp cache",

@@ -12,6 +12,7 @@ pub const AVAILABILITY_WORDS: &[&str] = &[
     "available", "served", "recognized", "recognised", "exported", "exposed", "exist", "exists", "provided",
     "published", "shipped", "maintained", "accepted", "released",
 ];
+pub const PLANNING_VERBS: &[&str] = &["plan", "plans", "planning", "intend", "intends", "going"];
 pub const SCHEDULING_WORDS: &[&str] = &["scheduled", "slated", "marked", "planned", "targeted"];
 pub const LATER_RELEASE_WORDS: &[&str] = &[
     "future", "next", "later", "subsequent", "upcoming", "release", "releases", "version", "versions", "eventually",
