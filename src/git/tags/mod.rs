@@ -165,6 +165,11 @@ fn own_families(families: &Families, package: &Package, known: &Keys) -> Vec<Str
             own.push(name.clone());
         }
     }
+    // The root's package takes its name into its tags when a second package joins it, so plain tags before that are its.
+    let first_named = own.iter().flat_map(|name| keys(name)).min();
+    if package.folder.is_none() && keys("").max().is_some_and(|last_plain| Some(last_plain) < first_named) {
+        own.push(String::new());
+    }
     own
 }
 

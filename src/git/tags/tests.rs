@@ -39,6 +39,14 @@ fn a_version_is_found_after_any_prefix() {
 }
 
 #[test]
+fn plain_tags_from_before_the_roots_named_ones_are_its_too() {
+    let tags = "0.9.0 1.0.0 lamp-v1.0.1 wick-v0.1.0";
+    assert_eq!(chosen(tags, &root(), "1.0.1"), "0.9.0 1.0.0 lamp-v1.0.1");
+    assert_eq!(chosen(tags, &in_folder("lamp", "lamp"), "1.0.1"), "lamp-v1.0.1");
+    assert_eq!(chosen("0.9.0 7.0.0 lamp-v1.0.1", &root(), "1.0.1"), "lamp-v1.0.1");
+}
+
+#[test]
 fn junk_is_skipped() {
     assert_eq!(
         chosen("dev 1.0.x v1 v1.0 v1.0.0 v1.0.1-test-main v1.1.0-rc.1 bug-12", &root(), ""),
