@@ -142,8 +142,15 @@ fn take_snapshot(
             None => Ok(Changelogs::default()),
         };
         let mut found = gather(folder)?;
-        if found.files.is_empty() && found.missing.is_empty() && folder.is_some() && may_share_notes {
-            found = gather(None)?;
+        if found.files.is_empty() && found.missing.is_empty() {
+            match folder {
+                Some(_) if may_share_notes => found = gather(None)?,
+                // A workspace often keeps its main package, and with it the notes, in a folder of its own name.
+                None if package.name == package.repository && package.tag_prefix.is_none() => {
+                    found = gather(Some(&package.repository))?;
+                }
+                _ => {}
+            }
         }
         refs.add_dates(git)?;
 

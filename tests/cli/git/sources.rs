@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::repo::{Repo, with_a_release_branch};
+use super::repo::{A, Repo, with_a_release_branch};
 
 fn files_in(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let entries =
@@ -92,4 +92,14 @@ fn what_cannot_be_read_says_what_to_do_and_loses_nothing() {
     repo.git(&["clone", "--single-branch", ".", "../single"]);
     repo.run("ingest git:single").ok().says("git fetch --tags");
     Repo::new().run("ingest git:demo").fails(1).says("no commits");
+}
+
+#[test]
+fn a_root_with_no_notes_takes_those_of_the_folder_that_is_named_after_it() {
+    let repo = Repo::new();
+    repo.commit_file("demo-macros/CHANGELOG.md", "## 1.0.0\n- Add a macro\n", "Note a macro", A);
+    repo.commit_file("demo/CHANGELOG.md", "## 1.0.0\n- Add the lamp\n", "Note the lamp", A);
+    repo.release("demo-1.0.0");
+    let repo = repo.ingested();
+    assert_eq!(repo.rows("SELECT project, origin, text FROM notes"), ["demo|changelog|Add the lamp"]);
 }
