@@ -41,6 +41,7 @@ const RULES: &[Rule] = &[
     rule(Section, "it points to an older series", points_to_a_series),
     rule(Release, "it is in the file's usual style", |case| case.is_at_usual_level() && case.has_usual_name()),
     rule(Release, "it says that it is a release's notes", announces_release_notes),
+    rule(Section, "it is a sentence about another product", is_sentence),
     rule(Release, "it is a line with a date", is_dated_line),
     rule(Release, "it is one of several lines that give only a version", is_habitual_line),
     rule(Section, "it is a line of text", |case| case.candidate.level.is_line()),
@@ -174,6 +175,12 @@ fn announces_release_notes(case: &Case) -> bool {
     let is_outermost = case.release.is_none_or(|release| own.level <= release.level) && case.is_outside_sections;
     let is_in_plain_text = own.level.is_line() && (is_own_name || !case.style.is_marked());
     title.is_page_title && title.is_announced && title.remarks == 0 && (is_outermost || is_in_plain_text)
+}
+
+/// "This release drops Python 3.6, which reached its end on 2021-12-23."
+fn is_sentence(case: &Case) -> bool {
+    let title = case.title();
+    case.candidate.level.is_line() && !case.has_usual_name() && title.name_words() > 2 && title.remarks > 2
 }
 
 fn is_dated_line(case: &Case) -> bool {

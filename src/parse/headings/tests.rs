@@ -86,3 +86,14 @@ fn pending_is_a_mark_and_no_part_of_a_sentence() {
         assert!(!is_pending(text), "{text}");
     }
 }
+
+#[test]
+fn a_sentence_with_a_version_and_a_date_starts_no_release() {
+    let release = |own: &str, python: &str| {
+        format!(
+            "## {own} - 2031-03-04\n\nThis release drops support for Python {python}, which reached end of life on 2030-12-23.\n\n"
+        )
+    };
+    let text = release("6.1.0", "3.6") + &release("6.0.0", "3.5") + "## 5.0.0 - 2030-01-02\n";
+    assert_eq!(found("CHANGELOG.md", &text), ["6.1.0", "6.0.0", "5.0.0"]);
+}
