@@ -62,17 +62,15 @@ fn tells_of_the_entry(clause: Clause) -> bool {
 fn is_object_gone(clause: Clause, likelihood: Likelihood) -> bool {
     let object = clause.object();
     let rest = &clause.after[object.len()..];
-    if object.iter().any(|word| word.is_in(SUPPORT_WORDS))
-        || (is_platform(object) && clause.word.text.starts_with("drop"))
-    {
-        return true;
-    }
     // "Remove the finalizer when a pod ends" is what a feature does, and "from the log" is no interface.
     let is_behaviour = rest.first().is_some_and(|word| word.is_in(CONDITIONS) || word.is_in(OCCASIONS));
     let place =
         rest.split_first().filter(|(word, _)| word.is_in(&["from", "in"])).map_or(&[][..], |(_, place)| head(place));
     let is_elsewhere = place.last().is_some_and(|word| word.is_in(INTERNAL_PLACES));
-    !is_elsewhere && (!is_behaviour || likelihood == Likelihood::High) && is_interface(object, likelihood)
+    let drops_a_platform = is_platform(object) && clause.word.text.starts_with("drop");
+    let is_announced = !is_behaviour || likelihood == Likelihood::High;
+    object.iter().any(|word| word.is_in(SUPPORT_WORDS))
+        || (!is_elsewhere && (drops_a_platform || (is_announced && is_interface(object, likelihood))))
 }
 
 fn is_subject_gone(clause: Clause, voice: Voice, likelihood: Likelihood) -> bool {
@@ -170,16 +168,16 @@ fn is_interface(phrase: &[Word], likelihood: Likelihood) -> bool {
         (Some(Noun::Setting | Noun::Code), Likelihood::High) => true,
         (None, Likelihood::High) => has_code || !has(PRONOUNS),
         _ if has(PRIVATE_ADJECTIVES) => false,
-        (Some(Noun::Setting), _) => true,
+        (Some(Noun::Setting), _) => has_code || !has(CLUTTER_ADJECTIVES),
         _ if has(CLUTTER_ADJECTIVES) => false,
         (Some(Noun::Code), _) => true,
         (None, _) => has_code || has(OUTDATED_ADJECTIVES) || is_platform(phrase),
     }
 }
 
-/// "Python 3.7", "Node 12".
+/// "Python 3.7", "Node 12 LTS".
 fn is_platform(phrase: &[Word]) -> bool {
-    noun_of(phrase).is_none() && phrase.iter().skip(1).any(|word| is_version(word.text))
+    noun_of(phrase).is_none() && phrase.iter().skip(1).rev().take(2).any(|word| is_version(word.text))
 }
 
 fn is_version(word: &str) -> bool {

@@ -53,12 +53,13 @@ pub const INTERNAL_NOUNS: &[&str] = &[
     "example", "badge", "todo", "variable", "cast", "statement", "output", "prefix", "suffix", "character", "handling",
     "filtering", "validation", "dependence", "reliance", "pin", "shim", "polyfill", "fallback", "patch", "notice",
     "zero", "name", "bound", "job", "step", "cycle", "ambiguity", "delay", "sleep", "guard", "deprecation", "symlink",
+    "conditional",
 ];
 /// Nor does removing something from these.
 pub const INTERNAL_PLACES: &[&str] = &[
     "output", "log", "logs", "message", "messages", "docs", "documentation", "readme", "test", "tests", "ci",
     "example", "examples", "dependencies", "requirements", "help", "changelog", "repository", "repo", "code",
-    "codebase", "manifest", "response", "responses", "tarball", "sdist",
+    "codebase", "manifest", "response", "responses", "tarball", "sdist", "matrix",
 ];
 pub const CLUTTER_ADJECTIVES: &[&str] = &[
     "unused", "unnecessary", "unneeded", "redundant", "duplicate", "duplicated", "extra", "extraneous", "superfluous",
