@@ -6,6 +6,9 @@ use crate::error::Result;
 use crate::parse::limits::{MAX_NESTING, too_deep};
 use crate::parse::text::Line;
 
+/// A file with this many paragraphs of prose for each labelled list is one of prose.
+const PARAGRAPHS_A_LIST: usize = 5;
+
 pub struct Builder<'a> {
     source: &'a str,
     read_inline: Box<dyn Fn(&str) -> Rich + 'a>,
@@ -13,8 +16,9 @@ pub struct Builder<'a> {
     /// Each with the column of its bullet.
     open_items: Vec<(usize, Block)>,
     leaf: Option<Leaf<'a>>,
-    /// A list with labels for bullets has been seen, so the file writes a note a line.
-    has_labelled_lists: bool,
+    /// Lists with labels for bullets, and paragraphs of several lines, that have been read. They show the file's habit.
+    labelled_lists: usize,
+    prose_paragraphs: usize,
     /// A paragraph of several lines has been read since the last title.
     follows_prose: bool,
     last_heading_level: u8,
@@ -41,7 +45,8 @@ impl<'a> Builder<'a> {
             blocks: Vec::new(),
             open_items: Vec::new(),
             leaf: None,
-            has_labelled_lists: false,
+            labelled_lists: 0,
+            prose_paragraphs: 0,
             follows_prose: false,
             last_heading_level: 0,
         }
@@ -146,9 +151,9 @@ impl<'a> Builder<'a> {
         // Among paragraphs of prose, labelled lines are an example or a table.
         let may_have_labels = may_be_a_list && !self.follows_prose;
         let is_labelled = may_have_labels && is_labelled_list(leaf.outer_lines());
-        self.has_labelled_lists |= is_labelled;
-        if is_labelled || (may_have_labels && self.has_labelled_lists && leaf.indent == 0 && leaf.has_no_wrapped_line())
-        {
+        self.labelled_lists += usize::from(is_labelled);
+        let writes_a_note_a_line = self.labelled_lists * PARAGRAPHS_A_LIST > self.prose_paragraphs;
+        if is_labelled || (may_have_labels && writes_a_note_a_line && leaf.indent == 0 && leaf.has_no_wrapped_line()) {
             for lines in leaf.lines.chunk_by(|above, next| leaf.runs_on(above, next)) {
                 let paragraph = self.block_of(&leaf, lines);
                 let item = paragraph.map(|own| Block { children: vec![own.clone()], ..Block::item(own.range) });
@@ -156,7 +161,9 @@ impl<'a> Builder<'a> {
             }
             return;
         }
-        self.follows_prose |= may_be_a_list && leaf.lines.len() > 1;
+        let is_prose = may_be_a_list && leaf.lines.len() > 1;
+        self.follows_prose |= is_prose;
+        self.prose_paragraphs += usize::from(is_prose);
         for lines in leaf.lines.chunks(if may_be_a_list && leaf.has_a_sentence_a_line() { 1 } else { leaf.lines.len() })
         {
             if let Some(block) = self.block_of(&leaf, lines) {

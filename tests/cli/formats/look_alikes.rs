@@ -126,3 +126,20 @@ fn a_message_that_names_a_version_is_no_changelog() {
         Sandbox::new().ingest(text, &[]).fails(1).says("no release found");
     }
 }
+
+#[test]
+fn one_labelled_list_does_not_cut_a_file_of_prose_into_lines() {
+    let release = |minor: u8, text: &str| format!("1.{minor}.0\n-----\n\n{text}\n\n");
+    let mut text = release(9, "lamp: dim slowly\nhorn: sound twice");
+    for minor in (1..9).rev() {
+        text += &release(minor, "This patch fixes the wick, which burned down too quickly in a\nstrong wind.");
+    }
+    text += &release(0, "Warn if a lamp that is made with\n:func:`light` has no oil.");
+    let sandbox = Sandbox::new();
+    sandbox.write("CHANGES.rst", text);
+    sandbox.run(&["ingest", "CHANGES.rst"]).ok();
+    assert_eq!(
+        sandbox.rows("SELECT text FROM notes WHERE version = '1.0.0'"),
+        ["Warn if a lamp that is made with light has no oil."]
+    );
+}
