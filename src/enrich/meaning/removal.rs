@@ -56,7 +56,9 @@ fn tells_of_the_entry(clause: Clause) -> bool {
     let is_past = clause.word.text.ends_with("ed");
     let starts_with_a_verb =
         clause.subject().first().is_some_and(|first| kind_of_verb(first.text).is_some() || first.is("breaking"));
-    (is_past || starts_with_a_verb) && !clause.before.iter().any(|word| word.is_in(PURPOSE_WORDS))
+    // After a subject the verb would be "removes", so this is a second order.
+    let is_order = clause.word.is_in(&["remove", "drop"]) && clause.after.first().is_some_and(|word| word.is_code);
+    (is_past || starts_with_a_verb || is_order) && !clause.before.iter().any(|word| word.is_in(PURPOSE_WORDS))
 }
 
 fn is_object_gone(clause: Clause, likelihood: Likelihood) -> bool {
@@ -160,7 +162,8 @@ fn singulars(word: &str) -> impl Iterator<Item = &str> {
 fn is_interface(phrase: &[Word], likelihood: Likelihood) -> bool {
     let has = |list: &[&str]| phrase.iter().any(|word| word.is_in(list));
     let has_code = phrase.iter().any(|word| word.is_code);
-    match (noun_of(phrase), likelihood) {
+    let is_named_exception = has_code && has(&["exception", "exceptions"]);
+    match (if is_named_exception { Some(Noun::Code) } else { noun_of(phrase) }, likelihood) {
         (Some(Noun::Internal), _) | (_, Likelihood::Low) => false,
         (noun, Likelihood::Slight) => {
             noun == Some(Noun::Setting) && !has(CLUTTER_ADJECTIVES) && !has(PRIVATE_ADJECTIVES)

@@ -47,6 +47,8 @@ fn a_removal_is_found_under_any_section() {
             "We don't support whale oil any more",
             "Declare support for Python 3.11 and drop support for Python 3.6",
             "Some methods have been renamed or removed",
+            "The `WickTooShort` exception has also been removed",
+            "Expose more knobs and remove `with_size_limit`",
             "Add a new tank. The old `tank_size` setting is removed.",
         ],
     );
@@ -84,7 +86,7 @@ fn false_friends_of_both_raise_nothing() {
             "Fix the error for a wick that is not supported anymore",
             "We do not plan to drop support for oil",
             "Dropped PyPy 3.9 from the test matrix",
-            "Remove Python 2.x era boilerplate",
+            "Remove Python 2 era boilerplate",
             "Remove redundant flags",
             "Reload the list when files are added or removed",
             "`Lamp.dim()` is no longer deprecated",
