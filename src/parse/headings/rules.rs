@@ -105,11 +105,13 @@ fn introduces_a_series(case: &Case) -> bool {
     let is_above = own.level < next.level && !next.level.is_line() && series != following;
     // "Changes to Lamp 1.2.1 fixtures" is a section of these notes, and no release that they introduce.
     let is_a_release = next.title.stands_alone() || next.title.name == case.style.name;
+    // A list under the file's title is a legend if that version's release comes further down.
+    let has_own_items = case.blocks[own.block..next.block].iter().any(Block::is_item);
     following.strip_prefix(series.as_str()).is_some_and(|rest| rest.starts_with('.') || rest.is_empty())
         && series.matches('.').count() <= 1
         && is_a_release
         && (is_above || (title.is_page_title && own.block == 0 && (series != following || next.title.is_dated())))
-        && !case.blocks[own.block..next.block].iter().any(Block::is_item)
+        && (!has_own_items || (own.block == 0 && case.style.has_dated_title_for(&title.version)))
 }
 
 /// "Release notes for 1.2.0" under the heading of 1.2.0, or "Editing changes in Quill 7.2" after "Changes in Quill 7.2".

@@ -21,6 +21,7 @@ pub struct Peers {
 }
 
 pub struct Style<'a> {
+    candidates: &'a [Candidate],
     peers: BTreeMap<(Level, &'a str), Peers>,
     /// None if the file only mentions versions.
     pub level: Option<Level>,
@@ -34,7 +35,7 @@ impl<'a> Style<'a> {
     /// The level and name with the most likely titles; of two such, the better dated and then the outer one.
     pub fn of(candidates: &'a [Candidate], file_version: Option<&'a Version>) -> Self {
         let has_versions = file_version.is_some_and(|version| !version.is_calendar()) || has_versions(candidates);
-        let mut style = Self { peers: BTreeMap::new(), level: None, name: "", has_versions, file_version };
+        let mut style = Self { candidates, peers: BTreeMap::new(), level: None, name: "", has_versions, file_version };
         for candidate in candidates {
             let peers = style.peers.entry(key(candidate)).or_default();
             peers.all += 1;
@@ -66,6 +67,10 @@ impl<'a> Style<'a> {
     /// Whether the whole file is named for this release.
     pub fn is_file_version(&self, version: &Version) -> bool {
         self.file_version.is_some_and(|own| own.sort_key == version.sort_key)
+    }
+
+    pub fn has_dated_title_for(&self, version: &Version) -> bool {
+        self.candidates.iter().any(|other| other.title.is_dated() && other.title.version.sort_key == version.sort_key)
     }
 
     pub fn shares_a_word_with(&self, name: &str) -> bool {

@@ -97,3 +97,10 @@ fn a_sentence_with_a_version_and_a_date_starts_no_release() {
     let text = release("6.1.0", "3.6") + &release("6.0.0", "3.5") + "## 5.0.0 - 2030-01-02\n";
     assert_eq!(found("CHANGELOG.md", &text), ["6.1.0", "6.0.0", "5.0.0"]);
 }
+
+#[test]
+fn a_series_title_with_a_legend_is_no_release() {
+    let opening = "# Lamp 7.2 release notes\n- LOW: no hurry\n- HIGH: upgrade now\n# Lamp 7.2.1 2031-03-04\n- Fix\n";
+    assert_eq!(found("NOTES.md", &format!("{opening}# Lamp 7.2.0 2031-01-02\n- Start\n")), ["7.2.1", "7.2.0"]);
+    assert_eq!(found("NOTES.md", opening), ["7.2", "7.2.1"]);
+}
