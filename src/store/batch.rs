@@ -29,13 +29,15 @@ pub fn insert<'a, const N: usize>(
     insert_in_batches(db, head, rows, &BATCH_SIZES)
 }
 
-/// For a table with an index that rows enter all over: a statement of several rows first copies each page that it touches.
-pub fn insert_singly<'a, const N: usize>(
+/// For a table that may have an index that rows enter all over. A statement of several rows first copies each page that
+/// it touches, so there one row at a time is quicker.
+pub fn insert_scattered<'a, const N: usize>(
     db: &Connection,
+    has_index: bool,
     head: &str,
     rows: impl IntoIterator<Item = [ValueRef<'a>; N]>,
 ) -> Result<()> {
-    insert_in_batches(db, head, rows, &[1])
+    insert_in_batches(db, head, rows, if has_index { &[1] } else { &BATCH_SIZES })
 }
 
 fn insert_in_batches<'a, const N: usize>(

@@ -4,8 +4,8 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Connection, params};
 use rustc_hash::FxHashMap;
 
-use super::Writer;
 use super::batch::{self, maybe, number, text};
+use super::{StoredListing, Writer};
 use crate::error::Result;
 use crate::model::{Entry, Keys, Origin, Ref};
 
@@ -109,12 +109,13 @@ impl Writer {
         })
     }
 
+    /// Gives what `listings_of` would read of them.
     pub fn add_entries<'a>(
         &mut self,
         project_id: i64,
         version_id: i64,
         entries: impl Iterator<Item = NewEntry<'a>>,
-    ) -> Result<()> {
+    ) -> Result<Vec<StoredListing>> {
         let place = |new: NewEntry<'a>| {
             self.inserter.last_entry_id += 1;
             let change_id = self.inserter.guess_change_id(project_id, &new.entry.keys);
@@ -126,7 +127,7 @@ impl Writer {
         if self.inserter.last_entry_id - self.inserter.last_indexed_id >= INDEX_BATCH {
             self.index_new_entries()?;
         }
-        Ok(())
+        Ok(placed.iter().map(|placed| StoredListing::of(placed.new.entry, placed.id, placed.change_id)).collect())
     }
 
     /// Keeps the entry's id, and when it was news.
@@ -202,7 +203,7 @@ impl Writer {
     }
 
     fn insert(&mut self, version_id: i64, placed: &[Placed]) -> Result<()> {
-        let Self { db, people, .. } = self;
+        let Self { db, people, has_scattered_indexes, .. } = self;
         let head = "INSERT OR FAIL INTO entries (id, version_id, change_id, kind, kind_source, is_breaking, is_repeat, line, first_run_id,
                         _pr_key, _ticket_key, _text_key, _credit_rank, _digest, component, section, text, raw, origin,
                         author_source, is_security, is_removal, is_deprecation, is_warning, is_backfill, _git_key, _source_id)";
@@ -219,7 +220,8 @@ impl Writer {
                 sigs.push([number(id), number(people.sig_id(db, name)?)]);
             }
         }
-        batch::insert_singly(db, "INSERT OR IGNORE INTO entry_authors (entry_id, author_id, role)", authors)?;
+        let head = "INSERT OR IGNORE INTO entry_authors (entry_id, author_id, role)";
+        batch::insert_scattered(db, *has_scattered_indexes, head, authors)?;
         batch::insert(db, "INSERT OR IGNORE INTO entry_sigs (entry_id, sig_id)", sigs)?;
 
         let refs = || {
@@ -229,11 +231,8 @@ impl Writer {
         };
         let labels: Vec<String> = refs().map(|(.., found)| found.label()).collect();
         let head = "INSERT OR FAIL INTO refs (entry_id, position, type, repo, key, is_own, url, label)";
-        batch::insert_singly(
-            db,
-            head,
-            refs().zip(&labels).map(|((id, position, found), label)| ref_row(id, position, found, label)),
-        )?;
+        let rows = refs().zip(&labels).map(|((id, position, found), label)| ref_row(id, position, found, label));
+        batch::insert_scattered(db, *has_scattered_indexes, head, rows)?;
 
         let symbols = placed.iter().flat_map(|placed| {
             placed.new.entry.symbols.iter().map(|symbol| [number(placed.id), text(symbol.as_str())])

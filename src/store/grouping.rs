@@ -5,7 +5,7 @@ use rusqlite::Row;
 use super::Writer;
 use super::batch::{self, maybe, number, text};
 use crate::error::Result;
-use crate::model::{Keys, Kind, KindSource};
+use crate::model::{Entry, Keys, Kind, KindSource};
 
 /// What an entry or a change warns of.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -38,6 +38,14 @@ pub struct StoredListing {
     pub is_breaking: bool,
     pub keys: Keys,
     pub flags: Flags,
+}
+
+impl StoredListing {
+    pub(super) fn of(entry: &Entry, id: i64, change_id: i64) -> Self {
+        let &Entry { line, kind, kind_source, is_breaking, keys, is_security, is_removal, is_deprecation, .. } = entry;
+        let flags = Flags { is_security, is_removal, is_deprecation };
+        Self { id, change_id, line, kind, kind_source, is_breaking, keys, flags }
+    }
 }
 
 #[derive(Debug, PartialEq)]

@@ -6,6 +6,7 @@ mod claims;
 mod commits;
 mod entries;
 mod grouping;
+mod indexes;
 mod migrate;
 mod open;
 mod packages;
@@ -23,7 +24,7 @@ pub use rusqlite::Connection;
 
 pub use self::check::check;
 pub use self::entries::{NewEntry, StoredEntry};
-pub use self::grouping::{Flags, StoredChange};
+pub use self::grouping::{Flags, StoredChange, StoredListing};
 pub use self::migrate::{CURRENT_FORMAT, format_of};
 pub use self::open::{open_empty, open_in_memory, open_writer};
 pub use self::packages::{LockedProject, locked_projects};

@@ -19,6 +19,8 @@ pub struct Writer {
     pub(super) now: String,
     pub(super) inserter: Inserter,
     pub(super) people: People,
+    /// False only within `load_in_bulk`.
+    pub(super) has_scattered_indexes: bool,
     pub counts: Counts,
 }
 
@@ -64,7 +66,8 @@ impl Writer {
         db.set_prepared_statement_cache_capacity(128);
         let (inserter, now) = (Inserter::new(&db)?, now());
         let run_id = db.query_row("SELECT coalesce(max(id), 0) FROM runs", [], |row| row.get(0))?;
-        Ok(Self { db, run_id, is_a_run: false, now, inserter, people: People::default(), counts: Counts::default() })
+        let (people, counts) = Default::default();
+        Ok(Self { db, run_id, is_a_run: false, now, inserter, people, has_scattered_indexes: true, counts })
     }
 
     pub fn start_run(&mut self) -> Result<()> {

@@ -1,20 +1,23 @@
 //! Works out a project's changes, and stores those that differ.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::changes::{self, Dated, Listing};
 use crate::error::Result;
 use crate::model::VersionRow;
-use crate::store::{Flags, Project, StoredChange, Writer};
+use crate::store::{Flags, Project, StoredChange, StoredListing, Writer};
 
-pub fn regroup(store: &mut Writer, project: &Project) -> Result<()> {
+/// By the ids of the versions whose entries were all just written, which then need not be read back.
+pub type NewListings = FxHashMap<i64, Vec<StoredListing>>;
+
+pub fn regroup(store: &mut Writer, project: &Project, mut new: NewListings) -> Result<()> {
     let versions = store.versions_of(project)?;
     let dated =
         |row: &VersionRow| Dated { version: row.version.clone(), released_on: row.released_on.map(|(date, _)| date) };
     let releases: Vec<Dated> = versions.iter().map(|stored| dated(&stored.row)).collect();
     let (mut listings, mut stored) = (Vec::new(), Vec::new());
     for (release, version) in versions.iter().enumerate() {
-        for entry in store.listings_of(version.id)? {
+        for entry in new.remove(&version.id).map_or_else(|| store.listings_of(version.id), Ok)? {
             listings.push(Listing {
                 release,
                 line: entry.line,

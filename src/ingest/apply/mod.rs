@@ -43,8 +43,9 @@ pub fn apply(store: &mut Writer, work: &Work, parts: Vec<Option<Vec<Part>>>, rep
     };
     store.update_project(&project)?;
     let source_ids = sources::write(store, work, id, reporter)?;
-    if versions::write(store, work, id, &source_ids, parts)? || work.rewrites_all {
-        changes::regroup(store, &project)?;
+    let written = store.load_in_bulk(|store| versions::write(store, work, id, &source_ids, parts))?;
+    if written.is_some() || work.rewrites_all {
+        changes::regroup(store, &project, written.unwrap_or_default())?;
         store.put_history(id, work.enricher.git)?;
         store.replace_aliases(id, work.enricher.aliases.pairs())?;
     }

@@ -1,5 +1,6 @@
 //! Writes a project's versions and their entries, while other threads enrich those that come next.
 
+use super::changes::NewListings;
 use super::{Part, Work};
 use crate::enrich::Enricher;
 use crate::error::Result;
@@ -26,16 +27,17 @@ struct VersionWriter<'a> {
     source_ids: &'a [i64],
     /// The entries that released versions have gained, if unreleased notes are still to be compared with them.
     released: Option<Vec<(Entry, i64)>>,
+    new_listings: NewListings,
 }
 
-/// Says whether anything changed that the project's changes depend on.
+/// Gives None if nothing changed that the project's changes depend on.
 pub fn write(
     store: &mut Writer,
     work: &Work,
     project_id: i64,
     source_ids: &[i64],
     parts: Vec<Option<Vec<Part>>>,
-) -> Result<bool> {
+) -> Result<Option<NewListings>> {
     let (plan, stored) = (work.plan, &work.stored_versions);
     plan.removed.iter().try_for_each(|&index| store.drop_version(stored[index].id))?;
     for (version, old) in plan.versions.iter().filter_map(|version| Some((version, &stored[version.stored?]))) {
@@ -48,8 +50,8 @@ pub fn write(
     let rewrites_unreleased = versions
         .iter()
         .any(|(version, _)| version.needs_entries && version.stored.is_some() && !is_released(&version.row));
-    let mut writer =
-        VersionWriter { store, work, project_id, source_ids, released: rewrites_unreleased.then(Vec::new) };
+    let (released, new_listings) = (rewrites_unreleased.then(Vec::new), NewListings::default());
+    let mut writer = VersionWriter { store, work, project_id, source_ids, released, new_listings };
     let (with_entries, without): (Vec<_>, Vec<_>) = versions.into_iter().partition(|(_, parts)| parts.is_some());
     let mut has_changed = !plan.removed.is_empty() || !with_entries.is_empty();
     for (version, _) in without {
@@ -60,7 +62,7 @@ pub fn write(
     map_in_order(with_entries, AHEAD, enrich, |all| {
         all.flatten().try_for_each(|(version, new)| writer.rewrite(version, new))
     })?;
-    Ok(has_changed)
+    Ok(has_changed.then_some(writer.new_listings))
 }
 
 fn is_released(row: &VersionRow) -> bool {
@@ -136,7 +138,8 @@ impl VersionWriter<'_> {
             .filter(|(_, is_kept)| !is_kept)
             .try_for_each(|(entry, _)| self.store.drop_entry(entry))?;
         let added = || (0..found.len()).filter(|&index| found[index].is_none()).map(new_entry);
-        self.store.add_entries(self.project_id, id, added())?;
+        let listings = self.store.add_entries(self.project_id, id, added())?;
+        self.new_listings.extend(old.is_empty().then_some((id, listings)));
         if let Some(released) = self.released.as_mut().filter(|_| is_released(&version.row)) {
             released.extend(added().map(|new| (new.entry.clone(), new.digest)));
         }
