@@ -1,6 +1,7 @@
 //! Whether an entry says that it is breaking. It is never inferred from what the entry does.
 
 use super::clause::Clause;
+use crate::parse::text::WordSet;
 use crate::parse::vocabulary::*;
 
 /// Whether the clause's word starts a phrase that calls the change breaking, and nothing denies it.
@@ -36,7 +37,8 @@ pub fn is_declared(clause: Clause) -> bool {
 
 /// How many words the marker has that starts at the clause's word.
 fn marker_length(clause: Clause) -> Option<usize> {
-    let first = clause.word.text;
+    static MARKER_WORDS: WordSet = WordSet::new(BREAKING_MARKERS);
+    let first = Some(clause.word.text).filter(|word| MARKER_WORDS.contains(word))?;
     let is_next = |at: usize, text: &str| {
         clause.after.get(at).is_some_and(|word| word.text == text || word.text.strip_suffix('s') == Some(text))
     };

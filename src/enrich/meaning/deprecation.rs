@@ -5,6 +5,12 @@ use super::removal::is_history;
 use crate::parse::vocabulary::*;
 
 pub fn is_announced(clause: Clause) -> bool {
+    if !["deprecat", "obsolet"]
+        .iter()
+        .any(|stem| clause.word.text.len() > stem.len() && clause.word.text.contains(stem))
+    {
+        return false;
+    }
     // "soft-deprecate" deprecates, and "un-deprecate" does not.
     let (prefix, word) = clause.word.text.rsplit_once('-').unwrap_or(("", clause.word.text));
     if clause.word.text.ends_with("deprecationwarning") {
