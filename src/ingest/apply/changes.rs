@@ -10,12 +10,20 @@ use crate::store::{Flags, Project, StoredChange, StoredListing, Writer};
 /// By the ids of the versions whose entries were all just written, which then need not be read back.
 pub type NewListings = FxHashMap<i64, Vec<StoredListing>>;
 
+/// What is needed of an entry beside its listing.
+struct Stored {
+    id: i64,
+    change_id: i64,
+    flags: Flags,
+}
+
 pub fn regroup(store: &mut Writer, project: &Project, mut new: NewListings) -> Result<()> {
     let versions = store.versions_of(project)?;
     let dated =
         |row: &VersionRow| Dated { version: row.version.clone(), released_on: row.released_on.map(|(date, _)| date) };
     let releases: Vec<Dated> = versions.iter().map(|stored| dated(&stored.row)).collect();
-    let (mut listings, mut stored) = (Vec::new(), Vec::new());
+    let expected = new.values().map(Vec::len).sum();
+    let (mut listings, mut stored) = (Vec::with_capacity(expected), Vec::with_capacity(expected));
     for (release, version) in versions.iter().enumerate() {
         for entry in new.remove(&version.id).map_or_else(|| store.listings_of(version.id), Ok)? {
             listings.push(Listing {
@@ -26,7 +34,7 @@ pub fn regroup(store: &mut Writer, project: &Project, mut new: NewListings) -> R
                 is_breaking: entry.is_breaking,
                 keys: entry.keys,
             });
-            stored.push(entry);
+            stored.push(Stored { id: entry.id, change_id: entry.change_id, flags: entry.flags });
         }
     }
     let grouping = changes::group(&releases, &listings, project.scheme);
@@ -34,7 +42,7 @@ pub fn regroup(store: &mut Writer, project: &Project, mut new: NewListings) -> R
 
     let (mut taken, mut moves) = (FxHashSet::default(), Vec::new());
     let mut rows = Vec::with_capacity(grouping.changes.len());
-    for change in &grouping.changes {
+    for change in grouping.changes {
         // A change keeps its id. When two become one the older id stays, and when one is split, its first part keeps it.
         let inherited =
             change.entries.iter().map(|&entry| stored[entry].change_id).filter(|id| !taken.contains(id)).min();

@@ -28,7 +28,7 @@ pub use self::passage::{Passage, read_passage};
 use self::refs::Place;
 pub use self::refs::is_hash;
 use super::outline::Rich;
-use crate::model::{Entry, Ref, RefKind};
+use crate::model::{Entry, RefKind};
 
 /// One block of an entry.
 pub struct Part<'a> {
@@ -40,30 +40,40 @@ pub struct Part<'a> {
 /// Joins the blocks of one entry into its text, authors, SIGs and references.
 pub fn entry(parts: &[Part], habits: &Habits) -> Entry {
     let passages = || parts.iter().map(|part| part.passage);
-    let mut authors: Vec<String> = passages().flat_map(|passage| &passage.authors).cloned().collect();
+    let mut authors = gather(parts, |passage| &passage.authors, String::clone);
     if authors.is_empty() && passages().all(|passage| passage.ticket.is_none()) {
-        authors = passages().flat_map(|passage| &passage.implied).cloned().collect();
+        authors = gather(parts, |passage| &passage.implied, String::clone);
     }
     keep_first(&mut authors, |name| name.to_ascii_lowercase());
-    let mut reporters: Vec<String> = passages().flat_map(|passage| &passage.reporters).cloned().collect();
+    let mut reporters = gather(parts, |passage| &passage.reporters, String::clone);
     keep_first(&mut reporters, |name| name.to_ascii_lowercase());
     if !reporters.is_empty() {
         let known: FxHashSet<String> = authors.iter().map(|name| name.to_ascii_lowercase()).collect();
         reporters.retain(|name| !known.contains(&name.to_ascii_lowercase()));
     }
-    let mut sigs: Vec<String> = passages().flat_map(|passage| &passage.sigs).cloned().collect();
+    let mut sigs = gather(parts, |passage| &passage.sigs, String::clone);
     keep_first(&mut sigs, String::clone);
 
     let text = text_of(parts);
-    let found = || passages().flat_map(|passage| &passage.refs);
     // Only the references that stand in the most telling place name the entry.
-    let own = found().map(|found| found.place).max().filter(|&best| best > Place::Mentioned);
-    let mut refs: Vec<Ref> = found().map(|found| found.resolve(habits, Some(found.place) == own)).collect();
+    let own = passages()
+        .flat_map(|passage| &passage.refs)
+        .map(|found| found.place)
+        .max()
+        .filter(|&best| best > Place::Mentioned);
+    let mut refs = gather(parts, |passage| &passage.refs, |found| found.resolve(habits, Some(found.place) == own));
     refs.extend(advisories_in(&text));
     refs.sort_by_key(|found| !found.is_own);
     keep_first(&mut refs, |found| (found.kind == RefKind::Commit, found.repo.clone(), found.key.clone()));
     let ticket = passages().next().and_then(|first| first.ticket.clone());
     Entry { text, authors, reporters, sigs, refs, ticket, ..Entry::default() }
+}
+
+/// One list of all the parts. It has no spare room, which would be most of an entry's memory.
+fn gather<T, U>(parts: &[Part], list_of: impl Fn(&Passage) -> &Vec<T>, convert: impl Fn(&T) -> U) -> Vec<U> {
+    let mut all = Vec::with_capacity(parts.iter().map(|part| list_of(part.passage).len()).sum());
+    all.extend(parts.iter().flat_map(|part| list_of(part.passage)).map(convert));
+    all
 }
 
 fn text_of(parts: &[Part]) -> String {
