@@ -10,8 +10,8 @@ use crate::parse::limits::check_markup;
 use crate::parse::outline::Block;
 use crate::parse::text::lines;
 
-/// In bytes. Nearly every changelog fits in one window.
-const WINDOW: usize = 1 << 20;
+/// In bytes. The tree of so much text stays in the processor's cache.
+const WINDOW: usize = 1 << 16;
 
 pub fn read(source: &str) -> Result<Vec<Block>> {
     read_in_windows(source, WINDOW)
