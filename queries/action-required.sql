@@ -12,4 +12,10 @@ WITH
 SELECT version, kind, is_breaking, certainty, component, text, refs, url
 FROM upgrade_rows
 WHERE is_breaking
-ORDER BY sort_key, line
+ORDER BY sort_key, line;
+
+-- @empty
+SELECT 'nothing here is marked as breaking, but `deprecations` lists removals: ' || count(*)
+FROM upgrade_rows
+WHERE is_removal
+HAVING count(*) > 0;

@@ -70,4 +70,11 @@ SELECT n.project, cve, fixes.version AS fixed_in, certainty, n.text,
 FROM fixes
 CROSS JOIN notes n USING (entry_id)
 WHERE place = 1
-ORDER BY n.project, fixes.sort_key, cve
+ORDER BY n.project, fixes.sort_key, cve;
+
+-- @empty
+SELECT 'security changes that name no CVE: ' || count(*) || '; see `upgrade --kind security`'
+FROM new_changes
+CROSS JOIN changes c USING (change_id)
+WHERE c.is_security AND NOT EXISTS (SELECT 1 FROM refs WHERE entry_id = c.entry_id AND type = 'cve')
+HAVING count(*) > 0;

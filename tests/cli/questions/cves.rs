@@ -1,6 +1,6 @@
 //! `cves` goes by the CVE, where `upgrade` goes by the change.
 
-use super::{NO_ROWS, harbor, rows};
+use super::{NO_ROWS, harbor, rows, run};
 use crate::support::Sandbox;
 
 fn cves(store: &Sandbox, from: &str, to: &str) -> Vec<String> {
@@ -44,4 +44,13 @@ fn missing_fixes_has_unknown_kinds_and_advisories_for_a_patch_that_no_source_lis
     assert_eq!(missing("1.0.0"), ["1.0.2|security", "1.0.1|other"]);
     assert_eq!(missing("1.1.0"), ["1.1.1|security"]);
     assert_eq!(missing("1.0.2"), super::NO_ROWS);
+}
+
+#[test]
+fn an_empty_answer_points_to_what_it_leaves_out() {
+    let store = Sandbox::holding(
+        "## 1.1.0\n- Check the key (GHSA-2222-3333-4444)\n- Remove the `--wick` flag\n## 1.0.0\n- BREAKING: Start\n",
+    );
+    run(&store, "query cves --from 1.0.0 --to 1.1.0").ok().says("security changes that name no CVE: 1");
+    run(&store, "query action-required --from 1.0.0 --to 1.1.0").ok().says("`deprecations` lists removals: 1");
 }
