@@ -78,10 +78,11 @@ answers AS (
     FROM json_each(:ref) refs
     CROSS JOIN asked
 )
--- @notice
+-- @gap
 SELECT reason FROM unfound_refs
 UNION ALL
-SELECT 'the notes cannot show whether ' || :version || ' has ' || ref || '; see `fixed-in`, or add a git: source'
+SELECT 'the notes cannot show whether ' || :version || ' has ' || ref || '; see `fixed-in`'
+    || iif(EXISTS (SELECT 1 FROM git_tags WHERE project_id IN (SELECT id FROM scope)), '', ', or add a git: source')
 FROM answers
 WHERE answer = 'unknown' AND ref IN (SELECT ref FROM fixing_releases);
 SELECT ref, answer, (SELECT version FROM holders WHERE holders.ref = answers.ref AND is_final ORDER BY sort_key) AS first_in

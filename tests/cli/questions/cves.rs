@@ -54,3 +54,10 @@ fn an_empty_answer_points_to_what_it_leaves_out() {
     run(&store, "query cves --from 1.0.0 --to 1.1.0").ok().says("security changes that name no CVE: 1");
     run(&store, "query action-required --from 1.0.0 --to 1.1.0").ok().says("`deprecations` lists removals: 1");
 }
+
+#[test]
+fn an_unknown_answer_fails_a_strict_has() {
+    let store = harbor();
+    run(&store, "query has --version 1.0.2 --ref CVE-2024-1111 --strict").ok();
+    run(&store, "query has --version 1.0.2 --ref CVE-2024-9999 --strict").fails(1);
+}
