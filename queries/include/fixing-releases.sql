@@ -1,7 +1,8 @@
 -- @param ref ref... required -- Such as 59020, '#59020', owner/repo#12, KT-55528, CVE-2023-3955, a hash or a URL
 -- @include named-entries,
 -- @include git-named,
--- A warning or a known issue fixes nothing. A mere mention counts only if no entry is named by the reference.
+-- A warning or a known issue fixes nothing. A mere mention counts only if no entry is named by the reference,
+-- and never for an advisory.
 naming_entries AS MATERIALIZED (
     SELECT ref, entry_id, change_id, project_id
     FROM (
@@ -11,7 +12,7 @@ naming_entries AS MATERIALIZED (
         JOIN versions v ON v.id = e.version_id
         WHERE +v.project_id IN (SELECT id FROM scope) AND NOT e.is_warning
     )
-    WHERE is_own OR NOT (any_is_own OR (ref, project_id) IN (SELECT ref, project_id FROM git_named))
+    WHERE is_own OR NOT (any_is_own OR ref GLOB 'CVE-*' OR ref GLOB 'GHSA-*' OR (ref, project_id) IN (SELECT ref, project_id FROM git_named))
 ),
 -- The releases that something says have a reference. `witness` is 1 for a note that names it, 2 for another note of
 -- that change, 3 for an advisory's fixed versions and 4 for git. `is_in_git` is set where git knows the change.
@@ -56,6 +57,9 @@ unfound_refs AS (
         WHEN value IN (
             SELECT ref FROM named_entries CROSS JOIN notes USING (entry_id) WHERE is_warning AND project_id IN (SELECT id FROM scope))
             THEN value || ' was not found in a fix, but only in a warning or a known issue'
+        WHEN value IN (
+            SELECT ref FROM named_entries CROSS JOIN notes USING (entry_id) WHERE project_id IN (SELECT id FROM scope))
+            THEN value || ' was not found in a fix, but only in passing; `search` shows where'
         ELSE value || ' was not found: no entry has this reference'
     END AS reason
     FROM json_each(:ref)

@@ -1,7 +1,7 @@
 //! The ids of security advisories: `CVE-2031-1000`, `GHSA-2222-3333-4444`, `RUSTSEC-2031-0001`.
 
 use crate::model::{Ref, RefKind};
-use crate::parse::vocabulary::DATED_ADVISORY_PREFIXES;
+use crate::parse::vocabulary::{DATED_ADVISORY_PREFIXES, WORDS_BEFORE_ANOTHER_ADVISORY};
 
 const MIN_SERIAL_DIGITS: usize = 4;
 /// The three groups of four letters and digits after `GHSA-`, with the dashes between them.
@@ -26,7 +26,11 @@ fn advisory(before: &str, after: &str) -> Option<Ref> {
         "CVE" => (RefKind::Cve, "https://www.cve.org/CVERecord?id="),
         _ => (RefKind::Advisory, "https://osv.dev/vulnerability/"),
     };
-    Some(Ref { kind, repo: None, url: Some([page, &key].concat()), key, is_own: true })
+    let lead = before[..before.len() - prefix.len()].trim_end().as_bytes();
+    let ends_in =
+        |phrase: &&str| lead[lead.len().saturating_sub(phrase.len())..].eq_ignore_ascii_case(phrase.as_bytes());
+    let is_own = !WORDS_BEFORE_ANOTHER_ADVISORY.iter().any(ends_in);
+    Some(Ref { kind, repo: None, url: Some([page, &key].concat()), key, is_own })
 }
 
 fn year_and_serial(text: &str) -> Option<&str> {

@@ -61,3 +61,13 @@ fn an_unknown_answer_fails_a_strict_has() {
     run(&store, "query has --version 1.0.2 --ref CVE-2024-1111 --strict").ok();
     run(&store, "query has --version 1.0.2 --ref CVE-2024-9999 --strict").fails(1);
 }
+
+#[test]
+fn a_cve_that_is_only_compared_or_ruled_out_is_not_fixed() {
+    let store = Sandbox::holding(
+        "## 1.1.0\n- Note that we are not affected by CVE-2024-3333\n- Fix CVE-2024-4444, which is similar to CVE-2024-5555\n\
+         ## 1.0.0\n- Start\n",
+    );
+    assert_eq!(cves(&store, "1.0.0", "1.1.0"), ["CVE-2024-4444|1.1.0|listed"]);
+    assert_eq!(rows(&store, "query has --version 1.1.0 --ref CVE-2024-3333", "answer"), ["unknown"]);
+}

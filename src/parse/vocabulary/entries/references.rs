@@ -44,3 +44,8 @@ pub const NOT_TRACKERS: &[&str] = &[
 ];
 /// Databases of security advisories whose ids go on with a year and a serial number.
 pub const DATED_ADVISORY_PREFIXES: &[&str] = &["CVE", "RUSTSEC", "PYSEC", "GO", "HSEC"];
+/// After these, an advisory is only compared or ruled out, and the entry is not its fix.
+pub const WORDS_BEFORE_ANOTHER_ADVISORY: &[&str] = &[
+    "not affected by", "unaffected by", "not vulnerable to", "not impacted by", "similar to", "unlike",
+    "same issue as", "same issue described in",
+];
