@@ -91,7 +91,10 @@ impl Options {
             Format::Relnotes => "name the version with --release",
             _ if self.release.is_some() => "there is no entry in it",
             _ if self.version_pattern.is_some() => "no heading matches --version-pattern",
-            _ => "if it is one release's notes, give --release VERSION; if its headings are unusual, --version-pattern",
+            _ => {
+                "if it is one release's notes, give --release VERSION; if its headings are unusual, --version-pattern; \
+                 if it is a log of commits, read its repository as git:PATH"
+            }
         }
     }
 

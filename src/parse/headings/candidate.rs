@@ -60,6 +60,8 @@ pub fn all(blocks: &[Block]) -> Vec<Candidate> {
         let (level, title) = (Level::of(block)?, title::parse(block.text())?);
         let is_possible = match level {
             Level::Heading(_) => true,
+            // A table's row, in a file that is read as plain text.
+            _ if block.text().starts_with('|') => false,
             Level::Line => {
                 title.stands_alone() && !(is_commit_log && (title.form == Form::Bare || is_commit_stamp(block.text())))
             }

@@ -42,3 +42,10 @@ fn a_file_in_a_folder_of_notes_that_gives_no_entry_gets_a_warning() {
     run.ok().says("1.1.0.md:1: this file of release notes gave no entry").says("1.2.0.md: no release found");
     assert_eq!(sandbox.rows("SELECT name FROM projects"), ["demo"]);
 }
+
+#[test]
+fn a_table_of_versions_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.write("t.md", "| Version | Notes |\n|--|--|\n| 1.0.0 | Fix a |\n| 0.9.0 | Add b |\n");
+    sandbox.run(&["ingest", "t.md"]).fails(1).says("no release found");
+}
