@@ -43,6 +43,12 @@ pub fn read(
         return Ok(Vec::new());
     }
     match file.version_of_preamble(&preamble, &parts) {
+        // Above several releases, text with no list introduces the file.
+        Some(_) if options.release.is_some() && parts.len() > 1 && !preamble.iter().any(Block::is_item) => {
+            let has_text = preamble.iter().any(|block| block.heading_level().is_none());
+            let message = "--release was not used, since this file has release headings and no list above them";
+            warnings.extend(has_text.then(|| Warning::at(1, message)));
+        }
         Some(version) => parts.insert(0, Part::without_heading(version, preamble)),
         None if parts.is_empty() => {}
         None => warnings.extend(stray_entries(&preamble, &body)),

@@ -49,3 +49,11 @@ fn a_table_of_versions_is_refused() {
     sandbox.write("t.md", "| Version | Notes |\n|--|--|\n| 1.0.0 | Fix a |\n| 0.9.0 | Add b |\n");
     sandbox.run(&["ingest", "t.md"]).fails(1).says("no release found");
 }
+
+#[test]
+fn a_changelogs_introduction_is_no_release() {
+    let sandbox = Sandbox::new();
+    sandbox.write("CHANGELOG.md", "# Changelog\nAll changes are listed here.\n## 1.1.0\n- Dim\n## 1.0.0\n- Start\n");
+    sandbox.run(&["ingest", "CHANGELOG.md", "--release", "9.0"]).ok().says("--release was not used");
+    assert_eq!(sandbox.rows("SELECT version FROM versions ORDER BY sort_key"), ["1.0.0", "1.1.0"]);
+}
