@@ -92,9 +92,13 @@ impl Inputs {
             self.checkouts.push(Checkout { path: path.to_owned(), stored_path: stored.clone() });
         }
         if files.is_empty() && errors.is_empty() {
-            errors.push(Error::failed(
-                "no file here is named like a changelog, outside ignored and vendored folders; name the file itself",
-            ));
+            let is_bare_repository = path.join("HEAD").is_file() && path.join("objects").is_dir();
+            errors.push(Error::failed(if is_bare_repository {
+                format!("a bare repository has no files to search; read it as git:{}", path.display())
+            } else {
+                "no file here is named like a changelog, outside ignored and vendored folders; name the file itself"
+                    .into()
+            }));
         }
         if errors.is_empty() {
             self.folders.push(SearchedFolder { path: stored.clone(), project: spec.options.project.clone() });
