@@ -9,9 +9,8 @@ use super::overrides::Override;
 use super::package::{Ecosystem, Package};
 use crate::error::Result;
 use crate::git::{self, Refresh, Selection};
-
-const SHIPPED_NAMES: [&str; 7] = ["changelog", "changes", "history", "news", "releases", "releasenotes", "relnotes"];
-const TEXT_EXTENSIONS: [&str; 6] = ["md", "markdown", "rst", "txt", "adoc", "json"];
+use crate::parse::vocabulary::TEXT_EXTENSIONS;
+use crate::sources::folder::CHANGELOG_NAMES;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Whereabouts {
@@ -116,11 +115,12 @@ impl<'a> Finder<'a> {
 /// A bare address is a repository's, unless it ends in the name of a text file.
 fn as_source(from: &str) -> String {
     let is_address = from.contains("://") || from.starts_with("git@");
-    let is_file = from.rsplit_once('.').is_some_and(|(_, extension)| TEXT_EXTENSIONS.contains(&extension))
-        || from
-            .rsplit('/')
-            .next()
-            .is_some_and(|name| name.starts_with(char::is_uppercase) && changelog_rank(name).is_some());
+    let is_file =
+        from.rsplit_once('.').is_some_and(|(_, extension)| extension == "json" || TEXT_EXTENSIONS.contains(&extension))
+            || from
+                .rsplit('/')
+                .next()
+                .is_some_and(|name| name.starts_with(char::is_uppercase) && changelog_rank(name).is_some());
     let has_kind = from.starts_with("git:") && !from.starts_with("git://");
     if is_address && !is_file && !has_kind { format!("git:{from}") } else { from.to_owned() }
 }
@@ -135,6 +135,7 @@ fn shipped_changelog(folder: &Path) -> Option<PathBuf> {
 fn changelog_rank(file_name: &str) -> Option<usize> {
     let name = file_name.to_lowercase().replace(['-', '_'], "");
     let (stem, extension) = name.split_once('.').unwrap_or((&name, "txt"));
-    let is_text = TEXT_EXTENSIONS.contains(&extension) && extension != "json";
-    SHIPPED_NAMES.iter().position(|&known| is_text && known == stem)
+    // `RELEASE.md` in a package more often says how to make one.
+    let may_be_notes = TEXT_EXTENSIONS.contains(&extension) && stem != "release";
+    CHANGELOG_NAMES.iter().position(|&known| may_be_notes && known == stem)
 }

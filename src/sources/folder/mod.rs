@@ -12,6 +12,7 @@ use ignore::WalkBuilder;
 
 pub use self::home::{home_of, is_own_notes};
 use self::names::FileName;
+pub use self::words::CHANGELOG_NAMES;
 use self::words::VENDORED;
 use super::read;
 use crate::error::Error;

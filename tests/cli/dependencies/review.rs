@@ -93,3 +93,10 @@ fn a_bad_lock_file_is_named_with_the_cause() {
     app.write("Gemfile.lock", "GEM\n");
     run(&app, "deps Gemfile.lock Gemfile.lock").fails(1).says("Gemfile.lock").says("Cargo.lock");
 }
+
+#[test]
+fn a_shipped_changelog_has_any_name_that_ingest_knows() {
+    let app = application();
+    fs::rename(app.path("node_modules/valve/CHANGELOG.md"), app.path("node_modules/valve/WHATSNEW.mdx")).unwrap();
+    assert!(rows(&app, DEPS, "package coverage").contains(&"valve|full".to_owned()));
+}
