@@ -81,7 +81,7 @@ impl Options {
     /// What makes two readings of one locator different sources. Other options only change how a source is read.
     pub fn identity(&self) -> [Option<String>; 4] {
         let Selection { path, tag_prefix, package, .. } = &self.selection;
-        [self.project.as_deref().map(str::to_lowercase), path.clone(), tag_prefix.clone(), package.clone()]
+        [self.project.as_deref().map(str::to_ascii_lowercase), path.clone(), tag_prefix.clone(), package.clone()]
     }
 
     /// What might help when no release is found in this format.

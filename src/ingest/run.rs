@@ -212,7 +212,7 @@ impl<'a> Run<'a> {
     fn was_sought(&self, row: &StoredSource) -> bool {
         let (name, read_for) =
             (row.project.as_ref().map(|(_, name)| name), Options::of(row).and_then(|own| own.project));
-        let lower = |name: Option<&String>| name.map(|name| name.to_lowercase());
+        let lower = |name: Option<&String>| name.map(|name| name.to_ascii_lowercase());
         let mut given = self.inputs.folders_around(&row.locator).map(|folder| lower(folder.project.as_ref()));
         given.any(|given| given == lower(read_for.as_ref()) || given == lower(name))
     }

@@ -58,3 +58,13 @@ fn a_commit_log_has_no_releases() {
     );
     sandbox.run(&["ingest", "demo/ChangeLog"]).fails(1).says("no release found");
 }
+
+#[test]
+fn names_that_differ_beyond_ascii_are_two_projects_of_one_file() {
+    let sandbox = Sandbox::new();
+    sandbox.write("CHANGELOG.md", "## 1.0.0\n- Start\n");
+    for name in ["Äpfel", "äpfel"] {
+        sandbox.run(&["ingest", "CHANGELOG.md", "--project", name]).ok();
+    }
+    assert_eq!(crate::questions::rows(&sandbox, "status", "project state"), ["Äpfel|ok", "äpfel|ok"]);
+}
