@@ -6,6 +6,7 @@ use rusqlite::types::Value;
 use crate::model::Kind;
 use crate::named_enum::named_enum;
 use crate::names::sig_name;
+use crate::parse::text::is_number;
 use crate::suggest::advice;
 use crate::version::{Scheme, Version};
 
@@ -128,7 +129,6 @@ fn ago(text: &str, shortest: TimeDelta) -> Option<DateTime<Utc>> {
 
 /// As `refs.label` writes it: `#12`, `owner/repo#12`, `KT-1`, `CVE-2023-3955` or a hash.
 fn reference(text: &str) -> String {
-    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     if let Some((_, path)) = text.split_once("://") {
         let parts: Vec<&str> = path
             .split(['#', '?'])
@@ -144,7 +144,7 @@ fn reference(text: &str) -> String {
         };
     }
     let lower = text.to_lowercase();
-    match ["gh-", "pr", "#", "!"]
+    match ["gh-", "issue-", "pr-", "pr", "#", "!"]
         .iter()
         .fold(lower.as_str(), |rest, prefix| rest.trim_start_matches(prefix).trim_start())
     {

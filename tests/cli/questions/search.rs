@@ -121,3 +121,9 @@ fn a_project_is_searched_whole_when_its_entries_lie_around_those_of_another() {
         assert_eq!(rows(&store, &format!("query {report} --project harbor"), "changes"), ["2"]);
     }
 }
+
+#[test]
+fn a_reference_is_found_as_the_changelog_writes_it() {
+    let store = Sandbox::holding("## 1.0.0\n- Fix the glass (PR-9)\n");
+    assert_eq!(rows(&store, "query fixed-in --ref PR-9", "ref first_version"), ["#9|1.0.0"]);
+}
