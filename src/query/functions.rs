@@ -32,6 +32,8 @@ pub fn register(db: &Connection) -> Result<()> {
             .and_then(|words| unindexed_words(&words))
             .map(|words| serde_json::json!(words).to_string()))
     })?;
+    // SQLite's own `lower` knows only ASCII.
+    db.create_scalar_function("_folded", 1, flags, |call| Ok(text(call.get_raw(0)).map(|text| text.to_lowercase())))?;
     db.create_scalar_function("has_token", 2, flags, |call| {
         Ok(two_texts(call).map(|(text, name)| has_token(&text, &name)))
     })?;

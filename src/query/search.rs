@@ -52,11 +52,14 @@ pub fn arguments(words: &str, is_fts_syntax: bool) -> Result<Vec<(String, String
     for written in words.split_whitespace() {
         let word = written.trim_end_matches('*').to_ascii_lowercase();
         if !word.is_empty() && (!uses_index || has_outer_sign(&word)) {
-            arguments.push(argument("substrings", &word));
+            arguments.push(argument("substrings", &word.to_lowercase()));
         }
         for place in tokens(&word).filter(|place| has_code_signs(&word[place.clone()])) {
             let is_prefix = written.ends_with('*') && place.end == word.len();
-            arguments.push(argument(if is_prefix { "substrings" } else { "tokens" }, &word[place]));
+            arguments.push(match is_prefix {
+                true => argument("substrings", &word[place].to_lowercase()),
+                false => argument("tokens", &word[place]),
+            });
         }
     }
     arguments.extend(uses_index.then(|| argument("fts", &fts_query(words))));

@@ -25,7 +25,7 @@ hits AS MATERIALIZED (
     SELECT e.id, length(e.text), false,
            iif(:marks, replace(e.text, :substrings ->> 0, char(0xE000) || (:substrings ->> 0) || char(0xE001)), NULL)
     FROM scope p CROSS JOIN versions v ON v.project_id = p.id CROSS JOIN entries e ON e.version_id = v.id
-    WHERE :fts IS NULL AND instr(lower(e.text), :substrings ->> 0)
+    WHERE :fts IS NULL AND instr(_folded(e.text), :substrings ->> 0)
     UNION ALL
     SELECT entry_id, -1000 - is_own, true, NULL
     FROM named_entries
@@ -35,7 +35,7 @@ best AS (
     FROM hits
     CROSS JOIN entries e ON e.id = hits.entry_id
     WHERE hits.is_reference OR (
-        (:substrings IS NULL OR NOT EXISTS (SELECT 1 FROM json_each(:substrings) WHERE NOT instr(lower(e.text), value)))
+        (:substrings IS NULL OR NOT EXISTS (SELECT 1 FROM json_each(:substrings) WHERE NOT instr(_folded(e.text), value)))
         AND (:tokens IS NULL OR NOT EXISTS (SELECT 1 FROM json_each(:tokens) WHERE NOT has_token(e.text, value))))
     GROUP BY e.change_id
 ),

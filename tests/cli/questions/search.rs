@@ -127,3 +127,9 @@ fn a_reference_is_found_as_the_changelog_writes_it() {
     let store = Sandbox::holding("## 1.0.0\n- Fix the glass (PR-9)\n");
     assert_eq!(rows(&store, "query fixed-in --ref PR-9", "ref first_version"), ["#9|1.0.0"]);
 }
+
+#[test]
+fn case_is_ignored_in_any_script_beside_an_unindexed_word() {
+    let store = Sandbox::holding("## 1.0.0\n- Fix Ошибка 日本語 output\n");
+    assert_eq!(rows(&store, "search ошибка 日本語", "version"), ["1.0.0"]);
+}
