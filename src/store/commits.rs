@@ -5,10 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Writer;
 use super::batch::{insert, maybe, number, text};
-use crate::enrich::classify;
 use crate::error::Result;
 use crate::git::{Arrivals, History, Listing, Span};
-use crate::model::{Ref, RefKind};
+use crate::model::{Entry, Ref, RefKind};
 use crate::version::Scheme;
 
 const DELETE: &[&str] = &[
@@ -59,7 +58,7 @@ struct Rows<'a> {
 
 impl Writer {
     /// Replaces what git knows of the project. Its versions, entries and changes must be written already.
-    pub fn put_history(&mut self, project_id: i64, history: Option<&History>) -> Result<()> {
+    pub fn put_history(&mut self, project_id: i64, history: Option<&History>, classify: fn(&mut Entry)) -> Result<()> {
         let old_commit_ids = self.ids_by_text("SELECT hash, id FROM commits WHERE project_id = ?", project_id)?;
         for sql in DELETE {
             self.run(sql, [project_id])?;
@@ -84,7 +83,7 @@ impl Writer {
         };
         let (change_ids, listings) = self.listings(project_id, &rows.version_ids)?;
         let commit_ids = rows.put_commits(&old_commit_ids)?;
-        rows.put_merged(&listings, &commit_ids)?;
+        rows.put_merged(&listings, &commit_ids, classify)?;
         rows.put_changes(&change_ids, &listings)?;
         rows.put_tags_and_spans(&sort_keys)
     }
@@ -157,7 +156,12 @@ impl<'a> Rows<'a> {
         Ok(ids)
     }
 
-    fn put_merged(&mut self, listings: &[Listing], commit_ids: &FxHashMap<&str, i64>) -> Result<()> {
+    fn put_merged(
+        &mut self,
+        listings: &[Listing],
+        commit_ids: &FxHashMap<&str, i64>,
+        classify: fn(&mut Entry),
+    ) -> Result<()> {
         let mut merged: Vec<_> = self.history.merged(listings).collect();
         merged.iter_mut().filter_map(|merged| merged.unlisted.as_mut()).for_each(classify);
         let labels: Vec<String> = merged.iter().map(|merged| merged.reference.label()).collect();

@@ -7,7 +7,7 @@ mod versions;
 use super::plan::{Fate, Plan, Witness};
 use super::reporter::Reporter;
 use super::update::ProjectUpdate;
-use crate::enrich::Enricher;
+use crate::enrich::{Enricher, classify};
 use crate::error::Result;
 use crate::model::Release;
 use crate::store::{Project, StoredVersion, Writer};
@@ -46,7 +46,7 @@ pub fn apply(store: &mut Writer, work: &Work, parts: Vec<Option<Vec<Part>>>, rep
     let written = store.load_in_bulk(|store| versions::write(store, work, id, &source_ids, parts))?;
     if written.is_some() || work.rewrites_all {
         changes::regroup(store, &project, written.unwrap_or_default())?;
-        store.put_history(id, work.enricher.git)?;
+        store.put_history(id, work.enricher.git, classify)?;
         store.replace_aliases(id, work.enricher.aliases.pairs())?;
     }
     let dropped = source_ids.iter().zip(&plan.sources).filter(|(_, source)| source.fate == Fate::Dropped);
