@@ -11,7 +11,7 @@ use crate::enrich::{Correction, Person, Settings};
 use crate::error::{Error, Result};
 use crate::packages::Override;
 
-pub const DEFAULT_NAME: &str = "relhist.toml";
+const DEFAULT_NAME: &str = "relhist.toml";
 
 pub struct Config {
     pub path: PathBuf,

@@ -12,7 +12,7 @@ use crate::store::StoredSource;
 use crate::suggest::advice;
 use crate::version::{Scheme, Version};
 
-pub const DEFAULT_MAX_SIZE: u64 = 64 << 20;
+const DEFAULT_MAX_SIZE: u64 = 64 << 20;
 
 /// Kept as JSON beside a source's bytes, so a field may be added but never renamed.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -41,7 +41,9 @@ pub fn link(label: &str, address: &str) -> String {
     line.push_str("](");
     for character in address.chars() {
         match character {
-            '(' | ')' | '<' | '>' | '\\' | '|' | '`' => line.push_str(&format!("%{:02X}", u32::from(character))),
+            '(' | ')' | '<' | '>' | '\\' | '|' | '`' => {
+                line.push_str(percent_encoding::percent_encode_byte(character as u8))
+            }
             _ => line.push(character),
         }
     }

@@ -6,6 +6,7 @@ use super::scope::{Notice, Project, Scope, texts};
 use crate::error::{Error, Result};
 use crate::query::arguments::{Arguments, reversed};
 use crate::query::types::{LATEST, Type};
+use crate::version::UNRELEASED;
 use crate::version::Version;
 
 /// The versions that a question is about.
@@ -85,8 +86,6 @@ struct Notes<'a> {
     project: &'a str,
     versions: Vec<Listed>,
 }
-
-const UNRELEASED: &str = "Unreleased";
 
 impl<'a> Notes<'a> {
     fn of(scope: &Scope, project: &'a Project) -> Result<Self> {
