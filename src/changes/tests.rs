@@ -1,5 +1,4 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::model::{Entry, Ref, RefKind};
@@ -309,7 +308,7 @@ fn described(releases: &[Dated], listings: &[Listing]) -> Vec<String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::fuzzing::seeded(256))]
 
     #[test]
     fn grouping_does_not_depend_on_the_order_of_entries(

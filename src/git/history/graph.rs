@@ -119,12 +119,11 @@ mod tests {
     use proptest::collection::vec;
     use proptest::prelude::*;
     use proptest::sample::Index;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+        #![proptest_config(crate::fuzzing::seeded(256))]
 
         #[test]
         fn a_graph_agrees_with_plain_ancestry(parents in vec(vec(any::<Index>(), 1..3), 1..30), tags in vec(any::<Index>(), 0..6)) {

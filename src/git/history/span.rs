@@ -73,7 +73,6 @@ impl Span {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -82,7 +81,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+        #![proptest_config(crate::fuzzing::seeded(256))]
 
         #[test]
         fn spans_agree_with_bits(a: u16, b: u16, c: u16) {

@@ -93,7 +93,6 @@ fn push_escaped(line: &mut String, text: &str) {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed};
     use pulldown_cmark::{Event, Options, Parser, Tag};
 
     use super::*;
@@ -112,7 +111,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+        #![proptest_config(crate::fuzzing::seeded(256))]
 
         #[test]
         fn a_bullet_reads_back_as_its_text(pieces in prop::collection::vec(prop::sample::select(vec![

@@ -1,5 +1,4 @@
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::cell::width;
 use super::*;
@@ -155,7 +154,7 @@ fn drawn(look: Look, columns: &[String], rows: &[Vec<String>], sample: usize) ->
 }
 
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(crate::fuzzing::seeded(256))]
 
     #[test]
     fn any_table_fits_and_keeps_its_words(rows in grid_of(any_text()), screen in 14..170usize, sample in 1..8usize) {
@@ -183,6 +182,8 @@ proptest! {
         colour: bool,
     ) {
         let shown = drawn(Look { width: screen, header: true, colour, bars: true, ..Look::default() }, &rows[0], &rows, sample);
-        prop_assert!(colour || !shown.contains(crate::output::text::is_control));
+        static OWN_STYLES: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| regex::Regex::new(r"\x1b\[[0-9;]*m").unwrap());
+        let text = if colour { OWN_STYLES.replace_all(&shown, "") } else { shown.as_str().into() };
+        prop_assert!(!text.contains(crate::output::text::is_control));
     }
 }
