@@ -72,6 +72,7 @@ impl<'a> Run<'a> {
     pub fn finish(mut self) -> Result<Outcome> {
         if self.transaction.has_begun() {
             self.update_other_projects()?;
+            self.transaction.history()?.store.restore_indexes()?;
         }
         let of_packages: Vec<Failure> = self.failures.extract_if(.., |failure| failure.input.is_followed).collect();
         if !self.inputs.lock_files.is_empty() {

@@ -43,6 +43,7 @@ impl<'a> Transaction<'a> {
         let mut store = Writer::begin(db)?;
         self.new_file = path.filter(|_| is_new && store.run_id() == 0);
         store.start_run()?;
+        store.defer_indexes()?;
         let config = self.request.store.zip(self.request.config);
         let has_new_settings = config.map_or(Ok(false), |(path, config)| settings::keep(&store, path, config))?;
         let mut history = History::new(store)?;

@@ -203,7 +203,8 @@ impl Writer {
     }
 
     fn insert(&mut self, version_id: i64, placed: &[Placed]) -> Result<()> {
-        let Self { db, people, has_scattered_indexes, .. } = self;
+        let has_indexes = self.deferred_indexes.is_empty();
+        let Self { db, people, .. } = self;
         let head = "INSERT OR FAIL INTO entries (id, version_id, change_id, kind, kind_source, is_breaking, is_repeat, line, first_run_id,
                         _pr_key, _ticket_key, _text_key, _credit_rank, _digest, component, section, text, raw, origin,
                         author_source, is_security, is_removal, is_deprecation, is_warning, is_backfill, _git_key, _source_id)";
@@ -221,7 +222,7 @@ impl Writer {
             }
         }
         let head = "INSERT OR IGNORE INTO entry_authors (entry_id, author_id, role)";
-        batch::insert_scattered(db, *has_scattered_indexes, head, authors)?;
+        batch::insert_scattered(db, has_indexes, head, authors)?;
         batch::insert(db, "INSERT OR IGNORE INTO entry_sigs (entry_id, sig_id)", sigs)?;
 
         let refs = || {
@@ -232,7 +233,7 @@ impl Writer {
         let labels: Vec<String> = refs().map(|(.., found)| found.label()).collect();
         let head = "INSERT OR FAIL INTO refs (entry_id, position, type, repo, key, is_own, url, label)";
         let rows = refs().zip(&labels).map(|((id, position, found), label)| ref_row(id, position, found, label));
-        batch::insert_scattered(db, *has_scattered_indexes, head, rows)?;
+        batch::insert_scattered(db, has_indexes, head, rows)?;
 
         let symbols = placed.iter().flat_map(|placed| {
             placed.new.entry.symbols.iter().map(|symbol| [number(placed.id), text(symbol.as_str())])

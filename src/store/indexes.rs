@@ -1,4 +1,4 @@
-//! Puts two indexes off while the first project of a store is written.
+//! Puts two indexes off while a new store is filled.
 
 use super::Writer;
 use crate::error::Result;
@@ -7,20 +7,20 @@ use crate::error::Result;
 const SCATTERED_INDEXES: [&str; 2] = ["_refs_by_key", "_entry_authors_by_author"];
 
 impl Writer {
-    /// Runs `write`, and does so without the scattered indexes if the store has no entries yet.
-    pub fn load_in_bulk<T>(&mut self, write: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    /// Does nothing in a store that has entries. A commit brings the indexes back at the latest.
+    pub fn defer_indexes(&mut self) -> Result<()> {
         if self.one("SELECT EXISTS (SELECT 1 FROM entries)", [])? {
-            return write(self);
+            return Ok(());
         }
-        let mut definitions: Vec<String> = Vec::new();
         for name in SCATTERED_INDEXES {
-            definitions.extend(self.all("SELECT sql FROM sqlite_schema WHERE name = ?", [name], |row| row.get(0))?);
+            let definition = self.all("SELECT sql FROM sqlite_schema WHERE name = ?", [name], |row| row.get(0))?;
+            self.deferred_indexes.extend::<Vec<String>>(definition);
             self.db.execute_batch(&format!("DROP INDEX IF EXISTS {name}"))?;
         }
-        self.has_scattered_indexes = false;
-        let written = write(self)?;
-        self.has_scattered_indexes = true;
-        definitions.iter().try_for_each(|sql| self.db.execute_batch(sql))?;
-        Ok(written)
+        Ok(())
+    }
+
+    pub fn restore_indexes(&mut self) -> Result<()> {
+        Ok(self.deferred_indexes.drain(..).try_for_each(|sql| self.db.execute_batch(&sql))?)
     }
 }

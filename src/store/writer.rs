@@ -19,8 +19,8 @@ pub struct Writer {
     pub(super) now: String,
     pub(super) inserter: Inserter,
     pub(super) people: People,
-    /// False only within `load_in_bulk`.
-    pub(super) has_scattered_indexes: bool,
+    /// The statements that create them.
+    pub(super) deferred_indexes: Vec<String>,
     pub counts: Counts,
 }
 
@@ -66,8 +66,8 @@ impl Writer {
         db.set_prepared_statement_cache_capacity(128);
         let (inserter, now) = (Inserter::new(&db)?, now());
         let run_id = db.query_row("SELECT coalesce(max(id), 0) FROM runs", [], |row| row.get(0))?;
-        let (people, counts) = Default::default();
-        Ok(Self { db, run_id, is_a_run: false, now, inserter, people, has_scattered_indexes: true, counts })
+        let (people, deferred_indexes, counts) = Default::default();
+        Ok(Self { db, run_id, is_a_run: false, now, inserter, people, deferred_indexes, counts })
     }
 
     pub fn start_run(&mut self) -> Result<()> {
@@ -94,6 +94,7 @@ impl Writer {
 
     /// Gives the connection back, for a store that lives in memory.
     pub fn commit(mut self) -> Result<Connection> {
+        self.restore_indexes()?;
         self.index_new_entries()?;
         if self.is_a_run {
             self.finish_run()?;

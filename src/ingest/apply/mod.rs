@@ -43,7 +43,7 @@ pub fn apply(store: &mut Writer, work: &Work, parts: Vec<Option<Vec<Part>>>, rep
     };
     store.update_project(&project)?;
     let source_ids = sources::write(store, work, id, reporter)?;
-    let written = store.load_in_bulk(|store| versions::write(store, work, id, &source_ids, parts))?;
+    let written = versions::write(store, work, id, &source_ids, parts)?;
     if written.is_some() || work.rewrites_all {
         changes::regroup(store, &project, written.unwrap_or_default())?;
         store.put_history(id, work.enricher.git, classify)?;
