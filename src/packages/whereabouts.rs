@@ -12,6 +12,9 @@ use crate::git::{self, Refresh, Selection};
 use crate::parse::vocabulary::TEXT_EXTENSIONS;
 use crate::sources::folder::CHANGELOG_NAMES;
 
+/// Extensions of text files that also end the names of repositories, as in `lamp.org` and `lamp.rest`.
+const ENDS_OF_NAMES: &[&str] = &["org", "rest", "text"];
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Whereabouts {
     /// The changelog among the package's installed files.
@@ -115,12 +118,10 @@ impl<'a> Finder<'a> {
 /// A bare address is a repository's, unless it ends in the name of a text file.
 fn as_source(from: &str) -> String {
     let is_address = from.contains("://") || from.starts_with("git@");
-    let is_file =
-        from.rsplit_once('.').is_some_and(|(_, extension)| extension == "json" || TEXT_EXTENSIONS.contains(&extension))
-            || from
-                .rsplit('/')
-                .next()
-                .is_some_and(|name| name.starts_with(char::is_uppercase) && changelog_rank(name).is_some());
+    let name = from.rsplit('/').next().unwrap_or_default();
+    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    let is_text = extension == "json" || (TEXT_EXTENSIONS.contains(&extension) && !ENDS_OF_NAMES.contains(&extension));
+    let is_file = is_text || (name.starts_with(char::is_uppercase) && changelog_rank(name).is_some());
     let has_kind = from.starts_with("git:") && !from.starts_with("git://");
     if is_address && !is_file && !has_kind { format!("git:{from}") } else { from.to_owned() }
 }
@@ -138,4 +139,22 @@ fn changelog_rank(file_name: &str) -> Option<usize> {
     // `RELEASE.md` in a package more often says how to make one.
     let may_be_notes = TEXT_EXTENSIONS.contains(&extension) && stem != "release";
     CHANGELOG_NAMES.iter().position(|&known| may_be_notes && known == stem)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_address_is_a_repositorys_unless_it_names_a_file() {
+        for (name, is_repository) in
+            [("lamp", true), ("lamp.org", true), ("lamp.rest", true), ("notes.md", false), ("NEWS.org", false)]
+        {
+            assert_eq!(
+                as_source(&format!("https://example.org/acme/{name}")).starts_with("git:"),
+                is_repository,
+                "{name}"
+            );
+        }
+    }
 }
