@@ -11,8 +11,10 @@ naming_entries AS MATERIALIZED (
         CROSS JOIN entries e ON e.id = named.entry_id
         JOIN versions v ON v.id = e.version_id
         WHERE +v.project_id IN (SELECT id FROM scope) AND NOT e.is_warning
-    )
-    WHERE is_own OR NOT (any_is_own OR ref GLOB 'CVE-*' OR ref GLOB 'GHSA-*' OR (ref, project_id) IN (SELECT ref, project_id FROM git_named))
+    ) named
+    WHERE is_own OR NOT (
+        any_is_own OR (ref, project_id) IN (SELECT ref, project_id FROM git_named)
+        OR EXISTS (SELECT 1 FROM refs WHERE entry_id = named.entry_id AND key = named.ref AND type IN ('cve', 'advisory')))
 ),
 -- The releases that something says have a reference. `witness` is 1 for a note that names it, 2 for another note of
 -- that change, 3 for an advisory's fixed versions and 4 for git. `is_in_git` is set where git knows the change.

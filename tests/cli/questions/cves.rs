@@ -70,4 +70,6 @@ fn a_cve_that_is_only_compared_or_ruled_out_is_not_fixed() {
     );
     assert_eq!(cves(&store, "1.0.0", "1.1.0"), ["CVE-2024-4444|1.1.0|listed"]);
     assert_eq!(rows(&store, "query has --version 1.1.0 --ref CVE-2024-3333", "answer"), ["unknown"]);
+    let store = Sandbox::holding("## 1.0.0\n- Note that we are unaffected by RUSTSEC-2024-0001\n");
+    assert_eq!(rows(&store, "query has --version 1.0.0 --ref RUSTSEC-2024-0001", "answer"), ["unknown"]);
 }
