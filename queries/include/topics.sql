@@ -14,7 +14,7 @@ topics (name, words, pattern, unless, repair, kind) AS (VALUES
         '(?i-u)(^|[^\w/.$@#-]|(^|\s)-w)([a-z]+-)*(re|un|de|pre|mis)?initiali[sz](e[sd]?|ing|ations?)($|[^\w/.(=]|\.\W|\.$)'
             || '|(un|not|late)initiali[sz]\w*(exception|error)|initiali[sz](ation|er)(exception|error)\b.*(when|on|in)\b'
             || '|exceptionininitializererror|初始化|初期化',
-        '(?i-u)(speed.?up|faster|optimi[sz]).* (using|with) (an? )?uninitiali',
+        NULL,
         '(?i-u)(^|: |\] )((always|fully|properly|correctly|explicitly|only|do not|don.t) |(null|zero|re)-?)?initiali[sz]e '
             || '|(ensure|make sure).*initiali|un-?initiali|not (be |been |being |yet |properly |correctly )*initiali'
             || '|(fail\w*|unable) to initiali|(missing|double|incorrect|wrong|proper|correct)[ -]initiali'
