@@ -1,7 +1,7 @@
 -- The CVEs that are fixed between two versions, or in the whole history.
 --
 -- A row a CVE. One that `from` already has a fix for is left out, also where only an advisory says so. A warning
--- or a known issue is no fix.
+-- or a known issue is no fix. Security changes that name no CVE are not here; `upgrade --kind security` has them.
 --
 -- @group fixes
 -- @example --from 1.0.1 --to 1.2.0
