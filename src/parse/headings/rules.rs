@@ -182,7 +182,7 @@ fn announces_release_notes(case: &Case) -> bool {
 /// "This release drops Python 3.6, which reached its end on 2021-12-23."
 fn is_sentence(case: &Case) -> bool {
     let title = case.title();
-    case.candidate.level.is_line() && !case.has_usual_name() && title.name_words() > 2 && title.remarks > 2
+    case.candidate.level.is_line() && !case.has_usual_name() && title.has_topic() && title.remarks > 2
 }
 
 fn is_dated_line(case: &Case) -> bool {
