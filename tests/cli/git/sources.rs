@@ -103,3 +103,10 @@ fn a_root_with_no_notes_takes_those_of_the_folder_that_is_named_after_it() {
     let repo = repo.ingested();
     assert_eq!(repo.rows("SELECT project, origin, text FROM notes"), ["demo|changelog|Add the lamp"]);
 }
+
+#[test]
+fn a_bare_repository_that_is_named_as_a_folder_suggests_git() {
+    let repo = Repo::new();
+    repo.git(&["init", "--quiet", "--bare", "../bare.git"]);
+    repo.run("ingest bare.git").fails(1).says("read it as git:bare.git");
+}
