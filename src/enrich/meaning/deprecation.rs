@@ -5,10 +5,9 @@ use super::removal::is_history;
 use crate::parse::vocabulary::*;
 
 pub fn is_announced(clause: Clause) -> bool {
-    if !["deprecat", "obsolet"]
-        .iter()
-        .any(|stem| clause.word.text.len() > stem.len() && clause.word.text.contains(stem))
-    {
+    // Every word of an entry comes here, so the others leave before any costly test.
+    let has_stem = |stem: &&str| clause.word.text.len() > stem.len() && clause.word.text.contains(stem);
+    if !["deprecat", "obsolet"].iter().any(has_stem) {
         return false;
     }
     // "soft-deprecate" deprecates, and "un-deprecate" does not.

@@ -9,6 +9,8 @@ const SIGNS: &[char] = &[',', ':', '(', ')', '[', ']'];
 /// In bytes: how much more text is searched after a code span that was not found, as a wrapped one is not.
 const MAX_SEARCH: usize = 1000;
 const MAX_LABEL_WORDS: usize = 3;
+/// Capitals of this length, such as "JSON", are a word of the sentence and no label.
+const MAX_ACRONYM_LENGTH: usize = 4;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Word<'a> {
@@ -63,7 +65,7 @@ pub fn sentences<'a>(text: &str, lower: &'a str, raw: &str) -> Vec<Vec<Word<'a>>
 fn ends_a_shouted_label(text: &str, at: usize) -> bool {
     let (label, rest) = text.as_bytes().split_at(at);
     matches!(rest, [b'A'..=b'Z', b'a'..=b'z', ..])
-        && label.len() > "JSON ".len()
+        && label.trim_ascii_end().len() > MAX_ACRONYM_LENGTH
         && label.iter().all(|&byte| byte.is_ascii_uppercase() || b" -".contains(&byte))
 }
 

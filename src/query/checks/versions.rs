@@ -6,8 +6,7 @@ use super::scope::{Notice, Project, Scope, texts};
 use crate::error::{Error, Result};
 use crate::query::arguments::{Arguments, reversed};
 use crate::query::types::{LATEST, Type};
-use crate::version::UNRELEASED;
-use crate::version::Version;
+use crate::version::{UNRELEASED, Version};
 
 /// The versions that a question is about.
 #[derive(Default)]
