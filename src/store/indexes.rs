@@ -1,10 +1,14 @@
-//! Puts two indexes off while a new store is filled.
+//! Puts some indexes off while a new store is filled.
 
 use super::Writer;
 use crate::error::Result;
 
-/// Rows enter these all over, so sorting them once is much quicker than keeping them in order.
-const SCATTERED_INDEXES: [&str; 2] = ["_refs_by_key", "_entry_authors_by_author"];
+const DEFERRED_INDEXES: [&str; 3] = [
+    // Rows enter these all over, so sorting them once is much quicker than keeping them in order.
+    "_refs_by_key", "_entry_authors_by_author",
+    // Its condition calls a function, which might fail, so each insert would first copy the pages that it touches.
+    "_entries_in_other_scripts",
+];
 
 impl Writer {
     /// Does nothing in a store that has entries. A commit brings the indexes back at the latest.
@@ -12,7 +16,7 @@ impl Writer {
         if self.one("SELECT EXISTS (SELECT 1 FROM entries)", [])? {
             return Ok(());
         }
-        for name in SCATTERED_INDEXES {
+        for name in DEFERRED_INDEXES {
             let definition = self.all("SELECT sql FROM sqlite_schema WHERE name = ?", [name], |row| row.get(0))?;
             self.deferred_indexes.extend::<Vec<String>>(definition);
             self.db.execute_batch(&format!("DROP INDEX IF EXISTS {name}"))?;
