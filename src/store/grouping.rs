@@ -113,8 +113,8 @@ impl Writer {
         self.inserter.new_change_id()
     }
 
-    pub fn put_changes<'a>(&self, project_id: i64, changes: impl Iterator<Item = &'a StoredChange>) -> Result<()> {
-        let head = "INSERT OR REPLACE INTO _changes (id, project_id, kind, is_breaking, entry_id, credit_entry_id, first_version_id,
+    pub fn add_changes<'a>(&self, project_id: i64, changes: impl Iterator<Item = &'a StoredChange>) -> Result<()> {
+        let head = "INSERT OR FAIL INTO _changes (id, project_id, kind, is_breaking, entry_id, credit_entry_id, first_version_id,
                         first_stable_id, home_version_id, first_released_on, is_security, is_removal, is_deprecation)";
         let rows = changes.map(|change| {
             [

@@ -68,9 +68,12 @@ pub fn regroup(store: &mut Writer, project: &Project, mut new: NewListings) -> R
     moves.into_iter().try_for_each(|(entry, change)| store.assign_entry(entry, change))?;
 
     let old = store.changes_of(project.id)?;
-    old.iter().filter(|change| !taken.contains(&change.id)).try_for_each(|change| store.drop_change(change.id))?;
     rows.sort_unstable_by_key(|row| row.id);
-    let is_stored =
-        |row: &StoredChange| old.binary_search_by_key(&row.id, |old| old.id).is_ok_and(|place| old[place] == *row);
-    store.put_changes(project.id, rows.iter().filter(|row| !is_stored(row)))
+    old.iter().filter(|change| !is_among(change, &rows)).try_for_each(|change| store.drop_change(change.id))?;
+    store.add_changes(project.id, rows.iter().filter(|row| !is_among(row, &old)))
+}
+
+/// `changes` are in order of id.
+fn is_among(change: &StoredChange, changes: &[StoredChange]) -> bool {
+    changes.binary_search_by_key(&change.id, |other| other.id).is_ok_and(|place| changes[place] == *change)
 }
