@@ -36,7 +36,8 @@ pub fn starts_with_an_issue(content: &str) -> bool {
 
 /// `cli: text`, `API exp : text` or `[fix] text`, where a label stands for the bullet.
 pub fn starts_with_a_label(content: &str) -> bool {
-    let in_brackets = || content.strip_prefix('[')?.split_once("] ").map(|(label, _)| label);
+    let head = &content[..content.floor_char_boundary(MAX_LABEL_LENGTH + "[] ".len())];
+    let in_brackets = || head.strip_prefix('[')?.split_once("] ").map(|(label, _)| label);
     lead_of(content).or_else(in_brackets).is_some_and(|label| {
         label.len() <= MAX_LABEL_LENGTH
             && label.split_whitespace().count() <= 3
@@ -62,4 +63,17 @@ pub fn is_labelled_list<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
         (all, labelled) = (all + 1, labelled + usize::from(has_label));
     }
     labelled >= 2 && if opens_with_one { labelled * 2 >= all } else { labelled * 3 >= all * 2 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_label_in_brackets_may_be_as_long_as_the_limit() {
+        let line = |label: &str| format!("[{label}] Mend the lamp");
+        assert!(starts_with_a_label(&line(&"é".repeat(MAX_LABEL_LENGTH / 2))));
+        assert!(!starts_with_a_label(&line(&"a".repeat(MAX_LABEL_LENGTH + 1))));
+        assert!(!starts_with_a_label(&line(&format!("a{}", "é".repeat(MAX_LABEL_LENGTH)))));
+    }
 }
