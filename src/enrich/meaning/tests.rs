@@ -110,6 +110,7 @@ fn a_break_is_known_however_it_is_declared() {
             "(Breaking) `glow()` takes a colour",
             "(SEMVER-MAJOR) lamp: check the colour",
             "[BC BREAK] `glow()` takes a colour",
+            "Break: `glow()` takes a colour",
             "ACTION_REQUIRED: set a colour for each lamp",
             "`glow()` takes a colour, which is backwards incompatible",
             "`glow()` takes a colour. This is a breaking change.",
@@ -130,6 +131,8 @@ fn a_break_is_neither_inferred_nor_found_in_its_denial_or_repair() {
             "The default is now amber; no action required",
             "Fix an accidental breaking change in 2.1",
             "Fix line breaking in labels",
+            "Break long labels at a space",
+            "Line break: keep it in labels",
         ],
     );
 }

@@ -31,7 +31,8 @@ pub const WARNING_STEMS: &[&str] = &[
 // Breaking changes
 
 /// Besides the tags that start with "breaking".
-pub const BREAKING_TAGS: &[&str] = &["action required", "bc", "bc break", "bc-break", "incompatible", "semver-major"];
+pub const BREAKING_TAGS: &[&str] =
+    &["action required", "bc", "bc break", "bc-break", "break", "incompatible", "semver-major"];
 /// A word after the first may also have an `s`.
 pub const BREAKING_MARKERS: &[&[&str]] = &[
     &["breaking"],
