@@ -57,12 +57,28 @@ pub fn split_names(list: &str) -> Vec<String> {
             && !REFERENCE_LABELS.contains(word)
             && *word != "via"
     };
-    let parts = list.split([',', '&', '/', ';']).flat_map(|part| part.split(" and "));
+    let parts: Vec<String> =
+        list.split([',', '&', ';']).flat_map(|part| part.split(" and ")).map(without_citations).collect();
     parts
+        .iter()
+        .flat_map(|part| part.split('/'))
         .map(|part| part.split_whitespace().filter(is_spoken).collect::<Vec<_>>().join(" "))
         .map(without_full_stop)
         .filter(|name| !name.is_empty())
         .collect()
+}
+
+/// Leaves out `#12` and `owner/repo#12`, with the words that label them, as in "Pull request #12".
+fn without_citations(part: &str) -> String {
+    let mut kept: Vec<&str> = Vec::new();
+    for word in part.split_whitespace() {
+        if word.contains('#') && !word.contains("/#") {
+            while kept.pop_if(|last| is_one_of(last.trim_end_matches('s'), REFERENCE_NOUNS)).is_some() {}
+        } else {
+            kept.push(word);
+        }
+    }
+    kept.join(" ")
 }
 
 /// The dot of `Jr.` or of an initial stays.

@@ -49,6 +49,15 @@ fn what_only_looks_like_a_person_stays_in_the_text() {
 }
 
 #[test]
+fn the_label_and_the_owner_of_a_reference_are_no_people() {
+    let endings = ["Pull #5", "Pulls #6, #7", "Pull Request #8", "Pull acme/wick#9", "Dev Alpha, Pull #11"];
+    let items: Vec<String> = endings.repeat(3).iter().map(|ending| format!("Mend the lamp. ({ending})")).collect();
+    let found = entries(&items.iter().map(String::as_str).collect::<Vec<_>>());
+    assert_eq!(found.iter().flat_map(|entry| &entry.authors).collect::<Vec<_>>(), ["Dev Alpha"; 3]);
+    assert_eq!((found[1].text.as_str(), labels(&found[1])), ("Mend the lamp.", vec!["#6".into(), "#7".into()]));
+}
+
+#[test]
 fn a_credit_leaves_the_text_whole_or_not_at_all() {
     for (item, text, is_own) in [
         ("Add `peek()` (#5)", "Add peek()", true),

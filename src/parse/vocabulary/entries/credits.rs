@@ -49,8 +49,8 @@ pub const CLOSING_WORDS: &[&str] = &[
 pub const SEE_WORDS: &[&str] = &["see", "also", "ref", "refs", "related", "cf", "re"];
 /// Other words that a credit is made of.
 pub const CREDIT_WORDS: &[&str] = &[
-    "and", "both", "by", "from", "gh", "github", "in", "mr", "of", "on", "pr", "prs", "pull", "request", "to", "via",
-    "with", "you", "commit", "as", "regards", "based", "original", "initial", "found", "requested",
+    "and", "both", "by", "from", "gh", "github", "in", "mr", "of", "on", "pr", "prs", "pull", "pulls", "request", "to",
+    "via", "with", "you", "commit", "as", "regards", "based", "original", "initial", "found", "requested",
 ];
 /// These start a credit even with no full stop before them.
 pub const UNPUNCTUATED_CREDIT_WORDS: &[&str] = &["closes", "pr"];

@@ -17,7 +17,7 @@ pub const NUMBER_PREFIXES: &[(&str, Option<RefKind>)] =
     &[("gh-", None), ("gh-issue-", Some(RefKind::Issue)), ("issue-", Some(RefKind::Issue)), ("pr-", Some(RefKind::Pr))];
 /// What a sentence or a link calls a reference.
 pub const REFERENCE_NOUNS: &[&str] = &["pr", "mr", "pull", "request", "commit", "issue", "bug", "ticket"];
-pub const PULL_REQUEST_WORDS: &[&str] = &["pr", "prs", "pull", "request", "mr"];
+pub const PULL_REQUEST_WORDS: &[&str] = &["pr", "prs", "pull", "pulls", "request", "mr"];
 /// The trackers of distributions and archives. Their numbers are not those of the project's own repository.
 pub const OTHER_TRACKERS: &[&str] = &["rhbug", "rhbz", "bz", "bugzilla", "bsc", "boo", "bnc", "bgo", "rt", "sf"];
 pub const LOWER_CASE_TRACKERS: &[&str] = &["bpo"];
