@@ -14,6 +14,7 @@ mod error;
 pub mod fuzzing;
 mod git;
 mod ingest;
+mod memo;
 mod model;
 mod named_enum;
 mod names;

@@ -4,6 +4,7 @@
 
 use super::text::{is_number, is_one_of, words};
 use super::vocabulary::*;
+use crate::memo::Memo;
 use crate::model::Kind;
 
 const MAX_COMPONENT_WORDS: usize = 5;
@@ -12,7 +13,7 @@ const MAX_LABEL_WORDS: usize = 4;
 /// In bytes.
 const MAX_LABEL_LENGTH: usize = 60;
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Meaning {
     Kind(Kind),
     /// Names several kinds, so each entry's own text must tell.
@@ -26,6 +27,11 @@ pub enum Meaning {
 
 /// `name` is in lower case.
 pub fn meaning(name: &str) -> Meaning {
+    thread_local!(static MEANINGS: Memo<Meaning> = Memo::new());
+    MEANINGS.with(|meanings| meanings.get(name, work_out_meaning))
+}
+
+fn work_out_meaning(name: &str) -> Meaning {
     if says(name, KNOWN_ISSUE_PHRASES) && words(name).next().and_then(kind_of_word) != Some(Kind::Fix) {
         return Meaning::Kind(Kind::KnownIssue);
     }

@@ -1,7 +1,6 @@
 //! What the headings and labels above an entry say about it.
 
-use std::cell::RefCell;
-
+use crate::memo::Memo;
 use crate::model::{Kind, SECTION_SEPARATOR};
 use crate::parse::section_name::{Meaning, is_breaking, listed_parts, meaning};
 use crate::parse::text::words;
@@ -23,17 +22,9 @@ pub struct Section {
 impl Section {
     /// `path` holds the names from the outermost section inwards, as in `Changes by Kind > Feature`.
     pub fn of(path: &str) -> Self {
-        thread_local! {
-            /// Most entries stand in the same section as the one before, so the last answer is kept.
-            static LAST: RefCell<(String, Section)> = RefCell::default();
-        }
-        LAST.with_borrow_mut(|(last_path, section)| {
-            if last_path != path {
-                *section = path.to_lowercase().split(SECTION_SEPARATOR).fold(Self::default(), Self::enter);
-                path.clone_into(last_path);
-            }
-            *section
-        })
+        thread_local!(static SECTIONS: Memo<Section> = Memo::new());
+        let work_out = |path: &str| path.to_lowercase().split(SECTION_SEPARATOR).fold(Self::default(), Self::enter);
+        SECTIONS.with(|sections| sections.get(path, work_out))
     }
 
     /// The section called `name` inside this one.
