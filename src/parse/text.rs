@@ -5,41 +5,52 @@ pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
+#[inline]
 pub fn is_one_of(word: &str, list: &[&str]) -> bool {
     list.iter().any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
-/// Lists of words for a path that every word of a file takes. Most words are told apart by length and first letter.
+/// Lists of words for a path that every word of a file takes. Most words are told apart by their length and their ends.
 pub struct WordSet {
     lists: &'static [&'static [&'static str]],
-    /// For each first letter, a bit for each length.
-    lengths: [u32; 32],
+    /// Which slots a listed word falls into.
+    is_taken: [bool; Self::SLOTS],
 }
 
 impl WordSet {
+    const SLOTS: usize = 1024;
+
     pub const fn new(lists: &'static [&'static [&'static str]]) -> Self {
-        let (mut lengths, mut list) = ([0; 32], 0);
+        let (mut is_taken, mut list) = ([false; Self::SLOTS], 0);
         while list < lists.len() {
             let mut index = 0;
             while index < lists[list].len() {
-                let word = lists[list][index].as_bytes();
-                lengths[word[0] as usize % 32] |= 1 << (word.len() % 32);
+                is_taken[Self::slot(lists[list][index])] = true;
                 index += 1;
             }
             list += 1;
         }
-        Self { lists, lengths }
+        Self { lists, is_taken }
     }
 
+    #[inline]
     pub fn contains(&self, word: &str) -> bool {
-        let is_possible = word
-            .bytes()
-            .next()
-            .is_some_and(|first| self.lengths[usize::from(first) % 32] & (1 << (word.len() % 32)) != 0);
-        is_possible && self.lists.iter().any(|list| is_one_of(word, list))
+        self.is_taken[Self::slot(word)] && self.is_listed(word)
+    }
+
+    fn is_listed(&self, word: &str) -> bool {
+        self.lists.iter().any(|list| is_one_of(word, list))
+    }
+
+    /// A letter is the same modulo 32 in either case.
+    #[inline]
+    const fn slot(word: &str) -> usize {
+        let (&[first, ..], &[.., last]) = (word.as_bytes(), word.as_bytes()) else { return 0 };
+        (first as usize % 32 * 32 + last as usize % 32 + word.len() * 197) % Self::SLOTS
     }
 }
 
+#[inline]
 pub fn strip_prefix_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     let (head, rest) = text.split_at_checked(prefix.len())?;
     head.eq_ignore_ascii_case(prefix).then_some(rest)

@@ -1,15 +1,28 @@
 //! What an entry says of security, and whether it warns of the release instead of changing it.
 
 use super::clause::Clause;
+use crate::parse::text::WordSet;
 use crate::parse::vocabulary::*;
+
+const PAIR_STARTS: [&str; SECURITY_PAIRS.len()] = {
+    let (mut starts, mut index) = ([""; SECURITY_PAIRS.len()], 0);
+    while index < starts.len() {
+        starts[index] = SECURITY_PAIRS[index].0;
+        index += 1;
+    }
+    starts
+};
+static FIRST_WORDS: WordSet = WordSet::new(&[SECURITY_TERMS, &PAIR_STARTS]);
 
 /// Whether the clause's word starts the name of a vulnerability, or a phrase such as "security fix".
 pub fn is_about_security(clause: Clause) -> bool {
     let word = clause.word;
     let is_a_pair = || SECURITY_PAIRS.iter().any(|(first, seconds)| word.is(first) && clause.next_is(seconds));
-    let is_named = SECURITY_TERMS.contains(&word.text) || is_a_pair();
-    let is_a_tool = clause.after.iter().take(2).any(|next| next.is_in(SECURITY_TOPICS));
-    is_named && !is_a_tool && !clause.follows(DENIALS, 3)
+    let is_a_tool = || clause.after.iter().take(2).any(|next| next.is_in(SECURITY_TOPICS));
+    FIRST_WORDS.contains(word.text)
+        && (SECURITY_TERMS.contains(&word.text) || is_a_pair())
+        && !is_a_tool()
+        && !clause.follows(DENIALS, 3)
 }
 
 /// Whether the clause's word says that the release mends something.

@@ -2,6 +2,7 @@
 
 use super::clause::{Clause, Voice, head};
 use super::sentences::Word;
+use crate::parse::text::WordSet;
 use crate::parse::vocabulary::*;
 
 /// How likely the entry's section and tags make it that "remove" means an interface.
@@ -24,7 +25,10 @@ pub enum Removal {
 
 /// What the clause announces, if its word is one that can.
 pub fn announced(clause: Clause, likelihood: Likelihood) -> Option<Removal> {
-    if clause.word.is_in(REMOVAL_VERBS) {
+    static WORDS: WordSet = WordSet::new(&[REMOVAL_VERBS, SUPPORT_WORDS, &["longer", "removal"]]);
+    if !WORDS.contains(clause.word.text) {
+        None
+    } else if clause.word.is_in(REMOVAL_VERBS) {
         by_verb(clause, likelihood)
     } else if clause.word.is("longer") && clause.follows(&["no"], 1) {
         by_no_longer(clause, likelihood)

@@ -9,6 +9,8 @@ const SIGNS: &[char] = &[',', ':', '(', ')', '[', ']'];
 /// In bytes: how much more text is searched after a code span that was not found, as a wrapped one is not.
 const MAX_SEARCH: usize = 1000;
 const MAX_LABEL_WORDS: usize = 3;
+/// Enough for most sentences, so that they do not grow word by word.
+const USUAL_WORDS: usize = 40;
 /// Capitals of this length, such as "JSON", are a word of the sentence and no label.
 const MAX_ACRONYM_LENGTH: usize = 4;
 
@@ -34,11 +36,21 @@ impl Word<'_> {
 /// `lower` is `text` with its ASCII letters in lower case, and `raw` the same entry with its markup.
 pub fn sentences<'a>(text: &str, lower: &'a str, raw: &str) -> Vec<Vec<Word<'a>>> {
     let mut spans = code_spans(text, raw).into_iter().peekable();
-    let (mut sentences, mut sentence) = (Vec::new(), Vec::new());
+    let (mut sentences, mut sentence) = (Vec::new(), Vec::with_capacity(USUAL_WORDS));
     let mut next = 0;
     for chunk in lower.split_inclusive([' ', '\n']) {
         let chunk_start = next;
         next += chunk.len();
+        // Most chunks are a word in small letters and its space.
+        if let [letters @ .., b' '] = &text.as_bytes()[chunk_start..next]
+            && !letters.is_empty()
+            && letters.iter().all(u8::is_ascii_lowercase)
+        {
+            while spans.next_if(|span| span.end <= chunk_start).is_some() {}
+            let is_code = spans.peek().is_some_and(|span| span.start < next - 1);
+            sentence.push(Word { text: &chunk[..letters.len()], is_code });
+            continue;
+        }
         let word = core_of(chunk);
         let (start, end) = (chunk_start + word.start, chunk_start + word.end);
         while spans.next_if(|span| span.end <= start).is_some() {}
@@ -54,7 +66,7 @@ pub fn sentences<'a>(text: &str, lower: &'a str, raw: &str) -> Vec<Vec<Word<'a>>
         if is_dash
             || (chunk[word.end..].contains(['.', '!', ';', '\n', '。']) && !ABBREVIATIONS.contains(&&chunk[word]))
         {
-            sentences.push(std::mem::take(&mut sentence));
+            sentences.push(sentence.split_off(0));
         }
     }
     sentences.push(sentence);

@@ -40,8 +40,9 @@ pub fn mark_cued_names(tokens: &mut Tokens) {
 
 /// If a cue starts here: where the names begin, and whether the cue starts a sentence or brackets.
 fn cue_at(tokens: &Tokens, index: usize) -> Option<(usize, bool)> {
+    static WORK_JOINTS: WordSet = WordSet::new(&[&["by", "from", "with"]]);
     let word = tokens.word(index);
-    if word.len() <= 4 && is_one_of(word, &["by", "from", "with"]) {
+    if WORK_JOINTS.contains(word) {
         return work_cue_at(tokens, index).map(|stands_out| (index + 1, stands_out));
     }
     if !THANKS.contains(word) {

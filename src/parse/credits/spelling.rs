@@ -11,13 +11,15 @@ const MAX_SIG_LIST: usize = 400;
 const COLOUR_REACH: usize = 80;
 const FIRST_CJK: char = '\u{2E80}';
 
-/// Most tokens are letters with a space and no number after them, and need no closer look.
+/// Most tokens are letters that neither a number nor the rest of a name follows, and need no closer look.
 pub fn plain_word_length(rest: &str) -> Option<usize> {
-    let length = rest.bytes().position(|byte| !byte.is_ascii_alphabetic())?;
-    (length > 0
-        && matches!(rest.as_bytes()[length..], [b' ', next, ..] if !next.is_ascii_digit() && next != b'#')
-        && !rest.starts_with(SIG_COURTESY))
-    .then_some(length)
+    let length = rest.bytes().take_while(u8::is_ascii_alphabetic).count();
+    let ends_here = match rest.as_bytes()[length..] {
+        [b' ', next, ..] => !next.is_ascii_digit() && next != b'#',
+        [] | [b' ' | b'.'] | [b',' | b')' | b';', ..] | [b'.', b' ' | b'\n', ..] => true,
+        _ => false,
+    };
+    (length > 0 && ends_here && !rest.starts_with(SIG_COURTESY)).then_some(length)
 }
 
 /// Reads `owner/repo#12`, `RhBug:12`, `PR 12` or `issue12`, which starts with `word`, and gives its length.

@@ -94,6 +94,7 @@ impl<'a> Tokens<'a> {
     }
 
     /// The token's text if it is a word, else "".
+    #[inline]
     pub fn word(&self, index: usize) -> &'a str {
         self.list
             .get(index)

@@ -21,7 +21,7 @@ pub struct Page<'a> {
 /// The URL up to the end of its host, the host, and the path after it.
 fn split(url: &str) -> Option<(&str, &str, &str)> {
     let rest = url.strip_prefix("https://").or_else(|| url.strip_prefix("http://"))?;
-    let (host, path) = rest.trim_start_matches('/').split_once('/')?;
+    let (host, path) = rest.trim_start_matches('/').split_once(['/'])?;
     Some((&url[..url.len() - path.len() - 1], host, path))
 }
 
