@@ -44,7 +44,8 @@ impl Flags {
         let lower = entry.text.to_ascii_lowercase();
         let sentences = sentences(&entry.text, &lower, &entry.raw);
         let all = || sentences.iter().flat_map(|sentence| clauses(sentence));
-        let says = |phrases: &[&str]| phrases.iter().any(|phrase| lower.contains(phrase));
+        let is_ascii = lower.is_ascii();
+        let says = |phrases: &[&str]| phrases.iter().any(|it| (it.is_ascii() || !is_ascii) && lower.contains(it));
 
         let is_breaking =
             all().any(breaking::is_declared) || says(FOREIGN_BREAKING) || entry.text.starts_with("BREAKING");
@@ -59,7 +60,7 @@ impl Flags {
                 || all().any(deprecation::is_announced)
                 || says(FOREIGN_DEPRECATION),
             is_undeprecation: says(UNDEPRECATION_PHRASES),
-            is_alarm: has_malware || (says(DO_NOT_USE_PHRASES) && (entry.is_prose || says(THIS_RELEASE))),
+            is_alarm: has_malware || ((entry.is_prose || says(THIS_RELEASE)) && says(DO_NOT_USE_PHRASES)),
             is_fix: entry.is_prose && all().any(caution::is_a_fix),
         }
     }

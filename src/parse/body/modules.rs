@@ -8,8 +8,8 @@ use crate::parse::outline::Block;
 /// None if the item is no line of a module list; `Some(None)` if it lists a module as unchanged.
 pub fn read(item: &Block, sections: &Sections) -> Option<Option<DependencyChange>> {
     let [line] = &item.children[..] else { return None };
-    let (module, versions) =
-        line.text().split_once(": ").filter(|(module, _)| sections.is_about_dependencies() && !module.contains(' '))?;
+    let (label, versions) = sections.is_about_dependencies().then(|| line.text().split_once(' '))??;
+    let module = label.strip_suffix(':')?;
     let is_version =
         |text: &&str| !text.contains(' ') && (text.contains(|c: char| c.is_ascii_digit()) || is_hash(text));
     let (action, old, new) = match versions.split_once(" → ").or_else(|| versions.split_once(" -> ")) {

@@ -70,7 +70,7 @@ pub fn warns(text: &str) -> bool {
     };
     is_alarm(text)
         || !advisories_in(text).is_empty()
-        || PROSE_WARNINGS.iter().chain(DO_NOT_USE_PHRASES).any(is_affirmed)
+        || PROSE_WARNINGS.iter().chain(DO_NOT_USE_PHRASES).filter(|phrase| lower.contains(**phrase)).any(is_affirmed)
 }
 
 fn is_alarm(text: &str) -> bool {

@@ -34,7 +34,8 @@ impl Clues for TitleClues<'_> {
     fn is_dated_version(&self, line: &str) -> bool {
         let is_no_sentence = |title: &title::Title| title.remarks == 0 || !(title.is_named() || title.runs_on);
         // Nearly every line is asked about, and the date alone rules most of them out.
-        let has_date = line.len() <= title::MAX_LENGTH && date::find(line).is_some();
+        let has_digit = || line.bytes().any(|byte| byte.is_ascii_digit());
+        let has_date = line.len() <= title::MAX_LENGTH && has_digit() && date::find(line).is_some();
         has_date
             && title::parse(line)
                 .is_some_and(|title| title.form == Form::Numbered && title.is_dated() && is_no_sentence(&title))
