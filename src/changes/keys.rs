@@ -92,16 +92,17 @@ fn normalize(text: &str, buffer: &mut Vec<u8>) -> usize {
         (!text.is_ascii()).then(|| text.to_lowercase().replace(|c: char| !c.is_ascii() && !c.is_alphanumeric(), " "));
     let bytes = folded.as_deref().unwrap_or(text).as_bytes();
     buffer.resize(bytes.len(), 0);
-    let (mut length, mut after_sign) = (0, false);
+    let (mut length, mut last_kept, mut after_sign) = (0, 0_u8, false);
+    // No branch depends on a byte, since the end of each word would be mispredicted.
     for &byte in bytes {
+        let folded = FOLDED[usize::from(byte)];
         // 1.20.6 and 12.0.6 must differ.
-        if byte.is_ascii_digit() && after_sign && buffer[..length].last().is_some_and(u8::is_ascii_digit) {
-            buffer[length] = b'.';
-            length += 1;
-        }
-        buffer[length] = FOLDED[usize::from(byte)];
-        after_sign = buffer[length] == 0;
+        buffer[length] = b'.';
+        length += usize::from(byte.is_ascii_digit() & after_sign & last_kept.is_ascii_digit());
+        buffer[length] = folded;
+        after_sign = folded == 0;
         length += usize::from(!after_sign);
+        last_kept = std::hint::select_unpredictable(after_sign, last_kept, folded);
     }
     buffer.truncate(length);
     // Chinese and Japanese have no spaces; about two characters make a word.

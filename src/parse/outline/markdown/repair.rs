@@ -151,8 +151,9 @@ fn labelled_items(lines: &[Line], index: usize, clues: &dyn Clues) -> Vec<(usize
 /// A row of a download table. These are no entries, and can be a third of a file, so the parser is spared them.
 fn is_checksum_row(line: &str) -> bool {
     let cells = line.trim_end_matches(['|', '`', ' ']).as_bytes();
+    // Counting takes no branch for each digit, which in a hash could never be predicted.
     line.starts_with(['[', '|'])
-        && cells.last_chunk::<64>().is_some_and(|end| end.iter().all(u8::is_ascii_hexdigit))
+        && cells.last_chunk::<64>().is_some_and(|end| end.iter().filter(|it| it.is_ascii_hexdigit()).count() == 64)
         && cells.contains(&b'|')
 }
 
