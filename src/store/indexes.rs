@@ -3,12 +3,8 @@
 use super::Writer;
 use crate::error::Result;
 
-const DEFERRED_INDEXES: [&str; 3] = [
-    // Rows enter these all over, so sorting them once is much quicker than keeping them in order.
-    "_refs_by_key", "_entry_authors_by_author",
-    // Its condition calls a function, which might fail, so each insert would first copy the pages that it touches.
-    "_entries_in_other_scripts",
-];
+/// Rows enter these all over, so sorting them once is much quicker than keeping them in order.
+const DEFERRED_INDEXES: [&str; 2] = ["_refs_by_key", "_entry_authors_by_author"];
 
 impl Writer {
     /// Does nothing in a store that has entries. A commit brings the indexes back at the latest.
