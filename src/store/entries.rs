@@ -30,6 +30,7 @@ pub struct StoredEntry {
 #[derive(Clone, Copy)]
 pub struct NewEntry<'a> {
     pub entry: &'a Entry,
+    pub version_id: i64,
     pub digest: i64,
     pub origin: Origin,
     /// None if it comes from its version's source.
@@ -113,7 +114,6 @@ impl Writer {
     pub fn add_entries<'a>(
         &mut self,
         project_id: i64,
-        version_id: i64,
         entries: impl Iterator<Item = NewEntry<'a>>,
     ) -> Result<Vec<StoredListing>> {
         let place = |new: NewEntry<'a>| {
@@ -123,7 +123,7 @@ impl Writer {
         };
         let placed: Vec<Placed> = entries.map(place).collect();
         self.counts.entries_added += placed.len() as i64;
-        self.insert(version_id, &placed)?;
+        self.insert(&placed)?;
         if self.inserter.last_entry_id - self.inserter.last_indexed_id >= INDEX_BATCH {
             self.index_new_entries()?;
         }
@@ -131,13 +131,10 @@ impl Writer {
     }
 
     /// Keeps the entry's id, and when it was news.
-    pub fn rewrite_entry(&mut self, version_id: i64, old: &StoredEntry, new: NewEntry) -> Result<()> {
+    pub fn rewrite_entry(&mut self, old: &StoredEntry, new: NewEntry) -> Result<()> {
         self.delete_rows(old.id)?;
         let new = NewEntry { is_backfill: old.is_backfill, ..new };
-        self.insert(
-            version_id,
-            &[Placed { new, id: old.id, change_id: old.change_id, first_run_id: old.first_run_id }],
-        )?;
+        self.insert(&[Placed { new, id: old.id, change_id: old.change_id, first_run_id: old.first_run_id }])?;
         if old.text != new.entry.text && self.unindex(old)? {
             self.run("INSERT INTO entries_fts (rowid, text) VALUES (?, ?)", params![old.id, new.entry.text])?;
         }
@@ -202,13 +199,13 @@ impl Writer {
         Ok(())
     }
 
-    fn insert(&mut self, version_id: i64, placed: &[Placed]) -> Result<()> {
+    fn insert(&mut self, placed: &[Placed]) -> Result<()> {
         let has_indexes = self.deferred_indexes.is_empty();
         let Self { db, people, .. } = self;
         let head = "INSERT OR FAIL INTO entries (id, version_id, change_id, kind, kind_source, is_breaking, is_repeat, line, first_run_id,
                         _pr_key, _ticket_key, _text_key, _credit_rank, _digest, component, section, text, raw, origin,
                         author_source, is_security, is_removal, is_deprecation, is_warning, is_backfill, _git_key, _source_id)";
-        batch::insert(db, head, placed.iter().map(|placed| entry_row(version_id, placed)))?;
+        batch::insert(db, head, placed.iter().map(entry_row))?;
 
         let (mut authors, mut sigs) = (Vec::new(), Vec::new());
         for &Placed { new: NewEntry { entry, .. }, id, .. } in placed {
@@ -261,11 +258,11 @@ fn ref_row<'a>(entry_id: i64, position: i64, found: &'a Ref, label: &'a str) -> 
     ]
 }
 
-fn entry_row<'a>(version_id: i64, placed: &Placed<'a>) -> [ValueRef<'a>; 27] {
+fn entry_row<'a>(placed: &Placed<'a>) -> [ValueRef<'a>; 27] {
     let (new, entry, keys) = (placed.new, placed.new.entry, placed.new.entry.keys);
     [
         number(placed.id),
-        number(version_id),
+        number(new.version_id),
         number(placed.change_id),
         text(entry.kind.name()),
         text(entry.kind_source.name()),

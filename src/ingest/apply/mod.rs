@@ -1,6 +1,7 @@
 //! The last stage of a run: writes one project's plan to the store. It decides nothing.
 
 mod changes;
+mod enriched;
 mod sources;
 mod versions;
 
@@ -42,8 +43,14 @@ pub fn apply(store: &mut Writer, work: &Work, parts: Vec<Option<Vec<Part>>>, rep
         enrichment_digest: Some(work.enrichment_digest),
     };
     store.update_project(&project)?;
-    let source_ids = sources::write(store, work, id, reporter)?;
-    let written = versions::write(store, work, id, &source_ids, parts)?;
+    let mut planned: Vec<_> = plan.versions.iter().zip(parts).collect();
+    planned.sort_by_key(|(version, _)| !versions::is_released(&version.row));
+    let kept: Vec<_> = planned.iter().filter(|(_, parts)| parts.is_none()).map(|(version, _)| *version).collect();
+    let told = planned.into_iter().filter_map(|(version, parts)| Some((version, parts?))).collect();
+    let (source_ids, written) = enriched::in_groups(told, &work.enricher, |groups| {
+        let source_ids = sources::write(store, work, id, reporter)?;
+        versions::write(store, work, id, &source_ids, &kept, groups).map(|written| (source_ids, written))
+    })?;
     if written.is_some() || work.rewrites_all {
         changes::regroup(store, &project, written.unwrap_or_default())?;
         store.put_history(id, work.enricher.git, classify)?;

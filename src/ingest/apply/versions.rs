@@ -1,23 +1,19 @@
-//! Writes a project's versions and their entries, while other threads enrich those that come next.
+//! Writes a project's versions and their entries.
 
+use super::Work;
 use super::changes::NewListings;
-use super::{Part, Work};
-use crate::enrich::Enricher;
+use super::enriched::Enriched;
 use crate::error::Result;
-use crate::ingest::load::digest_of;
-use crate::ingest::pipeline::map_in_order;
-use crate::ingest::plan::{VersionPlan, Witness, Wording, match_entries};
-use crate::model::{Entry, Release, VersionRow};
+use crate::ingest::plan::{VersionPlan, Wording, match_entries};
+use crate::model::{Entry, VersionRow};
 use crate::store::{NewEntry, StoredEntry, Writer};
 
-/// How many enriched releases may wait for the writer.
-const AHEAD: usize = 64;
-
-/// A version's content, ready to be stored.
-struct Enriched {
-    release: Release,
-    /// For each entry, who gave it and its digest.
-    entries: Vec<(Witness, i64)>,
+/// A version that is stored, but for the entries that it gains.
+struct Updated<'a> {
+    id: i64,
+    added: Vec<NewEntry<'a>>,
+    had_entries: bool,
+    has_changed: bool,
 }
 
 struct VersionWriter<'a> {
@@ -30,13 +26,16 @@ struct VersionWriter<'a> {
     new_listings: NewListings,
 }
 
+/// `kept` are the versions whose entries stay, and `groups` all others, the released ones first.
+///
 /// Gives None if nothing changed that the project's changes depend on.
-pub fn write(
+pub fn write<'a>(
     store: &mut Writer,
     work: &Work,
     project_id: i64,
     source_ids: &[i64],
-    parts: Vec<Option<Vec<Part>>>,
+    kept: &[&VersionPlan],
+    groups: impl Iterator<Item = Vec<Enriched<'a>>>,
 ) -> Result<Option<NewListings>> {
     let (plan, stored) = (work.plan, &work.stored_versions);
     plan.removed.iter().try_for_each(|&index| store.drop_version(stored[index].id))?;
@@ -45,51 +44,24 @@ pub fn write(
             store.clear_sort_key(old.id)?;
         }
     }
-    let mut versions: Vec<_> = plan.versions.iter().zip(parts).collect();
-    versions.sort_by_key(|(version, _)| !is_released(&version.row));
-    let rewrites_unreleased = versions
+    let rewrites_unreleased = plan
+        .versions
         .iter()
-        .any(|(version, _)| version.needs_entries && version.stored.is_some() && !is_released(&version.row));
+        .any(|version| version.needs_entries && version.stored.is_some() && !is_released(&version.row));
     let (released, new_listings) = (rewrites_unreleased.then(Vec::new), NewListings::default());
     let mut writer = VersionWriter { store, work, project_id, source_ids, released, new_listings };
-    let (with_entries, without): (Vec<_>, Vec<_>) = versions.into_iter().partition(|(_, parts)| parts.is_some());
-    let mut has_changed = !plan.removed.is_empty() || !with_entries.is_empty();
-    for (version, _) in without {
+    let mut has_changed = !plan.removed.is_empty() || kept.len() < plan.versions.len();
+    for version in kept {
         has_changed |= writer.restate(version)?;
     }
-    let enricher = &work.enricher;
-    let enrich = |(version, parts): (_, Option<Vec<Part>>)| Some((version, enriched(parts?, enricher)?));
-    map_in_order(with_entries, AHEAD, enrich, |all| {
-        all.flatten().try_for_each(|(version, new)| writer.rewrite(version, new))
-    })?;
+    for group in groups {
+        writer.rewrite(&group)?;
+    }
     Ok(has_changed.then_some(writer.new_listings))
 }
 
-fn is_released(row: &VersionRow) -> bool {
+pub fn is_released(row: &VersionRow) -> bool {
     !row.is_pending && !row.version.is_unreleased()
-}
-
-/// Joins the parts of a release, and works out all that its sources do not spell out.
-fn enriched(parts: Vec<Part>, enricher: &Enricher) -> Option<Enriched> {
-    let witnesses: Vec<Witness> =
-        parts.iter().flat_map(|part| std::iter::repeat_n(part.witness, part.release.entries.len())).collect();
-    let mut release = parts.into_iter().map(|part| part.release).reduce(|mut whole, part| {
-        whole.add_to_summary(&part.summary);
-        whole.entries.extend(part.entries);
-        whole.contributors.extend(part.contributors);
-        whole.dependency_changes.extend(part.dependency_changes);
-        whole
-    })?;
-    enricher.enrich(&mut release);
-    // An entry that has only moved keeps its digest.
-    let digest = |entry: &mut Entry| {
-        let line = std::mem::take(&mut entry.line);
-        let digest = digest_of((&*entry, release.origin));
-        entry.line = line;
-        digest
-    };
-    let entries = witnesses.into_iter().zip(release.entries.iter_mut().map(digest)).collect();
-    Some(Enriched { release, entries })
 }
 
 impl VersionWriter<'_> {
@@ -109,18 +81,34 @@ impl VersionWriter<'_> {
         Ok(VersionRow { line: old.row.line, ..row } != old.row)
     }
 
-    fn rewrite(&mut self, version: &VersionPlan, Enriched { release, entries }: Enriched) -> Result<()> {
+    fn rewrite(&mut self, group: &[Enriched]) -> Result<()> {
+        let updated: Vec<Updated> = group.iter().map(|new| self.update(new)).collect::<Result<_>>()?;
+        let added = updated.iter().flat_map(|version| version.added.iter().copied());
+        let mut listings = self.store.add_entries(self.project_id, added)?.into_iter();
+        for (Enriched { version, .. }, Updated { id, added, had_entries, has_changed }) in group.iter().zip(updated) {
+            let own = listings.by_ref().take(added.len()).collect();
+            self.new_listings.extend((!had_entries).then_some((id, own)));
+            if version.is_just_released {
+                self.store.announce_entries(id)?;
+            } else if has_changed && version.stored.is_some() {
+                self.store.mark_version_written(id)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn update<'a>(&mut self, Enriched { version, release, entries }: &'a Enriched) -> Result<Updated<'a>> {
         let (stored_id, source_id) =
             (version.stored.map(|index| self.work.stored_versions[index].id), self.source_of(version));
         let old = stored_id.map_or(Ok(Vec::new()), |id| self.store.entries_of(id))?;
         let id = self.store.put_version(stored_id, self.project_id, source_id, &version.row)?;
-        self.store.describe_version(id, &release)?;
+        self.store.describe_version(id, release)?;
         let source_ids = self.source_ids;
         let new_entry = |index: usize| {
             let (witness, digest) = entries[index];
             let own_source = Some(source_ids[witness.source]).filter(|&own| own != source_id);
             let (entry, origin) = (&release.entries[index], release.origin);
-            NewEntry { entry, digest, origin, source_id: own_source, is_backfill: !witness.brings_news }
+            NewEntry { entry, version_id: id, digest, origin, source_id: own_source, is_backfill: !witness.brings_news }
         };
         let found = self.continued(&old, (0..entries.len()).map(new_entry), &version.row);
         let (mut is_kept, mut has_written) = (vec![false; old.len()], false);
@@ -128,7 +116,7 @@ impl VersionWriter<'_> {
             is_kept[index] = true;
             if (old[index].digest, old[index].source_id) != (new.digest, new.source_id) || self.work.distrusts_rows {
                 has_written |= old[index].digest != new.digest;
-                self.store.rewrite_entry(id, &old[index], new)?;
+                self.store.rewrite_entry(&old[index], new)?;
             } else if old[index].line != new.entry.line {
                 self.store.move_entry(old[index].id, new.entry.line)?;
             }
@@ -137,19 +125,12 @@ impl VersionWriter<'_> {
             .zip(is_kept)
             .filter(|(_, is_kept)| !is_kept)
             .try_for_each(|(entry, _)| self.store.drop_entry(entry))?;
-        let added = || (0..found.len()).filter(|&index| found[index].is_none()).map(new_entry);
-        let listings = self.store.add_entries(self.project_id, id, added())?;
-        self.new_listings.extend(old.is_empty().then_some((id, listings)));
+        let added: Vec<NewEntry> = (0..found.len()).filter(|&index| found[index].is_none()).map(new_entry).collect();
         if let Some(released) = self.released.as_mut().filter(|_| is_released(&version.row)) {
-            released.extend(added().map(|new| (new.entry.clone(), new.digest)));
+            released.extend(added.iter().map(|new| (new.entry.clone(), new.digest)));
         }
-        match version.is_just_released {
-            true => self.store.announce_entries(id),
-            false if has_written || old.len() != found.len() || found.contains(&None) => {
-                self.store.mark_version_written(id)
-            }
-            false => Ok(()),
-        }
+        let has_changed = has_written || old.len() != found.len() || !added.is_empty();
+        Ok(Updated { id, added, had_entries: !old.is_empty(), has_changed })
     }
 
     /// For each new entry, the index of the stored one that it continues.
