@@ -32,6 +32,7 @@ pub use self::discover::Spec;
 use self::history::History;
 use self::load::{Downloads, Known};
 pub use self::options::{Options, parse_size};
+use self::pipeline::Pace;
 pub use self::remove::remove;
 pub use self::reporter::Event;
 use self::reporter::Reporter;
@@ -42,8 +43,8 @@ use crate::error::{Error, Result};
 use crate::sources::paths::real_folder;
 use crate::store::{self, Counts};
 
-/// How many parsed sources may wait for their turn.
-const AHEAD: usize = 4;
+/// Parsed sources are large, so few may wait for their turn.
+const PACE: Pace = Pace { ahead: 4, is_caller_busy: false };
 
 /// A source that fails is an `Event`, and the others are stored. An error here means that nothing was.
 pub fn ingest(request: &Request, observe: &dyn Fn(Event)) -> Result<Outcome> {
@@ -70,7 +71,7 @@ pub fn ingest(request: &Request, observe: &dyn Fn(Event)) -> Result<Outcome> {
         let load =
             |index: usize| load::load(&inputs.list[index], downloads.take(index, &inputs.list[index]), &known, request);
         let mut run = Run::new(request, &inputs, &known, transaction, reporter);
-        pipeline::map_in_order(batches.concat(), AHEAD, load, |loaded| {
+        pipeline::map_in_order(batches.concat(), PACE, load, |loaded| {
             let mut loaded = loaded.enumerate();
             for batch in &batches {
                 for (&index, (done, loaded)) in batch.iter().zip(&mut loaded) {

@@ -7,17 +7,25 @@ use std::thread;
 /// More would only wait for the one writer, and hold memory meanwhile.
 const MAX_WORKERS: usize = 4;
 
-/// Gives `consume` the result of `work` for each item, in order. At most `ahead` results wait for it.
+pub struct Pace {
+    /// How many results may wait for the caller.
+    pub ahead: usize,
+    /// Whether the caller is the slower side, and so must not share its core with a worker.
+    pub is_caller_busy: bool,
+}
+
+/// Gives `consume` the result of `work` for each item, in order.
 pub fn map_in_order<Item: Send, Output: Send, Outcome>(
     items: Vec<Item>,
-    ahead: usize,
+    Pace { ahead, is_caller_busy }: Pace,
     work: impl Fn(Item) -> Output + Sync,
     consume: impl FnOnce(&mut dyn Iterator<Item = Output>) -> Outcome,
 ) -> Outcome {
     if items.len() < 2 {
         return consume(&mut items.into_iter().map(work));
     }
-    let workers = thread::available_parallelism().map_or(1, usize::from).min(MAX_WORKERS).min(items.len());
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    let workers = (cores - usize::from(is_caller_busy)).clamp(1, MAX_WORKERS).min(items.len());
     let items = Mutex::new(items.into_iter());
     // Each item gets a channel of its own for its result, and those channels queue up in the items' order.
     let (queue, queued) = sync_channel(ahead);

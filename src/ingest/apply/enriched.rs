@@ -3,14 +3,14 @@
 use super::Part;
 use crate::enrich::Enricher;
 use crate::ingest::load::digest_of;
-use crate::ingest::pipeline::map_in_order;
+use crate::ingest::pipeline::{Pace, map_in_order};
 use crate::ingest::plan::{VersionPlan, Witness};
 use crate::model::{Entry, Release};
 
 /// Small releases are written together until they have so many entries, since each statement has a cost of its own.
 const GROUP_ENTRIES: usize = 500;
-/// How many groups may wait for the writer.
-const AHEAD: usize = 8;
+/// The releases are in memory already, so enriching may run far ahead and then leave its core to other work.
+const PACE: Pace = Pace { ahead: 64, is_caller_busy: true };
 
 /// A version with the parts that give it its entries.
 pub type Told<'a> = (&'a VersionPlan, Vec<Part>);
@@ -42,7 +42,7 @@ pub fn in_groups<'a, Outcome>(
         entries += own_entries;
     }
     let enrich = |group: Vec<Told<'a>>| group.into_iter().filter_map(|told| enriched(told, enricher)).collect();
-    map_in_order(groups, AHEAD, enrich, write)
+    map_in_order(groups, PACE, enrich, write)
 }
 
 /// Joins the parts of a release, and works out all that its sources do not spell out.
