@@ -1,16 +1,13 @@
-//! Rows of `entries`, with their authors, SIGs, references and full-text index.
+//! Rows of `entries`, with their authors, SIGs and references.
 
+use rusqlite::Connection;
 use rusqlite::types::ValueRef;
-use rusqlite::{Connection, params};
 use rustc_hash::FxHashMap;
 
 use super::batch::{self, maybe, number, text};
 use super::{StoredListing, Writer};
 use crate::error::Result;
 use crate::model::{Entry, Keys, Origin, Ref};
-
-/// Enough entries to index in bulk, and few enough that the work overlaps with parsing on other threads.
-const INDEX_BATCH: i64 = 6000;
 
 /// What is needed to recognize an entry in a changed source.
 pub struct StoredEntry {
@@ -40,12 +37,10 @@ pub struct NewEntry<'a> {
 
 /// Hands out ids, so that rows can be written in batches.
 pub struct Inserter {
-    last_entry_id: i64,
+    pub last_entry_id: i64,
     /// The last entry id before this transaction.
     last_old_id: i64,
     last_change_id: i64,
-    /// Entries up to this id are in the full-text index. Later ones join it in bulk, which is four times as fast.
-    last_indexed_id: i64,
     /// The change of each pull request or ticket seen so far in one project. Grouping corrects these
     /// guesses, and has few rows to rewrite.
     guesses: (i64, FxHashMap<i64, i64>),
@@ -61,7 +56,6 @@ impl Inserter {
             last_entry_id,
             last_old_id: last_entry_id,
             last_change_id: last("_changes")?,
-            last_indexed_id: last_entry_id,
             guesses: Default::default(),
         })
     }
@@ -124,9 +118,7 @@ impl Writer {
         let placed: Vec<Placed> = entries.map(place).collect();
         self.counts.entries_added += placed.len() as i64;
         self.insert(&placed)?;
-        if self.inserter.last_entry_id - self.inserter.last_indexed_id >= INDEX_BATCH {
-            self.index_new_entries()?;
-        }
+        self.text_index.add(&self.db, placed.iter().map(|placed| (placed.id, placed.new.entry.text.as_str())))?;
         Ok(placed.iter().map(|placed| StoredListing::of(placed.new.entry, placed.id, placed.change_id)).collect())
     }
 
@@ -135,8 +127,8 @@ impl Writer {
         self.delete_rows(old.id)?;
         let new = NewEntry { is_backfill: old.is_backfill, ..new };
         self.insert(&[Placed { new, id: old.id, change_id: old.change_id, first_run_id: old.first_run_id }])?;
-        if old.text != new.entry.text && self.unindex(old)? {
-            self.run("INSERT INTO entries_fts (rowid, text) VALUES (?, ?)", params![old.id, new.entry.text])?;
+        if old.text != new.entry.text {
+            self.text_index.replace(&self.db, old.id, &old.text, Some(&new.entry.text))?;
         }
         self.counts.entries_changed += i64::from(old.digest != new.digest && old.id <= self.inserter.last_old_id);
         Ok(())
@@ -152,37 +144,8 @@ impl Writer {
             true => self.counts.entries_removed += 1,
             false => self.counts.entries_added -= 1,
         }
-        self.unindex(entry)?;
+        self.text_index.replace(&self.db, entry.id, &entry.text, None)?;
         self.delete_rows(entry.id)
-    }
-
-    pub(super) fn index_new_entries(&mut self) -> Result<()> {
-        if self.inserter.last_entry_id > self.inserter.last_indexed_id {
-            self.run(
-                "INSERT INTO entries_fts (rowid, text) SELECT id, text FROM entries WHERE id > ?",
-                [self.inserter.last_indexed_id],
-            )?;
-            self.inserter.last_indexed_id = self.inserter.last_entry_id;
-        }
-        Ok(())
-    }
-
-    /// Empties the full-text index, so that it is built anew at the end.
-    pub fn forget_index(&mut self) -> Result<()> {
-        self.inserter.last_indexed_id = 0;
-        self.run("INSERT INTO entries_fts (entries_fts) VALUES ('delete-all')", [])
-    }
-
-    /// Says whether the entry was in the index.
-    fn unindex(&self, entry: &StoredEntry) -> Result<bool> {
-        let is_indexed = entry.id <= self.inserter.last_indexed_id;
-        if is_indexed {
-            self.run(
-                "INSERT INTO entries_fts (entries_fts, rowid, text) VALUES ('delete', ?, ?)",
-                params![entry.id, entry.text],
-            )?;
-        }
-        Ok(is_indexed)
     }
 
     fn delete_rows(&self, id: i64) -> Result<()> {

@@ -1,4 +1,4 @@
-//! Puts some indexes off while a new store is filled.
+//! Says when indexes are built. Some are put off while a new store is filled.
 
 use super::Writer;
 use crate::error::Result;
@@ -17,7 +17,17 @@ impl Writer {
             self.deferred_indexes.extend::<Vec<String>>(definition);
             self.db.execute_batch(&format!("DROP INDEX IF EXISTS {name}"))?;
         }
-        Ok(())
+        self.text_index.build_aside(&self.db)
+    }
+
+    /// Says that no more entries come for now, so that another core can index the last ones meanwhile.
+    pub fn pause_adding_entries(&mut self) {
+        self.text_index.hand_over();
+    }
+
+    /// Empties the full-text index, so that it is built anew.
+    pub fn forget_index(&mut self) -> Result<()> {
+        self.text_index.forget(&self.db)
     }
 
     pub fn restore_indexes(&mut self) -> Result<()> {

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::entries::Inserter;
 use super::migrate::migrate;
 use super::people::People;
+use super::text_index::TextIndex;
 use crate::error::{Error, Result};
 
 /// Dropped without `commit`, it leaves the store as it was.
@@ -19,6 +20,7 @@ pub struct Writer {
     pub(super) now: String,
     pub(super) inserter: Inserter,
     pub(super) people: People,
+    pub(super) text_index: TextIndex,
     /// The statements that create them.
     pub(super) deferred_indexes: Vec<String>,
     pub counts: Counts,
@@ -67,7 +69,8 @@ impl Writer {
         let (inserter, now) = (Inserter::new(&db)?, now());
         let run_id = db.query_row("SELECT coalesce(max(id), 0) FROM runs", [], |row| row.get(0))?;
         let (people, deferred_indexes, counts) = Default::default();
-        Ok(Self { db, run_id, is_a_run: false, now, inserter, people, deferred_indexes, counts })
+        let text_index = TextIndex::new(inserter.last_entry_id);
+        Ok(Self { db, run_id, is_a_run: false, now, inserter, people, text_index, deferred_indexes, counts })
     }
 
     pub fn start_run(&mut self) -> Result<()> {
@@ -95,7 +98,6 @@ impl Writer {
     /// Gives the connection back, for a store that lives in memory.
     pub fn commit(mut self) -> Result<Connection> {
         self.restore_indexes()?;
-        self.index_new_entries()?;
         if self.is_a_run {
             self.finish_run()?;
         }
@@ -104,6 +106,7 @@ impl Writer {
                 "this run would leave rows that refer to missing ones; `relhist check` says if the store is damaged",
             ));
         }
+        self.text_index.finish(&self.db)?;
         self.db.execute_batch("COMMIT")?;
         Ok(self.db)
     }

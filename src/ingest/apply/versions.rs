@@ -57,6 +57,7 @@ pub fn write<'a>(
     for group in groups {
         writer.rewrite(&group)?;
     }
+    writer.store.pause_adding_entries();
     Ok(has_changed.then_some(writer.new_listings))
 }
 
