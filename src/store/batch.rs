@@ -55,13 +55,43 @@ fn insert_in_batches<'a, const N: usize>(
         }
         let row = format!(",({}?)", "?,".repeat(N - 1));
         let mut statement = db.prepare_cached(&format!("{head} VALUES {}", &row.repeat(size)[1..]))?;
+        // Parameters start as NULL, and keep their values for the next batch. Most columns repeat themselves.
+        let mut bound = vec![ValueRef::Null; size * N];
         while pending.len() >= size {
-            for (index, value) in pending.drain(..size).flatten().enumerate() {
-                statement.raw_bind_parameter(index + 1, value)?;
+            for (index, (value, bound)) in pending.drain(..size).flatten().zip(&mut bound).enumerate() {
+                if std::mem::replace(bound, value) != value {
+                    statement.raw_bind_parameter(index + 1, value)?;
+                }
             }
             statement.raw_execute()?;
             pending.extend(rows.by_ref().take(size.saturating_sub(pending.len())));
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::fuzzing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(30))]
+
+        #[test]
+        fn rows_arrive_as_given_however_they_repeat(
+            calls in prop::collection::vec(prop::collection::vec((prop::option::of(0..2_i64), prop::option::of("[ab]?")), 0..110), 1..4)
+        ) {
+            let db = Connection::open_in_memory().unwrap();
+            db.execute_batch("CREATE TABLE pairs (a, b)").unwrap();
+            for rows in &calls {
+                insert(&db, "INSERT INTO pairs", rows.iter().map(|(a, b)| [maybe(*a), text(b.as_deref())])).unwrap();
+            }
+            let mut select = db.prepare("SELECT a, b FROM pairs ORDER BY rowid").unwrap();
+            let stored = select.query_map([], |row| row.try_into()).unwrap().map(|row| row.unwrap());
+            prop_assert_eq!(stored.collect::<Vec<(Option<i64>, Option<String>)>>(), calls.concat());
+        }
+    }
 }
