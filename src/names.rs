@@ -42,13 +42,7 @@ pub fn sig_name(written: &str) -> String {
         if !name.is_empty() && name != "multi" {
             name.push('-');
         }
-        let start = name.len();
-        if word.is_ascii() {
-            name.push_str(word);
-            name[start..].make_ascii_lowercase();
-        } else {
-            name.extend(word.chars().flat_map(char::to_lowercase));
-        }
+        name.extend(word.chars().flat_map(char::to_lowercase));
     }
     name
 }
