@@ -25,6 +25,7 @@ pub enum Removal {
 
 /// What the clause announces, if its word is one that can.
 pub fn announced(clause: Clause, likelihood: Likelihood) -> Option<Removal> {
+    // Every word of an entry comes here. A rule below sees only those that this set has.
     static WORDS: WordSet = WordSet::new(&[REMOVAL_VERBS, SUPPORT_WORDS, &["longer", "removal"]]);
     if !WORDS.contains(clause.word.text) {
         None
