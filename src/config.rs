@@ -7,9 +7,9 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use toml::Spanned;
 
-use crate::enrich::{Correction, Person, Settings};
 use crate::error::{Error, Result};
 use crate::packages::Override;
+use crate::reconcile::{Correction, Person, Settings};
 
 const DEFAULT_NAME: &str = "relhist.toml";
 

@@ -3,16 +3,14 @@
 //! The interface for programs is the command line and the store's public tables, which any SQLite library
 //! reads. This crate offers that command line as one function, [`run`].
 
-mod changes;
 mod cli;
 mod config;
 mod decode;
-mod enrich;
 mod error;
+mod forge;
 #[cfg(any(fuzzing, test))]
 #[doc(hidden)]
 pub mod fuzzing;
-mod git;
 mod ingest;
 mod memo;
 mod model;
@@ -22,8 +20,10 @@ mod output;
 mod packages;
 mod parse;
 mod query;
+mod reconcile;
 mod review;
 mod script;
+mod sets;
 mod sources;
 mod store;
 mod suggest;

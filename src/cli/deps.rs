@@ -10,11 +10,11 @@ use super::location::Location;
 use super::output_args::OutputArgs;
 use super::results::Results;
 use crate::error::{Error, ErrorKind, Result};
-use crate::git;
 use crate::output::{Format, printable};
 use crate::packages::{self, Finder, Lock, LockKind};
 use crate::query::{Arguments, Sink};
 use crate::review::{self, Concern, Ledger, Settings, View};
+use crate::sources::git;
 
 /// GitHub takes 65,536 characters in a comment. This leaves room for a line of the job's own.
 const COMMENT_BYTES: usize = 65_000;

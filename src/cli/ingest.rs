@@ -10,9 +10,9 @@ use super::ingest_log::{Log, Style};
 use super::location::Location;
 use crate::config::Config;
 use crate::error::{Error, Result};
-use crate::git::Selection;
 use crate::ingest::{self, Options, Outcome, Request, Spec, parse_size};
 use crate::parse::Format;
+use crate::sources::git::Selection;
 use crate::store::{self, Connection};
 use crate::version::Scheme;
 

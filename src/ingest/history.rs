@@ -6,9 +6,9 @@ use super::plan::{self, Plan, Policy, VersionPlan, Witness};
 use super::reporter::Reporter;
 use super::settings;
 use super::update::{Member, Parsed, ProjectUpdate};
-use crate::enrich::{self, Enricher, Settings};
 use crate::error::Result;
-use crate::git;
+use crate::reconcile::history as git;
+use crate::reconcile::{self, Enricher, Settings};
 use crate::store::{Project, Writer};
 
 /// A store's open transaction, with what its projects' updates share.
@@ -42,7 +42,7 @@ impl History {
     }
 
     fn enrichment_digest(&self, project: &str) -> i64 {
-        digest_of((enrich::REVISION, &self.settings.people, self.settings.corrections_of(project)))
+        digest_of((reconcile::REVISION, &self.settings.people, self.settings.corrections_of(project)))
     }
 
     pub fn update(&mut self, mut update: ProjectUpdate, mode: Mode, reporter: &mut Reporter) -> Result<()> {

@@ -6,8 +6,8 @@ use url::Url;
 
 use crate::decode::encoding_named;
 use crate::error::{Error, Result};
-use crate::git::Selection;
 use crate::parse::{self, Format};
+use crate::sources::git::Selection;
 use crate::store::StoredSource;
 use crate::suggest::advice;
 use crate::version::{Scheme, Version};

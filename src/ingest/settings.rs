@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::reporter::Reporter;
 use crate::config::Config;
-use crate::enrich::{Correction, Settings};
 use crate::error::{Error, Result};
 use crate::model::Warning;
+use crate::reconcile::{Correction, Settings};
 use crate::sources::paths::{real_path, relative_to};
 use crate::store::{Project, Writer};
 

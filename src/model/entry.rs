@@ -1,12 +1,13 @@
 //! One note in one release.
 
+use super::Reasons;
 use crate::named_enum::named_enum;
 use crate::version::Version;
 
 /// Stands between the names in `Entry::section`.
 pub const SECTION_SEPARATOR: &str = " > ";
 
-/// Parsers fill in what is written. `enrich::classify` adds the kind and the flags, unless the source states them.
+/// Parsers fill in what is written. `reconcile::classify` adds the kind and the flags, unless the source states them.
 #[derive(Debug, Clone, Default, Hash)]
 pub struct Entry {
     pub kind: Kind,
@@ -39,6 +40,7 @@ pub struct Entry {
     pub symbols: Vec<String>,
     /// Parsers leave these empty; `changes::assign_keys` fills them in.
     pub keys: Keys,
+    pub reasons: Reasons,
 }
 
 /// What tells an entry's change apart from others. Hashes are stored, so how they are made must not change

@@ -8,9 +8,9 @@ use super::lock::Lock;
 use super::overrides::Override;
 use super::package::{Ecosystem, Package};
 use crate::error::Result;
-use crate::git::{self, Refresh, Selection};
 use crate::parse::vocabulary::TEXT_EXTENSIONS;
 use crate::sources::folder::CHANGELOG_NAMES;
+use crate::sources::git::{self, Refresh, Selection};
 
 /// Extensions of text files that also end the names of repositories, as in `lamp.org` and `lamp.rest`.
 const ENDS_OF_NAMES: &[&str] = &["org", "rest", "text"];

@@ -6,7 +6,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use super::findings::Findings;
-use crate::git;
+use crate::sources::git;
 
 pub struct Cache {
     folder: PathBuf,

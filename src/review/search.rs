@@ -8,10 +8,10 @@ use super::coverage::Coverage;
 use super::findings::Findings;
 use super::release_pages::ReleasePages;
 use crate::error::{Error, Result};
-use crate::git::{self, Refresh, Selection};
 use crate::ingest::{self, Event, Options, Request, Spec};
 use crate::model::Origin;
 use crate::packages::{Bump, Ecosystem, Home, Package, Step, Whereabouts};
+use crate::sources::git::{self, Refresh, Selection};
 use crate::sources::read;
 use crate::sources::remote::{Client, Remote};
 

@@ -1,6 +1,7 @@
 //! Finds sources and fetches their bytes.
 
 pub mod folder;
+pub mod git;
 mod locator;
 pub mod paths;
 pub mod read;

@@ -6,8 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Writer;
 use super::batch::{insert, maybe, number, text};
 use crate::error::Result;
-use crate::git::{Arrivals, History, Listing, Span};
 use crate::model::{Entry, Ref, RefKind};
+use crate::reconcile::history::{Arrivals, History, Listing, Span};
 use crate::version::Scheme;
 
 const DELETE: &[&str] = &[

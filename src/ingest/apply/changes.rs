@@ -2,9 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::changes::{self, Dated, Listing};
 use crate::error::Result;
 use crate::model::VersionRow;
+use crate::reconcile::changes::{self, Dated, Listing};
 use crate::store::{Flags, Project, StoredChange, StoredListing, Writer};
 
 /// By the ids of the versions whose entries were all just written, which then need not be read back.

@@ -1,11 +1,11 @@
 //! Gets releases ready for the writer, on other threads and a group at a time.
 
 use super::Part;
-use crate::enrich::Enricher;
 use crate::ingest::load::digest_of;
 use crate::ingest::pipeline::{Pace, map_in_order};
 use crate::ingest::plan::{VersionPlan, Witness};
 use crate::model::{Entry, Release};
+use crate::reconcile::Enricher;
 
 /// Small releases are written together until they have so many entries, since each statement has a cost of its own.
 const GROUP_ENTRIES: usize = 500;

@@ -8,9 +8,9 @@ mod versions;
 use super::plan::{Fate, Plan, Witness};
 use super::reporter::Reporter;
 use super::update::ProjectUpdate;
-use crate::enrich::{Enricher, classify};
 use crate::error::Result;
 use crate::model::Release;
+use crate::reconcile::{Enricher, classify};
 use crate::store::{Project, StoredVersion, Writer};
 
 pub struct Work<'a> {

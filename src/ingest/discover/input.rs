@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::spec::Spec;
 use crate::error::Error;
-use crate::git::Address;
 use crate::ingest::options::Options;
+use crate::sources::git::Address;
 use crate::sources::paths::{real_folder, real_path, relative_to};
 use crate::sources::remote::Remote;
 use crate::sources::{Locator, folder};

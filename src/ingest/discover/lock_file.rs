@@ -7,9 +7,9 @@ use super::Inputs;
 use super::input::{Access, Input};
 use super::spec::Spec;
 use crate::error::{Error, Result};
-use crate::git::{Address, Refresh};
 use crate::ingest::options::Options;
 use crate::packages::{Ecosystem, Finder, Home, Lock, LockKind, Override, Package, Whereabouts};
+use crate::sources::git::{Address, Refresh};
 use crate::store::LockedProject;
 
 pub struct LockFile {

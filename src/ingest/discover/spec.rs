@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use crate::config::Config;
 use crate::error::{Error, Result};
-use crate::git::{Address, Selection};
 use crate::ingest::options::{Options, is_whole, parse_size};
 use crate::packages::LockKind;
+use crate::sources::git::{Address, Selection};
 use crate::sources::remote::Remote;
 
 /// One argument, or one item of a `from` list.

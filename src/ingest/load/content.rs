@@ -6,10 +6,11 @@ use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 use crate::decode::decode;
 use crate::error::{Error, Result};
-use crate::git::{self, Repository};
 use crate::ingest::options::Options;
 use crate::model::{Claim, Document, Entry, Origin, Release, Warning};
 use crate::parse::parse;
+use crate::reconcile::history::History;
+use crate::reconcile::repository::{self, Repository};
 use crate::sources::Locator;
 use crate::version::{Scheme, Version};
 
@@ -36,7 +37,7 @@ pub struct Package {
 
 /// What a repository knows beside its releases.
 pub struct Evidence {
-    pub history: git::History,
+    pub history: History,
     /// The address of its web pages.
     pub url: Option<String>,
 }
@@ -51,7 +52,7 @@ impl Content {
 
     fn of_repository(bytes: &[u8], options: &Options) -> Result<Self> {
         let Repository { name, url, document, warnings, history } =
-            git::read(bytes, &options.for_parser()?, options.encoding.as_deref())?;
+            repository::read(bytes, &options.for_parser()?, options.encoding.as_deref())?;
         let key = options.selection.package.clone().or_else(|| options.selection.path.clone());
         let package = Package {
             name: Some(name),

@@ -11,9 +11,9 @@ use chrono::Utc;
 
 use super::Known;
 use crate::error::{Error, Result};
-use crate::git;
 use crate::ingest::Request;
 use crate::ingest::discover::{Access, Input};
+use crate::sources::git;
 use crate::sources::read;
 use crate::sources::remote::{Client, Fetched};
 

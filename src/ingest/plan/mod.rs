@@ -12,8 +12,8 @@ mod versions;
 
 pub use self::cut_off::{CUT_OFF_ADVICE, Texts};
 pub use self::entries::{Wording, match_entries};
-use crate::git::Tag;
 use crate::model::{Claim, VersionRow};
+use crate::reconcile::tags::Tag;
 use crate::sources::Locator;
 use crate::version::Scheme;
 

@@ -8,8 +8,8 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::claims::{is_present, key_of};
 use super::{Fate, Policy, Project, Source, SourcePlan, Update, VersionPlan, Witness};
-use crate::git::Tag;
 use crate::model::{Claim, DateSource, Origin, VersionRow};
+use crate::reconcile::tags::Tag;
 use crate::sources::Locator;
 use crate::version::{Scheme, Version};
 

@@ -1,0 +1,216 @@
+//! What a commit's message says: which pull request it merges, and what it is a copy of.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use xxhash_rust::xxh3::Xxh3Default;
+
+use crate::model::snapshot::Commit;
+
+/// Fewer words are too likely to recur by chance.
+const MIN_TITLE_WORDS: usize = 4;
+
+/// How forges and merge robots word a merge. Where `title` is not in the subject, it is the body's first line.
+static MERGES: LazyLock<[Regex; 5]> = LazyLock::new(|| {
+    [
+        r"^Merge (?:pull request|PR) #(?<number>\d+)(?: from (?:(?<owner>[\w-]+)/)?|: (?<title>.+))?",
+        r"^(?:Auto merge|Rollup merge) of #(?<number>\d+) - (?<owner>[\w-]+):",
+        r"^Merge pull request '(?<title>.*)' \(#(?<number>\d+)\) from ",
+        r"^Merged in .* \(pull request #(?<number>\d+)\)$",
+        r"^Merged? (?:PR |#)(?<number>\d+)(?:: (?<title>.+)|$)",
+    ]
+    .map(pattern)
+});
+static IN_BODY: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?m)^(?:(?<gitlab>See merge request \S*!)|PR-URL: \S+/pull/)(?<number>\d+)"));
+static TRAILER: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)cherry[ -]picked from (?:commit )?([0-9a-f]{7,64})\b"));
+static COPY_WORD: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)cherry[ _-]?pick(?:ed|ing|s)?|back[ -]?port(?:ed|ing|s)?|/bp/"));
+/// One number in the list after such a word. The last group shows it to be part of a version or a word.
+static COPIED_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+    let fillers = r"(?:of|from|for|and|fix|prs?|pull|requests?)?[\s:,&/_(\[-]+";
+    pattern(&format!(r"(?i)^(?:{fillers})*(#|gh-|pr|https?://\S+/pull/|\S+/pr-)?(\d+)(\.\d|\.x|[a-z])?"))
+});
+static CLOSED_NUMBER: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)\b(?:fix|close|resolve)[a-z]*:? (?:#|https?://\S+/issues/)(\d+)"));
+/// What a backport puts round its original's title.
+static BACKPORT_MARKS: LazyLock<Regex> = LazyLock::new(|| {
+    let (word, branch) = (r"(?:cherry[ -]?pick|back-?port)", r"(?:release[ -])?v?\d+\.[\dx.]+");
+    let bracket = format!(r"[\[(][^\])]*(?:\d|{word})[^\])]*[\])]");
+    pattern(&format!(r"(?i)^(?:{bracket}|{word}(?: to {branch})?|{branch}:|[ :-])+|(?: ?{bracket})+$"))
+});
+
+fn pattern(text: &str) -> Regex {
+    // Unicode classes would take longer to compile than a small repository takes to read.
+    let text = text.replace(r"\d", "[0-9]").replace(r"\w", "0-9A-Za-z_").replace(r"\s", " ").replace(r"\S", "[!-~]");
+    Regex::new(&text.replace(r"\b", r"(?-u:\b)")).expect("a valid pattern")
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Message {
+    /// Of the pull request.
+    pub number: Option<u32>,
+    /// It is a GitLab merge request, and those are numbered apart from issues.
+    pub is_merge_request: bool,
+    /// The numbers before its own, as `#5` is in `Title (#5) (#6)`: an issue, or the pull request that it copies.
+    pub earlier_numbers: Vec<u32>,
+    pub title: String,
+    /// The account whose fork the pull request came from.
+    pub fork_owner: Option<String>,
+}
+
+impl Message {
+    pub fn of(commit: &Commit) -> Self {
+        let (subject, first_line) = (commit.subject.as_str(), commit.body.lines().next());
+        let may_be_a_merge = ["Merge", "Auto merge", "Rollup merge"].iter().any(|start| subject.starts_with(start));
+        let merge = MERGES.iter().filter(|_| may_be_a_merge).find_map(|merge| merge.captures(subject));
+        let in_body = || Some(&commit.body).filter(|body| !body.is_empty()).and_then(|body| IN_BODY.captures(body));
+        let Some(found) = merge.or_else(in_body) else {
+            let (title, mut earlier_numbers) = without_numbers(subject);
+            return Self { number: earlier_numbers.pop(), earlier_numbers, title: title.to_owned(), ..Self::default() };
+        };
+        let in_first_line = first_line.filter(|line| may_be_a_merge && !line.starts_with("See merge request"));
+        let title = found.name("title").map(|title| title.as_str()).or(in_first_line).unwrap_or(subject);
+        let (title, earlier_numbers) = without_numbers(title);
+        Self {
+            number: found["number"].parse().ok(),
+            is_merge_request: found.name("gitlab").is_some(),
+            earlier_numbers,
+            title: title.to_owned(),
+            fork_owner: found.name("owner").map(|owner| owner.as_str().to_owned()),
+        }
+    }
+}
+
+/// Splits `Title (#5) (#6)` into `Title` and its numbers.
+fn without_numbers(mut title: &str) -> (&str, Vec<u32>) {
+    let last_number = |title: &str| {
+        let (before, number) = title.strip_suffix(')')?.rsplit_once("(#")?;
+        Some((before.trim_end().len(), number.parse().ok()?)).filter(|&(length, _)| length > 0)
+    };
+    let mut numbers = Vec::new();
+    while let Some((length, number)) = last_number(title) {
+        numbers.insert(0, number);
+        title = &title[..length];
+    }
+    (title, numbers)
+}
+
+/// The hashes in `(cherry picked from commit …)`.
+pub fn picked_hashes(commit: &Commit) -> impl Iterator<Item = &str> {
+    let found = Some(&commit.body).filter(|body| !body.is_empty()).map(|body| TRAILER.captures_iter(body));
+    found.into_iter().flatten().filter_map(|found| Some(found.get(1)?.as_str()))
+}
+
+/// The pull requests in "cherry pick of #5 and #6", also as a branch's name spells it.
+pub fn copied_numbers(commit: &Commit) -> Vec<u32> {
+    let mut numbers = Vec::new();
+    let lines = || std::iter::once(commit.subject.as_str()).chain(commit.body.lines());
+    if lines().take(2).any(|line| line.starts_with("Revert")) {
+        return numbers;
+    }
+    for (index, line) in lines().enumerate() {
+        // Only a branch's name, which a merge's subject has, leaves out the `#`.
+        let has_branch = index == 0 && commit.parents.len() > 1;
+        for word in COPY_WORD.find_iter(line) {
+            let mut rest = &line[word.end()..];
+            while let Some(found) = COPIED_NUMBER.captures(rest) {
+                if found.get(3).is_some() || (found.get(1).is_none() && !has_branch) {
+                    break;
+                }
+                numbers.extend(found[2].parse::<u32>());
+                rest = &rest[found[0].len()..];
+            }
+        }
+    }
+    numbers
+}
+
+/// The issues in "Fixes #4".
+pub fn closed_numbers(commit: &Commit) -> impl Iterator<Item = u32> {
+    let texts =
+        [&commit.subject, &commit.body].into_iter().filter(|text| text.contains("/issues/") || text.contains(" #"));
+    texts.flat_map(|text| CLOSED_NUMBER.captures_iter(text)).filter_map(|found| found[1].parse().ok())
+}
+
+pub fn is_breaking(commit: &Commit) -> bool {
+    commit.body.lines().any(|line| line.starts_with("BREAKING CHANGE") || line.starts_with("BREAKING-CHANGE"))
+}
+
+/// The same for a title and its backport's. None for a title too short to match on.
+pub fn title_key(title: &str) -> Option<u64> {
+    let starts_like_a_mark = ["back", "cherry"]
+        .iter()
+        .any(|word| title.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word)));
+    let may_have_marks =
+        starts_like_a_mark || title.starts_with(['[', '(']) || title.ends_with([']', ')']) || title.contains('.');
+    let title = if may_have_marks { BACKPORT_MARKS.replace_all(title, "") } else { title.into() }.to_ascii_lowercase();
+    let mut hasher = Xxh3Default::new();
+    for word in title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
+        hasher.update(word.as_bytes());
+        hasher.update(b" ");
+    }
+    (title.split_whitespace().count() >= MIN_TITLE_WORDS).then(|| hasher.digest())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn merge(message: &str) -> Commit {
+        let (subject, body) = message.split_once('\n').unwrap_or((message, ""));
+        Commit { subject: subject.into(), body: body.into(), parents: vec![0, 1], ..Commit::default() }
+    }
+
+    #[test]
+    fn each_forge_gives_a_number_and_a_title() {
+        for message in [
+            "Add a horn (#5)",
+            "Add a horn (#4) (#5)",
+            "Merge pull request #5 from dev-a/horn\nAdd a horn",
+            "Auto merge of #5 - dev-a:horn, r=dev-b\nAdd a horn",
+            "Merge pull request 'Add a horn' (#5) from horn into main",
+            "Merged in horn (pull request #5)\nAdd a horn",
+            "Merged PR 5: Add a horn",
+            "Merge branch 'horn' into 'main'\nAdd a horn\nSee merge request acme/lamp!5",
+            "Add a horn\nPR-URL: https://forge.example/acme/lamp/pull/5",
+        ] {
+            let found = Message::of(&merge(message));
+            assert_eq!((found.number, found.title.as_str()), (Some(5), "Add a horn"), "{message}");
+        }
+        for message in ["Revert \"Add a horn (#5)\"", "Merge branch 'horn'", "Close #5"] {
+            assert_eq!(Message::of(&merge(message)).number, None, "{message}");
+        }
+    }
+
+    #[test]
+    fn a_backport_names_its_originals() {
+        for (message, numbers) in [
+            ("Merge pull request #9 from dev-a/automated-cherry-pick-of-#5-#6-upstream-release-1.2", &[5, 6][..]),
+            ("Merge pull request #9 from robot/cherry-pick-5-to-release-1.2", &[5]),
+            ("Merge pull request #9 from acme/patchback/backports/1.2.x/abc123/pr-5", &[5]),
+            ("Add a horn (backport #5) (#9)", &[5]),
+            ("Add a horn\nBackport of https://forge.example/acme/lamp/pull/5 and #6 to 1.2", &[5, 6]),
+            ("Merge pull request #9 from dev-a/backport-1.2", &[]),
+            ("Add a horn\nBackport 2 fixes", &[]),
+            ("Revert \"Backport #5\"", &[]),
+        ] {
+            assert_eq!(copied_numbers(&merge(message)), numbers, "{message}");
+        }
+    }
+
+    #[test]
+    fn a_title_is_the_same_in_its_backport() {
+        let key = title_key("lamp: guard the old pump");
+        for title in [
+            "[release-1.2] lamp: Guard the old pump.",
+            "Backport: lamp: guard the old pump (backport #5)",
+            "1.2: lamp: guard the old pump",
+        ] {
+            assert_eq!(title_key(title), key, "{title}");
+        }
+        assert_ne!(title_key("[horn] lamp: guard the old pump"), key);
+        assert_eq!(title_key("[1.2] Fix the tests"), None);
+    }
+}

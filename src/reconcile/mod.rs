@@ -1,0 +1,14 @@
+//! Holds all witnesses of one project against each other, and gives its rows. Pure.
+
+pub mod changes;
+mod enrich;
+pub mod history;
+mod meaning;
+mod people;
+pub mod repository;
+mod settings;
+pub mod tags;
+
+pub use self::enrich::{Enricher, REVISION};
+pub use self::meaning::classify;
+pub use self::settings::{Correction, Person, Settings};

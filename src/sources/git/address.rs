@@ -1,0 +1,182 @@
+//! Where a repository is: `git:PATH` or `git:URL`.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use url::Url;
+
+use crate::error::{Error, Result};
+use crate::forge::scp_parts;
+
+const PREFIX: &str = "git:";
+const SCHEMES: &[&str] = &["https", "http", "ssh", "git", "file"];
+
+/// When the cached copy of a URL is brought up to date.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Refresh {
+    Always,
+    /// Only if it lacks the tag of one of the selection's known versions.
+    IfMissing,
+    Never,
+}
+
+#[derive(Debug, Clone)]
+pub struct Address(pub(super) Place);
+
+#[derive(Debug, Clone)]
+pub(super) enum Place {
+    Folder(PathBuf),
+    Remote(Remote),
+}
+
+#[derive(Clone)]
+pub(super) struct Remote {
+    /// As written, so only git may see it.
+    pub secret_url: String,
+    /// Without credentials.
+    pub url: String,
+    pub refresh: Refresh,
+    /// A package's metadata named it, and not the user.
+    pub is_from_package: bool,
+    /// Shared by the clones of an address, so that the packages of one repository fetch it once.
+    pub update: Arc<OnceLock<Result<()>>>,
+}
+
+impl fmt::Debug for Remote {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.url)
+    }
+}
+
+impl Address {
+    /// None if `written` is some other kind of source. A relative path starts at `base`.
+    pub fn parse(written: &str, base: Option<&Path>) -> Option<Result<Self>> {
+        let rest = written.strip_prefix(PREFIX)?;
+        // In git's own protocol the prefix is also the URL's scheme.
+        let rest = if rest.starts_with("//") { written } else { rest };
+        Some(if rest.is_empty() || rest.starts_with('-') {
+            Err(Error::usage("`git:` takes a repository's folder or URL, as in git:. or git:https://HOST/OWNER/REPO"))
+        } else if rest.contains("://") || scp_parts(rest).is_some() {
+            Remote::new(rest).map(|remote| Self(Place::Remote(remote)))
+        } else {
+            let path = base.unwrap_or(Path::new("")).join(rest);
+            Ok(Self(Place::Folder(path.canonicalize().or_else(|_| std::path::absolute(&path)).unwrap_or(path))))
+        })
+    }
+
+    /// For a URL from a package's metadata. It is sent no token, and never leads to a prompt.
+    pub fn of_package(url: &str, refresh: Refresh) -> Result<Self> {
+        if !url.starts_with("https://") {
+            return Err(Error::failed("only an https address is taken from a package"));
+        }
+        Ok(Self(Place::Remote(Remote { refresh, is_from_package: true, ..Remote::new(url)? })))
+    }
+
+    pub fn with_refresh(mut self, refresh: Refresh) -> Self {
+        if let Place::Remote(remote) = &mut self.0 {
+            remote.refresh = refresh;
+        }
+        self
+    }
+
+    pub fn locator(&self) -> String {
+        match &self.0 {
+            Place::Folder(path) => format!("{PREFIX}{}", path.display()),
+            Place::Remote(remote) => format!("{PREFIX}{}", remote.url),
+        }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match &self.0 {
+            Place::Folder(path) => Some(path),
+            Place::Remote(_) => None,
+        }
+    }
+
+    /// The last part of the path or URL, without `.git`.
+    pub fn name(&self) -> String {
+        let locator = self.locator();
+        let mut parts = locator.rsplit(['/', '\\', ':']).map(|part| part.trim_end_matches(".git"));
+        parts.find(|part| !part.is_empty()).unwrap_or_default().to_owned()
+    }
+}
+
+impl Remote {
+    fn new(written: &str) -> Result<Self> {
+        let url = if written.contains("://") { without_credentials(written)? } else { written.to_owned() };
+        Ok(Self {
+            secret_url: written.to_owned(),
+            url: url.trim_end_matches('/').to_owned(),
+            refresh: Refresh::Always,
+            is_from_package: false,
+            update: Arc::default(),
+        })
+    }
+
+    /// Takes the URL's credentials out of something that git printed.
+    pub fn hide_credentials(&self, message: &str) -> String {
+        let message = message.replace(&self.secret_url, &self.url);
+        let Some(url) = Url::parse(&self.secret_url).ok().filter(|url| url.scheme() != "ssh") else { return message };
+        let secrets =
+            [url.password(), url.query(), Some(&format!("{}@", url.username()))].map(|s| s.map(str::to_owned));
+        let secrets = secrets.into_iter().flatten().filter(|secret| secret.len() > 1);
+        secrets.fold(message, |message, secret| message.replace(&secret, ""))
+    }
+}
+
+fn without_credentials(written: &str) -> Result<String> {
+    // The message does not repeat the URL, since there is no telling which part of it is a password.
+    let mut url =
+        Url::parse(written).map_err(|error| Error::usage(format!("the URL after `git:` is wrong: {error}")))?;
+    if !SCHEMES.contains(&url.scheme()) {
+        return Err(Error::usage(format!("`git:` takes {} URLs, not {}", SCHEMES.join(", "), url.scheme())));
+    }
+    // These fail only for URLs that can have no user. With ssh the user is no secret, and is needed.
+    let _ = url.set_password(None);
+    if url.scheme() != "ssh" {
+        let _ = url.set_username("");
+    }
+    url.set_query(None);
+    Ok(url.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn address(written: &str) -> Address {
+        Address::parse(written, None).unwrap().unwrap()
+    }
+
+    #[test]
+    fn a_url_is_shown_without_its_credentials() {
+        for (written, locator) in [
+            ("git:https://me:hush@forge.example/acme/lamp.git/", "git:https://forge.example/acme/lamp.git"),
+            ("git:https://hush@forge.example/acme/lamp?token=hush", "git:https://forge.example/acme/lamp"),
+            ("git:ssh://git@forge.example/acme/lamp", "git:ssh://git@forge.example/acme/lamp"),
+            ("git:git@forge.example:lamp.git", "git:git@forge.example:lamp.git"),
+            ("git://forge.example/lamp", "git:git://forge.example/lamp"),
+        ] {
+            let address = address(written);
+            assert_eq!((address.locator().as_str(), address.name().as_str()), (locator, "lamp"));
+            let Place::Remote(remote) = &address.0 else { panic!("{written} is no folder") };
+            let shown = remote.hide_credentials(&format!("{address:?}: unable to access '{}/info'", &written[4..]));
+            assert!(!shown.contains("hush"), "{shown}");
+        }
+    }
+
+    #[test]
+    fn a_git_folder_is_named_after_its_checkout() {
+        assert_eq!(address("git:/nowhere/lamp/.git").name(), "lamp");
+    }
+
+    #[test]
+    fn options_and_remote_helpers_are_no_addresses() {
+        for written in ["git:", "git:--version", "git:ext://sh"] {
+            assert!(Address::parse(written, None).unwrap().is_err(), "{written}");
+        }
+        assert!(address("git:ext::sh").path().is_some());
+        assert!(Address::of_package("file:///lamp", Refresh::Always).is_err());
+    }
+}
