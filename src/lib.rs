@@ -19,6 +19,7 @@ mod names;
 mod output;
 mod packages;
 mod parse;
+mod project_name;
 mod query;
 mod reconcile;
 mod review;

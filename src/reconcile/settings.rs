@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::{AuthorSource, Entry, Kind, KindSource, Ref, RefKind};
 use crate::names::{is_bot, sig_name};
+use crate::project_name;
 use crate::suggest::advice;
 use crate::version::{Scheme, Version};
 
@@ -118,8 +119,7 @@ impl Correction {
 
     /// As in a report, the project's scope may be left out.
     pub fn is_for(&self, project: &str) -> bool {
-        let unscoped = project.strip_prefix('@').and_then(|scoped| scoped.split_once('/')).map(|(_, name)| name);
-        [Some(project), unscoped].into_iter().flatten().any(|name| name.eq_ignore_ascii_case(self.project.trim()))
+        project_name::is_meant_by(project, &self.project)
     }
 
     pub fn matches_ref(&self, found: &Ref) -> bool {

@@ -4,6 +4,7 @@ use rusqlite::Row;
 
 use super::Writer;
 use crate::error::{Error, Result};
+use crate::project_name;
 use crate::suggest::advice;
 use crate::version::Scheme;
 
@@ -31,16 +32,9 @@ impl Writer {
 
     /// `name` may leave out a scope, as `core` does of `@acme/core`, if only one project fits.
     pub fn existing_project(&self, name: &str) -> Result<Project> {
-        if let Some(project) = self.project_named(name)? {
-            return Ok(project);
-        }
         let projects = self.all_projects()?;
-        let is_scoped = |project: &&Project| {
-            let parts = project.name.strip_prefix('@').and_then(|scoped| scoped.split_once('/'));
-            parts.is_some_and(|(_, own)| own.eq_ignore_ascii_case(name))
-        };
-        if let [only] = projects.iter().filter(is_scoped).collect::<Vec<_>>()[..] {
-            return Ok(only.clone());
+        if let Some(project) = project_name::find(&projects, |project| &project.name, name) {
+            return Ok(project.clone());
         }
         let mut names: Vec<&str> = projects.iter().map(|project| project.name.as_str()).collect();
         names.sort_unstable();
