@@ -18,6 +18,7 @@ mod named_enum;
 mod names;
 mod output;
 mod packages;
+mod parallel;
 mod parse;
 mod project_name;
 mod query;

@@ -4,28 +4,36 @@ use std::sync::Mutex;
 use std::sync::mpsc::sync_channel;
 use std::thread;
 
-/// More would only wait for the one writer, and hold memory meanwhile.
-const MAX_WORKERS: usize = 4;
-
 pub struct Pace {
+    pub workers: usize,
     /// How many results may wait for the caller.
     pub ahead: usize,
-    /// Whether the caller is the slower side, and so must not share its core with a worker.
-    pub is_caller_busy: bool,
+}
+
+impl Pace {
+    /// For work that keeps a core busy. More than a few workers would only wait for the one caller.
+    pub fn of_cores(ahead: usize) -> Self {
+        Self { workers: thread::available_parallelism().map_or(1, usize::from).min(4), ahead }
+    }
+}
+
+/// The result of `work` for each item, in order.
+pub fn map<Item: Send, Output: Send>(items: Vec<Item>, work: impl Fn(Item) -> Output + Sync) -> Vec<Output> {
+    let pace = Pace::of_cores(items.len());
+    map_in_order(items, pace, work, |results| results.collect())
 }
 
 /// Gives `consume` the result of `work` for each item, in order.
 pub fn map_in_order<Item: Send, Output: Send, Outcome>(
     items: Vec<Item>,
-    Pace { ahead, is_caller_busy }: Pace,
+    Pace { workers, ahead }: Pace,
     work: impl Fn(Item) -> Output + Sync,
     consume: impl FnOnce(&mut dyn Iterator<Item = Output>) -> Outcome,
 ) -> Outcome {
     if items.len() < 2 {
         return consume(&mut items.into_iter().map(work));
     }
-    let cores = thread::available_parallelism().map_or(1, usize::from);
-    let workers = (cores - usize::from(is_caller_busy)).clamp(1, MAX_WORKERS).min(items.len());
+    let workers = workers.clamp(1, items.len());
     let items = Mutex::new(items.into_iter());
     // Each item gets a channel of its own for its result, and those channels queue up in the items' order.
     let (queue, queued) = sync_channel(ahead);

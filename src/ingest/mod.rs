@@ -13,7 +13,6 @@ mod load;
 mod lock_files;
 mod naming;
 mod options;
-mod pipeline;
 mod plan;
 mod remove;
 mod reparse;
@@ -32,7 +31,6 @@ pub use self::discover::Spec;
 use self::history::History;
 use self::load::{Downloads, Known};
 pub use self::options::{Options, parse_size};
-use self::pipeline::Pace;
 pub use self::remove::remove;
 pub use self::reporter::Event;
 use self::reporter::Reporter;
@@ -40,11 +38,12 @@ pub use self::request::{Outcome, Request};
 use self::run::Run;
 use self::transaction::Transaction;
 use crate::error::{Error, Result};
+use crate::parallel::{self, Pace};
 use crate::sources::paths::real_folder;
 use crate::store::{self, Counts};
 
 /// Parsed sources are large, so few may wait for their turn.
-const PACE: Pace = Pace { ahead: 4, is_caller_busy: false };
+const SOURCES_AHEAD: usize = 4;
 
 /// A source that fails is an `Event`, and the others are stored. An error here means that nothing was.
 pub fn ingest(request: &Request, observe: &dyn Fn(Event)) -> Result<Outcome> {
@@ -71,7 +70,7 @@ pub fn ingest(request: &Request, observe: &dyn Fn(Event)) -> Result<Outcome> {
         let load =
             |index: usize| load::load(&inputs.list[index], downloads.take(index, &inputs.list[index]), &known, request);
         let mut run = Run::new(request, &inputs, &known, transaction, reporter);
-        pipeline::map_in_order(batches.concat(), PACE, load, |loaded| {
+        parallel::map_in_order(batches.concat(), Pace::of_cores(SOURCES_AHEAD), load, |loaded| {
             let mut loaded = loaded.enumerate();
             for batch in &batches {
                 for (&index, (done, loaded)) in batch.iter().zip(&mut loaded) {

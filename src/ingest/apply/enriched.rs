@@ -2,15 +2,15 @@
 
 use super::Part;
 use crate::ingest::load::digest_of;
-use crate::ingest::pipeline::{Pace, map_in_order};
 use crate::ingest::plan::{VersionPlan, Witness};
 use crate::model::{Entry, Release};
+use crate::parallel::{Pace, map_in_order};
 use crate::reconcile::Enricher;
 
 /// Small releases are written together until they have so many entries, since each statement has a cost of its own.
 const GROUP_ENTRIES: usize = 500;
 /// The releases are in memory already, so enriching may run far ahead and then leave its core to other work.
-const PACE: Pace = Pace { ahead: 64, is_caller_busy: true };
+const PACE: Pace = Pace { workers: 1, ahead: 64 };
 
 /// A version with the parts that give it its entries.
 pub type Told<'a> = (&'a VersionPlan, Vec<Part>);
