@@ -27,6 +27,8 @@ pub struct Entry {
     pub raw: String,
     pub line: u32,
     pub authors: Vec<String>,
+    /// Those whom a commit names with `Co-authored-by`.
+    pub co_authors: Vec<String>,
     /// Those who are credited only with finding the fault or asking for the change.
     pub reporters: Vec<String>,
     pub author_source: AuthorSource,
@@ -38,6 +40,8 @@ pub struct Entry {
     pub fixed_versions: Vec<Version>,
     /// The identifiers that the text names.
     pub symbols: Vec<String>,
+    /// The topics that it is a fix about.
+    pub topics: Vec<String>,
     /// Parsers leave these empty; `changes::assign_keys` fills them in.
     pub keys: Keys,
     pub reasons: Reasons,

@@ -72,6 +72,6 @@ pub struct DependencyChange {
 named_enum!(DependencyAction { Added = "added", Changed = "changed", Removed = "removed" });
 
 named_enum!(
-    /// Who tells of a release, the best witness first.
-    Origin { Changelog = "changelog", ReleasePage = "release", Commits = "commits" }
+    /// Who tells of a release, the best witness first. A migration guide only adds to what the others say.
+    Origin { Changelog = "changelog", ReleasePage = "release", Commits = "commits", Guide = "guide" }
 );

@@ -31,11 +31,11 @@ impl History {
         distinct.zip(1..).map(|(&merged, line)| Entry { line, ..self.entry(merged) }).collect()
     }
 
-    pub(super) fn is_worth_an_entry(&self, merged: usize) -> bool {
+    pub fn is_worth_an_entry(&self, merged: usize) -> bool {
         !self.log.merged[merged].is_routine && self.is_in_folder(merged)
     }
 
-    pub(super) fn entry(&self, index: usize) -> Entry {
+    pub fn entry(&self, index: usize) -> Entry {
         let merged = &self.log.merged[index];
         let text = self.title_of(index).to_owned();
         let refs = [vec![self.reference_to(index)], advisories_in(&text)].concat();
@@ -55,7 +55,7 @@ impl History {
     }
 
     /// Old merges have no title, and then their first commit's has to do.
-    pub(super) fn title_of(&self, merged: usize) -> &str {
+    pub fn title_of(&self, merged: usize) -> &str {
         let merged = &self.log.merged[merged];
         let title = |commit: usize| self.log.messages[commit].title.as_str();
         let has_none = self.log.is_merge(merged.commit) && title(merged.commit).starts_with("Merge pull request #");
@@ -63,7 +63,7 @@ impl History {
     }
 
     /// By its number, or by its hash where it has none or the number leads to something else.
-    pub(super) fn reference_to(&self, merged: usize) -> Ref {
+    pub fn reference_to(&self, merged: usize) -> Ref {
         let commit = self.log.merged[merged].commit;
         let message = &self.log.messages[commit];
         let leads_here = |&number: &u32| {

@@ -10,7 +10,7 @@ mod entries;
 mod graph;
 mod index;
 mod merged;
-mod message;
+pub mod message;
 mod records;
 mod routine;
 mod span;
@@ -36,26 +36,26 @@ use crate::model::snapshot::{Commit, Signature, Snapshot};
 use crate::names::is_bot;
 
 pub struct History {
-    repository: String,
-    url: Option<String>,
+    pub repository: String,
+    pub url: Option<String>,
     /// In version order. A `Span` has indexes into these.
-    tags: Vec<Tag>,
+    pub tags: Vec<Tag>,
     /// Each tag's commit.
-    tagged: Vec<usize>,
-    log: Log,
-    index: Index,
-    copies: Copies,
-    names: Names,
+    pub tagged: Vec<usize>,
+    pub log: Log,
+    pub index: Index,
+    pub copies: Copies,
+    pub names: Names,
 }
 
 /// The commits, and what follows from each one alone or from their parents. `usize`s are indexes into these lists.
-struct Log {
-    commits: Vec<Commit>,
-    messages: Vec<Message>,
-    graph: Graph,
-    merged: Vec<Merged>,
+pub struct Log {
+    pub commits: Vec<Commit>,
+    pub messages: Vec<Message>,
+    pub graph: Graph,
+    pub merged: Vec<Merged>,
     /// For each commit, what it is part of. None for a plain merge.
-    merged_of: Vec<Option<usize>>,
+    pub merged_of: Vec<Option<usize>>,
 }
 
 impl History {
@@ -105,16 +105,16 @@ impl History {
         Arrivals::new(counted.map(release).collect())
     }
 
-    fn is_in_folder(&self, merged: usize) -> bool {
+    pub fn is_in_folder(&self, merged: usize) -> bool {
         self.log.commits_of(&self.log.merged[merged]).any(|commit| self.log.commits[commit].is_in_folder)
     }
 
-    fn name_of(&self, commit: usize) -> &str {
+    pub fn name_of(&self, commit: usize) -> &str {
         &self.names.shown[self.log.commits[commit].author]
     }
 
     /// A robot's backport belongs to the original's author.
-    fn author_of(&self, merged: usize) -> Option<&str> {
+    pub fn author_of(&self, merged: usize) -> Option<&str> {
         let writer =
             |merged| self.log.main_commit(merged, |commit| self.name_of(commit)).map(|commit| self.name_of(commit));
         let own = writer(merged);
@@ -126,22 +126,22 @@ impl History {
 }
 
 impl Log {
-    fn is_merge(&self, commit: usize) -> bool {
+    pub fn is_merge(&self, commit: usize) -> bool {
         self.commits[commit].parents.len() > 1
     }
 
     /// Its work, and its merge if it has one.
-    fn commits_of<'a>(&self, merged: &'a Merged) -> impl Iterator<Item = usize> + use<'a> {
+    pub fn commits_of<'a>(&self, merged: &'a Merged) -> impl Iterator<Item = usize> + use<'a> {
         merged.work.iter().copied().chain(Some(merged.commit).filter(|&commit| self.is_merge(commit)))
     }
 
     /// Puts an original before its copies: what HEAD has, and then what landed first.
-    fn seniority(&self, commit: usize) -> impl Ord + use<'_> {
+    pub fn seniority(&self, commit: usize) -> impl Ord + use<'_> {
         (!self.graph.is_in_head(commit), self.commits[commit].committed_at, &self.commits[commit].hash)
     }
 
     /// The first commit of whoever wrote most of what was merged. It is never a merge, whose author only pressed a button.
-    fn main_commit<'a>(&self, merged: usize, name_of: impl Fn(usize) -> &'a str) -> Option<usize> {
+    pub fn main_commit<'a>(&self, merged: usize, name_of: impl Fn(usize) -> &'a str) -> Option<usize> {
         let Merged { work, commit, .. } = &self.merged[merged];
         if work.len() <= 1 {
             let tip = self.commits[*commit].parents.get(1).filter(|&&tip| !self.is_merge(tip));
@@ -171,7 +171,7 @@ fn name_people(signatures: &[Signature], log: &Log, copies: &Copies, url: Option
 }
 
 /// In the committer's own time zone.
-fn day_of(commit: &Commit) -> Option<NaiveDate> {
+pub fn day_of(commit: &Commit) -> Option<NaiveDate> {
     let moment = DateTime::from_timestamp(commit.committed_at.saturating_add(commit.zone.saturating_mul(60)), 0)?;
     Some(moment.date_naive())
 }
