@@ -6,11 +6,16 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use super::{blocks, pages, read};
-use crate::support::{Outcome, Sandbox};
+use crate::support::{Outcome, Sandbox, sample_advisories};
 
 const SAMPLE: &str = "sample/lighthouse/CHANGELOG.md";
-const APPLICATION: [&str; 3] =
-    ["sample/ferry/relhist.toml", "sample/ferry/requirements-old.txt", "sample/ferry/requirements.txt"];
+const APPLICATION: [&str; 5] = [
+    "sample/ferry/relhist.toml",
+    "sample/ferry/requirements-old.txt",
+    "sample/ferry/requirements.txt",
+    "sample/ferry/advisories/SAMPLE-2025-1.json",
+    "sample/ferry/advisories/SAMPLE-2025-2.json",
+];
 /// The binary under test stands in for `cargo run`. Installing and testing are what brought us here.
 const PRELUDE: &str = r#"cargo() { if [ "$1" = run ]; then shift 2; relhist "$@"; fi; }"#;
 
@@ -24,6 +29,7 @@ fn run_script(script: &str) -> Outcome {
     let mut shell = Command::new("/bin/sh");
     shell.args(["-ec", &format!("{PRELUDE}\n{script}")]).current_dir(sandbox.path("")).env_clear();
     shell.env("PATH", format!("{}:{}", binaries.display(), env!("PATH"))).env("COLUMNS", "100");
+    shell.env("RELHIST_ADVISORIES", sample_advisories());
     Outcome::of(shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()), b"").ok()
 }
 
