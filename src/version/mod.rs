@@ -8,8 +8,10 @@ mod dotted;
 mod pep440;
 mod perl;
 mod suffix;
+mod tag;
 
 pub use self::choice::scheme_of;
+pub use self::tag::{TagName, name_key};
 use crate::named_enum::named_enum;
 
 pub const UNRELEASED: &str = "Unreleased";

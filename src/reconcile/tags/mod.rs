@@ -9,15 +9,8 @@ use regex::Regex;
 use rustc_hash::FxHashSet;
 
 use crate::model::snapshot::{Package, RawTag};
-use crate::version::{Scheme, Version};
+use crate::version::{Scheme, TagName, Version, name_key};
 
-/// Words in a prefix that name no package.
-const GENERIC_WORDS: &[&str] = &["v", "r", "rel", "release", "releases", "tag", "tags", "ver", "version", "versions"];
-/// The ways to write a version in a tag, tried in this order: `1.2`, `1_2`, `1-2` and `12`.
-static SPELLINGS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
-    [r"[0-9]+\.[0-9]", "[0-9]+(_[0-9]+)+", "[0-9]+(-[0-9]+)+", "[0-9]+"]
-        .map(|text| Regex::new(text).expect("a valid pattern"))
-});
 /// Dotted numbers, and no more than a pre-release or a rebuild adds. Other versions count only if the notes have them.
 static USUAL_VERSION: LazyLock<Regex> = LazyLock::new(|| {
     let stages = "alpha|beta|cr|rc|pre|preview|dev|milestone|next|canary|final|ga|release|post|patch|pl|sp|[a-z]";
@@ -80,10 +73,10 @@ fn families(all: &[RawTag], given_prefix: Option<&str>, known: &Keys, scheme: Sc
     let mut families = Families::new();
     for raw in all {
         let Some(name) = raw.name.strip_prefix(given_prefix.unwrap_or_default()) else { continue };
-        let Some((prefix, version)) = split(name, scheme) else { continue };
+        let Some(TagName { prefix, version }) = TagName::parse(name, scheme) else { continue };
         let date = raw.tagged_on.as_ref().and_then(|day| day.parse().ok());
         let tag = Tag { version, name: raw.name.clone(), commit_hash: raw.commit_hash.clone(), date };
-        families.entry(family_name(prefix)).or_default().push(tag);
+        families.entry(name_key(prefix)).or_default().push(tag);
     }
     for (name, tags) in &mut families {
         // A lone number counts releases only where nothing else does. Beside `v1.2.3`, `v1` is a tag that moves.
@@ -98,32 +91,18 @@ fn families(all: &[RawTag], given_prefix: Option<&str>, known: &Keys, scheme: Sc
     families
 }
 
-/// A tag's prefix and its version.
-fn split(name: &str, scheme: Scheme) -> Option<(&str, Version)> {
-    // Digits before a slash or an `@` are part of a name, as in `client/v2/v2.1.0`.
-    let last_part = name.rfind(['/', '@']).map_or(0, |at| at + 1);
-    let numbers = SPELLINGS.iter().find_map(|spelling| spelling.find_at(name, last_part))?;
-    let text = numbers.as_str().replace(['_', '-'], ".") + &name[numbers.end()..];
-    Some((&name[..numbers.start()], Version::parse(&text, scheme)?))
-}
-
-/// `@acme/lamp@`, `acme-lamp-v` and `rel/acme_lamp-` are all `acmelamp`.
-fn family_name(prefix: &str) -> String {
-    prefix.to_lowercase().split(|c: char| !c.is_alphanumeric()).filter(|word| !GENERIC_WORDS.contains(word)).collect()
-}
-
 /// The names that a package's tags may have, the most telling first.
 fn names_of(package: &Package) -> Vec<String> {
     let whole = [Some(package.name.as_str()), package.folder.as_deref()].into_iter().flatten();
     let last_parts = whole.clone().filter_map(|name| name.rsplit('/').next());
     let of_the_root = package.folder.is_none().then_some([package.repository.as_str(), ""]).into_iter().flatten();
-    whole.chain(last_parts).chain(of_the_root).map(family_name).collect()
+    whole.chain(last_parts).chain(of_the_root).map(name_key).collect()
 }
 
 /// `@acme/lamp@1.0.0` is a tag of `lamp`, unless that has a scope of its own or several scopes have a `lamp`.
 fn under_a_scope(families: &Families, package: &Package) -> Option<String> {
     let names = names_of(package);
-    let unscoped = |tag: &Tag| Some(family_name(tag.name.strip_prefix('@')?.split_once('/')?.1.split_once('@')?.0));
+    let unscoped = |tag: &Tag| Some(name_key(tag.name.strip_prefix('@')?.split_once('/')?.1.split_once('@')?.0));
     let mut fitting = families.iter().filter(|(_, tags)| unscoped(&tags[0]).is_some_and(|name| names.contains(&name)));
     let (name, _) = fitting.next().filter(|_| !package.name.starts_with('@'))?;
     fitting.next().is_none().then(|| name.clone())

@@ -22,23 +22,6 @@ fn chosen(tags: &str, package: &Package, listed: &str) -> String {
 }
 
 #[test]
-fn a_version_is_found_after_any_prefix() {
-    for (tag, family, version) in [
-        ("v1.2.3", "", "1.2.3"),
-        ("rel_1_2_3", "", "1.2.3"),
-        ("release-2025-01-31", "", "2025.01.31"),
-        ("@acme/h2@1.2.3-rc.1", "acmeh2", "1.2.3-rc.1"),
-        ("utf8-v1.2", "utf8", "1.2"),
-        ("sha2-0.10.1", "sha2", "0.10.1"),
-        ("client/v2/v2.1.0", "clientv2", "2.1.0"),
-        ("r128", "", "128"),
-    ] {
-        let (prefix, found) = split(tag, Scheme::Semantic).unwrap();
-        assert_eq!((family_name(prefix).as_str(), found.text.as_str()), (family, version), "{tag}");
-    }
-}
-
-#[test]
 fn plain_tags_from_before_the_roots_named_ones_are_its_too() {
     let tags = "0.9.0 1.0.0 lamp-v1.0.1 wick-v0.1.0";
     assert_eq!(chosen(tags, &root(), "1.0.1"), "0.9.0 1.0.0 lamp-v1.0.1");
