@@ -1,9 +1,5 @@
 //! What an entry's own words warn of.
 
-use std::sync::LazyLock;
-
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
-
 use super::clause::clauses;
 use super::removal::{self, Likelihood, Removal};
 use super::sentences::sentences;
@@ -24,23 +20,9 @@ pub struct Flags {
     pub is_fix: bool,
 }
 
-/// Few entries have any of these, so one search spares the rest the reading of their sentences.
-static STEMS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-    let stems = [WARNING_STEMS, DO_NOT_USE_PHRASES, FOREIGN_BREAKING, FOREIGN_DEPRECATION].concat();
-    let mut builder = AhoCorasick::builder();
-    builder
-        .ascii_case_insensitive(true)
-        .kind(Some(AhoCorasickKind::DFA))
-        .build(stems)
-        .expect("the stems are few and short")
-});
-
 impl Flags {
     /// `likelihood` says how to take a removal, unless the entry calls itself breaking.
     pub fn of(entry: &Entry, likelihood: Likelihood) -> Self {
-        if !entry.is_prose && !STEMS.is_match(&entry.text) {
-            return Self::default();
-        }
         let lower = entry.text.to_ascii_lowercase();
         let sentences = sentences(&entry.text, &lower, &entry.raw);
         let all = || sentences.iter().flat_map(|sentence| clauses(sentence));

@@ -13,6 +13,8 @@ const MAX_LABEL_WORDS: usize = 3;
 const USUAL_WORDS: usize = 40;
 /// Capitals of this length, such as "JSON", are a word of the sentence and no label.
 const MAX_ACRONYM_LENGTH: usize = 4;
+/// Words that are spelled like identifiers.
+const MIXED_CASE_WORDS: &[&str] = &["DoS", "DDoS", "ReDoS"];
 
 #[derive(Debug, Clone, Copy)]
 pub struct Word<'a> {
@@ -99,6 +101,7 @@ fn looks_like_code(word: &str) -> bool {
     };
     let is_url = word.starts_with("http");
     !is_url
+        && !MIXED_CASE_WORDS.contains(&word)
         && (word.starts_with('-')
             || word.contains(['_', '='])
             || word.ends_with("()")

@@ -44,6 +44,7 @@ fn a_removal_is_found_under_any_section() {
             "Removed|The `soot` option",
             "refactor: remove the `trim` command",
             "Python 3.5 is not supported anymore.",
+            "Stopped support for Python 3.7",
             "We don't support whale oil any more",
             "Declare support for Python 3.11 and drop support for Python 3.6",
             "Some methods have been renamed or removed",
@@ -140,6 +141,7 @@ fn a_break_is_neither_inferred_nor_found_in_its_denial_or_repair() {
 #[test]
 fn a_vulnerability_is_found_and_a_feature_about_security_is_none() {
     assert_flags("security", &["Bug Fixes|Fix a vulnerability in the keeper's login", "Security|Hide the token"]);
+    assert_flags("security", &["Fix a DoS attack on the parser", "Stop a crafted file from running arbitrary code"]);
     assert_flags("", &["Feature|Add a security context to each lamp"]);
 }
 

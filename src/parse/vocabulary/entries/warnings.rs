@@ -18,15 +18,6 @@ pub const DO_NOT_USE_PHRASES: &[&str] = &[
 pub const ALARM_WORDS: &[&str] =
     &["important", "warning", "caution", "attention", "danger", "critical", "breaking", "security", "do not use"];
 pub const THIS_RELEASE: &[&str] = &["this release", "this version"];
-/// Every rule that reads sentences needs a word with one of these in it.
-pub const WARNING_STEMS: &[&str] = &[
-    "remov", "drop", "delet", "retir", "discontinu", "no longer", "supporting", "end of support", "last release",
-    "anymore", "any more", "any longer", "last version", "final release", "final version", "end support",
-    "ended support", "ends support", "publishing", "deprecat", "obsolete", "break", "compatib", "action required",
-    "action_required", "action-required", "actions required", "action is required", "requires action", "semver",
-    "vulnerab", "security", "xss", "redos", " dos ", "injection", "traversal", "smuggling", "pollution", "escalation",
-    "code execution", "denial", "timing attack", "ssrf",
-];
 
 // Breaking changes
 
