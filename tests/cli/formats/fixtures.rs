@@ -7,7 +7,8 @@ use super::revisions;
 use crate::support::{Sandbox, assert_matches_file, in_repository};
 
 const VERSIONS: &str = "
-    SELECT v.id, p.name || ' ' || v.version || coalesce(' ' || v.released_on, '') || ' (' || s.format || ')'
+    SELECT v.id, p.name || ' ' || v.version || coalesce(' ' || v.released_on, '') || ' (' || s.format || ', ' || p.version_scheme || ')'
+        || coalesce(' of ' || v.series, '') || iif(v.is_patch, ' patch', '')
         || iif(v.is_prerelease, ' prerelease', '') || iif(v.is_yanked, ' yanked', '')
         || iif(v.is_pending, ' pending', '')
         || coalesce(char(10) || '  summary: ' || replace(v.summary, char(10), '¶'), '')
@@ -21,9 +22,18 @@ const VERSIONS: &str = "
 /// A reference that is only mentioned has a `?`.
 const ENTRIES: &str = "
     SELECT '  ' || n.line || ': ' || replace(n.text, char(10), '¶') || char(10) || '      ' || concat_ws(' | ',
-        n.kind || ' by ' || e.kind_source || iif(n.is_breaking, ', breaking', ''), 'in ' || n.component, n.authors, 'SIG ' || n.sigs,
-        (SELECT group_concat(type || ' ' || label || iif(is_own, '', '?'), ', ' ORDER BY position) FROM refs WHERE entry_id = e.id),
-        'fixed in ' || (SELECT group_concat(version, ', ') FROM fixed_versions WHERE entry_id = e.id))
+        n.kind || ' by ' || e.kind_source || iif(n.is_breaking, ', breaking', '') || iif(n.is_security, ', security', '')
+            || iif(n.is_removal, ', removal', '') || iif(n.is_deprecation, ', deprecation', '')
+            || iif(n.is_warning, ', warning', '') || iif(n.is_repeat, ', repeat', ''),
+        'from ' || nullif(n.origin, 'changelog'), 'under ' || n.section, 'in ' || n.component,
+        (SELECT group_concat(name || iif(role = 'author', '', ' (' || role || ')') || iif(is_bot, ' (bot)', ''), '; ' ORDER BY name)
+            FROM entry_authors JOIN authors a ON a.id = author_id WHERE entry_id = e.id),
+        'SIG ' || n.sigs,
+        (SELECT group_concat(type || ' ' || label || iif(is_own, '', '?') || coalesce(' ' || url, ''), ', ' ORDER BY position)
+            FROM refs WHERE entry_id = e.id),
+        'fixed in ' || (SELECT group_concat(version, ', ') FROM fixed_versions WHERE entry_id = e.id),
+        'names ' || (SELECT group_concat(symbol, ' ' ORDER BY symbol) FROM symbols WHERE entry_id = e.id),
+        'same change as line ' || (SELECT min(line) FROM entries WHERE change_id = e.change_id AND line < e.line))
     FROM notes n JOIN entries e ON e.id = n.entry_id";
 
 pub fn changelogs() -> Vec<PathBuf> {

@@ -1,14 +1,15 @@
-//! Stores read their sources again only when the parser's revision rises, so rows must not change without it.
+//! A store works its rows out again only when `parse::REVISION` or `reconcile::REVISION` rises, so the same bytes must
+//! not give other rows without that.
 //!
-//! `tests/fixtures/revisions` pins each fixture's rows for each revision. Only `expected-N.txt` is ever rewritten.
-//! A release renames it to `released-N.txt`, and from then on other rows need a new revision.
+//! `tests/fixtures/revisions/expected-P-R.txt` pins each fixture's rows under those two revisions. A release renames it
+//! to `released-P-R.txt`, which is never rewritten.
 
 use std::fs;
 use std::path::Path;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::support::{Sandbox, assert_matches_file, in_repository};
+use crate::support::{assert_matches_file, in_repository};
 
 /// The fixture's name, a digest of its changelog, and a digest of its rows.
 pub fn pin(changelog: &Path, rows: &str) -> String {
@@ -17,12 +18,19 @@ pub fn pin(changelog: &Path, rows: &str) -> String {
 }
 
 pub fn assert_pinned(pins: &str) {
-    let revision = Sandbox::holding("## 1.0.0\n- Start\n").rows("SELECT _parser_revision FROM sources").remove(0);
-    let file = |state: &str| in_repository(&format!("tests/fixtures/revisions/{state}-{revision}.txt"));
+    let revisions = format!("{}-{}", revision_of("parse"), revision_of("reconcile"));
+    let file = |state: &str| in_repository(&format!("tests/fixtures/revisions/{state}-{revisions}.txt"));
     match fs::read_to_string(file("released")) {
-        Ok(released) => assert_eq!(changed(&released, pins), [""; 0], "other rows need a higher parse::REVISION"),
+        Ok(released) => assert_eq!(changed(&released, pins), [""; 0], "other rows need a higher REVISION"),
         Err(_) => assert_matches_file(pins, &file("expected")),
     }
+}
+
+/// Read from the module's source, since the crate exports nothing but its command line.
+fn revision_of(module: &str) -> String {
+    let files = fs::read_dir(in_repository(&format!("src/{module}"))).unwrap();
+    let source: String = files.filter_map(|file| fs::read_to_string(file.unwrap().path()).ok()).collect();
+    source.split_once("pub const REVISION: i64 = ").unwrap().1.split(';').next().unwrap().to_owned()
 }
 
 /// The fixtures whose changelog is the same in both lists, and whose rows are not.
