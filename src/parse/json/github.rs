@@ -16,10 +16,9 @@ use crate::parse::normalize::{normalize, split_front_matter};
 use crate::parse::options::Options;
 use crate::parse::outline::{self, Markup};
 use crate::parse::tables::rows_as_items;
-use crate::parse::text::{excerpt, is_one_of};
-use crate::parse::version_text::{dotted_number, matched_version};
-use crate::parse::vocabulary::TAG_WORDS;
-use crate::version::{Scheme, Stage, Version};
+use crate::parse::text::excerpt;
+use crate::parse::version_text::matched_version;
+use crate::version::{Scheme, Stage, TagName, Version};
 
 #[derive(Deserialize)]
 struct Listed {
@@ -70,26 +69,17 @@ pub fn read(text: &str, options: &Options, warnings: &mut Vec<Warning>) -> Resul
         .collect())
 }
 
-/// `v1.2.0`, `core@0.2.0`, `core-v0.2.0`, `sdk/core/v0.2.0`.
+/// The package and the version. Where the tag has no more than a number, the page's name may know better.
 fn split_tag(listed: &Listed, options: &Options) -> Option<(Option<String>, Version)> {
-    let tag = listed.tag_name.as_str();
     if let Some(pattern) = &options.version_pattern {
-        return Some((None, matched_version(pattern, tag)?.0));
+        return Some((None, matched_version(pattern, &listed.tag_name)?.0));
     }
-    let Some(range) = dotted_number(tag, 0).filter(|_| tag.len() <= title::MAX_LENGTH) else {
-        let in_name =
-            || Some(title::parse(listed.name.as_deref()?)?.version).filter(|version| !version.is_unreleased());
-        let after_letters = || Version::parse(tag.trim_start_matches(|c: char| !c.is_ascii_digit()), Scheme::Semantic);
-        return Version::parse(tag, Scheme::Semantic)
-            .or_else(in_name)
-            .or_else(after_letters)
-            .map(|version| (None, version));
-    };
-    let prefix = &tag[..range.start];
-    let package =
-        prefix.strip_suffix(['v', 'V']).unwrap_or(prefix).trim_end_matches(['@', '-', '_', '/', '.', ' ', '=']);
-    let is_package = !package.is_empty() && !is_one_of(package, TAG_WORDS);
-    Some((is_package.then(|| package.to_owned()), Version::parse(&tag[range], Scheme::Semantic)?))
+    let in_name = || Some(title::parse(listed.name.as_deref()?)?.version).filter(|version| !version.is_unreleased());
+    match TagName::parse(&listed.tag_name, Scheme::Semantic) {
+        Some(tag) if tag.version.text.contains('.') => Some((tag.package().map(str::to_owned), tag.version)),
+        Some(tag) if tag.package().is_none() => Some((None, tag.version)),
+        tag => Some((None, in_name().or(tag.map(|tag| tag.version))?)),
+    }
 }
 
 fn release_of(listed: &Listed, mut version: Version, line: u32, warnings: &mut Vec<Warning>) -> Result<Release> {
