@@ -1,10 +1,9 @@
 //! What the name of a section stands for: a kind, several kinds, a part of the project, or nothing.
 //!
-//! Parsing needs this to tell a label from an entry, and `enrich` to give entries their kinds.
+//! Parsing needs this to tell a label from an entry, and `reconcile` to give entries their kinds.
 
 use super::text::{is_number, is_one_of, words};
 use super::vocabulary::*;
-use crate::memo::Memo;
 use crate::model::Kind;
 
 const MAX_COMPONENT_WORDS: usize = 5;
@@ -27,11 +26,6 @@ pub enum Meaning {
 
 /// `name` is in lower case.
 pub fn meaning(name: &str) -> Meaning {
-    thread_local!(static MEANINGS: Memo<Meaning> = Memo::new());
-    MEANINGS.with(|meanings| meanings.get(name, work_out_meaning))
-}
-
-fn work_out_meaning(name: &str) -> Meaning {
     if says(name, KNOWN_ISSUE_PHRASES) && words(name).next().and_then(kind_of_word) != Some(Kind::Fix) {
         return Meaning::Kind(Kind::KnownIssue);
     }
