@@ -11,6 +11,7 @@ mod debian;
 mod detect;
 mod format;
 mod front_matter;
+mod guide;
 mod headings;
 mod json;
 mod limits;
@@ -31,6 +32,7 @@ use rustc_hash::FxHashMap;
 pub use self::credits::advisories_in;
 pub use self::detect::is_debian;
 pub use self::format::Format;
+pub use self::guide::{is_guide, product_of_guide};
 pub use self::options::Options;
 #[cfg(any(fuzzing, test))]
 pub use self::{date::find as find_date, headings::title::parse as parse_title};

@@ -38,8 +38,6 @@ pub const RELEASE_WORDS: &[&str] = &[
 ];
 /// These make a line a release's even under a name that the file's other releases do not have.
 pub const ANNOUNCING_WORDS: &[&str] = &["changes", "release", "version", "news"];
-/// Before the version in a tag, these name no package.
-pub const TAG_WORDS: &[&str] = &["release", "releases", "rel", "version", "v", "r", "tag"];
 /// Words that one of these follows are a topic, and no name: "Compatibility with 1.2".
 pub const TOPIC_PREPOSITIONS: &[&str] = &["for", "in", "of", "with"];
 /// A line that says only this is the end of the title above it.
@@ -94,3 +92,10 @@ pub const TEXT_EXTENSIONS: &[&str] =
 /// After the numbers in a file's name, these belong to the version. Any other word does not.
 pub const STAGE_WORDS: &[&str] =
     &["alpha", "beta", "rc", "cr", "pre", "preview", "dev", "post", "milestone", "snapshot", "next", "canary", "sp"];
+/// A file or a folder with one of these in its name may be, or hold, a migration guide.
+pub const GUIDE_WORDS: &[&str] = &["upgrade", "upgrading", "migrate", "migrating", "migration", "breaking"];
+/// These say nothing more in a guide's name.
+pub const GUIDE_FILLERS: &[&str] = &[
+    "and", "changes", "en", "from", "guide", "guides", "how", "instructions", "major", "notes", "to", "v", "version",
+    "versions", "x",
+];
