@@ -5,7 +5,6 @@
 -- are not counted, and a period with no change has no row.
 --
 -- @group history
--- @needs format-2
 -- @param by month|quarter|year|series = year -- The period that a row stands for
 -- @chart bar period changes
 -- @chart stacked period returning_authors new_authors

@@ -8,7 +8,6 @@
 --
 -- @group upgrading
 -- @title What touches your code from :from to :to
--- @needs format-2
 -- @param uses code required -- The folder or file with your code
 -- @param all flag -- Also list changes that name what you use only in passing, and those to docs, tests and dependencies
 -- @example --from 1.0.1 --to 1.2.0 --uses .

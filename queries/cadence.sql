@@ -4,7 +4,6 @@
 -- go by that day.
 --
 -- @group history
--- @needs format-2
 -- @param series series... -- Only this series, such as 1.27
 -- @chart bar series days_since_previous days_maintained
 -- @example --since 2025-01-01

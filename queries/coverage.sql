@@ -5,7 +5,6 @@
 -- their commits tell.
 --
 -- @group history
--- @needs format-2
 -- @example
 WITH
 -- @include scope,

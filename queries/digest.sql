@@ -5,7 +5,6 @@
 --
 -- @title What's new
 -- @group news
--- @needs format-2
 -- @include change-list
 -- @role group project version released_on
 -- @role hidden versions

@@ -4,7 +4,6 @@
 -- `latest`. A package with no notes is listed with `latest` NULL, since nothing says that it is up to date.
 --
 -- @group upgrading
--- @needs format-2
 -- @example
 -- @empty
 SELECT iif(EXISTS (SELECT 1 FROM packages), 'every locked package is at its latest final release',

@@ -4,7 +4,6 @@
 --
 -- @title Overview of :project
 -- @group history
--- @needs format-2
 -- @param limit count = 15 -- How many rows each list of people or SIGs has; 0 for all
 -- @example --sig node
 WITH

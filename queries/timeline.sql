@@ -5,7 +5,6 @@
 --
 -- @title The life of :of
 -- @group upgrading
--- @needs format-2
 -- @param of text required -- The name; case counts if it has a capital
 -- @example --of crane
 -- @include change-list

@@ -6,7 +6,6 @@
 -- @param from version required -- The version that you run now
 -- @param to version required -- The version that you move to, latest, or Unreleased for HEAD
 -- @param kind kind... -- Only this kind
--- @needs format-2
 -- @needs git
 -- @title Merged from :from to :to, and in no note
 -- @group upgrading

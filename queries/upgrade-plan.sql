@@ -4,7 +4,6 @@
 --
 -- @title Upgrade :project from :from to :to
 -- @group upgrading
--- @needs format-2
 -- @param uses code -- Your code; changes that name something which it uses are marked and come first
 -- @include change-list
 -- @role hidden is_breaking
