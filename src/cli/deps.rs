@@ -88,7 +88,7 @@ impl Args {
         let report = view.report()?;
         let mut arguments = Arguments::new(&report, &Vec::from_iter(uses.map(|json| ("uses".to_owned(), json))))?;
         arguments.asked = self.asked(&old, &new);
-        let mut results = Results::new(&options, None);
+        let mut results = Results::new(&options, location);
         self.notices(&old, &new).iter().for_each(|notice| results.note(notice));
         match results.of_report(&mut ledger.into_session()?, &report, &arguments) {
             Err(error) if error.kind != ErrorKind::PipeClosed => Err(error),

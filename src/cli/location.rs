@@ -37,9 +37,8 @@ impl Location {
         }
     }
 
-    pub fn session(&self) -> Result<(Session, PathBuf)> {
-        let path = self.store()?;
-        Ok((Session::new(open_existing(&path)?)?, path))
+    pub fn session(&self) -> Result<Session> {
+        Session::new(open_existing(&self.store()?)?)
     }
 }
 

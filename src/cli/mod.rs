@@ -10,6 +10,7 @@ mod ingest;
 mod ingest_log;
 mod location;
 mod output_args;
+mod overwrite;
 mod query;
 mod remove;
 mod results;

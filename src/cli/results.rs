@@ -1,9 +1,10 @@
 //! Sends a result from `query` to `output`.
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Once;
 
-use super::console;
+use super::location::Location;
+use super::{console, overwrite};
 use crate::error::Result;
 use crate::output::{self, Document, Options, Output, Section};
 use crate::query::{self, Arguments, Report, Session, Sink};
@@ -11,15 +12,17 @@ use crate::value::Value;
 
 pub struct Results<'a> {
     options: &'a Options,
-    store: Option<&'a Path>,
+    location: &'a Location,
+    /// The files and folders that the command line names as sources.
+    pub sources: &'a [PathBuf],
     output: Option<Output>,
     /// Those that came before the output was opened.
     notes: Vec<String>,
 }
 
 impl<'a> Results<'a> {
-    pub fn new(options: &'a Options, store: Option<&'a Path>) -> Self {
-        Self { options, store, output: None, notes: Vec::new() }
+    pub fn new(options: &'a Options, location: &'a Location) -> Self {
+        Self { options, location, sources: &[], output: None, notes: Vec::new() }
     }
 
     pub fn of_report(mut self, session: &mut Session, report: &Report, arguments: &Arguments) -> Result<()> {
@@ -48,7 +51,10 @@ impl<'a> Results<'a> {
 
 impl Sink for Results<'_> {
     fn document(&mut self, document: &Document) -> Result<()> {
-        let output = self.output.insert(Output::open(self.options, document, self.store)?);
+        if let Some(target) = self.options.file() {
+            overwrite::refuse(target, self.location, self.sources)?;
+        }
+        let output = self.output.insert(Output::open(self.options, document)?);
         self.notes.drain(..).for_each(|note| output.note(&note));
         Ok(())
     }

@@ -22,7 +22,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, location: &Location) -> Result<()> {
-        describe(self.table.as_deref(), Results::new(&self.output.options(), Some(&location.store()?)))
+        describe(self.table.as_deref(), Results::new(&self.output.options(), location))
     }
 }
 

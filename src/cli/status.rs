@@ -53,9 +53,9 @@ impl Args {
         let given: Vec<(String, String)> =
             self.project.into_iter().map(|name| ("project".to_owned(), name)).chain(oldest).collect();
         let (report, options) = (status_report()?, self.output.options());
-        let (mut session, store) = location.session()?;
+        let mut session = location.session()?;
         let mut watch =
-            Watch { results: Results::new(&options, Some(&store)), places: [None; 2], sources: 0, stale: Vec::new() };
+            Watch { results: Results::new(&options, location), places: [None; 2], sources: 0, stale: Vec::new() };
         session.run(&report, &Arguments::new(&report, &given)?, &mut watch)?;
         let shown = watch.results.finish();
         match (self.max_age.map(humantime::format_duration), watch.stale.first()) {

@@ -12,7 +12,7 @@ mod list;
 mod markdown;
 mod page;
 mod pager;
-mod paths;
+pub mod paths;
 mod presentation;
 mod spans;
 mod table;
@@ -75,7 +75,7 @@ impl Options {
     }
 
     /// The path to write to, unless it is a name for standard output.
-    fn file(&self) -> Option<&Path> {
+    pub fn file(&self) -> Option<&Path> {
         self.path.as_deref().filter(|&path| path != "-" && path != "/dev/stdout")
     }
 
@@ -152,13 +152,7 @@ pub struct Output {
 }
 
 impl Output {
-    /// `store` is the database file, which is never overwritten.
-    pub fn open(options: &Options, document: &Document, store: Option<&Path>) -> Result<Output> {
-        if let (Some(path), Some(store)) = (options.file(), store)
-            && paths::belongs_to_store(path, store)
-        {
-            return Err(Error::usage("writing here would damage the store; give -o another file").at(path.display()));
-        }
+    pub fn open(options: &Options, document: &Document) -> Result<Output> {
         let format = options.format()?;
         if document.has_sections && matches!(format, Format::Csv | Format::Tsv | Format::Jsonl) {
             return Err(Error::usage(format!(

@@ -27,16 +27,9 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// Whether the path leads to the store or to a file that SQLite keeps beside it, present or not.
-pub fn belongs_to_store(path: &Path, store: &Path) -> bool {
-    let target = resolve(path);
-    [store.to_path_buf(), resolve(store)].iter().any(|store| {
-        ["", "-journal", "-wal", "-shm"].iter().any(|suffix| {
-            let mut name = store.clone().into_os_string();
-            name.push(suffix);
-            resolve(name.as_ref()) == target || is_same_file(name.as_ref(), path)
-        })
-    })
+/// Whether two paths lead to one file, which need not exist yet.
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    resolve(one) == resolve(other) || is_hard_link(one, other)
 }
 
 fn resolve(path: &Path) -> PathBuf {
@@ -49,39 +42,13 @@ fn resolve(path: &Path) -> PathBuf {
 
 /// Opens neither file: closing any descriptor of the store would release the locks that SQLite holds on it.
 #[cfg(unix)]
-fn is_same_file(one: &Path, other: &Path) -> bool {
+fn is_hard_link(one: &Path, other: &Path) -> bool {
     use std::os::unix::fs::MetadataExt;
     let identity = |path: &Path| fs::metadata(path).ok().map(|file| (file.dev(), file.ino()));
     identity(one).is_some_and(|one| Some(one) == identity(other))
 }
 
 #[cfg(not(unix))]
-fn is_same_file(one: &Path, other: &Path) -> bool {
+fn is_hard_link(one: &Path, other: &Path) -> bool {
     same_file::is_same_file(one, other).unwrap_or(false)
-}
-
-#[cfg(all(test, unix))]
-mod tests {
-    use std::os::unix::fs::symlink;
-
-    use super::*;
-
-    #[test]
-    fn the_store_is_known_under_every_name() {
-        let folder = tempfile::tempdir().unwrap();
-        let at = |name: &str| folder.path().join(name);
-        fs::write(at("a.db"), "").unwrap();
-        fs::hard_link(at("a.db"), at("hard")).unwrap();
-        for (target, link) in [("a.db", "soft"), ("a.db-journal", "dangling"), (".", "here"), ("loop", "loop")] {
-            symlink(target, at(link)).unwrap();
-        }
-        for store in ["a.db", "soft"] {
-            for name in ["a.db", "hard", "soft", "a.db-journal", "dangling", "here/a.db-journal"] {
-                assert!(belongs_to_store(&at(name), &at(store)), "{name} for {store}");
-            }
-            for name in ["a.db.csv", "missing/a.db", "loop"] {
-                assert!(!belongs_to_store(&at(name), &at(store)), "{name} for {store}");
-            }
-        }
-    }
 }

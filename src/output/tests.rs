@@ -26,7 +26,7 @@ fn to(path: &Path) -> Options {
 }
 
 fn open(options: &Options, columns: &str) -> Result<Output> {
-    let mut output = Output::open(options, &Document::default(), None)?;
+    let mut output = Output::open(options, &Document::default())?;
     output.section(&Section::default(), &names(columns))?;
     Ok(output)
 }
@@ -67,14 +67,6 @@ fn an_unfinished_output_leaves_no_trace() {
     drop(output);
     assert_eq!(fs::read_to_string(&path).unwrap(), "old");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
-}
-
-#[test]
-fn the_store_is_refused() {
-    let store = tempfile::NamedTempFile::new().unwrap();
-    let options = Options { format: Some(Format::Csv), ..to(store.path()) };
-    let error = Output::open(&options, &Document::default(), Some(store.path())).err().unwrap();
-    assert!(error.message.contains("damage the store"));
 }
 
 #[test]

@@ -97,8 +97,8 @@ impl Args {
     }
 
     pub fn run_with(&self, location: &Location, target: Option<Target>, options: output::Options) -> Result<()> {
-        let store = location.store()?;
-        let results = Results::new(&options, Some(&store));
+        let mut results = Results::new(&options, location);
+        results.sources = &self.source;
         let Some(Target { mut report, mut given }) = target else {
             return list(&catalog(location, &self.queries)?, &options, results);
         };
@@ -113,7 +113,7 @@ impl Args {
         flags::check_unflagged(&report, &given)?;
         let arguments = Arguments::new(&report, &given)?;
         let mut session = match &self.source[..] {
-            [] => location.session()?.0,
+            [] => location.session()?,
             sources => Session::new(ingest::into_memory(sources, self.release.clone())?)?,
         };
         session.timeout = self.timeout;

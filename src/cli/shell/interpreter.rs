@@ -28,7 +28,6 @@ pub struct Interpreter<'a> {
     /// Of the user's reports.
     folders: &'a [PathBuf],
     session: Session,
-    store: PathBuf,
     /// Its `path` holds for one result.
     options: Options,
     /// From `.output`. Its extension, if known, outranks the shell's format.
@@ -44,18 +43,9 @@ impl<'a> Interpreter<'a> {
         timeout: Option<Duration>,
         options: Options,
     ) -> Result<Self> {
-        let (mut session, store) = location.session()?;
+        let mut session = location.session()?;
         session.timeout = timeout;
-        Ok(Self {
-            location,
-            folders,
-            session,
-            store,
-            options,
-            next_file: None,
-            statement: String::new(),
-            is_done: false,
-        })
+        Ok(Self { location, folders, session, options, next_file: None, statement: String::new(), is_done: false })
     }
 
     pub fn is_mid_statement(&self) -> bool {
@@ -92,7 +82,7 @@ impl<'a> Interpreter<'a> {
 
     fn run_sql(&mut self, sql: &str) -> Result<()> {
         let (report, options) = (Report::typed(sql)?, self.next_options());
-        Results::new(&options, Some(&self.store)).of_report(&mut self.session, &report, &Arguments::new(&report, &[])?)
+        Results::new(&options, self.location).of_report(&mut self.session, &report, &Arguments::new(&report, &[])?)
     }
 
     fn run_command(&mut self, words: &[String]) -> Result<()> {
@@ -103,13 +93,12 @@ impl<'a> Interpreter<'a> {
             [".output" | ".once", file] => self.next_file = Some(file.into()),
             [".reports"] => {
                 let (catalog, options) = (query::catalog(self.location, self.folders)?, self.next_options());
-                query::list(&catalog, &options, Results::new(&options, Some(&self.store)))?
+                query::list(&catalog, &options, Results::new(&options, self.location))?
             }
-            [".tables"] => schema::list_tables(Results::new(&self.next_options(), Some(&self.store)))?,
-            [".schema"] | [".schema", _] => schema::describe(
-                words.get(1).map(String::as_str),
-                Results::new(&self.next_options(), Some(&self.store)),
-            )?,
+            [".tables"] => schema::list_tables(Results::new(&self.next_options(), self.location))?,
+            [".schema"] | [".schema", _] => {
+                schema::describe(words.get(1).map(String::as_str), Results::new(&self.next_options(), self.location))?
+            }
             [".run" | ".report", _, ..] => self.run_report(&words[1..])?,
             [name, ..] => {
                 let names: Vec<&str> = COMMANDS.iter().filter_map(|(usage, _)| usage.split(' ').next()).collect();

@@ -71,6 +71,45 @@ fn the_store_is_never_the_output() {
     assert_eq!(store.rows("SELECT name FROM projects"), ["harbor"]);
 }
 
+#[cfg(unix)]
+#[test]
+fn the_store_is_known_under_every_name() {
+    let store = harbor();
+    fs::hard_link(store.store(), store.path("hard")).unwrap();
+    for (target, link) in [("relhist.db", "soft"), ("relhist.db-journal", "dangling"), (".", "here")] {
+        std::os::unix::fs::symlink(target, store.path(link)).unwrap();
+    }
+    for db in ["relhist.db", "soft"] {
+        for name in ["relhist.db", "hard", "soft", "relhist.db-journal", "dangling", "here/relhist.db-journal"] {
+            run(&store, &format!("schema --db {db} --format csv -o {name}")).fails(2).says("damage the store");
+        }
+        run(&store, &format!("schema --db {db} -o relhist.db.csv")).ok();
+    }
+}
+
+#[test]
+fn a_source_is_never_the_output() {
+    const NOTES: &str = "## 1.0.0\n- Add the lamp\n";
+    let store = harbor();
+    store.write("relhist.toml", "[[source]]\nfrom = 'listed'\n");
+    for (file, flags) in [
+        ("harbor/CHANGELOG.md", ""),
+        ("harbor/CHANGELOG-2.md", ""),
+        ("listed/docs/CHANGELOG.md", ""),
+        ("excerpt.txt", "--source excerpt.txt"),
+        ("lamp/CHANGELOG.md", "--source lamp"),
+        ("app/Cargo.lock", ""),
+    ] {
+        let path = store.write(file, NOTES);
+        run(&store, &format!("query releases {flags} --format csv -o {file}")).fails(2).says("would damage a");
+        assert_eq!(fs::read_to_string(path).unwrap(), NOTES);
+    }
+    run(&store, "query releases --format csv -o relhist.toml").fails(2);
+    for export in ["news.md", "harbor/authors.md", "news.md", "harbor/authors.md"] {
+        run(&store, &format!("query top-authors -o {export}")).ok();
+    }
+}
+
 #[test]
 fn a_closed_pipe_ends_quietly() {
     let store = harbor();
