@@ -11,6 +11,9 @@ const BOT_NAMES: &[&str] = &[
     "imgbot", "jenkins", "meeseeksmachine", "mend renovate", "mergify", "miss-islington", "patchback", "pre-commit-ci",
     "prombot", "pyup", "release-please", "renovate", "scala-steward", "teamcity", "travis ci", "travis-ci", "weblate",
 ];
+/// Words before the `@` of an address that a robot or a build commits under.
+const ROBOT_MAILBOX_WORDS: &[&str] =
+    &["action", "actions", "automation", "bot", "buildbot", "ci", "hudson", "robot", "teamcity"];
 /// SIG words that are not written in title case.
 const SIG_SPELLINGS: &[&str] = &["API", "AWS", "CLI", "GCP", "IBM", "OpenStack", "UI", "VMWare", "vSphere"];
 
@@ -27,6 +30,22 @@ pub fn is_bot(name: &str) -> bool {
         && !is_at(name.len() - "talbot".len(), "talbot")
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric());
     has_bot_word || is_joined || is_one_of(name, BOT_NAMES) || BOT_STARTS.iter().any(|start| is_at(0, start))
+}
+
+/// `mailbox` is what stands before the `@`.
+pub fn is_robot_mailbox(mailbox: &str) -> bool {
+    let is_listed = |word: &str| ROBOT_MAILBOX_WORDS.iter().any(|listed| listed.eq_ignore_ascii_case(word));
+    is_bot(mailbox) || mailbox.split(|c: char| !c.is_alphanumeric()).any(is_listed)
+}
+
+/// The same for `Dev-Alpha`, `dev.alpha` and `Dev Alpha`. Snapshots keep these, so how they are made must not change.
+pub fn likeness(name: &str) -> u32 {
+    xxhash_rust::xxh3::xxh3_64(squeezed(name).as_bytes()) as u32
+}
+
+/// Its letters and digits, in lower case.
+pub fn squeezed(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// `SIG API Machinery`, `sig/api-machinery` and `API  machinery` are all `api-machinery`.

@@ -134,7 +134,7 @@ fn ask(
         Access::Stdin => return Ok((Answer::default(), Some(read::stream(io::stdin().lock(), max_size)?))),
         Access::File(path) => return Ok((Answer::default(), Some(read::file(path, max_size)?))),
         Access::Failed(error) => return Err(error.clone()),
-        Access::Git(address) => git::fetch(address, &input.options.selection, etag, max_size, progress)?,
+        Access::Git(address) => git::fetch(address, &input.options.selection, etag, &|| None, max_size, progress)?,
         Access::Remote(remote) => client.get_or_insert_with(Client::from_env).fetch(remote, etag, max_size)?,
     };
     Ok(match fetched {

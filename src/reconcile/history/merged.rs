@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::graph::Graph;
 use super::message::Message;
-use super::routine::{Routine, is_plain_merge};
+use super::routine::Routine;
 use super::span::Span;
 use crate::model::snapshot::Commit;
 
@@ -69,9 +69,7 @@ pub fn group(commits: &[Commit], messages: &[Message], graph: &Graph, routine: &
             work: if is_merge(commit) { Vec::new() } else { vec![commit] },
             outer,
             span: graph.spans[*tip.unwrap_or(&commit)].clone(),
-            is_routine: message.title.is_empty()
-                || routine.is_release(&message.title)
-                || is_plain_merge(&message.title),
+            is_routine: routine.tells_of_no_work(&message.title),
         });
     }
     for merged in &mut grouping.merged {

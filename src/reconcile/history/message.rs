@@ -135,7 +135,7 @@ pub fn closed_numbers(commit: &Commit) -> impl Iterator<Item = u32> {
 }
 
 pub fn is_breaking(commit: &Commit) -> bool {
-    commit.body.lines().any(|line| line.starts_with("BREAKING CHANGE") || line.starts_with("BREAKING-CHANGE"))
+    !commit.warnings.is_empty()
 }
 
 /// The same for a title and its backport's. None for a title too short to match on.

@@ -27,7 +27,7 @@ use self::graph::Graph;
 use self::index::Index;
 use self::merged::Merged;
 use self::message::Message;
-use self::routine::Routine;
+pub use self::routine::Routine;
 pub use self::span::Span;
 use super::people::{Names, People};
 use super::tags::Tag;

@@ -31,7 +31,12 @@ impl Routine {
         Self { own_words: names.chain(tags).map(str::to_lowercase).collect() }
     }
 
-    pub fn is_release(&self, title: &str) -> bool {
+    /// It makes a release, merges branches, or says nothing at all.
+    pub fn tells_of_no_work(&self, title: &str) -> bool {
+        title.is_empty() || self.is_release(title) || is_plain_merge(title)
+    }
+
+    fn is_release(&self, title: &str) -> bool {
         let mut is_about_a_release = false;
         let words = title
             .split([' ', ':', ',', '(', ')', '[', ']', '`', '"', '\''])
@@ -59,7 +64,7 @@ impl Routine {
 }
 
 /// A merge that says nothing of what it brings, also where it was squashed or made by a pull request.
-pub fn is_plain_merge(title: &str) -> bool {
+fn is_plain_merge(title: &str) -> bool {
     let starts = ["Merge branch ", "Merge remote", "Merge tag ", "Merge commit "];
     let names_a_branch = |word: &str| has_version(word) || word.ends_with(".x") || ["main", "master"].contains(&word);
     let merged = title.strip_prefix("chore: ").unwrap_or(title).split_once(' ');

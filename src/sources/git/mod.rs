@@ -2,8 +2,10 @@
 
 mod address;
 mod cache;
+mod changed_code;
 mod changelogs;
 mod command;
+mod excerpt;
 mod log;
 mod network;
 pub mod notes;
@@ -11,6 +13,7 @@ mod package;
 mod refs;
 mod revision;
 mod selection;
+mod signatures;
 mod trees;
 
 use std::thread;
@@ -34,11 +37,14 @@ use crate::version::{Scheme, Version};
 
 type Progress<'a> = &'a (dyn Fn(&str) + Sync);
 
-/// Gives a snapshot for `read`. `etag` is what an earlier call gave. Errors leave it to the caller to name the source.
+/// Gives the bytes of a snapshot. Errors leave it to the caller to name the source.
+///
+/// `etag` and `previous` are what an earlier call gave. Its commits are not read again, and its deleted tags stay.
 pub fn fetch(
     address: &Address,
     selection: &Selection,
     etag: Option<&str>,
+    previous: &dyn Fn() -> Option<Vec<u8>>,
     max_size: u64,
     progress: Progress,
 ) -> Result<Fetched> {
@@ -56,7 +62,8 @@ pub fn fetch(
         }
     };
     let refs = Refs::read(&git, selection)?;
-    let state = format!("{}{selection:?}{:?}{}", snapshot::FORMAT, upstream.url, refs.listing);
+    let state =
+        format!("{}{}{selection:?}{:?}{}", snapshot::FORMAT, snapshot::LOG_REVISION, upstream.url, refs.listing);
     let new_etag = blake3::hash(state.as_bytes()).to_hex().to_string();
     if etag == Some(&new_etag) {
         return Ok(Fetched::Unchanged);
@@ -68,7 +75,12 @@ pub fn fetch(
     progress("reading commits");
     let reader = Reader { git: &git, copy: copy.as_ref(), max_size, progress };
     let package = package::find(&reader, refs.head.as_deref(), address.name(), selection)?;
-    let (snapshot, missing) = take_snapshot(&reader, refs, package, selection)?;
+    // Reading afresh is the cure for kept bytes that are damaged.
+    let previous = previous().and_then(|bytes| Snapshot::from_bytes(&bytes).ok());
+    let (mut snapshot, missing) = take_snapshot(&reader, refs, package, selection, previous.as_ref())?;
+    if let Some(previous) = &previous {
+        snapshot.keep_deleted_tags_of(previous);
+    }
     let bytes = Snapshot { url: upstream.url, ..snapshot }.to_bytes()?;
     let lacking =
         missing.first().map(|file| format!("{file} is not in this partial clone, so its notes were not read"));
@@ -116,6 +128,7 @@ fn take_snapshot(
     mut refs: Refs,
     package: Package,
     selection: &Selection,
+    previous: Option<&Snapshot>,
 ) -> Result<(Snapshot, Vec<String>)> {
     let git = reader.git;
     let by_name = tags::choose(&refs.tags, &package, &[], Scheme::Semantic);
@@ -125,22 +138,15 @@ fn take_snapshot(
         bounds.is_none_or(|(low, high)| (low..=high).contains(&&tag.version.in_scheme(Scheme::Semantic).sort_key))
     };
     let wanted: Vec<&Tag> = by_name.tags.iter().filter(|tag| is_wanted(tag)).collect();
-    let revisions = match bounds {
-        Some(_) => revisions_between(git, &wanted)?,
-        None => refs
-            .head
-            .iter()
-            .chain(refs.tags.iter().map(|tag| &tag.commit_hash))
-            .map(|hash| format!("{hash}\n"))
-            .collect(),
-    };
+    let stretch = bounds.map(|_| revisions_between(git, &wanted)).transpose()?;
+    let head = refs.head.clone().filter(|_| bounds.is_none());
+    let outline = Snapshot { package: package.clone(), head, tags: refs.tags.clone(), ..Snapshot::default() };
 
     let folder = package.folder.as_deref();
     // Packages that are released together often have only the root's notes.
     let may_share_notes = selection.package.is_some() && by_name.is_shared;
     thread::scope(|scope| {
-        let log = scope.spawn(|| log::read(git, &revisions, reader.max_size));
-        let touching = folder.map(|folder| scope.spawn(|| log::touching(git, &revisions, folder)));
+        let log = scope.spawn(|| log::read(reader, outline, stretch, previous));
         let gather = |folder| match &refs.head {
             Some(head) => changelogs::gather(reader, head, folder, &package, &refs.tags, is_wanted),
             None => Ok(Changelogs::default()),
@@ -157,16 +163,7 @@ fn take_snapshot(
             }
         }
         refs.add_dates(git)?;
-
-        let log::Log { mut commits, signatures, .. } = finish(log)?;
-        if let Some(touching) = touching.map(finish).transpose()? {
-            commits.iter_mut().for_each(|commit| commit.is_in_folder = touching.contains(&commit.hash));
-        }
-        let (head, package) = (refs.head.filter(|_| bounds.is_none()), package.clone());
-        Ok((
-            Snapshot { package, url: None, head, tags: refs.tags, files: found.files, signatures, commits },
-            found.missing,
-        ))
+        Ok((Snapshot { tags: refs.tags, files: found.files, ..finish(log)? }, found.missing))
     })
 }
 

@@ -56,6 +56,6 @@ fn no_mail_address_is_kept() {
     let kept = lz4_flex::decompress_size_prepended(&packed).unwrap();
     for bytes in [kept, std::fs::read(repo.sandbox.store()).unwrap()] {
         let text = String::from_utf8_lossy(&bytes);
-        assert!(text.contains("Dev Beta") && !text.contains("example.org"));
+        assert!(text.contains("Dev Beta") && !text.contains("@example.org"));
     }
 }

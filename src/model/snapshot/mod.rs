@@ -1,13 +1,19 @@
 //! What is kept of a repository, so that it can be read again when the repository is gone.
 //!
 //! The bytes are a line that names the format, a line of JSON, and then the changelog files back to back. Stores keep
-//! them for ever, so a later format must go on reading this one. They hold no mail address of a commit.
+//! them for ever, so a later format must go on reading the earlier ones. They hold no mail address of a commit.
+
+mod join;
 
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::error::{Error, Result};
 
-pub const FORMAT: &str = "relhist git snapshot 1\n";
+pub const FORMAT: &str = "relhist git snapshot 2\n";
+/// It lacks the fields that have defaults.
+const FORMAT_1: &str = "relhist git snapshot 1\n";
+/// Raise this when more is kept of a commit, as when the rules for warnings change: all are then read again.
+pub const LOG_REVISION: u32 = 1;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Snapshot {
@@ -21,11 +27,17 @@ pub struct Snapshot {
     pub files: Vec<File>,
     /// Those of the newest commits first.
     pub signatures: Vec<Signature>,
+    /// The newest first.
     pub commits: Vec<Commit>,
+    #[serde(default)]
+    pub log_revision: u32,
+    /// The id of the `.mailmap` that was applied to the signatures.
+    #[serde(default)]
+    pub mailmap: Option<String>,
 }
 
 /// What tells a project's tags from those of the other packages in its repository.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Package {
     pub name: String,
     pub repository: String,
@@ -43,7 +55,7 @@ pub struct RawTag {
     pub tagged_on: Option<String>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct File {
     pub path: String,
     /// None for a file of HEAD.
@@ -60,7 +72,7 @@ impl File {
 }
 
 /// One name and mail address that commits were made under.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Signature {
     pub name: String,
     /// A hash of the address. None for one that a machine made up, which tells nobody apart.
@@ -69,6 +81,15 @@ pub struct Signature {
     pub handle: Option<String>,
     /// The signature that `.mailmap` puts in its place.
     pub mapped_to: Option<usize>,
+    /// In lower case. None for an address that a forge or a machine made up.
+    #[serde(default)]
+    pub domain: Option<String>,
+    /// The `names::likeness` of what stands before the `@`.
+    #[serde(default)]
+    pub mailbox: Option<u32>,
+    /// What stands before the `@` is named as a robot is.
+    #[serde(default)]
+    pub has_robot_mailbox: bool,
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -85,16 +106,38 @@ pub struct Commit {
     pub zone: i64,
     /// It changes a file in the package's folder. Always so where there is no folder.
     pub is_in_folder: bool,
+    /// On one line, also where it was wrapped.
     pub subject: String,
-    /// Only the lines that tell of pull requests, copies and breaking changes.
+    /// Only the lines that tell of pull requests, copies, reverts and advisories.
     pub body: String,
+    /// The sentences of its body that warn of a break, a removal or a deprecation.
+    #[serde(default)]
+    pub warnings: Vec<String>,
+    /// Indexes into the signatures.
+    #[serde(default)]
+    pub co_authors: Vec<usize>,
+    /// The files of code that it changes. They are looked up only where its subject tells of no work, as "1.2.0" does.
+    #[serde(default)]
+    pub changed_code: Option<ChangedCode>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct ChangedCode {
+    pub count: usize,
+    /// The first few of them.
+    pub paths: Vec<String>,
 }
 
 /// As a list in the order of the fields, since their names would be a third of the bytes.
 impl Serialize for Commit {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { hash, parents, author, authored_at, committed_at, zone, is_in_folder, subject, body } = self;
-        (hash, parents, author, authored_at, committed_at, zone, is_in_folder, subject, body).serialize(serializer)
+        let Self { hash, parents, author, authored_at, committed_at, zone, is_in_folder, subject, body, .. } = self;
+        let Self { warnings, co_authors, changed_code, .. } = self;
+        let fields = (
+            hash, parents, author, authored_at, committed_at, zone, is_in_folder, subject, body, warnings, co_authors,
+            changed_code,
+        );
+        fields.serialize(serializer)
     }
 }
 
@@ -113,12 +156,30 @@ impl Snapshot {
         })
     }
 
+    /// It keeps less of each commit than a new one would.
+    pub fn is_outdated(&self) -> bool {
+        self.log_revision != LOG_REVISION
+    }
+
+    /// The hash of the commit that HEAD's history began with. A repository keeps it when it moves or is renamed.
+    pub fn root_commit(&self) -> Option<&str> {
+        let tip = self.commits.iter().find(|commit| Some(&commit.hash) == self.head.as_ref());
+        let first_parent = |commit: &&Commit| commit.parents.first().map(|&parent| &self.commits[parent]);
+        let line = std::iter::successors(tip.or(self.commits.first()), first_parent);
+        line.take(self.commits.len()).last().map(|root| root.hash.as_str())
+    }
+
     fn parse(bytes: &[u8]) -> Option<Self> {
-        let rest = bytes.strip_prefix(FORMAT.as_bytes())?;
+        let of_format_1 = bytes.strip_prefix(FORMAT_1.as_bytes());
+        let rest = bytes.strip_prefix(FORMAT.as_bytes()).or(of_format_1)?;
         let (json, mut rest) = rest.split_at(memchr::memchr(b'\n', rest)? + 1);
         let mut snapshot: Self = serde_json::from_str(str::from_utf8(json).ok()?).ok()?;
         for file in &mut snapshot.files {
             file.bytes = rest.split_off(..file.length)?.to_vec();
+        }
+        for commit in snapshot.commits.iter_mut().filter(|_| of_format_1.is_some()) {
+            let footers = commit.body.lines().filter(|line| line.starts_with("BREAKING"));
+            commit.warnings = footers.map(str::to_owned).collect();
         }
         Some(snapshot)
     }
@@ -126,9 +187,13 @@ impl Snapshot {
     fn has_valid_indexes(&self) -> bool {
         let is_signature = |index: usize| index < self.signatures.len();
         let is_valid = |commit: &Commit| {
-            is_signature(commit.author) && commit.parents.iter().all(|&parent| parent < self.commits.len())
+            commit.co_authors.iter().copied().chain([commit.author]).all(is_signature)
+                && commit.parents.iter().all(|&parent| parent < self.commits.len())
         };
         self.commits.iter().all(is_valid)
             && self.signatures.iter().filter_map(|found| found.mapped_to).all(is_signature)
     }
 }
+
+#[cfg(test)]
+mod tests;
