@@ -3,6 +3,7 @@
 mod address;
 mod back_off;
 mod credentials;
+mod download;
 mod failure;
 mod file;
 mod forge;
@@ -21,6 +22,7 @@ use std::env;
 use crate::error::{Error, Result};
 use address::Address;
 pub use address::Remote;
+pub use download::Download;
 use failure::Failure;
 use github::GitHub;
 use http::Requests;
