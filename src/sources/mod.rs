@@ -6,5 +6,6 @@ mod locator;
 pub mod paths;
 pub mod read;
 pub mod remote;
+pub mod toml;
 
 pub use self::locator::Locator;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::{Metadata, children, folder_from_env, is_on_a_forge, json_of, text_of};
+use crate::sources::toml;
 
 #[derive(Deserialize)]
 struct Manifest {
@@ -29,7 +30,7 @@ pub fn list() -> Vec<(String, String, PathBuf)> {
 }
 
 pub fn metadata(folder: &Path) -> Option<Metadata> {
-    let links = toml::from_str::<Manifest>(&text_of(&folder.join("Cargo.toml"))?).ok()?.package;
+    let links = toml::parse::<Manifest>(&text_of(&folder.join("Cargo.toml"))?).ok()?.package;
     let published_from = json_of(&folder.join(".cargo_vcs_info.json")).unwrap_or_default();
     Some(Metadata {
         repository: links.repository.or(links.homepage.filter(|page| is_on_a_forge(page))),

@@ -3,11 +3,15 @@
 use std::fmt::Display;
 
 use serde::de::DeserializeOwned;
-use yaml_rust2::scanner::{Scanner, TokenType};
+use yaml_rust2::scanner::TokenType::*;
+use yaml_rust2::scanner::{Scanner, Token};
 use yaml_rust2::{Yaml, YamlLoader};
 
 use crate::error::{Error, Result};
+use crate::sources::toml;
 
+/// Of YAML. Real files stay below ten.
+const MAX_NESTING: usize = 64;
 /// The keys under which npm, pnpm and Yarn list what a project asks for.
 pub const NODE_DEPENDENCY_KEYS: [&str; 3] = ["dependencies", "devDependencies", "optionalDependencies"];
 
@@ -26,18 +30,31 @@ pub fn check_format(written: &str, newest: u32) -> Result<()> {
     }
 }
 
-pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
-    toml::from_str(text).map_err(|error| {
-        let before = text.bytes().take(error.span().map_or(0, |span| span.start));
-        broken(error.message().trim()).on_line(1 + before.filter(|&byte| byte == b'\n').count())
+pub fn from_toml<T: DeserializeOwned + Send>(text: &str) -> Result<T> {
+    toml::parse(text).map_err(|mut error| {
+        error.message = broken(&error.message).message;
+        error
     })
 }
 
 /// The last document, since pnpm writes one about itself before the project's.
 pub fn from_yaml(text: &str) -> Result<Yaml> {
-    // The loader copies what an alias stands for, so a few lines of them could fill the memory.
-    if let Some(alias) = Scanner::new(text.chars()).find(|token| matches!(token.1, TokenType::Alias(_))) {
-        return Err(broken("it has a YAML alias, which no package manager writes").on_line(alias.0.line()));
+    // The loader calls itself for each level, and copies what an alias stands for: either could end the process.
+    let mut depth: usize = 0;
+    for Token(place, token) in Scanner::new(text.chars()) {
+        match token {
+            BlockSequenceStart | BlockMappingStart | FlowSequenceStart | FlowMappingStart => depth += 1,
+            BlockEnd | FlowSequenceEnd | FlowMappingEnd => depth = depth.saturating_sub(1),
+            Alias(_) => {
+                return Err(broken("it has a YAML alias, which no package manager writes").on_line(place.line()));
+            }
+            _ => {}
+        }
+        if depth > MAX_NESTING {
+            return Err(
+                broken(format_args!("nested deeper than the limit of {MAX_NESTING} levels")).on_line(place.line())
+            );
+        }
     }
     let mut documents =
         YamlLoader::load_from_str(text).map_err(|error| broken(error.info()).on_line(error.marker().line()))?;

@@ -78,8 +78,11 @@ fn names<'t>(reader: &Reader, manifests: &'t Tree) -> Result<Vec<(&'t str, Strin
 
 fn name_in(path: &str, bytes: &[u8]) -> Option<String> {
     let text = encoding_rs::UTF_8.decode(bytes).0;
-    let manifest: serde_json::Value =
-        if path.ends_with(".json") { serde_json::from_str(&text).ok()? } else { toml::from_str(&text).ok()? };
+    let manifest: serde_json::Value = if path.ends_with(".json") {
+        serde_json::from_str(&text).ok()?
+    } else {
+        crate::sources::toml::parse(&text).ok()?
+    };
     let places = ["/name", "/package/name", "/project/name", "/tool/poetry/name"];
     places.iter().find_map(|place| manifest.pointer(place)?.as_str()).filter(|name| !name.is_empty()).map(str::to_owned)
 }
