@@ -3,11 +3,16 @@
 use crate::named_enum::named_enum;
 use crate::version::{Scheme, Version};
 
-named_enum!(Ecosystem { Cargo = "cargo", Npm = "npm", Python = "python", Go = "go" });
+named_enum!(Ecosystem { Cargo = "cargo", Npm = "npm", Python = "python", Go = "go", Ruby = "ruby", Php = "php" });
 
 impl Ecosystem {
     pub fn scheme(self) -> Scheme {
-        if self == Self::Python { Scheme::Pep440 } else { Scheme::SemVer }
+        match self {
+            Self::Cargo | Self::Npm | Self::Go => Scheme::SemVer,
+            Self::Python => Scheme::Pep440,
+            // `1.0.0.beta2` is before 1.0.0, and Composer's `1.0.0-p2` after it.
+            Self::Ruby | Self::Php => Scheme::Semantic,
+        }
     }
 
     /// The one spelling of a name. Python's names ignore case, and any run of `-`, `_` and `.` is the same.

@@ -37,7 +37,7 @@ impl Installed {
             Ecosystem::Cargo => cargo::list(),
             Ecosystem::Npm => node::list(project),
             Ecosystem::Python => python::list(project),
-            Ecosystem::Go => Vec::new(),
+            Ecosystem::Go | Ecosystem::Ruby | Ecosystem::Php => Vec::new(),
         };
         let mut index = Index::new();
         for (name, version, folder) in found {
@@ -53,6 +53,7 @@ impl Installed {
             Ecosystem::Npm => node::metadata,
             Ecosystem::Python => python::metadata,
             Ecosystem::Go => return Some(go::metadata(package)),
+            Ecosystem::Ruby | Ecosystem::Php => return None,
         };
         let nearness = |version: &str| (version == package.version, leading_numbers(version));
         let (_, folder) = self.index.get(&package.name)?.iter().max_by_key(|(version, _)| nearness(version))?;
