@@ -2,6 +2,8 @@
 
 use std::{fmt, io};
 
+use crate::secrets;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,7 +31,7 @@ pub struct Error {
 
 impl Error {
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), line: None }
+        Self { kind, message: secrets::clean(&message.into()), line: None }
     }
 
     pub fn failed(message: impl Into<String>) -> Self {

@@ -25,6 +25,7 @@ mod query;
 mod reconcile;
 mod review;
 mod script;
+mod secrets;
 mod sets;
 mod sources;
 mod store;

@@ -17,6 +17,7 @@ use std::path::{Path, PathBuf};
 use super::package::{Ecosystem, Package};
 use crate::error::{Error, Result};
 use crate::named_enum::named_enum;
+use crate::secrets;
 use crate::sources::read::cannot_read;
 
 /// The largest real lock files have a few MiB.
@@ -136,7 +137,7 @@ fn text(bytes: &[u8]) -> Result<String> {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     match text.lines().position(|line| line.starts_with("<<<<<<< ")) {
         Some(index) => Err(Error::failed("a merge conflict is not resolved").on_line(index + 1)),
-        None => Ok(text.into_owned()),
+        None => Ok(secrets::clean(&text)),
     }
 }
 

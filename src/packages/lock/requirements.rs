@@ -74,7 +74,11 @@ impl Reader<'_> {
 
     fn take_line(&mut self, path: &Path, code: &str) -> Result<()> {
         if let Some(included) = code.strip_prefix("--requirement").or_else(|| code.strip_prefix("-r")) {
-            return self.include(path.with_file_name(included.trim_start_matches([' ', '\t', '='])));
+            let included = included.trim_start_matches([' ', '\t', '=']);
+            if included.contains("://") {
+                return Err(Error::failed(format!("{included} is not fetched; save it, and include that file")));
+            }
+            return self.include(path.with_file_name(included));
         }
         if let Some((_, egg)) = code.split_once("#egg=") {
             self.unpinned.insert(Ecosystem::Python.normalize(egg.split(['&', '[', ' ']).next().unwrap_or(egg)));

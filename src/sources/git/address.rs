@@ -8,6 +8,7 @@ use url::Url;
 
 use crate::error::{Error, Result};
 use crate::forge::scp_parts;
+use crate::secrets;
 
 const PREFIX: &str = "git:";
 const SCHEMES: &[&str] = &["https", "http", "ssh", "git", "file"];
@@ -41,6 +42,8 @@ pub(super) struct Remote {
     pub is_from_package: bool,
     /// Shared by the clones of an address, so that the packages of one repository fetch it once.
     pub update: Arc<OnceLock<Result<()>>>,
+    /// Likewise for the new clone that replaces a damaged copy.
+    pub repair: Arc<OnceLock<Result<()>>>,
 }
 
 impl fmt::Debug for Remote {
@@ -52,9 +55,11 @@ impl fmt::Debug for Remote {
 impl Address {
     /// None if `written` is some other kind of source. A relative path starts at `base`.
     pub fn parse(written: &str, base: Option<&Path>) -> Option<Result<Self>> {
-        let rest = written.strip_prefix(PREFIX)?;
+        // Package managers write `git+https://`.
+        let rest = written.strip_prefix(PREFIX).or(written.strip_prefix("git+").filter(|url| url.contains("://")))?;
         // In git's own protocol the prefix is also the URL's scheme.
         let rest = if rest.starts_with("//") { written } else { rest };
+        let rest = rest.strip_prefix("git+").filter(|url| url.contains("://")).unwrap_or(rest);
         Some(if rest.is_empty() || rest.starts_with('-') {
             Err(Error::usage("`git:` takes a repository's folder or URL, as in git:. or git:https://HOST/OWNER/REPO"))
         } else if rest.contains("://") || scp_parts(rest).is_some() {
@@ -104,41 +109,42 @@ impl Address {
 
 impl Remote {
     fn new(written: &str) -> Result<Self> {
-        let url = if written.contains("://") { without_credentials(written)? } else { written.to_owned() };
+        let url = without_credentials(written)?;
         Ok(Self {
-            secret_url: written.to_owned(),
+            // ssh takes no password, and would show it as a part of the user's name.
+            secret_url: if url.starts_with("ssh:") { url.clone() } else { written.to_owned() },
             url: url.trim_end_matches('/').to_owned(),
             refresh: Refresh::Always,
             is_from_package: false,
             update: Arc::default(),
+            repair: Arc::default(),
         })
     }
 
-    /// Takes the URL's credentials out of something that git printed.
+    /// Takes credentials out of something that git printed, where a server may also have repeated the password.
     pub fn hide_credentials(&self, message: &str) -> String {
-        let message = message.replace(&self.secret_url, &self.url);
-        let Some(url) = Url::parse(&self.secret_url).ok().filter(|url| url.scheme() != "ssh") else { return message };
-        let secrets =
-            [url.password(), url.query(), Some(&format!("{}@", url.username()))].map(|s| s.map(str::to_owned));
-        let secrets = secrets.into_iter().flatten().filter(|secret| secret.len() > 1);
-        secrets.fold(message, |message, secret| message.replace(&secret, ""))
+        let (message, url) =
+            (secrets::clean(&message.replace(&self.secret_url, &self.url)), Url::parse(&self.secret_url));
+        match url.as_ref().ok().and_then(Url::password) {
+            Some(password) => message.replace(password, ""),
+            None => message,
+        }
     }
 }
 
 fn without_credentials(written: &str) -> Result<String> {
-    // The message does not repeat the URL, since there is no telling which part of it is a password.
-    let mut url =
-        Url::parse(written).map_err(|error| Error::usage(format!("the URL after `git:` is wrong: {error}")))?;
+    // The messages do not repeat the URL, since there is no telling which part of it is a password.
+    let wrong = |why: &dyn fmt::Display| Error::usage(format!("the URL after `git:` is wrong: {why}"));
+    if let Some((_, path)) = scp_parts(written).filter(|_| !written.contains("://")) {
+        let has_password = path.split('/').next().is_some_and(|start| start.contains('@'));
+        return if has_password { Err(wrong(&"with a password it needs https://")) } else { Ok(written.to_owned()) };
+    }
+    let mut url = secrets::parse_url(written).map_err(|why| wrong(&why))?;
     if !SCHEMES.contains(&url.scheme()) {
         return Err(Error::usage(format!("`git:` takes {} URLs, not {}", SCHEMES.join(", "), url.scheme())));
     }
-    // These fail only for URLs that can have no user. With ssh the user is no secret, and is needed.
-    let _ = url.set_password(None);
-    if url.scheme() != "ssh" {
-        let _ = url.set_username("");
-    }
     url.set_query(None);
-    Ok(url.into())
+    Ok(secrets::clean(url.as_str()))
 }
 
 #[cfg(test)]
@@ -156,12 +162,13 @@ mod tests {
             ("git:https://hush@forge.example/acme/lamp?token=hush", "git:https://forge.example/acme/lamp"),
             ("git:ssh://git@forge.example/acme/lamp", "git:ssh://git@forge.example/acme/lamp"),
             ("git:git@forge.example:lamp.git", "git:git@forge.example:lamp.git"),
+            ("git+https://me:hush@forge.example/acme/lamp.git#hush", "git:https://forge.example/acme/lamp.git"),
             ("git://forge.example/lamp", "git:git://forge.example/lamp"),
         ] {
             let address = address(written);
             assert_eq!((address.locator().as_str(), address.name().as_str()), (locator, "lamp"));
             let Place::Remote(remote) = &address.0 else { panic!("{written} is no folder") };
-            let shown = remote.hide_credentials(&format!("{address:?}: unable to access '{}/info'", &written[4..]));
+            let shown = remote.hide_credentials(&format!("{address:?}: unable to access '{}/info'", remote.secret_url));
             assert!(!shown.contains("hush"), "{shown}");
         }
     }
@@ -172,9 +179,10 @@ mod tests {
     }
 
     #[test]
-    fn options_and_remote_helpers_are_no_addresses() {
-        for written in ["git:", "git:--version", "git:ext://sh"] {
-            assert!(Address::parse(written, None).unwrap().is_err(), "{written}");
+    fn options_remote_helpers_and_misplaced_passwords_are_no_addresses() {
+        for written in ["git:", "git:--version", "git:ext://sh", "git:me:hush@h.example/a", "git:https://me:1/hush@h/a"]
+        {
+            assert!(!Address::parse(written, None).unwrap().unwrap_err().message.contains("hush"), "{written}");
         }
         assert!(address("git:ext::sh").path().is_some());
         assert!(Address::of_package("file:///lamp", Refresh::Always).is_err());

@@ -5,11 +5,10 @@ use std::fmt;
 use percent_encoding::percent_decode_str;
 use url::Url;
 
-use super::credentials::{Credentials, mask_secret_parameters};
+use super::credentials::Credentials;
 use super::forge;
 use crate::error::{Error, Result};
-
-const USER_INFO_HINT: &str = "in a user name or password, write / ? # @ as %2F %3F %23 %40";
+use crate::secrets;
 
 /// A URL or `github:OWNER/REPO`.
 #[derive(Clone)]
@@ -29,6 +28,10 @@ impl Remote {
         let address = match scheme.to_ascii_lowercase().as_str() {
             "github" => parse_repository(rest),
             "http" | "https" => parse_url(spec, rest),
+            // Taken for a file, it would be shown and stored with its password.
+            _ if rest.starts_with("//") && !scheme.contains('/') && scheme.len() > 1 => {
+                Err(Error::usage("only http and https URLs name a file; write a repository's as git:URL"))
+            }
             _ => return None,
         };
         Some(address.map(Remote))
@@ -37,7 +40,7 @@ impl Remote {
     /// What is stored and shown. It has no secrets, so it also stays the same when they are replaced.
     pub fn locator(&self) -> String {
         match &self.0 {
-            Address::Url { url, .. } => mask_secret_parameters(url).into(),
+            Address::Url { url, .. } => secrets::clean(url.as_str()),
             Address::GitHub { owner, repository } => format!("github:{owner}/{repository}"),
         }
     }
@@ -106,28 +109,14 @@ fn is_github_name(name: &str) -> bool {
 }
 
 fn parse_url(spec: &str, after_scheme: &str) -> Result<Address> {
-    let malformed = |reason: &dyn fmt::Display| {
-        let hint = if spec.contains('@') { format!("; {USER_INFO_HINT}") } else { String::new() };
-        Error::usage(format!("malformed URL: {reason}{hint}"))
-    };
     // The parser would forgive other numbers of slashes, and take a folder for the host.
-    let after_slashes = after_scheme.strip_prefix("//").filter(|rest| !rest.starts_with('/'));
-    let after_slashes = after_slashes.ok_or_else(|| malformed(&"it must start with http://HOST or https://HOST"))?;
-    let mut url = Url::parse(spec).map_err(|reason| malformed(&reason))?;
-    if has_password_taken_for_port(after_slashes) {
-        return Err(malformed(&"it is unclear where the host starts"));
-    }
-    url.set_fragment(None);
+    let url = match after_scheme.strip_prefix("//") {
+        Some(rest) if !rest.starts_with('/') => secrets::parse_url(spec),
+        _ => Err("it must start with http://HOST or https://HOST".to_owned()),
+    };
+    let mut url = url.map_err(|reason| Error::usage(format!("malformed URL: {reason}")))?;
     let credentials = Credentials::take_from(&mut url);
     Ok(Address::Url { url, credentials })
-}
-
-/// `me:12/34@example.org` is a valid URL of the host `me`, whose port and path would show the password.
-fn has_password_taken_for_port(after_slashes: &str) -> bool {
-    let Some((authority, rest)) = after_slashes.split_once(['/', '\\', '?', '#']) else { return false };
-    let Some((host, _)) = authority.split_once(':') else { return false };
-    let could_be_user = host != "localhost" && !host.contains(['.', '[']);
-    could_be_user && !authority.contains('@') && rest.contains('@')
 }
 
 #[cfg(test)]
@@ -166,6 +155,7 @@ mod tests {
             "github:acme/..",
             "github:acme/demo/releases",
             "github:hunter2@acme/demo",
+            "ftp://me:hunter2@example.org/NEWS",
             "https://",
             "https:///hunter2",
             "https:/me:hunter2@example.org/",

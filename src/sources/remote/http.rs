@@ -11,12 +11,13 @@ use ureq::http::{HeaderMap, StatusCode};
 use url::Url;
 
 use super::back_off::BackOff;
-use super::credentials::{Credentials, has_secret_parameters, remove_user_info};
+use super::credentials::{Credentials, remove_user_info};
 use super::failure::Failure;
 use super::limits::{MAX_REDIRECTS, MAX_RETRY_AFTER, RETRY_PAUSES, SOURCE_TIMEOUT};
 use super::link;
 use super::transport::Transport;
 use crate::error::{Error, Result};
+use crate::secrets;
 
 /// How much of a 403's body is searched for its reason.
 const REASON_BYTES: u64 = 4096;
@@ -100,7 +101,7 @@ impl<'a> Requests<'a> {
         let target = base.join(reference).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
         let mut target = target.ok_or_else(|| Error::failed("the server points to something that is no HTTP URL"))?;
         let is_downgrade = base.scheme() == "https" && target.scheme() == "http";
-        if is_downgrade && (self.credentials.is_some() || has_secret_parameters(&target)) {
+        if is_downgrade && (self.credentials.is_some() || secrets::clean(target.as_str()) != target.as_str()) {
             return Err(Error::failed("the server points from https to http, which is refused with credentials"));
         }
         remove_user_info(&mut target);

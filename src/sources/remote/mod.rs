@@ -81,7 +81,7 @@ fn explain_for_url(failure: Failure, has_password: bool) -> Error {
     let hint = match &failure {
         Failure::Refused(status) => match status.as_u16() {
             401 | 403 if has_password => Some("check the user name and password in the URL"),
-            401 | 403 => Some("if it needs a password, use https://USER:PASSWORD@HOST/PATH"),
+            401 | 403 => Some("if it needs a password, put USER:PASSWORD@ before the host"),
             404 | 410 => Some("check the URL; a private file may also need a token or password"),
             _ => None,
         },
