@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{env, fs, io};
 
-use super::command::Git;
-use super::{Progress, network};
+use super::Progress;
+use super::address::{Address, Place, Refresh, Remote};
+use super::command::{Git, is_complaint};
+use super::network::{self, Failure, Fault, Wanted};
 use crate::error::{Error, Result};
-use crate::sources::git::address::{Address, Place, Refresh, Remote};
 
 /// Where the copy keeps the remote's HEAD. Other branches are not fetched: a release is a tag.
 const HEAD_BRANCH: &str = "refs/heads/default";
+const HISTORY: Wanted = Wanted::History(&["+HEAD:refs/heads/default", "+refs/tags/*:refs/tags/*"]);
 /// A file in the copy that each update writes.
 const STAMP: &str = "relhist-updated";
 
@@ -35,8 +37,16 @@ impl<'a> CachedCopy<'a> {
     pub fn update(&self, progress: Progress) -> Result<()> {
         let update = || {
             let _lock = self.lock(progress)?;
-            self.clone_or_fetch(progress)?;
-            fs::write(self.folder.join(STAMP), "\n").map_err(|error| self.unwritable(&error))
+            if !self.exists() {
+                return self.clone_anew(progress);
+            }
+            remove_stale_locks(&self.folder).map_err(|error| self.unwritable(&error))?;
+            match network::fetch(&self.git, self.remote, HISTORY, progress) {
+                Ok(()) => self.stamp(),
+                // Only a new clone tells whether the copy or the server is at fault.
+                Err(Failure { fault: Fault::Unknown | Fault::OtherHash, .. }) => self.clone_anew(progress),
+                Err(failure) => Err(failure.error),
+            }
         };
         self.remote.update.get_or_init(update).clone()
     }
@@ -47,30 +57,33 @@ impl<'a> CachedCopy<'a> {
             return Ok(());
         }
         let _lock = self.lock(progress)?;
-        let arguments = ["--no-auto-gc", "--stdin", "origin"];
-        network::fetch(&self.git, self.remote, &arguments, ids.join("\n") + "\n", progress)
+        network::fetch(&self.git, self.remote, Wanted::Blobs(ids), progress).map_err(|failure| failure.error)
     }
 
-    fn clone_or_fetch(&self, progress: Progress) -> Result<()> {
-        let head = format!("+HEAD:{HEAD_BRANCH}");
-        let arguments = ["--prune", "--update-head-ok", "origin", &head, "+refs/tags/*:refs/tags/*"];
-        if self.exists() {
-            remove_stale_locks(&self.folder).map_err(|error| self.unwritable(&error))?;
-            return network::fetch(&self.git, self.remote, &arguments, String::new(), progress);
-        }
-        // It gets its name only when it is whole, so a clone that was killed is never taken for a copy.
+    /// The clone takes the copy's place only when it is whole, so one that fails or is killed spoils nothing.
+    fn clone_anew(&self, progress: Progress) -> Result<()> {
         let unfinished = self.folder.with_extension("part");
-        let _ = fs::remove_dir_all(&unfinished);
-        fs::create_dir_all(&unfinished).map_err(|error| self.unwritable(&error))?;
-        let git = Git::in_cache(&unfinished);
-        let cloned = (|| {
-            git.text(&["init", "--bare", "--template="])?;
+        let clone = |hash: &str| {
+            let _ = fs::remove_dir_all(&unfinished);
+            fs::create_dir_all(&unfinished).map_err(|error| self.unwritable(&error))?;
+            let git = Git::in_cache(&unfinished);
+            git.text(&["init", "--bare", "--template=", "--object-format", hash])?;
             git.text(&["symbolic-ref", "HEAD", HEAD_BRANCH])?;
-            network::fetch(&git, self.remote, &arguments, String::new(), progress)?;
+            network::fetch(&git, self.remote, HISTORY, progress)?;
             git.text(&["pack-refs", "--all"])?;
-            fs::rename(&unfinished, &self.folder).map_err(|error| self.unwritable(&error))
-        })();
-        cloned.inspect_err(|_| drop(fs::remove_dir_all(&unfinished)))
+            let _ = fs::remove_dir_all(&self.folder);
+            fs::rename(&unfinished, &self.folder).map_err(|error| Failure::from(self.unwritable(&error)))
+        };
+        let cloned = match clone("sha1") {
+            Err(Failure { fault: Fault::OtherHash, .. }) => clone("sha256"),
+            cloned => cloned,
+        };
+        let _ = fs::remove_dir_all(&unfinished);
+        cloned.map_err(|failure| failure.error).and_then(|()| self.stamp())
+    }
+
+    fn stamp(&self) -> Result<()> {
+        fs::write(self.folder.join(STAMP), "\n").map_err(|error| self.unwritable(&error))
     }
 
     /// Lets one thread or process at a time write to the copy. The system frees the lock if its holder is killed.
@@ -89,9 +102,22 @@ impl<'a> CachedCopy<'a> {
 
     fn unwritable(&self, error: &io::Error) -> Error {
         let folder = self.folder.display();
-        Error::failed(format!(
-            "cannot keep a copy in {folder}: {error}; set XDG_CACHE_HOME to a folder that you may write"
-        ))
+        Error::failed(format!("cannot keep a copy in {folder}: {error}; set XDG_CACHE_HOME to another folder"))
+    }
+}
+
+/// Calls `read` once more on a new clone, if git cannot read the cached copy of a URL.
+pub fn repairing<T>(address: &Address, progress: Progress, read: impl Fn() -> Result<T>) -> Result<T> {
+    match (read(), &address.0) {
+        (Err(error), Place::Remote(remote)) if is_complaint(&error) => {
+            if remote.refresh == Refresh::Never {
+                return Err(Error::failed("its cached copy is damaged; run once without --offline"));
+            }
+            let copy = CachedCopy::of(remote, &address.name())?;
+            remote.repair.get_or_init(|| copy.lock(progress).and_then(|_lock| copy.clone_anew(progress))).clone()?;
+            read()
+        }
+        (outcome, _) => outcome,
     }
 }
 

@@ -5,6 +5,8 @@
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
 use crate::error::{Error, Result};
@@ -23,16 +25,19 @@ const INHERITED_LOCATIONS: &[&str] = &[
     "GIT_ICASE_PATHSPECS",
 ];
 
+const COMPLAINT: &str = "git says: ";
+
 /// Git, at work in one folder.
 #[derive(Clone)]
 pub struct Git {
     folder: PathBuf,
     is_cached_copy: bool,
+    lacks_trees: Arc<AtomicBool>,
 }
 
 impl Git {
     pub fn at(folder: &Path) -> Self {
-        Self { folder: folder.to_owned(), is_cached_copy: false }
+        Self { folder: folder.to_owned(), is_cached_copy: false, lacks_trees: Arc::default() }
     }
 
     pub fn in_cache(folder: &Path) -> Self {
@@ -47,6 +52,8 @@ impl Git {
             command.arg("--git-dir=.");
         }
         command.args(["--no-replace-objects", "--literal-pathspecs"]).env("LC_ALL", "C").env("GIT_FLUSH", "0");
+        // A partial clone would start a fetch of its own for each object that it lacks.
+        command.env("GIT_NO_LAZY_FETCH", "1");
         for name in INHERITED_LOCATIONS {
             command.env_remove(name);
         }
@@ -65,6 +72,27 @@ impl Git {
         })
     }
 
+    /// Whether this is a user's clone that may lack objects by design.
+    pub fn is_partial_clone(&self) -> bool {
+        let settings = || self.text(&["config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$"]);
+        !self.is_cached_copy && settings().is_ok_and(|settings| !settings.is_empty())
+    }
+
+    /// The output of `ls-tree`. It is empty where a partial clone lacks the tree, which `lacks_trees` then tells.
+    pub fn list_tree(&self, arguments: &[&str]) -> Result<String> {
+        match self.text(&[&["ls-tree"], arguments].concat()) {
+            Err(error) if is_complaint(&error) && self.is_partial_clone() => {
+                self.lacks_trees.store(true, Ordering::Relaxed);
+                Ok(String::new())
+            }
+            listing => listing,
+        }
+    }
+
+    pub fn lacks_trees(&self) -> bool {
+        self.lacks_trees.load(Ordering::Relaxed)
+    }
+
     /// Lets `read` take the output as it comes. The command neither changes the repository nor uses the network.
     pub fn stream<T>(
         &self,
@@ -73,8 +101,8 @@ impl Git {
         read: impl FnOnce(&mut dyn BufRead) -> Result<T>,
     ) -> Result<T> {
         let mut command = self.command();
-        // A partial clone would fetch what it lacks. Git before 2.45 knows only the second way to forbid that.
-        command.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "");
+        // Older gits ignore GIT_NO_LAZY_FETCH.
+        command.env("GIT_ALLOW_PROTOCOL", "");
         command.args(["-c", "mailmap.file=", "-c", "mailmap.blob=HEAD:.mailmap"]).args(arguments);
         let mut child = start(command.stdout(Stdio::piped()))?;
         let (Some(mut stdin), Some(stdout), Some(mut stderr)) =
@@ -101,9 +129,14 @@ impl Git {
                 return result;
             }
             let cause = cause(&String::from_utf8_lossy(&complaints)).unwrap_or_else(|| status.to_string());
-            Err(Error::failed(format!("git says: {cause}")))
+            Err(Error::failed(format!("{COMPLAINT}{cause}")))
         })
     }
+}
+
+/// Whether git itself could not read the repository.
+pub fn is_complaint(error: &Error) -> bool {
+    error.message.starts_with(COMPLAINT)
 }
 
 pub fn start(command: &mut Command) -> Result<Child> {

@@ -48,11 +48,22 @@ pub fn fetch(
     max_size: u64,
     progress: Progress,
 ) -> Result<Fetched> {
+    cache::repairing(address, progress, || fetch_once(address, selection, etag, previous, max_size, progress))
+}
+
+fn fetch_once(
+    address: &Address,
+    selection: &Selection,
+    etag: Option<&str>,
+    previous: &dyn Fn() -> Option<Vec<u8>>,
+    max_size: u64,
+    progress: Progress,
+) -> Result<Fetched> {
     let (git, copy, upstream) = match &address.0 {
         Place::Folder(folder) => {
             let git = Git::at(folder);
             refs::check_folder(&git, folder)?;
-            let upstream = Upstream::read(&git)?;
+            let upstream = Upstream::read(&git, selection)?;
             (git, None, upstream)
         }
         Place::Remote(remote) => {
@@ -77,10 +88,11 @@ pub fn fetch(
     let package = package::find(&reader, refs.head.as_deref(), address.name(), selection)?;
     // Reading afresh is the cure for kept bytes that are damaged.
     let previous = previous().and_then(|bytes| Snapshot::from_bytes(&bytes).ok());
-    let (mut snapshot, missing) = take_snapshot(&reader, refs, package, selection, previous.as_ref())?;
+    let (mut snapshot, mut missing) = take_snapshot(&reader, refs, package, selection, previous.as_ref())?;
     if let Some(previous) = &previous {
         snapshot.keep_deleted_tags_of(previous);
     }
+    missing.extend(git.lacks_trees().then(|| "the tree of a release".to_owned()));
     let bytes = Snapshot { url: upstream.url, ..snapshot }.to_bytes()?;
     let lacking =
         missing.first().map(|file| format!("{file} is not in this partial clone, so its notes were not read"));

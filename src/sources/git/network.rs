@@ -8,9 +8,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::Progress;
+use super::address::Remote;
 use super::command::{Git, cause, start};
-use crate::error::{Error, Result};
-use crate::sources::git::address::Remote;
+use crate::error::{Error, ErrorKind};
 
 /// Git reports its progress every second, so this much silence is a dead connection.
 const SILENCE_LIMIT: Duration = Duration::from_mins(2);
@@ -18,12 +18,56 @@ const TIME_LIMIT: Duration = Duration::from_mins(30);
 /// What would hand our tokens to a credential helper, or ask the user for a password.
 const KEPT_FROM_PACKAGES: &[&str] =
     &["GITHUB_TOKEN", "GH_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN", "GIT_ASKPASS"];
-const PASSING_FAULTS: &[&str] = &["timed out", "too slow", "early EOF", "reset by peer", "error: 429", "error: 5"];
 
-/// Fetches from `remote` without blobs, other than those whose ids are in `input`.
-pub fn fetch(git: &Git, remote: &Remote, arguments: &[&str], input: String, progress: Progress) -> Result<()> {
-    let mut child = start(command(git, remote).args(arguments).stdout(Stdio::null()))?;
-    let (stdin, stderr) = (child.stdin.take(), child.stderr.take());
+/// Why a fetch failed.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Fault {
+    /// This machine cannot hold the copy, or cannot run git.
+    Local,
+    /// The repository's objects are named by another hash function than the copy's.
+    OtherHash,
+    Credentials,
+    Passing,
+    /// The URL, the network, or a damaged copy.
+    Unknown,
+}
+
+/// Git's exit code is the same for all of them, so its words decide. The first row that fits counts.
+const FAULTS: [(Fault, &[&str]); 4] = [
+    (
+        Fault::Local,
+        &[
+            "No space left", "Out of diskspace", "quota exceeded", "File too large", "signal 25",
+            "Read-only file system",
+        ],
+    ),
+    // A static server has no way to say so; its hashes are just not understood.
+    (Fault::OtherHash, &["mismatched algorithms", "object format", "bad revision"]),
+    (Fault::Credentials, &["askpass", "could not read Username", "Authentication failed"]),
+    (Fault::Passing, &["timed out", "too slow", "early EOF", "reset by peer", "error: 429", "error: 5"]),
+];
+
+pub struct Failure {
+    pub fault: Fault,
+    pub error: Error,
+}
+
+impl<E: Into<Error>> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self { fault: Fault::Local, error: error.into() }
+    }
+}
+
+pub enum Wanted<'a> {
+    /// The commits and trees of these refspecs.
+    History(&'a [&'a str]),
+    Blobs(&'a [&'a str]),
+}
+
+pub fn fetch(git: &Git, remote: &Remote, wanted: Wanted, progress: Progress) -> Result<(), Failure> {
+    let mut child = start(command(git, remote, &wanted).stdout(Stdio::null()))?;
+    let (Wanted::History(lines) | Wanted::Blobs(lines)) = wanted;
+    let (input, stdin, stderr) = (lines.join("\n") + "\n", child.stdin.take(), child.stderr.take());
     let (sender, receiver) = mpsc::channel();
     // These are never joined: a helper that git started may keep the pipes open after git was killed.
     thread::spawn(move || stdin.map(|mut stdin| stdin.write_all(input.as_bytes())));
@@ -49,32 +93,44 @@ pub fn fetch(git: &Git, remote: &Remote, arguments: &[&str], input: String, prog
             child.kill()?;
             child.wait()?;
             let seconds = started.elapsed().as_secs();
-            return Err(Error::try_later(format!(
-                "gave up fetching after {seconds} s; try later, or clone it and give git:PATH"
-            )));
+            let message = format!("gave up fetching after {seconds} s; try later, or clone it and give git:PATH");
+            return Err(Failure { fault: Fault::Passing, error: Error::try_later(message) });
         }
     }
     let status = child.wait()?;
     if status.success() { Ok(()) } else { Err(failure(&first_cause.unwrap_or_else(|| status.to_string()))) }
 }
 
-fn command(git: &Git, remote: &Remote) -> Command {
+fn command(git: &Git, remote: &Remote, wanted: &Wanted) -> Command {
     let mut command = git.command();
+    command.args(["fetch", "--stdin", "--progress", "--filter=blob:none", "--no-tags", "--no-write-fetch-head"]);
+    command.arg("--no-recurse-submodules");
     // The remote is set for this one command. So no credentials are written to the cache or stand among the arguments,
     // and no other command can reach the network from there.
-    let settings = [
+    let mut settings = vec![
         ("remote.origin.url", remote.secret_url.as_str()),
         ("remote.origin.promisor", "true"),
         ("remote.origin.partialCloneFilter", "blob:none"),
+        // From a static server, each fetch would start `git fetch origin` for what it lacks, without end. Older gits
+        // ignore GIT_NO_LAZY_FETCH, but refuse that command if `origin` is also a group. Ours names no remote.
+        ("remotes.origin", "no fetch"),
+        ("fetch.all", "false"),
         // Work that is left running in the background would outlive the lock on the cached copy.
         ("gc.autoDetach", "false"),
         ("maintenance.autoDetach", "false"),
     ];
+    if let Wanted::Blobs(_) = wanted {
+        // A server that hears which commits the copy has may take it to have their blobs too.
+        settings.push(("fetch.negotiationAlgorithm", "noop"));
+        command.arg("--no-auto-gc");
+    } else {
+        command.args(["--prune", "--update-head-ok"]);
+    }
     let users_count: usize = env::var("GIT_CONFIG_COUNT").ok().and_then(|count| count.parse().ok()).unwrap_or(0);
+    command.env("GIT_CONFIG_COUNT", (users_count + settings.len()).to_string());
     for (index, (key, value)) in (users_count..).zip(settings) {
         command.env(format!("GIT_CONFIG_KEY_{index}"), key).env(format!("GIT_CONFIG_VALUE_{index}"), value);
     }
-    command.env("GIT_CONFIG_COUNT", (users_count + settings.len()).to_string());
     // Killing git leaves its HTTP helper behind, so that one gets a limit of its own.
     command.env("GIT_HTTP_LOW_SPEED_LIMIT", "1").env("GIT_HTTP_LOW_SPEED_TIME", "60");
 
@@ -87,20 +143,33 @@ fn command(git: &Git, remote: &Remote) -> Command {
         command.env("GIT_TERMINAL_PROMPT", "0").env("GCM_INTERACTIVE", "never");
         command.env("SSH_ASKPASS", "false").env("SSH_ASKPASS_REQUIRE", "force");
     }
-    command.args(["fetch", "--progress", "--filter=blob:none", "--no-tags", "--no-write-fetch-head"]);
-    command.arg("--no-recurse-submodules");
     command
 }
 
-fn failure(cause: &str) -> Error {
-    if cause.contains("askpass") || cause.contains("could not read Username") || cause.contains("Authentication failed")
-    {
-        Error::failed(
-            "cannot be fetched: it does not exist, or needs credentials; check the URL, or set up a git credential helper",
-        )
-    } else if PASSING_FAULTS.iter().any(|fault| cause.contains(fault)) {
-        Error::try_later(format!("cannot be fetched: {cause}; try later"))
-    } else {
-        Error::failed(format!("cannot be fetched: {cause}; check the URL, the network and your access"))
+fn failure(cause: &str) -> Failure {
+    let row = FAULTS.iter().find(|(_, signs)| signs.iter().any(|sign| cause.contains(sign)));
+    let fault = row.map_or(Fault::Unknown, |(fault, _)| *fault);
+    let message = match fault {
+        Fault::Local => format!("cannot be kept in the cache: {cause}; make room there, or set XDG_CACHE_HOME"),
+        Fault::Credentials => "cannot be fetched: it does not exist, or needs credentials; \
+                               check the URL, or set up a git credential helper"
+            .to_owned(),
+        Fault::Passing => format!("cannot be fetched: {cause}; try later"),
+        _ => format!("cannot be fetched: {cause}; check the URL, the network and your access"),
+    };
+    let kind = if fault == Fault::Passing { ErrorKind::TryLater } else { ErrorKind::Failed };
+    Failure { fault, error: Error::new(kind, message) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_disk_is_not_blamed_on_the_url() {
+        for cause in ["write error: No space left on device", "sha1 file 'tmp_idx' write error. Out of diskspace"] {
+            let message = failure(cause).error.message;
+            assert!(message.contains("make room") && !message.contains("URL"), "{message}");
+        }
     }
 }

@@ -8,6 +8,7 @@ use super::command::Git;
 use crate::error::{Error, Result};
 use crate::forge::web_url;
 use crate::model::snapshot::RawTag;
+use crate::secrets;
 use crate::sources::git::Selection;
 
 pub struct Refs {
@@ -41,6 +42,11 @@ impl Refs {
                 }
             }
         }
+        // A tag may also name a tree, or a blob such as a signing key.
+        let hashes: String = tags.iter().flat_map(|tag| [&tag.commit_hash, "\n"]).collect();
+        let types = git.bytes(&["cat-file", "--batch-check=%(objecttype)", "--buffer"], &hashes)?;
+        let mut types = types.split(|&byte| byte == b'\n');
+        tags.retain(|_| types.next() == Some(b"commit"));
         Ok(Self { listing, head, tags })
     }
 
@@ -92,11 +98,17 @@ pub struct Upstream {
 }
 
 impl Upstream {
-    pub fn read(git: &Git) -> Result<Self> {
-        let listing = git.text(&["config", "--local", "--get-regexp", r"^remote\..*\.(url|fetch|tagopt)$"])?;
+    pub fn read(git: &Git, selection: &Selection) -> Result<Self> {
+        let keys = r"^remote\..*\.(url|fetch|tagopt|partialclonefilter)$";
+        let listing = secrets::clean(&git.text(&["config", "--local", "--get-regexp", keys])?);
         let settings = || listing.lines().filter_map(|line| line.split_once(' '));
         let values =
             |ending: &'static str| settings().filter(move |(key, _)| key.ends_with(ending)).map(|(_, value)| value);
+        if selection.path.is_some() && values(".partialclonefilter").any(|filter| filter.contains("tree:")) {
+            return Err(Error::failed(
+                "a clone without trees cannot tell which commits touch --path; clone it with --filter=blob:none",
+            ));
+        }
         // In the clone of a fork, `origin` is the fork, and pull requests are numbered by `upstream`.
         let url = [".upstream.url", ".origin.url", ".url"].into_iter().flat_map(values).find_map(web_url);
         let is_one_branch = values(".fetch").count() > 0 && !values(".fetch").any(|refspec| refspec.contains('*'));

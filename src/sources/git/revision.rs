@@ -23,6 +23,9 @@ pub fn file_at(path: &Path, revision: &str) -> Result<Vec<u8>> {
     })?;
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let blob = look_up(&format!("{commit}:./{name}"))?;
-    let blob = blob.ok_or_else(|| Error::failed(format!("git has no such file at `{revision}`")))?;
-    git.bytes(&["cat-file", "blob", &blob], "")
+    let blob = blob.ok_or_else(|| Error::failed(format!("git has no such file at `{revision}`")));
+    blob.and_then(|blob| git.bytes(&["cat-file", "blob", &blob], "")).map_err(|error| match git.is_partial_clone() {
+        true => Error::failed(format!("not in this partial clone; `git show {revision}:./{name}` fetches it")),
+        false => error,
+    })
 }

@@ -30,9 +30,9 @@ pub struct Reader<'a> {
 impl Reader<'_> {
     /// The files of a commit that are in `folder` and pass `is_wanted`, with their paths from there. No links.
     pub fn tree(&self, commit: &str, folder: Option<&str>, is_wanted: impl Fn(&str) -> bool) -> Result<Tree> {
-        let mut arguments = vec!["ls-tree", "-r", "-z", "--full-tree", commit, "--"];
+        let mut arguments = vec!["-r", "-z", "--full-tree", commit, "--"];
         arguments.extend(folder);
-        let listing = self.git.text(&arguments)?;
+        let listing = self.git.list_tree(&arguments)?;
         let files = listing.split('\0').filter(|line| line.starts_with("100")).filter_map(|line| {
             let (details, path) = line.split_once('\t')?;
             let path = folder.map_or(Some(path), |folder| path.strip_prefix(folder)?.strip_prefix('/'))?;

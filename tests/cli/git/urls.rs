@@ -6,6 +6,7 @@ use std::thread;
 
 use super::repo::{B, Repo, with_a_release_branch};
 use crate::support::Outcome;
+use crate::support::server::{Reply, Server};
 
 const FORGE: &str = "https://dev-a:hush@forge.example/acme/";
 
@@ -92,4 +93,81 @@ fn concurrent_runs_and_killed_ones_leave_the_cache_usable() {
     fs::rename(&copy, copy.with_extension("part")).unwrap();
     ingest(&repo, "").ok();
     assert_eq!(cached_copy(&repo), copy);
+}
+
+#[test]
+fn a_damaged_copy_is_cloned_again() {
+    let repo = served();
+    ingest(&repo, "").ok();
+    let damages: [fn(PathBuf); 2] = [
+        |copy| fs::remove_file(copy.join("HEAD")).unwrap(),
+        // The tags are whole and the fetch has nothing to do, so only reading shows this.
+        |copy| {
+            let packs = fs::read_dir(copy.join("objects/pack")).unwrap().map(|entry| entry.unwrap().path());
+            let packs = packs.filter(|path| path.extension().unwrap() == "pack");
+            let blobs = packs.min_by_key(|path| path.metadata().unwrap().len()).unwrap();
+            let mut bytes = fs::read(&blobs).unwrap();
+            bytes[20..30].fill(0);
+            fs::remove_file(&blobs).unwrap();
+            fs::write(&blobs, bytes).unwrap();
+        },
+    ];
+    let content = repo.content();
+    for damage in damages {
+        damage(cached_copy(&repo));
+        fs::remove_file(repo.sandbox.store()).unwrap();
+        ingest(&repo, "").ok();
+        assert_eq!(repo.content(), content);
+    }
+}
+
+#[test]
+fn the_copy_has_the_hash_of_the_repository_whatever_the_users_default() {
+    for (own, default) in [("sha1", "sha256"), ("sha256", "sha1")] {
+        let repo = Repo::new();
+        fs::remove_dir_all(repo.sandbox.path("demo/.git")).unwrap();
+        repo.git(&["init", "--object-format", own]);
+        let hash = repo.commit("Add the wick", B);
+        repo.git(&["tag", "v1.0.0"]);
+        Outcome::of(command(&repo, "").env("GIT_DEFAULT_HASH", default), b"").ok();
+        assert_eq!(repo.rows("SELECT commit_hash FROM versions"), [hash]);
+    }
+}
+
+#[test]
+fn a_static_server_is_read_by_one_fetch() {
+    let repo = with_a_release_branch();
+    repo.git(&["gc", "--quiet"]);
+    repo.git(&["update-server-info"]);
+    let (folder, mut listings) = (repo.sandbox.path("demo/.git"), 0);
+    let server = Server::start(move |request| {
+        listings += usize::from(request.target.contains("info/refs"));
+        let path = request.target.trim_start_matches("/demo/").split('?').next().unwrap();
+        // Without this bound, a fault here would fill the machine with processes.
+        fs::read(folder.join(path)).ok().filter(|_| listings < 5).map_or(Reply::status(404), Reply::ok)
+    });
+    repo.run(&format!("ingest git:{}", server.url("/demo"))).ok();
+    assert_eq!(server.requests().iter().filter(|request| request.target.contains("info/refs")).count(), 1);
+    assert_eq!(repo.rows("SELECT version FROM versions ORDER BY 1"), ["1.0.0", "1.0.1", "1.0.2", "1.1.0"]);
+}
+
+#[test]
+fn tags_of_blobs_and_trees_are_no_releases() {
+    let repo = served();
+    repo.git(&["tag", "v8.0.0", "HEAD^{tree}"]);
+    repo.git(&["tag", "--annotate", "v9.0.0", "--message", "A key", "HEAD:src/0.txt"]);
+    ingest(&repo, "").ok();
+    assert_eq!(repo.rows("SELECT max(version) FROM versions"), ["1.1.0"]);
+}
+
+#[test]
+fn a_clone_without_trees_is_read_with_a_warning() {
+    let repo = served();
+    repo.git(&["clone", "--filter=tree:0", &format!("file://{}", repo.sandbox.path("demo").display()), "../copy"]);
+    repo.run("ingest git:copy").ok().says("not in this partial clone");
+    assert_eq!(
+        repo.rows("SELECT DISTINCT version, origin FROM notes WHERE version > '1.0.1' ORDER BY 1"),
+        ["1.0.2|commits", "1.1.0|changelog"]
+    );
+    repo.run("ingest git:copy --path src").fails(1).says("--filter=blob:none");
 }
