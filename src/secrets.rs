@@ -81,8 +81,7 @@ fn without_user_info(found: &Captures) -> String {
 fn masked_parameter(found: &Captures) -> String {
     let decoded = |text| percent_decode_str(text).decode_utf8_lossy();
     let (name, value) = (found.get(1).map_or("", |name| name.as_str()), &found[2]);
-    let is_hash = [40, 64].contains(&value.len()) && value.bytes().all(|byte| byte.is_ascii_hexdigit());
-    let is_commit = is_hash && COMMIT_NAMES.contains(&name);
+    let is_commit = COMMIT_NAMES.contains(&name) && [40, 64].contains(&value.len()) && is_hexadecimal(value);
     if is_secret_name(&decoded(name)) || (looks_random(&decoded(value)) && !is_commit) {
         return format!("{}{MASK}", found[0].strip_suffix(value).unwrap_or_default());
     }
@@ -98,20 +97,24 @@ fn is_secret_name(name: &str) -> bool {
         .any(|word| SECRET_WORDS.contains(&word) || SECRET_ENDINGS.iter().any(|ending| word.ends_with(ending)))
 }
 
-/// Names and paths are made of words and short numbers. A token has a stretch that is hexadecimal, is too long for
-/// words, or changes between digits, capitals and small letters every few characters.
+/// Names and paths are made of words and short numbers. A token keeps changing between digits, capitals and small
+/// letters, or has a stretch that is hexadecimal or too long for words.
 fn looks_random(value: &str) -> bool {
-    let is_noise = |stretch: &str| {
-        stretch.bytes().all(|byte| byte.is_ascii_hexdigit())
-            || stretch.len() >= 24
-            || WORD_OR_NUMBER.find_iter(stretch).count() * 4 > stretch.len()
-    };
-    let stretches = value.split(|character: char| !character.is_ascii_alphanumeric());
-    value.len() >= SHORTEST_TOKEN && stretches.filter(|stretch| stretch.len() >= 10).any(is_noise)
+    let stretches = || value.split(|character: char| !character.is_ascii_alphanumeric());
+    let changes = |stretch: &str| WORD_OR_NUMBER.find_iter(stretch).count().saturating_sub(1);
+    let is_noise =
+        |stretch: &str| changes(stretch) * 4 >= stretch.len() || stretch.len() >= 18 || is_hexadecimal(stretch);
+    value.len() >= SHORTEST_TOKEN
+        && (stretches().map(changes).sum::<usize>() >= 6 || stretches().filter(|it| it.len() >= 10).any(is_noise))
+}
+
+fn is_hexadecimal(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 #[cfg(test)]
 mod tests {
+    use base64::prelude::*;
     use proptest::prelude::*;
 
     use super::*;
@@ -163,9 +166,12 @@ mod tests {
 
         #[test]
         fn a_random_value_is_a_secret_under_any_name(
-            token in "(lamp_)?[A-Za-z0-9]{24,40}|[0-9a-f]{16,64}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[A-Za-z0-9_-]{43}",
+            spelled in "(lamp_)?[A-Za-z0-9]{24,40}|[0-9a-f]{16,64}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}",
+            bytes in any::<[u8; 24]>(),
         ) {
-            prop_assert_eq!(clean(&format!("http://h/?ref=main&zz={token}")), "http://h/?ref=main&zz=REDACTED");
+            for token in [spelled, BASE64_URL_SAFE.encode(bytes), BASE64_STANDARD.encode(bytes)] {
+                prop_assert_eq!(clean(&format!("http://h/?ref=main&zz={token}")), "http://h/?ref=main&zz=REDACTED");
+            }
         }
     }
 }
