@@ -12,7 +12,6 @@ mod forge;
 #[doc(hidden)]
 pub mod fuzzing;
 mod ingest;
-mod memo;
 mod model;
 mod named_enum;
 mod names;

@@ -11,7 +11,8 @@ use rustc_hash::FxHashMap;
 
 use super::search::{fts_query, unindexed_words};
 use crate::error::Result;
-use crate::symbols::{event_in, has_token};
+use crate::reconcile::event_in;
+use crate::symbols::has_token;
 use crate::version::{Scheme, Version};
 
 const KEPT_PATTERNS: usize = 32;

@@ -1,7 +1,7 @@
 //! Works out what a source does not spell out about its entries: kinds, warnings, people and links. Pure.
 
 use super::history::History;
-use super::meaning::classify;
+use super::meaning::classify_all;
 use super::people::Aliases;
 use super::settings::{Correction, Settings};
 use crate::forge;
@@ -41,8 +41,8 @@ impl<'a> Enricher<'a> {
             correction.reference.is_some() || correction.matches_version(&release.version, self.scheme)
         };
         let corrections: Vec<&Correction> = self.corrections.iter().filter(is_here).copied().collect();
+        classify_all(&mut release.entries);
         for entry in &mut release.entries {
-            classify(entry);
             entry.symbols = symbols::named_in(entry);
             self.fill_in(entry);
             for correction in &corrections {

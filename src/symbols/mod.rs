@@ -5,7 +5,6 @@
 mod code_files;
 mod common;
 mod context;
-mod event;
 mod finder;
 mod named;
 mod nested_keys;
@@ -15,7 +14,7 @@ mod token;
 mod uses;
 mod words;
 
-pub use event::event_in;
+pub use common::is_file_or_host;
 pub use named::named_in;
-pub use token::{has_token, tokens};
+pub use token::{has_token, places_of, tokens};
 pub use uses::uses_as_json;

@@ -1,49 +1,83 @@
-//! What an entry's own words warn of.
+//! The rules that raise an entry's flags. Every one that applies gives a reason.
 
-use super::clause::clauses;
-use super::removal::{self, Likelihood, Removal};
-use super::sentences::sentences;
-use super::{breaking, caution, deprecation};
-use crate::model::Entry;
-use crate::parse::vocabulary::*;
+use super::case::Case;
+use super::warnings::{Warning, tells_of_a_fix};
+use crate::model::Fact::{Breaking, Deprecation, Removal, Security};
+use crate::model::{Fact, Kind, KindSource, Reason};
 
-#[derive(Debug, Default)]
-pub struct Flags {
-    pub is_breaking: bool,
-    pub is_security: bool,
-    pub is_removal: bool,
-    pub is_deprecation: bool,
-    /// It takes a deprecation back.
-    pub is_undeprecation: bool,
-    /// It tells users to keep away from the release.
-    pub is_alarm: bool,
-    pub is_fix: bool,
-}
+/// Those that go by sections, tags and references. Each gives the words that it went by.
+const RULES: &[(Fact, &str, for<'a> fn(&Case<'a>) -> Option<&'a str>)] = &[
+    (Breaking, "its source marks it", |case| {
+        (case.entry.is_breaking && case.entry.reasons.0.is_empty()).then_some("breaking")
+    }),
+    (Breaking, "its section lists breaking changes", |case| case.section.breaking),
+    (Breaking, "its tag marks it as breaking", |case| case.tags.breaking),
+    (Security, "its section lists security fixes", |case| case.section.security),
+    (Security, "it is tagged as a security fix", |case| stated(case, Kind::Security)),
+    (Security, "it names an advisory", |case| case.advisory()),
+    (Removal, "its section lists removals", |case| case.section.removals.filter(|_| !only_tidies(case))),
+    (Removal, "it is tagged as a removal", |case| stated(case, Kind::Removal).filter(|_| !only_tidies(case))),
+    (Deprecation, "its section lists deprecations", |case| listed_as_deprecated(case).filter(|_| !undeprecates(case))),
+    (Deprecation, "it is tagged as a deprecation", |case| {
+        stated(case, Kind::Deprecation).filter(|_| !undeprecates(case))
+    }),
+];
 
-impl Flags {
-    /// `likelihood` says how to take a removal, unless the entry calls itself breaking.
-    pub fn of(entry: &Entry, likelihood: Likelihood) -> Self {
-        let lower = entry.text.to_ascii_lowercase();
-        let sentences = sentences(&entry.text, &lower, &entry.raw);
-        let all = || sentences.iter().flat_map(|sentence| clauses(sentence));
-        let is_ascii = lower.is_ascii();
-        let says = |phrases: &[&str]| phrases.iter().any(|it| (it.is_ascii() || !is_ascii) && lower.contains(it));
-
-        let is_breaking =
-            all().any(breaking::is_declared) || says(FOREIGN_BREAKING) || entry.text.starts_with("BREAKING");
-        let likelihood = if is_breaking { Likelihood::High } else { likelihood };
-        let removals: Vec<Removal> = all().filter_map(|clause| removal::announced(clause, likelihood)).collect();
-        let has_malware = entry.is_prose && all().any(caution::admits_malware);
-        Self {
-            is_breaking,
-            is_security: has_malware || all().any(caution::is_about_security),
-            is_removal: removals.contains(&Removal::Done),
-            is_deprecation: removals.contains(&Removal::Planned)
-                || all().any(deprecation::is_announced)
-                || says(FOREIGN_DEPRECATION),
-            is_undeprecation: says(UNDEPRECATION_PHRASES),
-            is_alarm: has_malware || ((entry.is_prose || says(THIS_RELEASE)) && says(DO_NOT_USE_PHRASES)),
-            is_fix: entry.is_prose && all().any(caution::is_a_fix),
+pub fn raised(case: &Case, kind: Kind) -> Vec<Reason> {
+    let by_label = RULES.iter().filter_map(|&(fact, rule, evidence)| Some((fact, rule, evidence(case)?)));
+    let by_words = case.findings.iter().flat_map(|finding| {
+        facts_of(finding.verdict, case.entry.is_prose).iter().map(|&fact| (fact, finding.rule, finding.clause.quote()))
+    });
+    let mut raised: Vec<(Fact, &str, &str)> = Vec::new();
+    for (fact, rule, evidence) in by_label.chain(by_words) {
+        if !raised.iter().any(|earlier| (earlier.0, earlier.1) == (fact, rule)) {
+            raised.push((fact, rule, evidence));
         }
     }
+    if kind == Kind::KnownIssue {
+        raised.push((Fact::Warning, "it is a known issue", kind.name()));
+    } else if let Some(&(.., evidence)) = raised.iter().find(|(fact, ..)| [Breaking, Security].contains(fact))
+        && is_only_a_warning(case)
+    {
+        raised.push((Fact::Warning, "it is prose that warns and mends nothing", evidence));
+    }
+    raised.into_iter().map(|(fact, rule, evidence)| Reason { fact, rule, evidence: evidence.to_owned() }).collect()
+}
+
+fn facts_of(warning: Warning, is_prose: bool) -> &'static [Fact] {
+    match warning {
+        Warning::Breaking => &[Breaking],
+        Warning::Removal(_) => &[Removal],
+        Warning::Deprecation | Warning::PlannedRemoval(_) => &[Deprecation],
+        Warning::Vulnerability => &[Security],
+        Warning::BadRelease => &[Fact::Warning],
+        Warning::DoNotUse if is_prose => &[Fact::Warning],
+        Warning::Malware if is_prose => &[Security, Fact::Warning],
+        Warning::DoNotUse | Warning::Malware | Warning::Tidying | Warning::Undeprecation => &[],
+    }
+}
+
+/// A tag or the source gives this kind. One that was guessed from the first verb says less than the sentence does.
+fn stated<'a>(case: &Case<'a>, kind: Kind) -> Option<&'a str> {
+    let is_from_source =
+        case.entry.kind == kind && (case.entry.kind_source == KindSource::Tag || kind == Kind::Security);
+    case.tag_of(kind).or(is_from_source.then_some(kind.name()))
+}
+
+fn only_tidies(case: &Case) -> bool {
+    case.says(Warning::Tidying).is_some() && case.removal().is_none()
+}
+
+fn undeprecates(case: &Case) -> bool {
+    case.says(Warning::Undeprecation).is_some()
+}
+
+fn listed_as_deprecated<'a>(case: &Case<'a>) -> Option<&'a str> {
+    let removal = case.removal().or(case.section.removals).or(case.tag_of(Kind::Removal));
+    case.section.deprecations.or(case.section.lists_both.filter(|_| removal.is_none()))
+}
+
+/// Under a heading such as "Security" or "Removed", prose tells of a change as a list item does.
+fn is_only_a_warning(case: &Case) -> bool {
+    case.entry.is_prose && case.section.kind.is_none() && !tells_of_a_fix(case.passage)
 }

@@ -1,34 +1,108 @@
-//! The kind of an entry that has nothing but its words to tell it.
+//! The rules that give an entry its kind. The first one that applies decides.
 
-use crate::model::Kind;
+use std::sync::LazyLock;
+
+use super::case::Case;
+use super::grammar::Phrases;
+use super::warnings::Warning;
+use crate::model::KindSource::{Section, Tag, Text};
+use crate::model::{Fact, Kind, KindSource, Reason};
 use crate::parse::text::{is_one_of, words};
-use crate::parse::vocabulary::*;
+use crate::parse::vocabulary::kind_of_verb;
 
-/// `sentence` is the text after its tags, and `text` all of it.
-pub fn of_text(sentence: &str, text: &str) -> Option<Kind> {
-    let lower = &text.to_lowercase();
-    let start = sentence[..sentence.floor_char_boundary(24)].to_lowercase();
-    let first_word = words(&start).next().unwrap_or_default();
-    let by_verb = kind_of_verb(first_word)
-        .or_else(|| KIND_PREFIXES.iter().find(|(prefix, _)| start.starts_with(prefix)).map(|(_, kind)| *kind));
-    let says = |phrases: &[&str]| phrases.iter().any(|phrase| lower.contains(phrase));
-    // `resolve_name` and `--avoid-x` stay whole, so that they are no fix words.
-    let is_fix = || lower.split(|c: char| !c.is_alphanumeric() && !"_-/".contains(c)).any(is_fix_word);
-    match by_verb {
-        Some(Kind::Change) if UPDATE_VERBS.contains(&first_word) && names_a_new_version(lower) && !is_fix() => {
-            Some(Kind::Dependency)
-        }
-        Some(Kind::Fix | Kind::Feature | Kind::Deprecation | Kind::Docs) => by_verb,
-        None if says(REMOVAL_PHRASES) => Some(Kind::Removal),
-        _ if by_verb != Some(Kind::Removal) && says(DEPRECATION_PHRASES) => Some(Kind::Deprecation),
-        _ if is_fix() => Some(Kind::Fix),
-        None if is_one_of(first_word, WEAK_FEATURE_VERBS) || says(FEATURE_PHRASES) => Some(Kind::Feature),
-        _ => by_verb,
+/// A kind, and the words that it goes by.
+type Verdict<'a> = Option<(Kind, &'a str)>;
+
+const RULES: &[(KindSource, &str, for<'a> fn(&Case<'a>) -> Verdict<'a>)] = &[
+    (Section, "its section names the kind", |case| case.section.kind),
+    (Tag, "its tag names the kind", |case| case.tags.kind),
+    (Text, "it names an advisory", |case| Some((Kind::Security, case.advisory()?))),
+    (Text, "it updates something to a version", updates_to_a_version),
+    (Text, "its first verb names the kind", |case| first_verb(case).filter(|(kind, _)| PLAIN_KINDS.contains(kind))),
+    (Text, "it says that something is gone", |case| {
+        Some((Kind::Removal, case.removal().filter(|_| first_verb(case).is_none())?))
+    }),
+    (Text, "it says that something is deprecated", announces_a_deprecation),
+    (Text, "it has a word for a fault or its repair", |case| Some((Kind::Fix, fix_word(case)?))),
+    (Text, "it removes only clutter", |case| {
+        Some((Kind::Cleanup, case.says(Warning::Tidying).filter(|_| case.removal().is_none())?))
+    }),
+    (Text, "its first verb suggests the kind", first_verb),
+    (Text, "it says what is now possible", tells_what_is_possible),
+];
+
+/// A first verb of these kinds settles the matter. "Remove a race" and "Update the parser to avoid a crash" are fixes.
+const PLAIN_KINDS: &[Kind] = &[Kind::Fix, Kind::Feature, Kind::Deprecation, Kind::Docs];
+const FIX_WORDS: &[&str] = &[
+    "fix~", "bug", "bugs", "bugfix", "regression~", "panic", "panics", "panicking", "crash~", "segfault", "race",
+    "races", "deadlock~", "leak~", "prevent", "prevents", "prevented", "avoid", "avoids", "avoided", "resolve",
+    "resolves", "resolved", "incorrect", "incorrectly", "correct~", "correctly", "properly",
+];
+const FEATURE_VERBS: &[&str] = &[
+    "allow", "allows", "enable", "enables", "enabled", "expose", "exposes", "exposed", "promote", "promoted",
+    "graduate", "graduated",
+];
+const FEATURE_PHRASES: &[&str] =
+    &["now support~", "can now", "now possible", "now available", "graduated to", "promoted to"];
+/// How entries start in other languages than English.
+const FOREIGN_VERBS: &[(&str, Kind)] = &[
+    ("修复", Kind::Fix),
+    ("修正", Kind::Fix),
+    ("исправ", Kind::Fix),
+    ("新增", Kind::Feature),
+    ("добав", Kind::Feature),
+    ("移除", Kind::Removal),
+    ("удал", Kind::Removal),
+];
+
+pub fn of(case: &Case) -> (Kind, KindSource, Option<Reason>) {
+    let Case { entry, .. } = case;
+    let reason = |rule, evidence: &str| Some(Reason { fact: Fact::Kind, rule, evidence: evidence.to_owned() });
+    if entry.kind_source != KindSource::None {
+        return (entry.kind, entry.kind_source, reason("its source states the kind", entry.kind.name()));
     }
+    let decided = RULES.iter().find_map(|&(source, rule, verdict)| {
+        verdict(case).map(|(kind, evidence)| (kind, source, reason(rule, evidence)))
+    });
+    decided.unwrap_or_default()
 }
 
-/// As "to v2.1" does.
-fn names_a_new_version(lower: &str) -> bool {
+fn first_word<'a>(case: &Case<'a>) -> &'a str {
+    words(case.untagged).next().unwrap_or_default()
+}
+
+fn first_verb<'a>(case: &Case<'a>) -> Verdict<'a> {
+    let (word, lower) = (first_word(case), first_word(case).to_lowercase());
+    let foreign = || FOREIGN_VERBS.iter().find(|(start, _)| lower.starts_with(start)).map(|(_, kind)| *kind);
+    Some((kind_of_verb(&lower).or_else(foreign)?, word))
+}
+
+/// Names such as `resolve_name` and `--avoid-x` have none, and "Panic if …" is a design.
+fn fix_word<'a>(case: &Case<'a>) -> Option<&'a str> {
+    static PHRASES: LazyLock<Phrases> = LazyLock::new(|| Phrases::new([FIX_WORDS]));
+    let (text, joints) = (case.passage.text, ['_', '-', '/']);
+    let is_order = |word: &str| word == first_word(case) && word.eq_ignore_ascii_case("panic");
+    let mut places = PHRASES.find(text).map(|(_, place)| place).filter(|place| !is_order(&text[place.clone()]));
+    places
+        .find(|place| !text[..place.start].ends_with(joints) && !text[place.end..].starts_with(joints))
+        .map(|place| &text[place])
+}
+
+fn updates_to_a_version<'a>(case: &Case<'a>) -> Verdict<'a> {
+    let verb = first_word(case);
     let is_version = |word: &str| word.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit());
-    words(lower).zip(words(lower).skip(1)).any(|(word, next)| word == "to" && is_version(next))
+    let is_update = is_one_of(verb, &["update", "updates", "updated", "upgrade", "upgraded"])
+        && case.untagged.split(" to ").skip(1).any(is_version);
+    (is_update && fix_word(case).is_none()).then_some((Kind::Dependency, verb))
+}
+
+fn announces_a_deprecation<'a>(case: &Case<'a>) -> Verdict<'a> {
+    let said = case.says(Warning::Deprecation)?;
+    (!matches!(first_verb(case), Some((Kind::Removal, _)))).then_some((Kind::Deprecation, said))
+}
+
+fn tells_what_is_possible<'a>(case: &Case<'a>) -> Verdict<'a> {
+    static PHRASES: LazyLock<Phrases> = LazyLock::new(|| Phrases::new([FEATURE_PHRASES]));
+    let verb = Some(first_word(case)).filter(|word| is_one_of(word, FEATURE_VERBS));
+    Some((Kind::Feature, verb.or_else(|| PHRASES.first_in(case.passage.text))?))
 }

@@ -1,11 +1,15 @@
 //! The tags before an entry's sentence: `[BUGFIX] parser:`, `feat(cli)!:`, `**(parser)**`.
 
+use super::warnings::{is_breaking_tag, says_none};
 use crate::model::Kind;
 use crate::parse::text::{is_one_of, words};
-use crate::parse::vocabulary::{
-    BREAKING_TAGS, DEPENDENCY_SCOPES, FIX_VERBS, REMARK_TAGS, is_verb, kind_of_tag, kind_of_word,
-};
+use crate::parse::vocabulary::{is_verb, kind_of_verb, kind_of_word};
 
+/// Tags that are neither a kind nor a component.
+const REMARKS: &[&str] = &[
+    "note", "notes", "warning", "important", "nb", "alpha", "beta", "stable", "experimental", "misc", "other",
+    "example",
+];
 const MAX_TAGS: usize = 3;
 const MAX_TAG_WORDS: usize = 2;
 /// In bytes.
@@ -13,9 +17,11 @@ const MAX_TAG_LENGTH: usize = 48;
 
 #[derive(Default)]
 pub struct Tags<'a> {
-    pub kind: Option<Kind>,
+    /// With the tag that names it.
+    pub kind: Option<(Kind, &'a str)>,
     pub component: Option<&'a str>,
-    pub is_breaking: bool,
+    /// The tag that marks the entry as breaking.
+    pub breaking: Option<&'a str>,
 }
 
 impl<'a> Tags<'a> {
@@ -24,46 +30,56 @@ impl<'a> Tags<'a> {
         let mut tags = Self::default();
         let mut rest = text.trim_start_matches(|c: char| !c.is_ascii() && !c.is_alphanumeric() || c == ' ');
         if let Some((scope, after)) = split_emphasized_scope(rest, raw) {
-            tags.add(scope);
+            tags.add(scope, after);
             rest = after;
         }
         for _ in 0..MAX_TAGS {
             let Some((tag, after)) = split_tag(rest.trim_start()).filter(|(tag, _)| !ends_within_code(tag, raw)) else {
                 break;
             };
-            tags.add(tag);
-            // "Known issue: fixed that …" mends one.
-            if tags.kind == Some(Kind::KnownIssue) && words(after).next().is_some_and(|word| is_one_of(word, FIX_VERBS))
-            {
-                tags.kind = Some(Kind::Fix);
-            }
+            tags.add(tag, after);
             rest = after;
         }
         (tags, rest.trim_start())
     }
 
-    fn add(&mut self, written: &'a str) {
-        self.is_breaking |= written.ends_with('!');
-        let written = written.trim_end_matches('!');
-        let (tag, scope) = written
+    fn add(&mut self, written: &'a str, after: &str) {
+        let tag = written.trim_end_matches('!');
+        let (tag, scope) = tag
             .strip_suffix(')')
             .and_then(|open| open.split_once('('))
-            .map_or((written, None), |(tag, scope)| (tag.trim(), Some(scope)));
+            .map_or((tag, None), |(tag, scope)| (tag.trim(), Some(scope)));
         let lower = tag.to_lowercase();
-        let kind = kind_of_tag(&lower).or_else(|| {
-            let names_only_kinds = words(&lower).all(|word| kind_of_word(word).is_some() || word == "new");
-            words(&lower).find_map(kind_of_word).filter(|_| names_only_kinds)
-        });
-        let is_breaking = lower.starts_with("breaking") || BREAKING_TAGS.contains(&lower.as_str());
-        self.is_breaking |= is_breaking;
-        let is_dependency = scope.is_some_and(|scope| DEPENDENCY_SCOPES.contains(&scope));
-        self.kind = self.kind.or(if is_dependency { Some(Kind::Dependency) } else { kind });
+        let kind = match kind_of_tag(&lower) {
+            _ if scope.is_some_and(|scope| scope.starts_with("deps")) => Some(Kind::Dependency),
+            // "Known issue: fixed that …" mends one.
+            Some(Kind::KnownIssue) if words(&after.to_lowercase()).next().and_then(kind_of_verb) == Some(Kind::Fix) => {
+                Some(Kind::Fix)
+            }
+            kind => kind,
+        };
+        self.kind = self.kind.or(kind.map(|kind| (kind, written)));
+        let is_breaking = is_breaking_tag(tag);
+        if written.ends_with('!') || (is_breaking && !says_none(words(after))) {
+            self.breaking = Some(written);
+        }
         let is_component = kind.is_none()
             && !is_breaking
-            && !is_one_of(tag, REMARK_TAGS)
+            && !is_one_of(tag, REMARKS)
             && tag.contains(char::is_alphabetic)
             && !lower.starts_with("cve-");
         self.component = self.component.or(if is_component { Some(tag) } else { scope });
+    }
+}
+
+/// Some words mean more before an entry than in a section's name. `tag` is in lower case.
+fn kind_of_tag(tag: &str) -> Option<Kind> {
+    match tag {
+        "change" | "update" | "style" => Some(Kind::Change),
+        "new" => Some(Kind::Feature),
+        "known issue" | "known issues" | "known bug" | "known regression" => Some(Kind::KnownIssue),
+        _ if words(tag).all(|word| kind_of_word(word).is_some() || word == "new") => words(tag).find_map(kind_of_word),
+        _ => None,
     }
 }
 

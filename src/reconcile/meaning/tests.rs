@@ -2,6 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::fuzzing::seeded;
+use crate::model::Kind;
 
 fn classified(section: &str, text: &str) -> Entry {
     let section = (!section.is_empty()).then(|| section.to_owned());
@@ -45,6 +46,8 @@ fn a_removal_is_found_under_any_section() {
             "refactor: remove the `trim` command",
             "Python 3.5 is not supported anymore.",
             "Stopped support for Python 3.7",
+            "Remove previously deprecated code.",
+            "The `soot` plugin, deprecated since 1.2, is removed",
             "We don't support whale oil any more",
             "Declare support for Python 3.11 and drop support for Python 3.6",
             "Some methods have been renamed or removed",
@@ -94,6 +97,10 @@ fn false_friends_of_both_raise_nothing() {
             "Remove the dependency on libsoot",
             "Remove a race in the lamp cache",
             "Remove an unused import",
+            "Remove the `box_pointers` lint",
+            "Removed|Remove an unused lint",
+            "Remove .travis.yml",
+            "A drop-in replacement for the `soot` option",
             "refactor: remove the `trim_wick` function",
             "Read the level ourselves since libsoot is deprecating its gauge",
             "Add a command to remove old tanks",
@@ -116,6 +123,9 @@ fn a_break_is_known_however_it_is_declared() {
             "`glow()` takes a colour, which is backwards incompatible",
             "`glow()` takes a colour. This is a breaking change.",
             "feat!: take a colour",
+            "POTENTIALLY INCOMPATIBLE: wicks are now metric",
+            "Wicks are metric. This might break your scripts.",
+            "Update your files to v2 before upgrading to 1.3.",
             "Breaking Changes|`glow()` takes a colour",
         ],
     );
@@ -132,6 +142,9 @@ fn a_break_is_neither_inferred_nor_found_in_its_denial_or_repair() {
             "The default is now amber; no action required",
             "Fix an accidental breaking change in 2.1",
             "Fix line breaking in labels",
+            "BREAKING CHANGE: none",
+            "Fix a bug where long labels might break the page",
+            "Check the headers before upgrading the connection",
             "Break long labels at a space",
             "Line break: keep it in labels",
         ],
@@ -142,7 +155,17 @@ fn a_break_is_neither_inferred_nor_found_in_its_denial_or_repair() {
 fn a_vulnerability_is_found_and_a_feature_about_security_is_none() {
     assert_flags("security", &["Bug Fixes|Fix a vulnerability in the keeper's login", "Security|Hide the token"]);
     assert_flags("security", &["Fix a DoS attack on the parser", "Stop a crafted file from running arbitrary code"]);
-    assert_flags("", &["Feature|Add a security context to each lamp"]);
+    assert_flags("security", &["Large headers were copied twice, potentially enabling DoS attacks"]);
+    assert_flags(
+        "",
+        &[
+            "Feature|Add a security context to each lamp",
+            "Improve vulnerability parsing",
+            "Add a list of CPU vulnerabilities",
+            "The old pump will only receive security updates",
+            "Read DOS line endings",
+        ],
+    );
 }
 
 #[test]
@@ -151,9 +174,20 @@ fn a_flag_leaves_the_kind_as_it_is() {
     assert_eq!((entry.kind, entry.is_deprecation), (Kind::Feature, true));
 }
 
+#[test]
+fn each_fact_has_a_reason_that_quotes_its_words() {
+    let reasons = classified("Breaking changes", "Remove the `--wick` flag").reasons.0;
+    let quoted: Vec<_> = reasons.iter().map(|reason| (reason.fact, reason.evidence.as_str())).collect();
+    assert_eq!(
+        quoted,
+        [(Fact::Kind, "Remove"), (Fact::Breaking, "Breaking changes"), (Fact::Removal, "Remove the --wick flag")]
+    );
+}
+
 const WORDS: &[&str] = &[
     "Remove", "removed", "is", "not", "no longer", "deprecated", "the", "`--wick`", "flag", "breaking change", "Fix",
-    "will be", "support for", "when", "and", "vulnerability", ".", ",", ":", "(", "é", "\n",
+    "will be", "support for", "when", "and", "vulnerability", ".", ",", ":", "(", "é", "\n", "💥", "!:", "un-", "-",
+    "`",
 ];
 
 proptest! {

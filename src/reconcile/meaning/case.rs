@@ -1,0 +1,83 @@
+//! All that the rules for kinds and flags know of one entry.
+
+use super::grammar::{Finding, Passage};
+use super::section::Section;
+use super::tags::Tags;
+use super::warnings::{self, Exposure, Warning};
+use crate::model::{Entry, Kind};
+use crate::parse::text::is_one_of;
+
+const INTERNAL_COMPONENTS: &[&str] = &[
+    "ci", "build", "tools", "test", "tests", "doc", "docs", "meta", "benchmark", "benchmarks", "deps", "chore", "src",
+    "e2e", "examples", "cleanup", "maint",
+];
+
+pub struct Case<'a> {
+    pub entry: &'a Entry,
+    pub section: Section<'a>,
+    pub tags: Tags<'a>,
+    /// The text after its tags.
+    pub untagged: &'a str,
+    pub passage: &'a Passage<'a>,
+    /// What its words warn of, without the removal of things that users are not sure enough to see.
+    pub findings: Vec<Finding<'a, Warning>>,
+}
+
+impl<'a> Case<'a> {
+    pub fn new(entry: &'a Entry, section: Section<'a>, passage: &'a Passage<'a>) -> Self {
+        let (tags, untagged) = Tags::read(&entry.text, &entry.raw);
+        let mut case =
+            Self { entry, section, tags, untagged, passage, findings: warnings::RULES.findings(passage).collect() };
+        let needed = case.needed_exposure();
+        case.findings.retain(|finding| match finding.verdict {
+            Warning::Removal(exposure) | Warning::PlannedRemoval(exposure) => exposure >= needed,
+            _ => true,
+        });
+        case
+    }
+
+    /// In a breaking change "remove" nearly always means an interface, and in a change to tests nearly never.
+    fn needed_exposure(&self) -> Exposure {
+        let Section { breaking, deprecations, lists_both, .. } = self.section;
+        let is_internal = self.section.is_internal
+            || [self.section.kind, self.tags.kind]
+                .iter()
+                .any(|kind| matches!(kind, Some((Kind::Docs | Kind::Test | Kind::Dependency, _))))
+            || self.component().unwrap_or_default().split(',').any(|name| is_one_of(name.trim(), INTERNAL_COMPONENTS));
+        let warning = breaking.or(deprecations).or(lists_both).or(self.tags.breaking);
+        if self.entry.is_breaking || warning.or(self.says(Warning::Breaking)).is_some() {
+            Exposure::Doubtful
+        } else if is_internal {
+            Exposure::Support
+        } else if self.tag_of(Kind::Cleanup).is_some() {
+            Exposure::Interface
+        } else {
+            Exposure::Code
+        }
+    }
+
+    pub fn component(&self) -> Option<&'a str> {
+        self.entry.component.as_deref().or(self.tags.component)
+    }
+
+    /// The tag that names this kind.
+    pub fn tag_of(&self, kind: Kind) -> Option<&'a str> {
+        self.tags.kind.filter(|(tagged, _)| *tagged == kind).map(|(_, tag)| tag)
+    }
+
+    /// The id of an advisory that it names.
+    pub fn advisory(&self) -> Option<&'a str> {
+        self.entry.refs.iter().find(|found| found.kind.is_advisory()).map(|found| found.key.as_str())
+    }
+
+    /// The words that give this warning.
+    pub fn says(&self, warning: Warning) -> Option<&'a str> {
+        self.findings.iter().find(|finding| finding.verdict == warning).map(|finding| finding.clause.quote())
+    }
+
+    /// The words that remove something which users rely on.
+    pub fn removal(&self) -> Option<&'a str> {
+        let found = self.findings.iter().find(|finding| matches!(finding.verdict, Warning::Removal(_)));
+        found.map(|finding| finding.clause.quote())
+    }
+}

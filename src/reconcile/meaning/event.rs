@@ -1,0 +1,199 @@
+//! What a note says happened to one name. "Remove `--old`; use `--new`" removes only the first.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use self::Event::{Added, Changed, Deprecated, Removed};
+use super::grammar::*;
+use super::warnings::{AVAILABILITY_WORDS, Noun, SUPPORT_WORDS};
+use crate::named_enum::named_enum;
+use crate::symbols::places_of;
+
+// Where a note says several of these of one name, the later one counts.
+named_enum!(Event { Changed = "changed", Added = "added", Deprecated = "deprecated", Removed = "removed" });
+
+/// Where a clause has what its event happened to.
+#[derive(Clone, Copy)]
+enum Side {
+    Subject,
+    Object,
+    /// After "to", as in "Add a height to `--wick`".
+    Target,
+}
+
+const RULES: &[Rule<(Event, Side)>] = &[
+    rule("it adds it", ADDING_VERBS, |clause| of_verb(Added, clause)),
+    rule("it calls it new", &["new"], |clause| (!clause.follows(&["the"], 1)).then_some((Added, Side::Object))),
+    rule("it deprecates it", &["deprecate~", "deprecation"], |clause| of_verb(Deprecated, clause)),
+    rule("it marks it as deprecated", &["as deprecated"], |_| Some((Deprecated, Side::Subject))),
+    rule("it removes it", REMOVAL_VERBS, |clause| of_verb(Removed, clause)),
+    rule("it says that it is gone", &["removal", "gone"], |clause| of_verb(Removed, clause)),
+    rule("it says that it is no longer there", &["no longer"], is_no_longer_there),
+    rule("it adds to it", ADDING_VERBS, |_| Some((Changed, Side::Target))),
+    rule("it says how it is now", &["now"], |clause| {
+        (!clause.next_is(&["available"])).then_some((Changed, Side::Subject))
+    }),
+    rule("it promotes it", &["promote~", "graduate~"], |clause| of_verb(Changed, clause)),
+];
+
+const ADDING_VERBS: &[&str] = &["add~", "introduce~", "implement~"];
+/// "Support for X" and "removal of X" are still about X.
+const TRANSPARENT_NOUNS: &[&str] = &["support", "removal", "deprecation", "ability"];
+/// A note that has a name more often than this has said what happened to it by then.
+const MOST_PLACES: usize = 8;
+
+/// `added`, `changed`, `deprecated` or `removed`, where a sentence says so of `name`. `mentioned` where the name stands
+/// in a lesser place or the note speaks of something else. `None` where the note has no such verb and is about the
+/// name, so that its kind can decide.
+pub fn event_in(text: &str, name: &str) -> Option<&'static str> {
+    static EVENTS: LazyLock<Rules<(Event, Side)>> = LazyLock::new(|| Rules::new(&[RULES]));
+    // Adding `Lamp.glow` does not add `Lamp`.
+    let names_a_member = |place: &Range<usize>| {
+        matches!(text.as_bytes()[place.end..], [b'.' | b'#', b'A'..=b'z', ..] | [b':', b':', ..])
+    };
+    let places = places_of(text, name).take(MOST_PLACES).filter(|place| !names_a_member(place));
+    let passage = Passage::new(text, text);
+    let names: Vec<Clause> = places.filter_map(|place| Clause::at(&passage, place)).collect();
+    // In "Add `--wick` tests" the name only says which tests.
+    let things = names.iter().filter(|name| !matches!(Noun::of(own_words(**name)), Some(Noun::Detail | Noun::Upkeep)));
+    let starts: Vec<usize> = things.flat_map(|&name| [Some(name.word.start), lead_in(text, name)]).flatten().collect();
+    let is_of_the_name = |finding: &Finding<(Event, Side)>| {
+        concerned(finding.clause, finding.verdict.1).any(|word| starts.contains(&word.start))
+    };
+    let stated = EVENTS.findings(&passage).filter(is_of_the_name).map(|finding| finding.verdict.0).max();
+    let is_about_it = names.first().is_some_and(|name| leads(*name)) && !EVENTS.may_apply_to(text);
+    stated.map(Event::name).or((!is_about_it).then_some("mentioned"))
+}
+
+fn of_verb(event: Event, clause: Clause) -> Option<(Event, Side)> {
+    // As in a list: "`--wick` removed".
+    let is_terse = clause.word.ends_with("ed") && clause.after.is_empty() && clause.helpers().is_empty();
+    match clause.voice() {
+        _ if clause.starts_with(UNDOING_VERBS) => None,
+        Some(Voice::Active) => Some((event, Side::Object)),
+        // "X is deprecated and removed in 2.0" has no object.
+        Some(Voice::Joined) => Some((event, Side::Object)).filter(|_| !clause.object().is_empty()),
+        Some(Voice::Passive) => Some((event, Side::Subject)).filter(|_| !clause.recalls_history()),
+        Some(Voice::Future) => (event >= Deprecated).then_some((Deprecated, Side::Subject)),
+        None => is_terse.then_some((event, Side::Subject)),
+    }
+}
+
+fn is_no_longer_there(clause: Clause) -> Option<(Event, Side)> {
+    let verb = clause.after.iter().find(|word| !word.is("be"))?;
+    let event = if clause.follows(&["will"], 1) && clause.names_a_later_release() { Deprecated } else { Removed };
+    let side = if verb.is_in(&["support", "supports"]) { Side::Object } else { Side::Subject };
+    (verb.is_in(SUPPORT_WORDS) || verb.is_in(AVAILABILITY_WORDS)).then_some((event, side))
+}
+
+/// The words that name what the event happened to. A list after a colon continues a subject or an object.
+fn concerned<'a>(clause: Clause<'a>, side: Side) -> impl Iterator<Item = &'a Word<'a>> {
+    let from = |sign: &str| clause.after.iter().position(|word| word.is(sign)).map(|at| &clause.after[at..]);
+    let listed = from(":").map(|list| &list[..=things(&list[1..]).len()]);
+    let (named, listed) = match side {
+        Side::Subject => {
+            (things(own_subject(clause)), listed.filter(|_| has(clause.subject(), &["following", "these"])))
+        }
+        Side::Object => (things(&clause.after[usize::from(clause.next_is(&["of"]))..]), listed),
+        Side::Target => (from("to").map(|target| head(&target[1..])).unwrap_or_default(), None),
+    };
+    named.iter().chain(listed.unwrap_or_default())
+}
+
+/// The start of a phrase, up to where it tells of a place, a replacement or another event.
+fn things<'a>(words: &'a [Word<'a>]) -> &'a [Word<'a>] {
+    let ends_it = |&at: &usize| {
+        let (word, previous) = (words[at], &words[at.saturating_sub(1)..at]);
+        let is_verb = word.is_in(ADDING_VERBS) || word.is_in(REMOVAL_VERBS) || word.is_in(&["deprecate~", "keep~"]);
+        (word.ends_a_phrase() && !has(previous, TRANSPARENT_NOUNS))
+            || word.is_in(&["use", "prefer", "see", "replace~"])
+            || (is_verb && has(previous, &["and"]))
+    };
+    &words[..(0..words.len()).find(ends_it).unwrap_or(words.len())]
+}
+
+/// Of two statements in one sentence the second, unless it only says "it". "Which" means what stands before it.
+fn own_subject(clause: Clause<'_>) -> &[Word<'_>] {
+    let subject = clause.subject();
+    let last_part =
+        |words: &[Word]| words.iter().rposition(|word| word.is_in(JOINTS) || word.is("but")).map_or(0, |at| at + 1);
+    let (earlier, last) = subject.split_at(last_part(subject));
+    match last {
+        [which] if which.is("which") => &earlier[earlier.len().saturating_sub(2)..],
+        [first, ..] if !first.is_in(PRONOUNS) && earlier.iter().any(|word| word.is_helper()) => last,
+        _ => subject,
+    }
+}
+
+/// The plain words that follow a name within its noun phrase, as "feature gate" does.
+fn own_words(name: Clause<'_>) -> &[Word<'_>] {
+    let ends = |word: &Word| {
+        word.is_code || word.is_helper() || word.is_in(JOINTS) || word.ends_with("ing") || word.ends_with("ed")
+    };
+    name.object().split(ends).next().unwrap_or_default()
+}
+
+/// Whether no preposition or the like stands before the name.
+fn leads(name: Clause) -> bool {
+    things(name.subject()).len() == name.subject().len()
+}
+
+/// For a name that leads an item of a list, the colon of the line that introduces the list.
+fn lead_in(text: &str, name: Clause) -> Option<usize> {
+    let (above, line) = text[..name.word.start].rsplit_once('\n')?;
+    let is_first_sentence = !line.contains(". ") && !line.contains(';');
+    text[..=above.len()].rfind(":\n").filter(|_| is_first_sentence && leads(name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_event_is_that_of_the_name() {
+        for (text, expected) in [
+            ("Add a new --wick flag to the lamp", "added"),
+            ("A new --wick flag sets the height", "added"),
+            ("lamp: remove the deprecated --oil and --wick flags", "removed"),
+            ("Remove --oil and add --wick", "added"),
+            ("--wick replaces --oil, which is deprecated", "mentioned"),
+            ("Drop support for --wick", "removed"),
+            ("The --wick flag of the lamp has been removed. Use --oil.", "removed"),
+            ("Reworked the output of the lamp, and removed --wick", "removed"),
+            ("Removed these flags of the lamp: --oil, --wick", "removed"),
+            ("Removed these flags of the lamp:\n- --oil, in favour of --gas\n- --wick", "removed"),
+            ("The --wick flag is deprecated and will be removed in 2.0", "deprecated"),
+            ("Mark --wick as deprecated", "deprecated"),
+            ("Remove --oil; use --wick instead", "mentioned"),
+            ("Deprecate --oil in favour of --wick", "mentioned"),
+            ("Add a height to --wick", "changed"),
+            ("--wick now takes a height", "changed"),
+            ("Add --wick tests", "mentioned"),
+            ("The --wick flag, deprecated since 1.2, is removed", "removed"),
+            ("--wick was deprecated in 1.2, and it has been removed", "removed"),
+            ("The flags --oil, --wick and --gas (inert since 1.2) are removed", "removed"),
+            ("These flags are also removed with the burner: --oil, --wick", "removed"),
+            ("--wick is no longer supported", "removed"),
+            ("--wick is kept, and --oil is removed", "mentioned"),
+            ("Fix the deprecated --wick flag", "mentioned"),
+            ("--wick will be removed", "deprecated"),
+            ("--wick is no longer deprecated", "mentioned"),
+            ("--wick removes the soot", "mentioned"),
+            ("Fix a crash when --wick is removed", "mentioned"),
+        ] {
+            assert_eq!(event_in(text, "--wick"), Some(expected), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_member_is_not_its_owner() {
+        assert_eq!(event_in("Add Lamp::glow", "Lamp"), Some("mentioned"));
+        assert_eq!(event_in("Add Lamp::glow", "glow"), Some("added"));
+    }
+
+    #[test]
+    fn a_bare_name_leaves_it_to_the_section() {
+        assert_eq!(event_in("The --wick flag", "--wick"), None);
+        assert_eq!(event_in("--oil, use --wick", "--wick"), Some("mentioned"));
+    }
+}

@@ -1,0 +1,217 @@
+//! Where a phrase stands in its sentence, and what its subject and object are.
+
+use std::ops::Range;
+
+use super::small_words::*;
+use super::{Passage, Word};
+use crate::parse::text::is_one_of;
+use crate::parse::vocabulary::DENIALS;
+
+/// Rules look no further from a phrase, which keeps them linear in a text with no full stops.
+const REACH: usize = 50;
+/// With their brackets, as in `[lamp] [BUGFIX]`.
+const MAX_TAG_WORDS: usize = 8;
+/// Capitals of this length, such as "JSON", are a word of the sentence and no label.
+const MAX_ACRONYM_LENGTH: usize = 4;
+/// How many words on either side of a phrase a reason quotes.
+const QUOTED_WORDS: usize = 6;
+
+/// A rule's phrase in a text, with the words of its sentence round it.
+#[derive(Clone, Copy)]
+pub struct Clause<'a> {
+    text: &'a str,
+    pub before: &'a [Word<'a>],
+    /// The word that the phrase starts in.
+    pub word: Word<'a>,
+    /// What that word has before the phrase, as `un-` in "un-deprecate".
+    pub prefix: &'a str,
+    /// As it is written.
+    pub phrase: &'a str,
+    /// What its last word has after the phrase, as `-in` in "drop-in".
+    pub suffix: &'a str,
+    pub after: &'a [Word<'a>],
+}
+
+/// How a verb says what the entry does.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Voice {
+    /// "Remove the flag", "We removed the flag".
+    Active,
+    /// "Add a page and remove the flag". Such a verb as often tells what a program does.
+    Joined,
+    /// "The flag was removed".
+    Passive,
+    /// "The flag will be removed".
+    Future,
+}
+
+impl<'a> Clause<'a> {
+    /// A phrase that is only a sign belongs to the word after it.
+    pub fn at(passage: &'a Passage, place: Range<usize>) -> Option<Self> {
+        let (text, words) = (passage.text, passage.words());
+        let first = words.partition_point(|word| word.end() <= place.start).min(words.len().checked_sub(1)?);
+        let end = words.partition_point(|word| word.start < place.end).max(first + 1);
+        let word = words[first];
+        let is_near = |other: &&Word| other.sentence == word.sentence;
+        Some(Self {
+            text,
+            before: &words[first - words[..first].iter().rev().take(REACH).take_while(is_near).count()..first],
+            word,
+            prefix: text.get(word.start..place.start).unwrap_or_default(),
+            phrase: &text[place.clone()],
+            suffix: text.get(place.end..words[end - 1].end()).unwrap_or_default(),
+            after: &words[end..end + words[end..].iter().take(REACH).take_while(is_near).count()],
+        })
+    }
+
+    /// The phrase with the words next to it, as a reason shows it.
+    pub fn quote(self) -> &'a str {
+        let first = self.before.iter().rev().take(QUOTED_WORDS).next_back().unwrap_or(&self.word);
+        let phrase_end = self.word.start + self.prefix.len() + self.phrase.len();
+        let end = self.after.iter().take(QUOTED_WORDS).next_back().map_or(phrase_end, |last| last.end());
+        self.text.get(first.start..end).unwrap_or(self.phrase)
+    }
+
+    /// Whether one of the `count` words before it, back to a comma or a colon, is in `list`.
+    pub fn follows(self, list: &[&str], count: usize) -> bool {
+        self.last_words(count).any(|word| word.is_in(list))
+    }
+
+    /// Whether one of the `count` words after it is in `list`.
+    pub fn precedes(self, list: &[&str], count: usize) -> bool {
+        self.after.iter().take(count).any(|word| word.is_in(list))
+    }
+
+    pub fn next_is(self, list: &[&str]) -> bool {
+        self.precedes(list, 1)
+    }
+
+    pub fn sentence_has(self, list: &[&str]) -> bool {
+        has(self.before, list) || has(self.after, list)
+    }
+
+    /// Whether its prefix, or one of the `count` words before it, denies it.
+    pub fn is_denied(self, count: usize) -> bool {
+        is_one_of(self.prefix, &["un-", "de-", "non-", "not-", "no-"]) || self.last_words(count).any(is_denial)
+    }
+
+    fn last_words(self, count: usize) -> impl Iterator<Item = Word<'a>> {
+        self.before.iter().rev().copied().take_while(|word| !word.is_in(&[":", ","])).take(count)
+    }
+
+    /// Whether the sentence starts with one of these verbs, after any labels.
+    pub fn starts_with(self, verbs: &[&str]) -> bool {
+        let is_a_label = |at: usize| self.before.get(at + 1).is_some_and(|next| next.is_in(LABEL_ENDS));
+        let starts = (0..self.before.len()).filter(|&at| at == 0 || self.before[at - 1].is_in(LABEL_ENDS));
+        starts.filter(|&at| !is_a_label(at)).any(|at| {
+            let first = self.before[at..].iter().find(|word| !word.is_in(SPEAKERS) && !word.is_in(ADVERBS));
+            first.is_some_and(|word| word.is_in(verbs))
+        })
+    }
+
+    /// None if the verb is only mentioned, is part of a longer word, or stands in a condition or a denial.
+    pub fn voice(self) -> Option<Voice> {
+        if !self.suffix.is_empty() || !(self.prefix.is_empty() || is_one_of(self.prefix.trim_end_matches('-'), ADVERBS))
+        {
+            return None;
+        }
+        let lead = without_trailing(without_trailing(without_trailing(self.before, ADVERBS), SPEAKERS), ADVERBS);
+        if lead.last().is_none_or(|word| word.is_in(LABEL_ENDS)) || self.follows_a_label_in_capitals() {
+            return Some(Voice::Active);
+        }
+        let helpers = self.helpers();
+        // "Now" alone makes a passive only at the end of a phrase: "the flag, now removed in 2.0".
+        let is_passive = helpers.iter().any(|word| word.is_in(PASSIVE_HELPERS) && !word.is("now"))
+            || (has(helpers, &["now"]) && self.object().is_empty());
+        if helpers.iter().copied().any(is_denial) || has(helpers, MODALS) || is_subordinate(self.subject()) {
+            None
+        } else if is_passive && (self.word.ends_with("ed") || self.word.is_in(&["gone", "obsolete"])) {
+            Some(if has(helpers, FUTURE_HELPERS) { Voice::Future } else { Voice::Passive })
+        } else {
+            (lead.last().is_some_and(|word| word.is_in(JOINTS)) && !self.word.ends_with("ing")).then_some(Voice::Joined)
+        }
+    }
+
+    /// As in "BACKWARDS INCOMPATIBLE Removed the flag".
+    fn follows_a_label_in_capitals(self) -> bool {
+        self.phrase.starts_with(char::is_uppercase)
+            && self.before.iter().any(|word| word.text.len() > MAX_ACRONYM_LENGTH)
+            && !self.before.iter().any(|word| word.text.contains(char::is_lowercase))
+    }
+
+    /// "Has now been" and the like, before the verb.
+    pub fn helpers(self) -> &'a [Word<'a>] {
+        self.split_helpers().1
+    }
+
+    fn split_helpers(self) -> (&'a [Word<'a>], &'a [Word<'a>]) {
+        // In "were renamed or removed" both verbs have the same helpers.
+        let before = match self.before {
+            [before @ .., other_verb, or] if or.is("or") && other_verb.ends_with("ed") => before,
+            before => before,
+        };
+        let leads_to_a_verb =
+            |word: &&Word| word.is_helper() || word.is_in(ADVERBS) || word.is("to") || is_denial(**word);
+        before.split_at(before.len() - before.iter().rev().take_while(leads_to_a_verb).count())
+    }
+
+    /// The words of the sentence before the verb and its helpers, without a label such as "kubelet:".
+    pub fn subject(self) -> &'a [Word<'a>] {
+        let words = self.split_helpers().0;
+        let words = words.rsplit(|word| word.is(":")).next().unwrap_or(words);
+        &words[words.iter().take(MAX_TAG_WORDS).rposition(|word| word.is("]")).map_or(0, |end| end + 1)..]
+    }
+
+    pub fn object(self) -> &'a [Word<'a>] {
+        head(self.after)
+    }
+
+    /// "Which was removed in 1.0" and "since it was removed" recall an earlier release.
+    pub fn recalls_history(self) -> bool {
+        let subject = self.subject();
+        let gives_a_reason = subject.windows(2).any(|pair| pair[0].is_in(REASON_WORDS) && !pair[1].is_version());
+        (gives_a_reason || subject.last().is_some_and(|word| word.is("which")))
+            && !has(self.helpers(), &["now", "will"])
+    }
+
+    /// As in "will go in 3.0" and "in a future release".
+    pub fn names_a_later_release(self) -> bool {
+        const LATER: &[&str] =
+            &["future", "next", "later", "subsequent", "upcoming", "release~", "version~", "eventually", "soon"];
+        self.after.iter().take(7).any(|word| word.is_in(LATER) || word.is_version())
+    }
+}
+
+impl Word<'_> {
+    /// A verb such as "is", "has", "will" or "may".
+    pub fn is_helper(self) -> bool {
+        [HELPERS, PASSIVE_HELPERS, FUTURE_HELPERS, MODALS].iter().any(|list| self.is_in(list)) && !self.is("to")
+    }
+
+    pub fn ends_a_phrase(self) -> bool {
+        self.is_in(PHRASE_ENDS) || self.is_in(CONDITIONS)
+    }
+}
+
+pub fn has(words: &[Word], list: &[&str]) -> bool {
+    words.iter().any(|word| word.is_in(list))
+}
+
+/// The words of a noun phrase up to its first preposition or conjunction.
+pub fn head<'a>(phrase: &'a [Word<'a>]) -> &'a [Word<'a>] {
+    phrase.split(|word| word.ends_a_phrase()).next().unwrap_or(phrase)
+}
+
+fn is_denial(word: Word) -> bool {
+    word.is_in(DENIALS) || word.ends_with("n't") || word.ends_with("n’t")
+}
+
+/// As in "if the file is removed" and "files that are removed", where nothing is announced.
+fn is_subordinate(subject: &[Word]) -> bool {
+    let own = subject.rsplit(|word| word.is(",")).next().unwrap_or(subject);
+    has(own, CONDITIONS) || (own.last().is_some_and(|word| word.is("that")) && own.len() > 1)
+}
+
+fn without_trailing<'a>(words: &'a [Word<'a>], list: &[&str]) -> &'a [Word<'a>] {
+    &words[..words.len() - words.iter().rev().take_while(|word| word.is_in(list)).count()]
+}

@@ -1,0 +1,87 @@
+//! The one grammar by which warnings, topics and events are read from an entry's words.
+//!
+//! A rule names the phrases that it is about, and judges the clause round each place where a text has one.
+
+mod clause;
+mod phrases;
+mod sentences;
+mod small_words;
+
+use std::cell::OnceCell;
+
+pub use self::clause::{Clause, Voice, has, head};
+pub use self::phrases::Phrases;
+pub use self::sentences::Word;
+pub use self::small_words::*;
+
+/// A text, which is cut into words only once a rule's phrase is found in it.
+pub struct Passage<'a> {
+    pub text: &'a str,
+    /// The same with its markup, which shows what is code.
+    raw: &'a str,
+    words: OnceCell<Vec<Word<'a>>>,
+}
+
+impl<'a> Passage<'a> {
+    pub fn new(text: &'a str, raw: &'a str) -> Self {
+        Self { text, raw, words: OnceCell::new() }
+    }
+
+    pub fn words(&self) -> &[Word<'a>] {
+        self.words.get_or_init(|| sentences::words(self.text, self.raw))
+    }
+}
+
+pub struct Rule<V> {
+    name: &'static str,
+    phrases: &'static [&'static str],
+    verdict: fn(Clause) -> Option<V>,
+    reads_code: bool,
+}
+
+/// `phrases` are written as [`Phrases`] describes.
+pub const fn rule<V>(name: &'static str, phrases: &'static [&str], verdict: fn(Clause) -> Option<V>) -> Rule<V> {
+    Rule { name, phrases, verdict, reads_code: false }
+}
+
+impl<V> Rule<V> {
+    /// Other rules pass over code, since `remove` in backticks removes nothing.
+    pub const fn also_in_code(self) -> Self {
+        Self { reads_code: true, ..self }
+    }
+}
+
+/// What a rule made of one clause.
+#[derive(Clone, Copy)]
+pub struct Finding<'a, V> {
+    pub rule: &'static str,
+    pub verdict: V,
+    pub clause: Clause<'a>,
+}
+
+/// Tables of rules, with one search for all their phrases.
+pub struct Rules<V: 'static> {
+    rules: Vec<&'static Rule<V>>,
+    phrases: Phrases,
+}
+
+impl<V> Rules<V> {
+    pub fn new(tables: &[&'static [Rule<V>]]) -> Self {
+        let rules: Vec<_> = tables.iter().copied().flatten().collect();
+        Self { phrases: Phrases::new(rules.iter().map(|rule| rule.phrases)), rules }
+    }
+
+    /// In the order of the text.
+    pub fn findings<'a>(&'a self, passage: &'a Passage) -> impl Iterator<Item = Finding<'a, V>> {
+        self.phrases.find(passage.text).filter_map(|(index, place)| {
+            let rule = self.rules[index];
+            let clause = Clause::at(passage, place).filter(|clause| rule.reads_code || !clause.word.is_code)?;
+            Some(Finding { rule: rule.name, verdict: (rule.verdict)(clause)?, clause })
+        })
+    }
+
+    /// False if the text has no rule's phrase, so that no part of it can give a finding.
+    pub fn may_apply_to(&self, text: &str) -> bool {
+        self.phrases.first_in(text).is_some()
+    }
+}

@@ -1,0 +1,132 @@
+//! Whether an entry says that it is breaking. It is never inferred from what the entry does.
+
+use super::Warning::{self, Breaking};
+use crate::parse::text::{is_one_of, words};
+use crate::reconcile::meaning::grammar::*;
+
+pub const RULES: &[Rule<Warning>] = &[
+    rule("it is labelled as breaking", MARKERS, |clause| is_label(clause).then_some(Breaking)),
+    rule("it calls itself breaking", MARKERS, |clause| is_said_of_the_change(clause).then_some(Breaking)),
+    rule("it says that it is not compatible", COMPATIBLE, |clause| denies_compatibility(clause).then_some(Breaking)),
+    rule("it says what it may break", &["break", "breaks"], |clause| foretells_a_break(clause).then_some(Breaking)),
+    rule("it gives a step to take before upgrading", BEFORE_UPGRADING, |clause| is_a_step(clause).then_some(Breaking)),
+    rule("a line's tag ends in `!`", &["!:"], |clause| ends_a_tag(clause).then_some(Breaking)).also_in_code(),
+    rule("it has a sign or a foreign word for a break", SIGNS, |_| Some(Breaking)).also_in_code(),
+];
+
+const MARKERS: &[&str] = &[
+    "breaking", "breaking change~", "breaking api change~", "breaking behavior change~", "breaking behaviour change~",
+    "api breaking", "semver major", "bc break~", "action required", "actions required", "incompatible change~",
+    "incompatible api change~", "backward incompatib*", "backwards incompatib*", "potentially incompatible",
+    "possibly incompatible", "action_required", "breaking_change",
+];
+const COMPATIBLE: &[&str] = &["backward compatib*", "backwards compatib*"];
+const BEFORE_UPGRADING: &[&str] = &["before upgrading", "before you upgrade", "prior to upgrading"];
+const SIGNS: &[&str] = &["破坏性", "非兼容", "破壊的", "後方互換性のない", "💥", ":boom:"];
+/// These mark a break only as a tag. So does every tag that starts with "breaking".
+const TAGS: &[&str] = &["action required", "bc", "bc break", "break", "incompatible", "semver major"];
+const QUALIFIERS: &[&str] = &[
+    "a", "an", "potential", "potentially", "possible", "possibly", "minor", "major", "small", "slight", "slightly",
+    "technically", "note",
+];
+/// Before a marker within a sentence, one of these says that it holds of this change.
+const STATING_WORDS: &[&str] = &[
+    "is", "are", "be", "it's", "here's", "that's", "was", "introduce~", "contain~", "include~", "entails", "has",
+    "have", "made", "makes", "constitutes", "considered", "results", "causes", "involves", "adds", "brings",
+];
+const ACCIDENT_WORDS: &[&str] =
+    &["accidental*", "erroneous", "unintended", "unintentional*", "inadvertent*", "unexpected"];
+/// After a marker, one of these makes it the topic of the entry.
+const TOPIC_NOUNS: &[&str] = &["section~", "policy", "label", "list", "detection", "detector", "note~", "doc~"];
+const DOCUMENTING_VERBS: &[&str] = &["document~", "mention~", "clarify~", "detect~", "parse", "list", "note"];
+const STEP_VERBS: &[&str] = &["update", "upgrade", "migrate", "remove", "delete", "ensure", "make", "back", "run"];
+
+pub fn is_breaking_tag(tag: &str) -> bool {
+    let telling: Vec<&str> = words(tag).skip_while(|word| is_one_of(word, QUALIFIERS)).collect();
+    telling.first().is_some_and(|first| first.eq_ignore_ascii_case("breaking")) || is_one_of(&telling.join(" "), TAGS)
+}
+
+/// Whether the words after a label take it back, as in "BREAKING CHANGE: none".
+pub fn says_none<'a>(words: impl Iterator<Item = &'a str>) -> bool {
+    let words: Vec<&str> = words.take(4).collect();
+    let is_at = |at: usize, list: &[&str]| words.get(at).is_some_and(|word| is_one_of(word, list));
+    match words.len() {
+        1 => is_at(0, &["none", "no", "n/a", "na", "nothing", "nope", "false", "nil"]),
+        _ if is_at(0, &["n"]) => is_at(1, &["a"]),
+        _ if is_at(0, &["none", "n/a", "nothing"]) => !is_at(1, &["of", "is", "values", "value"]),
+        _ if is_at(0, &["no", "not"]) => is_at(1, &["breaking", ",", "applicable", "changes", "known", "this", "a"]),
+        _ => is_at(0, &["there"]) && (is_at(2, &["none"]) || (is_at(2, &["no"]) && is_at(3, &["breaking"]))),
+    }
+}
+
+fn is_phrase(clause: Clause) -> bool {
+    clause.phrase.contains([' ', '-', '_'])
+}
+
+fn is_closed(clause: Clause) -> bool {
+    clause.after.is_empty() || clause.next_is(&[":", ")", "]", ","])
+}
+
+/// Neither denied, nor an accident, nor part of a word such as "line-breaking".
+fn is_meant(clause: Clause) -> bool {
+    clause.prefix.is_empty() && !clause.is_denied(3) && !clause.follows(ACCIDENT_WORDS, 3)
+}
+
+/// "(Breaking)", "Incompatible change: …", "BREAKING Drop the flag".
+fn is_label(clause: Clause) -> bool {
+    let previous = clause.before.iter().rev().find(|word| !word.is_in(QUALIFIERS));
+    let is_opened = previous.is_none_or(|word| word.is_in(LABEL_ENDS) || word.is_in(&["(", "[", ","]));
+    let is_whole = is_phrase(clause) || !(clause.next_is(&["change~"]) || clause.suffix.len() > 1);
+    let answer = clause.after.iter().skip_while(|word| word.is(":")).map(|word| word.text);
+    (is_opened && is_whole && is_meant(clause))
+        && (is_closed(clause) || is_phrase(clause) || clause.phrase == "BREAKING")
+        && !clause.precedes(TOPIC_NOUNS, 2)
+        && !says_none(answer)
+}
+
+/// "This is a breaking change", "which is breaking for plugins".
+fn is_said_of_the_change(clause: Clause) -> bool {
+    let is_predicate = is_phrase(clause)
+        || ((is_closed(clause) || clause.next_is(&["for", "if"])) && clause.follows(&["is", "be", "are"], 2));
+    is_predicate && clause.follows(STATING_WORDS, 5) && is_meant(clause) && is_news(clause)
+}
+
+/// Not what the entry fixes, avoids or documents, nor what a later release will bring.
+fn is_news(clause: Clause) -> bool {
+    let is_dealt_with = [FIX_VERBS, UNDOING_VERBS, AVOIDING_VERBS]
+        .iter()
+        .any(|verbs| clause.starts_with(verbs) || clause.follows(verbs, 4));
+    let is_topic = is_dealt_with || clause.starts_with(DOCUMENTING_VERBS) || clause.next_is(TOPIC_NOUNS);
+    let is_later = clause.follows(&["future", "upcoming", "would"], 4) || clause.precedes(&["future"], 5);
+    !is_later && (!is_topic || clause.follows(&["is", "this"], 4))
+}
+
+fn denies_compatibility(clause: Clause) -> bool {
+    let is_denied = clause.word.ends_with("compatible") || clause.phrase.ends_with("compatible");
+    is_denied && (clause.follows(&["not", "isn't"], 2) || clause.prefix == "non-") && is_news(clause)
+}
+
+/// "This might break plugins", "it breaks backward compatibility".
+fn foretells_a_break(clause: Clause) -> bool {
+    let is_foretold = (clause.follows(&["may", "might", "will"], 2) && !has(clause.before, &["where", "issue", "bug"]))
+        || (clause.follows(&["can", "could"], 2) && clause.follows(&["this"], 4));
+    let breaks_compatibility = has(clause.object(), &["compatibility", "compat", "bc"]) && !clause.follows(&["to"], 1);
+    let is_conditional = has(clause.before, &["otherwise", "without"]) || clause.precedes(&["otherwise"], 6);
+    (is_foretold || breaks_compatibility)
+        && clause.suffix.is_empty()
+        && is_meant(clause)
+        && is_news(clause)
+        && !is_conditional
+}
+
+/// "Update your files before upgrading", but not "check the headers before upgrading the connection".
+fn is_a_step(clause: Clause) -> bool {
+    let is_of_the_release = clause.after.is_empty() || clause.next_is(&["to", ","]);
+    clause.sentence_has(&["you", "your", "users", "must", "should", "please"]) && !clause.starts_with(FIX_VERBS)
+        || (is_of_the_release && (clause.before.is_empty() || clause.starts_with(STEP_VERBS)))
+}
+
+/// `feat!:` or `fix(cli)!:`, where the sentence starts with it.
+fn ends_a_tag(clause: Clause) -> bool {
+    matches!(clause.before, [_] | [_, Word { text: ")", .. }]) && !clause.after.is_empty()
+}

@@ -1,0 +1,149 @@
+//! Whether an entry's words say that something which users rely on is gone, or is going.
+
+use super::Warning::{self, PlannedRemoval, Removal, Tidying};
+use super::nouns::{Exposure, Noun, is_clutter, is_platform};
+use crate::parse::vocabulary::is_verb;
+use crate::reconcile::meaning::grammar::*;
+
+pub const RULES: &[Rule<Warning>] = &[
+    rule("it removes something that users rely on", REMOVAL_VERBS, |clause| removed_object(clause).map(Removal)),
+    rule("it says that something is removed", REMOVAL_VERBS, |clause| removed_subject(clause).map(Removal)),
+    rule("it says that something will be removed", REMOVAL_VERBS, |clause| doomed(clause).map(PlannedRemoval)),
+    rule("it removes only clutter", REMOVAL_VERBS, |clause| tidies(clause).then_some(Tidying)),
+    rule("it announces a removal", &["removal"], announces_a_removal),
+    rule("it says that something is no longer there", &["no longer"], is_no_longer_there),
+    rule("it ends support for something", SUPPORT_WORDS, ends_support),
+];
+
+pub const SUPPORT_WORDS: &[&str] = &["support~", "compatibility", "publishing"];
+/// "No longer" with one of these removes an interface.
+pub const AVAILABILITY_WORDS: &[&str] = &[
+    "available", "served", "recognized", "recognised", "exported", "exposed", "exist", "exists", "provided",
+    "published", "shipped", "maintained", "accepted", "released",
+];
+/// Beside "removed", these tell of a fault or of what a program does.
+const NO_ANNOUNCEMENT: &[&str] = &[
+    "automatically", "accident*", "mistake*", "inadvertently", "unintentionally", "incorrectly", "already",
+    "correctly", "properly", "silently", "previously",
+];
+/// Removing something from these takes it from no user.
+const INTERNAL_PLACES: &[&str] = &[
+    "output", "log~", "message~", "help", "changelog", "repository", "repo", "code", "codebase", "manifest",
+    "response~", "tarball", "sdist", "matrix", "requirements",
+];
+
+/// "Remove the flag", "Rename the option and drop the alias".
+fn removed_object(clause: Clause) -> Option<Exposure> {
+    let object = clause.object();
+    match clause.voice()? {
+        Voice::Active => {}
+        Voice::Joined if clause.next_is(SUPPORT_WORDS) || tells_of_the_entry(clause) => {}
+        _ => return None,
+    }
+    if is_support(object) {
+        Some(Exposure::Support)
+    } else if is_from_an_internal_place(clause) {
+        None
+    } else if is_platform(object) && clause.word.is("drop~") {
+        Some(Exposure::Support)
+    } else {
+        // "Remove the finalizer when a pod ends" and "remove the lock on exit" are what a feature does.
+        let link = clause.after.get(object.len());
+        let is_behaviour = link.is_some_and(|word| word.is_in(CONDITIONS) || word.is_in(&["on", "upon", "during"]));
+        Exposure::of(object).map(|exposure| if is_behaviour { Exposure::Doubtful } else { exposure })
+    }
+}
+
+fn is_support(phrase: &[Word]) -> bool {
+    has(phrase, SUPPORT_WORDS)
+}
+
+/// "Rename a and remove b" does, and "the cleaner finds and removes b" does not.
+fn tells_of_the_entry(clause: Clause) -> bool {
+    let starts_with_a_verb = clause.subject().first().is_some_and(|first| is_verb(first.text) || first.is("breaking"));
+    // After a subject the verb would be "removes", so this is a second order.
+    let is_order = clause.word.is_in(&["remove", "drop"]) && clause.after.first().is_some_and(|word| word.is_code);
+    (clause.word.ends_with("ed") || starts_with_a_verb || is_order) && !has(clause.before, &["to", "that", "which"])
+}
+
+fn is_from_an_internal_place(clause: Clause) -> bool {
+    let [link, rest @ ..] = &clause.after[clause.object().len()..] else { return false };
+    let place = head(rest);
+    link.is_in(&["from", "in"])
+        && (place.last().is_some_and(|word| word.is_in(INTERNAL_PLACES)) || Noun::of(place) == Some(Noun::Upkeep))
+}
+
+fn tidies(clause: Clause) -> bool {
+    clause.voice() == Some(Voice::Active) && is_clutter(clause.object()) && !is_support(clause.object())
+}
+
+/// "The flag has been removed".
+fn removed_subject(clause: Clause) -> Option<Exposure> {
+    exposure_of_subject(clause).filter(|_| clause.voice() == Some(Voice::Passive) && is_announced(clause))
+}
+
+/// "The flag will be removed", "We plan to drop support for it".
+fn doomed(clause: Clause) -> Option<Exposure> {
+    let is_planned = clause.follows(&["to"], 1) && clause.follows(&["plan~", "intend~", "going"], 2);
+    if (is_planned || clause.follows(&["will"], 1)) && clause.next_is(SUPPORT_WORDS) && !clause.is_denied(4) {
+        return Some(Exposure::Support);
+    }
+    if clause.voice() != Some(Voice::Future) || !is_announced(clause) {
+        return None;
+    }
+    exposure_of_subject(clause).max(clause.names_a_later_release().then_some(Exposure::Code))
+}
+
+fn is_announced(clause: Clause) -> bool {
+    !(clause.precedes(CONDITIONS, 2) || clause.precedes(NO_ANNOUNCEMENT, 2) || clause.follows(NO_ANNOUNCEMENT, 1))
+        && !clause.starts_with(FIX_VERBS)
+        && !clause.recalls_history()
+}
+
+/// The subject starts the sentence, or else follows its last joint: "Add a tank, and the old flag is removed".
+fn exposure_of_subject(clause: Clause) -> Option<Exposure> {
+    let subject = clause.subject();
+    let last = subject.rsplit(|word| word.is_in(&["and", "but", ","])).find(|part| !part.is_empty()).map(head);
+    let of_last = last.filter(|last| Noun::of(last).is_some()).and_then(Exposure::of);
+    if is_support(head(subject)) { Some(Exposure::Support) } else { Exposure::of(head(subject)).max(of_last) }
+}
+
+/// "Removal of the flag", "scheduled for removal".
+fn announces_a_removal(clause: Clause) -> Option<Warning> {
+    if clause.follows(&["for"], 1) && clause.follows(&["scheduled", "slated", "marked", "planned", "targeted"], 2) {
+        return (!clause.starts_with(FIX_VERBS)).then_some(PlannedRemoval(Exposure::Support));
+    }
+    let starts = clause.voice() == Some(Voice::Active) && clause.next_is(&["of"]);
+    starts.then(|| Exposure::of(head(&clause.after[1..])))?.map(Removal)
+}
+
+/// "Is no longer supported", "will no longer be served in 3.0".
+fn is_no_longer_there(clause: Clause) -> Option<Warning> {
+    let verb = clause.after.iter().find(|word| !word.is("be") && !word.is_in(ADVERBS)).filter(|_| is_news(clause))?;
+    let exposure = match verb.is_in(SUPPORT_WORDS) {
+        true => Exposure::Support,
+        false => Exposure::of(head(clause.subject())).filter(|_| verb.is_in(AVAILABILITY_WORDS))?,
+    };
+    let is_planned = clause.follows(&["will"], 1) && clause.names_a_later_release() && verb.is_in(AVAILABILITY_WORDS);
+    Some(if is_planned { PlannedRemoval(exposure) } else { Removal(exposure) })
+}
+
+/// Whether the clause is what its sentence says, and not a condition, a reason or the cause of a bug.
+fn is_news(clause: Clause) -> bool {
+    let subject = clause.subject();
+    !clause.starts_with(FIX_VERBS)
+        && !(has(subject, CONDITIONS) || has(subject, REASON_WORDS))
+        && !subject.iter().skip(2).any(|word| word.is("that"))
+        && !subject.last().is_some_and(|word| word.is_in(&["that", "which"]))
+}
+
+/// "Stop supporting", "end of support", "not supported anymore", "the last release to support".
+fn ends_support(clause: Clause) -> Option<Warning> {
+    if clause.follows(&["last", "final"], 4) && clause.follows(&["release", "version", "series"], 3) {
+        return Some(PlannedRemoval(Exposure::Support));
+    }
+    let is_ended = clause.follows(&["stop~", "end~"], 1) || (clause.follows(&["of"], 1) && clause.follows(&["end"], 2));
+    let says_any_more = clause.precedes(&["anymore"], 6)
+        || clause.after.windows(2).take(6).any(|pair| pair[0].is("any") && pair[1].is_in(&["more", "longer"]));
+    (is_ended || (says_any_more && clause.is_denied(2) && is_news(clause))).then_some(Removal(Exposure::Support))
+}
