@@ -7,12 +7,14 @@ mod grammar;
 mod kind;
 mod section;
 mod tags;
+mod topics;
 mod warnings;
 
 use self::case::Case;
 pub use self::event::event_in;
 use self::grammar::Passage;
 use self::section::Section;
+pub use self::topics::{TOPIC_NAMES, Topics, UserTopic, mentions};
 use crate::model::{Entry, Fact};
 
 /// Works out the kind, component and flags of a release's entries from their sections, tags and words.
