@@ -1,6 +1,7 @@
 //! What an entry means: its kind, what it warns of, its topics, and what it says happened to a name.
 
 mod case;
+mod commit;
 mod event;
 mod flags;
 mod grammar;
@@ -11,6 +12,7 @@ mod topics;
 mod warnings;
 
 use self::case::Case;
+pub use self::commit::warnings_in;
 pub use self::event::event_in;
 use self::grammar::Passage;
 use self::section::Section;
