@@ -4,6 +4,38 @@ use url::Url;
 
 use crate::model::{Ref, RefKind};
 
+/// Bitbucket Server listens for ssh here.
+const BITBUCKET_SERVER_PORT: &str = ":7999/";
+
+/// What a link is to lead to.
+#[derive(Clone, Copy)]
+pub enum Page {
+    PullRequest,
+    Issue,
+    /// `#12`, which may be either.
+    Number,
+    Commit,
+}
+
+/// Where a forge has its pages, below a repository's own.
+struct Layout {
+    /// What the address of a repository on it contains.
+    sign: &'static str,
+    pull_requests: &'static str,
+    issues: Option<&'static str>,
+    commits: &'static str,
+}
+
+/// Azure, Bitbucket Server, GitHub, Bitbucket, GitLab, and those like Gitea that lead from an issue to a pull request.
+const LAYOUTS: &[Layout] = &[
+    Layout { sign: "/_git/", pull_requests: "pullrequest", issues: None, commits: "commit" },
+    Layout { sign: "/repos/", pull_requests: "pull-requests", issues: None, commits: "commits" },
+    Layout { sign: "github.", pull_requests: "pull", issues: Some("issues"), commits: "commit" },
+    Layout { sign: "bitbucket.", pull_requests: "pull-requests", issues: Some("issues"), commits: "commits" },
+    Layout { sign: "gitlab.", pull_requests: "-/merge_requests", issues: Some("issues"), commits: "commit" },
+    Layout { sign: "", pull_requests: "issues", issues: Some("issues"), commits: "commit" },
+];
+
 /// The address of the web pages of the repository that git reaches at `remote`. None for a local one.
 pub fn web_url(remote: &str) -> Option<String> {
     let (origin, path) = if remote.contains("://") {
@@ -18,7 +50,16 @@ pub fn web_url(remote: &str) -> Option<String> {
         let (host, path) = scp_parts(remote).filter(|(host, _)| host.contains('.'))?;
         (format!("https://{host}"), path.to_owned())
     };
-    Some(format!("{origin}/{}", path.trim_matches('/').trim_end_matches(".git")))
+    let path = path.trim_matches('/').trim_end_matches(".git");
+    let is_azure = origin.ends_with("ssh.dev.azure.com") || origin.ends_with("ssh.visualstudio.com");
+    let on_bitbucket_server =
+        |project: &str, name| format!("{origin}/projects/{}/repos/{name}", project.to_uppercase());
+    Some(match path.split('/').collect::<Vec<_>>()[..] {
+        ["v3", owner, project, name] if is_azure => format!("https://dev.azure.com/{owner}/{project}/_git/{name}"),
+        ["scm", project, name] => on_bitbucket_server(project, name),
+        [project, name] if remote.contains(BITBUCKET_SERVER_PORT) => on_bitbucket_server(project, name),
+        _ => format!("{origin}/{path}"),
+    })
 }
 
 /// The host and the path of `user@host:path`. As for git, a slash before the colon makes it a folder's name.
@@ -40,17 +81,30 @@ pub fn split(repository_url: &str) -> Option<(&str, &str)> {
 pub fn link(repository_url: &str, reference: &Ref) -> Option<String> {
     let (origin, own) = split(repository_url)?;
     let repo = reference.repo.as_deref().map_or(Some(own), |repo| repo.contains('/').then_some(repo))?;
-    let is_number = reference.key.bytes().all(|byte| byte.is_ascii_digit());
-    // `#12` may be an issue or a pull request. GitLab and Bitbucket number them apart and mean the issue; the other
-    // forges redirect from one to the other.
     let page = match reference.kind {
-        RefKind::Commit if origin.contains("bitbucket") => "commits",
-        RefKind::Commit => "commit",
-        RefKind::Pr if is_number && origin.contains("github") => "pull",
-        RefKind::Pr | RefKind::Issue if is_number => "issues",
-        _ => return None,
+        RefKind::Commit => Page::Commit,
+        RefKind::Pr => Page::Number,
+        RefKind::Issue => Page::Issue,
+        RefKind::Cve | RefKind::Advisory => return None,
     };
-    Some(format!("{origin}/{repo}/{page}/{}", reference.key))
+    address(&format!("{origin}/{repo}"), page, &reference.key)
+}
+
+/// `key` is a number or a hash. None where the forge has no such pages.
+pub fn address(repository_url: &str, page: Page, key: &str) -> Option<String> {
+    let (origin, _) = split(repository_url)?;
+    let fits =
+        |layout: &&Layout| if layout.sign.starts_with('/') { repository_url } else { origin }.contains(layout.sign);
+    let layout = LAYOUTS.iter().find(fits)?;
+    let folder = match page {
+        Page::Commit => layout.commits,
+        _ if !key.bytes().all(|byte| byte.is_ascii_digit()) => return None,
+        Page::PullRequest => layout.pull_requests,
+        // GitHub leads from the one to the other. Forges that number them apart mean the issue by `#12`.
+        Page::Number if layout.pull_requests == "pull" => layout.pull_requests,
+        Page::Number | Page::Issue => layout.issues?,
+    };
+    Some(format!("{repository_url}/{folder}/{key}"))
 }
 
 #[cfg(test)]
@@ -66,6 +120,21 @@ mod tests {
         }
         for remote in ["/srv/a/b.git", "../b", "file:///srv/b", "work:a/b"] {
             assert_eq!(web_url(remote), None, "{remote}");
+        }
+    }
+
+    #[test]
+    fn each_forge_has_its_page_for_a_pull_request() {
+        for (remote, page) in [
+            ("git@github.com:a/gitlab.js", "github.com/a/gitlab.js/pull/7"),
+            ("https://gitlab.com/a/b/c.git", "gitlab.com/a/b/c/-/merge_requests/7"),
+            ("https://bitbucket.org/a/b.git", "bitbucket.org/a/b/pull-requests/7"),
+            ("https://forge.example/scm/a/b.git", "forge.example/projects/A/repos/b/pull-requests/7"),
+            ("ssh://git@forge.example:7999/a/b.git", "forge.example/projects/A/repos/b/pull-requests/7"),
+            ("https://a@dev.azure.com/a/b/_git/c", "dev.azure.com/a/b/_git/c/pullrequest/7"),
+            ("git@ssh.dev.azure.com:v3/a/b/c", "dev.azure.com/a/b/_git/c/pullrequest/7"),
+        ] {
+            assert_eq!(address(&web_url(remote).unwrap(), Page::PullRequest, "7"), Some(format!("https://{page}")));
         }
     }
 
