@@ -15,6 +15,8 @@ pub struct Arrivals<'a> {
     releases: Vec<Release<'a>>,
     /// For each of them, the index of the first one of its series.
     openers: Vec<usize>,
+    /// For each of them, the tag of the highest release above it that it descends from, as a stray `v0.0.9` may.
+    higher_ancestors: Vec<Option<usize>>,
 }
 
 impl<'a> Arrivals<'a> {
@@ -23,15 +25,27 @@ impl<'a> Arrivals<'a> {
         for series in releases.chunk_by(|a, b| a.series == b.series) {
             openers.extend(std::iter::repeat_n(openers.len(), series.len()));
         }
-        Self { releases, openers }
+        let mut higher_ancestors = vec![None; releases.len()];
+        for higher in &releases {
+            let lowest = higher.descendants.runs().first().map_or(higher.tag, |run| run.start);
+            let from = releases.partition_point(|release| release.tag < lowest);
+            for (index, lower) in releases.iter().enumerate().skip(from).take_while(|(_, it)| it.tag < higher.tag) {
+                if higher.descendants.has(lower.tag) && !lower.descendants.has(higher.tag) {
+                    higher_ancestors[index] = Some(higher.tag);
+                }
+            }
+        }
+        Self { releases, openers, higher_ancestors }
     }
 
     /// The tags of the lowest release in `span`, and of each later one that its commits reached by a merge.
     pub fn of(&self, span: &Span) -> Vec<usize> {
         let mut tags = Vec::new();
         for run in span.runs() {
-            let index = self.releases.partition_point(|release| release.tag < run.start);
-            let Some(release) = self.releases.get(index).filter(|release| release.tag < run.end) else { continue };
+            let first = self.releases.partition_point(|release| release.tag < run.start);
+            let mut in_run = self.releases.iter().enumerate().skip(first).take_while(|(_, it)| it.tag < run.end);
+            let is_inherited = |index: usize| self.higher_ancestors[index].is_some_and(|tag| span.has(tag));
+            let Some((index, release)) = in_run.find(|&(index, _)| !is_inherited(index)) else { continue };
             // A tag on unrelated history also breaks a run, but the release after it brings nothing anew.
             let is_arrival = || {
                 let (previous, opener) = (&self.releases[index - 1], &self.releases[self.openers[index - 1]]);
