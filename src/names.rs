@@ -6,14 +6,19 @@ const BOT_WORDS: &[&str] = &["bot", "robot"];
 const MIN_JOINED_BOT_LENGTH: usize = 9;
 const BOT_STARTS: &[&str] = &["github-action", "github action", "semantic-release", "hc-github-team"];
 const BOT_NAMES: &[&str] = &[
-    "actions-user", "allcontributors", "autofix-ci", "bors", "circleci", "copilot", "debian janitor",
-    "dependabot-preview", "depfu", "fossabot", "gitlab-ci", "greenkeeper", "greenkeeperio", "hashibot", "hashicorp-ci",
-    "imgbot", "jenkins", "meeseeksmachine", "mend renovate", "mergify", "miss-islington", "patchback", "pre-commit-ci",
-    "prombot", "pyup", "release-please", "renovate", "scala-steward", "teamcity", "travis ci", "travis-ci", "weblate",
+    "actions-user", "allcontributors", "autofix-ci", "bors", "circleci", "codex", "copilot", "cursor agent",
+    "debian janitor", "dependabot-preview", "depfu", "fossabot", "gitlab-ci", "greenkeeper", "greenkeeperio",
+    "hashibot", "hashicorp-ci", "imgbot", "jenkins", "meeseeksmachine", "mend renovate", "mergify", "miss-islington",
+    "patchback", "pre-commit-ci", "prombot", "pyup", "release-please", "renovate", "scala-steward", "teamcity",
+    "travis ci", "travis-ci", "weblate",
 ];
 /// Words before the `@` of an address that a robot or a build commits under.
-const ROBOT_MAILBOX_WORDS: &[&str] =
-    &["action", "actions", "automation", "bot", "buildbot", "ci", "hudson", "robot", "teamcity"];
+const ROBOT_MAILBOX_WORDS: &[&str] = &["action", "actions", "automation", "bot", "buildbot", "ci", "robot", "teamcity"];
+/// What tools and machines put where a name should be, without spaces and signs.
+const NO_NAMES: &[&str] = &[
+    "", "admin", "administrator", "anon", "anonymous", "ec2defaultuser", "ghost", "na", "noauthor", "nobody", "none",
+    "root", "systemadministrator", "ubuntu", "unknown", "unknownauthor", "user", "username", "vagrant", "yourname",
+];
 /// SIG words that are not written in title case.
 const SIG_SPELLINGS: &[&str] = &["API", "AWS", "CLI", "GCP", "IBM", "OpenStack", "UI", "VMWare", "vSphere"];
 
@@ -30,6 +35,11 @@ pub fn is_bot(name: &str) -> bool {
         && !is_at(name.len() - "talbot".len(), "talbot")
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric());
     has_bot_word || is_joined || is_one_of(name, BOT_NAMES) || BOT_STARTS.iter().any(|start| is_at(0, start))
+}
+
+pub fn is_no_name(name: &str) -> bool {
+    let letters = || name.bytes().filter(|byte| byte.is_ascii_alphanumeric()).map(|byte| byte.to_ascii_lowercase());
+    name.is_ascii() && NO_NAMES.iter().any(|listed| listed.bytes().eq(letters()))
 }
 
 /// `mailbox` is what stands before the `@`.

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::Log;
 use super::index::Index;
 use super::merged::Merged;
-use super::message::{copied_numbers, picked_hashes, title_key};
+use super::message::{copied_numbers, is_marked_as_copy, key_of_any_title, picked_hashes};
 use super::span::Span;
 use crate::sets::Sets;
 
@@ -16,6 +16,14 @@ use crate::sets::Sets;
 const MAX_SECONDS_APART: i64 = 365 * 24 * 60 * 60;
 /// A title that more commits have is a habit. No project keeps so many branches.
 const MAX_COPIES: usize = 12;
+
+/// The names of the rules that show a copy.
+const NAMES_THE_HASH: &str = "a commit says which one it was cherry-picked from";
+const NAMES_THE_NUMBER: &str = "it names the pull request that it copies";
+const SAME_AUTHORSHIP: &str = "the same author, author time and title";
+const AMENDED: &str = "a commit was amended after it was tagged";
+const SAME_TITLE: &str = "the same long title on another branch";
+const MARKED_TITLE: &str = "the same title, marked as a backport";
 
 pub struct Copies {
     /// For each commit, the first of its copies, which may be itself.
@@ -26,17 +34,22 @@ pub struct Copies {
     pub spans: Vec<Span>,
     /// A backport of several things, and one of them. They stay separate changes.
     pub carried: Vec<(usize, usize)>,
+    /// For each thing merged that has copies or is one, the name of the rule that showed it.
+    pub rules: FxHashMap<usize, &'static str>,
 }
 
 impl Copies {
     pub fn find(log: &Log, index: &Index) -> Self {
-        let original_commits = original_commits(log, index);
+        let (original_commits, commit_rules) = original_commits(log, index);
         let spans = spans_by_commits(log, &original_commits);
-        let mut copies =
-            Self { original_commits, originals: (0..log.merged.len()).collect(), spans, carried: Vec::new() };
+        let originals = (0..log.merged.len()).collect();
+        let mut copies = Self { original_commits, originals, spans, carried: Vec::new(), rules: FxHashMap::default() };
 
         let mut sets = Sets::new(log.merged.len());
         for (copy, named) in named_originals(log, index).into_iter().enumerate() {
+            let by_commits = || log.commits_of(&log.merged[copy]).find_map(|commit| commit_rules[commit]);
+            let rule = if named.is_empty() { by_commits() } else { Some(NAMES_THE_NUMBER) };
+            copies.rules.extend(rule.map(|rule| (copy, rule)));
             let original = match distinct(named)[..] {
                 [] => copies.follow_commits(log, copy),
                 [original] => Some(original),
@@ -100,40 +113,56 @@ fn spans_by_commits(log: &Log, original_commits: &[usize]) -> Vec<Span> {
     log.merged.iter().map(with_its_copies).collect()
 }
 
-fn original_commits(log: &Log, index: &Index) -> Vec<usize> {
+/// A commit or a merge, under its title.
+struct Titled {
+    key: u64,
+    is_long: bool,
+    commit: usize,
+}
+
+/// For each commit its original, and the rule that joined it to another.
+fn original_commits(log: &Log, index: &Index) -> (Vec<usize>, Vec<Option<&'static str>>) {
     let (commits, graph) = (&log.commits, &log.graph);
-    let mut sets = Sets::new(commits.len());
-    let (mut by_authorship, mut by_title) = (Vec::new(), Vec::new());
+    let (mut sets, mut rules) = (Sets::new(commits.len()), vec![None; commits.len()]);
+    let mut join = |a: usize, b: usize, rule| {
+        sets.join(a, b);
+        rules[a].get_or_insert(rule);
+        rules[b].get_or_insert(rule);
+    };
+    let (mut by_authorship, mut by_parent, mut by_title) = (Vec::new(), Vec::new(), Vec::<Titled>::new());
+    let titled = |commit: usize| {
+        let (key, is_long) = key_of_any_title(&log.messages[commit].title);
+        Titled { key, is_long, commit }
+    };
     for merged in log.merged.iter().filter(|merged| !merged.is_routine) {
         let first_title = by_title.len();
         for &commit in &merged.work {
             let (found, title) = (&commits[commit], &log.messages[commit].title);
             for original in picked_hashes(found).filter_map(|hash| index.commit(log, hash)) {
-                sets.join(original, commit);
+                join(original, commit, NAMES_THE_HASH);
             }
             let authorship = (found.author as u64) << 40 ^ found.authored_at.cast_unsigned();
             by_authorship.push((xxh3_64_with_seed(title.as_bytes(), authorship), commit));
-            by_title.extend(title_key(title).map(|key| (key, commit)));
+            by_parent.extend(found.parents.first().map(|&parent| (parent, commit)));
+            by_title.push(titled(commit));
         }
         // A merge stands for its pull request's title, unless one of its commits has that already.
-        let is_new = |key: &u64| by_title[first_title..].iter().all(|(other, _)| other != key);
-        let title = Some(merged.commit).filter(|&commit| log.is_merge(commit)).map(|merge| &log.messages[merge].title);
-        by_title.extend(title.and_then(|title| title_key(title)).filter(is_new).map(|key| (key, merged.commit)));
+        let is_new = |new: &Titled| by_title[first_title..].iter().all(|other| other.key != new.key);
+        let merge = Some(merged.commit).filter(|&commit| log.is_merge(commit) && merged.titled_by == commit);
+        by_title.extend(merge.map(titled).filter(is_new));
     }
 
     by_authorship.sort_unstable();
     for pair in by_authorship.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
-        sets.join(pair[0].1, pair[1].1);
+        join(pair[0].1, pair[1].1, SAME_AUTHORSHIP);
     }
-    by_title.sort_unstable_by_key(|&(key, commit)| (key, commits[commit].committed_at, commit));
-    for alike in by_title.chunk_by(|a, b| a.0 == b.0).filter(|alike| (2..=MAX_COPIES).contains(&alike.len())) {
-        let recurs =
-            (1..alike.len()).any(|at| alike[..at].iter().any(|&(_, other)| graph.on_one_line(other, alike[at].1)));
-        for pair in alike.windows(2).filter(|_| !recurs) {
-            if commits[pair[1].1].committed_at - commits[pair[0].1].committed_at <= MAX_SECONDS_APART {
-                sets.join(pair[0].1, pair[1].1);
-            }
-        }
+    by_parent.sort_unstable();
+    for pair in by_parent.windows(2).filter(|pair| pair[0].0 == pair[1].0 && is_amended(log, pair[0].1, pair[1].1)) {
+        join(pair[0].1, pair[1].1, AMENDED);
+    }
+    by_title.sort_unstable_by_key(|titled| (titled.key, commits[titled.commit].committed_at, titled.commit));
+    for alike in by_title.chunk_by(|a, b| a.key == b.key).filter(|alike| alike.len() > 1) {
+        copies_by_title(log, alike).into_iter().for_each(|(a, b, rule)| join(a, b, rule));
     }
 
     let mut originals: Vec<usize> = (0..commits.len()).collect();
@@ -145,7 +174,37 @@ fn original_commits(log: &Log, index: &Index) -> Vec<usize> {
             .filter(|&commit| !graph.on_one_line(original, commit))
             .for_each(|commit| originals[commit] = original);
     }
-    originals
+    (originals, rules)
+}
+
+/// Of two commits with one parent. The one that HEAD lacks is what the tag still points at.
+fn is_amended(log: &Log, a: usize, b: usize) -> bool {
+    let (first, second) = (&log.commits[a], &log.commits[b]);
+    log.graph.is_in_head(a) != log.graph.is_in_head(b)
+        && first.author == second.author
+        && (first.authored_at == second.authored_at || first.subject == second.subject)
+}
+
+/// `alike` have one title, and the oldest is first.
+fn copies_by_title(log: &Log, alike: &[Titled]) -> Vec<(usize, usize, &'static str)> {
+    let seconds_apart =
+        |a: usize, b: usize| log.commits[a].committed_at.saturating_sub(log.commits[b].committed_at).saturating_abs();
+    let may_be_copies = |a: usize, b: usize| seconds_apart(a, b) <= MAX_SECONDS_APART && !log.graph.on_one_line(a, b);
+    let recurs = || {
+        (1..alike.len()).any(|at| alike[..at].iter().any(|other| log.graph.on_one_line(other.commit, alike[at].commit)))
+    };
+    if alike[0].is_long && alike.len() <= MAX_COPIES && !recurs() {
+        let pairs = alike.windows(2).map(|pair| (pair[0].commit, pair[1].commit, SAME_TITLE));
+        return pairs.filter(|&(a, b, _)| may_be_copies(a, b)).collect();
+    }
+    // A title that is short, or a habit, is a copy only if it says so. Its original is the last one before it.
+    let is_marked = |commit: usize| is_marked_as_copy(&log.messages[commit].title);
+    let with_original = |at: usize| {
+        let (copy, earlier) = (alike[at].commit, alike[..at].iter().rev().take(MAX_COPIES));
+        let original = earlier.map(|titled| titled.commit).find(|&commit| !is_marked(commit))?;
+        may_be_copies(original, copy).then_some((original, copy, MARKED_TITLE))
+    };
+    (1..alike.len()).filter(|&at| is_marked(alike[at].commit)).filter_map(with_original).collect()
 }
 
 /// For each thing merged, the pull requests that its messages say it copies, or that it gathers.

@@ -2,11 +2,14 @@
 
 use rustc_hash::FxHashSet;
 
+use super::History;
 use super::arrivals::Arrivals;
-use super::{History, message};
-use crate::forge::link;
-use crate::model::{AuthorSource, Entry, Ref, RefKind};
-use crate::parse::advisories_in;
+use crate::forge::{self, Page};
+use crate::model::snapshot::ChangedCode;
+use crate::model::{AuthorSource, Entry, Fact, Ref, RefKind};
+
+/// How many paths an entry names, where its commit does not say what it did.
+const MAX_NAMED_PATHS: usize = 3;
 
 impl History {
     /// For each tag, what it brought that is worth an entry.
@@ -24,10 +27,12 @@ impl History {
         self.entries(&(0..self.log.merged.len()).filter(is_unreleased).collect::<Vec<_>>())
     }
 
-    /// The entries of one release, the oldest first. A change that it got by two ways has one.
+    /// The entries of one release, the oldest first. A change that it got by two ways has one, and one that it
+    /// takes back again has none.
     pub fn entries(&self, merged: &[usize]) -> Vec<Entry> {
         let mut seen = FxHashSet::default();
-        let distinct = merged.iter().rev().filter(|&&merged| seen.insert(self.copies.originals[merged]));
+        let standing = merged.iter().rev().filter(|&&merged| !self.is_cancelled(merged));
+        let distinct = standing.filter(|&&merged| seen.insert(self.copies.originals[merged]));
         distinct.zip(1..).map(|(&merged, line)| Entry { line, ..self.entry(merged) }).collect()
     }
 
@@ -35,31 +40,52 @@ impl History {
         !self.log.merged[merged].is_routine && self.is_in_folder(merged)
     }
 
-    pub fn entry(&self, index: usize) -> Entry {
-        let merged = &self.log.merged[index];
-        let text = self.title_of(index).to_owned();
-        let refs = [vec![self.reference_to(index)], advisories_in(&text)].concat();
-        Entry {
-            raw: match refs[0].kind {
-                RefKind::Commit => text.clone(),
-                _ if self.log.messages[merged.commit].is_merge_request => format!("{text} (!{})", refs[0].key),
-                _ => format!("{text} (#{})", refs[0].key),
-            },
-            is_breaking: self.log.commits_of(merged).any(|commit| message::is_breaking(&self.log.commits[commit])),
-            authors: self.author_of(index).map(str::to_owned).into_iter().collect(),
+    /// Its title, and below that what its messages warn of.
+    pub fn entry(&self, merged: usize) -> Entry {
+        // "Revert "Revert …"" says less than what it brings back.
+        let told = self.reverts.restored[merged].unwrap_or(merged);
+        let reference = self.reference_to(merged);
+        let mut entry = Entry {
+            text: self.title_of(told).to_owned(),
+            authors: self.author_of(merged).map(str::to_owned).into_iter().collect(),
+            co_authors: self.co_authors_of(merged),
             author_source: AuthorSource::Git,
-            text,
-            refs,
             ..Entry::default()
+        };
+        if let Some(changed) = self.log.untold_work(told) {
+            entry.text = format!("{} (changes {})", entry.text, list_of(changed)).trim_start().to_owned();
         }
+        entry.raw = match reference.kind {
+            RefKind::Commit => entry.text.clone(),
+            _ if self.log.message_of(merged).is_merge_request => format!("{} (!{})", entry.text, reference.key),
+            _ => format!("{} (#{})", entry.text, reference.key),
+        };
+        let advisories = self.advisories_of(told);
+        let fixes = advisories.iter().filter(|found| found.reference.is_own && found.is_in_body);
+        for line in self.warnings_of(told).iter().map(String::as_str).chain(fixes.map(|found| found.words)) {
+            if !entry.text.contains(line) {
+                entry.text.extend(["\n", line]);
+                entry.raw.extend(["\n", line]);
+            }
+        }
+        for author in &entry.authors {
+            entry.reasons.add(Fact::Authors, self.writers[merged].rule, author);
+        }
+        entry.refs = std::iter::once(reference).chain(advisories.into_iter().map(|found| found.reference)).collect();
+        entry
     }
 
-    /// Old merges have no title, and then their first commit's has to do.
+    /// A merge without a title takes that of the commit that says most.
     pub fn title_of(&self, merged: usize) -> &str {
-        let merged = &self.log.merged[merged];
-        let title = |commit: usize| self.log.messages[commit].title.as_str();
-        let has_none = self.log.is_merge(merged.commit) && title(merged.commit).starts_with("Merge pull request #");
-        title(*merged.work.first().filter(|_| has_none).unwrap_or(&merged.commit))
+        &self.log.messages[self.log.merged[merged].titled_by].title
+    }
+
+    /// What its commits warn of. Robots only quote other projects, and a commit that it takes back counts for nothing.
+    fn warnings_of(&self, merged: usize) -> Vec<String> {
+        let found = &self.log.merged[merged];
+        let counts = |&commit: &usize| !self.reverts.is_taken_back_at_once(commit) && !self.is_by_a_robot(commit);
+        let of_commit = |commit: usize| self.log.commits[commit].warnings.clone();
+        self.log.commits_of(found).filter(counts).flat_map(of_commit).collect()
     }
 
     /// By its number, or by its hash where it has none or the number leads to something else.
@@ -75,11 +101,20 @@ impl History {
             Some(number) => (RefKind::Pr, number.to_string()),
             None => (RefKind::Commit, self.log.commits[commit].hash.clone()),
         };
-        let reference = Ref { kind, repo: None, key, url: None, is_own: true };
         let url = self.url.as_deref().and_then(|url| match kind {
-            RefKind::Pr if message.is_merge_request => Some(format!("{url}/-/merge_requests/{}", reference.key)),
-            _ => link(url, &reference),
+            RefKind::Commit => forge::address(url, Page::Commit, &key),
+            // The message shows that this is GitLab, whatever its host is called.
+            _ if message.is_merge_request => Some(format!("{url}/-/merge_requests/{key}")),
+            _ => forge::address(url, Page::PullRequest, &key),
         });
-        Ref { url, ..reference }
+        Ref { kind, repo: None, key, url, is_own: true }
+    }
+}
+
+fn list_of(changed: &ChangedCode) -> String {
+    let named = changed.paths[..changed.paths.len().min(MAX_NAMED_PATHS)].join(", ");
+    match changed.count.saturating_sub(MAX_NAMED_PATHS) {
+        0 => named,
+        others => format!("{named} and {others} more"),
     }
 }

@@ -11,6 +11,8 @@ const MAX_DEPTH: usize = 16;
 /// A chain of first parents: a branch, or the commits that one merge brought in.
 #[derive(Clone, Copy)]
 struct Line {
+    /// Its newest commit.
+    tip: usize,
     /// The first parent of its oldest commit.
     fork: Option<usize>,
     /// The merge that brought it in.
@@ -79,7 +81,7 @@ impl Graph {
                         steps.extend(parents.iter().skip(1).map(|&parent| Step::Follow(parent, Some(commit))));
                         next = parents.first().copied();
                     }
-                    self.lines.push(Line { fork: next, merge });
+                    self.lines.push(Line { tip, fork: next, merge });
                 }
             }
         }
@@ -96,6 +98,11 @@ impl Graph {
     /// The merge that first brought this commit in.
     pub fn merge_of(&self, commit: usize) -> Option<usize> {
         self.lines[self.line_of[commit]?].merge
+    }
+
+    /// The parent by which that merge reaches it.
+    pub fn tip_of(&self, commit: usize) -> Option<usize> {
+        Some(self.lines[self.line_of[commit]?].tip)
     }
 
     /// Whether one of the two descends from the other. It may miss a descent by way of several merges, but invents none.

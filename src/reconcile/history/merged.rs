@@ -1,17 +1,30 @@
 //! Groups commits into what was merged: pull requests, and the commits that belong to none.
 
-use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Log;
 use super::graph::Graph;
 use super::message::Message;
 use super::routine::Routine;
 use super::span::Span;
 use crate::model::snapshot::Commit;
+use crate::parse::text::{is_one_of, words};
+
+/// A commit with one of these words is seldom what its pull request is about.
+const CHORE_WORDS: &[&str] = &[
+    "bump", "changelog", "chore", "ci", "cleanup", "comment", "comments", "doc", "docs", "feedback", "fixup", "format",
+    "formatting", "lint", "merge", "readme", "revert", "review", "spec", "specs", "style", "test", "tests", "travis",
+    "typo", "typos", "whitespace", "wip",
+];
 
 /// A merged pull request, or a commit that belongs to none.
 pub struct Merged {
-    /// Its merge commit, or its only commit.
+    /// Its merge commit, or its only commit. Where bors merged several at once, its last commit.
     pub commit: usize,
+    /// The commit whose title it has.
+    pub titled_by: usize,
     /// The commits that do its work, the oldest first. None of them is a merge.
     pub work: Vec<usize>,
     /// The pull request that brought it in, where that one gathers others.
@@ -22,59 +35,116 @@ pub struct Merged {
     pub is_routine: bool,
 }
 
-pub struct Grouping {
+impl Log {
+    pub(super) fn new(commits: Vec<Commit>, graph: Graph, routine: &Routine) -> Self {
+        let message = |(index, commit)| if graph.has(index) { Message::of(commit) } else { Message::default() };
+        let messages = commits.iter().enumerate().map(message).collect();
+        let mut log = Self { merged: Vec::new(), merged_of: vec![None; commits.len()], commits, messages, graph };
+        let brought_by = log.find_pull_requests();
+        log.group(&brought_by, routine);
+        for index in 0..log.merged.len() {
+            log.merged[index].work.reverse();
+            log.merged[index].is_routine |= log.merged[index].work.is_empty();
+            log.merged[index].titled_by = log.most_telling_commit(&log.merged[index]);
+        }
+        log.find_untold_work();
+        log
+    }
+
+    /// For each commit, the one that stands for the nearest pull request that brought it in.
+    fn find_pull_requests(&mut self) -> Vec<Option<usize>> {
+        let mut brought_by: Vec<Option<usize>> = vec![None; self.commits.len()];
+        let mut batch_tips = FxHashSet::default();
+        for &commit in self.graph.order.iter().rev() {
+            let tips = self.commits[commit].parents.iter().skip(1);
+            for (&tip, message) in tips.zip(Message::of_batch(&self.commits[commit])) {
+                self.messages[tip] = message;
+                batch_tips.insert(tip);
+            }
+            let Some(merge) = self.graph.merge_of(commit) else { continue };
+            let in_batch = self.graph.tip_of(commit).filter(|tip| *tip != commit && batch_tips.contains(tip));
+            brought_by[commit] =
+                in_batch.or(self.messages[merge].is_pull_request.then_some(merge)).or(brought_by[merge]);
+        }
+        brought_by
+    }
+
     /// Each comes before those that it gathers, and otherwise the newest is first.
-    pub merged: Vec<Merged>,
-    /// For each commit, what it is part of. None for a plain merge.
-    pub merged_of: Vec<Option<usize>>,
-}
+    fn group(&mut self, brought_by: &[Option<usize>], routine: &Routine) {
+        // For each merge of a pull request, the numbers in the subjects of its commits.
+        let mut inner_numbers: FxHashMap<usize, Vec<u32>> = FxHashMap::default();
+        for (commit, &merge) in brought_by.iter().enumerate().filter(|&(commit, _)| !self.is_merge(commit)) {
+            if let Some((merge, number)) = merge.zip(self.messages[commit].number) {
+                inner_numbers.entry(merge).or_default().push(number);
+            }
+        }
+        inner_numbers.retain(|_, numbers| numbers.iter().any(|&number| number != numbers[0]));
 
-pub fn group(commits: &[Commit], messages: &[Message], graph: &Graph, routine: &Routine) -> Grouping {
-    let is_merge = |commit: usize| commits[commit].parents.len() > 1;
-    // For each commit, the nearest merge of a pull request that brought it in.
-    let mut brought_by: Vec<Option<usize>> = vec![None; commits.len()];
-    // For each such merge, the numbers in the subjects of its commits.
-    let mut inner_numbers: FxHashMap<usize, Vec<u32>> = FxHashMap::default();
-    for &commit in graph.order.iter().rev() {
-        let merge = graph.merge_of(commit);
-        brought_by[commit] = merge.and_then(|merge| messages[merge].number.map(|_| merge).or(brought_by[merge]));
-        if let Some((merge, number)) = brought_by[commit].zip(messages[commit].number).filter(|_| !is_merge(commit)) {
-            inner_numbers.entry(merge).or_default().push(number);
+        for &commit in self.graph.order.iter().rev() {
+            let (message, is_merge) = (&self.messages[commit], self.is_merge(commit));
+            if is_merge && !message.is_pull_request {
+                continue;
+            }
+            let outer = brought_by[commit].and_then(|merge| self.merged_of[merge]);
+            let is_part_of = |outer: &Merged| {
+                // Squashed pull requests stay apart when one merge brings several. So does a commit that was released first.
+                let is_one_of_several = message.number.is_some() && inner_numbers.contains_key(&outer.commit);
+                !is_merge && !outer.is_routine && !is_one_of_several && self.graph.spans[commit] == outer.span
+            };
+            if let Some(outer) = outer.filter(|&outer| is_part_of(&self.merged[outer])) {
+                self.merged[outer].work.push(commit);
+                self.merged_of[commit] = Some(outer);
+                continue;
+            }
+            // A release may be tagged on the pull request's own branch, before the merge.
+            let tip = self.commits[commit].parents.get(1).filter(|&&tip| self.graph.merge_of(tip) == Some(commit));
+            let is_untitled = message.is_pull_request && message.title.is_empty();
+            self.merged_of[commit] = Some(self.merged.len());
+            self.merged.push(Merged {
+                commit,
+                titled_by: commit,
+                work: if is_merge { Vec::new() } else { vec![commit] },
+                outer,
+                span: self.graph.spans[*tip.unwrap_or(&commit)].clone(),
+                is_routine: !is_untitled && routine.tells_of_no_work(&message.title),
+            });
         }
     }
-    inner_numbers.retain(|_, numbers| numbers.iter().any(|&number| number != numbers[0]));
 
-    let mut grouping = Grouping { merged: Vec::new(), merged_of: vec![None; commits.len()] };
-    for &commit in graph.order.iter().rev() {
-        let message = &messages[commit];
-        if is_merge(commit) && message.number.is_none() {
-            continue;
-        }
-        let outer = brought_by[commit].and_then(|merge| grouping.merged_of[merge]);
-        let is_part_of = |outer: &Merged| {
-            // Squashed pull requests stay apart when one merge brings several. So does a commit that was released first.
-            let is_one_of_several = message.number.is_some() && inner_numbers.contains_key(&outer.commit);
-            !is_merge(commit) && !outer.is_routine && !is_one_of_several && graph.spans[commit] == outer.span
+    /// Its own if that has a title. Else the first that is no chore and has most words of the branch's name.
+    fn most_telling_commit(&self, merged: &Merged) -> usize {
+        let Message { title, branch, .. } = &self.messages[merged.commit];
+        let branch = branch.as_deref().unwrap_or_default();
+        let rank = |&commit: &usize| {
+            let title = || words(&self.messages[commit].title);
+            let is_in_title = |word: &&str| word.len() > 2 && title().any(|own| own.eq_ignore_ascii_case(word));
+            (title().any(|word| is_one_of(word, CHORE_WORDS)), Reverse(words(branch).filter(is_in_title).count()))
         };
-        if let Some(outer) = outer.filter(|&outer| is_part_of(&grouping.merged[outer])) {
-            grouping.merged[outer].work.push(commit);
-            grouping.merged_of[commit] = Some(outer);
-            continue;
+        merged.work.iter().copied().filter(|_| title.is_empty()).min_by_key(rank).unwrap_or(merged.commit)
+    }
+
+    /// A commit that is titled "2.0.0" may be the whole of that release.
+    ///
+    /// Code also states versions, so beside other work such a commit must change several files that its like do not.
+    fn find_untold_work(&mut self) {
+        let changed = |merged: &Merged| self.commits[merged.commit].changed_code.as_ref().filter(|_| merged.is_routine);
+        let mut times_changed: FxHashMap<&str, usize> = FxHashMap::default();
+        for path in self.merged.iter().filter_map(changed).flat_map(|changed| &changed.paths) {
+            *times_changed.entry(path).or_default() += 1;
         }
-        // A release may be tagged on the pull request's own branch, before the merge.
-        let tip = commits[commit].parents.get(1).filter(|&&tip| graph.merge_of(tip) == Some(commit));
-        grouping.merged_of[commit] = Some(grouping.merged.len());
-        grouping.merged.push(Merged {
-            commit,
-            work: if is_merge(commit) { Vec::new() } else { vec![commit] },
-            outer,
-            span: graph.spans[*tip.unwrap_or(&commit)].clone(),
-            is_routine: routine.tells_of_no_work(&message.title),
-        });
+        let is_work = |merged: &&Merged| {
+            !merged.is_routine && self.commits_of(merged).any(|commit| self.commits[commit].is_in_folder)
+        };
+        let first_release = |merged: &Merged| merged.span.runs().first().map(|run| run.start);
+        let with_work: FxHashSet<Option<usize>> = self.merged.iter().filter(is_work).map(first_release).collect();
+        let does_work = |merged: &Merged| {
+            changed(merged).is_some_and(|changed| {
+                let is_alone = !merged.span.is_empty() && !with_work.contains(&first_release(merged));
+                let unusual = changed.paths.iter().filter(|path| times_changed[path.as_str()] <= 2).count();
+                unusual > 1 || (is_alone && changed.count > 0)
+            })
+        };
+        let working: Vec<usize> = (0..self.merged.len()).filter(|&index| does_work(&self.merged[index])).collect();
+        working.into_iter().for_each(|index| self.merged[index].is_routine = false);
     }
-    for merged in &mut grouping.merged {
-        merged.work.reverse();
-        merged.is_routine |= merged.work.is_empty();
-    }
-    grouping
 }

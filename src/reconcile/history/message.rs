@@ -10,19 +10,40 @@ use crate::model::snapshot::Commit;
 /// Fewer words are too likely to recur by chance.
 const MIN_TITLE_WORDS: usize = 4;
 
+/// The first words of all `MERGES`.
+const MERGE_STARTS: &[&str] = &["Merge", "Auto merge", "Rollup merge", "Pull request"];
 /// How forges and merge robots word a merge. Where `title` is not in the subject, it is the body's first line.
-static MERGES: LazyLock<[Regex; 5]> = LazyLock::new(|| {
+static MERGES: LazyLock<[Regex; 7]> = LazyLock::new(|| {
     [
-        r"^Merge (?:pull request|PR) #(?<number>\d+)(?: from (?:(?<owner>[\w-]+)/)?|: (?<title>.+))?",
-        r"^(?:Auto merge|Rollup merge) of #(?<number>\d+) - (?<owner>[\w-]+):",
+        // GitHub, Bitbucket Server, and Azure of old.
+        concat!(
+            r"^(?:Merged? (?:pull request|PR)|Pull request) #?(?<number>\d+)",
+            r"(?:(?: in \S+)? from (?:(?<owner>[\w-]+)[/:])?(?<branch>\S+)|: (?<title>.+))?",
+        ),
+        // GitHub, for the fix of an advisory that was prepared in private.
+        r"^Merge (?:commit from fork|pull request from GHSA-\S+)$",
+        // Homu, the first bors.
+        r"^(?:Auto merge|Rollup merge) of (?:\S+)?#(?<number>\d+) - (?<owner>[\w-]+):(?<branch>[^ ,]*)",
+        // Gitea.
         r"^Merge pull request '(?<title>.*)' \(#(?<number>\d+)\) from ",
-        r"^Merged in .* \(pull request #(?<number>\d+)\)$",
-        r"^Merged? (?:PR |#)(?<number>\d+)(?:: (?<title>.+)|$)",
+        // Bitbucket.
+        r"^Merged in (?<branch>.*) \(pull request #(?<number>\d+)\)$",
+        // Bors, and scripts like it.
+        r"^Merged? (?:\S+/\S+)?#(?<number>\d+)(?:: (?<title>.+)|$)",
+        // GitLab, which has the number in the body.
+        r"^Merge branch '(?<branch>[^']+)' into '",
     ]
     .map(pattern)
 });
-static IN_BODY: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?m)^(?:(?<gitlab>See merge request \S*!)|PR-URL: \S+/pull/)(?<number>\d+)"));
+static IN_BODY: LazyLock<Regex> = LazyLock::new(|| {
+    let link = r"(?:PR-URL|Pull Request resolved): \S+/pull/";
+    pattern(&format!(r"(?m)^(?:(?<gitlab>See merge request \S*!)|{link}|PR Close #)(?<number>\d+)"))
+});
+/// The line that bors writes for each pull request.
+static BORS_LINE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^(?<number>\d+): (?<title>.*?) +r=\S+ a=(?<owner>[\w-]+)"));
+/// What forges write where a pull request's title would stand.
+const NO_TITLES: &[&str] = &["See merge request", "Approved-by:", "Conflicts:", "Signed-off-by:", "Co-authored-by:"];
 static TRAILER: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)cherry[ -]picked from (?:commit )?([0-9a-f]{7,64})\b"));
 static COPY_WORD: LazyLock<Regex> =
@@ -34,14 +55,15 @@ static COPIED_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
 });
 static CLOSED_NUMBER: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)\b(?:fix|close|resolve)[a-z]*:? (?:#|https?://\S+/issues/)(\d+)"));
-/// What a backport puts round its original's title.
+/// What a backport puts round its original's title. A ticket's number in brackets is cut off with them.
 static BACKPORT_MARKS: LazyLock<Regex> = LazyLock::new(|| {
     let (word, branch) = (r"(?:cherry[ -]?pick|back-?port)", r"(?:release[ -])?v?\d+\.[\dx.]+");
     let bracket = format!(r"[\[(][^\])]*(?:\d|{word})[^\])]*[\])]");
     pattern(&format!(r"(?i)^(?:{bracket}|{word}(?: to {branch})?|{branch}:|[ :-])+|(?: ?{bracket})+$"))
 });
+static BRANCH_MARK: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\[[^\]]*\d\.[\dx][^\]]*\]"));
 
-fn pattern(text: &str) -> Regex {
+pub(super) fn pattern(text: &str) -> Regex {
     // Unicode classes would take longer to compile than a small repository takes to read.
     let text = text.replace(r"\d", "[0-9]").replace(r"\w", "0-9A-Za-z_").replace(r"\s", " ").replace(r"\S", "[!-~]");
     Regex::new(&text.replace(r"\b", r"(?-u:\b)")).expect("a valid pattern")
@@ -55,38 +77,78 @@ pub struct Message {
     pub is_merge_request: bool,
     /// The numbers before its own, as `#5` is in `Title (#5) (#6)`: an issue, or the pull request that it copies.
     pub earlier_numbers: Vec<u32>,
+    /// Empty for a merge that has none.
     pub title: String,
     /// The account whose fork the pull request came from.
     pub fork_owner: Option<String>,
+    pub branch: Option<String>,
+    /// It stands for a pull request, even if that has no number.
+    pub is_pull_request: bool,
 }
 
 impl Message {
     pub fn of(commit: &Commit) -> Self {
-        let (subject, first_line) = (commit.subject.as_str(), commit.body.lines().next());
-        let may_be_a_merge = ["Merge", "Auto merge", "Rollup merge"].iter().any(|start| subject.starts_with(start));
+        let subject = commit.subject.as_str();
+        let may_be_a_merge = MERGE_STARTS.iter().any(|start| subject.starts_with(start));
         let merge = MERGES.iter().filter(|_| may_be_a_merge).find_map(|merge| merge.captures(subject));
-        let in_body = || Some(&commit.body).filter(|body| !body.is_empty()).and_then(|body| IN_BODY.captures(body));
-        let Some(found) = merge.or_else(in_body) else {
+        let part = |name: &str| Some(merge.as_ref()?.name(name)?.as_str());
+        let in_body = Some(&commit.body).filter(|body| !body.is_empty()).and_then(|body| IN_BODY.captures(body));
+        let number = part("number").or_else(|| Some(in_body.as_ref()?.name("number")?.as_str()));
+        if number.is_none() && (merge.is_none() || part("branch").is_some()) {
             let (title, mut earlier_numbers) = without_numbers(subject);
-            return Self { number: earlier_numbers.pop(), earlier_numbers, title: title.to_owned(), ..Self::default() };
+            let number = earlier_numbers.pop();
+            return Self {
+                number,
+                earlier_numbers,
+                title: title.into(),
+                is_pull_request: number.is_some(),
+                ..Self::default()
+            };
+        }
+
+        let first_line = commit.body.lines().next().unwrap_or_default();
+        if let Some(found) = merge.as_ref().and_then(|_| Self::of_bors_line(first_line)) {
+            return found;
+        }
+        let is_title = !NO_TITLES.iter().any(|start| first_line.starts_with(start));
+        let title = match part("title") {
+            Some(title) => title,
+            None if merge.is_none() && !subject.starts_with("Merge branch") => subject,
+            // A squash lists its commits.
+            None if is_title => first_line.trim_start_matches("* "),
+            None => "",
         };
-        let in_first_line = first_line.filter(|line| may_be_a_merge && !line.starts_with("See merge request"));
-        let title = found.name("title").map(|title| title.as_str()).or(in_first_line).unwrap_or(subject);
         let (title, earlier_numbers) = without_numbers(title);
         Self {
-            number: found["number"].parse().ok(),
-            is_merge_request: found.name("gitlab").is_some(),
+            number: number.and_then(|number| number.parse().ok()),
+            is_merge_request: in_body.is_some_and(|found| found.name("gitlab").is_some()) && part("number").is_none(),
             earlier_numbers,
             title: title.to_owned(),
-            fork_owner: found.name("owner").map(|owner| owner.as_str().to_owned()),
+            fork_owner: part("owner").filter(|_| subject.contains('#') && !subject.contains(" to ")).map(str::to_owned),
+            branch: part("branch").map(str::to_owned),
+            is_pull_request: true,
         }
+    }
+
+    /// Bors merges several pull requests at once, as `Merge #5 #6`. This gives one for each parent after the first.
+    pub fn of_batch(commit: &Commit) -> Vec<Self> {
+        let lines = commit.body.lines().filter(|_| commit.parents.len() > 2 && commit.subject.starts_with("Merge #"));
+        let batch: Vec<Self> = lines.filter_map(Self::of_bors_line).collect();
+        if batch.len() + 1 == commit.parents.len() { batch } else { Vec::new() }
+    }
+
+    fn of_bors_line(line: &str) -> Option<Self> {
+        let found = BORS_LINE.captures(line)?;
+        let (number, fork_owner) = (found["number"].parse().ok(), Some(found["owner"].to_owned()));
+        Some(Self { number, title: found["title"].to_owned(), fork_owner, is_pull_request: true, ..Self::default() })
     }
 }
 
 /// Splits `Title (#5) (#6)` into `Title` and its numbers.
-fn without_numbers(mut title: &str) -> (&str, Vec<u32>) {
+pub(super) fn without_numbers(mut title: &str) -> (&str, Vec<u32>) {
     let last_number = |title: &str| {
-        let (before, number) = title.strip_suffix(')')?.rsplit_once("(#")?;
+        let (before, number) = title.trim_end_matches('.').strip_suffix(')')?.rsplit_once('(')?;
+        let number = ["#", "GH-"].iter().find_map(|sign| number.strip_prefix(sign))?;
         Some((before.trim_end().len(), number.parse().ok()?)).filter(|&(length, _)| length > 0)
     };
     let mut numbers = Vec::new();
@@ -134,12 +196,19 @@ pub fn closed_numbers(commit: &Commit) -> impl Iterator<Item = u32> {
     texts.flat_map(|text| CLOSED_NUMBER.captures_iter(text)).filter_map(|found| found[1].parse().ok())
 }
 
-pub fn is_breaking(commit: &Commit) -> bool {
-    !commit.warnings.is_empty()
+/// It calls itself a backport, or names a release's branch before its title.
+pub fn is_marked_as_copy(title: &str) -> bool {
+    COPY_WORD.is_match(title) || (title.starts_with('[') && BRANCH_MARK.is_match(title))
 }
 
 /// The same for a title and its backport's. None for a title too short to match on.
 pub fn title_key(title: &str) -> Option<u64> {
+    let (key, is_long) = key_of_any_title(title);
+    is_long.then_some(key)
+}
+
+/// Also says whether the title is long enough not to recur by chance.
+pub fn key_of_any_title(title: &str) -> (u64, bool) {
     let starts_like_a_mark = ["back", "cherry"]
         .iter()
         .any(|word| title.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word)));
@@ -151,7 +220,7 @@ pub fn title_key(title: &str) -> Option<u64> {
         hasher.update(word.as_bytes());
         hasher.update(b" ");
     }
-    (title.split_whitespace().count() >= MIN_TITLE_WORDS).then(|| hasher.digest())
+    (hasher.digest(), title.split_whitespace().count() >= MIN_TITLE_WORDS)
 }
 
 #[cfg(test)]
@@ -173,13 +242,19 @@ mod tests {
             "Merge pull request 'Add a horn' (#5) from horn into main",
             "Merged in horn (pull request #5)\nAdd a horn",
             "Merged PR 5: Add a horn",
+            "Merge pull request 5 from horn into main\nAdd a horn",
+            "Pull request #5: Add a horn",
+            "Merge pull request #5 in ACME/lamp from feature/horn to main\nAdd a horn",
+            "Merge #5\n5: Add a horn r=dev-b a=dev-a",
+            "Merge acme/lamp#5: Add a horn",
+            "Add a horn (GH-5)",
             "Merge branch 'horn' into 'main'\nAdd a horn\nSee merge request acme/lamp!5",
             "Add a horn\nPR-URL: https://forge.example/acme/lamp/pull/5",
         ] {
             let found = Message::of(&merge(message));
             assert_eq!((found.number, found.title.as_str()), (Some(5), "Add a horn"), "{message}");
         }
-        for message in ["Revert \"Add a horn (#5)\"", "Merge branch 'horn'", "Close #5"] {
+        for message in ["Revert \"Add a horn (#5)\"", "Merge branch 'horn' into 'main'", "Close #5"] {
             assert_eq!(Message::of(&merge(message)).number, None, "{message}");
         }
     }

@@ -3,7 +3,9 @@
 //! `graph` finds the releases that descend from each commit, `merged` groups commits into pull requests, and `copies`
 //! follows their backports. A release *holds* a change if it descends from it or from a copy of it.
 
+mod advisories;
 mod arrivals;
+mod authors;
 mod citations;
 mod copies;
 mod entries;
@@ -12,28 +14,28 @@ mod index;
 mod merged;
 pub mod message;
 mod records;
+mod reverts;
 mod routine;
 mod span;
-
-use std::cmp::Reverse;
 
 use chrono::{DateTime, NaiveDate};
 use rustc_hash::FxHashMap;
 
 pub use self::arrivals::Arrivals;
+use self::authors::Writer;
 pub use self::citations::Listing;
-use self::copies::Copies;
+pub use self::copies::Copies;
 use self::graph::Graph;
 use self::index::Index;
 use self::merged::Merged;
 use self::message::Message;
+use self::reverts::Reverts;
 pub use self::routine::Routine;
 pub use self::span::Span;
-use super::people::{Names, People};
+use super::people::People;
 use super::tags::Tag;
-use crate::forge;
-use crate::model::snapshot::{Commit, Signature, Snapshot};
-use crate::names::is_bot;
+use crate::model::snapshot::{ChangedCode, Commit, Snapshot};
+use crate::model::{Fact, Reason};
 
 pub struct History {
     pub repository: String,
@@ -45,7 +47,10 @@ pub struct History {
     pub log: Log,
     pub index: Index,
     pub copies: Copies,
-    pub names: Names,
+    pub people: People,
+    reverts: Reverts,
+    /// For each thing merged.
+    writers: Vec<Writer>,
 }
 
 /// The commits, and what follows from each one alone or from their parents. `usize`s are indexes into these lists.
@@ -71,14 +76,13 @@ impl History {
         let (tags, tagged): (Vec<Tag>, Vec<usize>) = tags.into_iter().filter_map(with_commit).unzip();
         let graph = Graph::new(&commits, head.and_then(|hash| places.get(hash.as_str()).copied()), &tagged);
 
-        let message = |(index, commit)| if graph.has(index) { Message::of(commit) } else { Message::default() };
-        let messages: Vec<Message> = commits.iter().enumerate().map(message).collect();
-        let merged::Grouping { merged, merged_of } = merged::group(&commits, &messages, &graph, &routine);
-        let log = Log { commits, messages, graph, merged, merged_of };
+        let log = Log::new(commits, graph, &routine);
         let index = Index::new(&log);
         let copies = Copies::find(&log, &index);
-        let names = name_people(&signatures, &log, &copies, url.as_deref());
-        Self { repository: package.repository, url, tags, tagged, log, index, copies, names }
+        let reverts = Reverts::find(&log, &index, &copies);
+        let people = People::find(signatures, &log, &copies, url.as_deref());
+        let writers = authors::writers(&log, &copies, &people);
+        Self { repository: package.repository, url, tags, tagged, log, index, copies, people, reverts, writers }
     }
 
     pub fn tags(&self) -> &[Tag] {
@@ -92,7 +96,7 @@ impl History {
 
     /// Each other name of a person, with the name that shows for them.
     pub fn aliases(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.names.aliases.iter().map(|(alias, shown)| (alias.as_str(), shown.as_str()))
+        self.people.aliases()
     }
 
     /// Among the tags for whose indexes `counts` is true.
@@ -109,25 +113,38 @@ impl History {
         self.log.commits_of(&self.log.merged[merged]).any(|commit| self.log.commits[commit].is_in_folder)
     }
 
-    pub fn name_of(&self, commit: usize) -> &str {
-        &self.names.shown[self.log.commits[commit].author]
+    /// The revert that took it back, unless that was itself reverted.
+    pub fn reverted_by(&self, merged: usize) -> Option<usize> {
+        self.reverts.reverted_by[merged]
     }
 
-    /// A robot's backport belongs to the original's author.
-    pub fn author_of(&self, merged: usize) -> Option<&str> {
-        let writer =
-            |merged| self.log.main_commit(merged, |commit| self.name_of(commit)).map(|commit| self.name_of(commit));
-        let own = writer(merged);
-        own.filter(|name| !is_bot(name))
-            .or_else(|| writer(self.copies.originals[merged]))
-            .or(own)
-            .filter(|name| !name.is_empty())
+    /// It is a change or its revert, and no release has the one without the other.
+    pub fn is_cancelled(&self, merged: usize) -> bool {
+        self.reverts.is_cancelled[merged]
+    }
+
+    /// Why it is one change with its original. None for an original.
+    pub fn copy_reason(&self, merged: usize) -> Option<Reason> {
+        let original = Some(self.copies.originals[merged]).filter(|&original| original != merged)?;
+        let rule = self.copies.rules.get(&merged).or(self.copies.rules.get(&original))?;
+        let [copy, original] = [merged, original].map(|merged| self.reference_to(merged).label());
+        Some(Reason { fact: Fact::Change, rule, evidence: format!("{copy} is a copy of {original}") })
     }
 }
 
 impl Log {
     pub fn is_merge(&self, commit: usize) -> bool {
         self.commits[commit].parents.len() > 1
+    }
+
+    pub fn message_of(&self, merged: usize) -> &Message {
+        &self.messages[self.merged[merged].commit]
+    }
+
+    /// The code that it changes, if its title tells of no work and it does some all the same.
+    fn untold_work(&self, merged: usize) -> Option<&ChangedCode> {
+        let Merged { commit, is_routine, .. } = self.merged[merged];
+        self.commits[commit].changed_code.as_ref().filter(|changed| !is_routine && changed.count > 0)
     }
 
     /// Its work, and its merge if it has one.
@@ -139,35 +156,6 @@ impl Log {
     pub fn seniority(&self, commit: usize) -> impl Ord + use<'_> {
         (!self.graph.is_in_head(commit), self.commits[commit].committed_at, &self.commits[commit].hash)
     }
-
-    /// The first commit of whoever wrote most of what was merged. It is never a merge, whose author only pressed a button.
-    pub fn main_commit<'a>(&self, merged: usize, name_of: impl Fn(usize) -> &'a str) -> Option<usize> {
-        let Merged { work, commit, .. } = &self.merged[merged];
-        if work.len() <= 1 {
-            let tip = self.commits[*commit].parents.get(1).filter(|&&tip| !self.is_merge(tip));
-            return work.first().or(tip).copied();
-        }
-        let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
-        work.iter().for_each(|&commit| *counts.entry(name_of(commit)).or_default() += 1);
-        work.iter().copied().min_by_key(|&commit| (is_bot(name_of(commit)), Reverse(counts[name_of(commit)])))
-    }
-}
-
-fn name_people(signatures: &[Signature], log: &Log, copies: &Copies, url: Option<&str>) -> Names {
-    let mut people = People::new(signatures);
-    // Without the repository's owner, its own branches cannot be told from forks.
-    if let Some(own_owner) = url.and_then(forge::split).and_then(|(_, path)| path.split('/').next()) {
-        let from_fork = |index: usize| {
-            let owner = log.messages[log.merged[index].commit].fork_owner.as_deref()?;
-            let commit = log.main_commit(index, |commit| &signatures[log.commits[commit].author].name)?;
-            // A backport comes from the fork of someone other than its author.
-            let is_new_work = copies.originals[index] == index && copies.original_commits[commit] == commit;
-            let (author, is_own) = (log.commits[commit].author, owner.eq_ignore_ascii_case(own_owner));
-            (is_new_work && !is_own && !is_bot(owner) && !is_bot(&signatures[author].name)).then_some((author, owner))
-        };
-        people.learn_handles(&(0..log.merged.len()).filter_map(from_fork).collect::<Vec<_>>());
-    }
-    people.into_names(signatures, &log.commits)
 }
 
 /// In the committer's own time zone.

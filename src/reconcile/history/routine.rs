@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::model::snapshot::Snapshot;
+use crate::parse::text::is_one_of;
 
 /// One of these, or a version, is in every release commit's title.
 const RELEASE_WORDS: &[&str] = &[
@@ -63,12 +64,18 @@ impl Routine {
     }
 }
 
+/// The branches that gather other work. A pull request from one of them gets its name for a title.
+const MAIN_BRANCHES: &[&str] =
+    &["dev", "devel", "develop", "development", "main", "master", "next", "staging", "trunk"];
+
 /// A merge that says nothing of what it brings, also where it was squashed or made by a pull request.
 fn is_plain_merge(title: &str) -> bool {
-    let starts = ["Merge branch ", "Merge remote", "Merge tag ", "Merge commit "];
-    let names_a_branch = |word: &str| has_version(word) || word.ends_with(".x") || ["main", "master"].contains(&word);
+    let starts = ["Merge branch", "Merge remote", "Merge tag ", "Merge commit '", "Merge from ", "Merge with "];
+    let names_a_branch = |word: &str| has_version(word) || word.ends_with(".x") || is_one_of(word, MAIN_BRANCHES);
     let merged = title.strip_prefix("chore: ").unwrap_or(title).split_once(' ');
     starts.iter().any(|start| title.starts_with(start))
+        || is_one_of(title, MAIN_BRANCHES)
+        || is_one_of(title, &["merge", "merged", "merging"])
         || merged.is_some_and(|(verb, rest)| {
             verb.eq_ignore_ascii_case("merge") && rest.split(' ').next().is_some_and(names_a_branch)
         })

@@ -1,7 +1,152 @@
-//! Makes persons of names, addresses and handles.
+//! Makes persons of names, addresses and handles. A name is never wrong, so in doubt it stays as it is.
 
 mod aliases;
-mod signatures;
+mod forks;
+mod joins;
+mod robots;
+mod spelling;
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 pub use self::aliases::Aliases;
-pub use self::signatures::{Names, People};
+use self::joins::Joins;
+use self::spelling::{is_first_name, is_full_name};
+use super::history::{Copies, Log};
+use crate::forge;
+use crate::model::snapshot::Signature;
+use crate::model::{Fact, Reason};
+use crate::names::is_no_name;
+
+/// The people of one repository.
+pub struct People {
+    signatures: Vec<Signature>,
+    /// For each signature, an index into `all`.
+    indexes: Vec<usize>,
+    all: Vec<Contributor>,
+    /// The account that the repository belongs to.
+    owner: Option<String>,
+}
+
+#[derive(Default)]
+pub struct Contributor {
+    /// Their handle, or else their most used name. Empty if they gave none.
+    pub name: String,
+    pub is_robot: bool,
+    /// The names of their accounts. Some of these are only likely.
+    accounts: Vec<String>,
+    signatures: Vec<usize>,
+    reasons: Vec<Reason>,
+}
+
+impl Contributor {
+    pub fn has_account(&self, handle: &str) -> bool {
+        self.accounts.iter().any(|own| own.eq_ignore_ascii_case(handle))
+    }
+}
+
+impl People {
+    pub fn find(signatures: Vec<Signature>, log: &Log, copies: &Copies, url: Option<&str>) -> Self {
+        let owner = url.and_then(forge::split).and_then(|(_, path)| path.split('/').next()).map(str::to_owned);
+        let mut joins = Joins::new(&signatures);
+        joins.by_addresses_and_full_names();
+        let likely_accounts = forks::learn_handles(&mut joins, log, copies, owner.as_deref());
+        joins.by_handles_and_short_names();
+
+        let mut uses = vec![0_usize; signatures.len()];
+        log.commits.iter().for_each(|commit| uses[signatures[commit.author].mapped_to.unwrap_or(commit.author)] += 1);
+        let mut all = joins.into_contributors();
+        let mut indexes = vec![0; signatures.len()];
+        for (index, person) in all.iter_mut().enumerate() {
+            person.signatures.iter().for_each(|&signature| indexes[signature] = index);
+            if person.name.is_empty() {
+                take_most_used_name(person, &signatures, &uses);
+            }
+        }
+        for (signature, account) in likely_accounts {
+            let person = &mut all[indexes[signature]];
+            person.accounts.push(account.to_owned());
+            let rule = "probably has this account, but nothing confirms it";
+            person.reasons.push(reason(rule, format!("{} wrote all that came from {account}'s fork", person.name)));
+        }
+        let mut people = Self { signatures, indexes, all, owner };
+        robots::find_by_their_work(&mut people, log, copies);
+        people
+    }
+
+    pub fn index_of(&self, signature: usize) -> usize {
+        self.indexes[signature]
+    }
+
+    pub fn of(&self, signature: usize) -> &Contributor {
+        &self.all[self.indexes[signature]]
+    }
+
+    pub fn domain_of(&self, signature: usize) -> Option<&str> {
+        self.signatures[signature].domain.as_deref()
+    }
+
+    pub fn is_projects_own(&self, account: &str) -> bool {
+        self.owner.as_deref().is_some_and(|owner| owner.eq_ignore_ascii_case(account))
+    }
+
+    /// Each other name of a person, with the name that shows for them.
+    ///
+    /// A first name may be somebody else's handle, and a name that two people have is neither's.
+    pub fn aliases(&self) -> impl Iterator<Item = (&str, &str)> {
+        let mut bearers: BTreeMap<String, (&str, Option<&str>)> = BTreeMap::new();
+        for person in self.all.iter().filter(|person| !person.name.is_empty()) {
+            let names = self.names_of(person).filter(|name| !is_first_name(name) && !is_no_name(name));
+            for name in names.chain(person.accounts.iter().map(String::as_str)) {
+                let (_, bearer) = bearers.entry(name.to_lowercase()).or_insert((name, Some(&person.name)));
+                bearer.take_if(|other| *other != person.name);
+            }
+        }
+        let pairs = bearers.into_values().filter_map(|(name, shown)| Some((name, shown?)));
+        pairs.filter(|(name, shown)| !name.eq_ignore_ascii_case(shown))
+    }
+
+    /// The names that show for robots.
+    pub fn robots(&self) -> impl Iterator<Item = &str> {
+        self.all.iter().filter(|person| person.is_robot).map(|person| person.name.as_str())
+    }
+
+    /// The names that show for those who are known by nothing else. In another project, they are someone else's.
+    pub fn first_names(&self) -> impl Iterator<Item = &str> {
+        let has_only_that = |person: &&Contributor| is_first_name(&person.name) && !person.has_account(&person.name);
+        self.all.iter().filter(has_only_that).map(|person| person.name.as_str())
+    }
+
+    /// Which names were joined for whoever has this one, and why they show as they do.
+    pub fn reasons_for(&self, name: &str) -> Vec<Reason> {
+        let has_name = |person: &&Contributor| {
+            person.has_account(name) || self.names_of(person).any(|own| own.eq_ignore_ascii_case(name))
+        };
+        self.all.iter().filter(has_name).flat_map(|person| person.reasons.clone()).collect()
+    }
+
+    fn names_of<'a>(&'a self, person: &'a Contributor) -> impl Iterator<Item = &'a str> {
+        person.signatures.iter().map(|&signature| self.signatures[signature].name.as_str())
+    }
+}
+
+/// A name that `.mailmap` gives comes first, and then a full one.
+fn take_most_used_name(person: &mut Contributor, signatures: &[Signature], uses: &[usize]) {
+    let mut by_name: BTreeMap<&str, usize> = BTreeMap::new();
+    for &index in person.signatures.iter().filter(|&&index| signatures[index].mapped_to.is_none()) {
+        *by_name.entry(&signatures[index].name).or_default() += uses[index];
+    }
+    let is_proper = |name: &str| {
+        person.signatures.iter().filter_map(|&index| signatures[index].mapped_to).any(|to| signatures[to].name == name)
+    };
+    let names = by_name.into_iter().filter(|(name, _)| !is_no_name(name));
+    let best = names.min_by_key(|&(name, count)| (!is_proper(name), !is_full_name(name), Reverse(count)));
+    if let Some((name, _)) = best {
+        person.name = name.to_owned();
+        person.reasons.push(reason("shows under the most used name in git, since no handle is sure", name.to_owned()));
+    }
+}
+
+fn reason(rule: &'static str, evidence: String) -> Reason {
+    Reason { fact: Fact::Person, rule, evidence }
+}

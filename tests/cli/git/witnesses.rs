@@ -23,7 +23,7 @@ fn commits_are_the_entries_of_a_project_with_no_changelog() {
             "1.0.0|feature|0|dev-a|Add a lamp|commits",
             "2.0.0|fix|0|dev-a|fix(wick): stop a crash|commits",
             "2.0.0|feature|0|Dev Beta|Add a horn|commits",
-            "2.0.0|feature|1|Dev Beta|feat: drop the burner|commits",
+            "2.0.0|feature|1|Dev Beta|feat: drop the burner\nBREAKING CHANGE: it is gone|commits",
             "Unreleased|feature|1|dev-a|feat!: add a bell|commits",
         ]
     );

@@ -1,0 +1,108 @@
+//! The advisories that commits name, and which of them they say they fix.
+
+use super::History;
+use crate::model::Ref;
+use crate::parse::advisories_in;
+use crate::parse::text::{is_one_of, words};
+
+/// With one of these, a title or a sentence only speaks of an advisory.
+const MENTIONING_WORDS: &[&str] = &[
+    "allowlist", "changelog", "detect", "detector", "disable", "disabling", "doc", "docs", "document", "documentation",
+    "ignore", "ignoring", "introduced", "mention", "note", "notes", "post", "regression", "revert", "similar",
+    "suppress", "test", "tests", "unaffected",
+];
+/// A sentence of a body says that it fixes one with one of these, or else by standing alone.
+const FIXING_WORDS: &[&str] = &[
+    "address", "addressed", "addresses", "addressing", "avoid", "close", "closes", "fix", "fixed", "fixes", "fixing",
+    "mitigate", "mitigates", "mitigation", "patch", "patches", "remediate", "remediates", "remediation", "resolve",
+    "resolved", "resolves", "security",
+];
+/// As in "See CVE-…" and "This is CVE-…".
+const MAX_WORDS_BESIDE_AN_ID: usize = 2;
+
+pub struct Named<'a> {
+    /// It is its own if the commit says that it fixes the advisory.
+    pub reference: Ref,
+    /// The title or the sentence that names it.
+    pub words: &'a str,
+    pub is_in_body: bool,
+}
+
+impl History {
+    /// Each once: those that its title names, and those that one of its commits says it fixes.
+    pub fn advisories_of(&self, merged: usize) -> Vec<Named<'_>> {
+        let title = self.title_of(merged);
+        let mut all: Vec<Named> = named_in(title, says_fixed(title, true), false).collect();
+        let commits = self.log.commits_of(&self.log.merged[merged]);
+        for commit in commits.filter(|&commit| !self.reverts.is_taken_back_at_once(commit)) {
+            let found = &self.log.commits[commit];
+            // Dependency robots quote the notes of other projects.
+            let body = found.body.lines().filter(|_| !self.is_by_a_robot(commit)).map(|line| (line, false));
+            for (line, is_subject) in body.chain([(found.subject.as_str(), true)]) {
+                let is_new = |new: &Named| all.iter().all(|old| old.reference.key != new.reference.key);
+                let fixed = named_in(line, true, !is_subject).filter(|new| new.reference.is_own && is_new(new));
+                let mut fixed: Vec<Named> =
+                    fixed.filter(|_| says_fixed(line, is_subject) && !is_revert(title)).collect();
+                fixed.dedup_by(|a, b| a.reference.key == b.reference.key);
+                all.extend(fixed);
+            }
+        }
+        all
+    }
+}
+
+fn named_in(words: &str, is_fixed: bool, is_in_body: bool) -> impl Iterator<Item = Named<'_>> {
+    let named =
+        move |found: Ref| Named { reference: Ref { is_own: found.is_own && is_fixed, ..found }, words, is_in_body };
+    advisories_in(words).into_iter().map(named)
+}
+
+fn is_revert(title: &str) -> bool {
+    words(title).next().is_some_and(|word| word.eq_ignore_ascii_case("revert"))
+}
+
+/// A title with an advisory's id is about its fix, unless it says otherwise before it speaks of fixing.
+fn says_fixed(text: &str, is_title: bool) -> bool {
+    let prose = || text.split(' ').filter(|chunk| !chunk.contains("://") && advisories_in(chunk).is_empty());
+    let is_telling = |word: &&str| is_one_of(word, MENTIONING_WORDS) || is_one_of(word, FIXING_WORDS);
+    let all = || prose().flat_map(words);
+    let is_denied = || {
+        all()
+            .zip(all().skip(1))
+            .any(|(a, b)| a.eq_ignore_ascii_case("not") && (is_telling(&b) || b.starts_with("affect")))
+    };
+    let starts_with_the_id =
+        || text.split(' ').find(|chunk| chunk.len() > 1).is_some_and(|chunk| !advisories_in(chunk).is_empty());
+    match all().find(is_telling) {
+        _ if is_denied() => false,
+        Some(word) => is_one_of(word, FIXING_WORDS),
+        None => is_title || all().count() <= MAX_WORDS_BESIDE_AN_ID || starts_with_the_id(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fix_is_told_from_a_mention() {
+        for sentence in [
+            "This fixes CVE-2031-1000, with tests.",
+            "CVE-2031-1000",
+            "* CVE-2031-1000: a long wick overflows",
+            "See: https://forge.example/advisories/GHSA-2222-3333-4444",
+        ] {
+            assert!(says_fixed(sentence, false), "{sentence}");
+        }
+        for sentence in [
+            "See CVE-2031-1000 for a similar fault.",
+            "This does not fix CVE-2031-1000.",
+            "The old horn was hit by CVE-2031-1000.",
+            "A regression from the fix for CVE-2031-1000.",
+        ] {
+            assert!(!says_fixed(sentence, false), "{sentence}");
+        }
+        assert!(says_fixed("Limit the wick's length (CVE-2031-1000)", true));
+        assert!(!says_fixed("ci: ignore RUSTSEC-2031-0001", true));
+    }
+}

@@ -1,0 +1,153 @@
+//! Finds what was reverted, and whether it stayed so.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::index::Index;
+use super::message::{pattern, without_numbers};
+use super::{Copies, Log};
+
+/// A line as git or GitHub writes it. "This partially reverts commit …" is none.
+static REVERTING_LINE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?im)^(?:this )?reverts (?:commit (?<hash>[0-9a-f]{7,64})\b|(?:\S+/\S+)?#(?<number>\d+)\.?$)")
+});
+/// A title that says nothing else.
+static REVERTING_TITLE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r#"^(?:\[[^\]]*\] )?(?:[Rr]evert:? (?:"(?<quoted>.+)"|(?:PR )?#(?<number>\d+))|revert: (?<bare>.+))$"#)
+});
+
+/// The lists have an item for each thing merged.
+pub struct Reverts {
+    /// The revert that took it back and still stands.
+    pub reverted_by: Vec<Option<usize>>,
+    pub is_cancelled: Vec<bool>,
+    /// What it brings back, if it reverts a revert.
+    pub restored: Vec<Option<usize>>,
+    /// The commits that their own pull request reverts.
+    taken_back: FxHashSet<usize>,
+}
+
+impl Reverts {
+    pub fn find(log: &Log, index: &Index, copies: &Copies) -> Self {
+        let count = log.merged.len();
+        let mut reverts = Self {
+            reverted_by: vec![None; count],
+            is_cancelled: vec![false; count],
+            restored: vec![None; count],
+            taken_back: FxHashSet::default(),
+        };
+        let finder = Finder::new(log, index, copies);
+        let targets: Vec<Vec<usize>> =
+            (0..count).map(|revert| finder.targets(revert, &mut reverts.taken_back)).collect();
+        // The newest is first, so it is known by now whether a revert was itself reverted.
+        for (revert, own) in targets.iter().enumerate().filter(|(_, own)| !own.is_empty()) {
+            let title = &log.messages[log.merged[revert].titled_by].title;
+            let does_nothing_else = REVERTING_TITLE.is_match(title) || title.starts_with("Reapply \"");
+            if let [target] = own[..]
+                && let [first] = targets[target][..]
+                && does_nothing_else
+            {
+                reverts.restored[revert] = Some(first);
+            }
+            let is_in_its_release = |&target: &usize| log.merged[target].span == log.merged[revert].span;
+            if !reverts.is_cancelled[revert] {
+                own.iter()
+                    .filter(|target| is_in_its_release(target))
+                    .for_each(|&target| reverts.is_cancelled[target] = true);
+                reverts.is_cancelled[revert] = does_nothing_else && own.iter().all(is_in_its_release);
+            }
+            if reverts.reverted_by[revert].is_none() {
+                own.iter().for_each(|&target| reverts.reverted_by[target] = Some(revert));
+            }
+        }
+        reverts
+    }
+
+    pub fn is_taken_back_at_once(&self, commit: usize) -> bool {
+        self.taken_back.contains(&commit)
+    }
+}
+
+struct Finder<'a> {
+    log: &'a Log,
+    index: &'a Index,
+    copies: &'a Copies,
+    /// What was merged under each title that some revert quotes, the newest first.
+    by_title: FxHashMap<&'a str, Vec<usize>>,
+    /// The copies of each original that has some.
+    copies_of: FxHashMap<usize, Vec<usize>>,
+}
+
+impl<'a> Finder<'a> {
+    fn new(log: &'a Log, index: &'a Index, copies: &'a Copies) -> Self {
+        let title = |merged: usize| log.messages[log.merged[merged].titled_by].title.as_str();
+        let quoted = (0..log.merged.len()).filter_map(|merged| quoted_in(title(merged))?.0);
+        let mut by_title: FxHashMap<&str, Vec<usize>> = quoted.map(|title| (title, Vec::new())).collect();
+        let mut copies_of: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
+        for (merged, &original) in copies.originals.iter().enumerate() {
+            by_title.get_mut(title(merged)).into_iter().for_each(|alike| alike.push(merged));
+            if merged != original {
+                copies_of.entry(original).or_insert_with(|| vec![original]).push(merged);
+            }
+        }
+        Self { log, index, copies, by_title, copies_of }
+    }
+
+    /// The things that it reverts in whole. Those of its own commits that it reverts go to `taken_back`.
+    fn targets(&self, revert: usize, taken_back: &mut FxHashSet<usize>) -> Vec<usize> {
+        let log = self.log;
+        let bodies = log.commits_of(&log.merged[revert]).map(|commit| &log.commits[commit].body);
+        let (mut commits, mut named) = (FxHashSet::default(), Vec::new());
+        for line in bodies.filter(|body| body.contains("everts ")).flat_map(|body| REVERTING_LINE.captures_iter(body)) {
+            commits.extend(line.name("hash").and_then(|hash| self.index.commit(log, hash.as_str())));
+            named.extend(line.name("number").and_then(|number| self.index.pull_request(number.as_str().parse().ok()?)));
+        }
+        taken_back.extend(commits.iter().filter(|&&commit| log.merged_of[commit] == Some(revert)));
+        let is_whole = |&target: &usize| {
+            let merged = &log.merged[target];
+            (log.is_merge(merged.commit) && commits.contains(&merged.commit))
+                || merged.work.iter().all(|commit| commits.contains(commit))
+        };
+        named.extend(commits.iter().filter_map(|&commit| log.merged_of[commit]).filter(is_whole));
+        // The hash is unknown where history was rebased, and forges leave the line out.
+        if named.is_empty() && commits.is_empty() {
+            named.extend(self.named_in_title(revert));
+        }
+        let mut targets: Vec<usize> = named.into_iter().filter_map(|target| self.copy_before(target, revert)).collect();
+        targets.sort_unstable();
+        targets.dedup();
+        targets
+    }
+
+    fn named_in_title(&self, revert: usize) -> Option<usize> {
+        let (title, number) = quoted_in(&self.log.messages[self.log.merged[revert].titled_by].title)?;
+        let Some(title) = title else { return self.index.pull_request(number?) };
+        let alike = self.by_title.get(title)?;
+        let mut earlier = alike[alike.partition_point(|&merged| merged <= revert)..].iter().copied();
+        earlier.find(|&merged| {
+            self.is_before(merged, revert) && (number.is_none() || self.log.message_of(merged).number == number)
+        })
+    }
+
+    /// A backported revert names the original, and takes back the copy on its own branch.
+    fn copy_before(&self, target: usize, revert: usize) -> Option<usize> {
+        let copies = self.copies_of.get(&self.copies.originals[target]).into_iter().flatten().copied();
+        std::iter::once(target).chain(copies).find(|&copy| self.is_before(copy, revert))
+    }
+
+    fn is_before(&self, earlier: usize, later: usize) -> bool {
+        earlier > later && self.log.merged[earlier].span.includes(&self.log.merged[later].span)
+    }
+}
+
+/// The title and the number of what a title says it reverts.
+fn quoted_in(title: &str) -> Option<(Option<&str>, Option<u32>)> {
+    let found = title.contains("evert").then(|| REVERTING_TITLE.captures(title))??;
+    let Some(quoted) = found.name("quoted").or(found.name("bare")) else {
+        return Some((None, found["number"].parse().ok()));
+    };
+    let (title, mut numbers) = without_numbers(quoted.as_str());
+    Some((Some(title), numbers.pop()))
+}

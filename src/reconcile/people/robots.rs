@@ -1,0 +1,113 @@
+//! Knows the robots whose names do not give them away by what they do.
+
+use std::hash::Hasher;
+
+use rustc_hash::{FxHashMap, FxHasher};
+
+use super::spelling::{is_full_name, words_of};
+use super::{People, reason};
+use crate::names::likeness;
+use crate::reconcile::history::{Copies, Log};
+
+/// Words that a service has in its name, and now and then a person too.
+const SERVICE_WORDS: &[&str] = &[
+    "actions", "agent", "app", "assistant", "auto", "autofix", "automation", "build", "builder", "cd", "ci", "claude",
+    "deploy", "release", "releaser", "service", "updater",
+];
+/// A title that one author gives so many commits, apart from its numbers, is a template.
+const MIN_REPEATS: usize = 3;
+
+/// What is known of one author.
+struct Evidence {
+    commits: usize,
+    /// Those that bump a dependency, copy someone else's work or follow a template.
+    mechanical: usize,
+    /// Those that make a release or merge branches, which people do as well.
+    routine: usize,
+    has_full_name: bool,
+    is_named_like_a_service: bool,
+    takes_no_mail: bool,
+}
+
+type Rule = (&'static str, fn(&Evidence) -> bool);
+
+const RULES: &[Rule] = &[
+    ("a robot: named like a service, and takes no mail", |it| it.is_named_like_a_service && it.takes_no_mail),
+    ("a robot: named like a service, and much of its work is mechanical", |it| {
+        it.is_named_like_a_service && it.mechanical + it.routine >= (it.commits / 3).max(3)
+    }),
+    ("a robot: has no full name, and nearly all its work is mechanical", |it| {
+        !it.has_full_name && it.mechanical >= 10 && (it.mechanical + it.routine) * 10 >= it.commits * 9
+    }),
+    ("a robot: all its work is mechanical", |it| it.mechanical >= 25 && it.mechanical + it.routine == it.commits),
+];
+
+pub fn find_by_their_work(people: &mut People, log: &Log, copies: &Copies) {
+    let mut work: Vec<Vec<usize>> = vec![Vec::new(); people.all.len()];
+    for &commit in log.graph.order.iter().filter(|&&commit| !log.is_merge(commit)) {
+        work[people.index_of(log.commits[commit].author)].push(commit);
+    }
+    for (index, commits) in work.iter().enumerate() {
+        let found = evidence(people, index, commits, log, copies);
+        let person = &mut people.all[index];
+        if let Some((rule, _)) = RULES.iter().find(|(_, holds)| !person.is_robot && holds(&found)) {
+            let count = found.mechanical + found.routine;
+            let evidence =
+                format!("{count} of {}'s {} commits are bumps, copies, releases or alike", person.name, found.commits);
+            person.is_robot = true;
+            person.reasons.push(reason(rule, evidence));
+        }
+    }
+}
+
+fn evidence(people: &People, index: usize, commits: &[usize], log: &Log, copies: &Copies) -> Evidence {
+    let person = &people.all[index];
+    let is_anothers = |merged: usize| {
+        let original = &log.merged[copies.originals[merged]];
+        copies.originals[merged] != merged
+            && original.work.iter().all(|&it| people.index_of(log.commits[it].author) != index)
+    };
+    let (mut routine, mut mechanical, mut templates) = (0, 0, FxHashMap::<u64, usize>::default());
+    for &commit in commits {
+        let title = &log.messages[commit].title;
+        match log.merged_of[commit] {
+            Some(merged) if log.merged[merged].is_routine => routine += 1,
+            Some(merged) if is_anothers(merged) || is_a_bump(title) => mechanical += 1,
+            _ if is_from_the_web_editor(title) => {}
+            _ => *templates.entry(template_of(title)).or_default() += 1,
+        }
+    }
+    let signatures = || person.signatures.iter().map(|&signature| &people.signatures[signature]);
+    let is_service = |name: &str| words_of(name).any(|word| SERVICE_WORDS.contains(&word.as_str()));
+    Evidence {
+        commits: commits.len(),
+        mechanical: mechanical + templates.into_values().filter(|&count| count >= MIN_REPEATS).sum::<usize>(),
+        routine,
+        has_full_name: people.names_of(person).any(is_full_name),
+        is_named_like_a_service: signatures().all(|it| it.has_robot_mailbox || is_service(&it.name)),
+        takes_no_mail: signatures().all(|it| it.mailbox == Some(likeness("noreply"))),
+    }
+}
+
+/// As in "Bump horn from 1.0 to 1.1" and "chore(deps): update horn to v2".
+fn is_a_bump(title: &str) -> bool {
+    let action = title.split_once(": ").map_or(title, |(_, action)| action);
+    let verb = action.split(' ').next().unwrap_or_default();
+    let has_version = |(_, rest): (&str, &str)| rest.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit());
+    ["bump", "update", "upgrade"].iter().any(|known| verb.eq_ignore_ascii_case(known))
+        && action.split_once(" to ").is_some_and(has_version)
+}
+
+/// A forge offers people such titles as "Update README.md".
+fn is_from_the_web_editor(title: &str) -> bool {
+    let names_a_file =
+        |(verb, file): (&str, &str)| ["Create", "Delete", "Update"].contains(&verb) && !file.contains(' ');
+    title == "Add files via upload" || title.split_once(' ').is_some_and(names_a_file)
+}
+
+fn template_of(title: &str) -> u64 {
+    let mut hasher = FxHasher::default();
+    let words = title.split(' ').filter(|word| !word.bytes().any(|byte| byte.is_ascii_digit()));
+    words.for_each(|word| hasher.write(word.as_bytes()));
+    hasher.finish()
+}
