@@ -5,6 +5,7 @@
 
 mod cli;
 mod config;
+mod ctrl_c;
 mod decode;
 mod error;
 mod forge;

@@ -10,7 +10,7 @@ use clap_mangen::Man;
 
 use super::console;
 use super::location::Location;
-use super::query::catalog;
+use super::query::{catalog, flags};
 use crate::error::{Error, Result};
 use crate::query::Provenance;
 
@@ -39,13 +39,12 @@ impl Args {
         let names: Vec<String> = catalog.names().into_iter().map(str::to_owned).collect();
         let reports = names.iter().filter_map(|name| catalog.get(name)?.ok());
         let reports = reports.filter(|report| report.provenance == Provenance::BuiltIn);
-        let mut flags: BTreeSet<String> =
-            reports.flat_map(|report| report.parameters).map(|parameter| parameter.name).collect();
+        let parameters = reports.flat_map(|report| report.parameters).map(|parameter| parameter.name);
+        let flags: BTreeSet<String> = parameters.filter(|name| flags::can_be_a_flag(name)).collect();
         // The script is shell code, so a file's name gets into it only if it is plain.
         let plain: Vec<String> =
             names.into_iter().filter(|name| name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))).collect();
         let mut command = program.mut_subcommand("query", |query| {
-            flags.retain(|name| query.get_arguments().all(|own| own.get_long() != Some(name)));
             query
                 .mut_arg("target", |target| target.value_parser(PossibleValuesParser::new(&plain)))
                 .args(flags.iter().map(|name| Arg::new(name).long(name)))

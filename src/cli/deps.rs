@@ -12,7 +12,7 @@ use super::results::Results;
 use crate::error::{Error, ErrorKind, Result};
 use crate::output::{Format, printable};
 use crate::packages::{self, Finder, Lock, LockKind};
-use crate::query::{Arguments, Sink};
+use crate::query::Arguments;
 use crate::review::{self, Concern, Ledger, Settings, View};
 use crate::sources::git;
 

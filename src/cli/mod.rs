@@ -1,6 +1,7 @@
 //! The command line: one file a command, and the one place where errors become exit codes.
 
 mod check;
+mod command_line;
 mod completions;
 mod console;
 mod deps;
@@ -22,11 +23,11 @@ mod status;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
+use self::command_line::CommandLine;
 use self::location::Location;
-use self::query::CommandLine;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{ErrorKind, Result};
 
 /// Turns changelogs into one SQLite file and answers questions about release history
 #[derive(Parser)]
@@ -77,14 +78,11 @@ pub fn run(arguments: Vec<OsString>) -> ExitCode {
 }
 
 fn dispatch(arguments: Vec<OsString>) -> Result<()> {
-    let Some(CommandLine { matches, target }) = CommandLine::parse(Cli::command(), &arguments, None)? else {
-        return Ok(());
-    };
-    let cli = Cli::from_arg_matches(&matches).map_err(|error| Error::usage(error.to_string()))?;
+    let Some(CommandLine { cli, matches, target }) = CommandLine::parse(&arguments, None)? else { return Ok(()) };
     match cli.command {
         Command::Ingest(args) => args.run(&cli.location),
-        Command::Query(args) => args.run(&cli.location, target),
-        Command::Search(args) => args.run(&cli.location),
+        Command::Query(args) => args.run(&cli.location, target, &args.output.options(), None),
+        Command::Search(args) => args.run(&cli.location, &matches),
         Command::Deps(args) => args.run(&cli.location),
         Command::Shell(args) => args.run(&cli.location),
         Command::Schema(args) => args.run(&cli.location),

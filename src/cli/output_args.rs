@@ -73,32 +73,3 @@ fn parse_delimiter(text: &str) -> Result<u8, &'static str> {
         _ => Err("give one ASCII character, or `tab`"),
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use clap::Parser;
-
-    use super::*;
-
-    #[derive(Parser)]
-    struct Command {
-        #[command(flatten)]
-        output: OutputArgs,
-    }
-
-    #[test]
-    fn flags_become_options() {
-        let options = Command::parse_from("x --format CSV -o a --delimiter ; --bom".split(' ')).output.options();
-        assert_eq!(
-            (options.format, options.path, options.delimiter),
-            (Some(Format::Csv), Some("a".into()), Some(b';'))
-        );
-        assert!(options.bom && !options.verbatim && !options.no_header && !options.no_pager);
-    }
-
-    #[test]
-    fn a_delimiter_is_one_ascii_character() {
-        assert_eq!(["tab", "\\t", "\t", "|"].map(parse_delimiter), [b'\t', b'\t', b'\t', b'|'].map(Ok));
-        assert!(["", ";;", "§", "\""].iter().all(|text| parse_delimiter(text).is_err()));
-    }
-}

@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use crate::error::Error;
+use super::{Document, ResultSet, Section};
+use crate::error::{Error, Result};
 use crate::named_enum::named_enum;
 
 named_enum!(Format {
@@ -14,6 +15,19 @@ named_enum!(Format {
 impl Format {
     pub(super) fn from_extension(path: &Path) -> Option<Self> {
         path.extension()?.to_str()?.parse().ok()
+    }
+
+    /// Whether it shows this section of a document. One that it does not show need not be computed.
+    pub fn shows(self, section: &Section) -> bool {
+        section.presentation.is_feed() == (self == Self::Atom)
+    }
+
+    /// For a format that holds one table.
+    pub(super) fn only_set(self, mut document: Document<'_>) -> Result<ResultSet<'_>> {
+        let names: Vec<&str> = document.sets.iter().map(|set| set.section.name.as_str()).collect();
+        let advice = format!("{} holds one table; choose it with --section: {}", self.name(), names.join(", "));
+        let only = document.sets.pop().filter(|_| !document.has_sections);
+        only.ok_or_else(|| Error::usage(format!("this report has several sections, and {advice}")))
     }
 }
 
@@ -35,14 +49,6 @@ impl FromStr for Format {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn every_name_gives_its_format() {
-        for &name in Format::NAMES {
-            assert_eq!(format!("{:?}", name.parse::<Format>().unwrap()).to_lowercase(), name);
-        }
-        assert!("xml".parse::<Format>().unwrap_err().message.contains("table, csv"));
-    }
 
     #[test]
     fn extensions_count_in_any_case() {

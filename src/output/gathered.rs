@@ -1,141 +1,99 @@
-//! A whole document in memory, for the formats that must see all of it before they write.
+//! Sections whole in memory, for the formats that must see all rows before they write.
 
-use std::io::{self, Write};
+use std::collections::{BTreeSet, HashMap};
 
-use super::text::{plain, printable};
-use super::{Document, Section, Writer};
-use crate::value::Value;
+use super::cell::Cell;
+use super::presentation::Role;
+use super::text::{LIST_SEPARATOR, is_link, shown};
+use super::{Document, Link, ResultSet, Section};
+use crate::error::{Error, Result};
 
 /// Of one section. No browser, feed reader or chat takes more.
 const MOST_ROWS: usize = 200_000;
 const MOST_BYTES: usize = 128 << 20;
 
-#[derive(Default)]
 pub struct Gathered {
-    pub document: Document,
-    pub notes: Vec<String>,
-    pub parts: Vec<Part>,
-}
-
-/// A section with its rows.
-pub struct Part {
     pub section: Section,
     pub columns: Vec<String>,
     pub rows: Vec<Vec<Cell>>,
     pub notes: Vec<String>,
-    bytes: usize,
 }
 
-pub struct Cell {
-    /// Printable, and empty for NULL.
-    pub text: String,
-    pub number: Option<f64>,
+/// Takes the sections that people see out of the document, and links the references in them.
+pub fn gather(document: &mut Document) -> Result<Vec<Gathered>> {
+    let sets = document.sets.drain(..).filter(ResultSet::is_worth_showing);
+    let mut sections = sets.map(Gathered::of).collect::<Result<Vec<_>>>()?;
+    let cells = sections.iter().flat_map(|gathered| gathered.rows.iter().flatten());
+    let labels = Vec::from_iter(cells.flat_map(possible_labels).collect::<BTreeSet<_>>());
+    let mut links: HashMap<String, Vec<Link>> = HashMap::new();
+    for link in document.find_links.map_or(Ok(Vec::new()), |find| find(&labels))? {
+        links.entry(link.label.clone()).or_default().push(link);
+    }
+    for row in sections.iter_mut().flat_map(|gathered| &mut gathered.rows) {
+        for column in 0..row.len() {
+            let urls = possible_labels(&row[column]).map(|label| meant(links.get(label)?, row));
+            row[column].links = urls.collect();
+        }
+    }
+    Ok(sections)
+}
+
+fn possible_labels(cell: &Cell) -> impl Iterator<Item = &str> {
+    let items = cell.text.split(LIST_SEPARATOR);
+    let is_possible = cell.number.is_none() && items.clone().all(|item| !item.contains(char::is_whitespace));
+    items.filter(move |_| is_possible)
+}
+
+/// Each project has its own `#12`. A row means the one whose project, author or address it names too.
+fn meant(links: &[Link], row: &[Cell]) -> Option<String> {
+    let fit = |link: &Link| {
+        let signs = [Some(&link.project), link.author.as_ref(), Some(&link.url)];
+        row.iter().filter(|cell| signs.contains(&Some(&cell.text))).count()
+    };
+    let best_fit = links.iter().map(fit).max()?;
+    let mut fitting = links.iter().filter(|link| fit(link) == best_fit && is_link(&link.url));
+    let first = fitting.next()?;
+    fitting.all(|other| other.project == first.project || other.url == first.url).then(|| first.url.clone())
 }
 
 impl Gathered {
-    /// Without the optional sections that have nothing to say.
-    pub fn shown_parts(&self) -> impl Iterator<Item = &Part> {
-        self.parts
-            .iter()
-            .filter(|part| !(part.section.presentation.is_optional && part.rows.is_empty() && part.notes.is_empty()))
-    }
-}
-
-impl Part {
-    pub fn new(section: &Section, columns: &[String]) -> Self {
-        let section =
-            Section { title: shown(&section.title), description: shown(&section.description), ..section.clone() };
-        let columns = columns.iter().map(|name| shown(name)).collect();
-        Self { section, columns, rows: Vec::new(), notes: Vec::new(), bytes: 0 }
-    }
-
-    pub fn push(&mut self, values: &[Value<'_>]) -> io::Result<()> {
-        let values = values.iter().copied().chain(std::iter::repeat(Value::Null)).take(self.columns.len());
-        let cells: Vec<Cell> = values.map(Cell::new).collect();
-        self.bytes += cells.iter().map(|cell| size_of::<Cell>() + cell.text.len()).sum::<usize>();
-        if self.rows.len() >= MOST_ROWS || self.bytes > MOST_BYTES {
-            return Err(io::Error::other(format!(
-                "in this format a section holds up to {MOST_ROWS} rows and {} MiB; narrow the query, or write CSV, JSON or xlsx",
-                MOST_BYTES >> 20
-            )));
+    pub fn of(set: ResultSet) -> Result<Self> {
+        let (mut rows, mut bytes) = (Vec::new(), 0);
+        for row in set.rows {
+            let cells = Cell::all_of(&row?);
+            bytes += cells.iter().map(Cell::bytes).sum::<usize>();
+            if rows.len() >= MOST_ROWS || bytes > MOST_BYTES {
+                return Err(Error::failed(format!(
+                    "in this format a section holds up to {MOST_ROWS} rows and {} MiB; narrow the query, or write CSV, JSON or xlsx",
+                    MOST_BYTES >> 20
+                )));
+            }
+            rows.push(cells);
         }
-        self.rows.push(cells);
-        Ok(())
+        Ok(Self {
+            section: set.section,
+            columns: set.columns.iter().map(|name| shown(name)).collect(),
+            rows,
+            notes: set.notes,
+        })
     }
 
     pub fn cells(&self, column: usize) -> impl Iterator<Item = &Cell> + Clone {
         self.rows.iter().map(move |row| &row[column])
     }
 
-    /// The columns that people see in a table.
-    pub fn shown_columns(&self) -> Vec<usize> {
-        let hidden = self.section.presentation.hidden(&self.columns);
-        (0..self.columns.len()).filter(|index| !hidden.contains(index)).collect()
-    }
-
     /// The texts of a column that are not empty.
     pub fn texts(&self, column: usize) -> impl Iterator<Item = &str> + Clone {
         self.cells(column).map(|cell| cell.text.as_str()).filter(|text| !text.is_empty())
     }
-}
 
-impl Cell {
-    fn new(value: Value<'_>) -> Self {
-        let number = match value {
-            Value::Integer(number) => Some(number as f64),
-            Value::Real(number) if number.is_finite() => Some(number),
-            _ => None,
-        };
-        Self { text: shown(&plain(value)), number }
-    }
-}
-
-/// XML also refuses the two characters that Unicode reserves at the end of its first plane.
-fn shown(text: &str) -> String {
-    printable(&text.replace("\r\n", "\n")).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
-}
-
-/// Turns a document into text, and may add notices for standard error.
-type Render = Box<dyn FnOnce(&Gathered, &mut Vec<String>) -> io::Result<String>>;
-
-pub struct Gatherer<W> {
-    out: W,
-    render: Render,
-    gathered: Gathered,
-}
-
-impl<W: Write> Gatherer<W> {
-    pub fn new(
-        out: W,
-        document: &Document,
-        render: impl FnOnce(&Gathered, &mut Vec<String>) -> io::Result<String> + 'static,
-    ) -> Self {
-        let document = Document {
-            title: shown(&document.title),
-            description: shown(&document.description),
-            asked: document.asked.iter().map(|(name, value)| (shown(name), shown(value))).collect(),
-            ..document.clone()
-        };
-        Self { out, render: Box::new(render), gathered: Gathered { document, ..Gathered::default() } }
-    }
-}
-
-impl<W: Write> Writer<W> for Gatherer<W> {
-    fn section(&mut self, section: &Section, columns: &[String]) -> io::Result<()> {
-        self.gathered.parts.push(Part::new(section, columns));
-        Ok(())
+    pub fn columns_with(&self, role: Role) -> Vec<usize> {
+        self.section.presentation.columns_with(role, &self.columns)
     }
 
-    fn row(&mut self, values: &[Value<'_>]) -> io::Result<()> {
-        self.gathered.parts.last_mut().map_or(Ok(()), |part| part.push(values))
-    }
-
-    fn note(&mut self, message: &str) {
-        self.gathered.parts.last_mut().map_or(&mut self.gathered.notes, |part| &mut part.notes).push(shown(message));
-    }
-
-    fn finish(mut self: Box<Self>, notices: &mut Vec<String>) -> io::Result<W> {
-        self.out.write_all((self.render)(&self.gathered, notices)?.as_bytes())?;
-        Ok(self.out)
+    /// The columns that people see in a table.
+    pub fn shown_columns(&self) -> Vec<usize> {
+        let hidden = self.columns_with(Role::Hidden);
+        (0..self.columns.len()).filter(|index| !hidden.contains(index)).collect()
     }
 }

@@ -2,14 +2,15 @@
 
 use serde::Serialize;
 
-use super::gathered::{Cell, Part};
+use super::cell::Cell;
+use super::gathered::Gathered;
 use super::presentation::Role;
 use super::spans::{self, Span};
 use super::text::{LIST_SEPARATOR, as_label, is_day};
 
 /// Where the columns of each role are in one section.
 pub struct List<'a> {
-    part: &'a Part,
+    gathered: &'a Gathered,
     pub text: usize,
     prefix: Option<usize>,
     link: Option<usize>,
@@ -42,32 +43,30 @@ pub struct Group<'a> {
 
 impl<'a> List<'a> {
     /// `None` if no column has the role `text`.
-    pub fn of(part: &'a Part) -> Option<Self> {
-        let with_values = |role| part.section.presentation.columns_with(role, &part.columns);
-        let all = |role| with_values(role).into_iter().map(|(column, _)| column).collect::<Vec<_>>();
+    pub fn of(gathered: &'a Gathered) -> Option<Self> {
+        let all = |role| gathered.columns_with(role);
         let first = |role| all(role).first().copied();
         let text = first(Role::Text)?;
         let placed = Role::NAMES.iter().filter_map(|name| Role::from_name(name)).filter(|&role| role != Role::Filter);
         let placed: Vec<usize> = placed.flat_map(all).collect();
-        let is_other = |column: &usize| !placed.contains(column) && part.texts(*column).next().is_some();
-        let others: Vec<usize> = (0..part.columns.len()).filter(is_other).collect();
+        let is_other = |column: &usize| !placed.contains(column) && gathered.texts(*column).next().is_some();
+        let others: Vec<usize> = (0..gathered.columns.len()).filter(is_other).collect();
         // A filter's values speak for themselves, and one that all rows share tells them apart in nothing.
         let is_filter = |column: usize| all(Role::Filter).contains(&column);
         let is_shared = |column: usize| {
-            part.rows.len() > 1 && part.cells(column).all(|cell| cell.text == part.rows[0][column].text)
+            gathered.rows.len() > 1 && gathered.cells(column).all(|cell| cell.text == gathered.rows[0][column].text)
         };
         let details = others.iter().filter(|&&column| !(is_filter(column) && is_shared(column)));
         let details = details.map(|&column| (column, !is_filter(column))).collect();
+        let mut flags = gathered.section.presentation.columns_and_values(Role::Flag, &gathered.columns);
+        flags.retain(|(column, _)| !all(Role::Hidden).contains(column));
         Some(Self {
-            part,
+            gathered,
             text,
             prefix: first(Role::Prefix),
             link: first(Role::Link),
             refs: first(Role::Refs),
-            flags: with_values(Role::Flag)
-                .into_iter()
-                .filter(|(column, _)| !all(Role::Hidden).contains(column))
-                .collect(),
+            flags,
             marks: all(Role::Mark),
             groups: all(Role::Group),
             others,
@@ -77,7 +76,7 @@ impl<'a> List<'a> {
 
     pub fn groups(&self) -> impl Iterator<Item = Group<'a>> {
         let agree = |one: &Vec<Cell>, other: &Vec<Cell>| self.groups.iter().all(|&at| one[at].text == other[at].text);
-        self.part.rows.chunk_by(agree).map(|rows| Group { heading: self.heading(&rows[0]), rows })
+        self.gathered.rows.chunk_by(agree).map(|rows| Group { heading: self.heading(&rows[0]), rows })
     }
 
     /// The values that put a row in its group.
@@ -94,7 +93,8 @@ impl<'a> List<'a> {
 
     pub fn item(&self, row: &'a [Cell]) -> Item<'a> {
         let text_of = |column: Option<usize>| column.map_or("", |column| row[column].text.as_str());
-        let named = |column: usize| format!("{} {}", as_label(&self.part.columns[column]), in_words(&row[column].text));
+        let named =
+            |column: usize| format!("{} {}", as_label(&self.gathered.columns[column]), in_words(&row[column].text));
         let flags: Vec<String> =
             self.flags.iter().filter_map(|&(column, value)| self.flag(column, value, &row[column])).collect();
         let is_news = |&&(column, _): &&(usize, bool)| {
@@ -108,13 +108,8 @@ impl<'a> List<'a> {
         Item {
             prefix: if is_repeated { "" } else { prefix },
             text,
-            refs: spans::references(text_of(self.refs), text_of(self.link)),
-            marks: self
-                .marks
-                .iter()
-                .filter(|&&column| !row[column].text.is_empty())
-                .map(|&column| named(column))
-                .collect(),
+            refs: spans::with_link(self.refs.map_or(Vec::new(), |refs| spans::items(&row[refs])), text_of(self.link)),
+            marks: self.marks.iter().copied().filter(|&column| !row[column].text.is_empty()).map(named).collect(),
             details: self.details.iter().filter(is_news).map(detail).collect(),
             flags,
         }
@@ -122,7 +117,7 @@ impl<'a> List<'a> {
 
     /// The badge: the value that the directive names, else the column's name without `is_`.
     fn flag(&self, column: usize, value: Option<&str>, cell: &Cell) -> Option<String> {
-        let name = &self.part.columns[column];
+        let name = &self.gathered.columns[column];
         match value {
             Some(value) => (cell.text == value).then(|| value.to_owned()),
             None => {

@@ -1,22 +1,16 @@
 //! Holds output back until it is taller than the screen, then hands it to a pager.
 
 use std::env;
-use std::io::{self, Write};
-use std::mem;
+use std::io::{self, BufRead, Read, Write};
 use std::process::{Child, Command, Stdio};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering::Relaxed;
 
 use unicode_width::UnicodeWidthStr;
 
+use crate::ctrl_c::IS_PAGING;
+
 /// The exit codes by which a shell says that it could not start a program.
 const NOT_STARTED: [i32; 2] = [126, 127];
-
-static IS_PAGING: AtomicBool = AtomicBool::new(false);
-
-/// Whether a pager has the terminal, and so takes Ctrl-C for itself.
-pub fn is_paging() -> bool {
-    IS_PAGING.load(Ordering::Relaxed)
-}
 
 /// The pager's command line, unless the user has set it to nothing.
 pub fn chosen_command() -> Option<String> {
@@ -24,83 +18,28 @@ pub fn chosen_command() -> Option<String> {
     (!command.trim().is_empty()).then_some(command)
 }
 
-pub struct Pager<W: Write> {
-    terminal: W,
-    command: String,
-    /// Columns and lines.
-    screen: (usize, usize),
-    state: State,
-}
-
-enum State {
-    Holding(Vec<u8>),
-    Paging(Child),
-    Plain,
-}
-
-impl<W: Write> Pager<W> {
-    pub fn new(terminal: W, command: String, screen: (usize, usize)) -> Self {
-        Self { terminal, command, screen, state: State::Holding(Vec::new()) }
-    }
-
-    pub fn finish(mut self) -> io::Result<()> {
-        self.close()
-    }
-
-    fn close(&mut self) -> io::Result<()> {
-        self.wait()?;
-        if let State::Holding(held) = mem::replace(&mut self.state, State::Plain) {
-            self.terminal.write_all(&held)?;
-        }
-        self.terminal.flush()
-    }
-
-    /// Closes the pager's input and waits for it to end.
-    fn wait(&mut self) -> io::Result<()> {
-        let State::Paging(child) = &mut self.state else { return Ok(()) };
-        let status = child.wait();
-        IS_PAGING.store(false, Ordering::Relaxed);
-        if status?.code().is_some_and(|code| NOT_STARTED.contains(&code)) {
-            let advice = "set RELHIST_PAGER, or add --no-pager";
-            return Err(io::Error::other(format!("cannot start the pager `{}`; {advice}", self.command)));
-        }
-        Ok(())
-    }
-}
-
-impl<W: Write> Write for Pager<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match &mut self.state {
-            State::Plain => self.terminal.write(bytes),
-            State::Paging(child) => {
-                let written = child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?.write(bytes);
-                // A closed pipe is the user quitting, unless the pager never ran.
-                written.map_err(|error| self.wait().err().unwrap_or(error))
-            }
-            State::Holding(held) => {
-                held.extend_from_slice(bytes);
-                let (columns, lines) = self.screen;
-                // The prompt needs a line too.
-                if height(held, columns) >= lines {
-                    let held = mem::take(held);
-                    self.state = spawn(&self.command).map_or(State::Plain, State::Paging);
-                    IS_PAGING.store(matches!(self.state, State::Paging(_)), Ordering::Relaxed);
-                    self.write_all(&held)?;
-                }
-                Ok(bytes.len())
-            }
+/// `screen` is its columns and lines.
+pub fn page(mut text: impl BufRead, mut terminal: impl Write, command: &str, screen: (usize, usize)) -> io::Result<()> {
+    let mut held = Vec::new();
+    // The prompt needs a line too.
+    while height(&held, screen.0) < screen.1 {
+        if text.read_until(b'\n', &mut held)? == 0 {
+            return terminal.write_all(&held);
         }
     }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.terminal.flush()
-    }
-}
-
-/// A pager left running would fight the shell for the terminal.
-impl<W: Write> Drop for Pager<W> {
-    fn drop(&mut self) {
-        let _ = self.close();
+    let mut text = held.as_slice().chain(text);
+    let Ok(mut pager) = spawn(command) else { return io::copy(&mut text, &mut terminal).map(drop) };
+    IS_PAGING.store(true, Relaxed);
+    let copied = pager.stdin.as_mut().map_or(Ok(0), |input| io::copy(&mut text, input));
+    let status = pager.wait();
+    IS_PAGING.store(false, Relaxed);
+    match (status?.code(), copied) {
+        (Some(code), _) if NOT_STARTED.contains(&code) => {
+            Err(io::Error::other(format!("cannot start the pager `{command}`; set RELHIST_PAGER, or add --no-pager")))
+        }
+        // A closed pipe is the user quitting.
+        (_, Err(error)) if error.kind() != io::ErrorKind::BrokenPipe => Err(error),
+        _ => Ok(()),
     }
 }
 
@@ -135,9 +74,7 @@ mod tests {
 
     fn shown_without_pager(command: &str, text: &str) -> String {
         let mut terminal = Vec::new();
-        let mut pager = Pager::new(&mut terminal, command.into(), (10, 3));
-        text.split_inclusive('\n').for_each(|line| pager.write_all(line.as_bytes()).unwrap());
-        pager.finish().unwrap();
+        page(text.as_bytes(), &mut terminal, command, (10, 3)).unwrap();
         String::from_utf8(terminal).unwrap()
     }
 
@@ -159,8 +96,7 @@ mod tests {
     #[test]
     #[cfg(unix)]
     fn a_pipeline_that_cannot_start_is_an_error() {
-        let mut pager = Pager::new(Vec::new(), "./no-such-pager 2>/dev/null".into(), (10, 3));
-        let error = pager.write_all(b"1\n2\n3\n4\n").and_then(|()| pager.finish()).unwrap_err();
+        let error = page(&b"1\n2\n3\n4\n"[..], io::sink(), "./no-such-pager 2>/dev/null", (10, 3)).unwrap_err();
         assert!(error.to_string().contains("--no-pager"), "{error}");
     }
 

@@ -68,10 +68,6 @@ pub struct Presentation {
 impl Presentation {
     pub const DIRECTIVES: [&str; 3] = ["chart", "role", "show"];
 
-    pub fn ranking() -> Self {
-        Self { form: Some(Form::Ranking), ..Self::default() }
-    }
-
     /// Reads one of `DIRECTIVES`. `rest` is what follows it on its line; a column's name may stand in quotes.
     pub fn take(&mut self, directive: &str, rest: &str) -> Result<(), String> {
         let words = shlex::split(rest).ok_or("a quote is not closed")?;
@@ -120,21 +116,16 @@ impl Presentation {
         self.form == Some(Form::Feed)
     }
 
-    /// A list needs a column with its sentences, and is a table without one.
-    pub(super) fn is_list(&self, columns: &[String]) -> bool {
-        self.form == Some(Form::List) && !self.columns_with(Role::Text, columns).is_empty()
-    }
-
-    pub(super) fn hidden(&self, columns: &[String]) -> Vec<usize> {
-        self.columns_with(Role::Hidden, columns).into_iter().map(|(column, _)| column).collect()
-    }
-
     pub(super) fn has_roles(&self) -> bool {
         !self.roles.is_empty()
     }
 
+    pub(super) fn columns_with(&self, role: Role, columns: &[String]) -> Vec<usize> {
+        self.columns_and_values(role, columns).into_iter().map(|(column, _)| column).collect()
+    }
+
     /// Where the columns of a role are, each with the value after its `=`.
-    pub(super) fn columns_with(&self, wanted: Role, columns: &[String]) -> Vec<(usize, Option<&str>)> {
+    pub(super) fn columns_and_values(&self, wanted: Role, columns: &[String]) -> Vec<(usize, Option<&str>)> {
         let mut found = Vec::new();
         for (_, written) in self.roles.iter().filter(|(role, _)| *role == wanted) {
             let (name, value) = written.split_once('=').map_or((&**written, None), |(name, value)| (name, Some(value)));
@@ -189,7 +180,7 @@ pub(super) mod tests {
         let first =
             presentation(["show list optional", "chart bar kind 'all of them' count(*)", "role flag a b=c"]).unwrap();
         assert_eq!(first.charts[0].values, ["all of them", "count(*)"]);
-        assert_eq!(first.columns_with(Role::Flag, &names("B x")), [(0, Some("c"))]);
+        assert_eq!(first.columns_and_values(Role::Flag, &names("B x")), [(0, Some("c"))]);
         assert_eq!(presentation(first.directives().iter().map(|line| &line[4..])).unwrap(), first);
     }
 

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::cell::Cell;
 use super::text::{LIST_SEPARATOR, is_link};
 
 #[derive(Debug, PartialEq, Serialize)]
@@ -42,11 +43,16 @@ fn address_at_start(text: &str) -> Option<&str> {
     is_link(address).then_some(address)
 }
 
-/// A span for each reference. `link` goes to the one that it ends in, else to the only one, else it stands last.
-pub fn references<'a>(list: &'a str, link: &'a str) -> Vec<Span<'a>> {
-    let labels = list.split(LIST_SEPARATOR).filter(|label| !label.is_empty());
-    let mut spans: Vec<Span> = labels.map(|text| Span { text, href: None }).collect();
-    if is_link(link) {
+/// A span for each item of a list.
+pub fn items(cell: &Cell) -> Vec<Span<'_>> {
+    let hrefs = cell.links.iter().map(Option::as_deref).chain(std::iter::repeat(None));
+    let items = cell.text.split(LIST_SEPARATOR).zip(hrefs).filter(|(text, _)| !text.is_empty());
+    items.map(|(text, href)| Span { text, href: href.or(is_link(text).then_some(text)) }).collect()
+}
+
+/// The row's own `link` goes to the reference that it ends in, else to the only one, else it stands last.
+pub fn with_link<'a>(mut spans: Vec<Span<'a>>, link: &'a str) -> Vec<Span<'a>> {
+    if is_link(link) && spans.iter().all(|span| span.href != Some(link)) {
         let last_step = link.trim_end_matches('/').rsplit(['/', '=']).next().unwrap_or_default();
         let is_named = |span: &Span| {
             let key = span.text.rsplit(['#', '!']).next().unwrap_or_default();
@@ -86,7 +92,7 @@ mod tests {
             ("#1; #2", "https://example.org/pull/12", vec!["link"]),
             ("#2", "javascript:go(2)", vec![]),
         ] {
-            assert_eq!(links(&references(list, link)), expected);
+            assert_eq!(links(&with_link(items(&Cell::all_of(&vec![list.into()])[0]), link)), expected);
         }
     }
 }

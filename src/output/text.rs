@@ -1,10 +1,8 @@
-//! Values as text, and text that is safe to show.
+//! Text that is safe to show, and what a text looks like.
 
 use std::borrow::Cow;
 
 use unicode_width::UnicodeWidthStr;
-
-use crate::value::Value;
 
 pub const LIST_SEPARATOR: &str = "; ";
 const MOST_WORDS_IN_AN_ITEM: usize = 5;
@@ -27,6 +25,11 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     Cow::Owned(shown)
 }
 
+/// Printable, and also fit for XML, which refuses the two characters at the end of Unicode's first plane.
+pub fn shown(text: &str) -> String {
+    printable(&text.replace("\r\n", "\n")).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+}
+
 /// C0 but `\n`, DEL, C1, the line and paragraph separators, and what overrides the direction of text.
 pub fn is_control(character: char) -> bool {
     character != '\n'
@@ -37,28 +40,6 @@ pub fn has_controls(text: &str) -> bool {
     // Nearly all text is plain ASCII, which a pass without branches settles many bytes at a time.
     let is_plain = text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~'));
     !is_plain && text.chars().any(is_control)
-}
-
-/// A value where the format has no type for it: NULL is empty and a blob is its SQL literal.
-pub fn plain(value: Value<'_>) -> Cow<'_, str> {
-    match value {
-        Value::Null => "".into(),
-        Value::Integer(number) => number.to_string().into(),
-        Value::Real(f64::INFINITY) => "Inf".into(),
-        Value::Real(f64::NEG_INFINITY) => "-Inf".into(),
-        // Debug keeps the point in 2.0 and does not spell out 1e300.
-        Value::Real(number) => format!("{number:?}").into(),
-        Value::Text(text) => text.into(),
-        Value::Blob(bytes) => {
-            let nibbles = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
-            let digits: String = nibbles.filter_map(|nibble| char::from_digit(nibble.into(), 16)).collect();
-            format!("x'{digits}'").into()
-        }
-    }
-}
-
-pub fn is_number(value: Value<'_>) -> bool {
-    matches!(value, Value::Integer(_) | Value::Real(_))
 }
 
 /// Whether the text is one http(s) address and nothing else.
@@ -106,12 +87,5 @@ mod tests {
     fn controls_are_spelt_out() {
         assert_eq!(printable("\x1b[2J\r\x7f\u{9b}\u{202e}\ta\nb"), "\\x1b[2J\\x0d\\x7f\\u{9b}\\u{202e} a\nb");
         assert!(matches!(printable("Zoë 日本\n"), Cow::Borrowed(_)));
-    }
-
-    #[test]
-    fn every_value_has_a_form() {
-        let values =
-            [Value::Null, Value::Real(2.0), Value::Real(1e300), Value::Real(-f64::INFINITY), Value::Blob(&[0, 0xfe])];
-        assert_eq!(values.map(plain), ["", "2.0", "1e300", "-Inf", "x'00fe'"]);
     }
 }

@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use rusqlite::types::Value;
+use rusqlite::types::Value as SqlValue;
+use serde_json::json;
 
 use super::parameter::{Parameter, flag_name};
 use super::report::Report;
 use super::types::Type;
 use crate::error::{Error, Result};
+use crate::names::sig_label;
 use crate::suggest::advice;
+use crate::value::Value;
 
 /// The values of a report's parameters, each in the form that the store has.
 #[derive(Clone)]
@@ -75,13 +78,15 @@ impl<'a> Arguments<'a> {
     }
 
     /// What to bind for `:name`.
-    pub(super) fn bound(&self, name: &str) -> Option<Value> {
+    pub(super) fn bound(&self, name: &str) -> Option<SqlValue> {
         let parameter = self.report.parameter(name)?;
         Some(match self.values_of(parameter) {
-            [] if parameter.value_type == Type::Flag => Value::Integer(0),
-            [] => Value::Null,
-            [one] if !parameter.is_list => one.clone(),
-            many => Value::Text(serde_json::Value::from_iter(many.iter().map(json)).to_string()),
+            [] if parameter.value_type == Type::Flag => SqlValue::Integer(0),
+            [] => SqlValue::Null,
+            all if parameter.is_list => SqlValue::Text(json!(all).to_string()),
+            [Value::Integer(number)] => SqlValue::Integer(*number),
+            [Value::Real(number)] => SqlValue::Real(*number),
+            [one, ..] => SqlValue::Text(one.text().into_owned()),
         })
     }
 
@@ -92,10 +97,8 @@ impl<'a> Arguments<'a> {
             Type::Word | Type::Code => {
                 self.asked.iter().filter(|it| it.0 == parameter.name).map(|(_, value)| value.clone()).collect()
             }
-            _ => {
-                let text = |value: serde_json::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-                self.values_of(parameter).iter().map(json).map(text).collect()
-            }
+            Type::Sig => self.texts_of(parameter).map(sig_label).collect(),
+            _ => self.values_of(parameter).iter().map(|value| value.text().into_owned()).collect(),
         };
         shown.join(", ")
     }
@@ -124,22 +127,13 @@ impl<'a> Arguments<'a> {
     /// The values of one type as a JSON array, or None if there are none.
     pub(super) fn array(&self, value_type: Type) -> Option<String> {
         let texts: Vec<&str> = self.texts(value_type).map(|(_, text)| text).collect();
-        (!texts.is_empty()).then(|| serde_json::Value::from(texts).to_string())
+        (!texts.is_empty()).then(|| json!(texts).to_string())
     }
 }
 
 /// The error for a range whose ends are the wrong way round.
 pub(super) fn reversed([first, last]: [&str; 2], [start, end]: [&str; 2]) -> Error {
     Error::usage(format!("--{first} {start} is later than --{last} {end}; swap them"))
-}
-
-fn json(value: &Value) -> serde_json::Value {
-    match value {
-        Value::Integer(number) => (*number).into(),
-        Value::Real(number) => (*number).into(),
-        Value::Text(text) => text.as_str().into(),
-        Value::Null | Value::Blob(_) => serde_json::Value::Null,
-    }
 }
 
 fn missing(report: &Report, parameter: &Parameter) -> String {

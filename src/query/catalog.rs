@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::embedded::REPORTS;
 use super::report::{Provenance, Report};
 use crate::error::{Error, Result};
+
+/// The files of `queries/`, which `build.rs` puts into the program, as `(name, text)`.
+const REPORTS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/reports.rs"));
 
 enum Place {
     BuiltIn(&'static str),

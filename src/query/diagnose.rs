@@ -3,7 +3,7 @@
 use rusqlite::ErrorCode;
 use unicode_width::UnicodeWidthStr;
 
-use super::schema::Column;
+use super::schema;
 use super::sql::Sql;
 use crate::error::{Error, ErrorKind};
 use crate::suggest::nearest;
@@ -15,8 +15,8 @@ pub fn not_read_only(origin: &str) -> Error {
     Error::failed("only statements that read are allowed; `ingest` and `remove` change a store").at(origin)
 }
 
-/// `origin` is what messages call the report. With no `columns`, no name is suggested.
-pub fn explain(error: rusqlite::Error, sql: &Sql, origin: &str, columns: &[Column]) -> Error {
+/// `origin` is what messages call the report.
+pub fn explain(error: rusqlite::Error, sql: &Sql, origin: &str) -> Error {
     let (message, offset) = match error {
         rusqlite::Error::MultipleStatement => {
             return Error::usage("give one statement at a time, or put each under a `-- @section NAME`").at(origin);
@@ -39,7 +39,7 @@ pub fn explain(error: rusqlite::Error, sql: &Sql, origin: &str, columns: &[Colum
     }
     let unknown = ["no such column: ", "no such table: "].into_iter().find_map(|start| message.strip_prefix(start));
     let offset = offset.or_else(|| sql.text().find(unknown?)).filter(|&offset| sql.text().is_char_boundary(offset));
-    let hint = unknown.map(|name| hint(name, message.contains("table:"), sql.text(), columns)).unwrap_or_default();
+    let hint = unknown.map(|name| hint(name, message.contains("table:"), sql.text())).unwrap_or_default();
     match offset {
         Some(offset) => Error::new(ErrorKind::Sql, format!("{message}{hint}\n{}", pointer(sql.text(), offset)))
             .at(format_args!("{origin}:{}", sql.line_at(offset))),
@@ -47,9 +47,10 @@ pub fn explain(error: rusqlite::Error, sql: &Sql, origin: &str, columns: &[Colum
     }
 }
 
-fn hint(written: &str, is_table: bool, sql: &str, columns: &[Column]) -> String {
+fn hint(written: &str, is_table: bool, sql: &str) -> String {
+    let columns = schema::columns();
     let name = written.rsplit('.').next().unwrap_or(written);
-    if columns.is_empty() || name.contains(' ') {
+    if name.contains(' ') {
         return String::new();
     }
     let sql = sql.to_lowercase();
@@ -58,15 +59,10 @@ fn hint(written: &str, is_table: bool, sql: &str, columns: &[Column]) -> String 
     if !is_table && !owners.is_empty() && (name != written || !owners.iter().any(|table| used.contains(table))) {
         return format!("; it is a column of `{}`", owners.join("`, `"));
     }
+    let others = columns.iter().filter(|column| used.contains(&column.table) && !["", name].contains(&column.name));
     let near = match is_table {
         true => nearest(name, columns.iter().map(|column| column.table)),
-        false => nearest(
-            name,
-            columns
-                .iter()
-                .filter(|column| used.contains(&column.table) && !["", name].contains(&column.name))
-                .map(|column| column.name),
-        ),
+        false => nearest(name, others.map(|column| column.name)),
     };
     if near.is_empty() {
         "; `relhist schema` lists the tables and columns".to_owned()

@@ -1,114 +1,112 @@
 //! Just enough of SQL's grammar to tell code from strings and comments.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
-/// The offsets of the bytes that are code, and of a quote or a `/*` that is never closed.
-fn code(sql: &str) -> impl Iterator<Item = usize> {
-    let mut at = 0;
-    std::iter::from_fn(move || {
-        loop {
-            let (opener, closer) = match sql.as_bytes().get(at..)? {
-                [] => return None,
-                [b'-', b'-', ..] => (2, "\n"),
-                [b'/', b'*', ..] => (2, "*/"),
-                [b'\'', ..] => (1, "'"),
-                [b'"', ..] => (1, "\""),
-                [b'`', ..] => (1, "`"),
-                [b'[', ..] => (1, "]"),
-                _ => {
-                    at += 1;
-                    return Some(at - 1);
-                }
-            };
-            let Some(length) = sql[at + opener..].find(closer) else {
-                return Some(std::mem::replace(&mut at, sql.len())).filter(|_| closer != "\n");
-            };
-            at += opener + length + closer.len();
+/// A name, a number, a quoted text, an operator or a sign.
+pub struct Token<'a> {
+    pub text: &'a str,
+    start: usize,
+    /// How many parentheses are open after it.
+    depth: i32,
+}
+
+/// Without the comments. A quote or a `/*` that is never closed runs to the end, as one token.
+pub fn tokens(sql: &str) -> impl Iterator<Item = Token<'_>> {
+    let (mut rest, mut depth) = (sql, 0);
+    let all = std::iter::from_fn(move || {
+        let (start, length) = (sql.len() - rest.trim_start().len(), token_length(rest.trim_start())?);
+        let text = &sql[start..start + length];
+        rest = &sql[start + length..];
+        depth += i32::from(text == "(") - i32::from(text == ")");
+        Some(Token { text, start, depth })
+    });
+    all.filter(|Token { text, .. }| !(text.starts_with("--") || text.starts_with("/*") && text[2..].ends_with("*/")))
+}
+
+fn token_length(sql: &str) -> Option<usize> {
+    let first = sql.chars().next()?;
+    let through = |from: usize, closer: &str| sql[from..].find(closer).map_or(sql.len(), |at| from + at + closer.len());
+    let run = |goes_on: fn(char) -> bool| sql.len() - sql[first.len_utf8()..].trim_start_matches(goes_on).len();
+    Some(match first {
+        '-' if sql.starts_with("--") => through(2, "\n"),
+        '/' if sql.starts_with("/*") => through(2, "*/"),
+        '\'' | '"' | '`' => {
+            // A doubled quote stands for itself.
+            let mut end = through(1, &sql[..1]);
+            while sql[end..].starts_with(first) {
+                end = through(end + 1, &sql[..1]);
+            }
+            end
         }
+        '[' => through(1, "]"),
+        '0'..='9' => run(|c| c.is_ascii_alphanumeric() || c == '.'),
+        '<' | '>' | '=' | '!' => run(|c| "<>=".contains(c)),
+        _ if first.is_alphabetic() || "_:@$".contains(first) => run(|c| c.is_alphanumeric() || "_$".contains(c)),
+        _ => first.len_utf8(),
     })
+}
+
+impl Token<'_> {
+    fn is(&self, keyword: &str) -> bool {
+        self.depth == 0 && self.text.eq_ignore_ascii_case(keyword)
+    }
 }
 
 /// The offset after the first semicolon.
 pub fn statement_end(sql: &str) -> Option<usize> {
-    code(sql).find(|&at| sql.as_bytes()[at] == b';').map(|at| at + 1)
+    tokens(sql).find(|token| token.text == ";").map(|token| token.start + 1)
 }
 
 /// Whether there is nothing but comments and semicolons.
 pub fn is_blank(sql: &str) -> bool {
-    code(sql).all(|at| sql.as_bytes()[at].is_ascii_whitespace() || sql.as_bytes()[at] == b';')
+    tokens(sql).all(|token| token.text == ";")
 }
 
 /// The names of `:name`, `@name` and `$name`, in order and with repeats.
 pub fn parameter_names(sql: &str) -> impl Iterator<Item = &str> {
-    let starts = code(sql).filter(|&at| b":@$".contains(&sql.as_bytes()[at]) && !sql[..at].ends_with(is_name));
-    starts.map(|at| name_at(sql, at + 1)).filter(|name| !name.is_empty())
-}
-
-fn is_name(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
-}
-
-fn name_at(sql: &str, at: usize) -> &str {
-    sql[at..].split(|c| !is_name(c)).next().unwrap_or_default()
+    tokens(sql).filter_map(|token| token.text.strip_prefix([':', '@', '$'])).filter(|name| !name.is_empty())
 }
 
 /// How many parentheses are open at the end.
 pub fn depth(sql: &str) -> i32 {
-    code(sql).map(|at| change_of_depth(sql.as_bytes()[at])).sum()
+    tokens(sql).last().map_or(0, |token| token.depth)
 }
 
-fn change_of_depth(byte: u8) -> i32 {
-    i32::from(byte == b'(') - i32::from(byte == b')')
-}
-
-/// The keywords and names, each with its offset and how many parentheses are open there.
-fn words(sql: &str) -> impl Iterator<Item = (usize, &str, i32)> {
-    let mut depth = 0;
-    code(sql).filter_map(move |at| {
-        let byte = sql.as_bytes()[at];
-        depth += change_of_depth(byte);
-        let starts_a_word = byte.is_ascii_alphabetic() && !sql[..at].ends_with(|c| is_name(c) || ":@$".contains(c));
-        starts_a_word.then(|| (at, name_at(sql, at), depth))
-    })
-}
-
-fn outer_words(sql: &str) -> impl Iterator<Item = (usize, &str)> {
-    words(sql).filter_map(|(at, word, depth)| (depth == 0).then_some((at, word)))
-}
-
-/// All of its words, and those that it defines itself with `AS`, as a column or as a table of a WITH. In lower case.
-pub fn used_and_defined_names(sql: &str) -> (BTreeSet<String>, BTreeSet<String>) {
-    let sql = sql.to_lowercase().replace(['"', '`', '[', ']'], " ");
-    let all: Vec<(usize, &str)> = words(&sql).map(|(at, word, _)| (at, word)).collect();
-    let defined = all.array_windows().filter_map(|&[(_, before), (at, word), (_, after)]| {
-        let is_table = sql[at + word.len()..].trim_start().starts_with('(') || ["materialized", "not"].contains(&after);
-        (word == "as").then_some(if is_table { before } else { after })
-    });
-    (all.iter().map(|(_, word)| (*word).to_owned()).collect(), defined.map(str::to_owned).collect())
+pub fn has_limit(sql: &str) -> bool {
+    tokens(sql).any(|token| token.is("limit"))
 }
 
 /// Where the statement's own SELECT or VALUES starts, after the tables of its WITH clause.
 pub fn main_select(sql: &str) -> Option<usize> {
-    let is_select = |word: &str| word.eq_ignore_ascii_case("select") || word.eq_ignore_ascii_case("values");
-    outer_words(sql).find(|(_, word)| is_select(word)).map(|(at, _)| at)
+    tokens(sql).find(|token| token.is("select") || token.is("values")).map(|token| token.start)
 }
 
 /// Where `WITH` or `WITH RECURSIVE` stands, if the statement starts so.
 pub fn leading_with(sql: &str) -> Option<Range<usize>> {
-    let mut words = outer_words(sql);
-    let with = words.next().filter(|(_, word)| word.eq_ignore_ascii_case("with"))?;
-    let (at, last) = words.next().filter(|(_, word)| word.eq_ignore_ascii_case("recursive")).unwrap_or(with);
-    Some(with.0..at + last.len())
+    let mut tokens = tokens(sql);
+    let with = tokens.next().filter(|token| token.is("with"))?;
+    let start = with.start;
+    let last = tokens.next().filter(|token| token.is("recursive")).unwrap_or(with);
+    Some(start..last.start + last.text.len())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    proptest::proptest! {
+        #![proptest_config(crate::fuzzing::seeded(256))]
+
+        #[test]
+        fn tokens_hold_all_but_the_spaces(sql in "[a1é'\"`\\[\\]:;<=.* \n]{0,12}") {
+            let joined: String = tokens(&sql).map(|token| token.text).collect();
+            assert_eq!(joined.replace([' ', '\n'], ""), sql.replace([' ', '\n'], ""));
+        }
+    }
+
     #[test]
     fn strings_and_comments_are_not_code() {
-        let sql = "SELECT ':a;', \"é;\", :b -- :c;\n, /* ; */ @d_1; SELECT 2";
+        let sql = "SELECT ':a'';', \"é;\", :b -- :c;\n, /* ; */ @d_1; SELECT 2";
         assert_eq!(parameter_names(sql).collect::<Vec<_>>(), ["b", "d_1"]);
         assert_eq!(&sql[statement_end(sql).unwrap()..], " SELECT 2");
         assert_eq!(statement_end("SELECT 'open;"), None);
@@ -121,12 +119,5 @@ mod tests {
         assert_eq!(&sql[main_select(sql).unwrap()..], "select 2");
         assert_eq!(&sql[leading_with(sql).unwrap()], "WITH");
         assert_eq!((leading_with("SELECT 1"), depth("(a, ')', (b)")), (None, 1));
-    }
-
-    #[test]
-    fn a_name_is_defined_by_as() {
-        let (used, defined) = used_and_defined_names("WITH Tag AS (SELECT \"role\" AS file, 'x', :y) SELECT 1");
-        assert_eq!(Vec::from_iter(used), ["as", "file", "role", "select", "tag", "with"]);
-        assert_eq!(Vec::from_iter(defined), ["file", "tag"]);
     }
 }

@@ -1,7 +1,7 @@
 //! Runs reports and users' SQL against a store that is open for reading.
 //!
 //! `report` reads a file, `arguments` takes the user's values, `checks` holds them against the store, and `answer`
-//! runs the statements of a `Session` into a `Sink`, by way of the `spool`.
+//! runs the statements of a `Session` and makes a document of them.
 
 mod answer;
 mod arguments;
@@ -9,30 +9,25 @@ mod brake;
 mod catalog;
 mod checks;
 mod diagnose;
-mod embedded;
 mod functions;
+mod heading;
 mod lexer;
+mod links;
 mod math;
-mod older_format;
 mod parameter;
 mod report;
 pub mod schema;
 pub mod search;
 mod session;
-mod sink;
-mod spool;
 mod sql;
-mod statement;
 mod types;
 
 pub use self::arguments::Arguments;
-pub use self::brake::interrupt;
 pub use self::catalog::{Catalog, is_sql_file};
 pub use self::lexer::{is_blank, statement_end};
 pub use self::parameter::Parameter;
 pub use self::report::{Provenance, Report};
 pub use self::session::Session;
-pub use self::sink::Sink;
 pub use self::types::Type;
 use crate::error::Result;
 

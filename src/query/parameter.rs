@@ -1,9 +1,8 @@
 //! One `-- @param NAME TYPE[...] [required | = DEFAULT] -- HELP` line.
 
-use rusqlite::types::Value;
-
 use super::types::{Type, convert};
 use crate::suggest::{advice, nearest};
+use crate::value::Value;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Parameter {

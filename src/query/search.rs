@@ -5,12 +5,11 @@ use crate::error::{Error, Result};
 use crate::script::is_unspaced;
 use crate::symbols::tokens;
 
-/// The lines of `search.sql` that only `--from` and `--to` need. Compiling them would take as long as the rest of a search.
-const RANGE_LINES: [&str; 2] = ["-- @include range,", "AND +best.change_id IN (SELECT change_id FROM new_changes)"];
+/// The parameters that are made from the words. The others are flags of `search`.
+pub const MADE_PARAMETERS: [&str; 5] = ["fts", "substrings", "tokens", "ref", "marks"];
 
-pub fn report(has_range: bool) -> Result<Report> {
-    let lines = include_str!("search.sql").lines().filter(|line| has_range || !RANGE_LINES.contains(&line.trim()));
-    Report::parse("search", "search", &lines.collect::<Vec<_>>().join("\n"))
+pub fn report() -> Result<Report> {
+    Report::parse("search", "search", include_str!("search.sql"))
 }
 
 /// An FTS5 query for all of these words, each taken literally. A `*` at the end of one makes it a prefix.

@@ -1,4 +1,6 @@
--- What `relhist search` runs. `search.rs` makes the first four parameters from the user's words.
+-- The changes that have these words, best match first.
+--
+-- `search.rs` makes the first five parameters from the user's words.
 --
 -- @title Search
 -- @param fts text -- An FTS5 query
@@ -44,7 +46,8 @@ shown AS MATERIALIZED (
     FROM best
     CROSS JOIN changes c USING (change_id)
     WHERE +c.project_id IN (SELECT id FROM scope)
-    AND +best.change_id IN (SELECT change_id FROM new_changes)
+    AND
+    -- @include in-range best
     AND (:author IS NULL OR EXISTS (
         SELECT 1 FROM entry_authors ea JOIN authors a ON a.id = ea.author_id
         WHERE ea.entry_id = c.credit_entry_id AND ea.role = 'author' AND a.name IN (SELECT value FROM json_each(:author))))

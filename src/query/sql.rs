@@ -1,18 +1,15 @@
 //! SQL that remembers where each of its lines came from, so that an error can name the line of the file.
 
-use super::lexer;
+use rusqlite::{Connection, Statement};
 
-#[derive(Debug, Clone, Copy)]
-pub struct Line {
-    /// In the report's file. All that an `@include` brings has the number of that line.
-    pub number: usize,
-    pub is_included: bool,
-}
+use super::{diagnose, lexer};
+use crate::error::Result;
 
 #[derive(Debug, Clone, Default)]
 pub struct Sql {
     text: String,
-    lines: Vec<Line>,
+    /// For each line, its number in the report's file. All that an `@include` brings has the number of that line.
+    lines: Vec<usize>,
 }
 
 impl Sql {
@@ -24,17 +21,17 @@ impl Sql {
         lexer::is_blank(&self.text)
     }
 
-    pub fn has_includes(&self) -> bool {
-        self.lines.iter().any(|line| line.is_included)
+    /// Refuses a statement that does anything but read. `origin` is what messages call the report.
+    pub fn prepare<'a>(&self, db: &'a Connection, origin: &str) -> Result<Statement<'a>> {
+        let statement = db.prepare(&self.text).map_err(|error| diagnose::explain(error, self, origin))?;
+        if statement.readonly() && statement.column_count() > 0 {
+            Ok(statement)
+        } else {
+            Err(diagnose::not_read_only(origin))
+        }
     }
 
-    /// The lines that no include brought.
-    pub fn own_text(&self) -> String {
-        let lines = self.text.split_inclusive('\n').zip(&self.lines);
-        lines.filter(|(_, line)| !line.is_included).map(|(text, _)| text).collect()
-    }
-
-    pub fn push(&mut self, indent: &str, text: &str, line: Line) {
+    pub fn push(&mut self, indent: &str, text: &str, line: usize) {
         self.text.extend([indent, text, "\n"]);
         self.lines.push(line);
     }
@@ -51,7 +48,7 @@ impl Sql {
 
     /// The file's line for a byte offset into the text.
     pub fn line_at(&self, offset: usize) -> usize {
-        self.lines.get(self.index_at(offset)).or(self.lines.last()).map_or(1, |line| line.number)
+        self.lines.get(self.index_at(offset)).or(self.lines.last()).copied().unwrap_or(1)
     }
 
     fn index_at(&self, offset: usize) -> usize {
@@ -87,7 +84,7 @@ mod tests {
     fn sql(first_line: usize, text: &str) -> Sql {
         let mut sql = Sql::default();
         for (number, text) in (first_line..).zip(text.lines()) {
-            sql.push("", text, Line { number, is_included: false });
+            sql.push("", text, number);
         }
         sql
     }

@@ -1,13 +1,13 @@
 //! The types of parameters. Each turns a value as a user types it into the form that the store has.
 
 use chrono::{DateTime, NaiveDate, SecondsFormat, TimeDelta, Utc};
-use rusqlite::types::Value;
 
 use crate::model::Kind;
 use crate::named_enum::named_enum;
 use crate::names::sig_name;
 use crate::parse::text::is_number;
 use crate::suggest::advice;
+use crate::value::Value;
 use crate::version::{Scheme, Version};
 
 named_enum!(
@@ -29,69 +29,57 @@ pub const LATEST: &str = "latest";
 
 pub fn convert(value_type: Type, written: &str) -> Result<Value, String> {
     let text = written.trim();
-    let not = |what: &str| format!("`{text}` is not {what}");
-    let version = || Version::parse(text, Scheme::Semantic).or_else(|| Version::parse(text, Scheme::Debian));
-    Ok(Value::Text(match value_type {
+    let integer = || text.parse::<i64>().ok();
+    let (value, expected) = match value_type {
         // Only a number that reads back the same, so `007` and `1.10` stay text.
         Type::Any => {
-            return Ok(written
-                .parse()
-                .ok()
-                .filter(|n: &i64| n.to_string() == written)
-                .map_or(Value::Text(written.to_owned()), Value::Integer));
+            return Ok(integer().filter(|it| it.to_string() == written).map_or(written.into(), Value::Integer));
         }
-        Type::Integer => return text.parse().map(Value::Integer).map_err(|_| not("a whole number")),
-        Type::Count => {
-            let count = text.parse().ok().filter(|count| *count >= 0);
-            return count.map(Value::Integer).ok_or_else(|| not("a whole number from 0 up"));
+        Type::Text | Type::Code => return Ok(written.into()),
+        Type::Project => return Ok(text.into()),
+        Type::Author => return Ok(text.trim_start_matches('@').into()),
+        Type::Sig => return Ok(Value::Text(sig_name(text))),
+        Type::Ref => return Ok(Value::Text(reference(text))),
+        Type::Word => return Ok(Value::Text(word_pattern(text).ok_or("give a word")?)),
+        Type::Kind => {
+            let kind = Kind::from_name(&text.to_lowercase()).map(|kind| kind.name().into());
+            return kind.ok_or_else(|| format!("no kind `{text}`{}", advice(text, Kind::NAMES)));
         }
-        Type::Number => {
-            return text
-                .parse()
-                .ok()
-                .filter(|number: &f64| number.is_finite())
-                .map(Value::Real)
-                .ok_or_else(|| not("a number"));
-        }
-        Type::Flag => {
-            return ["false", "true", "0", "1"]
-                .iter()
-                .position(|word| *word == text)
-                .map(|at| Value::Integer(at as i64 % 2))
-                .ok_or_else(|| not("true or false"));
-        }
-        Type::Text | Type::Code => written.to_owned(),
-        Type::Word => word_pattern(text).ok_or("give a word")?,
-        Type::Project => text.to_owned(),
-        Type::Author => text.trim_start_matches('@').to_owned(),
-        Type::Sig => sig_name(text),
-        Type::Kind => Kind::from_name(&text.to_lowercase())
-            .ok_or_else(|| format!("no kind `{text}`{}", advice(text, Kind::NAMES)))?
-            .name()
-            .to_owned(),
-        Type::Version if text.eq_ignore_ascii_case(LATEST) => LATEST.to_owned(),
-        Type::Version => version().ok_or_else(|| not("a version such as 1.28.4"))?.text,
-        Type::Series => {
-            let scheme = if text.contains(':') { Scheme::Debian } else { Scheme::Semantic };
-            Version::parse(text.trim_end_matches(['x', 'X', '*', '.']), scheme)
-                .and_then(|version| version.series)
-                .ok_or_else(|| not("a series such as 1.28"))?
-        }
-        Type::Ref => reference(text),
-        Type::Date => day(text)
-            .or_else(|| Some(ago(text, TimeDelta::days(1))?.date_naive()))
-            .ok_or_else(|| not("a date such as 2024-03-05, or a span such as 30d"))?
-            .to_string(),
+        Type::Integer => (integer().map(Value::Integer), "a whole number"),
+        Type::Count => (integer().filter(|&count| count >= 0).map(Value::Integer), "a whole number from 0 up"),
+        Type::Number => (text.parse().ok().filter(|number: &f64| number.is_finite()).map(Value::Real), "a number"),
+        Type::Flag => (flag(text).map(Value::Integer), "true or false"),
+        Type::Version => (version(text).map(Value::Text), "a version such as 1.28.4"),
+        Type::Series => (series(text).map(Value::Text), "a series such as 1.28"),
+        Type::Date => (date(text).map(Value::Text), "a date such as 2024-03-05, or a span such as 30d"),
         Type::Time => {
-            let moment =
-                || text.parse().or_else(|_| format!("{text}Z").parse()).ok().or_else(|| ago(text, TimeDelta::zero()));
-            let precise = || moment().map(|moment: DateTime<Utc>| moment.to_rfc3339_opts(SecondsFormat::Secs, true));
-            day(text)
-                .map(|day| day.to_string())
-                .or_else(precise)
-                .ok_or_else(|| not("a date, a time such as 2024-03-05T06:00:00Z, or a span such as 7d"))?
+            (time(text).map(Value::Text), "a date, a time such as 2024-03-05T06:00:00Z, or a span such as 7d")
         }
-    }))
+    };
+    value.ok_or_else(|| format!("`{text}` is not {expected}"))
+}
+
+fn flag(text: &str) -> Option<i64> {
+    ["false", "true", "0", "1"].iter().position(|word| *word == text).map(|at| at as i64 % 2)
+}
+
+fn version(text: &str) -> Option<String> {
+    let parsed = Version::parse(text, Scheme::Semantic).or_else(|| Version::parse(text, Scheme::Debian));
+    text.eq_ignore_ascii_case(LATEST).then(|| LATEST.to_owned()).or(parsed.map(|version| version.text))
+}
+
+fn series(text: &str) -> Option<String> {
+    let scheme = if text.contains(':') { Scheme::Debian } else { Scheme::Semantic };
+    Version::parse(text.trim_end_matches(['x', 'X', '*', '.']), scheme)?.series
+}
+
+fn date(text: &str) -> Option<String> {
+    day(text).or_else(|| Some(ago(text, TimeDelta::days(1))?.date_naive().to_string()))
+}
+
+fn time(text: &str) -> Option<String> {
+    let moment = text.parse().or_else(|_| format!("{text}Z").parse()).ok().or_else(|| ago(text, TimeDelta::zero()));
+    day(text).or(moment.map(|moment| moment.to_rfc3339_opts(SecondsFormat::Secs, true)))
 }
 
 /// A GLOB pattern that finds the word in a text that went through SQL's `lower` and has a space at each end.
@@ -117,8 +105,8 @@ fn word_pattern(written: &str) -> Option<String> {
     Some(format!("*{}{}{end}*", edge(first), word.chars().map(character).collect::<String>()))
 }
 
-fn day(text: &str) -> Option<NaiveDate> {
-    text.parse().ok().filter(|_| text.find('-') == Some(4))
+fn day(text: &str) -> Option<String> {
+    text.parse::<NaiveDate>().ok().filter(|_| text.find('-') == Some(4)).map(|day| day.to_string())
 }
 
 /// A span below `shortest` is refused: `6m` would be minutes, where months were meant.

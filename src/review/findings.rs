@@ -6,10 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::coverage::{self, Coverage, Release};
 use crate::error::{Error, Result};
-use crate::output::{Document, Section};
-use crate::query::{Arguments, Report, Session, Sink};
+use crate::query::{Arguments, Report, Session};
 use crate::store::Connection;
-use crate::value::Value;
 
 static REPORT: LazyLock<Result<Report>> =
     LazyLock::new(|| Report::parse("findings", "findings", include_str!("sql/findings.sql")));
@@ -45,9 +43,9 @@ impl Findings {
     pub fn read(store: Connection, [from, to]: [&str; 2]) -> Result<Self> {
         let report = REPORT.as_ref().map_err(Clone::clone)?;
         let given = [("from", from), ("to", to)].map(|(name, version)| (name.to_owned(), version.to_owned()));
-        let mut row = OneRow::default();
-        Session::new(store)?.run(report, &Arguments::new(report, &given)?, &mut row)?;
-        let [releases, changes, symbols] = row.0;
+        let row = Session::new(store)?.rows(report, &Arguments::new(report, &given)?)?.concat();
+        let [releases, changes, symbols] =
+            [0, 1, 2].map(|at| row.get(at).map(|it| it.text().into_owned()).unwrap_or_default());
         let releases: Vec<Release> =
             serde_json::from_str(&releases).map_err(|error| Error::failed(error.to_string()))?;
         let verdict = coverage::judge(&releases, [from, to]);
@@ -66,29 +64,4 @@ impl Findings {
     pub fn is_certain(&self) -> bool {
         self.coverage == Coverage::Full && !self.may_skip_releases
     }
-}
-
-#[derive(Default)]
-struct OneRow([String; 3]);
-
-impl Sink for OneRow {
-    fn document(&mut self, _: &Document) -> Result<()> {
-        Ok(())
-    }
-
-    fn section(&mut self, _: &Section, _: &[String]) -> Result<()> {
-        Ok(())
-    }
-
-    fn row(&mut self, cells: &[Value]) -> Result<()> {
-        for (kept, cell) in self.0.iter_mut().zip(cells) {
-            if let Value::Text(text) = cell {
-                kept.push_str(text);
-            }
-        }
-        Ok(())
-    }
-
-    /// These are about ranges that the notes do not reach, which `coverage` puts in the words of a review.
-    fn note(&mut self, _: &str) {}
 }

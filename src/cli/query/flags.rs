@@ -1,65 +1,58 @@
 //! Gives `query` the flags of the report that it names.
 
 use std::ffi::OsString;
+use std::sync::LazyLock;
 
-use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, value_parser};
 
+use crate::cli::location::Location;
 use crate::error::{Error, Result};
 use crate::model::Kind;
 use crate::query::{Parameter, Report, Type};
 
-/// The flags that `query` had in its first release. A parameter of such a name is reached only with -p.
-///
-/// This list never grows: a report's parameter wins over any later flag, which then answers to `--query-NAME`.
-const RESERVED: [&str; 15] = [
-    "param", "source", "queries", "show-sql", "timeout", "format", "output", "no-header", "delimiter", "bom",
-    "verbatim", "no-pager", "help", "db", "config",
-];
+/// The flags of `query` itself. A parameter of such a name is reached only with -p.
+static OWN_FLAGS: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let query = Location::augment_args(super::Args::augment_args(Command::new("query")));
+    query.get_arguments().filter_map(Arg::get_long).chain(["help"]).map(str::to_owned).collect()
+});
 const OWN_HEADING: &str = "Query";
 
 /// A new command, so that the report's flags come first in its help.
 pub fn command_for(report: &Report, query: &Command) -> Command {
-    let (flagged, others): (Vec<_>, Vec<_>) = report.parameters.iter().partition(|parameter| has_flag(parameter));
+    let others = report.parameters.iter().filter(|parameter| !has_flag(parameter));
     let required = report.parameters.iter().filter(|parameter| parameter.must_be_given());
     let usage: String = required.map(|parameter| format!(" {}", spelling_with_value(parameter))).collect();
     let paragraphs = report.help.split("\n\n").map(|paragraph| paragraph.replace('\n', " "));
     let sections = (!report.sections.is_empty()).then(|| format!("Sections: {}.", report.section_names().join(", ")));
-    let unflagged = others.iter().map(|other| format!("{}  {}", spelling_with_value(other), other.help));
+    let unflagged = others.map(|other| format!("{}  {}", spelling_with_value(other), other.help));
     let examples: String = match &report.examples[..] {
         [] => format!("\n  relhist query {}{usage} -o result.xlsx", report.name),
         examples => examples.iter().map(|flags| format!("\n  relhist query {} {flags}", report.name)).collect(),
     };
-    let own = query.get_arguments().filter(|arg| !arg.is_positional()).map(|arg| {
-        let own = arg.clone().help_heading(arg.get_help_heading().unwrap_or(OWN_HEADING).to_owned());
-        match flagged.iter().find(|parameter| arg.get_long() == Some(&parameter.name)) {
-            Some(parameter) => own.long(format!("query-{}", parameter.name)),
-            None => own,
-        }
-    });
+    let own = query.get_arguments().filter(|arg| !arg.is_positional());
+    let own = own.map(|arg| arg.clone().help_heading(arg.get_help_heading().unwrap_or(OWN_HEADING).to_owned()));
+    let help = Arg::new("help").short('h').long("help").action(ArgAction::Help).help("Print help");
     let one_too_many = |_: &str| Err::<String, _>("give one report or statement, in quotes if it has spaces");
     Command::new("query")
         .about(paragraphs.chain(sections).chain(unflagged).collect::<Vec<_>>().join("\n\n"))
         .override_usage(format!("relhist query {}{usage} [OPTIONS]", report.name))
         .after_help(format!("Example:{examples}"))
-        .args(flagged.iter().copied().map(flag))
+        .args(flagged(report).map(flag))
         .args(own)
         .disable_help_flag(true)
-        .arg(
-            Arg::new("help")
-                .short('h')
-                .long("help")
-                .action(ArgAction::Help)
-                .help("Print help")
-                .help_heading(OWN_HEADING),
-        )
+        .arg(help.help_heading(OWN_HEADING))
         .arg(Arg::new("target").index(1).hide(true).value_parser(value_parser!(OsString)))
         .arg(Arg::new("surplus").index(2).hide(true).value_parser(one_too_many))
 }
 
-/// The names and values that the report's flags were given.
-pub fn values(report: &Report, matches: &ArgMatches) -> Vec<(String, String)> {
+pub fn flagged(report: &Report) -> impl Iterator<Item = &Parameter> {
+    report.parameters.iter().filter(|parameter| has_flag(parameter))
+}
+
+/// The names and values that the flags of these parameters were given.
+pub fn values<'a>(parameters: impl Iterator<Item = &'a Parameter>, matches: &ArgMatches) -> Vec<(String, String)> {
     let mut given = Vec::new();
-    for parameter in report.parameters.iter().filter(|parameter| has_flag(parameter)) {
+    for parameter in parameters {
         let values = matches.get_many::<String>(&id_of(parameter)).into_iter().flatten();
         given.extend(values.map(|value| (parameter.name.clone(), value.clone())));
     }
@@ -77,7 +70,7 @@ pub fn check_unflagged(report: &Report, given: &[(String, String)]) -> Result<()
 }
 
 pub fn can_be_a_flag(name: &str) -> bool {
-    name.starts_with(char::is_alphabetic) && !RESERVED.contains(&name)
+    name.starts_with(char::is_alphabetic) && OWN_FLAGS.iter().all(|own| own != name)
 }
 
 fn has_flag(parameter: &Parameter) -> bool {
@@ -97,7 +90,7 @@ fn id_of(parameter: &Parameter) -> String {
     format!(":{}", parameter.name)
 }
 
-fn flag(parameter: &Parameter) -> Arg {
+pub fn flag(parameter: &Parameter) -> Arg {
     let mut help = parameter.help.clone();
     if parameter.value_type == Type::Kind {
         help += &format!(": {}", Kind::NAMES.join(", "));

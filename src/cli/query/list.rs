@@ -4,9 +4,8 @@ use super::flags::spelling;
 use crate::cli::console;
 use crate::cli::results::Results;
 use crate::error::Result;
-use crate::output::{Document, Format, Options, Section};
-use crate::query::{Catalog, Provenance, Report, Session, Sink};
-use crate::value::Value;
+use crate::output::{Document, ResultSet, Section};
+use crate::query::{Catalog, Provenance, Report, Session};
 
 /// The `@group`s of our reports, each with its heading, in the order of the list. A user's own groups follow them.
 const GROUPS: [(&str, &str); 5] = [
@@ -19,9 +18,9 @@ const GROUPS: [(&str, &str); 5] = [
 const NO_GROUP: (&str, &str) = ("own", "Your own reports");
 
 /// People get a heading for each group. Programs get one table, in order of name.
-pub fn list(catalog: &Catalog, options: &Options, mut results: Results) -> Result<()> {
+pub fn list(catalog: &Catalog, results: Results) -> Result<()> {
     let reports = working_reports(catalog)?;
-    if options.format()? != Format::Table || options.no_header {
+    if !results.are_for_people()? {
         let row =
             |report: &Report| [report.name.clone(), required_flags(report), report.summary(), group(report).into()];
         return results.of_texts(["report", "requires", "description", "group"], reports.iter().map(row));
@@ -29,23 +28,14 @@ pub fn list(catalog: &Catalog, options: &Options, mut results: Results) -> Resul
     let mut groups: Vec<&str> = reports.iter().map(group).collect();
     groups.sort_by_key(|name| (GROUPS.iter().position(|(known, _)| known == name).unwrap_or(GROUPS.len()), *name));
     groups.dedup();
-    let description = "Run one with `relhist query REPORT`; add --help to see its flags.".to_owned();
-    results.document(&Document {
-        title: "Reports".to_owned(),
-        description,
-        has_sections: true,
-        ..Document::default()
-    })?;
-    for name in groups {
+    let set = |name: &str| {
         let title = GROUPS.iter().chain([&NO_GROUP]).find(|(known, _)| *known == name).map_or(name, |(_, title)| title);
-        let section = Section { name: name.to_owned(), title: title.to_owned(), ..Section::default() };
-        results.section(&section, &["report", "description"].map(str::to_owned))?;
-        for report in reports.iter().filter(|report| group(report) == name) {
-            let call = format!("{} {}", report.name, required_flags(report));
-            results.row(&[Value::Text(call.trim_end()), Value::Text(&report.summary())])?;
-        }
-    }
-    results.finish()
+        let rows = reports.iter().filter(|report| group(report) == name);
+        let rows = rows.map(|report| [format!("{} {}", report.name, required_flags(report)), report.summary()]);
+        ResultSet::of_texts(Section { title: title.to_owned(), ..Section::default() }, ["report", "description"], rows)
+    };
+    let sets = groups.into_iter().map(set).collect();
+    results.of_document(Document { title: "Reports".to_owned(), has_sections: true, sets, ..Document::default() })
 }
 
 /// A broken report is named on standard error instead.

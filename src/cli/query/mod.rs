@@ -1,7 +1,6 @@
 //! `relhist query`
 
-mod command_line;
-mod flags;
+pub mod flags;
 mod list;
 mod target;
 
@@ -9,17 +8,14 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args as _, Command, FromArgMatches};
-
-pub use self::command_line::CommandLine;
 pub use self::list::list;
-pub use self::target::{Target, catalog};
+pub use self::target::{Target, catalog, load};
 use super::location::Location;
 use super::output_args::OutputArgs;
 use super::results::Results;
 use super::{console, duration, ingest};
 use crate::error::{Error, ErrorKind, Result};
-use crate::output;
+use crate::output::Options;
 use crate::query::{Arguments, Session};
 
 /// Run a saved report or SQL; with no argument, list the reports
@@ -65,10 +61,10 @@ pub struct Args {
 
     /// Stop the query after this long
     #[arg(long, value_name = "SECONDS", value_parser = duration::parse)]
-    pub timeout: Option<Duration>,
+    timeout: Option<Duration>,
 
     #[command(flatten)]
-    output: OutputArgs,
+    pub output: OutputArgs,
 }
 
 fn parse_param(text: &str) -> Result<(String, String), &'static str> {
@@ -76,31 +72,18 @@ fn parse_param(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl Args {
-    /// Parses the words that follow `relhist query`, for the shell. None if help was asked for, and shown.
-    pub fn from_words(words: &[OsString], location: &Location) -> Result<Option<(Self, Option<Target>)>> {
-        let query = Self::augment_args(Command::new("query"));
-        let program = Location::augment_args(Command::new("relhist")).subcommand(query);
-        let words = [&["relhist".into(), "query".into()], words].concat();
-        let Some(CommandLine { matches, target }) = CommandLine::parse(program, &words, Some(location))? else {
-            return Ok(None);
-        };
-        let args = matches.subcommand_matches("query").map(Self::from_arg_matches).transpose();
-        Ok(args.map_err(|error| Error::usage(error.to_string()))?.map(|args| (args, target)))
-    }
-
-    pub fn run(self, location: &Location, target: Option<Target>) -> Result<()> {
-        self.run_with(location, target, self.output.options())
-    }
-
-    pub fn options(&self) -> output::Options {
-        self.output.options()
-    }
-
-    pub fn run_with(&self, location: &Location, target: Option<Target>, options: output::Options) -> Result<()> {
-        let mut results = Results::new(&options, location);
+    /// The shell has `options` and a `session` of its own.
+    pub fn run(
+        &self,
+        location: &Location,
+        target: Option<Target>,
+        options: &Options,
+        session: Option<&mut Session>,
+    ) -> Result<()> {
+        let mut results = Results::new(options, location);
         results.sources = &self.source;
         let Some(Target { mut report, mut given }) = target else {
-            return list(&catalog(location, &self.queries)?, &options, results);
+            return list(&catalog(location, &self.queries)?, results);
         };
         given.extend(self.params.iter().cloned());
         if let Some(name) = &self.section {
@@ -112,12 +95,15 @@ impl Args {
         }
         flags::check_unflagged(&report, &given)?;
         let arguments = Arguments::new(&report, &given)?;
-        let mut session = match &self.source[..] {
-            [] => location.session()?,
-            sources => Session::new(ingest::into_memory(sources, self.release.clone())?)?,
+        let timeout = session.as_ref().and_then(|session| session.timeout);
+        let session = match (session, &self.source[..]) {
+            (Some(session), []) => session,
+            (None, []) => &mut location.session()?,
+            (_, sources) => &mut Session::new(ingest::into_memory(sources, self.release.clone())?)?,
         };
-        session.timeout = self.timeout;
-        let shown = results.of_report(&mut session, &report, &arguments);
+        session.timeout = self.timeout.or(timeout);
+        let shown = results.of_report(session, &report, &arguments);
+        session.timeout = timeout;
         // A reader who stops early, as `head` does, makes no answer complete.
         let is_answered = shown.as_ref().err().is_none_or(|error| error.kind == ErrorKind::PipeClosed);
         match session.gaps().first().filter(|_| self.strict && is_answered) {

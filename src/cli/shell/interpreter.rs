@@ -4,9 +4,10 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::cli::command_line::CommandLine;
 use crate::cli::location::Location;
 use crate::cli::results::Results;
-use crate::cli::{console, query, schema};
+use crate::cli::{Command, console, query, schema};
 use crate::error::{Error, Result};
 use crate::output::Options;
 use crate::query::{Arguments, Report, Session, is_blank, statement_end};
@@ -91,10 +92,10 @@ impl<'a> Interpreter<'a> {
             [".help"] => COMMANDS.iter().try_for_each(|(usage, help)| console::say(&format!("{usage:21}{help}")))?,
             [".format" | ".mode", name] => self.options.format = Some(name.parse()?),
             [".output" | ".once", file] => self.next_file = Some(file.into()),
-            [".reports"] => {
-                let (catalog, options) = (query::catalog(self.location, self.folders)?, self.next_options());
-                query::list(&catalog, &options, Results::new(&options, self.location))?
-            }
+            [".reports"] => query::list(
+                &query::catalog(self.location, self.folders)?,
+                Results::new(&self.next_options(), self.location),
+            )?,
             [".tables"] => schema::list_tables(Results::new(&self.next_options(), self.location))?,
             [".schema"] | [".schema", _] => {
                 schema::describe(words.get(1).map(String::as_str), Results::new(&self.next_options(), self.location))?
@@ -121,10 +122,12 @@ impl<'a> Interpreter<'a> {
             return Err(Error::usage("the shell has its store already; start another with `relhist shell --db FILE`"));
         }
         let folders = self.folders.iter().flat_map(|folder| ["--queries".into(), folder.into()]);
-        let words: Vec<OsString> = words.iter().map(OsString::from).chain(folders).collect();
-        let Some((mut args, target)) = query::Args::from_words(&words, self.location)? else { return Ok(()) };
-        args.timeout = args.timeout.or(self.session.timeout);
-        let options = args.options().or(self.next_options());
-        args.run_with(self.location, target, options)
+        let line = ["relhist", "query"].into_iter().chain(words.iter().map(String::as_str)).map(OsString::from);
+        let parsed = CommandLine::parse(&line.chain(folders).collect::<Vec<_>>(), Some(self.location))?;
+        let Some((Command::Query(args), target)) = parsed.map(|line| (line.cli.command, line.target)) else {
+            return Ok(());
+        };
+        let options = args.output.options().or(self.next_options());
+        args.run(self.location, target, &options, Some(&mut self.session))
     }
 }

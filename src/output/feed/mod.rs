@@ -1,70 +1,56 @@
 //! An Atom feed, with an entry for each group of rows.
 
-use std::io;
+use std::io::Write;
 
 use chrono::{DateTime, SecondsFormat, Utc};
-use serde::Serialize;
+use minijinja::context;
+use minijinja::value::Serde;
 
-use super::gathered::{Cell, Gathered, Part};
-use super::list::{Item, List};
+use super::cell::Cell;
+use super::gathered::gather;
+use super::list::List;
 use super::presentation::Role;
-use super::templates::Templates;
 use super::text::is_day;
+use super::{Document, templates};
+use crate::error::{Error, Result};
 
-#[derive(Serialize)]
-struct Feed<'a> {
-    id: String,
-    title: &'a str,
-    updated: String,
-    entries: Vec<Entry>,
-}
-
-#[derive(Serialize)]
-struct Entry {
-    id: String,
-    title: String,
-    updated: String,
-    published: Option<String>,
-    /// HTML, which the feed escapes once more.
-    content: String,
-}
-
-#[derive(Serialize)]
-struct Content<'a> {
-    items: Vec<Item<'a>>,
-}
-
-pub fn render(gathered: &Gathered) -> io::Result<String> {
-    let (templates, name) = (Templates::new()?, gathered.document.name.as_str());
-    let mut entries = Vec::new();
-    for part in &gathered.parts {
-        let list = List::of(part).ok_or_else(|| lacks("text"))?;
+pub fn write(out: &mut impl Write, mut document: Document) -> Result<()> {
+    if !document.sets.iter().any(|set| set.section.presentation.is_feed()) {
+        return Err(Error::usage(
+            "this result has no feed to write as Atom; `digest` has one, and a report gets one with `-- @show feed`",
+        ));
+    }
+    let (mut entries, mut last_update) = (Vec::new(), None);
+    for gathered in gather(&mut document)? {
+        let list = List::of(&gathered).ok_or_else(|| lacks("text"))?;
         for group in list.groups() {
             if group.heading.is_empty() {
                 return Err(lacks("group"));
             }
-            let items = group.rows.iter().map(|row| list.item(row)).collect();
-            entries.push(Entry {
-                id: id([name, &part.section.name].into_iter().chain(list.group_values(&group.rows[0]))),
-                updated: latest(part, group.rows, Role::Updated).ok_or_else(|| lacks("updated"))?,
-                published: latest(part, group.rows, Role::Published),
-                content: templates.render("content.html", &Content { items })?,
-                title: group.heading,
+            let updated = latest(group.rows, &gathered.columns_with(Role::Updated)).ok_or_else(|| lacks("updated"))?;
+            last_update = last_update.max(Some(updated.clone()));
+            entries.push(context! {
+                id => id([&*document.name, &gathered.section.name].into_iter().chain(list.group_values(&group.rows[0]))),
+                title => group.heading,
+                updated,
+                published => latest(group.rows, &gathered.columns_with(Role::Published)),
+                changes => Serde(Vec::from_iter(group.rows.iter().map(|row| list.item(row)))),
             });
         }
     }
-    let updated = entries.iter().map(|entry| entry.updated.clone()).max().unwrap_or_else(|| written(Utc::now()));
-    templates.render("feed.xml", &Feed { id: id([name]), title: gathered.document.heading(), updated, entries })
+    let id = id([&document.name].into_iter().chain(&document.subject).map(String::as_str));
+    let updated = last_update.unwrap_or_else(|| written(Utc::now()));
+    let feed = templates::render("feed.xml", context! { id, title => document.heading(), updated, entries })?;
+    Ok(out.write_all(feed.as_bytes())?)
 }
 
-fn lacks(role: &str) -> io::Error {
-    io::Error::other(format!("each row of a feed needs a value in a column with `-- @role {role} COLUMN`"))
+fn lacks(role: &str) -> Error {
+    Error::failed(format!("each row of a feed needs a value in a column with `-- @role {role} COLUMN`"))
 }
 
-/// The latest day or time that the rows have in the columns of a role.
-fn latest(part: &Part, rows: &[Vec<Cell>], role: Role) -> Option<String> {
-    let columns = part.section.presentation.columns_with(role, &part.columns);
-    let texts = rows.iter().flat_map(|row| columns.iter().map(|&(column, _)| &row[column].text));
+/// The latest day or time that the rows have in these columns.
+fn latest(rows: &[Vec<Cell>], columns: &[usize]) -> Option<String> {
+    let texts = rows.iter().flat_map(|row| columns.iter().map(|&column| &row[column].text));
     let times = texts.map(|text| if is_day(text) { format!("{text}T00:00:00Z") } else { text.clone() });
     times.filter_map(|time| DateTime::parse_from_rfc3339(&time).ok()).max().map(|time| written(time.to_utc()))
 }

@@ -1,12 +1,12 @@
 //! Makes text read as itself in GitHub's Markdown.
 
 use crate::output::spans;
-use crate::output::text::{has_controls, is_link, printable};
+use crate::output::text::{has_controls, is_link, shown};
 
 /// For a cell of a table.
 pub fn push_cell(line: &mut String, text: &str) {
     if has_controls(text) {
-        return push_cell(line, &printable(&text.replace("\r\n", "\n")));
+        return push_cell(line, &shown(text));
     }
     // A backslash in a bare address would become part of the link, while nothing in an autolink needs one.
     if is_link(text) && !text.contains(['<', '>', '|', '\\']) {
@@ -18,7 +18,7 @@ pub fn push_cell(line: &mut String, text: &str) {
 /// For a heading, a paragraph or a bullet. Handles and `#12` are set as code, so that posting them notifies nobody
 /// and links nothing in the repository where they are posted.
 pub fn prose(text: &str) -> String {
-    let (text, mut line) = (text.split_whitespace().collect::<Vec<_>>().join(" "), String::new());
+    let (text, mut line) = (shown(text).split_whitespace().collect::<Vec<_>>().join(" "), String::new());
     for span in spans::with_addresses(&text) {
         match span.href {
             Some(address) => line.extend(["<", address, ">"]),

@@ -2,69 +2,99 @@
 
 mod cut;
 mod escape;
-mod table;
 
-use super::gathered::{Gathered, Part};
+use std::io::Write;
+
+use self::cut::Blocks;
+use self::escape::{prose, push_cell};
+use super::gathered::{Gathered, gather};
 use super::list::{Item, List};
 use super::presentation::Form;
 use super::text::as_label;
-use cut::Blocks;
-use escape::prose;
-pub use table::Table;
+use super::{Document, Options, ResultSet};
+use crate::error::Result;
+use crate::value::Value;
 
-/// With `max_bytes`, what was left out is also said in `notices`.
-pub fn render(gathered: &Gathered, has_header: bool, max_bytes: Option<usize>, notices: &mut Vec<String>) -> String {
+/// What `--max-bytes` leaves out is also said in `notices`.
+pub fn write(out: &mut impl Write, mut document: Document, options: &Options, notices: &mut Vec<String>) -> Result<()> {
     let mut blocks = Blocks::default();
-    if gathered.document.has_sections {
-        blocks.text("# ".to_owned() + &prose(gathered.document.heading()) + "\n");
-        gathered.notes.iter().for_each(|note| blocks.text(quote(note)));
-        gathered.shown_parts().for_each(|part| section(&mut blocks, part));
-    } else {
-        gathered
-            .parts
-            .iter()
-            .for_each(|part| rows(&mut blocks, part, &Vec::from_iter(0..part.columns.len()), has_header));
+    if document.has_sections {
+        blocks.text(format!("# {}\n", prose(document.heading())));
+        document.notes.iter().for_each(|note| blocks.text(quote(note)));
+        gather(&mut document)?.iter().for_each(|gathered| section(&mut blocks, gathered));
     }
-    blocks.within(max_bytes, notices)
+    for set in document.sets {
+        match options.max_bytes {
+            None => stream_table(out, set, !options.no_header)?,
+            Some(_) => {
+                let columns = Vec::from_iter(0..set.columns.len());
+                table(&mut blocks, &Gathered::of(set)?, &columns, !options.no_header);
+            }
+        }
+    }
+    Ok(out.write_all(blocks.within(options.max_bytes, notices).as_bytes())?)
+}
+
+fn stream_table(out: &mut impl Write, mut set: ResultSet, has_header: bool) -> Result<()> {
+    if has_header {
+        let is_numeric = |column: usize| set.first_row.as_ref().is_some_and(|row| row[column].number().is_some());
+        out.write_all(header(&set.columns, is_numeric).as_bytes())?;
+    }
+    set.rows.try_for_each(|row| Ok(out.write_all(line(row?.iter().map(Value::text)).as_bytes())?))
+}
+
+fn header(names: &[String], is_numeric: impl Fn(usize) -> bool) -> String {
+    line(names) + &line((0..names.len()).map(|column| if is_numeric(column) { "--:" } else { "---" }))
+}
+
+fn line(cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut line = String::new();
+    for cell in cells {
+        line.push_str("| ");
+        push_cell(&mut line, cell.as_ref());
+        line.push(' ');
+    }
+    line + "|\n"
 }
 
 fn quote(note: &str) -> String {
     format!("\n> {}\n", prose(note))
 }
 
-fn section(blocks: &mut Blocks, part: &Part) {
-    let title = prose(part.section.heading());
+fn section(blocks: &mut Blocks, gathered: &Gathered) {
+    let title = prose(gathered.section.heading());
     blocks.begin_section(&title);
     blocks.heading(format!("\n## {title}\n"));
-    if !part.section.description.is_empty() && !part.rows.is_empty() {
-        blocks.heading(format!("\n{}\n", prose(&part.section.description)));
+    if !gathered.section.description.is_empty() && !gathered.rows.is_empty() {
+        blocks.heading(format!("\n{}\n", prose(&gathered.section.description)));
     }
-    part.notes.iter().for_each(|note| blocks.text(quote(note)));
-    match (part.section.presentation.form, List::of(part)) {
-        _ if part.rows.is_empty() && part.notes.is_empty() => blocks.text(format!("\n{}\n", super::NOTHING_HERE)),
-        _ if part.rows.is_empty() => {}
+    gathered.notes.iter().for_each(|note| blocks.text(quote(note)));
+    match (gathered.section.presentation.form, List::of(gathered)) {
+        _ if gathered.rows.is_empty() && gathered.notes.is_empty() => {
+            blocks.text(format!("\n{}\n", super::NOTHING_HERE))
+        }
+        _ if gathered.rows.is_empty() => {}
         (Some(Form::List), Some(list)) => bullets(blocks, &list),
-        (Some(Form::Figures), _) => figures(blocks, part),
+        (Some(Form::Figures), _) => figures(blocks, gathered),
         _ => {
             blocks.heading("\n".to_owned());
-            rows(blocks, part, &part.shown_columns(), true);
+            table(blocks, gathered, &gathered.shown_columns(), true);
         }
     }
 }
 
-fn rows(blocks: &mut Blocks, part: &Part, columns: &[usize], has_header: bool) {
+fn table(blocks: &mut Blocks, gathered: &Gathered, columns: &[usize], has_header: bool) {
     if has_header {
-        let names: Vec<String> = columns.iter().map(|&column| part.columns[column].clone()).collect();
-        let header =
-            table::header(&names, |at| part.cells(columns[at]).next().is_some_and(|cell| cell.number.is_some()));
-        if part.rows.is_empty() { blocks.text(header) } else { blocks.heading(header) }
+        let names: Vec<String> = columns.iter().map(|&column| gathered.columns[column].clone()).collect();
+        let header = header(&names, |at| gathered.cells(columns[at]).next().is_some_and(|cell| cell.number.is_some()));
+        if gathered.rows.is_empty() { blocks.text(header) } else { blocks.heading(header) }
     }
-    part.rows.iter().for_each(|row| blocks.entry(table::line(columns.iter().map(|&column| &row[column].text))));
+    gathered.rows.iter().for_each(|row| blocks.entry(line(columns.iter().map(|&column| &row[column].text))));
 }
 
-fn figures(blocks: &mut Blocks, part: &Part) {
-    for row in &part.rows {
-        let filled = part.columns.iter().zip(row).filter(|(_, cell)| !cell.text.is_empty());
+fn figures(blocks: &mut Blocks, gathered: &Gathered) {
+    for row in &gathered.rows {
+        let filled = gathered.columns.iter().zip(row).filter(|(_, cell)| !cell.text.is_empty());
         let lines = filled.map(|(name, cell)| format!("- {}: {}\n", prose(&as_label(name)), prose(&cell.text)));
         blocks.entry("\n".to_owned() + &lines.collect::<String>());
     }

@@ -3,15 +3,17 @@
 
 use serde::Serialize;
 
-use crate::output::gathered::Part;
+use crate::output::gathered::Gathered;
 use crate::output::presentation::{Chart, ChartKind};
 use crate::output::text::{as_label, is_on_a_scale};
 
 /// Past these, a chart shows the first rows and says so.
 const MOST_SIDEWAYS_ROWS: usize = 40;
 const MOST_UPRIGHT_ROWS: usize = 1000;
-/// The room for labels under the plot on a wide screen, in characters. A phone shows every other one.
-const CHARACTERS_UNDER_THE_PLOT: usize = 84;
+/// Labels that do not fit side by side are turned upright. More than this many would not fit even so.
+const MOST_LABELS: usize = 56;
+/// With more upright bars or points than this, only the highest has its value written at it.
+const MOST_VALUES: usize = 12;
 const LONGEST_LABEL: usize = 22;
 /// How much of its band a row's bars fill.
 const FILL: f64 = 0.74;
@@ -27,10 +29,11 @@ pub struct Plot<'a> {
     /// The characters of the longest text to the left of the plot.
     margin: usize,
     labels: Vec<Mark>,
+    longest_label: usize,
     ticks: Vec<Mark>,
     zero: f64,
-    bars: Vec<Shape<'a>>,
-    points: Vec<Shape<'a>>,
+    thickness: f64,
+    shapes: Vec<Shape<'a>>,
     /// For each series of a line chart, an SVG path in percent.
     lines: Vec<String>,
 }
@@ -48,10 +51,13 @@ struct Shape<'a> {
     series: usize,
     label: &'a str,
     value: &'a str,
-    x: f64,
-    y: f64,
-    width: f64,
-    height: f64,
+    /// What is written at its end: its value, or the sum of a stack.
+    caption: Option<String>,
+    /// Where its middle is on the axis of the labels.
+    at: f64,
+    /// Where it starts and ends on the axis of the values.
+    from: f64,
+    to: f64,
 }
 
 /// One value's extent on the value axis.
@@ -64,56 +70,57 @@ struct Extent {
 
 impl<'a> Plot<'a> {
     /// `None` if there is no number to draw.
-    pub fn of(chart: &Chart, part: &'a Part) -> Option<Self> {
-        let (label, values) = chart.positions(&part.columns)?;
-        let is_sideways = chart.is_sideways(part.cells(label).all(|cell| is_on_a_scale(&cell.text)));
-        let rows = part.rows.len().min(if is_sideways { MOST_SIDEWAYS_ROWS } else { MOST_UPRIGHT_ROWS });
-        let extents = extents(chart.kind, part, rows, &values);
+    pub fn of(chart: &Chart, gathered: &'a Gathered) -> Option<Self> {
+        let (label, values) = chart.positions(&gathered.columns)?;
+        let is_sideways = chart.is_sideways(gathered.cells(label).all(|cell| is_on_a_scale(&cell.text)));
+        let rows = gathered.rows.len().min(if is_sideways { MOST_SIDEWAYS_ROWS } else { MOST_UPRIGHT_ROWS });
+        let extents = extents(chart.kind, gathered, rows, &values);
         let scale = Scale::of(extents.iter().map(|extent| extent.to))?;
         let band = 100.0 / rows as f64;
         let lanes = if chart.kind == ChartKind::Bar { values.len() } else { 1 };
         let thickness = if chart.kind == ChartKind::Line { 0.0 } else { band * FILL / lanes as f64 };
         // SVG counts from the top.
         let place = |value| rounded(if is_sideways { scale.percent(value) } else { 100.0 - scale.percent(value) });
-        let shapes = extents.iter().map(|&Extent { row, series, from, to }| {
-            let along = rounded((row as f64 + 0.5) * band + ((series % lanes) as f64 - lanes as f64 / 2.0) * thickness);
-            let (across, length) = (place(from).min(place(to)), rounded((place(to) - place(from)).abs()));
-            let (x, y, width, height) = match is_sideways {
-                true => (across, along, length, rounded(thickness)),
-                false => (along, across, rounded(thickness), length),
-            };
-            let cells = &part.rows[row];
-            Shape { series, label: &cells[label].text, value: &cells[values[series]].text, x, y, width, height }
+        let highest = extents.iter().enumerate().max_by(|(_, one), (_, other)| one.to.total_cmp(&other.to))?.0;
+        let shapes = extents.iter().enumerate().map(|(index, &Extent { row, series, from, to })| {
+            let (cells, lane) = (&gathered.rows[row], (series % lanes) as f64 - (lanes - 1) as f64 / 2.0);
+            let is_stacked = chart.kind == ChartKind::Stacked;
+            let is_covered = is_stacked && extents.get(index + 1).is_some_and(|next| next.row == row);
+            let has_room = is_sideways || extents.len() <= MOST_VALUES || is_stacked && rows <= MOST_VALUES;
+            let value = cells[values[series]].text.as_str();
+            let caption = (index == highest || has_room && !is_covered)
+                .then(|| if is_stacked { rounded(to).to_string() } else { value.to_owned() });
+            let at = rounded((row as f64 + 0.5) * band + lane * thickness);
+            Shape { series, label: &cells[label].text, value, caption, at, from: place(from), to: place(to) }
         });
-        let (points, bars): (Vec<_>, Vec<_>) = shapes.partition(|_| chart.kind == ChartKind::Line);
-        let labels = labels(part.cells(label).take(rows).map(|cell| cell.text.as_str()).collect(), is_sideways);
+        let shapes: Vec<Shape> = shapes.collect();
+        let labels = labels(gathered.cells(label).take(rows).map(|cell| cell.text.as_str()).collect());
         let ticks: Vec<Mark> =
             scale.ticks().map(|value| Mark { at: place(value), text: short_number(value) }).collect();
-        let left = if is_sideways { &labels } else { &ticks };
+        let longest = |marks: &[Mark]| marks.iter().map(|mark| mark.text.chars().count()).max().unwrap_or(0);
+        let lines = (0..values.len()).filter(|_| chart.kind == ChartKind::Line);
         Some(Self {
             is_sideways,
-            axis_name: as_label(&part.columns[label]),
-            series: values.iter().map(|&column| as_label(&part.columns[column])).collect(),
+            axis_name: as_label(&gathered.columns[label]),
+            series: values.iter().map(|&column| as_label(&gathered.columns[column])).collect(),
             rows,
-            rows_left_out: part.rows.len() - rows,
-            margin: left.iter().map(|mark| mark.text.chars().count()).max().unwrap_or(0),
+            rows_left_out: gathered.rows.len() - rows,
+            margin: longest(if is_sideways { &labels } else { &ticks }),
+            longest_label: longest(&labels),
             zero: place(0.0),
-            lines: (0..values.len())
-                .filter(|_| !points.is_empty())
-                .map(|series| path(series, &extents, &points))
-                .collect(),
+            thickness: rounded(thickness),
+            lines: lines.map(|series| path(series, &extents, &shapes)).collect(),
             labels,
             ticks,
-            bars,
-            points,
+            shapes,
         })
     }
 }
 
 /// Cells that are no numbers are left out. A stack grows up from zero with positive values, and down with negative ones.
-fn extents(kind: ChartKind, part: &Part, rows: usize, columns: &[usize]) -> Vec<Extent> {
+fn extents(kind: ChartKind, gathered: &Gathered, rows: usize, columns: &[usize]) -> Vec<Extent> {
     let mut extents = Vec::new();
-    for (row, cells) in part.rows.iter().take(rows).enumerate() {
+    for (row, cells) in gathered.rows.iter().take(rows).enumerate() {
         let mut stacks = [0.0, 0.0];
         for (series, value) in
             columns.iter().enumerate().filter_map(|(series, &column)| Some((series, cells[column].number?)))
@@ -136,21 +143,23 @@ fn path(series: usize, extents: &[Extent], points: &[Shape]) -> String {
     let mut previous = None;
     let steps = extents.iter().zip(points).filter(|(extent, _)| extent.series == series).map(|(extent, point)| {
         let is_joined = previous.replace(extent.row).is_some_and(|row| row + 1 == extent.row);
-        format!("{}{} {}", if is_joined { 'L' } else { 'M' }, point.x, point.y)
+        format!("{}{} {}", if is_joined { 'L' } else { 'M' }, point.at, point.to)
     });
     steps.collect()
 }
 
-/// Every label beside a sideways chart, and as many as fit under an upright one.
-fn labels(texts: Vec<&str>, is_sideways: bool) -> Vec<Mark> {
+fn labels(texts: Vec<&str>) -> Vec<Mark> {
     let shortened = |text: &str| match text.chars().nth(LONGEST_LABEL) {
         Some(_) => text.chars().take(LONGEST_LABEL - 1).chain(['…']).collect(),
         None => text.to_owned(),
     };
-    let longest = texts.iter().map(|text| text.chars().count().min(LONGEST_LABEL)).max().unwrap_or(0);
-    let step = if is_sideways { 1 } else { (texts.len() * (longest + 2)).div_ceil(CHARACTERS_UNDER_THE_PLOT).max(1) };
     let at = |row: usize| rounded((row as f64 + 0.5) * 100.0 / texts.len() as f64);
-    texts.iter().enumerate().step_by(step).map(|(row, text)| Mark { at: at(row), text: shortened(text) }).collect()
+    texts
+        .iter()
+        .enumerate()
+        .step_by(texts.len().div_ceil(MOST_LABELS))
+        .map(|(row, text)| Mark { at: at(row), text: shortened(text) })
+        .collect()
 }
 
 /// The value axis. It includes zero, and has a tick at each round number.
@@ -183,8 +192,8 @@ impl Scale {
     }
 }
 
-fn rounded(percent: f64) -> f64 {
-    (percent * 1000.0).round() / 1000.0
+fn rounded(number: f64) -> f64 {
+    (number * 1000.0).round() / 1000.0
 }
 
 /// `f32` drops the noise that multiplying a step such as 0.1 leaves.
@@ -201,50 +210,52 @@ fn short_number(value: f64) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::output::tests::{names, section};
+    use crate::output::tests::{names, section, set};
     use crate::value::Value;
 
     /// Each row is a label and two values.
-    fn part(directive: &str, rows: &[[&str; 3]]) -> Part {
-        let mut part = Part::new(&section("a", [directive]), &names("label a b"));
-        rows.iter()
-            .for_each(|row| part.push(&row.map(|text| text.parse().map_or(Value::Text(text), Value::Real))).unwrap());
-        part
+    fn gathered(directive: &str, rows: &[[&str; 3]]) -> Gathered {
+        let rows = Vec::from_iter(rows.iter().map(|row| row.map(|text| text.parse().map_or(text.into(), Value::Real))));
+        Gathered { section: section("a", [directive]), ..Gathered::of(set(&names("label a b"), &rows)).unwrap() }
     }
 
-    fn plot(part: &Part) -> Option<Plot<'_>> {
-        Plot::of(&part.section.presentation.charts[0], part)
+    fn plot(gathered: &Gathered) -> Option<Plot<'_>> {
+        Plot::of(&gathered.section.presentation.charts[0], gathered)
     }
 
-    fn boxes(plot: &Plot) -> Vec<[f64; 4]> {
-        plot.bars.iter().map(|bar| [bar.x, bar.y, bar.width, bar.height]).collect()
+    fn boxes(plot: &Plot) -> Vec<[f64; 3]> {
+        plot.shapes.iter().map(|bar| [bar.at, bar.from, bar.to]).collect()
     }
 
     #[test]
     fn periods_stack_upwards_on_a_round_scale() {
-        let part = part("chart stacked label a b", &[["2024", "10", "20"], ["2025", "40", ""]]);
-        let plot = plot(&part).unwrap();
+        let gathered = gathered("chart stacked label a b", &[["2024", "10", "20"], ["2025", "40", ""]]);
+        let plot = plot(&gathered).unwrap();
         assert_eq!(plot.ticks.iter().map(|tick| tick.text.as_str()).collect::<Vec<_>>(), ["0", "10", "20", "30", "40"]);
-        assert_eq!(boxes(&plot), [[6.5, 75.0, 37.0, 25.0], [6.5, 25.0, 37.0, 50.0], [56.5, 0.0, 37.0, 100.0]]);
+        assert_eq!(boxes(&plot), [[25.0, 100.0, 75.0], [25.0, 75.0, 25.0], [75.0, 100.0, 0.0]]);
+        assert_eq!(
+            Vec::from_iter(plot.shapes.iter().map(|bar| bar.caption.as_deref())),
+            [None, Some("30"), Some("40")]
+        );
     }
 
     #[test]
     fn names_run_sideways_from_zero_in_both_directions() {
-        let part = part("chart bar label a b", &[["fix", "3", "-1"]]);
-        let plot = plot(&part).unwrap();
-        assert_eq!((plot.zero, boxes(&plot)), (25.0, vec![[25.0, 13.0, 75.0, 37.0], [0.0, 50.0, 25.0, 37.0]]));
+        let gathered = gathered("chart bar label a b", &[["fix", "3", "-1"]]);
+        let plot = plot(&gathered).unwrap();
+        assert_eq!((plot.zero, boxes(&plot)), (25.0, vec![[31.5, 25.0, 100.0], [68.5, 25.0, 0.0]]));
     }
 
     #[test]
     fn a_line_breaks_where_a_value_is_missing() {
-        let part = part("chart line label a", &[["1", "0", ""], ["2", "2", ""], ["3", "", ""], ["4", "1", ""]]);
-        assert_eq!(plot(&part).unwrap().lines, ["M12.5 100L37.5 0M87.5 50"]);
+        let gathered = gathered("chart line label a", &[["1", "0", ""], ["2", "2", ""], ["3", "", ""], ["4", "1", ""]]);
+        assert_eq!(plot(&gathered).unwrap().lines, ["M12.5 100L37.5 0M87.5 50"]);
     }
 
     #[test]
     fn zeros_have_a_scale_and_words_have_no_chart() {
-        assert_eq!(plot(&part("chart bar label a", &[["x", "0", ""]])).unwrap().ticks.len(), 2);
-        assert!(plot(&part("chart bar label a", &[["x", "many", ""]])).is_none());
-        assert!(plot(&part("chart stacked label a b", &[["x", "1e308", "1e308"]])).is_none());
+        assert_eq!(plot(&gathered("chart bar label a", &[["x", "0", ""]])).unwrap().ticks.len(), 2);
+        assert!(plot(&gathered("chart bar label a", &[["x", "many", ""]])).is_none());
+        assert!(plot(&gathered("chart stacked label a b", &[["x", "1e308", "1e308"]])).is_none());
     }
 }

@@ -5,10 +5,14 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::order::version_ranks;
-use crate::output::gathered::{Gathered, Part};
+use crate::output::cell::Cell;
+use crate::output::gathered::Gathered;
 use crate::output::presentation::{Form, Role};
 use crate::output::text::{LIST_SEPARATOR, as_label};
+use crate::version::Scheme;
 
+/// As for `--kind`, these also find a row of another kind that warns of them.
+const FLAGGED_KINDS: [&str; 3] = ["security", "removal", "deprecation"];
 /// Of a column that no `@role filter` names.
 const MOST_UNDECLARED_VALUES: usize = 40;
 const LONGEST_UNDECLARED_VALUE: usize = 24;
@@ -16,29 +20,27 @@ const LONGEST_UNDECLARED_VALUE: usize = 24;
 /// It applies to every table that has a column of its name.
 #[derive(Serialize)]
 pub struct Filter<'a> {
-    #[serde(skip)]
     pub column: &'a str,
     label: String,
     values: Vec<&'a str>,
 }
 
-pub fn offered(gathered: &Gathered) -> Vec<Filter<'_>> {
-    let tables = || gathered.parts.iter().filter(|part| part.section.presentation.form != Some(Form::Figures));
-    let has_roles = tables().any(|part| part.section.presentation.has_roles());
+pub fn offered(sections: &[Gathered], scheme: Option<Scheme>) -> Vec<Filter<'_>> {
+    let tables = || sections.iter().filter(|gathered| gathered.section.presentation.form != Some(Form::Figures));
+    let has_roles = tables().any(|gathered| gathered.section.presentation.has_roles());
     let mut names: Vec<&str> = Vec::new();
-    for part in tables() {
-        let declared =
-            part.section.presentation.columns_with(Role::Filter, &part.columns).into_iter().map(|(column, _)| column);
-        let found = (0..part.columns.len()).filter(|&column| !has_roles && has_a_few_names(part, column));
-        for name in declared.chain(found).map(|column| part.columns[column].as_str()) {
+    for gathered in tables() {
+        let declared = gathered.columns_with(Role::Filter).into_iter();
+        let found = (0..gathered.columns.len()).filter(|&column| !has_roles && has_a_few_names(gathered, column));
+        for name in declared.chain(found).map(|column| gathered.columns[column].as_str()) {
             names.extend((!names.contains(&name)).then_some(name));
         }
     }
     let filters = names.into_iter().map(|name| {
-        let columns = tables().filter_map(|part| Some((part, part.columns.iter().position(|column| column == name)?)));
-        let values: BTreeSet<&str> = columns.flat_map(|(part, column)| items(part, column)).collect();
+        let rows = tables().flat_map(|gathered| gathered.rows.iter().filter_map(|row| values_of(gathered, row, name)));
+        let values: BTreeSet<&str> = rows.flatten().collect();
         let mut values = Vec::from_iter(values);
-        match version_ranks(values.iter().copied(), gathered.document.scheme) {
+        match version_ranks(values.iter().copied(), scheme) {
             Some(ranks) => values.sort_by_key(|value| ranks[value]),
             None => values.sort_by_cached_key(|value| value.to_lowercase()),
         }
@@ -47,19 +49,25 @@ pub fn offered(gathered: &Gathered) -> Vec<Filter<'_>> {
     filters.filter(|filter| filter.values.len() > 1).collect()
 }
 
-fn items(part: &Part, column: usize) -> impl Iterator<Item = &str> {
-    part.texts(column).flat_map(|text| text.split(LIST_SEPARATOR))
+/// The choices that show a row. None if its table lacks the filter's column.
+pub fn values_of<'a>(gathered: &Gathered, row: &'a [Cell], filter: &str) -> Option<Vec<&'a str>> {
+    let cell = |name: &str| Some(&row[gathered.columns.iter().position(|column| column == name)?]);
+    let mut values: Vec<&str> = cell(filter)?.text.split(LIST_SEPARATOR).filter(|item| !item.is_empty()).collect();
+    let is_flagged =
+        |kind: &&str| filter == "kind" && cell(&format!("is_{kind}")).is_some_and(|it| it.number == Some(1.0));
+    values.extend(FLAGGED_KINDS.into_iter().filter(is_flagged));
+    Some(values)
 }
 
 /// As kinds and SIGs are. This is how SQL with no header gets its filters.
-fn has_a_few_names(part: &Part, column: usize) -> bool {
+fn has_a_few_names(gathered: &Gathered, column: usize) -> bool {
     let is_name = |item: &str| {
         item.len() <= LONGEST_UNDECLARED_VALUE
             && item.starts_with(char::is_alphabetic)
             && item.chars().all(|character| character.is_alphanumeric() || "-_".contains(character))
     };
     let mut names = BTreeSet::new();
-    items(part, column).all(|item| {
+    gathered.texts(column).flat_map(|text| text.split(LIST_SEPARATOR)).all(|item| {
         names.insert(item);
         is_name(item) && names.len() <= MOST_UNDECLARED_VALUES
     })

@@ -5,88 +5,58 @@ mod filters;
 mod order;
 mod table;
 
-use std::io;
+use std::io::Write;
 
-use serde::Serialize;
+use minijinja::value::Serde;
+use minijinja::{Value, context};
 
-use super::gathered::{Gathered, Part};
+use self::chart::Plot;
+use self::filters::Filter;
+use self::table::Table;
+use super::gathered::{Gathered, gather};
 use super::presentation::Form;
-use super::templates::Templates;
 use super::text::as_label;
-use chart::Plot;
-use filters::Filter;
-use table::Table;
+use super::{Document, templates};
+use crate::error::Result;
 
-#[derive(Serialize)]
-struct Page<'a> {
-    title: &'a str,
-    name: &'a str,
-    description: &'a str,
-    is_saved: bool,
-    asked: &'a [(String, String)],
-    notes: &'a [String],
-    has_sections: bool,
-    filters: &'a [Filter<'a>],
-    sections: Vec<SectionView<'a>>,
-}
-
-#[derive(Serialize)]
-struct SectionView<'a> {
-    id: &'a str,
-    title: &'a str,
-    description: &'a str,
-    notes: &'a [String],
-    count: usize,
-    figures: Vec<Vec<Figure<'a>>>,
-    charts: Vec<Plot<'a>>,
-    table: Option<Table<'a>>,
-}
-
-#[derive(Serialize)]
-struct Figure<'a> {
-    label: String,
-    text: &'a str,
-    is_number: bool,
-}
-
-pub fn render(gathered: &Gathered) -> io::Result<String> {
-    let document = &gathered.document;
-    let filters = filters::offered(gathered);
-    let page = Page {
-        title: document.heading(),
-        name: &document.name,
-        description: document.description.trim(),
-        is_saved: document.is_saved,
-        asked: &document.asked,
-        notes: &gathered.notes,
-        has_sections: document.has_sections,
-        filters: &filters,
-        sections: gathered.shown_parts().map(|part| section(gathered, part, &filters)).collect(),
+pub fn write(out: &mut impl Write, mut document: Document) -> Result<()> {
+    let sections = gather(&mut document)?;
+    let filters = filters::offered(&sections, document.scheme);
+    let page = context! {
+        sections => Vec::from_iter(sections.iter().map(|gathered| section(&document, gathered, &filters))),
+        filters => Serde(&filters),
+        title => document.heading(),
+        name => document.name,
+        description => document.description,
+        is_saved => document.is_saved,
+        asked => Serde(document.asked),
+        notes => document.notes,
+        has_sections => document.has_sections,
     };
-    Templates::new()?.render("page.html", &page)
+    Ok(out.write_all(templates::render("page.html", page)?.as_bytes())?)
 }
 
-fn section<'a>(gathered: &Gathered, part: &'a Part, filters: &[Filter]) -> SectionView<'a> {
-    let section = &part.section;
-    let is_figures = section.presentation.form == Some(Form::Figures);
-    SectionView {
-        id: if section.name.is_empty() { "result" } else { &section.name },
-        title: if section.heading().is_empty() { "Rows" } else { section.heading() },
-        description: &section.description,
-        notes: &part.notes,
-        count: part.rows.len(),
-        figures: if is_figures { figures(part) } else { Vec::new() },
-        charts: section.presentation.charts.iter().filter_map(|chart| Plot::of(chart, part)).collect(),
-        table: (!is_figures && !part.rows.is_empty()).then(|| Table::of(part, filters, gathered.document.scheme)),
-    }
-}
-
-fn figures(part: &Part) -> Vec<Vec<Figure<'_>>> {
-    let rows = part.rows.iter().map(|row| {
-        let filled = part.columns.iter().zip(row).filter(|(_, cell)| !cell.text.is_empty());
-        filled
-            .map(|(name, cell)| Figure { label: as_label(name), text: &cell.text, is_number: cell.number.is_some() })
-            .collect()
+fn section(document: &Document, gathered: &Gathered, filters: &[Filter]) -> Value {
+    let (section, presentation) = (&gathered.section, &gathered.section.presentation);
+    let is_figures = presentation.form == Some(Form::Figures);
+    let figures = gathered.rows.iter().filter(|_| is_figures).map(|row| {
+        let filled = gathered.columns.iter().zip(row).filter(|(_, cell)| !cell.text.is_empty());
+        let figures = filled.map(|(name, cell)| context! { label => as_label(name), text => &*cell.text, is_number => cell.number.is_some() });
+        Value::from_iter(figures)
     });
-    rows.collect()
+    let has_table = !is_figures && !gathered.rows.is_empty();
+    // The bars of a chart and the first few of a ranking are no count of anything.
+    let is_counted =
+        matches!(presentation.form, None | Some(Form::Table | Form::List)) && presentation.charts.is_empty();
+    context! {
+        id => if section.name.is_empty() { "result" } else { section.name.as_str() },
+        title => section.heading(),
+        description => &*section.description,
+        notes => Serde(&gathered.notes),
+        rows => gathered.rows.len(),
+        is_counted => is_counted && !section.is_limited,
+        figures => Value::from_iter(figures),
+        charts => Serde(Vec::from_iter(presentation.charts.iter().filter_map(|chart| Plot::of(chart, gathered)))),
+        table => Serde(has_table.then(|| Table::of(gathered, filters, document))),
+    }
 }

@@ -2,6 +2,7 @@
 "use strict";
 
 const form = document.querySelector(".filters");
+const search = form.querySelector("input");
 const selects = [...form.querySelectorAll("select")];
 const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
 
@@ -11,23 +12,33 @@ function readTable(table) {
   const groups = [...table.tBodies].map((body) => {
     const heading = body.querySelector(".group");
     const rows = [...body.rows].filter((element) => element !== heading).map((element, place) => {
-      const texts = [heading, ...element.cells].map((part) => part?.textContent ?? "");
-      return { element, place, words: texts.join("\n").toLowerCase() };
+      const searched = element.querySelectorAll("td:not(.change, .has-filter), .prefix, .text, .refs");
+      return { element, place, words: [heading, ...searched].map((part) => part?.textContent ?? "").join("\n") };
     });
     return { body, rows };
   });
   const counts = [...document.querySelectorAll(".count")].filter((count) => count.dataset.of === section.id);
-  return { table, section, groups, counts, total: groups.reduce((sum, group) => sum + group.rows.length, 0) };
+  return { table, section, groups, counts, count: counts[0]?.textContent, total: groups.reduce((sum, group) => sum + group.rows.length, 0) };
 }
 
 const tables = [...document.querySelectorAll("section table")].map(readTable);
 
+/** As for `--mentions`, a word must be whole unless it ends in `*`. One that no row has whole is taken as half typed. */
+function pattern(word) {
+  const text = word.replace(/\*+$/, "");
+  const other = text.startsWith("-") ? "[\\w-]" : text.includes("_") ? "\\w" : "[a-z0-9]";
+  const start = (/^[a-z0-9-]/i.test(text) ? `(?<!${other})` : "") + text.replace(/[^\w\s]/g, "\\$&");
+  const whole = new RegExp(start + (/[a-z0-9-]$/i.test(word) ? `(?!${other})` : ""), "i");
+  const isFound = tables.some(({ groups }) => groups.some(({ rows }) => rows.some((row) => whole.test(row.words))));
+  return isFound ? whole : new RegExp(start, "i");
+}
+
 /** A row must have every word and every chosen value. A choice does not apply to a table that lacks its column. */
 function matcher() {
-  const words = form.elements.words.value.toLowerCase().split(/\s+/).filter(Boolean);
+  const words = search.value.split(/\s+/).filter(Boolean).map(pattern);
   const chosen = selects.filter((select) => select.value).map((select) => [select.dataset.filter, select.value]);
   const matches = (row) =>
-    words.every((word) => row.words.includes(word)) &&
+    words.every((word) => word.test(row.words)) &&
     chosen.every(([filter, value]) => row.element.dataset[filter]?.split("; ").includes(value) ?? true);
   return { matches, isActive: words.length + chosen.length > 0 };
 }
@@ -35,7 +46,7 @@ function matcher() {
 function filter() {
   const { matches, isActive } = matcher();
   let [shownInAll, totalInAll] = [0, 0];
-  for (const { table, section, groups, counts, total } of tables) {
+  for (const { table, section, groups, counts, count, total } of tables) {
     let shown = 0;
     for (const { body, rows } of groups) {
       const before = shown;
@@ -46,14 +57,38 @@ function filter() {
       }
       body.hidden = shown === before;
     }
-    table.parentElement.hidden = shown === 0;
+    table.closest(".rows").hidden = shown === 0;
     section.querySelector(".no-match").hidden = shown > 0;
-    counts.forEach((count) => (count.textContent = isActive ? `${shown} of ${total}` : total));
+    counts.forEach((element) => (element.textContent = isActive && (count || shown < total) ? `${shown} of ${total}` : count));
     shownInAll += shown;
     totalInAll += total;
   }
   form.querySelector("output").textContent = isActive ? `${shownInAll} of ${totalInAll} rows` : "";
   form.querySelector("[type=reset]").hidden = !isActive;
+  document.body.classList.toggle("is-filtered", isActive);
+}
+
+/** Filters so that the section in sight stays there, and keeps the filter in the address. */
+function filterInPlace() {
+  const edge = form.getBoundingClientRect().bottom;
+  const section = [...document.querySelectorAll("section")].find((it) => it.getBoundingClientRect().bottom > edge + 40);
+  const before = section?.getBoundingClientRect().top;
+  filter();
+  if (section) {
+    const { top, height } = section.getBoundingClientRect();
+    // A section that has shrunk out of sight comes back with its start.
+    scrollBy(0, top - (before + height > edge + 40 ? before : edge));
+  }
+  const address = new URL(location);
+  address.search = new URLSearchParams([search, ...selects].filter((it) => it.value).map((it) => [it.name, it.value]));
+  history.replaceState(null, "", address);
+}
+
+function filterByAddress() {
+  const values = new URLSearchParams(location.search);
+  [search, ...selects].forEach((field) => (field.value = values.get(field.name) ?? ""));
+  selects.forEach((select) => (select.selectedIndex = Math.max(select.selectedIndex, 0)));
+  filter();
 }
 
 /** A number for a version or a number, else the words; `null` for an empty cell. */
@@ -94,14 +129,15 @@ for (const read of tables) {
 }
 
 form.hidden = tables.length === 0;
-form.addEventListener("input", filter);
-form.addEventListener("change", filter);
+filterByAddress();
+addEventListener("popstate", filterByAddress);
+form.addEventListener("input", filterInPlace);
 form.addEventListener("submit", (event) => event.preventDefault());
 form.addEventListener("reset", (event) => {
   event.preventDefault();
-  [form.elements.words, ...selects].forEach((field) => (field.value = ""));
-  form.elements.words.focus();
-  filter();
+  [search, ...selects].forEach((field) => (field.value = ""));
+  search.focus({ preventScroll: true });
+  filterInPlace();
 });
 
 // Paper cannot unfold a list.

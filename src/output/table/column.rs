@@ -1,7 +1,7 @@
 //! What the first rows say about a column.
 
-use super::cell::Cell;
 use super::wrap::words;
+use crate::output::cell::Cell;
 use crate::output::text::{LIST_SEPARATOR, has_short_items, is_link};
 
 /// A column up to this wide is never wrapped.
@@ -37,8 +37,8 @@ pub struct Column {
     pub padded: usize,
     /// The text of all cells, if they are empty, or several and the same.
     pub constant: Option<String>,
-    /// The highest value, if all are integers.
-    pub highest_count: Option<i64>,
+    /// The highest value, if all are whole numbers.
+    pub highest_count: Option<f64>,
 }
 
 impl Column {
@@ -66,17 +66,19 @@ impl Column {
         };
         let is_constant =
             (cells.len() > 1 || filled.is_empty()) && cells.windows(2).all(|pair| pair[0].text == pair[1].text);
+        let counts: Option<Vec<f64>> =
+            filled.iter().map(|cell| cell.number.filter(|number| number.fract() == 0.0)).collect();
         Self {
             name: name.to_string(),
             content,
-            is_numeric: !filled.is_empty() && filled.iter().all(|cell| cell.is_number),
+            is_numeric: !filled.is_empty() && filled.iter().all(|cell| cell.number.is_some()),
             is_sparse: content != Content::Short && filled.len() * SPARSE_ONE_IN < cells.len(),
             widest,
             usual,
             least,
             padded: widths().filter(|&width| width <= WIDEST_PADDING).max().unwrap_or(widest.min(WIDEST_PADDING)),
             constant: cells.first().filter(|_| is_constant).map(|cell| cell.text.clone()),
-            highest_count: filled.iter().try_fold(None, |most, cell| Some(most.max(Some(cell.count?)))).flatten(),
+            highest_count: counts.and_then(|counts| counts.into_iter().reduce(f64::max)),
         }
     }
 

@@ -1,13 +1,17 @@
 //! Turns rows into lines, as a layout says.
 
+use std::io::{self, Write};
+
 use anstyle::Style;
 
 use super::Look;
-use super::cell::{Cell, width};
 use super::column::{Column, Content, SHORT};
 use super::layout::{GUTTER, Grid, Layout, Slot};
 use super::line::{BAR, FAINT, Line, NAME, PLAIN};
 use super::wrap::{clip_list, wrap};
+use crate::output::cell::{Cell, width};
+use crate::output::presentation::Form;
+use crate::output::printable;
 
 const INDENT: usize = 4;
 const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
@@ -15,13 +19,32 @@ const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"]
 pub struct Pen<'a> {
     pub columns: &'a [Column],
     pub look: Look,
-    pub page: &'a mut String,
+    pub page: String,
 }
 
-impl Pen<'_> {
+impl<'a> Pen<'a> {
+    pub fn new(columns: &'a [Column], look: Look) -> Self {
+        Self { columns, look, page: String::new() }
+    }
+
+    /// Writes out what has been drawn.
+    pub fn finish(&mut self, out: &mut impl Write) -> io::Result<()> {
+        out.write_all(std::mem::take(&mut self.page).as_bytes())
+    }
+
+    pub fn blank_line(&mut self) {
+        self.page.push('\n');
+    }
+
+    pub fn paragraph(&mut self, indent: usize, text: &str, style: Style) {
+        wrap(&printable(text), self.room_after(indent), self.screen())
+            .iter()
+            .for_each(|line| self.alone(indent, line, style));
+    }
+
     pub fn row(&mut self, layout: &Layout, cells: &[Cell], is_first: bool) {
         if !is_first && self.has_tall_rows(layout) {
-            self.page.push('\n');
+            self.blank_line();
         }
         match layout {
             Layout::Grid(grid) => {
@@ -41,7 +64,7 @@ impl Pen<'_> {
     }
 
     fn is_clipped(&self, index: usize) -> bool {
-        self.columns[index].content == Content::List && self.look.is_ranking
+        self.columns[index].content == Content::List && self.look.is_ranking()
     }
 
     /// Such rows need a blank line between them.
@@ -70,16 +93,16 @@ impl Pen<'_> {
                 let cell = &cells[slot.column];
                 match slot.width.checked_sub(width(text)) {
                     None if self.look.width.is_some() => too_wide.push((slot.start, text)),
-                    Some(slack) if cell.is_number => line.put(slot.start + slack, grid.gutter, text, PLAIN),
+                    Some(slack) if cell.number.is_some() => line.put(slot.start + slack, grid.gutter, text, PLAIN),
                     _ => line.put(slot.start, grid.gutter, text, PLAIN),
                 }
                 if depth == 0 && slot.bar > 0 {
-                    let bar = bar(cell.count, self.columns[slot.column].highest_count, slot.bar - GUTTER);
+                    let bar = bar(cell.number, self.columns[slot.column].highest_count, slot.bar - GUTTER);
                     line.put(slot.end() + GUTTER, GUTTER, &bar, BAR);
                 }
             }
             if !line.is_empty() || too_wide.is_empty() {
-                line.end_in(self.page);
+                line.end_in(&mut self.page);
             }
             for (start, text) in too_wide {
                 self.alone(start, text, PLAIN);
@@ -126,7 +149,7 @@ impl Pen<'_> {
         let longest_name = columns.iter().map(|column| width(&column.name)).filter(|&name| name <= SHORT).max();
         let indent = (longest_name.unwrap_or(0) + 2).min(self.screen() / 2);
         for (index, (column, cell)) in columns.iter().zip(cells).enumerate() {
-            if self.look.as_records && cell.text.is_empty() {
+            if self.look.form == Some(Form::Figures) && cell.text.is_empty() {
                 continue;
             }
             let lines = self.lines_of(index, cell, self.room_after(indent));
@@ -149,12 +172,10 @@ impl Pen<'_> {
                 let mut line = self.line();
                 line.put(start, 1, &label, NAME);
                 line.put(value_start, 1, first, PLAIN);
-                line.end_in(self.page);
+                line.end_in(&mut self.page);
                 rest = others;
             }
-            _ => wrap(&label, self.room_after(start), self.screen())
-                .iter()
-                .for_each(|text| self.alone(start, text, NAME)),
+            _ => self.paragraph(start, &label, NAME),
         }
         rest.iter().for_each(|text| self.alone(value_start, text, PLAIN));
     }
@@ -163,7 +184,7 @@ impl Pen<'_> {
     pub fn alone(&mut self, start: usize, text: &str, style: Style) {
         let mut line = self.line();
         line.put(start.min(self.screen().saturating_sub(width(text))), 0, text, style);
-        line.end_in(self.page);
+        line.end_in(&mut self.page);
     }
 }
 
@@ -173,9 +194,9 @@ fn is_aside(column: &Column) -> bool {
 }
 
 /// Any count above zero gets at least a sliver.
-fn bar(count: Option<i64>, highest: Option<i64>, room: usize) -> String {
-    let (Some(count @ 1..), Some(highest @ 1..)) = (count, highest) else { return String::new() };
-    let share = (count as f64 / highest as f64).min(1.0);
+fn bar(count: Option<f64>, highest: Option<f64>, room: usize) -> String {
+    let (Some(count @ 1.0..), Some(highest @ 1.0..)) = (count, highest) else { return String::new() };
+    let share = (count / highest).min(1.0);
     let eighths = ((share * (room * 8) as f64).round() as usize).max(1);
     "█".repeat(eighths / 8) + EIGHTHS[eighths % 8]
 }

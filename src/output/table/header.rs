@@ -1,14 +1,15 @@
 //! What stands above the rows: the columns that need saying only once, and the names of the others.
 
-use super::cell::width;
 use super::draw::Pen;
 use super::layout::{Grid, HOOK, Layout, Slot};
 use super::line::{FAINT, NAME};
 use super::wrap::wrap;
+use crate::output::cell::width;
 
 impl Pen<'_> {
     pub fn header(&mut self, layout: &Layout, has_rows: bool) {
         match layout {
+            _ if !self.look.header => {}
             Layout::Grid(grid) => {
                 self.lifted_columns(grid);
                 self.raised_names(grid);
@@ -32,12 +33,10 @@ impl Pen<'_> {
             }
         }
         if !empty.is_empty() {
-            for text in wrap(&format!("empty: {}", empty.join(", ")), self.screen(), self.screen()) {
-                self.alone(0, &text, FAINT);
-            }
+            self.paragraph(0, &format!("empty: {}", empty.join(", ")), FAINT);
         }
         if !grid.above.is_empty() {
-            self.page.push('\n');
+            self.blank_line();
         }
     }
 
@@ -59,7 +58,7 @@ impl Pen<'_> {
                     line.put(slot.end() - 1, 0, "│", FAINT);
                 }
             }
-            line.end_in(self.page);
+            line.end_in(&mut self.page);
         }
     }
 
@@ -73,15 +72,13 @@ impl Pen<'_> {
             names.put(start, grid.gutter, name, style);
             rule.put(slot.start, grid.gutter, &"─".repeat(slot.width + slot.bar), FAINT);
         }
-        names.end_in(self.page);
+        names.end_in(&mut self.page);
         self.names(grid.below.iter().copied(), self.indent_below(grid));
-        rule.end_in(self.page);
+        rule.end_in(&mut self.page);
     }
 
     fn names(&mut self, indexes: impl Iterator<Item = usize>, indent: usize) {
         let names: Vec<&str> = indexes.map(|index| self.columns[index].name.as_str()).collect();
-        for text in wrap(&names.join(", "), self.room_after(indent), self.screen()) {
-            self.alone(indent, &text, NAME);
-        }
+        self.paragraph(indent, &names.join(", "), NAME);
     }
 }

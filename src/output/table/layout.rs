@@ -1,8 +1,9 @@
 //! Decides where each column goes at a given width.
 
 use super::Look;
-use super::cell::width;
 use super::column::{Column, Content};
+use crate::output::cell::width;
+use crate::output::presentation::Form;
 
 pub const GUTTER: usize = 2;
 /// With more columns than this under each row, records read better.
@@ -54,7 +55,7 @@ impl Slot {
 impl Layout {
     /// The first arrangement that fits.
     pub fn plan(columns: &[Column], look: Look) -> Self {
-        if look.as_records {
+        if look.form == Some(Form::Figures) {
             return Self::Records;
         }
         let mut planner = Planner { columns, look, above: Vec::new() };
@@ -118,7 +119,7 @@ impl Planner<'_> {
     fn liftable(&self, screen: usize) -> Vec<usize> {
         let mut whole = self.slots(&[], |index, column| column.widest.max(self.name_width(index)));
         // Ranks and counts are what a ranking is read for, even where all are tied.
-        let is_dull = |column: &Column| column.constant.is_some() && !(self.look.is_ranking && column.is_numeric);
+        let is_dull = |column: &Column| column.constant.is_some() && !(self.look.is_ranking() && column.is_numeric);
         let dull: Vec<usize> = (0..self.columns.len()).filter(|&index| is_dull(&self.columns[index])).collect();
         let is_needed = self.look.header && place(&mut whole, GUTTER) > screen && dull.len() < self.columns.len();
         if is_needed { dull } else { Vec::new() }
@@ -126,7 +127,7 @@ impl Planner<'_> {
 
     fn unwrapped(&self) -> Grid {
         let slots = self.slots(&[], |index, column| {
-            let is_clipped = column.content == Content::List && self.look.is_ranking;
+            let is_clipped = column.content == Content::List && self.look.is_ranking();
             let cells = if is_clipped { column.widest.min(CLIPPED_LIST_IN_A_PIPE) } else { column.padded };
             cells.max(self.name_width(index))
         });
@@ -136,7 +137,7 @@ impl Planner<'_> {
     fn side_by_side(&self, below: &[usize], screen: usize) -> Option<Grid> {
         let mut slots = self.slots(below, |index, column| column.least.max(self.name_width(index)));
         let mut spare = screen.checked_sub(place(&mut slots, GUTTER))?;
-        if self.look.bars && self.look.is_ranking && spare >= GUTTER + NARROWEST_BAR {
+        if self.look.bars && self.look.is_ranking() && spare >= GUTTER + NARROWEST_BAR {
             let is_count = |slot: &&mut Slot| slot.column > 0 && self.columns[slot.column].highest_count.is_some();
             if let Some(slot) = slots.iter_mut().find(is_count) {
                 slot.bar = spare.min(GUTTER + (screen / 6).clamp(NARROWEST_BAR, WIDEST_BAR));

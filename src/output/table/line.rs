@@ -2,7 +2,8 @@
 
 use anstyle::{AnsiColor, Style};
 
-use super::cell::{HIGHLIGHT_OFF, HIGHLIGHT_ON, width};
+use crate::output::cell::width;
+use crate::value::{MATCH_END, MATCH_START};
 
 pub const PLAIN: Style = Style::new();
 pub const NAME: Style = Style::new().bold();
@@ -33,8 +34,8 @@ impl Line {
         if !self.colour {
             return self.text.push_str(text);
         }
-        let text = text.replace(HIGHLIGHT_ON, &HIGHLIGHT.to_string());
-        let text = text.replace(HIGHLIGHT_OFF, &format!("{HIGHLIGHT:#}{style}"));
+        let text = text.replace(MATCH_START, &HIGHLIGHT.to_string());
+        let text = text.replace(MATCH_END, &format!("{HIGHLIGHT:#}{style}"));
         self.text.push_str(&format!("{style}{text}{style:#}"));
     }
 

@@ -1,9 +1,9 @@
 use proptest::prelude::*;
 
-use super::cell::width;
 use super::*;
-use crate::output::tests::{names, written};
-use Value::*;
+use crate::output::cell::width;
+use crate::output::tests::{names, set, text};
+use crate::value::Value::{self, *};
 
 const TEXT: &str = "Fixed a crash in 1.28.0-alpha.1 when the volume was mounted twice, see CVE-2023-3955";
 const URL: &str = "https://example.org/acme/widget/pull/59020";
@@ -12,21 +12,30 @@ fn at(width: usize) -> Look {
     Look { width: Some(width), header: true, ..Look::default() }
 }
 
-fn table(look: Look, columns: &str, rows: &[&[Value<'_>]]) -> Vec<String> {
-    written(Table::new(Vec::new(), &names(columns), look), rows).lines().map(String::from).collect()
+fn table(look: Look, columns: &str, rows: &[&[Value]]) -> Vec<String> {
+    let mut set = set(&names(columns), rows);
+    set.section.presentation.form = look.form;
+    written(set, look, SAMPLE_ROWS).lines().map(String::from).collect()
+}
+
+/// With `sample` rows measured and the others streamed.
+fn written(set: ResultSet, look: Look, sample: usize) -> String {
+    let mut out = Vec::new();
+    write_table(&mut out, set, look, sample).unwrap();
+    String::from_utf8(out).unwrap()
 }
 
 #[test]
 fn numbers_align_right_and_null_is_blank() {
     let lines =
-        table(at(80), "name n note", &[&[Text("日本語"), Integer(5), Null], &[Text("a"), Integer(120), Text("x\ny")]]);
+        table(at(80), "name n note", &[&[text("日本語"), Integer(5), Null], &[text("a"), Integer(120), text("x\ny")]]);
     assert_eq!(lines, ["name      n  note", "──────  ───  ────", "日本語    5", "a       120  x", "             y"]);
     assert_eq!(table(at(80), "a b", &[]), ["a  b", "─  ─"]);
 }
 
 #[test]
 fn the_link_moves_under_the_text_and_then_both_under_the_row() {
-    let row = [Text("1.28.0-alpha.1"), Text(TEXT), Text(URL)];
+    let row = [text("1.28.0-alpha.1"), text(TEXT), text(URL)];
     let expected = [
         "1.28.0-alpha.1  Fixed a crash in 1.28.0-alpha.1 when the volume was",
         "                mounted twice, see CVE-2023-3955",
@@ -47,16 +56,16 @@ fn the_link_moves_under_the_text_and_then_both_under_the_row() {
 
 #[test]
 fn records_are_the_last_resort() {
-    let rows: [&[Value<'_>]; 2] = [&[Text("1.28.0-alpha.1"), Text("2024-03-05")], &[Text("1.28.0"), Null]];
+    let rows: [&[Value]; 2] = [&[text("1.28.0-alpha.1"), text("2024-03-05")], &[text("1.28.0"), Null]];
     let expected = ["version: 1.28.0-alpha.1", "date:    2024-03-05", "", "version: 1.28.0", "date:"];
     assert_eq!(table(at(24), "version date", &rows), expected);
 }
 
 #[test]
 fn a_tight_table_says_dull_columns_once_and_raises_long_names() {
-    let rows: [&[Value<'_>]; 2] = [
-        &[Text("widget"), Text("1.9"), Null, Integer(4), Integer(0), Integer(3), Integer(0)],
-        &[Text("widget"), Text("1.10"), Null, Integer(12), Integer(1), Integer(0), Integer(0)],
+    let rows: [&[Value]; 2] = [
+        &[text("widget"), text("1.9"), Null, Integer(4), Integer(0), Integer(3), Integer(0)],
+        &[text("widget"), text("1.10"), Null, Integer(12), Integer(1), Integer(0), Integer(0)],
     ];
     let columns = "project version date fixes deprecations breaking is_yanked";
     let expected = [
@@ -77,10 +86,10 @@ fn a_tight_table_says_dull_columns_once_and_raises_long_names() {
 
 #[test]
 fn one_row_under_many_long_names_is_a_record() {
-    let row = [Text("a widget"), Integer(1), Integer(2), Integer(3), Integer(4), Integer(5)];
+    let row = [text("a widget"), Integer(1), Integer(2), Integer(3), Integer(4), Integer(5)];
     let columns = "project first second third fourth fifth";
     assert_eq!(table(at(24), columns, &[&row])[..2], ["project: a widget", "first:   1"]);
-    let other = [Text("a tool"), Integer(0), Integer(0), Integer(0), Integer(0), Integer(0)];
+    let other = [text("a tool"), Integer(0), Integer(0), Integer(0), Integer(0), Integer(0)];
     assert_eq!(table(at(24), columns, &[&row, &other]).last().unwrap(), "a tool    0  0  0  0  0");
 }
 
@@ -95,9 +104,8 @@ fn a_lifted_column_comes_back_with_a_new_header_when_it_changes() {
 #[test]
 fn a_ranking_has_bars_and_clipped_lists() {
     let refs = ["#100"; 16].join("; ");
-    let rows: [&[Value<'_>]; 2] =
-        [&[Integer(1), Integer(16), Text(&refs)], &[Integer(2), Integer(3), Text("#1; #2; #3")]];
-    let lines = table(Look { bars: true, is_ranking: true, ..at(42) }, "rank n refs", &rows);
+    let rows: [&[Value]; 2] = [&[Integer(1), Integer(16), text(&refs)], &[Integer(2), Integer(3), text("#1; #2; #3")]];
+    let lines = table(Look { bars: true, form: Some(Form::Ranking), ..at(42) }, "rank n refs", &rows);
     assert_eq!(lines[2..], ["   1  16  ████████  #100; #100; #100 … +13", "   2   3  █▌        #1; #2; #3"]);
     assert_eq!(table(at(42), "rank n refs", &rows).concat().matches("#100").count(), 16);
 }
@@ -106,34 +114,29 @@ fn a_ranking_has_bars_and_clipped_lists() {
 fn in_a_pipe_a_giant_cell_neither_wraps_nor_pads_the_others() {
     let giant = [TEXT; 20].join(" ");
     let lines =
-        table(Look { width: None, ..at(0) }, "text n", &[&[Text(&giant), Integer(1)], &[Text("short"), Integer(2)]]);
+        table(Look { width: None, ..at(0) }, "text n", &[&[text(&giant), Integer(1)], &[text("short"), Integer(2)]]);
     assert_eq!(lines[2..], [format!("{giant}  1"), "short  2".into()]);
 }
 
 #[test]
 fn matches_are_coloured_and_take_no_room() {
-    let lines = table(Look { colour: true, ..at(80) }, "a b", &[&[Text("\u{E000}x\u{E001}y"), Text("\x1b")]]);
+    let lines = table(Look { colour: true, ..at(80) }, "a b", &[&[text("\u{E000}x\u{E001}y"), text("\x1b")]]);
     assert_eq!(lines[0], "\x1b[1ma\x1b[0m   \x1b[1mb\x1b[0m");
     assert_eq!(lines[2], "\x1b[1m\x1b[31mx\x1b[0my  \\x1b");
 }
 
 #[test]
 fn rows_after_the_sample_stream_and_widen_their_column() {
-    let mut table = Table::new(Vec::new(), &names("n t"), at(80));
-    for _ in 0..SAMPLE_ROWS {
-        table.row(&[Integer(9), Text("a")]).unwrap();
-    }
-    table.row(&[Integer(100), Text("b")]).unwrap();
-    table.row(&[Integer(9), Text("c")]).unwrap();
-    assert!(table.out.ends_with(b"9  a\n100  b\n  9  c\n"));
+    let rows = ["9 a", "100 b", "9 c"].map(names);
+    assert!(drawn(at(80), &names("n t"), &rows, 1).ends_with("9  a\n100  b\n9    c\n"));
 }
 
 fn any_text() -> impl Strategy<Value = String> {
     let words =
         ["", "a", "mounted", "#59020;", "1.28.0-alpha.1", "CVE-2023-3955", "日", "Zoe\u{308}", "\n", "\x1b", "\t", URL];
-    let text =
+    let words =
         |most| prop::collection::vec(prop::sample::select(words.to_vec()), 0..most).prop_map(|words| words.join(" "));
-    prop_oneof![3 => text(2), 1 => text(30)]
+    prop_oneof![3 => words(2), 1 => words(30)]
 }
 
 fn grid_of(cell: impl Strategy<Value = String> + 'static) -> impl Strategy<Value = Vec<Vec<String>>> {
@@ -141,16 +144,9 @@ fn grid_of(cell: impl Strategy<Value = String> + 'static) -> impl Strategy<Value
     (1..8usize).prop_flat_map(move |columns| prop::collection::vec(prop::collection::vec(cell.clone(), columns), 1..5))
 }
 
-/// With `sample` rows measured and the others streamed.
 fn drawn(look: Look, columns: &[String], rows: &[Vec<String>], sample: usize) -> String {
-    let mut table = Table::new(Vec::new(), columns, look);
-    for (index, row) in rows.iter().enumerate() {
-        if index == sample {
-            table.write_sample().unwrap();
-        }
-        table.row(&row.iter().map(|text| Text(text)).collect::<Vec<_>>()).unwrap();
-    }
-    written(table, &[])
+    let rows: Vec<Vec<Value>> = rows.iter().map(|row| row.iter().cloned().map(Text).collect()).collect();
+    written(set(columns, &rows), look, sample)
 }
 
 proptest! {

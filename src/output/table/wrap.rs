@@ -5,10 +5,11 @@ use textwrap::core::Word;
 use textwrap::wrap_algorithms::wrap_first_fit;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::cell::{HIGHLIGHT_OFF, HIGHLIGHT_ON, width};
+use crate::output::cell::width;
 use crate::output::text::{LIST_SEPARATOR, is_link};
+use crate::value::{MATCH_END, MATCH_START};
 
-const NEVER_STARTS_A_LINE: [char; 11] = ['、', '。', '，', '．', '：', '；', '！', '？', '）', '」', HIGHLIGHT_OFF];
+const NEVER_STARTS_A_LINE: [char; 11] = ['、', '。', '，', '．', '：', '；', '！', '？', '）', '」', MATCH_END];
 
 /// Lines of at most `room` columns, except that a longer word has a line to itself.
 /// Only a word that is wider than the whole `screen`, and no URL, is cut up.
@@ -62,11 +63,11 @@ fn carry_highlights(lines: &mut [String]) {
     let mut is_open = false;
     for line in lines.iter_mut().filter(|line| !line.is_empty()) {
         if is_open {
-            line.insert(0, HIGHLIGHT_ON);
+            line.insert(0, MATCH_START);
         }
-        is_open = line.rfind(HIGHLIGHT_ON) > line.rfind(HIGHLIGHT_OFF);
+        is_open = line.rfind(MATCH_START) > line.rfind(MATCH_END);
         if is_open {
-            line.push(HIGHLIGHT_OFF);
+            line.push(MATCH_END);
         }
     }
 }
@@ -104,7 +105,7 @@ mod tests {
 
     #[test]
     fn a_highlight_is_closed_on_every_line() {
-        assert_eq!(wrap("a \x02b c\x03 d", 3, 80), ["a \x02b\x03", "\x02c\x03 d"]);
+        assert_eq!(wrap("a \u{E000}b c\u{E001} d", 3, 80), ["a \u{E000}b\u{E001}", "\u{E000}c\u{E001} d"]);
     }
 
     #[test]

@@ -25,7 +25,7 @@ const MOST_ROWS_ABOVE_NOTES: u32 = 15;
 
 pub fn add(sheet: &mut Sheet, section: &Section, notes: &[String]) -> Result<(), XlsxError> {
     let mut drawings = Vec::new();
-    if sheet.next_row > u32::from(sheet.rules.has_header) {
+    if sheet.next_row > u32::from(sheet.has_header) {
         drawings.extend(section.presentation.charts.iter().filter_map(|chart| draw(sheet, chart, section.heading())));
     }
     let beside = u16::try_from(sheet.columns.len() + 1).unwrap_or(u16::MAX);
@@ -58,7 +58,7 @@ fn draw(sheet: &Sheet, chart: &Chart, title: &str) -> Option<(Drawing, u32)> {
         (ChartKind::Stacked, true) => ChartType::BarStacked,
         (ChartKind::Stacked, false) => ChartType::ColumnStacked,
     });
-    let (name, first, last) = (sheet.worksheet.name(), u32::from(sheet.rules.has_header), sheet.next_row - 1);
+    let (name, first, last) = (sheet.worksheet.name(), u32::from(sheet.has_header), sheet.next_row - 1);
     let cells = |column: usize| (name.as_str(), first, column as u16, last, column as u16);
     for (&column, &colour) in values.iter().zip(COLOURS.iter().cycle()) {
         let series = drawing.add_series().set_categories(cells(label)).set_values(cells(column));

@@ -1,108 +1,77 @@
 //! An Excel workbook, with a sheet for each section.
 
 mod drawings;
-mod failures;
 mod sheet;
 
-use std::io::{self, Write};
+use std::io::Write;
+use std::panic::{self, AssertUnwindSafe};
 
-use rust_xlsxwriter::{DocProperties, Workbook, Worksheet, check_sheet_name};
+use rust_xlsxwriter::{DocProperties, Workbook, Worksheet, XlsxError};
 
-use super::{Document, Section, Writer};
-use crate::value::Value;
-use failures::{FirstError, Room, io_error};
-use sheet::{Rules, Sheet};
+use self::sheet::Sheet;
+use super::presentation::Role;
+use super::{Document, printable};
+use crate::error::{Error, Result};
 
 const LONGEST_SHEET_NAME: usize = 31;
+/// Excel keeps this name for itself.
+const RESERVED_NAME: &str = "history";
 
-pub struct Xlsx<W> {
-    out: W,
-    workbook: Workbook,
-    document: Document,
-    has_header: bool,
-    room: Option<Room>,
-    current: Option<(Sheet, Section)>,
-    sheet_names: Vec<String>,
-    /// For a text box on the current sheet. The first sheet also has the title, what was asked, and the notes
-    /// of the whole document.
-    notes: Vec<String>,
-    notices: Vec<String>,
+pub fn write(out: &mut impl Write, document: Document, has_header: bool, notices: &mut Vec<String>) -> Result<()> {
+    // The crate panics if it cannot write a sheet's temporary file.
+    let hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let built = panic::catch_unwind(AssertUnwindSafe(|| build(document, has_header, notices)));
+    panic::set_hook(hook);
+    Ok(out.write_all(&built.map_err(|_| no_room("is the disk full?"))??)?)
 }
 
-impl<W: Write + Send> Xlsx<W> {
-    pub fn new(out: W, document: &Document, has_header: bool) -> Self {
-        let asked = document.asked.iter().map(|(name, value)| format!("--{name} {value}"));
-        Self {
-            out,
-            workbook: Workbook::new(),
-            document: document.clone(),
-            has_header,
-            room: None,
-            current: None,
-            sheet_names: Vec::new(),
-            notes: std::iter::once(document.heading().to_owned()).chain(asked).collect(),
-            notices: Vec::new(),
-        }
-    }
-
-    /// The section's name, as far as Excel allows it.
-    fn sheet_name(&self, section: &Section) -> String {
-        let own: String = section.name.chars().take(LONGEST_SHEET_NAME).collect();
-        let own = self.document.has_sections.then_some(own);
-        let numbered = (self.sheet_names.len() + 1..).map(|number| format!("Sheet{number}"));
-        let is_free = |name: &String| self.sheet_names.iter().all(|taken| taken.to_lowercase() != name.to_lowercase());
-        own.into_iter().chain(numbered).find(|name| check_sheet_name(name).is_ok() && is_free(name)).unwrap_or_default()
-    }
-
-    fn end_sheet(&mut self) -> io::Result<()> {
-        let Some((mut sheet, section)) = self.current.take() else { return Ok(()) };
-        let notes = std::mem::take(&mut self.notes);
-        drawings::add(&mut sheet, &section, if self.document.has_sections { &notes } else { &[] }).map_err(io_error)?;
-        self.workbook.push_worksheet(sheet.finish(&mut self.notices).map_err(io_error)?);
-        Ok(())
-    }
-
-    fn reserve(&mut self, cells: &[Value<'_>]) -> io::Result<()> {
-        self.room.as_mut().map_or(Ok(()), |room| room.reserve(sheet::most_xml_bytes(cells)))
-    }
-}
-
-impl<W: Write + Send> Writer<W> for Xlsx<W> {
-    fn section(&mut self, section: &Section, columns: &[String]) -> io::Result<()> {
-        self.end_sheet()?;
+fn build(document: Document, has_header: bool, notices: &mut Vec<String>) -> Result<Vec<u8>> {
+    let mut workbook = Workbook::new();
+    workbook.set_properties(&DocProperties::new().set_title(printable(document.heading())));
+    let mut taken = vec![RESERVED_NAME.to_owned()];
+    // The first sheet also has the title, what was asked, and the notes of the whole document.
+    let mut notes = vec![document.heading().to_owned()];
+    notes.extend(document.asked.iter().map(|(name, value)| format!("--{name} {value}")).chain(document.notes.clone()));
+    for mut set in document.sets {
         // A chart keeps a copy of its numbers for viewers that do not calculate, so they must stay in memory.
-        let is_streamed = section.presentation.charts.is_empty();
-        self.room = is_streamed.then(Room::new).transpose()?;
-        self.reserve(&columns.iter().map(|name| Value::Text(name)).collect::<Vec<_>>())?;
-        let mut worksheet = match is_streamed {
-            true => self.workbook.new_worksheet_with_constant_memory().map_err(io_error)?,
+        let mut worksheet = match set.section.presentation.charts.is_empty() {
+            true => workbook.new_worksheet_with_constant_memory().map_err(no_room)?,
             false => Worksheet::new(),
         };
-        let name = self.sheet_name(section);
-        worksheet.set_name(&name).map_err(io_error)?;
-        self.sheet_names.push(name);
-        let hidden = if self.document.has_sections { section.presentation.hidden(columns) } else { Vec::new() };
-        let rules = Rules { hidden, has_header: self.has_header, cuts_long_cells: self.document.is_saved };
-        self.current = Some((Sheet::new(worksheet, columns, rules).map_err(io_error)?, section.clone()));
-        Ok(())
+        worksheet.set_name(free_name(if document.has_sections { &set.section.name } else { "Sheet1" }, &mut taken))?;
+        let mut sheet = Sheet::new(worksheet, &set.columns, has_header)?;
+        sheet.cuts_long_cells = document.is_saved;
+        if document.has_sections {
+            sheet.hidden = set.section.presentation.columns_with(Role::Hidden, &set.columns);
+        }
+        set.rows.try_for_each(|row| sheet.row(&row?))?;
+        notes.append(&mut set.notes);
+        drawings::add(&mut sheet, &set.section, if document.has_sections { &notes } else { &[] })?;
+        notes.clear();
+        workbook.push_worksheet(sheet.finish(notices)?);
     }
+    Ok(workbook.save_to_buffer()?)
+}
 
-    fn row(&mut self, cells: &[Value<'_>]) -> io::Result<()> {
-        self.reserve(cells)?;
-        self.current.as_mut().map_or(Ok(()), |(sheet, _)| sheet.row(cells))
-    }
+/// As much of `wanted` as Excel allows, with a number if that is taken.
+fn free_name(wanted: &str, taken: &mut Vec<String>) -> String {
+    let ending_in =
+        |end: String| wanted[..wanted.floor_char_boundary(LONGEST_SHEET_NAME - end.len())].to_owned() + &end;
+    let mut names = [String::new()].into_iter().chain((1..).map(|number| format!(" {number}"))).map(ending_in);
+    let name = names.find(|name| !taken.contains(&name.to_lowercase())).unwrap_or_default();
+    taken.push(name.to_lowercase());
+    name
+}
 
-    fn note(&mut self, message: &str) {
-        self.notes.push(message.to_owned());
-    }
+fn no_room(cause: impl std::fmt::Display) -> Error {
+    let folder = std::env::temp_dir();
+    Error::failed(format!("cannot build the workbook in {} ({cause}); set TMPDIR to another folder", folder.display()))
+}
 
-    fn finish(mut self: Box<Self>, notices: &mut Vec<String>) -> io::Result<W> {
-        self.end_sheet()?;
-        notices.append(&mut self.notices);
-        self.workbook.set_properties(&DocProperties::new().set_title(super::printable(self.document.heading())));
-        let mut out = FirstError::new(self.out);
-        self.workbook.save_to_writer(&mut out).map_err(io_error)?;
-        out.into_result()
+impl From<XlsxError> for Error {
+    fn from(error: XlsxError) -> Self {
+        Self::failed(format!("cannot build the workbook: {error}"))
     }
 }
 

@@ -1,15 +1,14 @@
 //! One sheet: a frozen header with a filter, and typed cells.
 
 use std::borrow::Cow;
-use std::io;
 
 use rust_xlsxwriter::{
-    ExcelDateTime, Format as Style, FormatAlign, FormatBorder, FormatUnderline, Worksheet, XlsxError,
+    ExcelDateTime, Format as Style, FormatAlign, FormatBorder, FormatUnderline, Url, Worksheet, XlsxError,
 };
 use unicode_width::UnicodeWidthStr;
 
-use super::failures::io_error;
-use crate::output::text::{has_shape, is_day, is_link, is_list, is_on_a_scale, plain};
+use crate::error::{Error, Result};
+use crate::output::text::{has_shape, is_day, is_link, is_list, is_on_a_scale};
 use crate::value::Value;
 
 // Excel's limits.
@@ -29,18 +28,14 @@ const MOST_LINES_OF_A_LIST: usize = 3;
 /// Each height stays in memory, so later rows are left to the spreadsheet.
 const ROWS_WITH_A_HEIGHT: u32 = 100_000;
 
-pub struct Rules {
+pub struct Sheet {
+    pub worksheet: Worksheet,
+    pub columns: Vec<String>,
     pub has_header: bool,
     /// Otherwise a cell past Excel's limit is an error.
     pub cuts_long_cells: bool,
     /// The columns that keep their cells but are out of sight.
     pub hidden: Vec<usize>,
-}
-
-pub struct Sheet {
-    pub worksheet: Worksheet,
-    pub columns: Vec<String>,
-    pub rules: Rules,
     pub next_row: u32,
     /// For each column, whether all its values are periods, versions or the like.
     pub is_scale: Vec<bool>,
@@ -75,9 +70,9 @@ impl Styles {
 }
 
 impl Sheet {
-    pub fn new(mut worksheet: Worksheet, columns: &[String], rules: Rules) -> Result<Self, XlsxError> {
+    pub fn new(mut worksheet: Worksheet, columns: &[String], has_header: bool) -> Result<Self, XlsxError> {
         let mut widths = vec![0; columns.len()];
-        if rules.has_header {
+        if has_header {
             let style = Style::new().set_bold().set_background_color(0xEE_EE_EE).set_border_bottom(FormatBorder::Thin);
             for ((column, name), width) in (0..=u16::MAX).zip(columns).zip(&mut widths) {
                 worksheet.write_string_with_format(0, column, name, &style)?;
@@ -87,8 +82,10 @@ impl Sheet {
         Ok(Self {
             worksheet,
             columns: columns.to_vec(),
-            next_row: rules.has_header.into(),
-            rules,
+            next_row: has_header.into(),
+            has_header,
+            cuts_long_cells: false,
+            hidden: Vec::new(),
             is_scale: vec![true; columns.len()],
             links: 0,
             styles: Styles::new(),
@@ -98,32 +95,28 @@ impl Sheet {
         })
     }
 
-    pub fn row(&mut self, cells: &[Value<'_>]) -> io::Result<()> {
+    pub fn row(&mut self, cells: &[Value]) -> Result<()> {
         if self.next_row >= MOST_ROWS {
-            return Err(io::Error::other(format!(
+            return Err(Error::failed(format!(
                 "the result has more than the {MOST_ROWS} rows that an xlsx sheet holds; narrow the query, or write CSV"
             )));
         }
-        self.fit_height(cells).map_err(io_error)?;
-        for (column, &cell) in (0..=u16::MAX).zip(cells).take(self.columns.len()) {
+        self.fit_height(cells)?;
+        for (column, cell) in (0..=u16::MAX).zip(cells) {
             self.write_cell(column, cell).map_err(|error| self.explain(error, column))?;
         }
         self.next_row += 1;
         Ok(())
     }
 
-    fn write_cell(&mut self, column: u16, cell: Value<'_>) -> Result<(), XlsxError> {
+    fn write_cell(&mut self, column: u16, cell: &Value) -> Result<(), XlsxError> {
         let (row, index) = (self.next_row, usize::from(column));
-        let text = plain(cell);
+        let text = cell.text();
         let width = text.lines().map(str::width).max().unwrap_or(0);
         self.widths[index] = width.max(self.widths[index]);
         self.is_scale[index] &= is_on_a_scale(&text);
-        let number = match cell {
-            Value::Integer(number) if number.unsigned_abs() <= LARGEST_EXACT_INTEGER => Some(number as f64),
-            Value::Real(number) if number.is_finite() => Some(number),
-            _ => None,
-        };
-        if let Some(number) = number {
+        let is_exact = !matches!(cell, Value::Integer(number) if number.unsigned_abs() > LARGEST_EXACT_INTEGER);
+        if let Some(number) = cell.number().filter(|_| is_exact) {
             self.worksheet.write_number_with_format(row, column, number, &self.styles.number)?;
         } else if let Some(moment) = moment(&text) {
             let style = if text.contains('T') { &self.styles.time } else { &self.styles.date };
@@ -140,7 +133,7 @@ impl Sheet {
     /// Excel counts in UTF-16, where a character is never longer than in UTF-8.
     fn cut<'a>(&mut self, text: Cow<'a, str>) -> Cow<'a, str> {
         let is_too_long = text.len() > MOST_CELL_CHARACTERS && text.encode_utf16().count() > MOST_CELL_CHARACTERS;
-        if !(is_too_long && self.rules.cuts_long_cells) {
+        if !(is_too_long && self.cuts_long_cells) {
             return text;
         }
         self.cells_cut += 1;
@@ -153,15 +146,15 @@ impl Sheet {
     }
 
     /// LibreOffice does not always fit a row to its wrapped text, and then draws it over the next row.
-    fn fit_height(&mut self, cells: &[Value<'_>]) -> Result<(), XlsxError> {
-        let lines_of = |cell: &Value<'_>| match cell {
+    fn fit_height(&mut self, cells: &[Value]) -> Result<(), XlsxError> {
+        let lines_of = |cell: &Value| match cell {
             Value::Text(text) if !is_link(text) => {
                 let lines: usize = text.lines().map(|line| line.width().div_ceil(WIDEST_COLUMN).max(1)).sum();
                 lines.min(if lines > 1 && is_list(text) { MOST_LINES_OF_A_LIST } else { MOST_LINES_OF_PROSE })
             }
             _ => 1,
         };
-        let shown = (0..).zip(cells).filter(|(column, _)| !self.rules.hidden.contains(column));
+        let shown = (0..).zip(cells).filter(|(column, _)| !self.hidden.contains(column));
         let lines = shown.map(|(_, cell)| lines_of(cell)).max().unwrap_or(1);
         if lines > 1 && self.next_row < ROWS_WITH_A_HEIGHT {
             self.worksheet.set_row_height(self.next_row, (lines * LINE_POINTS) as f64)?;
@@ -172,16 +165,16 @@ impl Sheet {
     /// Says whether Excel's limits allowed it.
     fn write_link(&mut self, column: u16, link: &str) -> bool {
         let is_written = self.links < MOST_LINKS
-            && self.worksheet.write_url_with_format(self.next_row, column, link, &self.styles.link).is_ok();
+            && self.worksheet.write_url_with_format(self.next_row, column, url(link), &self.styles.link).is_ok();
         *(if is_written { &mut self.links } else { &mut self.links_left_as_text }) += 1;
         is_written
     }
 
-    fn explain(&self, error: XlsxError, column: u16) -> io::Error {
-        let XlsxError::MaxStringLengthExceeded = error else { return io_error(error) };
-        let row = self.next_row + 1 - u32::from(self.rules.has_header);
+    fn explain(&self, error: XlsxError, column: u16) -> Error {
+        let XlsxError::MaxStringLengthExceeded = error else { return error.into() };
+        let row = self.next_row + 1 - u32::from(self.has_header);
         let name = &self.columns[usize::from(column)];
-        io::Error::other(format!(
+        Error::failed(format!(
             "'{name}' in row {row} is longer than the {MOST_CELL_CHARACTERS} characters that an xlsx cell holds; \
              shorten it with substr(), or write CSV or JSON"
         ))
@@ -205,10 +198,10 @@ impl Sheet {
         for (column, &width) in (0..=u16::MAX).zip(&self.widths) {
             self.worksheet.set_column_width(column, (width.clamp(4, WIDEST_COLUMN) + 2) as f64)?;
         }
-        for &column in &self.rules.hidden {
+        for &column in &self.hidden {
             self.worksheet.set_column_hidden(column as u16)?;
         }
-        if self.rules.has_header && !self.columns.is_empty() {
+        if self.has_header {
             let last_column = u16::try_from(self.columns.len() - 1).unwrap_or(u16::MAX);
             self.worksheet.set_freeze_panes(1, 0)?.autofilter(0, 0, self.next_row - 1, last_column)?;
             self.worksheet.set_repeat_rows(0, 0)?;
@@ -223,15 +216,10 @@ fn moment(text: &str) -> Option<ExcelDateTime> {
     (is_day(text) || has_shape(text, "0000-00-00T00:00:00Z")).then(|| ExcelDateTime::parse_from_str(text).ok())?
 }
 
-/// No row takes more than this in a sheet's XML.
-pub fn most_xml_bytes(cells: &[Value<'_>]) -> u64 {
-    const TAGS: u64 = 100;
-    const LONGEST_ESCAPE: u64 = "_x0000_".len() as u64;
-    let of_byte = |byte: u8| if byte < b' ' || b"&<>_".contains(&byte) { LONGEST_ESCAPE } else { 1 };
-    let of_cell = |cell: &Value<'_>| match cell {
-        Value::Text(text) => text.bytes().map(of_byte).sum(),
-        Value::Blob(bytes) => 2 * bytes.len() as u64,
-        _ => 0,
-    };
-    TAGS + cells.iter().map(|cell| TAGS + of_cell(cell)).sum::<u64>()
+/// The crate turns `%40` into `%2540`, unless it sees one of a few escapes that it knows, such as `%20`. So such a link
+/// gets the step `/%20/..`, which leads nowhere and which every browser drops.
+fn url(link: &str) -> Url {
+    let has_escapes = link.split('#').next().is_some_and(|address| address.contains('%') && !address.contains("%20"));
+    let end_of_host = link.match_indices(['/', '?']).nth(2).map(|(at, _)| at).filter(|_| has_escapes);
+    Url::new(end_of_host.map_or(link.to_owned(), |at| format!("{}/%20/..{}", &link[..at], &link[at..]))).set_text(link)
 }

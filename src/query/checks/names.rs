@@ -4,23 +4,22 @@ use rusqlite::Connection;
 
 use super::scope::{Notice, Scope, texts};
 use crate::error::{Error, Result};
+use crate::project_name;
 use crate::query::arguments::Arguments;
 use crate::query::types::Type;
 use crate::suggest::advice;
 
-/// `name` stands for `@scope/name`, if no other project could be meant.
 pub fn resolve_projects(db: &Connection, arguments: &mut Arguments) -> Result<()> {
-    arguments.replace(Type::Project, |name| {
-        if exists(db, "projects", name)? {
-            return Ok(vec![name.to_owned()]);
+    arguments.replace(Type::Project, |written| {
+        let mut names = texts(db, "SELECT name FROM projects ORDER BY name", [])?;
+        if let Some(name) = project_name::find(&names, String::as_str, written) {
+            return Ok(vec![name.clone()]);
         }
-        let sql = "SELECT name FROM projects
-                   WHERE name GLOB '@*/*' AND substr(name, instr(name, '/') + 1) = ? COLLATE NOCASE ORDER BY name";
-        match texts(db, sql, [name])? {
-            scoped if scoped.len() == 1 => Ok(scoped),
-            scoped if scoped.is_empty() => Err(Error::usage(unknown(db, "projects", "project", name)?)),
-            scoped => Err(Error::usage(format!("`{name}` may be {}; give the whole name", scoped.join(" or ")))),
-        }
+        names.retain(|name| project_name::is_meant_by(name, written));
+        Err(Error::usage(match names.is_empty() {
+            true => unknown(db, "projects", "project", written)?,
+            false => format!("`{written}` may be {}; give the whole name", names.join(" or ")),
+        }))
     })
 }
 
@@ -31,9 +30,7 @@ pub fn check(scope: &Scope, arguments: &mut Arguments) -> Result<Vec<Notice>> {
             return Err(Error::usage(unknown(db, "sigs", "SIG", name)?));
         }
     }
-    if scope.has_format_2 {
-        arguments.replace(Type::Author, |name| people_called(db, name))?;
-    }
+    arguments.replace(Type::Author, |name| people_called(db, name))?;
     for (_, name) in arguments.texts(Type::Author) {
         // Asking after someone who has done nothing is a fair question.
         if !exists(db, "authors", name)? {
@@ -41,10 +38,8 @@ pub fn check(scope: &Scope, arguments: &mut Arguments) -> Result<Vec<Notice>> {
         }
     }
     for (_, series) in arguments.texts(Type::Series) {
-        if !db
-            .prepare(&format!("SELECT 1 FROM versions WHERE project_id IN {} AND series = ?", scope.ids))?
-            .exists([series])?
-        {
+        let sql = format!("SELECT 1 FROM versions WHERE project_id IN {} AND series = ?", scope.ids);
+        if !db.prepare(&sql)?.exists([series])? {
             notices.push(Notice::gap(format!("no series {series}; `relhist query releases` lists the versions")));
         }
     }
@@ -56,7 +51,7 @@ pub fn check(scope: &Scope, arguments: &mut Arguments) -> Result<Vec<Notice>> {
 }
 
 /// The names that show for those who go by `alias`. Two projects may each have someone by that name.
-fn people_called(db: &Connection, alias: &str) -> Result<Vec<String>> {
+pub fn people_called(db: &Connection, alias: &str) -> Result<Vec<String>> {
     let sql =
         "SELECT name FROM authors WHERE id IN (SELECT author_id FROM author_aliases WHERE alias = ?1 COLLATE NOCASE)
                ORDER BY name = ?1, name";

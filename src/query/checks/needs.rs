@@ -32,7 +32,6 @@ pub fn lack(scope: &Scope, need: Need) -> Result<Option<&'static str>> {
         }
         Need::Git => ("commits v", "no commits are stored; add them with `relhist ingest git:PATH` or `git:URL`"),
     };
-    let can_have_it = need != Need::Git || scope.has_format_2;
     let sql = format!("SELECT 1 FROM {rows} WHERE v.project_id IN {}", scope.ids);
-    Ok(if can_have_it && scope.db.prepare(&sql)?.exists([])? { None } else { Some(lack) })
+    Ok(if scope.db.prepare(&sql)?.exists([])? { None } else { Some(lack) })
 }

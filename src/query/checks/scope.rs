@@ -29,7 +29,6 @@ pub struct Scope<'a> {
     pub(super) projects: Vec<Project>,
     /// Their ids between parentheses, to follow `IN`.
     pub(super) ids: String,
-    pub(super) has_format_2: bool,
 }
 
 pub(super) struct Project {
@@ -49,8 +48,7 @@ impl<'a> Scope<'a> {
         let projects: Vec<Project> =
             db.prepare(sql)?.query_map([arguments.array(Type::Project)], project)?.collect::<rusqlite::Result<_>>()?;
         let ids: Vec<String> = projects.iter().map(|project| project.id.to_string()).collect();
-        let format: i64 = db.query_row("PRAGMA user_version", [], |row| row.get(0))?;
-        Ok(Self { db, projects, ids: format!("({})", ids.join(", ")), has_format_2: format >= 2 })
+        Ok(Self { db, projects, ids: format!("({})", ids.join(", ")) })
     }
 
     /// How versions are ordered, if all the projects agree.
@@ -59,11 +57,15 @@ impl<'a> Scope<'a> {
         self.projects.iter().all(|project| project.scheme == scheme).then_some(scheme)
     }
 
+    pub fn names(&self) -> Vec<&str> {
+        self.projects.iter().map(|project| project.name.as_str()).collect()
+    }
+
     /// The projects' names, or their number if they are many.
     pub fn summary(&self) -> String {
         match self.projects.len() {
             count @ 4.. => format!("{count} projects"),
-            _ => self.projects.iter().map(|project| project.name.as_str()).collect::<Vec<_>>().join(", "),
+            _ => self.names().join(", "),
         }
     }
 
@@ -75,11 +77,6 @@ impl<'a> Scope<'a> {
             self.ids
         );
         texts(self.db, &sql, [])
-    }
-
-    /// SQL for whether a row of `versions` is numbered but not yet released. Format 1 does not know.
-    pub(super) fn is_pending(&self) -> &'static str {
-        if self.has_format_2 { "is_pending" } else { "false" }
     }
 }
 

@@ -50,10 +50,9 @@ pub fn check(scope: &Scope, arguments: &mut Arguments, notices: &mut Vec<Notice>
 
 fn latest(scope: &Scope) -> Result<String> {
     let sql = format!(
-        "SELECT version FROM versions WHERE project_id IN {} AND NOT (is_prerelease OR is_yanked OR {})
+        "SELECT version FROM versions WHERE project_id IN {} AND NOT (is_prerelease OR is_yanked OR is_pending)
          ORDER BY sort_key DESC LIMIT 1",
-        scope.ids,
-        scope.is_pending()
+        scope.ids
     );
     let none = || Error::usage("`latest` is the highest final release, and the notes have none; name a version");
     texts(scope.db, &sql, [])?.pop().ok_or_else(none)
@@ -66,7 +65,7 @@ fn only_project<'a>(scope: &'a Scope, arguments: &Arguments) -> Result<Option<&'
     match &scope.projects[..] {
         [only] => Ok(Some(only)),
         all @ [_, _, ..] if takes_project => {
-            let names = all.iter().take(SHOWN).map(|project| project.name.as_str());
+            let names = scope.names().into_iter().take(SHOWN);
             let names = names.chain((all.len() > SHOWN).then_some("…")).collect::<Vec<_>>().join(", ");
             Err(Error::usage(format!("a version belongs to one project; choose with --project: {names}")))
         }
@@ -88,14 +87,11 @@ struct Notes<'a> {
 
 impl<'a> Notes<'a> {
     fn of(scope: &Scope, project: &'a Project) -> Result<Self> {
-        let sql = format!(
-            "SELECT version, sort_key, {} FROM versions WHERE project_id = ? AND version <> ? ORDER BY sort_key",
-            scope.is_pending()
-        );
+        let sql = "SELECT version, sort_key, is_pending FROM versions WHERE project_id = ? AND version <> ? ORDER BY sort_key";
         let listed =
             |row: &rusqlite::Row| Ok(Listed { text: row.get(0)?, sort_key: row.get(1)?, is_pending: row.get(2)? });
         let versions =
-            scope.db.prepare(&sql)?.query_map((project.id, UNRELEASED), listed)?.collect::<rusqlite::Result<_>>()?;
+            scope.db.prepare(sql)?.query_map((project.id, UNRELEASED), listed)?.collect::<rusqlite::Result<_>>()?;
         Ok(Self { project: &project.name, versions })
     }
 

@@ -1,6 +1,6 @@
 //! The directives that say all they have to say on their own line.
 
-use super::model::{Need, Part, Report};
+use super::model::{Need, Query, Report};
 use crate::output::{Presentation, Section};
 use crate::query::parameter::next_word;
 use crate::query::types::Type;
@@ -8,11 +8,10 @@ use crate::suggest::advice;
 
 /// A word that is one letter away from one of these is a slip. The short directives are too much like handles.
 const CHECKED_FOR_SLIPS: [&str; 7] = ["param", "needs", "example", "include", "section", "notice", "chart"];
-pub const FORMAT_2: &str = "format-2";
 
 impl Report {
-    /// The part that the next line of the file belongs to.
-    pub(super) fn last_part(&mut self) -> &mut Part {
+    /// The query that the next line of the file belongs to.
+    pub(super) fn last_query(&mut self) -> &mut Query {
         self.sections.last_mut().unwrap_or(&mut self.top)
     }
 
@@ -24,12 +23,12 @@ impl Report {
             ("group", [_, ..]) => self.group = Some(rest.to_owned()),
             ("example", _) => self.examples.push(rest.to_owned()),
             ("needs", _) => self.take_need(rest)?,
-            ("empty", [_, ..]) => self.last_part().why_empty = Some(rest.to_owned()),
+            ("empty", [_, ..]) => self.last_query().why_empty = Some(rest.to_owned()),
             ("component", [name]) => self.component = Some(self.declared(name, &[Type::Text])?.0),
             ("range", [first, last]) => self.take_range(first, last)?,
             ("section", _) => self.start_section(rest)?,
             ("notice" | "gap", _) => return Err(format!("put the SELECT of a `@{word}` on the lines below it")),
-            _ if Presentation::DIRECTIVES.contains(&word) => self.last_part().section.presentation.take(word, rest)?,
+            _ if Presentation::DIRECTIVES.contains(&word) => self.last_query().section.presentation.take(word, rest)?,
             _ => {
                 return match CHECKED_FOR_SLIPS.iter().find(|name| strsim::osa_distance(word, name) <= 1) {
                     Some(meant) => Err(format!("unknown directive `@{word}`; did you mean `@{meant}`?")),
@@ -43,9 +42,8 @@ impl Report {
     fn take_need(&mut self, what: &str) -> Result<(), String> {
         match Need::from_name(what) {
             Some(Need::Git) if self.sections.is_empty() => self.needs_git = true,
-            Some(need) => self.last_part().needs.push(need),
-            None if what == FORMAT_2 => self.needs_format_2 = true,
-            None => return Err(format!("unknown need `{what}`{}", advice(what, &[Need::NAMES, &[FORMAT_2]].concat()))),
+            Some(need) => self.last_query().needs.push(need),
+            None => return Err(format!("unknown need `{what}`{}", advice(what, Need::NAMES))),
         }
         Ok(())
     }
@@ -79,7 +77,7 @@ impl Report {
         }
         let presentation = self.top.section.presentation.clone();
         let section = Section { name: name.to_owned(), title, presentation, ..Section::default() };
-        self.sections.push(Part { section, ..Part::default() });
+        self.sections.push(Query { section, ..Query::default() });
         Ok(())
     }
 }

@@ -34,9 +34,9 @@ named_enum!(
     }
 );
 
-/// What stands above the first `@section`, or under one.
+/// A statement with its notices: what stands above the first `@section`, or under one.
 #[derive(Debug, Clone, Default)]
-pub struct Part {
+pub struct Query {
     pub section: Section,
     /// With includes expanded, and without directives and notices.
     pub sql: Sql,
@@ -47,8 +47,8 @@ pub struct Part {
     pub why_empty: Option<String>,
 }
 
-impl Part {
-    /// The statements of its notices, each behind the WITH clause of the part's own statement.
+impl Query {
+    /// The statements of its notices, each behind the WITH clause of the query's own statement.
     pub fn notice_statements(&self) -> impl Iterator<Item = (Occasion, Sql)> {
         self.notices.iter().map(|(occasion, sql)| (*occasion, self.sql.with_clause().followed_by(sql)))
     }
@@ -75,10 +75,9 @@ pub struct Report {
     pub component: Option<String>,
     /// Whether it has no answer without a `git:` source. A section that needs git is merely empty.
     pub needs_git: bool,
-    pub needs_format_2: bool,
     /// The whole statement or, in a report with sections, the WITH clause that they share.
-    pub top: Part,
-    pub sections: Vec<Part>,
+    pub top: Query,
+    pub sections: Vec<Query>,
 }
 
 impl Report {
@@ -92,30 +91,32 @@ impl Report {
     }
 
     pub fn section_names(&self) -> Vec<String> {
-        self.sections.iter().map(|part| part.section.name.clone()).collect()
+        self.sections.iter().map(|query| query.section.name.clone()).collect()
     }
 
-    /// The SQL of every part and every notice, as it is written.
+    /// The SQL of every query and every notice, as it is written.
     pub fn all_sql(&self) -> impl Iterator<Item = &Sql> {
-        let parts = std::iter::once(&self.top).chain(&self.sections);
-        parts.flat_map(|part| std::iter::once(&part.sql).chain(part.notices.iter().map(|(_, sql)| sql)))
+        let queries = std::iter::once(&self.top).chain(&self.sections);
+        queries.flat_map(|query| std::iter::once(&query.sql).chain(query.notices.iter().map(|(_, sql)| sql)))
+    }
+
+    /// What gives its rows: its only statement, or each section as a whole.
+    pub fn queries(&self) -> impl Iterator<Item = Query> {
+        let only = self.sections.is_empty().then(|| self.top.clone());
+        only.into_iter().chain(self.sections.iter().map(|section| self.completed(section)))
     }
 
     /// Every statement that it may run.
     pub fn statements(&self) -> Vec<Sql> {
-        let mut statements = Vec::from_iter(self.sections.is_empty().then(|| self.top.sql.clone()));
-        for part in self.sections.iter().map(|section| self.completed(section)) {
-            statements.push(part.sql.clone());
-            statements.extend(part.notice_statements().map(|(_, sql)| sql));
-        }
-        statements.extend(self.top.notice_statements().map(|(_, sql)| sql));
-        statements
+        let queries: Vec<Query> = self.queries().collect();
+        let notices = queries.iter().chain([&self.top]).flat_map(Query::notice_statements).map(|(_, sql)| sql);
+        queries.iter().map(|query| query.sql.clone()).chain(notices).collect()
     }
 
     /// A section as a whole: its statement has the shared WITH clause, and it has the top's reasons to be empty.
-    pub fn completed(&self, section: &Part) -> Part {
+    fn completed(&self, section: &Query) -> Query {
         let for_no_rows = self.top.notices.iter().filter(|(occasion, _)| *occasion == Occasion::Empty);
-        Part {
+        Query {
             section: section.section.clone(),
             sql: self.top.sql.followed_by(&section.sql),
             notices: section.notices.iter().chain(for_no_rows).cloned().collect(),

@@ -4,11 +4,13 @@ use std::collections::BTreeSet;
 
 use super::model::{Occasion, Provenance, Report};
 use crate::error::{Error, Result};
-use crate::query::embedded::INCLUDES;
 use crate::query::lexer;
 use crate::query::parameter::{Parameter, flag_name, next_word};
-use crate::query::sql::{Line, Sql};
+use crate::query::sql::Sql;
 use crate::suggest::advice;
+
+/// Pieces of SQL that reports share, as `(name, text)`. `$1` and `$2` stand for the words after the name in `@include`.
+const INCLUDES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/includes.rs"));
 
 impl Report {
     /// One of relhist's own. `origin` is what messages call it.
@@ -30,6 +32,12 @@ impl Report {
         }
         reader.finish()
     }
+}
+
+#[derive(Clone, Copy)]
+struct Line {
+    number: usize,
+    is_included: bool,
 }
 
 struct Reader {
@@ -87,7 +95,7 @@ impl Reader {
     fn take_help(&mut self, comment: &str) {
         match (&self.open_notice, self.report.sections.last_mut()) {
             (Some(_), _) => {}
-            (None, Some(part)) => part.section.description.extend([comment, "\n"]),
+            (None, Some(query)) => query.section.description.extend([comment, "\n"]),
             (None, None) => self.report.help.extend([comment, "\n"]),
         }
     }
@@ -96,12 +104,12 @@ impl Reader {
     fn sql(&mut self) -> &mut Sql {
         match &mut self.open_notice {
             Some((_, sql)) => sql,
-            None => &mut self.report.last_part().sql,
+            None => &mut self.report.last_query().sql,
         }
     }
 
     fn take_sql(&mut self, text: &str, indent: &str, line: Line) -> Result<(), String> {
-        self.sql().push(indent, text, line);
+        self.sql().push(indent, text, line.number);
         if self.open_notice.is_some() && text.contains(';') && lexer::statement_end(self.sql().text()).is_some() {
             self.close_notice(line)?;
         }
@@ -113,10 +121,10 @@ impl Reader {
         if sql.is_blank() {
             return Err(format!("`@{}` has no SELECT below it", occasion.name()));
         }
-        let part = self.report.last_part();
+        let query = self.report.last_query();
         // Where an include stands inside a subquery, its tables are out of a notice's sight.
-        if !line.is_included || lexer::depth(part.sql.text()) == 0 {
-            part.notices.push((occasion, sql));
+        if !line.is_included || lexer::depth(query.sql.text()) == 0 {
+            query.notices.push((occasion, sql));
         }
         Ok(())
     }
@@ -149,8 +157,8 @@ impl Reader {
         closed.map_err(|message| Error::failed(message).at(&report.origin))?;
         check_statements(&report)?;
         report.help = report.help.trim().to_owned();
-        for part in &mut report.sections {
-            part.section.description = part.section.description.trim().replace('\n', " ");
+        for query in &mut report.sections {
+            query.section.description = query.section.description.trim().replace('\n', " ");
         }
         let mut used = BTreeSet::new();
         let names = report.all_sql().flat_map(|sql| lexer::parameter_names(sql.text()));
@@ -162,7 +170,6 @@ impl Reader {
                 report.parameters.push(Parameter::undeclared(&name));
             }
         }
-        report.add_implied_directives();
         Ok(report)
     }
 }
@@ -176,8 +183,8 @@ fn check_statements(report: &Report) -> Result<()> {
         let message = "only a WITH clause may stand above the first section; give this statement a `-- @section NAME`";
         return Err(Error::failed(message).at(format_args!("{origin}:{}", top.line_at(offset))));
     }
-    match report.sections.iter().find(|part| part.sql.is_blank()) {
-        Some(part) => Err(Error::failed(format!("the section `{}` has no statement", part.section.name)).at(origin)),
+    match report.sections.iter().find(|query| query.sql.is_blank()) {
+        Some(query) => Err(Error::failed(format!("the section `{}` has no statement", query.section.name)).at(origin)),
         None => Ok(()),
     }
 }

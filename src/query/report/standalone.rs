@@ -1,7 +1,6 @@
 //! Writes a report out again, for `--show-sql`.
 
-use super::directives::FORMAT_2;
-use super::model::{Need, Part, Report};
+use super::model::{Need, Query, Report};
 use crate::query::lexer;
 use crate::query::parameter::{Parameter, flag_name};
 use crate::query::sql::Sql;
@@ -17,19 +16,18 @@ impl Report {
         lines.extend(self.title.iter().map(|title| format!("-- @title {title}")));
         lines.extend(self.group.iter().map(|group| format!("-- @group {group}")));
         lines.extend(self.needs_git.then(|| format!("-- @needs {}", Need::Git.name())));
-        lines.extend(self.needs_format_2.then(|| format!("-- @needs {FORMAT_2}")));
         lines.extend(self.examples.iter().map(|flags| format!("-- @example {flags}")));
 
         let shared = self.top.section.presentation.directives();
         lines.extend(shared.iter().cloned());
         let is_followed = self.sections.is_empty() && !self.top.notices.is_empty();
         write_body(&self.top, is_followed, &mut lines);
-        for part in &self.sections {
-            let title = if part.section.title.is_empty() { "" } else { " -- " };
-            lines.push(format!("-- @section {}{title}{}", part.section.name, part.section.title));
-            lines.extend(comment(&part.section.description));
-            lines.extend(part.section.presentation.directives().into_iter().filter(|line| !shared.contains(line)));
-            write_body(part, true, &mut lines);
+        for query in &self.sections {
+            let title = if query.section.title.is_empty() { "" } else { " -- " };
+            lines.push(format!("-- @section {}{title}{}", query.section.name, query.section.title));
+            lines.extend(comment(&query.section.description));
+            lines.extend(query.section.presentation.directives().into_iter().filter(|line| !shared.contains(line)));
+            write_body(query, true, &mut lines);
         }
         lines.join("\n")
     }
@@ -45,11 +43,11 @@ fn with_default(parameter: &Parameter, given: &[(String, String)]) -> Parameter 
     Parameter { default: if values.is_empty() { parameter.default.clone() } else { values }, ..parameter.clone() }
 }
 
-fn write_body(part: &Part, needs_semicolon: bool, lines: &mut Vec<String>) {
-    lines.extend(part.needs.iter().map(|need| format!("-- @needs {}", need.name())));
-    lines.extend(part.why_empty.iter().map(|words| format!("-- @empty {words}")));
-    lines.push(if needs_semicolon { ended(&part.sql) } else { part.sql.text().to_owned() });
-    lines.extend(part.notices.iter().map(|(occasion, sql)| format!("-- @{}\n{}", occasion.name(), ended(sql))));
+fn write_body(query: &Query, needs_semicolon: bool, lines: &mut Vec<String>) {
+    lines.extend(query.needs.iter().map(|need| format!("-- @needs {}", need.name())));
+    lines.extend(query.why_empty.iter().map(|words| format!("-- @empty {words}")));
+    lines.push(if needs_semicolon { ended(&query.sql) } else { query.sql.text().to_owned() });
+    lines.extend(query.notices.iter().map(|(occasion, sql)| format!("-- @{}\n{}", occasion.name(), ended(sql))));
 }
 
 fn ended(sql: &Sql) -> String {

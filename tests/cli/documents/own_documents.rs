@@ -87,6 +87,29 @@ fn on_a_page_text_stays_text_and_only_http_is_a_link() {
 }
 
 #[test]
+fn each_reference_leads_to_its_own_project() {
+    let store = Sandbox::new();
+    for (project, author) in [("lamp", "dev-a"), ("horn", "dev-b")] {
+        let link = |number| {
+            format!("- Fix part {number} ([#{number}](https://example.org/{project}/pull/{number}), @{author})\n")
+        };
+        store.write(&format!("{project}/CHANGELOG.md"), format!("## 1.0.0\n{}{}", link(1), link(2)));
+        store.run(&["ingest", project]).ok();
+    }
+    let page = query(&store, "top-authors --format html").ok().stdout;
+    assert_in_order(&page, ["dev-a", "lamp/pull/1\"", "lamp/pull/2\"", "dev-b", "horn/pull/1\"", "horn/pull/2\""]);
+    assert!(
+        !query(&store, "'SELECT refs FROM notes' --format html").ok().stdout.contains("/pull/"),
+        "either may be meant"
+    );
+
+    let feed_id =
+        |flags| query(&store, &format!("digest {flags} --format atom")).ok().stdout.lines().nth(2).unwrap().to_owned();
+    assert_ne!(feed_id("--project lamp"), feed_id("--project horn"));
+    assert_eq!(feed_id("--project lamp"), feed_id("--project LAMP --since 30d"));
+}
+
+#[test]
 fn a_search_is_a_page_too() {
     let store = lighthouse();
     store.run(&["search", "deadlock", "-o", "found.html"]).ok();

@@ -63,12 +63,3 @@ fn a_filter_that_most_changes_cannot_match_is_a_gap() {
         assert_eq!(run(&store, &format!("query {call} --strict")).ok().stderr, "");
     }
 }
-
-#[test]
-fn a_large_project_is_sampled_evenly() {
-    let entry = |n| format!("- Fix part {n} (#{n}){}\n", if n % 4 == 0 { " [SIG Node]" } else { "" });
-    let store = Sandbox::holding(format!("## 1.0.0\n{}", (1..=1600).map(entry).collect::<String>()));
-    let notice = run(&store, "query releases --sig node").ok().stderr;
-    let percent: u32 = notice.strip_prefix("note: about ").unwrap()[..2].parse().unwrap();
-    assert!((70..=80).contains(&percent), "{notice}");
-}

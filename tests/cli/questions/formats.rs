@@ -24,6 +24,61 @@ fn each_format_writes_the_same_cells() {
 }
 
 #[test]
+fn awkward_values_are_written_without_loss_or_harm() {
+    let store = harbor();
+    for (select, format, expected) in [
+        ("'＠x' AS [-a], '-3' AS b, -0.5 AS c, -1e999 AS d", "csv", "'-a,b,c,d\r\n'＠x,'-3,-0.5,'-Inf\r\n"),
+        ("char(27) AS a, 2.0 AS b, 1e300 AS c, x'00fe' AS d", "tsv", "a\tb\tc\td\n\x1b\t2.0\t1e300\tx'00fe'\n"),
+        (
+            "2.0 AS z, 1e999 AS a UNION ALL SELECT 1, 'é'",
+            "json",
+            "[\n  {\"z\":2.0,\"a\":\"Inf\"},\n  {\"z\":1,\"a\":\"é\"}\n]\n",
+        ),
+        ("char(27, 127, 155, 8238, 10) AS a", "jsonl", "{\"a\":\"\\u001b\\u007f\\u009b\\u202e\\n\"}\n"),
+        ("1 AS a, 2 AS a, 3 AS a_2", "jsonl", "{\"a\":1,\"a_3\":2,\"a_2\":3}\n"),
+        (
+            "1 AS n, 'a|b' || char(13, 10, 27) AS is_x",
+            "markdown",
+            "| n | is_x |\n| --: | --- |\n| 1 | a\\|b<br>\\\\x1b |\n",
+        ),
+        (
+            "'<b> &amp; **c** _d_' AS a, 'https://example.org/_a_' AS b",
+            "markdown",
+            "| a | b |\n| --- | --- |\n| \\<b\\> \\&amp; \\*\\*c\\*\\* \\_d\\_ | <https://example.org/_a_> |\n",
+        ),
+    ] {
+        assert_eq!(store.run(&["query", &format!("SELECT {select}"), "--format", format]).ok().stdout, expected);
+    }
+    run(&store, "query releases --format json --bom").ok().says("--bom has no effect here");
+    run(&store, "query releases --format csv --delimiter §").fails(2).says("one ASCII character");
+}
+
+#[cfg(unix)]
+#[test]
+fn links_and_permissions_survive() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let store = harbor();
+    let real = store.write("real", "before");
+    fs::set_permissions(&real, fs::Permissions::from_mode(0o640)).unwrap();
+    symlink("real", store.path("link.tsv")).unwrap();
+    run(&store, "query 'SELECT 1' --no-header -o link.tsv").ok();
+    assert_eq!(fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o640);
+    assert!(fs::read_to_string(real).unwrap() == "1\n" && store.path("link.tsv").is_symlink());
+}
+
+#[test]
+fn without_a_temporary_folder_a_slow_reader_loses_no_row_and_a_workbook_says_why() {
+    let store = harbor();
+    let sql = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 4000) SELECT i, hex(zeroblob(500)) FROM n";
+    let mut child = store.command(&["query", sql, "--format", "jsonl"]).env("TMPDIR", "missing").spawn().unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(500));
+    assert_eq!(std::io::read_to_string(child.stdout.take().unwrap()).unwrap().lines().count(), 4000);
+    assert!(child.wait().unwrap().success());
+    #[cfg(unix)]
+    store.run_with_env(&[("TMPDIR", "missing")], &["query", sql, "-o", "a.xlsx"]).fails(1).says("set TMPDIR");
+}
+
+#[test]
 fn the_extension_picks_the_format() {
     let store = harbor();
     for (file, start) in
@@ -125,7 +180,12 @@ fn a_closed_pipe_ends_quietly() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_is_an_error() {
-    run(&harbor(), "query releases --format csv -o /dev/full").fails(1).says("cannot write to /dev/full");
+    let store = harbor();
+    for format in ["table", "csv", "json", "markdown", "xlsx", "html"] {
+        run(&store, &format!("query releases --format {format} -o /dev/full"))
+            .fails(1)
+            .says("cannot write to /dev/full");
+    }
 }
 
 #[cfg(target_os = "linux")]

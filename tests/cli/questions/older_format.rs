@@ -28,8 +28,6 @@ const RELEASED: [&str; 18] = [
     "upgrade-gaps --project buoy --from 1.0.1 --to 1.1.0",
     "whats-new --since 2000-01-01",
 ];
-const WITH_INCLUDES: &str =
-    "WITH\n-- @include scope\nSELECT COLUMNS FROM notes n WHERE\n-- @include filters n n.released_on\n";
 
 fn format_1() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -48,9 +46,6 @@ fn reading_changes_no_byte() {
     for call in ["search uninitialized", "status", "check", "query"] {
         run(&store, call).ok();
     }
-    let script = ".run top-authors\nSELECT count(*) FROM temp.sqlite_schema;\n.run top-authors\n";
-    let answers = store.run_with_input(script, &["shell", "--format", "tsv", "--no-header"]).ok().stdout;
-    assert!(answers.contains("\n0\n") && answers.matches("dev-a").count() == 2, "{answers}");
     assert!(fs::read(store.store()).unwrap() == before);
 }
 
@@ -62,39 +57,8 @@ fn released_reports_give_their_rows() {
 }
 
 #[test]
-fn deprecations_go_by_their_words_and_say_so() {
-    let store = format_1();
-    let db = Connection::open(store.store()).unwrap();
-    db.execute("UPDATE entries SET text = 'Add a bell, and deprecate the gong' WHERE text = 'Add a bell'", []).unwrap();
-    let call = "query deprecations --project buoy --from 1.0.1 --to 1.1.0";
-    assert!(rows(&store, call, "text").contains(&"Add a bell, and deprecate the gong".to_owned()));
-    run(&store, &format!("{call} --strict")).fails(1).says("format 1");
-}
-
-#[test]
-fn what_needs_format_2_says_to_ingest() {
-    let store = format_1();
-    let with_includes = |columns| WITH_INCLUDES.replace("COLUMNS", columns);
-    for sql in [
-        "SELECT count(*) FROM commits",
-        "SELECT text FROM notes WHERE is_removal",
-        "SELECT role FROM entry_authors",
-        "-- @needs format-2\nSELECT 1",
-        &with_includes("text, \"is_security\""),
-        &with_includes("(SELECT count(*) FROM symbols)"),
-    ] {
-        assert_eq!(store.run(&["query", sql]).fails(1).says("run `relhist ingest`").stdout, "");
-    }
-    store.run(&["query", &with_includes("txet")]).fails(1).says("did you mean `text`?");
-}
-
-#[test]
-fn a_users_sql_sees_the_columns_that_the_file_has() {
-    let store = format_1();
-    let header =
-        |sql: &str| store.run(&["query", sql, "--format", "csv"]).ok().stdout.lines().next().unwrap().to_owned();
-    let stored = store.rows("SELECT group_concat(name) FROM pragma_table_info('notes')").remove(0);
-    assert_eq!(header("SELECT * FROM notes"), stored);
-    assert_eq!(header(&WITH_INCLUDES.replace("COLUMNS", "*")), stored);
-    assert_eq!(header(&WITH_INCLUDES.replace("COLUMNS", "source AS file")), "file");
+fn todays_columns_are_filled_and_the_cost_is_said_once() {
+    let script = "SELECT DISTINCT is_security FROM notes WHERE refs LIKE '%CVE%';\n.run 'SELECT count(*) > 0 FROM author_aliases'\n";
+    let outcome = format_1().run_with_input(script, &["shell", "--format", "tsv", "--no-header"]).ok();
+    assert_eq!((outcome.stdout.as_str(), outcome.stderr.matches("relhist ingest").count()), ("1\n1\n", 1));
 }

@@ -79,18 +79,12 @@ fn a_broken_report_is_named_with_its_line_and_disables_no_other() {
 #[test]
 fn a_parameter_that_can_have_no_flag_is_reached_with_p() {
     let store = harbor();
-    store.write("mine/echo.sql", "-- @param format text required\nSELECT :format AS said, :_x AS x");
-    assert_eq!(rows(&store, "query echo --queries mine -p format=pdf -p _x=1", "said x"), ["pdf|1"]);
+    store.write("mine/echo.sql", "-- @param format text required\nSELECT :format AS said, :_x AS x, :strict AS y");
+    assert_eq!(
+        rows(&store, "query echo --queries mine -p format=pdf -p _x=1 -p strict=no --strict", "said x y"),
+        ["pdf|1|no"]
+    );
     run(&store, "query echo --queries mine").fails(2).says("needs -p format=");
-}
-
-#[test]
-fn a_parameter_wins_over_the_flags_that_query_got_later() {
-    let store = harbor();
-    let header = "-- @param strict text\n-- @param section flag\n-- @param max-bytes text\n";
-    store.write("echo.sql", format!("{header}SELECT :strict AS a, :section AS b, :max_bytes AS c, :release AS d"));
-    let call = "query echo.sql --strict very --section --max-bytes=lots --release 1.10 --query-strict";
-    assert_eq!(rows(&store, call, "a b c d"), ["very|1|lots|1.10"]);
 }
 
 #[test]
@@ -136,19 +130,28 @@ fn the_list_is_grouped_by_what_a_user_wants_to_do() {
 }
 
 #[test]
-fn a_report_without_directives_keeps_what_its_names_meant() {
+fn only_a_directive_gives_a_name_a_meaning() {
     let store = harbor();
-    let header = "-- @param from version\n-- @param to version\n-- @param since date\n-- @param until date\n\
-                  -- @param component text\n-- @param ref ref required\n";
-    store.write("old.sql", format!("{header}SELECT 1 WHERE false"));
-    run(&store, "query old.sql --ref 1 --from 1.2.0 --to 1.0.0").fails(2).says("swap them");
-    run(&store, "query old.sql --ref 1 --since 2024-02-02 --until 2024-02-01").fails(2).says("swap them");
-    run(&store, "query old.sql --ref 1 --component keel")
-        .ok()
-        .says("no component `keel`")
-        .says("no entry has this reference");
-    store.write("new.sql", format!("{header}-- @range to from\n-- @empty nothing here\nSELECT 1 WHERE false"));
-    run(&store, "query new.sql --ref 1 --from 1.2.0 --to 1.0.0").ok().says("no rows: nothing here");
+    let header = "-- @param from version\n-- @param to version\n-- @param component text\n";
+    let call = "query own.sql --from 1.2.0 --to 1.0.0 --component keel";
+    store.write("own.sql", format!("{header}SELECT 1"));
+    assert_eq!(run(&store, call).ok().stderr, "");
+    store.write("own.sql", format!("{header}-- @range from to\nSELECT 1"));
+    run(&store, call).fails(2).says("swap them");
+    store.write("own.sql", format!("{header}-- @component component\nSELECT 1"));
+    run(&store, call).ok().says("no component `keel`");
+}
+
+#[test]
+fn a_title_leaves_out_the_brackets_whose_parameter_has_no_value() {
+    let store = harbor();
+    store.write(
+        "own.sql",
+        "-- @title [Draft] :project[, SIG :sig]\n-- @param project project\n-- @param sig sig\n-- @section a\nSELECT 1",
+    );
+    for (flags, title) in [("", "[Draft] harbor\n"), ("--sig node", "[Draft] harbor, SIG Node\n")] {
+        assert!(run(&store, &format!("query own.sql {flags}")).ok().stdout.starts_with(title), "{title}");
+    }
 }
 
 #[test]

@@ -1,0 +1,80 @@
+//! Parses a command line on which `query` may have the flags of a report.
+//!
+//! Which flags those are depends on the report, so clap reads the line twice: first with a `query` that takes every
+//! flag on the line, to find the report, and then with that report's flags.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Arg, ArgAction, ArgMatches, Command, CommandFactory, FromArgMatches, value_parser};
+
+use super::Cli;
+use super::location::Location;
+use super::query::{Target, catalog, flags, load};
+use crate::error::{Error, ErrorKind, Result};
+use crate::query::Report;
+
+pub(super) struct CommandLine {
+    pub cli: Cli,
+    /// Of the subcommand.
+    pub matches: ArgMatches,
+    /// None for another command, and for `query` alone.
+    pub target: Option<Target>,
+}
+
+impl CommandLine {
+    /// None if help or the version was asked for, and shown. Without a `location`, the line's own flags give it.
+    pub fn parse(words: &[OsString], location: Option<&Location>) -> Result<Option<Self>> {
+        let dashed = words.iter().filter_map(|word| word.to_str()?.strip_prefix("--")?.split('=').next());
+        // SQL that starts with a comment also starts with dashes.
+        let (comments, names): (BTreeSet<&str>, _) = dashed.partition(|name| name.contains(char::is_whitespace));
+        let with_query = |change: &dyn Fn(Command) -> Command| {
+            let allow_comments = |target: Arg| target.index(1).allow_hyphen_values(!comments.is_empty());
+            Cli::command().mut_subcommand("query", |query| change(query).mut_arg("target", allow_comments))
+        };
+        let (report, parsed) = match with_query(&|query| lenient(query, &names)).try_get_matches_from(words) {
+            Ok(matches) if let Some(report) = named_report(&matches, location)? => {
+                let parsed = with_query(&|query| flags::command_for(&report, &query)).try_get_matches_from(words);
+                (Some(report), parsed)
+            }
+            Ok(matches) if matches.subcommand_name() != Some("query") => (None, Ok(matches)),
+            // A fault that the real `query` would blame on a flag of the report.
+            Err(error) if error.use_stderr() => (None, Err(error)),
+            _ => (None, Cli::command().try_get_matches_from(words)),
+        };
+        match parsed.and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches))) {
+            Ok((cli, mut matches)) => {
+                let matches = matches.remove_subcommand().unwrap_or_default().1;
+                let target =
+                    report.map(|report| Target { given: flags::values(flags::flagged(&report), &matches), report });
+                Ok(Some(Self { cli, matches, target }))
+            }
+            Err(error) if error.use_stderr() => {
+                error.print().map_err(Error::from).and(Err(Error::shown(ErrorKind::Usage)))
+            }
+            Err(help) => Ok(help.print().map(|()| None)?),
+        }
+    }
+}
+
+/// `query` with the flags of these names, each of which may take a value, and with no help of its own.
+fn lenient(query: Command, names: &BTreeSet<&str>) -> Command {
+    let anything =
+        |id: &str| Arg::new(id.to_owned()).value_parser(value_parser!(OsString)).action(ArgAction::Append).hide(true);
+    let flag =
+        |name: &&str| anything(&format!(":{name}")).long(name.to_string()).num_args(0..=1).allow_negative_numbers(true);
+    query
+        .args(names.iter().filter(|name| flags::can_be_a_flag(name)).map(flag))
+        .arg(anything("surplus").index(2))
+        .arg(Arg::new("help").short('h').long("help").action(ArgAction::Count))
+        .disable_help_flag(true)
+}
+
+fn named_report(matches: &ArgMatches, location: Option<&Location>) -> Result<Option<Report>> {
+    let Some(query) = matches.subcommand_matches("query") else { return Ok(None) };
+    let Some(name) = query.get_one::<OsString>("target") else { return Ok(None) };
+    let folders: Vec<PathBuf> = query.get_many("queries").into_iter().flatten().cloned().collect();
+    let own_location = Location::from_arg_matches(matches).map_err(|error| Error::usage(error.to_string()))?;
+    load(name, &catalog(location.unwrap_or(&own_location), &folders)?).map(Some)
+}
