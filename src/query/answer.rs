@@ -7,7 +7,7 @@ use rusqlite::{Connection, Statement};
 
 use super::arguments::Arguments;
 use super::checks::{self, Notice, Scope};
-use super::report::{Occasion, Query, Report};
+use super::report::{Occasion, Provenance, Query, Report};
 use super::sql::Sql;
 use super::types::Type;
 use super::{diagnose, heading, lexer, links};
@@ -34,6 +34,11 @@ pub fn give<T>(
     // Compiled first, so that a fault in one is named at its own line and not at a notice that shares its tables.
     let mut statements = queries.iter().map(|query| answer.prepare(&query.sql)).collect::<Result<Vec<_>>>()?;
     notices.extend(answer.notices(&report.top)?);
+    if report.provenance == Provenance::Typed {
+        queries
+            .iter()
+            .try_for_each(|query| checks::literals(db, query.sql.text()).map(|hints| notices.extend(hints)))?;
+    }
     let mut notes_of = |notices: Vec<Notice>| {
         gaps.extend(notices.iter().filter(|notice| notice.is_gap).map(|notice| notice.message.clone()));
         Vec::from_iter(notices.into_iter().map(|notice| notice.message))

@@ -1,6 +1,7 @@
 //! Holds a question against the store before it runs: what its names mean, and how much of it the notes can answer.
 
 mod filters;
+mod literals;
 mod names;
 mod needs;
 mod scope;
@@ -8,6 +9,7 @@ mod versions;
 
 use rusqlite::Connection;
 
+pub use self::literals::literals;
 pub use self::needs::lack;
 pub use self::scope::{Notice, Scope};
 use super::arguments::Arguments;

@@ -82,6 +82,34 @@ fn an_error_points_at_its_place_and_suggests_a_name() {
 }
 
 #[test]
+fn a_value_that_cannot_match_gets_a_hint() {
+    let store =
+        Sandbox::holding("## 1.20.0\n- Fix the pump (#1, @dev-a) [SIG Node]\n## 1.2.0\n- Add the pump (#2, @dev-b)\n");
+    let hints =
+        |condition| store.run(&["query", &format!("SELECT count(*) FROM notes n WHERE {condition}")]).ok().stderr;
+    for (condition, hint) in [
+        ("kind = 'bug'", "no row has kind = 'bug'; there are: feature, fix"),
+        ("'fixes' = n.\"Kind\"", "did you mean `fix`?"),
+        ("kind NOT IN ('fix', 'feat')", "no row has kind = 'feat'; did you mean `feature`?"),
+        ("sigs = 'Node'", "did you mean `node`?"),
+        ("sigs = 'node'", "`sigs` is a list"),
+        ("version = 'v1.20'", "did you mean `1.20.0`?"),
+        ("version >= '1.9'", "version_key(version)"),
+        ("series = 1.20", "write series = '1.20'"),
+        ("project <> 'deom'", "demo"),
+        ("authors = '@dev-a'", "did you mean `dev-a`"),
+    ] {
+        assert!(hints(condition).contains(hint), "{condition}: {}", hints(condition));
+    }
+    for condition in [
+        "kind = 'fix'", "project = 'DEMO'", "series = 1.2", "kind = 'f' || 'ix'", "text = 'kind = 1'",
+        "sigs IS NOT NULL", "kind LIKE 'f%' -- kind = 'a'",
+    ] {
+        assert_eq!(hints(condition), "", "{condition}");
+    }
+}
+
+#[test]
 fn sql_changes_neither_the_store_nor_any_other_file() {
     let store = harbor();
     let before = fs::read(store.store()).unwrap();
@@ -94,6 +122,8 @@ fn sql_changes_neither_the_store_nor_any_other_file() {
         "INSERT INTO entries_fts (entries_fts) VALUES ('delete-all')",
         "PRAGMA user_version = 9",
         "PRAGMA query_only = OFF",
+        "COMMIT TRANSACTION",
+        "SAVEPOINT a",
         "ATTACH 'other.db' AS other",
         "VACUUM INTO 'other.db'",
     ] {
