@@ -3,6 +3,7 @@
 //! The interface for programs is the command line and the store's public tables, which any SQLite library
 //! reads. This crate offers that command line as one function, [`run`].
 
+mod advisories;
 mod cli;
 mod config;
 mod ctrl_c;

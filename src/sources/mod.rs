@@ -1,5 +1,6 @@
 //! Finds sources and fetches their bytes.
 
+pub mod advisories;
 pub mod folder;
 pub mod git;
 mod locator;

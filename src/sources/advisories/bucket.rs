@@ -1,0 +1,65 @@
+//! The copy of an ecosystem's archive in the user's cache folder.
+
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use indicatif::{HumanBytes, HumanDuration};
+use tempfile::NamedTempFile;
+
+use super::archive::Archive;
+use crate::error::{Error, Result};
+use crate::sources::git::cache_folder;
+use crate::sources::remote::{Client, Download, Remote};
+
+pub const ARCHIVE_NAME: &str = "all.zip";
+const MAX_ARCHIVE_SIZE: u64 = 4 << 30;
+/// The server is not asked about a copy that is younger.
+const FRESH_FOR: Duration = Duration::from_hours(24);
+
+/// If the copy had to be used though it is not fresh, a warning says how old it is.
+pub fn archive(
+    bucket: &Remote,
+    ecosystem: &str,
+    is_offline: bool,
+    progress: &dyn Fn(&str),
+    warnings: &mut Vec<String>,
+) -> Result<Archive> {
+    let digest = blake3::hash(bucket.locator().trim_end_matches('/').as_bytes()).to_hex();
+    let folder = cache_folder()?.join("advisories").join(format!("{ecosystem}-{}", &digest[..16]));
+    // The file with the ETag is written whenever the server has answered, so its time is the copy's age.
+    let (zip, etag_file) = (folder.join(ARCHIVE_NAME), folder.join("etag"));
+    let age = Archive::open(&zip).ok().and_then(|_| etag_file.metadata().ok()?.modified().ok());
+    let age = age.map(|time| time.elapsed().unwrap_or_default());
+    let update = || {
+        let etag = fs::read_to_string(&etag_file).ok().filter(|etag| age.is_some() && !etag.is_empty());
+        let report = |bytes| progress(&format!("downloading the advisories of {ecosystem}: {}", HumanBytes(bytes)));
+        let etag = download(&bucket.below(&[ecosystem, ARCHIVE_NAME])?, etag, &folder, &report)?;
+        Ok(fs::write(&etag_file, etag.unwrap_or_default())?)
+    };
+    let updated = match age {
+        Some(age) if age < FRESH_FOR => Ok(()),
+        _ if is_offline => Err(Error::failed("--offline downloads none")),
+        _ => update().map_err(|error: Error| error.at("the download failed")),
+    };
+    match (updated, age) {
+        (Ok(()), _) => {}
+        (Err(error), Some(age)) => warnings.push(format!("{error}; the copy in use is {} old", HumanDuration(age))),
+        (Err(error), None) => return Err(Error::failed(format!("{error}, and none are cached"))),
+    }
+    Archive::open(&zip)
+}
+
+/// Gives the ETag of what is then in `folder`. Only a whole zip takes the place of the last one.
+fn download(url: &Remote, etag: Option<String>, folder: &Path, progress: &dyn Fn(u64)) -> Result<Option<String>> {
+    let file = fs::create_dir_all(folder).and_then(|()| NamedTempFile::new_in(folder));
+    let file = file.map_err(|error| Error::from(error).at(folder.display()))?;
+    match Client::from_env().download(url, etag.as_deref(), file.path(), MAX_ARCHIVE_SIZE, progress)? {
+        Download::Unchanged => Ok(etag),
+        Download::Saved { etag } => {
+            Archive::open(file.path())?;
+            file.persist(folder.join(ARCHIVE_NAME)).map_err(|failure| failure.error)?;
+            Ok(etag)
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! Finds the OSV records of some packages in a folder, a zip, or a bucket of zips on a server.
+//!
+//! A server is asked only for a whole ecosystem's archive, so it learns no package's name.
+
+mod archive;
+mod bucket;
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use self::archive::Archive;
+use super::read::cannot_read;
+use super::remote::Remote;
+use crate::advisories::{self, Flaw, Record};
+use crate::error::{Error, Result};
+use crate::packages::Ecosystem;
+use crate::parallel;
+
+const OSV_BUCKET: &str = "https://storage.googleapis.com/osv-vulnerabilities";
+const MAX_RECORD_SIZE: u64 = 16 << 20;
+const USUAL_RECORD_SIZE: usize = 8 << 10;
+/// A worker takes this many records at a time.
+const BATCH: usize = 1000;
+/// The other bad records are only counted.
+const MOST_WARNINGS: usize = 5;
+
+pub enum Database {
+    /// A folder of records, a folder that is laid out like a bucket, or a zip.
+    Local(PathBuf),
+    Bucket(Remote),
+}
+
+#[derive(Default)]
+pub struct Reading {
+    /// None if there was nothing to ask, which is no all-clear. A warning then says why.
+    pub flaws: Option<Vec<Flaw>>,
+    pub warnings: Vec<String>,
+}
+
+impl Database {
+    /// The flag's, else the one of `relhist.toml` with that file's folder, else the environment's, else OSV's own.
+    pub fn chosen(flag: Option<&str>, configured: Option<(&str, &Path)>) -> Result<Self> {
+        let variable = std::env::var("RELHIST_ADVISORIES").ok().filter(|value| !value.is_empty());
+        let (written, base) = match configured {
+            Some(configured) if flag.is_none() => configured,
+            _ => (flag.or(variable.as_deref()).unwrap_or(OSV_BUCKET), Path::new("")),
+        };
+        let database = Remote::parse(written).map(|remote| remote.map(Self::Bucket));
+        database.unwrap_or_else(|| Ok(Self::Local(base.join(written))))
+    }
+
+    /// The flaws of the packages with these names. A path that cannot be read is an error, and a server a warning.
+    pub fn read(
+        &self,
+        ecosystem: Ecosystem,
+        names: &BTreeSet<&str>,
+        is_offline: bool,
+        progress: &dyn Fn(&str),
+    ) -> Result<Reading> {
+        let (search, mut warnings) = (Search { ecosystem, names }, Vec::new());
+        let (place, found) = match self {
+            Self::Local(path) => {
+                let found = search.in_path(path).map_err(|error| error.at(path.display()).at("advisories"))?;
+                (path.display().to_string(), Ok(found))
+            }
+            Self::Bucket(bucket) => {
+                let archive = bucket::archive(bucket, osv_name(ecosystem), is_offline, progress, &mut warnings);
+                (bucket.locator(), archive.and_then(|archive| search.in_archive(&archive)))
+            }
+        };
+        let found = found.unwrap_or_else(|error| {
+            warnings.push(error.message);
+            Found::default()
+        });
+        let (flaws, unclear) = advisories::flaws(&found.records, |of, name| search.name(of, name), ecosystem.scheme());
+        let bad_records = found.unreadable.len() + unclear.len();
+        warnings.extend(found.unreadable.into_iter().chain(unclear).take(MOST_WARNINGS));
+        if bad_records > MOST_WARNINGS {
+            warnings.push(format!("{} more records are bad", bad_records - MOST_WARNINGS));
+        }
+        if !found.has_ecosystem && warnings.is_empty() {
+            warnings.push(format!("there is no record of the ecosystem {}", osv_name(ecosystem)));
+        }
+        let warnings = warnings.iter().map(|warning| format!("advisories of {place}: {warning}")).collect();
+        Ok(Reading { flaws: found.has_ecosystem.then_some(flaws), warnings })
+    }
+}
+
+fn osv_name(ecosystem: Ecosystem) -> &'static str {
+    match ecosystem {
+        Ecosystem::Cargo => "crates.io",
+        Ecosystem::Npm => "npm",
+        Ecosystem::Python => "PyPI",
+        Ecosystem::Go => "Go",
+        Ecosystem::Ruby => "RubyGems",
+        Ecosystem::Php => "Packagist",
+    }
+}
+
+struct Search<'a> {
+    ecosystem: Ecosystem,
+    names: &'a BTreeSet<&'a str>,
+}
+
+#[derive(Default)]
+struct Found {
+    records: Vec<Record>,
+    /// Whether any record is of the ecosystem, if only of other packages.
+    has_ecosystem: bool,
+    unreadable: Vec<String>,
+}
+
+impl Search<'_> {
+    /// A record's package as the lock file spells it, if it is one of those in question.
+    fn name(&self, ecosystem: &str, name: &str) -> Option<String> {
+        let name = (ecosystem == osv_name(self.ecosystem)).then(|| self.ecosystem.normalize(name))?;
+        self.names.contains(name.as_str()).then_some(name)
+    }
+
+    fn in_path(&self, path: &Path) -> Result<Found> {
+        let in_bucket = path.join(osv_name(self.ecosystem)).join(bucket::ARCHIVE_NAME);
+        if in_bucket.exists() || !path.is_dir() {
+            return self.in_archive(&Archive::open(if path.is_dir() { &in_bucket } else { path })?);
+        }
+        let mut files = Vec::new();
+        for entry in ignore::WalkBuilder::new(path).standard_filters(false).hidden(true).follow_links(true).build() {
+            let file = entry.map_err(|error| Error::failed(error.to_string()))?.into_path();
+            files.extend(file.extension().is_some_and(|extension| extension == "json").then_some(file));
+        }
+        files.sort();
+        Ok(in_batches(&files, |files, found| {
+            for file in files {
+                let name = file.strip_prefix(path).unwrap_or(file).to_string_lossy();
+                self.take(&name, File::open(file).map_err(cannot_read).and_then(read_record), found);
+            }
+        }))
+    }
+
+    fn in_archive(&self, archive: &Archive) -> Result<Found> {
+        Ok(in_batches(&archive.members()?, |members, found| {
+            let mut unpacker = archive.unpacker();
+            members.iter().for_each(|member| self.take(&member.name, unpacker.unpack(member), found));
+        }))
+    }
+
+    fn take(&self, file: &str, bytes: Result<Vec<u8>>, found: &mut Found) {
+        let mut parse = |json: &str| {
+            let mut is_wanted = false;
+            for subject in advisories::subjects(json)? {
+                found.has_ecosystem |= subject.ecosystem == osv_name(self.ecosystem);
+                is_wanted |= self.name(&subject.ecosystem, &subject.name).is_some();
+            }
+            is_wanted.then(|| serde_json::from_str(json)).transpose()
+        };
+        let record = bytes.map_err(|error| error.message).and_then(|bytes| {
+            parse(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|error| format!("no OSV record: {error}"))
+        });
+        match record {
+            Ok(record) => found.records.extend(record),
+            Err(cause) => found.unreadable.push(format!("{file}: {cause}")),
+        }
+    }
+}
+
+fn read_record(reader: impl Read) -> Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(USUAL_RECORD_SIZE);
+    reader.take(MAX_RECORD_SIZE + 1).read_to_end(&mut bytes).map_err(cannot_read)?;
+    let too_large = || Error::failed(format!("larger than the limit of {MAX_RECORD_SIZE} bytes for a record"));
+    if bytes.len() as u64 > MAX_RECORD_SIZE { Err(too_large()) } else { Ok(bytes) }
+}
+
+fn in_batches<T: Sync>(files: &[T], search: impl Fn(&[T], &mut Found) + Sync) -> Found {
+    let of_batches = parallel::map(files.chunks(BATCH).collect(), |batch| {
+        let mut found = Found::default();
+        search(batch, &mut found);
+        found
+    });
+    of_batches.into_iter().fold(Found::default(), |mut all, found| {
+        all.records.extend(found.records);
+        all.unreadable.extend(found.unreadable);
+        Found { has_ecosystem: all.has_ecosystem || found.has_ecosystem, ..all }
+    })
+}
