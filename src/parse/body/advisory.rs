@@ -8,14 +8,8 @@ use crate::parse::credits::advisories_in;
 use crate::parse::outline::Block;
 use crate::parse::text::starts_with_one_of;
 use crate::parse::version_text::dotted_number;
-use crate::parse::vocabulary::{AFFECTED_VERSION_LABELS, FIXED_VERSION_LABELS};
+use crate::parse::vocabulary::FIXED_VERSION_LABELS;
 use crate::version::{Scheme, Version};
-
-#[derive(Clone, Copy, PartialEq)]
-enum VersionList {
-    Fixed,
-    Affected,
-}
 
 /// `blocks` starts at a heading. Gives the entry and the number of blocks that it takes.
 pub fn read(body: &Body, blocks: &[&Block], sections: &Sections) -> Option<(Entry, usize)> {
@@ -32,16 +26,15 @@ pub fn read(body: &Body, blocks: &[&Block], sections: &Sections) -> Option<(Entr
     };
     let taken = 1 + blocks[1..].iter().take_while(|block| !ends_it(block)).count();
 
-    let (mut nodes, mut fixed_versions, mut list) = (Vec::new(), Vec::new(), None);
+    let (mut nodes, mut fixed_versions, mut lists_fixes) = (Vec::new(), Vec::new(), false);
     for block in &blocks[..taken] {
         if !block.is_item() {
-            list = list_named(block.text());
+            lists_fixes = starts_with_one_of(block.text(), FIXED_VERSION_LABELS);
         }
-        match list {
-            Some(VersionList::Fixed) => fixed_versions.extend(versions_in(block.first_leaf().text())),
-            Some(VersionList::Affected) => {}
-            None => nodes.push(Node::new(block, &body.habits)),
+        if lists_fixes {
+            fixed_versions.extend(versions_in(block.first_leaf().text()));
         }
+        nodes.push(Node::new(block, &body.habits));
     }
     let mut entry = body.entry(&nodes, sections)?;
     entry.raw = body.source[heading.range.start..blocks[taken - 1].range.end].trim().to_owned();
@@ -57,14 +50,6 @@ pub fn read(body: &Body, blocks: &[&Block], sections: &Sections) -> Option<(Entr
 fn starts_with_an_id(heading: &Block) -> bool {
     let text = heading.text().trim_start_matches(['[', '(']);
     advisories_in(text).first().is_some_and(|first| starts_with_one_of(text, &[&first.key]))
-}
-
-fn list_named(text: &str) -> Option<VersionList> {
-    if starts_with_one_of(text, FIXED_VERSION_LABELS) {
-        Some(VersionList::Fixed)
-    } else {
-        starts_with_one_of(text, AFFECTED_VERSION_LABELS).then_some(VersionList::Affected)
-    }
 }
 
 fn versions_in(text: &str) -> impl Iterator<Item = Version> {

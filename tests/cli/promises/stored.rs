@@ -62,7 +62,9 @@ fn an_upgrade_keeps_every_row_id_and_run() {
         upgrade(&old);
         for ((table, before), mut after) in tables.iter().zip(before).zip(content()) {
             after.truncate(after.len() - usize::from(table.starts_with("runs|")));
-            assert_eq!(after, before, "{table}");
+            // Releases before 0.3 left this list out of an advisory's text.
+            let as_before = |row: &String| row.replacen("\nFixed Versions:\n- buoy v1.0.1", "", 1);
+            assert_eq!(Vec::from_iter(after.iter().map(as_before)), before, "{table}");
         }
     }
 }

@@ -137,4 +137,3 @@ pub const GREETINGS: &[&str] = &[
 pub const POINTING_WORDS: &[&str] = &["following", "below", "list", "these"];
 /// The lists of a security advisory.
 pub const FIXED_VERSION_LABELS: &[&str] = &["fixed version", "patched version"];
-pub const AFFECTED_VERSION_LABELS: &[&str] = &["affected version", "vulnerable version"];
