@@ -10,5 +10,5 @@ mod settings;
 pub mod tags;
 
 pub use self::enrich::{Enricher, REVISION};
-pub use self::meaning::{TOPIC_NAMES, Topics, UserTopic, classify, classify_all, event_in, mentions};
+pub use self::meaning::{TOPIC_NAMES, Topics, UserTopic, classify, classify_all, event_in, mentions, warnings_in};
 pub use self::settings::{Correction, Person, Settings};

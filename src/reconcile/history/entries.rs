@@ -1,15 +1,19 @@
 //! Makes entries of what was merged, for releases that have no notes.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 
 use super::History;
 use super::arrivals::Arrivals;
+use super::message::closed_in;
 use crate::forge::{self, Page};
-use crate::model::snapshot::ChangedCode;
+use crate::model::snapshot::{ChangedCode, Commit};
 use crate::model::{AuthorSource, Entry, Fact, Ref, RefKind};
+use crate::reconcile::warnings_in;
 
-/// How many paths an entry names, where its commit does not say what it did.
-const MAX_NAMED_PATHS: usize = 3;
+/// How many files an entry names, where its commit does not say what it did.
+const MAX_NAMED_FILES: usize = 3;
 
 impl History {
     /// For each tag, what it brought that is worth an entry.
@@ -71,7 +75,8 @@ impl History {
         for author in &entry.authors {
             entry.reasons.add(Fact::Authors, self.writers[merged].rule, author);
         }
-        entry.refs = std::iter::once(reference).chain(advisories.into_iter().map(|found| found.reference)).collect();
+        entry.refs = [vec![reference], self.issues_closed_by(merged)].concat();
+        entry.refs.extend(advisories.into_iter().map(|found| found.reference));
         entry
     }
 
@@ -84,8 +89,23 @@ impl History {
     fn warnings_of(&self, merged: usize) -> Vec<String> {
         let found = &self.log.merged[merged];
         let counts = |&commit: &usize| !self.reverts.is_taken_back_at_once(commit) && !self.is_by_a_robot(commit);
-        let of_commit = |commit: usize| self.log.commits[commit].warnings.clone();
+        let of_commit = |commit: usize| {
+            let Commit { subject, warnings, .. } = &self.log.commits[commit];
+            let is_inside = commit != found.titled_by && self.log.messages[commit].title != self.title_of(merged);
+            [if is_inside && !self.log.is_merge(commit) { warnings_in(subject) } else { Vec::new() }, warnings.clone()]
+                .concat()
+        };
         self.log.commits_of(found).filter(counts).flat_map(of_commit).collect()
+    }
+
+    /// Those that its title closes. They are not its own, since a number in a subject may also be a pull request's.
+    fn issues_closed_by(&self, merged: usize) -> Vec<Ref> {
+        let issue = |number: u32| {
+            let url = self.url.as_deref().and_then(|url| forge::address(url, Page::Issue, &number.to_string()));
+            Ref { kind: RefKind::Issue, repo: None, key: number.to_string(), url, is_own: false }
+        };
+        let closed: BTreeSet<u32> = closed_in(self.title_of(merged)).collect();
+        closed.into_iter().filter(|&number| Some(number) != self.log.message_of(merged).number).map(issue).collect()
     }
 
     /// By its number, or by its hash where it has none or the number leads to something else.
@@ -112,8 +132,9 @@ impl History {
 }
 
 fn list_of(changed: &ChangedCode) -> String {
-    let named = changed.paths[..changed.paths.len().min(MAX_NAMED_PATHS)].join(", ");
-    match changed.count.saturating_sub(MAX_NAMED_PATHS) {
+    let names = changed.paths.iter().take(MAX_NAMED_FILES).filter_map(|path| path.rsplit('/').next());
+    let named = names.collect::<Vec<_>>().join(", ");
+    match changed.count.saturating_sub(MAX_NAMED_FILES) {
         0 => named,
         others => format!("{named} and {others} more"),
     }

@@ -191,9 +191,12 @@ pub fn copied_numbers(commit: &Commit) -> Vec<u32> {
 
 /// The issues in "Fixes #4".
 pub fn closed_numbers(commit: &Commit) -> impl Iterator<Item = u32> {
-    let texts =
-        [&commit.subject, &commit.body].into_iter().filter(|text| text.contains("/issues/") || text.contains(" #"));
-    texts.flat_map(|text| CLOSED_NUMBER.captures_iter(text)).filter_map(|found| found[1].parse().ok())
+    closed_in(&commit.subject).chain(closed_in(&commit.body))
+}
+
+pub fn closed_in(text: &str) -> impl Iterator<Item = u32> {
+    let found = (text.contains("/issues/") || text.contains(" #")).then(|| CLOSED_NUMBER.captures_iter(text));
+    found.into_iter().flatten().filter_map(|found| found[1].parse().ok())
 }
 
 /// It calls itself a backport, or names a release's branch before its title.

@@ -1,35 +1,43 @@
 //! Tells the commits that only make a release, or only merge, from those that change something.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::snapshot::Snapshot;
-use crate::parse::text::is_one_of;
+use crate::parse::text::{WordSet, is_one_of};
 
 /// One of these, or a version, is in every release commit's title.
 const RELEASE_WORDS: &[&str] = &[
-    "changelog", "changelogs", "prerelease", "publish", "release", "released", "releases", "releasing", "relnotes",
-    "snapshot", "version", "versions",
+    "changelog", "changelogs", "prerelease", "publish", "release", "released", "releasenotes", "releases", "releasing",
+    "relnotes", "snapshot", "version", "versions",
 ];
 /// The other words that such a title may have.
 const FILLERS: &[&str] = &[
-    "a", "add", "after", "and", "back", "begin", "branch", "build", "bump", "bumped", "bumping", "bumps", "candidate",
-    "changes", "chore", "ci", "crate", "crates", "cut", "cycle", "date", "dev", "development", "doc", "docs", "final",
-    "finalize", "for", "from", "history", "in", "increment", "iteration", "main", "major", "master", "maven", "md",
-    "meta", "minor", "new", "news", "next", "notes", "number", "of", "package", "packages", "patch", "plugin", "post",
-    "pre", "prep", "preparation", "prepare", "preparing", "set", "skip", "start", "tag", "the", "to", "up", "update",
-    "updated", "updating",
+    "a", "add", "added", "after", "alpha", "and", "back", "begin", "beta", "branch", "build", "bump", "bumped",
+    "bumping", "bumps", "candidate", "change", "changed", "changes", "chore", "ci", "crate", "crates", "cut", "cycle",
+    "date", "dev", "development", "doc", "docs", "entries", "entry", "final", "finalize", "for", "from", "history",
+    "in", "increase", "increment", "is", "iteration", "main", "major", "master", "maven", "md", "meta", "minor", "new",
+    "news", "next", "note", "notes", "number", "of", "package", "packages", "patch", "plugin", "post", "pre", "prep",
+    "preparation", "prepare", "preparing", "preview", "rc", "ready", "rel", "rst", "section", "set", "skip", "start",
+    "tag", "tagged", "tagging", "the", "to", "txt", "up", "upcoming", "update", "updated", "updates", "updating", "v",
 ];
+static KNOWN_WORDS: WordSet = WordSet::new(&[RELEASE_WORDS, FILLERS]);
+/// "Add Python 3.13" makes no release of python-lamp.
+const PLATFORMS: &[&str] = &["dart", "go", "java", "net", "node", "perl", "php", "python", "ruby", "rust", "swift"];
+/// A word is a habit of a project's release commits if so many have it, and a quarter of those that name a version.
+const MIN_HABITUAL: usize = 3;
 
 pub struct Routine {
-    /// In lower case: the names of the tags, and the words of the project's name.
+    /// In lower case: the names of the tags, the project's name, and the words that its tagged commits often have.
     own_words: FxHashSet<String>,
 }
 
 impl Routine {
     pub fn new(snapshot: &Snapshot) -> Self {
-        let names = [&snapshot.package.name, &snapshot.package.repository].into_iter().flat_map(|name| parts(name));
+        let names = [snapshot.package.name.as_str(), &snapshot.package.repository];
+        let parts_of_names = names.into_iter().flat_map(parts).filter(|part| !is_one_of(part, PLATFORMS));
         let tags = snapshot.tags.iter().map(|tag| tag.name.as_str()).filter(|name| has_version(name));
-        Self { own_words: names.chain(tags).map(str::to_lowercase).collect() }
+        let words = names.into_iter().chain(parts_of_names).chain(tags).chain(habitual_words(snapshot));
+        Self { own_words: words.map(str::to_lowercase).collect() }
     }
 
     /// It makes a release, merges branches, or says nothing at all.
@@ -38,30 +46,33 @@ impl Routine {
     }
 
     fn is_release(&self, title: &str) -> bool {
-        let mut is_about_a_release = false;
-        let words = title
-            .split([' ', ':', ',', '(', ')', '[', ']', '`', '"', '\''])
-            .map(|word| word.trim_end_matches(['.', '!']));
-        for word in words.map(str::to_lowercase) {
-            let is_number = word.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit());
-            if has_version(&word) && (is_number || self.own_words.contains(&word)) {
-                is_about_a_release = true;
-                continue;
-            }
-            for part in parts(&word).filter(|part| part.is_ascii()) {
-                let is_release_word = RELEASE_WORDS.contains(&part);
-                is_about_a_release |= is_release_word;
-                let is_digits = part.trim_start_matches('v').bytes().all(|byte| byte.is_ascii_digit());
-                if !is_release_word && !is_digits && !FILLERS.contains(&part) && !self.own_words.contains(part) {
-                    return false;
-                }
-            }
-            if word.contains(|c: char| c.is_alphabetic() && !c.is_ascii()) {
-                return false;
-            }
-        }
-        is_about_a_release
+        let is_own = |word: &str| self.own_words.contains(&word.to_lowercase());
+        let is_known = |part: &str| {
+            let word = part.trim_end_matches(|c: char| c.is_ascii_digit());
+            word.is_empty() || KNOWN_WORDS.contains(word) || is_own(part) || !part.contains(char::is_alphabetic)
+        };
+        let is_version = |word: &str| {
+            has_version(word) && word.trim_start_matches(['v', 'V']).starts_with(|c: char| c.is_ascii_digit())
+        };
+        let words = title.split([' ', ':', ',', '(', ')', '[', ']', '`', '"', '\'']);
+        words
+            .map(|word| word.trim_end_matches(['.', '!']))
+            .all(|word| is_version(word) || parts(word).all(is_known) || is_own(word))
+            && (has_version(title) || parts(title).any(|part| is_one_of(part, RELEASE_WORDS)))
     }
+}
+
+/// Such as "dist", where releases are titled "[dist] 1.2.0".
+fn habitual_words(snapshot: &Snapshot) -> Vec<&str> {
+    let tagged: FxHashSet<&str> = snapshot.tags.iter().map(|tag| tag.commit_hash.as_str()).collect();
+    let commits = snapshot.commits.iter().filter(|commit| tagged.contains(commit.hash.as_str()));
+    let subjects: Vec<&str> = commits.map(|commit| commit.subject.as_str()).filter(|it| has_version(it)).collect();
+    let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
+    for subject in subjects.iter().filter(|subject| !subject.starts_with("Merge")) {
+        parts(subject).for_each(|word| *counts.entry(word).or_default() += 1);
+    }
+    let least = MIN_HABITUAL.max(subjects.len() / 4);
+    counts.into_iter().filter(|&(_, count)| count >= least).map(|(word, _)| word).collect()
 }
 
 /// The branches that gather other work. A pull request from one of them gets its name for a title.
@@ -103,6 +114,7 @@ mod tests {
             "Release @acme/wick@1.2.0",
             "chore(release): 1.2.0 [skip ci]",
             "Lamp 1.2-rc1",
+            "lamp@1.2.0-beta.3",
             "Version Packages",
             "[maven-release-plugin] prepare for next development iteration",
             "Update CHANGELOG.md",

@@ -6,9 +6,12 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::parse::text::collapsed;
+use crate::reconcile::warnings_in;
 
 /// In bytes. Longer lines are cut.
 const MAX_LINE_LENGTH: usize = 1000;
+/// A message with more is a changelog.
+const MAX_WARNINGS: usize = 20;
 /// In bytes. Nobody wraps a shorter line.
 const MIN_WRAPPED_LENGTH: usize = 50;
 /// A subject that runs on for more lines is a description.
@@ -52,7 +55,7 @@ impl Excerpt {
         let (subject, body) = split_title(message.trim());
         // The body of a merge starts with the title of its pull request.
         let has_title = is_merge || subject.starts_with("Merge");
-        let title = Some(body).filter(|body| has_title && !body.is_empty()).map(|body| title_of_merge(body));
+        let title = Some(body).filter(|body| has_title && !body.is_empty()).map(title_of_merge);
         let mut kept: Vec<Cow<str>> = title.into_iter().collect();
         if TELLING_LINE.is_match(body) {
             kept.extend(body.lines().map(str::trim).filter(|line| TELLING_LINE.is_match(line)).map(Cow::from));
@@ -65,7 +68,7 @@ impl Excerpt {
         Self {
             subject: clean(&subject).into_owned(),
             body: kept.iter().map(|line| clean(line)).collect::<Vec<_>>().join("\n"),
-            warnings: body.lines().filter(|line| line.starts_with("BREAKING")).map(|line| clean(line).into()).collect(),
+            warnings: warnings_in(body).iter().take(MAX_WARNINGS).map(|line| clean(line).into()).collect(),
         }
     }
 }

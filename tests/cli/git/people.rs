@@ -1,6 +1,6 @@
 //! Who git says made a change.
 
-use super::repo::{A, B, Repo};
+use super::repo::{A, B, MANAGER, Repo};
 
 fn authors(repo: Repo) -> Vec<String> {
     repo.release("v1.0.0");
@@ -22,15 +22,46 @@ fn an_address_a_full_name_or_the_mailmap_joins_people_and_likeness_does_not() {
 }
 
 #[test]
-fn a_fork_gives_the_handle_unless_it_is_shared_or_the_projects_own() {
+fn a_fork_gives_a_handle_only_if_it_is_like_the_name_or_the_address() {
     let repo = Repo::new();
-    let (gamma, delta) = ("Dev Gamma <gamma@example.org>", "Dev Delta <delta@example.org>");
+    let (gamma, delta) = ("Dev Gamma <rayguy@example.org>", "Dev Delta <delta@example.org>");
     repo.release("v0.1.0");
-    repo.merge("Merge pull request #1 from dev-b/pump\n\nAdd a pump", &[("pump", B)]);
-    repo.merge("Merge pull request #2 from company/horn\n\nAdd a horn", &[("horn", gamma)]);
+    repo.merge("Merge pull request #1 from dbeta7/pump\n\nAdd a pump", &[("pump", B)]);
+    repo.merge("Merge pull request #2 from ray-guy/horn\n\nAdd a horn", &[("horn", gamma)]);
     repo.merge("Merge pull request #3 from company/dial\n\nAdd a dial", &[("dial", delta)]);
     repo.merge("Merge pull request #4 from acme/bell\n\nAdd a bell", &[("bell", delta)]);
-    assert_eq!(authors(repo), ["dev-b", "Dev Gamma", "Dev Delta", "Dev Delta"]);
+    assert_eq!(authors(repo), ["dbeta7", "ray-guy", "Dev Delta", "Dev Delta"]);
+}
+
+#[test]
+fn a_maintainer_who_helps_takes_neither_the_visitors_work_nor_their_handle() {
+    let repo = Repo::new();
+    repo.commit("Add a pump", MANAGER);
+    let commits = [("trim", B), ("test it", MANAGER), ("tidy it", MANAGER)];
+    repo.merge("Merge pull request #1 from visitor9/trim\n\nTrim the wick", &commits);
+    assert_eq!(authors(repo), ["Dev Manager", "Dev Beta"]);
+}
+
+#[test]
+fn spellings_under_a_personal_address_are_one_person_and_those_under_a_shared_one_are_not() {
+    let repo = Repo::new();
+    for name in ["Dev Gamma", "Dev Gamma (dg)", "dg Dev Gamma", "Dev Gamma", "dg", "unknown"] {
+        repo.commit("Polish it", &format!("{name} <gamma@example.org>"));
+    }
+    for name in ["Dev Delta", "Kappa", "unknown"] {
+        repo.commit("Polish it", &format!("{name} <root@example.org>"));
+    }
+    assert_eq!(authors(repo), [&["Dev Gamma"; 6][..], &["Dev Delta", "Kappa", ""]].concat());
+}
+
+#[test]
+fn a_short_name_joins_the_handle_that_its_address_has() {
+    let repo = Repo::new();
+    repo.commit("Add a pump", "Dev Gamma <1+rayguy7@users.noreply.github.com>");
+    repo.commit("Add a horn", "Ray <rayguy7@example.org>");
+    repo.commit("Add a dial", "Dev Delta <2+delta@users.noreply.github.com>");
+    repo.commit("Add a bell", "Kappa <delta@example.org>");
+    assert_eq!(authors(repo), ["rayguy7", "rayguy7", "delta", "Kappa"]);
 }
 
 #[test]

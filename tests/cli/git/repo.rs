@@ -12,7 +12,7 @@ pub const A: &str = "Dev Alpha <101+dev-a@users.noreply.github.com>";
 /// Has no handle.
 pub const B: &str = "Dev Beta <beta@example.org>";
 pub const ROBOT: &str = "cherrypick-robot <robot@example.org>";
-const MANAGER: &str = "Dev Manager <manager@example.org>";
+pub const MANAGER: &str = "Dev Manager <manager@example.org>";
 
 pub struct Repo {
     pub sandbox: Sandbox,

@@ -1,0 +1,149 @@
+//! The entries that are made of commits, in releases that have no notes.
+
+use super::repo::{A, B, ROBOT, Repo};
+
+fn started() -> Repo {
+    let repo = Repo::new();
+    repo.release("v1.0.0");
+    repo
+}
+
+fn entries(repo: Repo, columns: &str) -> Vec<String> {
+    repo.release("v2.0.0");
+    repo.ingested().rows(&format!("SELECT {columns} FROM notes WHERE version <> '1.0.0' ORDER BY sort_key, line"))
+}
+
+#[test]
+fn what_a_message_warns_of_is_in_its_entry() {
+    let repo = started();
+    repo.commit("Switch the build tool (#2)\n\nIt is quicker.\n\nBREAKING: The folder is\nnow build.", A);
+    repo.commit("Tidy the wick (#3)\n\nBREAKING CHANGE: none", A);
+    repo.merge(
+        "Merge pull request #4 from acme/tower\n\nRework the tower",
+        &[("wip", B), ("feat!: drop the ladder", B)],
+    );
+    assert_eq!(
+        entries(repo, "text, is_breaking"),
+        [
+            "Switch the build tool\nBREAKING: The folder is now build.|1",
+            "Tidy the wick|0",
+            "Rework the tower\nfeat!: drop the ladder|1"
+        ]
+    );
+}
+
+#[test]
+fn an_advisory_counts_if_a_commit_says_that_it_fixes_it() {
+    let repo = started();
+    repo.commit("Limit the frames (#2)\n\nFixes CVE-2031-1000. See CVE-2031-1001 for a similar fault.", A);
+    repo.commit("Raise the horn (#3)\n\nIts notes say: Fixes CVE-2031-1002", "dependabot[bot] <bot@example.org>");
+    repo.merge("Merge commit from fork\n\nBound the wick", &[("bound\n\nGHSA-2222-3333-4444", B), ("test", B)]);
+    assert_eq!(
+        entries(repo, "text, is_security"),
+        ["Limit the frames\nFixes CVE-2031-1000.|1", "Raise the horn|0", "Bound the wick\nGHSA-2222-3333-4444|1"]
+    );
+}
+
+#[test]
+fn a_merge_with_no_title_takes_the_most_telling_of_its_commits() {
+    let repo = started();
+    repo.merge("Merge pull request #2 from acme/x", &[("Update the CI cache", B), ("Add a horn", B), ("Polish", B)]);
+    repo.merge("Merge pull request #3 from acme/new-bell", &[("Move the lamp", B), ("Ring a bell", B)]);
+    repo.merge("Merge pull request #4 from acme/develop\n\nDevelop", &[("Add a dial", A), ("Add a lens", B)]);
+    assert_eq!(entries(repo, "text"), ["Add a horn", "Ring a bell", "Add a dial", "Add a lens"]);
+}
+
+#[test]
+fn bors_merges_several_pull_requests_at_once() {
+    let repo = started();
+    for (branch, author) in [("horn", A), ("bell", B)] {
+        repo.git(&["switch", "--create", branch, "main"]);
+        repo.commit("begin", author);
+        repo.commit("finish", author);
+    }
+    repo.git(&["switch", "main"]);
+    let message = "Merge #5 #6\n\n5: Add a horn r=dev-m a=dev-a\n\nLoud.\n\n6: Add a bell r=dev-m a=dbeta";
+    repo.git(&["merge", "--no-ff", "horn", "bell", "--message", message]);
+    let mut found = entries(repo, "refs, text, authors");
+    found.sort();
+    assert_eq!(found, ["#5|Add a horn|dev-a", "#6|Add a bell|dbeta"]);
+}
+
+#[test]
+fn a_revert_cancels_a_change_of_its_own_release_unless_it_is_reverted() {
+    let repo = started();
+    let revert =
+        |title: &str, hash: &str| repo.commit(&format!("Revert \"{title}\"\n\nThis reverts commit {hash}."), B);
+    let horn = repo.commit("Add a horn", A);
+    let oil = repo.commit("feat!: drop the oil", A);
+    let no_oil = revert("feat!: drop the oil", &oil);
+    repo.commit("Add a dial (#4)", A);
+    repo.commit("Revert \"Add a dial (#4)\" (#5)", A);
+    let bell = repo.commit("Add a bell", A);
+    let no_bell = revert("Add a bell", &bell);
+    revert("Revert \"Add a bell\"", &no_bell);
+    repo.commit(&format!("Soften the horn\n\nThis partially reverts commit {horn}."), A);
+    repo.release("v1.1.0");
+    revert("Add a horn", &horn);
+    revert("Revert \"feat!: drop the oil\"", &no_oil);
+    assert_eq!(
+        entries(repo, "version, text, is_breaking"),
+        [
+            "1.1.0|Add a horn|0",
+            "1.1.0|Add a bell|0",
+            "1.1.0|Soften the horn|0",
+            "2.0.0|Revert \"Add a horn\"|0",
+            "2.0.0|feat!: drop the oil|1"
+        ]
+    );
+}
+
+#[test]
+fn a_release_commit_is_an_entry_if_it_does_work() {
+    let repo = started();
+    let release = |version: &str, path: &str| {
+        repo.commit_file(path, version, &format!("[dist] {version}"), A);
+        repo.git(&["tag", version]);
+    };
+    release("1.1.0", "src/lamp.js");
+    release("1.2.0", "package.json");
+    repo.commit("Add a horn", A);
+    release("1.3.0", "src/index.js");
+    repo.commit("Add a bell", A);
+    repo.sandbox.write("demo/src/wick.js", "new");
+    release("1.4.0", "src/oil.js");
+    assert_eq!(
+        entries(repo, "text"),
+        ["[dist] 1.1.0 (changes lamp.js)", "Add a horn", "Add a bell", "[dist] 1.4.0 (changes oil.js, wick.js)"]
+    );
+}
+
+#[test]
+fn a_marked_backport_and_an_amended_commit_are_copies() {
+    let repo = started();
+    repo.git(&["branch", "old"]);
+    repo.commit("Fix leak (#2)", A);
+    repo.commit("Fix tests (#3)", A);
+    repo.git(&["switch", "old"]);
+    repo.commit("[1.0] Fix leak (#4)", ROBOT);
+    repo.commit("Fix tests (#5)", B);
+    repo.release("v1.0.1");
+    repo.git(&["switch", "main"]);
+    repo.commit("Add horn", B);
+    repo.git(&["tag", "v1.1.0"]);
+    repo.git(&["commit", "--amend", "--message", "Add a loud horn"]);
+    repo.release("v2.0.0");
+    let shared = "SELECT min(text), max(text) FROM notes GROUP BY change_id HAVING count(*) > 1 ORDER BY 1";
+    assert_eq!(repo.ingested().rows(shared), ["Add a loud horn|Add horn", "Fix leak|[1.0] Fix leak"]);
+}
+
+#[test]
+fn a_low_tag_after_a_higher_release_takes_none_of_its_changes() {
+    let repo = started();
+    repo.commit("Add a horn", A);
+    repo.release("v1.2.0");
+    repo.commit("Add a bell", A);
+    repo.release("v1.1.0");
+    repo.commit("Add a dial", A);
+    assert_eq!(entries(repo, "version, text")[..2], ["1.1.0|Add a bell", "1.2.0|Add a horn"]);
+}
