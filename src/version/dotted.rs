@@ -46,7 +46,7 @@ pub fn split_numbers(text: &str) -> (Vec<&str>, &str) {
 
 fn push_numbers(key: &mut String, numbers: &[&str], scheme: Scheme) {
     // After a single digit a padded number is a fraction, so that 0.01 and 0.1 stay apart. In 24.04 it is a month.
-    let has_fractions = !matches!(scheme, Scheme::Pep440 | Scheme::Maven | Scheme::Perl)
+    let has_fractions = !matches!(scheme, Scheme::Pep440 | Scheme::Maven | Scheme::Perl | Scheme::RubyGems)
         && without_leading_zeros(numbers[0]).len() == 1;
     push_number(key, numbers[0]);
     for number in &numbers[1..] {

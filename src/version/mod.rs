@@ -36,6 +36,8 @@ named_enum!(
         Maven = "maven",
         /// Decimal numbers, so 1.19 is before 1.2.
         Perl = "perl",
+        /// Any letter marks a pre-release, and words are in the order of the alphabet.
+        RubyGems = "rubygems",
     }
 );
 

@@ -55,6 +55,10 @@ pub fn push(key: &mut String, suffix: &str, scheme: Scheme) -> (Stage, bool) {
         push_semver_prerelease(key, prerelease);
         return (if rank == Rank::Candidate { Stage::Candidate } else { Stage::Early }, false);
     }
+    if scheme == Scheme::RubyGems && lower.contains(char::is_alphabetic) && !suffix.starts_with('+') {
+        push_gem_prerelease(key, &all_parts);
+        return (if rank == Rank::Candidate { Stage::Candidate } else { Stage::Early }, false);
+    }
     key.push_str(rank.key(scheme));
     push_parts(key, rest);
     if !draft.is_empty() {
@@ -102,6 +106,21 @@ fn push_semver_prerelease(key: &mut String, text: &str) {
         }
     }
     key.push_str(build);
+}
+
+/// A word is below the end of the version, and that is below any number but 0.
+fn push_gem_prerelease(key: &mut String, parts: &[&str]) {
+    key.push('0');
+    let length = parts.iter().rposition(|part| !part.trim_start_matches('0').is_empty()).map_or(0, |last| last + 1);
+    for part in &parts[..length] {
+        if leading_digits(part).is_empty() {
+            key.extend([",", part]);
+        } else {
+            key.push('.');
+            push_number(key, part);
+        }
+    }
+    key.push('-');
 }
 
 /// Runs of letters and runs of digits.

@@ -40,6 +40,10 @@ fn each_ecosystem_has_its_order() {
     assert_ascending("1.0-alpha-1 1.0-beta-1 1.0-M1 1.0-RC1 1.0-SNAPSHOT 1.0 1.0-vendor", Scheme::Maven);
     assert_ascending("1.9.0 2.0.0-1 2.0.0-10 2.0.0-a 2.0.0-a.1 2.0.0-a.b 2.0.0-a-b 2.0.0-rc.1 2.0.0", Scheme::SemVer);
     assert_ascending("0.9 0.991 1.0 1.2.3 1.01 1.19 1.19_01 1.2-TRIAL 1.2 1.21", Scheme::Perl);
+    assert_ascending(
+        "1.0.a.b 1.0a 1.0.a2 1.0.a10 1.0.beta 1.0.dev 1.0.p1 1.0.pre.1 1.0-rc1 1.0 1.0.0.1 1.01 1.2",
+        Scheme::RubyGems,
+    );
     assert_eq!(key("1.002003", Scheme::Perl), key("v1.2.3", Scheme::Perl));
     assert!(!Version::parse("31.1-jre", Scheme::Semantic).unwrap().is_prerelease());
 }
