@@ -1,5 +1,8 @@
 //! The repository that a package names. That name is a stranger's text, so only https addresses come out of it.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use url::Url;
 
 /// Hosts known to serve every repository over https, with the word that npm has for each.
@@ -7,6 +10,16 @@ const FORGES: [(&str, &str); 4] =
     [("github", "github.com"), ("gitlab", "gitlab.com"), ("bitbucket", "bitbucket.org"), ("codeberg", "codeberg.org")];
 /// In the address of a page of a repository, these follow the repository's own part.
 const PAGES: [&str; 6] = ["-", "tree", "blob", "issues", "releases", "wiki"];
+/// On a forge, these stand where an owner or a repository would, and are neither.
+const NO_REPOSITORIES: [&str; 4] = ["sponsors", "orgs", "users", ".github"];
+
+/// The host and the path of `git@host:path` and of `ssh://git@host:22/path`.
+static SSH: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^(?:ssh://)?git@([^:/]+)(?::\d+/|[:/])(.*)").unwrap());
+/// The repository and the commit in the address of an archive, as GitHub, GitLab and Bitbucket make one.
+static ARCHIVE: LazyLock<Regex> = LazyLock::new(|| {
+    let before_commit = r"/tar\.gz/|/tarball/|/get/|(?:/-)?/archive/|/repository/archive[\w.]*\?(?:ref|sha)=";
+    Regex::new(&format!(r"^https://(?:codeload\.)?(.+?)(?:{before_commit})([0-9a-f]{{40}})")).unwrap()
+});
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Address {
@@ -48,27 +61,49 @@ impl Address {
     /// Whether this is surely a repository, and not just any web page.
     pub fn is_on_a_forge(&self) -> bool {
         let parts: Vec<&str> = self.url.split('/').skip(2).collect();
-        matches!(parts[..], [host, owner, _, ..] if owner != "sponsors" && FORGES.iter().any(|forge| forge.1 == host))
+        matches!(parts[..], [host, _, _, ..] if FORGES.iter().any(|forge| forge.1 == host))
+            && !parts.iter().any(|part| NO_REPOSITORIES.contains(part))
     }
 }
 
-/// Spells out `git+…`, `git@host:path`, `github:owner/repo` and `owner/repo`.
+/// Spells out `git+…`, `git@host:path`, `host/owner/repo`, `github:owner/repo` and `owner/repo`.
 fn with_scheme(written: &str) -> Option<String> {
-    if let Some(rest) = written.strip_prefix("git+ssh://git@").or_else(|| written.strip_prefix("git@")) {
-        let (host, path) = rest.split_once([':', '/'])?;
-        return Some(format!("https://{host}/{path}"));
+    let written = written.trim_start_matches("git+");
+    if let Some(found) = SSH.captures(written) {
+        return Some(format!("https://{}/{}", &found[1], &found[2]));
     }
     if written.contains("://") {
-        return Some(written.trim_start_matches("git+").to_owned());
+        return Some(written.to_owned());
     }
     let (word, path) = written.split_once(':').unwrap_or(("github", written));
-    let (_, host) = FORGES.iter().find(|forge| forge.0 == word)?;
-    let (owner, name) = path.split('#').next()?.split_once('/')?;
+    let (_, forge) = FORGES.iter().find(|forge| forge.0 == word)?;
     let is_name = |part: &str| {
         part.starts_with(|c: char| c.is_ascii_alphanumeric())
             && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
     };
-    (is_name(owner) && is_name(name)).then(|| format!("https://{host}/{owner}/{name}"))
+    match Vec::from_iter(path.split('#').next()?.split('/'))[..] {
+        [owner, name] if is_name(owner) && is_name(name) => Some(format!("https://{forge}/{owner}/{name}")),
+        [host, _, _, ..] if is_name(host) && host.contains('.') => Some(format!("https://{path}")),
+        _ => None,
+    }
+}
+
+/// The repository and the commit that a lock file's address of a package names. None for a registry's.
+pub fn locked_commit(source: &str) -> Option<(String, &str)> {
+    if let Some((_, [repository, commit])) = ARCHIVE.captures(source).map(|found| found.extract()) {
+        return Some((format!("https://{repository}"), commit));
+    }
+    let (address, fragment) = source.split_once('#')?;
+    let named = fragment.split('&').find_map(|part| part.strip_prefix("commit=").or(part.strip_prefix("commit:")));
+    // After the address of a registry's archive stands a checksum, which looks just like a commit.
+    let is_repository = ["git", "ssh:", "bitbucket:"].iter().any(|start| address.starts_with(start))
+        || address.ends_with(".git")
+        || Address::parse(address).is_some_and(|it| it.is_on_a_forge() && address.matches('/').count() == 4);
+    Some((address.to_owned(), named.or(is_repository.then_some(fragment))?))
+}
+
+pub fn is_commit(revision: &str) -> bool {
+    revision.len() >= 7 && revision.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 /// A folder below the repository's root, in plain names. None for the root, and for a path that leaves it.
@@ -92,6 +127,8 @@ mod tests {
             "github:acme/lamp#main",
             "git@github.com:acme/lamp.git",
             "git://github.com/acme/lamp.git",
+            "github.com/acme/lamp",
+            "git+ssh://git@github.com:22/acme/lamp.git",
             "git+ssh://git@github.com/acme/lamp.git",
             "git+https://dev-a:secret@github.com/acme/lamp?branch=main#abc",
             "http://www.github.com/acme/lamp/",
@@ -133,6 +170,32 @@ mod tests {
             "",
         ] {
             assert_eq!(Address::parse(written), None, "{written}");
+        }
+    }
+
+    #[test]
+    fn a_commit_is_found_however_a_lock_file_spells_it() {
+        let hash = "0123456789".repeat(4);
+        for written in [
+            "github:acme/lamp#HASH",
+            "git+https://github.com/acme/lamp?branch=main#HASH",
+            "ssh://git@github.com/acme/lamp.git#HASH",
+            "https://github.com/acme/lamp#HASH",
+            "https://github.com/acme/lamp.git#workspace=wick&commit=HASH",
+            "https://github.com/acme/lamp.git#commit:HASH",
+            "https://codeload.github.com/acme/lamp/tar.gz/HASH",
+            "https://github.com/acme/lamp/archive/HASH.zip",
+            "https://bitbucket.org/acme/lamp/get/HASH.tar.gz",
+            "https://gitlab.com/acme/lamp/-/archive/HASH/lamp-HASH.tar.gz",
+            "https://gitlab.com/acme/lamp/repository/archive.tar.gz?ref=HASH",
+        ] {
+            let written = written.replace("HASH", &hash);
+            let (repository, commit) = locked_commit(&written).unwrap();
+            assert!(commit == hash && Address::parse(&repository).unwrap().url.ends_with("/acme/lamp"), "{written}");
+        }
+        for checksum in ["https://registry.example/lamp/-/lamp-1.0.0.tgz#", "https://npm.example/download/lamp/1.0.0/"]
+        {
+            assert_eq!(locked_commit(&format!("{checksum}{hash}")), None);
         }
     }
 

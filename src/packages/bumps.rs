@@ -11,6 +11,8 @@ named_enum!(Step {
     Minor = "minor",
     Patch = "patch",
     Downgrade = "downgrade",
+    /// To another commit of one version, or between versions that have no order.
+    Other = "other",
     Added = "added",
     Removed = "removed",
 });
@@ -39,6 +41,7 @@ impl<'a> Bump<'a> {
             (_, None) => return Step::Removed,
         };
         match (from.numbers(), to.numbers()) {
+            _ if order(from).zip(order(to)).is_none() || from.version == to.version => Step::Other,
             _ if order(to) < order(from) => Step::Downgrade,
             ([old, ..], [new, ..]) if old != new => Step::Major,
             ([_, old, _], [_, new, _]) if old != new => Step::Minor,
@@ -47,11 +50,11 @@ impl<'a> Bump<'a> {
     }
 }
 
-/// By name, and then by version. A name that either file leaves unpinned has no bump that can be told.
+/// By name, and then by version. Go's `lamp/v2` and `lamp/v3` are one name. A name that either file leaves unpinned has no bump that can be told.
 pub fn bumps<'a>(old: &'a Lock, new: &'a Lock) -> Vec<Bump<'a>> {
-    let mut by_name = BTreeMap::<&String, [Vec<&Package>; 2]>::new();
+    let mut by_name = BTreeMap::<&str, [Vec<&Package>; 2]>::new();
     for (side, lock) in [old, new].into_iter().enumerate() {
-        lock.packages.iter().for_each(|package| by_name.entry(&package.name).or_default()[side].push(package));
+        lock.packages.iter().for_each(|package| by_name.entry(package.family()).or_default()[side].push(package));
     }
     by_name.retain(|&name, _| !old.unpinned.contains(name) && !new.unpinned.contains(name));
     by_name.into_values().flat_map(|[old, new]| pair(old, new)).collect()
@@ -122,10 +125,12 @@ mod tests {
 
     use super::*;
     use crate::fuzzing::seeded;
+    use crate::packages::{Ecosystem, LockKind};
 
     /// A `*` after a version makes it direct.
     fn packages(versions: &str) -> Vec<Package> {
-        let package = |word: &str| Package::new("lamp", word.trim_end_matches('*'), Some(word.ends_with('*')));
+        let package =
+            |word: &str| Package::new(Ecosystem::Python, "lamp", word.trim_end_matches('*'), Some(word.ends_with('*')));
         versions.split_whitespace().map(package).collect()
     }
 
@@ -143,7 +148,7 @@ mod tests {
             ("0.9.0", "0.10.0", "minor"),
             ("3.4", "3.4.1", "patch"),
             ("2.0.0-rc.1", "2.0.0", "patch"),
-            ("2.0.0-1", "2.0.0", "patch"),
+            ("2.0.0", "main", "other"),
             ("2.9.0", "2.9.0.post0", "patch"),
             ("1.0.0+zlib.1", "1.0.0+zlib.2", "patch"),
             ("1.10.0", "1.9.0", "downgrade"),
@@ -152,6 +157,28 @@ mod tests {
             assert_eq!(paired(old, new), format!("{old}>{new} {step}"));
         }
         assert_eq!(paired("1.0", "1.0.0"), "");
+    }
+
+    #[test]
+    fn each_ecosystem_has_its_own_order() {
+        use Ecosystem::*;
+        for (ecosystem, version, step) in
+            [(Npm, "2.0.0-1", Step::Downgrade), (Php, "2.0.0-p1", Step::Patch), (Ruby, "2.0.0.p1", Step::Downgrade)]
+        {
+            let [from, to] = ["2.0.0", version].map(|version| Package::new(ecosystem, "lamp", version, None));
+            assert_eq!(Bump { from: Some(&from), to: Some(&to) }.step(), step, "{version}");
+        }
+    }
+
+    #[test]
+    fn a_move_to_another_major_of_a_go_module_is_one_bump() {
+        let lock = |required: &str| {
+            let text = format!("module app\nrequire (\n{required}\n)\n");
+            Lock::read_with("go.mod".as_ref(), LockKind::Go, &|_| Ok(text.clone().into_bytes())).unwrap()
+        };
+        let old = lock("a.example/lamp v1.0.0\ngopkg.in/horn.v2 v2.0.0\na.example/wick/v4 v4.1.0");
+        let new = lock("a.example/lamp/v2 v2.0.0\ngopkg.in/horn.v3 v3.0.0\na.example/wick/v5 v5.0.0");
+        assert_eq!(Vec::from_iter(bumps(&old, &new).iter().map(Bump::step)), [Step::Major; 3]);
     }
 
     #[test]
@@ -177,7 +204,7 @@ mod tests {
             sides in prop::array::uniform2(prop::collection::btree_map("[0-2]\\.[0-2]\\.[01]", any::<bool>(), 0..5)),
         ) {
             let [old, new] = sides.each_ref().map(|side| {
-                side.iter().map(|(version, &is_direct)| Package::new("lamp", version, Some(is_direct))).collect::<Vec<_>>()
+                side.iter().map(|(version, &is_direct)| Package::new(Ecosystem::Npm, "lamp", version, Some(is_direct))).collect::<Vec<_>>()
             });
             let bumps = pair(old.iter().collect(), new.iter().collect());
             let [before, after] = sides.each_ref().map(|side| side.keys().collect::<BTreeSet<_>>());

@@ -1,5 +1,6 @@
 //! One version of one package, as a lock file pins it.
 
+use super::address::locked_commit;
 use crate::named_enum::named_enum;
 use crate::version::{Scheme, Version};
 
@@ -10,8 +11,9 @@ impl Ecosystem {
         match self {
             Self::Cargo | Self::Npm | Self::Go => Scheme::SemVer,
             Self::Python => Scheme::Pep440,
-            // `1.0.0.beta2` is before 1.0.0, and Composer's `1.0.0-p2` after it.
-            Self::Ruby | Self::Php => Scheme::Semantic,
+            Self::Ruby => Scheme::RubyGems,
+            // Composer's `1.0.0-p2` is a patch, after 1.0.0.
+            Self::Php => Scheme::Semantic,
         }
     }
 
@@ -22,6 +24,7 @@ impl Ecosystem {
                 let words: Vec<&str> = name.split(['-', '_', '.']).filter(|word| !word.is_empty()).collect();
                 words.join("-").to_lowercase()
             }
+            Self::Php => name.to_lowercase(),
             _ => name.to_owned(),
         }
     }
@@ -29,31 +32,46 @@ impl Ecosystem {
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Package {
+    pub ecosystem: Ecosystem,
     pub name: String,
-    /// As the lock file writes it, without a leading `v`.
+    /// As the lock file writes it, without a leading `v`. Where it gives only a commit, the start of that.
     pub version: String,
     /// Set if the package is locked to a commit and not to a release.
     pub commit: Option<String>,
-    /// The address that the lock file gives for that commit.
+    /// The address of its repository, if the lock file gives one.
     pub repository: Option<String>,
     /// None where the lock file cannot say.
     pub is_direct: Option<bool>,
 }
 
 impl Package {
-    pub fn new(name: impl Into<String>, version: &str, is_direct: Option<bool>) -> Self {
-        let version = version.strip_prefix('v').unwrap_or(version).to_owned();
-        Self { name: name.into(), version, commit: None, repository: None, is_direct }
+    /// An empty `version` says that the file asks for the package without fixing one.
+    pub fn new(ecosystem: Ecosystem, name: &str, version: &str, is_direct: Option<bool>) -> Self {
+        let version = version.strip_prefix('v').filter(|rest| rest.starts_with(char::is_numeric)).unwrap_or(version);
+        let (name, version) = (ecosystem.normalize(name), version.to_owned());
+        Self { ecosystem, name, version, commit: None, repository: None, is_direct }
     }
 
-    /// Takes the repository and the commit from `source`, if it is a git address with the commit after `#`.
+    pub fn at_commit(self, repository: Option<&str>, commit: &str) -> Self {
+        let version = if self.version.is_empty() { format!("{commit:.12}") } else { self.version };
+        Self { version, commit: Some(commit.to_owned()), repository: repository.map(str::to_owned), ..self }
+    }
+
+    /// Takes the repository and the commit from `source`, if that address names them.
     pub fn with_source(self, source: &str) -> Self {
-        let Some((address, fragment)) = source.split_once('#') else { return self };
-        let commit = fragment.strip_prefix("commit=");
-        if commit.is_none() && !address.starts_with("git") {
-            return self;
+        match locked_commit(source) {
+            Some((repository, commit)) => self.at_commit(Some(&repository), commit),
+            None => self,
         }
-        Self { commit: Some(commit.unwrap_or(fragment).to_owned()), repository: Some(address.to_owned()), ..self }
+    }
+
+    /// The name without the major version that Go puts at its end, as `/v2` or on gopkg.in `.v2`.
+    pub fn family(&self) -> &str {
+        let mark = if self.name.starts_with("gopkg.in/") { ".v" } else { "/v" };
+        match self.name.rsplit_once(mark) {
+            Some((family, major)) if self.ecosystem == Ecosystem::Go && major.parse::<u32>().is_ok() => family,
+            _ => &self.name,
+        }
     }
 
     /// The version as tags and changelogs write it, which is without build metadata such as `+incompatible`.
@@ -61,14 +79,15 @@ impl Package {
         self.version.split('+').next().unwrap_or_default()
     }
 
+    /// None for a branch, an address or a bare commit.
     pub fn parsed(&self) -> Option<Version> {
-        // Only SemVer has a hyphen. Without one, Python's order is right for all.
-        Version::parse(self.release(), if self.release().contains('-') { Scheme::SemVer } else { Scheme::Pep440 })
+        let is_bare_commit = self.commit.as_ref().is_some_and(|commit| format!("{commit:.12}") == self.version);
+        Version::parse(self.release(), self.ecosystem.scheme()).filter(|_| !is_bare_commit)
     }
 
     /// The commit that a Go pseudo-version names. Such a version has its place among the releases, as a tag's has.
     pub fn named_commit(&self) -> Option<&str> {
-        self.commit.as_deref().filter(|commit| self.release().ends_with(commit))
+        self.commit.as_deref().filter(|_| self.ecosystem == Ecosystem::Go)
     }
 
     /// Major, minor and patch; 0 for any that is not written.

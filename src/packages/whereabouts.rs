@@ -92,7 +92,7 @@ impl<'a> Finder<'a> {
     }
 
     fn as_declared(&self, package: &Package) -> Whereabouts {
-        const OVERRIDE: &str = "name its repository in a [[package]] table of relhist.toml";
+        const OVERRIDE: &str = "name its repository in a [[package]] table";
         let installed = self.installed.metadata(package);
         let is_go = self.lock.kind.ecosystem() == Ecosystem::Go;
         let is_installed = installed.as_ref().is_some_and(|metadata| metadata.files.is_some());
@@ -107,7 +107,11 @@ impl<'a> Finder<'a> {
             Some(Some(address)) => Home::Declared(address.url),
             Some(None) => Home::Unknown(format!("only https addresses are taken from a package; {OVERRIDE}")),
             None if is_installed => Home::Unknown(format!("it does not say where its source is; {OVERRIDE}")),
-            None => Home::Unknown(format!("not installed; run `{}`", self.lock.kind.install_command(&self.lock.path))),
+            // A package for another platform is never installed.
+            None => Home::Unknown(format!(
+                "not installed; run `{}` or {OVERRIDE}",
+                self.lock.kind.install_command(&self.lock.path)
+            )),
         };
         // Go itself finds a module's versions by this rule.
         let tag_prefix = is_go.then(|| folder.as_ref().map_or("v".to_owned(), |folder| format!("{folder}/v")));

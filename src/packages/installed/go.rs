@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Metadata, folder_from_env, json_of};
+use super::{Metadata, folders_in, in_home, json_of};
 use crate::packages::package::Package;
 
 /// Hosts that only forward to an owner on GitHub: `PREFIX/NAME` is that owner's repository `NAME`.
@@ -22,16 +22,15 @@ pub fn metadata(package: &Package) -> Metadata {
     let download = json_of(&cache.join(format!("cache/download/{module}/@v/v{version}.info"))).unwrap_or_default();
     let (repository, folder) = match download["Origin"]["URL"].as_str() {
         Some(url) => Some((url.to_owned(), download["Origin"]["Subdir"].as_str().unwrap_or_default().to_owned())),
-        None => from_path(&package.name),
+        None => from_path(package),
     }
     .unzip();
     Metadata { repository, folder, files }
 }
 
 fn module_cache() -> Option<PathBuf> {
-    let first_of_gopath = || std::env::split_paths(&folder_from_env("GOPATH")?).next();
-    let gopath = || first_of_gopath().or_else(|| Some(std::env::home_dir()?.join("go")));
-    folder_from_env("GOMODCACHE").or_else(|| Some(gopath()?.join("pkg/mod")))
+    let gopath = || folders_in("GOPATH").into_iter().next().or_else(|| in_home("go"));
+    folders_in("GOMODCACHE").pop().or_else(|| Some(gopath()?.join("pkg/mod")))
 }
 
 /// The module cache writes a capital as `!` and the small letter.
@@ -42,12 +41,9 @@ fn escaped(text: &str) -> String {
 }
 
 /// The repository and the folder. None where the path is too short to be a repository's.
-fn from_path(module: &str) -> Option<(String, String)> {
-    let path = on_github(module).unwrap_or_else(|| module.to_owned());
-    let mut parts: Vec<&str> = path.split('/').collect();
-    // A last `/v2` is the major version, and is in no tag.
-    let is_major = |part: &str| part.strip_prefix('v').is_some_and(|number| number.parse::<u32>().is_ok());
-    parts.pop_if(|last| is_major(last));
+fn from_path(package: &Package) -> Option<(String, String)> {
+    let path = on_github(package.family()).unwrap_or_else(|| package.family().to_owned());
+    let parts: Vec<&str> = path.split('/').collect();
     let length = parts.iter().position(|part| part.ends_with(".git")).map_or(3, |index| index + 1);
     let (repository, folder) = parts.split_at_checked(length)?;
     Some((format!("https://{}", repository.join("/").trim_end_matches(".git")), folder.join("/")))
@@ -55,7 +51,7 @@ fn from_path(module: &str) -> Option<(String, String)> {
 
 fn on_github(module: &str) -> Option<String> {
     // `gopkg.in/NAME.v3` belongs to `go-NAME`, and `gopkg.in/OWNER/NAME.v3` names its owner.
-    if let Some((path, _)) = module.strip_prefix("gopkg.in/").and_then(|rest| rest.rsplit_once(".v")) {
+    if let Some(path) = module.strip_prefix("gopkg.in/") {
         return Some(if path.contains('/') {
             format!("github.com/{path}")
         } else {
@@ -67,7 +63,11 @@ fn on_github(module: &str) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::from_path;
+    use crate::packages::{Ecosystem, Package};
+
+    fn from_path(module: &str) -> Option<(String, String)> {
+        super::from_path(&Package::new(Ecosystem::Go, module, "1.0.0", None))
+    }
 
     #[test]
     fn a_path_gives_the_repository_and_the_folder() {

@@ -2,14 +2,16 @@
 
 mod cargo;
 mod go;
+mod links;
 mod node;
 mod python;
+mod ruby;
 
 use std::collections::HashMap;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
-use super::address::Address;
+use super::address::inner_folder;
 use super::package::{Ecosystem, Package, leading_numbers};
 
 #[derive(Debug, Default)]
@@ -18,56 +20,69 @@ pub struct Metadata {
     pub repository: Option<String>,
     /// The package's folder in that repository.
     pub folder: Option<String>,
-    /// The folder of the package's own files, which may hold a changelog.
+    /// The package's own files, which may hold a changelog. None if it is not installed.
     pub files: Option<PathBuf>,
 }
 
-/// For each name, its installed versions and their folders.
-type Index = HashMap<String, Vec<(String, PathBuf)>>;
+/// A package's name, its version, and where its metadata is.
+type Listed = (String, String, PathBuf);
 
 pub struct Installed {
-    ecosystem: Ecosystem,
-    index: Index,
+    /// The folder of the lock file.
+    project: PathBuf,
+    by_name: HashMap<String, Vec<(String, PathBuf)>>,
 }
 
 impl Installed {
-    /// `project` is the folder of the lock file.
     pub fn find(ecosystem: Ecosystem, project: &Path) -> Self {
-        let found = match ecosystem {
+        let listed = match ecosystem {
             Ecosystem::Cargo => cargo::list(),
             Ecosystem::Npm => node::list(project),
             Ecosystem::Python => python::list(project),
-            Ecosystem::Go | Ecosystem::Ruby | Ecosystem::Php => Vec::new(),
+            Ecosystem::Ruby => ruby::list(project),
+            Ecosystem::Go | Ecosystem::Php => Vec::new(),
         };
-        let mut index = Index::new();
-        for (name, version, folder) in found {
-            index.entry(ecosystem.normalize(&name)).or_default().push((version, folder));
+        let mut by_name = HashMap::<_, Vec<_>>::new();
+        for (name, version, place) in listed {
+            by_name.entry(ecosystem.normalize(&name)).or_default().push((version, place));
         }
-        Self { ecosystem, index }
+        Self { project: project.to_owned(), by_name }
     }
 
     /// Of the locked version if that is installed, and else of another, since a repository seldom moves.
     pub fn metadata(&self, package: &Package) -> Option<Metadata> {
-        let read = match self.ecosystem {
-            Ecosystem::Cargo => cargo::metadata,
-            Ecosystem::Npm => node::metadata,
-            Ecosystem::Python => python::metadata,
-            Ecosystem::Go => return Some(go::metadata(package)),
-            Ecosystem::Ruby | Ecosystem::Php => return None,
-        };
-        let nearness = |version: &str| (version == package.version, leading_numbers(version));
-        let (_, folder) = self.index.get(&package.name)?.iter().max_by_key(|(version, _)| nearness(version))?;
-        read(folder)
+        let nearness = |(version, _): &&(String, PathBuf)| (*version == package.version, leading_numbers(version));
+        // Of equals, the first is nearest to the project.
+        let place = || self.by_name.get(&package.name)?.iter().rev().max_by_key(nearness).map(|(_, place)| place);
+        match package.ecosystem {
+            Ecosystem::Cargo => cargo::metadata(place()?),
+            Ecosystem::Npm => node::metadata(place()?, &package.name),
+            Ecosystem::Python => python::metadata(place()?),
+            Ecosystem::Ruby => ruby::metadata(place()?),
+            Ecosystem::Go => Some(go::metadata(package)),
+            // The lock file has Composer's metadata, so a package need not be installed.
+            Ecosystem::Php => {
+                let folder = inner_folder(&package.name)?;
+                let files = Some(self.project.join("vendor").join(folder)).filter(|files| files.is_dir());
+                Some(Metadata { files, ..Metadata::default() })
+            }
+        }
     }
 }
 
-/// What is in a folder, in order of name, with each name. A folder that cannot be read has nothing installed.
-fn children(folder: &Path) -> Vec<(String, PathBuf)> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut children: Vec<_> =
-        entries.filter_map(|entry| Some((entry.file_name().into_string().ok()?, entry.path()))).collect();
-    children.sort();
-    children
+/// The paths below `base` that fit `pattern`, in which `*` stands for a whole name. What cannot be read has none.
+fn matching(base: &Path, pattern: &str) -> Vec<PathBuf> {
+    let children = |folder: &PathBuf| fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut paths = pattern.split('/').fold(vec![base.to_owned()], |paths, name| match name {
+        "*" => paths.iter().flat_map(children).collect(),
+        _ => paths.iter().map(|path| path.join(name)).collect(),
+    });
+    paths.sort();
+    paths
+}
+
+fn name_of(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }
 
 fn text_of(path: &Path) -> Option<String> {
@@ -79,11 +94,16 @@ fn json_of(path: &Path) -> Option<serde_json::Value> {
     serde_json::from_str(&text_of(path)?).ok()
 }
 
-fn folder_from_env(variable: &str) -> Option<PathBuf> {
-    std::env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from)
+/// The folders that an environment variable names.
+fn folders_in(variable: &str) -> Vec<PathBuf> {
+    env::split_paths(&env::var_os(variable).unwrap_or_default()).filter(|path| *path != Path::new("")).collect()
 }
 
-/// A home page stands in for a repository only where it is one.
-fn is_on_a_forge(page: &str) -> bool {
-    Address::parse(page).is_some_and(|address| address.is_on_a_forge())
+fn in_home(path: &str) -> Option<PathBuf> {
+    Some(env::home_dir()?.join(path))
+}
+
+/// The folder above the `bin` of the program that the user's shell would start.
+fn prefix_of(program: &str) -> Option<PathBuf> {
+    Some(folders_in("PATH").iter().find(|bin| bin.join(program).is_file())?.parent()?.to_owned())
 }

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use serde::Deserialize;
 
-use super::syntax::{broken, check_format, from_toml};
+use super::syntax::{broken, check_format, check_not_cut_off, from_toml};
 use crate::error::Result;
-use crate::packages::package::Package;
+use crate::packages::package::{Ecosystem, Package};
 
 const NEWEST_FORMAT: u32 = 4;
 
@@ -18,6 +18,9 @@ struct Header {
 
 #[derive(Deserialize)]
 struct File {
+    /// The oldest files have one of the workspace's packages here.
+    root: Option<Entry>,
+    #[serde(default)]
     package: Vec<Entry>,
 }
 
@@ -32,25 +35,30 @@ struct Entry {
     dependencies: Vec<String>,
 }
 
+impl Entry {
+    fn needs(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
+        self.dependencies.iter().map(|text| text.split(' ')).filter_map(|mut words| Some((words.next()?, words.next())))
+    }
+}
+
 pub fn read(text: &str) -> Result<Vec<Package>> {
     check_format(&from_toml::<Header>(text)?.version.unwrap_or(1).to_string(), NEWEST_FORMAT)?;
-    let entries = from_toml::<File>(text)?.package;
-    let direct: HashSet<(&str, Option<&str>)> = (entries.iter().filter(|entry| entry.source.is_none()))
-        .flat_map(|own| &own.dependencies)
-        .map(|dependency| {
-            let mut words = dependency.split(' ');
-            (words.next().unwrap_or_default(), words.next())
-        })
-        .collect();
-    // What is left of a file that was cut off is often good TOML, and the lost packages would look removed.
-    let names: HashSet<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
-    let mut needed = entries.iter().flat_map(|entry| &entry.dependencies).filter_map(|name| name.split(' ').next());
-    if let Some(missing) = needed.find(|name| !names.contains(name)) {
-        return Err(broken(format_args!("`{missing}` is needed but not listed; is the file cut off?")));
+    let File { root, package: listed } = from_toml(text)?;
+    let entries = || listed.iter().chain(&root);
+    if entries().next().is_none() {
+        return Err(broken("it lists no package; is the file cut off?"));
     }
+    let needed = entries().flat_map(Entry::needs).map(|(name, _)| name);
+    let needed = needed.filter(|name| root.as_ref().is_none_or(|root| root.name != *name));
+    check_not_cut_off(listed.iter().map(|entry| &*entry.name), needed)?;
+
+    let own: Vec<&Entry> = entries().filter(|entry| entry.source.is_none()).collect();
+    let direct: HashSet<_> = own.iter().flat_map(|entry| entry.needs()).collect();
     let package = |entry: &Entry| {
-        let is_direct = [None, Some(entry.version.as_str())].iter().any(|&v| direct.contains(&(&entry.name, v)));
-        Some(Package::new(&entry.name, &entry.version, Some(is_direct)).with_source(entry.source.as_ref()?))
+        let is_direct = [None, Some(&*entry.version)].iter().any(|&version| direct.contains(&(&entry.name, version)));
+        let package =
+            Package::new(Ecosystem::Cargo, &entry.name, &entry.version, (!own.is_empty()).then_some(is_direct));
+        Some(package.with_source(entry.source.as_ref()?))
     };
-    Ok(entries.iter().filter_map(package).collect())
+    Ok(listed.iter().filter_map(package).collect())
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::syntax::broken;
 use crate::error::Result;
-use crate::packages::package::Package;
+use crate::packages::package::{Ecosystem, Package};
 
 /// These do not change which versions are used.
 const OTHER_DIRECTIVES: [&str; 7] = ["go", "toolchain", "godebug", "exclude", "retract", "tool", "ignore"];
@@ -32,7 +32,7 @@ pub fn read(text: &str) -> Result<Vec<Package>> {
         }
         match words[..] {
             ["module", _] => has_module = true,
-            ["require", module, version] if version.starts_with('v') => {
+            ["require", module, version] => {
                 required.push((module, version, comment.split(';').next().map(str::trim) != Some("indirect")));
             }
             ["replace", module, "=>", new, ref version @ ..] => {
@@ -61,7 +61,9 @@ pub fn read(text: &str) -> Result<Vec<Package>> {
     let package = |(module, version, is_direct)| {
         let replacement = replacements.get(&(module, Some(version))).or_else(|| replacements.get(&(module, None)));
         let (module, version) = replacement.copied().unwrap_or((module, Some(version)));
-        let package = Package::new(module, version?, Some(is_direct));
+        // A branch stands for a version only until Go is next run, and the word after a folder is a part of its name.
+        let version = Some(version.filter(|_| !module.starts_with(['.', '/']))?).filter(|it| it.starts_with('v'));
+        let package = Package::new(Ecosystem::Go, module, version.unwrap_or_default(), Some(is_direct));
         Some(Package { commit: commit_of_pseudo_version(package.release()), ..package })
     };
     Ok(required.into_iter().filter_map(package).collect())

@@ -1,6 +1,10 @@
 //! Reads lock files. Each format has a reader that turns text into packages, and leaves out the project's own.
+//!
+//! The text has been cleaned of passwords by then, so a reader may quote it.
 
+mod bundler;
 mod cargo;
+mod composer;
 mod go;
 mod npm;
 mod pnpm;
@@ -14,6 +18,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use self::syntax::broken;
 use super::package::{Ecosystem, Package};
 use crate::error::{Error, Result};
 use crate::named_enum::named_enum;
@@ -34,6 +39,8 @@ named_enum!(
         Poetry = "poetry.lock",
         Requirements = "requirements.txt",
         Go = "go.mod",
+        Bundler = "Gemfile.lock",
+        Composer = "composer.lock",
     }
 );
 
@@ -48,6 +55,7 @@ impl LockKind {
         match Self::NAMES.iter().find(|usual| ends_in(&usual.to_lowercase())) {
             Some(usual) => Self::from_name(usual),
             None if ends_in("npm-shrinkwrap.json") => Some(Self::Npm),
+            None if ends_in("gems.locked") => Some(Self::Bundler),
             None if name.ends_with(".txt") && (name.starts_with("requirements") || is_in_requirements) => {
                 Some(Self::Requirements)
             }
@@ -66,21 +74,26 @@ impl LockKind {
             Self::Npm | Self::Pnpm | Self::Yarn => Ecosystem::Npm,
             Self::Uv | Self::Poetry | Self::Requirements => Ecosystem::Python,
             Self::Go => Ecosystem::Go,
+            Self::Bundler => Ecosystem::Ruby,
+            Self::Composer => Ecosystem::Php,
         }
     }
 
     /// The command that puts the locked packages where relhist looks for them.
     pub fn install_command(self, path: &Path) -> String {
-        match self {
-            Self::Cargo => "cargo fetch".to_owned(),
-            Self::Npm => "npm ci --ignore-scripts".to_owned(),
-            Self::Pnpm => "pnpm install --ignore-scripts".to_owned(),
-            Self::Yarn => "yarn install".to_owned(),
-            Self::Uv => "uv sync".to_owned(),
-            Self::Poetry => "poetry install".to_owned(),
-            Self::Requirements => format!("pip install -r {}", path.display()),
-            Self::Go => "go mod download".to_owned(),
-        }
+        let command = match self {
+            Self::Cargo => "cargo fetch",
+            Self::Npm => "npm ci --ignore-scripts",
+            Self::Pnpm => "pnpm install --ignore-scripts",
+            Self::Yarn => "yarn install",
+            Self::Uv => "uv sync",
+            Self::Poetry => "poetry install",
+            Self::Requirements => &format!("pip install -r {}", path.display()),
+            Self::Go => "go mod download",
+            Self::Bundler => "bundle install",
+            Self::Composer => "composer install --no-scripts",
+        };
+        command.to_owned()
     }
 }
 
@@ -109,24 +122,35 @@ impl Lock {
 
     pub fn read_with(path: &Path, kind: LockKind, load: Load) -> Result<Self> {
         let text_of = |path: &Path| load(path).and_then(|bytes| text(&bytes));
-        let mut unpinned = BTreeSet::new();
-        let whole = |reader: fn(&str) -> Result<Vec<Package>>| reader(&text_of(path)?);
-        let packages = match kind {
-            LockKind::Cargo => whole(cargo::read),
-            LockKind::Npm => whole(npm::read),
-            LockKind::Pnpm => whole(pnpm::read),
-            LockKind::Yarn => whole(yarn::read),
-            LockKind::Uv => whole(python::read_uv),
-            LockKind::Poetry => whole(python::read_poetry),
-            LockKind::Go => whole(go::read),
-            LockKind::Requirements => requirements::read(path, &text_of, &mut unpinned),
+        // No tool writes an empty file, and every package of the other one would look added or removed.
+        let text = Some(text_of(path)?).filter(|text| !text.trim().is_empty()).ok_or_else(|| broken("it is empty"))?;
+        let listed = match kind {
+            LockKind::Cargo => cargo::read(&text),
+            LockKind::Npm => npm::read(&text),
+            LockKind::Pnpm => pnpm::read(&text),
+            LockKind::Yarn => yarn::read(&text),
+            LockKind::Uv => python::read_uv(&text),
+            LockKind::Poetry => python::read_poetry(&text),
+            LockKind::Go => go::read(&text),
+            LockKind::Bundler => bundler::read(&text),
+            LockKind::Composer => composer::read(&text),
+            LockKind::Requirements => requirements::read(path, &text, &text_of),
         }?;
+        let (open, packages): (Vec<_>, Vec<_>) = listed.into_iter().partition(|package| package.version.is_empty());
+        let mut unpinned: BTreeSet<String> = open.into_iter().map(|package| package.name).collect();
+        for package in &packages {
+            unpinned.remove(&package.name);
+        }
         Ok(Self { path: path.to_owned(), kind, packages: each_once(packages), unpinned })
     }
 
     pub fn unpinned_warning(&self) -> Option<String> {
         let names: Vec<&str> = self.unpinned.iter().map(String::as_str).collect();
-        (!names.is_empty()).then(|| format!("left out, since no `==` fixes their version: {}", names.join(", ")))
+        match (names.is_empty(), self.packages.is_empty()) {
+            (false, _) => Some(format!("left out, since no version is fixed: {}", names.join(", "))),
+            (true, true) => Some(format!("{} lists no package; is it cut off?", self.path.display())),
+            (true, false) => None,
+        }
     }
 }
 
@@ -141,13 +165,15 @@ fn text(bytes: &[u8]) -> Result<String> {
     }
 }
 
-/// A version that stands in several places is direct if it is so in any.
+/// A version that stands in several places is direct if it is so in any, and else may be if it may be in any.
 fn each_once(mut packages: Vec<Package>) -> Vec<Package> {
-    packages.sort();
+    packages.sort_by(|a, b| {
+        (&a.name, &a.version, &a.commit, a.is_direct).cmp(&(&b.name, &b.version, &b.commit, b.is_direct))
+    });
     packages.dedup_by(|later, kept| {
         let is_same = (&later.name, &later.version, &later.commit) == (&kept.name, &kept.version, &kept.commit);
         if is_same {
-            kept.is_direct = kept.is_direct.max(later.is_direct);
+            kept.is_direct = later.is_direct.filter(|&is_direct| is_direct).or(kept.is_direct);
         }
         is_same
     });

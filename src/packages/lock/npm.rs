@@ -6,20 +6,19 @@ use serde_json::{Map, Value};
 
 use super::syntax::{NODE_DEPENDENCY_KEYS, broken, check_format, split_name};
 use crate::error::Result;
-use crate::packages::package::Package;
+use crate::packages::package::{Ecosystem, Package};
 
 const NEWEST_FORMAT: u32 = 3;
 const MODULES: &str = "node_modules/";
 
 pub fn read(text: &str) -> Result<Vec<Package>> {
     let file: Value = serde_json::from_str(text).map_err(broken)?;
-    let format = file.get("lockfileVersion").ok_or_else(|| broken("it has no `lockfileVersion`"))?;
+    let Some(format) = file.get("lockfileVersion") else {
+        // So it was before npm 5.
+        return Some(nested(&file)).filter(|it| !it.is_empty()).ok_or_else(|| broken("it has no `lockfileVersion`"));
+    };
     check_format(&format.to_string(), NEWEST_FORMAT)?;
-    match file["packages"].as_object() {
-        Some(entries) => Ok(by_path(entries)),
-        None if format == 1 => Ok(nested(&file)),
-        None => Err(broken("it has no `packages`")),
-    }
+    Ok(file["packages"].as_object().map_or_else(|| nested(&file), by_path))
 }
 
 /// Formats 2 and 3 list packages by the folder that they are installed in.
@@ -34,8 +33,9 @@ fn by_path(entries: &Map<String, Value>) -> Vec<Package> {
         // Only an alias has a `name`.
         let name = entry["name"].as_str().unwrap_or(folder_name);
         let is_direct = entries.contains_key("").then(|| direct.contains(path));
-        let package = Package::new(name, entry["version"].as_str()?, is_direct);
-        Some(package.with_source(entry["resolved"].as_str().unwrap_or_default()))
+        let package = Package::new(Ecosystem::Npm, name, entry["version"].as_str().unwrap_or_default(), is_direct);
+        // One from git may have no version. Any other without one is an optional package that was left out.
+        Some(package.with_source(entry["resolved"].as_str().unwrap_or_default())).filter(|it| !it.version.is_empty())
     };
     entries.iter().filter_map(package).collect()
 }
@@ -53,7 +53,14 @@ fn nested(parent: &Value) -> Vec<Package> {
     for (name, entry) in parent["dependencies"].as_object().into_iter().flatten() {
         if let Some(written) = entry["version"].as_str().filter(|version| !version.starts_with("file:")) {
             let (name, version) = written.strip_prefix("npm:").and_then(split_name).unwrap_or((name, written));
-            packages.push(Package::new(name, version, None).with_source(version));
+            // One from an archive or from git has that address in place of a version.
+            let file_start = format!("/{}-", name.rsplit('/').next().unwrap_or(name));
+            let in_archive = version.rsplit_once(&file_start).and_then(|(_, rest)| rest.strip_suffix(".tgz"));
+            let version = in_archive.unwrap_or(version);
+            let in_git = Package::new(Ecosystem::Npm, name, "", None).with_source(version);
+            let resolved = entry["resolved"].as_str().unwrap_or_default();
+            let versioned = || Package::new(Ecosystem::Npm, name, version, None).with_source(resolved);
+            packages.push(if in_git.commit.is_some() { in_git } else { versioned() });
         }
         packages.extend(nested(entry));
     }

@@ -4,9 +4,11 @@ use std::collections::HashSet;
 
 use yaml_rust2::Yaml;
 
-use super::syntax::{NODE_DEPENDENCY_KEYS, broken, check_format, from_yaml, mapping, scalar, split_name};
+use super::syntax::{
+    NODE_DEPENDENCY_KEYS, broken, check_format, check_not_cut_off, from_yaml, mapping, scalar, split_name,
+};
 use crate::error::Result;
-use crate::packages::package::Package;
+use crate::packages::package::{Ecosystem, Package};
 
 const NEWEST_FORMAT: u32 = 9;
 
@@ -14,7 +16,15 @@ pub fn read(text: &str) -> Result<Vec<Package>> {
     let file = from_yaml(text)?;
     let format = scalar(&file["lockfileVersion"]).ok_or_else(|| broken("it has no `lockfileVersion`"))?;
     check_format(&format, NEWEST_FORMAT)?;
-    let direct = direct_keys(&file);
+    // Before format 9, a project that is no workspace lists its dependencies at the top.
+    let importers = mapping(&file["importers"]).map(|(_, importer)| importer).chain([&file]);
+    let asked_for: Vec<_> = importers.flat_map(needs).collect();
+    // The key that a dependency has, in any format. An alias has the whole key as its version.
+    let keys = |(name, version): &(String, String)| {
+        [format!("{name}@{version}"), format!("{name}/{version}"), version.clone()]
+    };
+    let direct: HashSet<String> = asked_for.iter().flat_map(keys).collect();
+
     let mut packages = Vec::new();
     for (key, entry) in mapping(&file["packages"]) {
         let (key, resolution) = (bare(&key), &entry["resolution"]);
@@ -22,34 +32,41 @@ pub fn read(text: &str) -> Result<Vec<Package>> {
             continue;
         }
         let (name, version) = match (entry["name"].as_str(), format.starts_with('5')) {
-            (Some(name), _) => Some((name, "")),
+            (Some(name), _) => Some((name, key)),
             (None, true) => split_format_5(key),
             (None, false) => split_name(key),
         }
         .ok_or_else(|| broken(format_args!("the package `{key}` has no version")))?;
         // A package from git or from a URL has that address in its key, and its version in a field.
-        let version = scalar(&entry["version"]).unwrap_or_else(|| version.to_owned());
-        let mut package = Package::new(name, &version, Some(direct.contains(key)));
-        package.commit = scalar(&resolution["commit"]).or_else(|| commit_of_archive(resolution["tarball"].as_str()?));
-        package.repository = scalar(&resolution["repo"]);
-        packages.push(package);
+        let version = scalar(&entry["version"]).unwrap_or_else(|| without_registry(version).to_owned());
+        let package = Package::new(Ecosystem::Npm, name, &version, (!direct.is_empty()).then(|| direct.contains(key)));
+        packages.push(match scalar(&resolution["commit"]) {
+            Some(commit) => package.at_commit(resolution["repo"].as_str(), &commit),
+            None => package.with_source(resolution["tarball"].as_str().unwrap_or_default()),
+        });
+    }
+
+    let needed = mapping(&file["packages"]).flat_map(|(_, entry)| needs(entry)).chain(asked_for);
+    let needed: Vec<_> = needed.filter(|(_, version)| version.starts_with(char::is_numeric)).collect();
+    check_not_cut_off(packages.iter().map(|package| &*package.name), needed.iter().map(|(name, _)| &**name))?;
+    // Format 9 has `settings` before its packages and `snapshots` after them, and may start with a document about pnpm.
+    let lacks_its_end =
+        format.starts_with('9') && !packages.is_empty() && has(&file, "settings") && !has(&file, "snapshots");
+    if lacks_its_end || has(&file["importers"]["."], "configDependencies") {
+        return Err(broken("it ends before the project's `snapshots`; is the file cut off?"));
     }
     Ok(packages)
 }
 
-/// Every key that a dependency of one of the project's own packages can have, in any format.
-fn direct_keys(file: &Yaml) -> HashSet<String> {
-    // Before format 9, a project that is no workspace lists its dependencies at the top.
-    let importers = mapping(&file["importers"]).map(|(_, importer)| importer).chain([file]);
-    let dependencies = importers.flat_map(|importer| NODE_DEPENDENCY_KEYS.map(|key| &importer[key])).flat_map(mapping);
-    let mut keys = HashSet::new();
-    for (name, dependency) in dependencies {
-        let Some(written) = scalar(&dependency["version"]).or_else(|| scalar(dependency)) else { continue };
-        let version = bare(&written);
-        // An alias has the whole key as its version.
-        keys.extend([format!("{name}@{version}"), format!("{name}/{version}"), version.to_owned()]);
-    }
-    keys
+fn has(mapping: &Yaml, key: &str) -> bool {
+    !mapping[key].is_badvalue()
+}
+
+/// The name and the version of each dependency of a project or a package.
+fn needs(owner: &Yaml) -> impl Iterator<Item = (String, String)> {
+    NODE_DEPENDENCY_KEYS.into_iter().flat_map(|key| mapping(&owner[key])).filter_map(|(name, dependency)| {
+        Some((name, bare(&scalar(&dependency["version"]).or_else(|| scalar(dependency))?).to_owned()))
+    })
 }
 
 /// Without the older formats' leading `/`, and without the peers in brackets.
@@ -63,7 +80,7 @@ fn split_format_5(key: &str) -> Option<(&str, &str)> {
     Some((name, version.split('_').next()?))
 }
 
-/// pnpm takes a commit on GitHub as an archive, at an address that ends in `/tar.gz/COMMIT`.
-fn commit_of_archive(address: &str) -> Option<String> {
-    address.rsplit_once("/tar.gz/").map(|(_, commit)| commit.to_owned())
+/// A version from a named registry is written `name:1.2.3`.
+fn without_registry(version: &str) -> &str {
+    version.split_once(':').map(|(_, rest)| rest).filter(|rest| rest.starts_with(char::is_numeric)).unwrap_or(version)
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::Deserialize;
 
-use super::syntax::{check_format, from_toml};
+use super::syntax::{broken, check_format, check_not_cut_off, from_toml};
 use crate::error::Result;
 use crate::packages::package::{Ecosystem, Package};
 
@@ -17,6 +17,16 @@ const LOCAL_SOURCES: [&str; 3] = ["virtual", "editable", "directory"];
 struct File<Entry> {
     #[serde(default = "Vec::new")]
     package: Vec<Entry>,
+    #[serde(default)]
+    manifest: UvManifest,
+}
+
+/// What a script, or a workspace whose root is no package, asks for.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+struct UvManifest {
+    requirements: Vec<UvDependency>,
+    dependency_groups: BTreeMap<String, Vec<UvDependency>>,
 }
 
 #[derive(Deserialize)]
@@ -46,32 +56,38 @@ struct UvDependency {
     version: Option<String>,
 }
 
+impl UvEntry {
+    fn needs(&self) -> impl Iterator<Item = &UvDependency> {
+        self.optional_dependencies.values().chain(self.dev_dependencies.values()).flatten().chain(&self.dependencies)
+    }
+
+    fn is_own(&self) -> bool {
+        LOCAL_SOURCES.iter().any(|&key| self.source.contains_key(key))
+    }
+}
+
 pub fn read_uv(text: &str) -> Result<Vec<Package>> {
     check_format(&from_toml::<UvHeader>(text)?.version.to_string(), NEWEST_UV_FORMAT)?;
-    let (own, others): (Vec<_>, Vec<_>) = (from_toml::<File<UvEntry>>(text)?.package.into_iter())
-        .partition(|entry| LOCAL_SOURCES.iter().any(|&key| entry.source.contains_key(key)));
-    let mut direct = HashSet::new();
-    for entry in &own {
-        let groups = entry.optional_dependencies.values().chain(entry.dev_dependencies.values());
-        let dependencies = groups.flatten().chain(&entry.dependencies);
-        direct.extend(dependencies.map(|dependency| (&dependency.name, dependency.version.as_ref())));
-    }
+    let File { package: entries, manifest } = from_toml::<File<UvEntry>>(text)?;
+    let needed = entries.iter().flat_map(UvEntry::needs).map(|needed| &*needed.name);
+    check_not_cut_off(entries.iter().map(|entry| &*entry.name), needed)?;
+
+    let of_manifest = manifest.dependency_groups.values().flatten().chain(&manifest.requirements);
+    let asked_for = entries.iter().filter(|entry| entry.is_own()).flat_map(UvEntry::needs).chain(of_manifest);
+    let direct: HashSet<_> = asked_for.map(|needed| (&needed.name, needed.version.as_ref())).collect();
     let package = |entry: &UvEntry| {
-        let version = entry.version.as_ref()?;
-        let is_direct = [None, Some(version)].iter().any(|&version| direct.contains(&(&entry.name, version)));
-        let package =
-            Package::new(Ecosystem::Python.normalize(&entry.name), version, (!own.is_empty()).then_some(is_direct));
-        Some(match entry.source.get("git") {
-            Some(address) => package.with_source(&format!("git+{address}")),
-            None => package,
-        })
+        let is_direct = [None, entry.version.as_ref()].iter().any(|&version| direct.contains(&(&entry.name, version)));
+        let (version, is_direct) =
+            (entry.version.as_deref().unwrap_or_default(), (!direct.is_empty()).then_some(is_direct));
+        let source = entry.source.get("git").map(|url| format!("git+{url}")).or(entry.source.get("url").cloned());
+        Package::new(Ecosystem::Python, &entry.name, version, is_direct).with_source(&source.unwrap_or_default())
     };
-    Ok(others.iter().filter_map(package).collect())
+    Ok(entries.iter().filter(|entry| !entry.is_own()).map(package).collect())
 }
 
 #[derive(Deserialize)]
 struct PoetryHeader {
-    metadata: PoetryMetadata,
+    metadata: Option<PoetryMetadata>,
 }
 
 #[derive(Deserialize)]
@@ -89,17 +105,19 @@ struct PoetryEntry {
 }
 
 pub fn read_poetry(text: &str) -> Result<Vec<Package>> {
-    check_format(from_toml::<PoetryHeader>(text)?.metadata.format.as_deref().unwrap_or("1"), NEWEST_POETRY_FORMAT)?;
-    let package = |mut entry: PoetryEntry| {
-        let package = Package::new(Ecosystem::Python.normalize(&entry.name), &entry.version, None);
-        match entry.source.remove("type").as_deref() {
-            Some("directory") => None,
-            Some("git") => {
-                let commit = entry.source.remove("resolved_reference");
-                Some(Package { commit, repository: entry.source.remove("url"), ..package })
-            }
-            _ => Some(package),
+    // It stands last.
+    let metadata = from_toml::<PoetryHeader>(text)?.metadata;
+    let metadata = metadata.ok_or_else(|| broken("it has no `[metadata]`; is the file cut off?"))?;
+    check_format(metadata.format.as_deref().unwrap_or("1"), NEWEST_POETRY_FORMAT)?;
+    let package = |entry: &PoetryEntry| {
+        let package = Package::new(Ecosystem::Python, &entry.name, &entry.version, None);
+        let source = |key: &str| entry.source.get(key).map(String::as_str);
+        // Before Poetry 1.1 the commit was the `reference`.
+        match (source("type"), source("resolved_reference").or(source("reference"))) {
+            (Some("directory"), _) => None,
+            (Some("git"), Some(commit)) => Some(package.at_commit(source("url"), commit)),
+            _ => Some(package.with_source(source("url").unwrap_or_default())),
         }
     };
-    Ok(from_toml::<File<PoetryEntry>>(text)?.package.into_iter().filter_map(package).collect())
+    Ok(from_toml::<File<PoetryEntry>>(text)?.package.iter().filter_map(package).collect())
 }

@@ -30,6 +30,19 @@ pub fn check_format(written: &str, newest: u32) -> Result<()> {
     }
 }
 
+/// What is left of a file that was cut off is often well formed, and the lost packages would look removed. Files are
+/// sorted by name, so a cut shows in a package that is needed and would stand after the last one.
+pub fn check_not_cut_off<'a>(
+    listed: impl Iterator<Item = &'a str>,
+    mut needed: impl Iterator<Item = &'a str>,
+) -> Result<()> {
+    let last = listed.max();
+    match needed.find(|&name| Some(name) > last) {
+        Some(name) => Err(broken(format_args!("`{name}` is needed but not listed; is the file cut off?"))),
+        None => Ok(()),
+    }
+}
+
 pub fn from_toml<T: DeserializeOwned + Send>(text: &str) -> Result<T> {
     toml::parse(text).map_err(|mut error| {
         error.message = broken(&error.message).message;

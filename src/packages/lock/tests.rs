@@ -34,6 +34,8 @@ const NPM: &str = r#"{"lockfileVersion": 3, "packages": {
 "#;
 const NPM_1: &str = r#"{"lockfileVersion": 1, "dependencies": {
   "horn": {"version": "1.0.0", "dependencies": {"old": {"version": "npm:@acme/lamp@1.1.0"}}},
+  "oil": {"version": "https://registry.example/oil/-/oil-2.0.0-rc.1.tgz"},
+  "wick": {"version": "github:acme/wick#abc1234"},
   "own": {"version": "file:own"}}}
 "#;
 const PNPM: &str = "lockfileVersion: '9.0'\npackages:\n  pnpm@11.0.0: {}\n---\nlockfileVersion: '9.0'
@@ -62,10 +64,13 @@ const YARN_1: &str = r#"# yarn lockfile v1
   version "1.2.0"
   resolved "https://registry.example/horn-1.2.0.tgz#0a1b"
   dependencies:
-    version "^3"
+    old-lamp "npm:lamp@^1"
 
 "old-lamp@npm:lamp@^1":
   version "1.0.0"
+
+oil:
+  version "2.0.0"
 
 "own@file:./own":
   version "0.0.1"
@@ -141,15 +146,78 @@ replace (
 )
 ";
 
+const BUNDLER: &str = "GIT
+  remote: https://forge.example/acme/horn.git
+  revision: abc123
+  specs:
+    horn (2.0.0.rc1)
+
+PATH
+  remote: .
+  specs:
+    app (0.1.0)
+      wick (>= 1)
+
+GEM
+  remote: https://registry.example/
+  specs:
+    lamp (1.0.0-arm64-darwin)
+    lamp (1.0.0-x86_64-linux)
+    wick (1.2.0.1)
+      lamp (~> 1.0)
+
+DEPENDENCIES
+  app!
+  horn!
+
+CHECKSUMS
+  lamp (1.0.0-x86_64-linux) sha256=00
+";
+const COMPOSER: &str = r#"{"packages": [
+  {"name": "Acme/Lamp", "version": "v1.0.0", "source": {"type": "git", "url": "x", "reference": "abc123"}},
+  {"name": "acme/own", "version": "dev-main", "dist": {"type": "path", "url": "../own", "reference": null}}],
+  "packages-dev": [{"name": "acme/horn", "version": "2.x-dev", "source": {"type": "git", "reference": "abc123"}}]}
+"#;
+/// As `uv export` and `pip freeze` write them.
+const EXPORTED: &str = "lamp==1.0
+    # via app
+wick==2.0
+    # via
+    #   -c constraints.txt
+    #   lamp
+horn @ git+https://me:hush@forge.example/acme/horn.git@0123456789abcdef
+-e git+ssh://git@forge.example/acme/bells@v1.2#egg=bell
+https://files.example/oil_can-3.0%2Bcpu-py3-none-any.whl
+own @ file:///srv/own
+gong==${GONG}
+";
+const YARN_CATALOG: &str = r#"__metadata: {version: 8}
+"app@workspace:.": {version: 0.0.0, resolution: "app@workspace:.", dependencies: {horn: "catalog:", lamp: "npm:^1"}}
+"horn@npm:^1": {version: 1.0.0, resolution: "horn@npm:1.0.0"}
+"horn@npm:^2": {version: 2.0.0, resolution: "horn@npm:2.0.0"}
+"lamp@npm:1.5.0": {version: 1.5.0, resolution: "lamp@npm:1.5.0"}
+"#;
+const CARGO_1: &str = "[root]\nname = 'zoo'\nversion = '0.1.0'\ndependencies = ['lamp 1.0.0 (registry+x)']
+[[package]]\nname = 'lamp'\nversion = '1.0.0'\nsource = 'registry+x'\ndependencies = ['zoo 0.1.0']\n";
+
 /// `*` marks a direct package, and `?` one of which the file cannot say.
-const SAMPLES: [(LockKind, &str, &str); 12] = [
+const SAMPLES: [(LockKind, &str, &str); 17] = [
+    (LockKind::Bundler, BUNDLER, "horn 2.0.0.rc1#abc123*, lamp 1.0.0, wick 1.2.0.1*"),
+    (LockKind::Composer, COMPOSER, "acme/horn 2.x-dev#abc123?, acme/lamp 1.0.0?"),
+    (
+        LockKind::Requirements,
+        EXPORTED,
+        "bell 1.2?, horn 0123456789ab#0123456789abcdef?, lamp 1.0*, oil-can 3.0+cpu?, wick 2.0",
+    ),
+    (LockKind::Yarn, YARN_CATALOG, "horn 1.0.0?, horn 2.0.0?, lamp 1.5.0*"),
+    (LockKind::Cargo, CARGO_1, "lamp 1.0.0*"),
     (LockKind::Cargo, CARGO, "horn 0.3.0#abc123*, lamp 1.0.0, lamp 2.0.0+oil.1*"),
     (LockKind::Npm, NPM, "@acme/horn 1.0.0#abc123, @acme/horn 2.0.0*, lamp 1.0.0*"),
-    (LockKind::Npm, NPM_1, "@acme/lamp 1.1.0?, horn 1.0.0?"),
+    (LockKind::Npm, NPM_1, "@acme/lamp 1.1.0?, horn 1.0.0?, oil 2.0.0-rc.1?, wick abc1234#abc1234?"),
     (LockKind::Pnpm, PNPM, "@acme/horn 1.0.0*, lamp 1.0.0*, lamp 2.0.0, wick 0.2.0#abc123"),
     (LockKind::Pnpm, PNPM_6, "@acme/lamp 2.0.0, horn 1.0.0*"),
     (LockKind::Pnpm, PNPM_5, "@acme/lamp 2.0.0, horn 1.0.0*"),
-    (LockKind::Yarn, YARN_1, "@acme/horn 1.2.0?, lamp 1.0.0?"),
+    (LockKind::Yarn, YARN_1, "@acme/horn 1.2.0?, lamp 1.0.0?, oil 2.0.0?"),
     (LockKind::Yarn, YARN, "@acme/horn 1.2.0*, lamp 1.0.0"),
     (LockKind::Uv, UV, "lamp 1.0#abc123, lamp 2.0*"),
     (LockKind::Poetry, POETRY, "oil-lamp 1.0?"),
@@ -188,17 +256,18 @@ fn each_format_gives_its_packages_however_it_was_saved() {
 }
 
 #[test]
-fn requirements_name_what_is_not_pinned_and_follow_includes() {
+fn requirements_name_what_is_not_pinned_and_follow_includes_and_constraints() {
     let unpinned = read(LockKind::Requirements, REQUIREMENTS).unwrap().unpinned;
     assert_eq!(Vec::from_iter(unpinned), ["bell", "drum", "gong"]);
 
     let load = |path: &Path| match path.to_str() {
         Some("app/dev.txt") => Ok(b"-r base.txt\nhorn==1\nlamp".to_vec()),
-        Some("app/base.txt") => Ok(b"--requirement=dev.txt\nlamp==2".to_vec()),
+        Some("app/base.txt") => Ok(b"--requirement=dev.txt\nlamp==2\n-c fixed.txt\nwick".to_vec()),
+        Some("app/fixed.txt") => Ok(b"wick==3\noil==4\nbell<5".to_vec()),
         _ => Err(Error::failed("no such file")),
     };
     let lock = Lock::read_with(Path::new("app/dev.txt"), LockKind::Requirements, &load).unwrap();
-    assert_eq!((listed(&lock).as_str(), lock.unpinned.len()), ("horn 1?, lamp 2?", 0));
+    assert_eq!((listed(&lock).as_str(), lock.unpinned.len()), ("horn 1?, lamp 2?, oil 4, wick 3*", 0));
 }
 
 #[test]
@@ -215,6 +284,14 @@ fn a_file_that_is_broken_or_newer_is_refused_with_its_place_and_cause() {
         (Cargo, "[[package]]\nname = 1", ":2", "expected a string"),
         (Cargo, &CARGO[..CARGO.find("[[package]]\nname = \"lamp").unwrap()], "", "`lamp` is needed but not listed"),
         (Npm, "{\n\"lockfileVersion\": 3,", "", "line 2"),
+        (Uv, &UV[..UV.find("[[package]]\nname = \"lamp").unwrap()], "", "`lamp` is needed but not listed"),
+        (Pnpm, &PNPM_6[..PNPM_6.find("  /horn").unwrap()], "", "`horn` is needed but not listed"),
+        (Pnpm, "lockfileVersion: '9.0'\nsettings: {}\npackages:\n  lamp@1.0.0: {}", "", "cut off"),
+        (Yarn, &YARN_1[..YARN_1.find("\"old-lamp@").unwrap()], "", "`old-lamp` is needed but not listed"),
+        (Yarn, &YARN_CATALOG[..YARN_CATALOG.find("\"lamp@").unwrap()], "", "`lamp` is needed but not listed"),
+        (Poetry, &POETRY[..POETRY.find("[metadata]").unwrap()], "", "cut off"),
+        (Bundler, &BUNDLER[..BUNDLER.find("    wick (1").unwrap()], "", "cut off"),
+        (Requirements, "# Made by a tool\n", "", "no version is fixed"),
         (Npm, r#"{"name": "app"}"#, "", "no `lockfileVersion`"),
         (Pnpm, &format!("a:\n{}x", "- ".repeat(200_000)), ":2", "nested deeper"),
         (Uv, &format!("a = {}1{}", format!("{{{}a=", "a.".repeat(78)).repeat(78), "}".repeat(78)), ":1", "`version`"),
@@ -229,8 +306,8 @@ fn a_file_that_is_broken_or_newer_is_refused_with_its_place_and_cause() {
         let message = read(kind, text).unwrap_err().message;
         assert!(message.starts_with(&format!("{}{place}: ", kind.name())) && message.contains(cause), "{message}");
     }
-    for kind in [Cargo, Npm, Pnpm, Yarn, Uv, Poetry, Go] {
-        assert!(read(kind, "").is_err(), "{kind:?}");
+    for kind in LockKind::NAMES.iter().filter_map(|name| LockKind::from_name(name)) {
+        assert!(read(kind, "\n").unwrap_err().message.ends_with("it is empty"), "{kind:?}");
     }
 }
 
@@ -261,6 +338,8 @@ fn written(kind: LockKind, packages: &[(String, String)]) -> String {
         LockKind::Poetry => ("[metadata]\n", "[[package]]\nname = 'N'\nversion = 'V'\n", "", ""),
         LockKind::Requirements => ("", "N==V", "\n", ""),
         LockKind::Go => ("module app\n", "require N vV\n", "", ""),
+        LockKind::Bundler => ("GEM\n  specs:\n", "    N (V)\n", "", "DEPENDENCIES\n"),
+        LockKind::Composer => (r#"{"packages": ["#, r#"{"name": "N", "version": "V"}"#, ",", "]}"),
     };
     let entries: Vec<String> =
         packages.iter().map(|(name, version)| entry.replace('N', name).replace('V', version)).collect();
@@ -272,7 +351,7 @@ proptest! {
 
     #[test]
     fn what_is_written_is_read_back_in_order_of_name(
-        packages in prop::collection::btree_map("[a-z]{1,4}(-[a-z0-9]{1,3})?", "[0-9]{1,2}\\.[0-9]\\.[0-9](-rc\\.1)?", 1..6),
+        packages in prop::collection::btree_map("[a-z]{1,4}(-[a-z0-9]{1,3})?", "[0-9]{1,2}\\.[0-9]\\.[0-9](\\.rc1)?", 1..6),
     ) {
         let expected = Vec::from_iter(packages);
         let reversed: Vec<_> = expected.iter().rev().cloned().collect();

@@ -1,87 +1,126 @@
 //! `yarn.lock`. Yarn 1 writes a format of its own, and later versions write YAML.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use super::syntax::{broken, check_format, from_yaml, mapping, scalar, split_name};
+use super::syntax::{broken, check_format, check_not_cut_off, from_yaml, mapping, scalar, split_name};
 use crate::error::Result;
-use crate::packages::package::Package;
+use crate::packages::package::{Ecosystem, Package};
 
 const NEWEST_FORMAT: u32 = 10;
 /// These lead to the project's own folders.
 const LOCAL_PROTOCOLS: [&str; 4] = ["workspace:", "link:", "portal:", "file:"];
 
+/// One package of the file, in either format.
+#[derive(Default)]
+struct Block {
+    line: Option<usize>,
+    /// The names and ranges that it was asked for by.
+    descriptors: Vec<(String, String)>,
+    /// Its own name, which an alias does not have.
+    name: String,
+    version: Option<String>,
+    source: String,
+    /// Names and ranges.
+    needs: Vec<(String, String)>,
+}
+
 pub fn read(text: &str) -> Result<Vec<Package>> {
-    if text.lines().any(|line| line.starts_with("__metadata:")) { read_yaml(text) } else { read_classic(text) }
+    let blocks = if text.lines().any(|line| line.starts_with("__metadata:")) { yaml(text) } else { classic(text) }?;
+    let listed = blocks.iter().flat_map(|block| &block.descriptors).map(|(name, _)| &**name);
+    check_not_cut_off(listed, blocks.iter().flat_map(|block| &block.needs).map(|(name, _)| &**name))?;
+
+    let direct = direct_versions(&blocks);
+    let package = |block: &Block| {
+        let Some(version) = block.version.as_deref() else {
+            let error = broken(format_args!("`{}` has no version", block.name));
+            return Err(block.line.into_iter().fold(error, |error, line| error.on_line(line)));
+        };
+        let is_direct =
+            direct.as_ref().and_then(|direct| *direct.get(&(&*block.name, version)).unwrap_or(&Some(false)));
+        Ok(Package::new(Ecosystem::Npm, &block.name, version, is_direct).with_source(&block.source))
+    };
+    // What a patch applies to has a block of its own.
+    let is_listed = |block: &&Block| !LOCAL_PROTOCOLS.iter().chain(&["patch:"]).any(|it| block.source.starts_with(it));
+    blocks.iter().filter(is_listed).map(package).collect()
 }
 
-fn is_local(range: &str) -> bool {
-    LOCAL_PROTOCOLS.iter().any(|protocol| range.starts_with(protocol))
+/// The names and versions that a workspace asks for, or may ask for. None if the file has no workspace, as with Yarn 1.
+fn direct_versions(blocks: &[Block]) -> Option<HashMap<(&str, &str), Option<bool>>> {
+    let mut by_name = HashMap::<&str, Vec<(&str, &Block)>>::new();
+    for block in blocks {
+        block.descriptors.iter().for_each(|(name, range)| by_name.entry(name).or_default().push((range, block)));
+    }
+    let mut workspaces = blocks.iter().filter(|block| block.source.starts_with("workspace:")).peekable();
+    workspaces.peek()?;
+    let mut direct = HashMap::new();
+    for (name, range) in workspaces.flat_map(|workspace| &workspace.needs) {
+        let named = by_name.get(&**name).map_or(&[][..], Vec::as_slice);
+        // Only later formats write the `npm:` of a dependency's range.
+        let exact = named.iter().find(|(own, _)| own.trim_start_matches("npm:") == range.trim_start_matches("npm:"));
+        // A catalog or a resolution replaces the range, and the file does not say by which.
+        let candidates = exact.map_or(named, std::slice::from_ref).iter();
+        let versions: HashSet<_> = candidates.filter_map(|(_, it)| Some((&*it.name, it.version.as_deref()?))).collect();
+        for &version in &versions {
+            let is_direct: &mut Option<bool> = direct.entry(version).or_default();
+            *is_direct = is_direct.or((versions.len() == 1).then_some(true));
+        }
+    }
+    Some(direct)
 }
 
-fn read_yaml(text: &str) -> Result<Vec<Package>> {
+fn descriptors(key: &str) -> Vec<(String, String)> {
+    let parts = key.split(", ").map(|descriptor| descriptor.trim_matches('"'));
+    parts.map(|part| split_name(part).unwrap_or((part, ""))).map(|(name, range)| (name.into(), range.into())).collect()
+}
+
+fn yaml(text: &str) -> Result<Vec<Block>> {
     let file = from_yaml(text)?;
     check_format(&scalar(&file["__metadata"]["version"]).unwrap_or_default(), NEWEST_FORMAT)?;
-    let entries = || mapping(&file).filter(|(key, _)| key != "__metadata");
-    // Only later formats write the `npm:` of a dependency's range.
-    let direct: HashSet<String> = (entries().filter(|(key, _)| key.contains("@workspace:")))
-        .flat_map(|(_, own)| mapping(&own["dependencies"]))
-        .filter_map(|(name, range)| Some((name, scalar(range)?)))
-        .flat_map(|(name, range)| [format!("{name}@{range}"), format!("{name}@npm:{range}")])
-        .collect();
-    let mut packages = Vec::new();
-    for (key, entry) in entries() {
-        let (Some((name, source)), Some(version)) =
-            (entry["resolution"].as_str().and_then(split_name), scalar(&entry["version"]))
-        else {
-            return Err(broken(format_args!("`{key}` lacks its `version` or its `resolution`")));
-        };
-        if !is_local(source) {
-            let is_direct = key.split(", ").any(|descriptor| direct.contains(descriptor));
-            packages.push(Package::new(name, &version, Some(is_direct)).with_source(source));
-        }
-    }
-    Ok(packages)
-}
-
-/// A package of Yarn 1: a line of `name@range` descriptors, and the fields that are indented below it.
-struct Block<'a> {
-    line: usize,
-    name: &'a str,
-    range: &'a str,
-    version: Option<&'a str>,
-    resolved: &'a str,
-}
-
-fn read_classic(text: &str) -> Result<Vec<Package>> {
-    let mut blocks: Vec<Block> = Vec::new();
-    let mut has_header = false;
-    for (number, line) in (1..).zip(text.lines().map(str::trim_end)) {
-        if let Some(format) = line.strip_prefix("# yarn lockfile v") {
-            check_format(format, 1)?;
-            has_header = true;
-        } else if line.is_empty() || line.trim_start().starts_with('#') || line.starts_with("    ") {
-            continue;
-        } else if let (Some(field), Some(block)) = (line.strip_prefix("  "), blocks.last_mut()) {
-            match field.split_once(' ').map(|(key, value)| (key.trim_matches('"'), value.trim_matches('"'))) {
-                Some(("version", version)) => block.version = Some(version),
-                Some(("resolved", address)) => block.resolved = address,
-                _ => {}
-            }
-        } else {
-            let first = line.strip_suffix(':').and_then(|descriptors| descriptors.split(", ").next());
-            let (name, range) = (first.and_then(|descriptor| split_name(descriptor.trim_matches('"'))))
-                .ok_or_else(|| broken("expected `name@range:`").on_line(number))?;
-            // An alias is `alias@npm:name@range`.
-            let (name, range) = range.strip_prefix("npm:").and_then(split_name).unwrap_or((name, range));
-            blocks.push(Block { line: number, name, range, version: None, resolved: "" });
-        }
-    }
-    if blocks.is_empty() && !has_header {
-        return Err(broken("it is empty"));
-    }
-    let package = |block: &Block| match block.version {
-        Some(version) => Ok(Package::new(block.name, version, None).with_source(block.resolved)),
-        None => Err(broken(format_args!("`{}` has no version", block.name)).on_line(block.line)),
+    let block = |(key, entry): (String, &yaml_rust2::Yaml)| {
+        let resolution = entry["resolution"].as_str().and_then(split_name);
+        let (name, source) = resolution.ok_or_else(|| broken(format_args!("`{key}` has no `resolution`")))?;
+        Ok(Block {
+            line: None,
+            descriptors: descriptors(&key),
+            name: name.to_owned(),
+            version: scalar(&entry["version"]),
+            source: source.to_owned(),
+            needs: mapping(&entry["dependencies"]).filter_map(|(name, range)| Some((name, scalar(range)?))).collect(),
+        })
     };
-    blocks.iter().filter(|block| !is_local(block.range)).map(package).collect()
+    mapping(&file).filter(|(key, _)| key != "__metadata").map(block).collect()
+}
+
+/// A line of `name@range` descriptors, and the fields that are indented below it.
+fn classic(text: &str) -> Result<Vec<Block>> {
+    let (mut blocks, mut field) = (Vec::<Block>::new(), "");
+    for (number, line) in (1..).zip(text.lines().map(str::trim_end)) {
+        let content = line.trim_start();
+        let (key, value) = content.split_once(' ').unwrap_or((content, ""));
+        let (key, value) = (key.trim_matches('"'), value.trim_matches('"').to_owned());
+        match (line.len() - content.len(), blocks.last_mut()) {
+            _ if line.starts_with("# yarn lockfile v") => check_format(&line["# yarn lockfile v".len()..], 1)?,
+            _ if content.is_empty() || content.starts_with('#') => {}
+            (2, Some(block)) => {
+                field = key;
+                match key {
+                    "version" => block.version = Some(value),
+                    "resolved" if !block.source.starts_with("file:") => block.source = value,
+                    _ => {}
+                }
+            }
+            (4, Some(block)) if field == "dependencies:" => block.needs.push((key.to_owned(), value)),
+            (3.., Some(_)) => {}
+            _ => {
+                let descriptors = line.strip_suffix(':').map(descriptors);
+                let descriptors = descriptors.ok_or_else(|| broken("expected `name@range:`").on_line(number))?;
+                let (name, range) = &descriptors[0];
+                // An alias is `alias@npm:name@range`.
+                let (name, range) = range.strip_prefix("npm:").and_then(split_name).unwrap_or((name, range));
+                let (name, source) = (name.to_owned(), range.to_owned());
+                blocks.push(Block { line: Some(number), descriptors, name, source, ..Block::default() });
+            }
+        }
+    }
+    Ok(blocks)
 }

@@ -1,6 +1,7 @@
 //! Lock files: reviewing their bumps, and following their packages. All packages are invented.
 
 mod following;
+mod installed;
 mod repositories;
 mod review;
 

@@ -90,8 +90,8 @@ fn a_bad_lock_file_is_named_with_the_cause() {
         app.write("package-lock.json", content);
         run(&app, DEPS).fails(1).says("package-lock.json").says(cause);
     }
-    app.write("Gemfile.lock", "GEM\n");
-    run(&app, "deps Gemfile.lock Gemfile.lock").fails(1).says("Gemfile.lock").says("Cargo.lock");
+    app.write("mix.lock", "GEM\n");
+    run(&app, "deps mix.lock mix.lock").fails(1).says("mix.lock").says("Cargo.lock");
 }
 
 #[test]
