@@ -11,14 +11,13 @@ WITH
 -- @include range,
 named AS MATERIALIZED (
     SELECT r.key AS cve, e.id AS entry_id, e.change_id, h.version, h.sort_key,
-           h.is_between, h.is_above, h.is_side_patch, h.is_late, coalesce(git.is_decided, 0) AS is_decided,
-           coalesce(git.is_in_from, 0) OR (h.is_in_from AND NOT coalesce(git.is_decided, 0)) AS is_in_from
+           e.version_id, h.is_between, h.is_above,
+           e.change_id IN (SELECT change_id FROM span_ends CROSS JOIN change_spans USING (span_id) WHERE in_from < 3) AS is_in_from
     -- `hit` needs only the index, so the rows of other projects are never fetched.
     FROM refs hit
     CROSS JOIN refs r USING (entry_id, position)
     CROSS JOIN entries e ON e.id = r.entry_id
     CROSS JOIN history h ON h.id = e.version_id
-    LEFT JOIN git_verdicts git ON git.change_id = e.change_id
     WHERE hit.key GLOB 'CVE-*' AND +hit.entry_id BETWEEN (SELECT low FROM id_span) AND (SELECT high FROM id_span)
       AND r.is_own AND NOT e.is_warning
 ),
@@ -40,16 +39,11 @@ fixed_later AS (
     SELECT cve FROM advised WHERE series = version_series(:to) AND sort_key > version_key(:to)
 ),
 candidates AS (
-    SELECT cve, entry_id, version, sort_key, iif(is_side_patch, 'likely', 'listed') AS certainty, 0 AS is_advised
-    FROM named
-    WHERE NOT is_decided AND is_between AND NOT (is_side_patch AND (is_late OR cve IN fixed_later)) AND
-    -- @include in-range named
-    UNION ALL
-    SELECT cve, entry_id, v.version, v.sort_key, new.certainty, 0
+    SELECT cve, entry_id, v.version, v.sort_key, new.certainty, 0 AS is_advised
     FROM named
     CROSS JOIN new_changes new USING (change_id)
-    CROSS JOIN versions v ON v.id = new.version_id
-    WHERE is_decided
+    CROSS JOIN versions v ON v.id = iif(named.is_between, named.version_id, new.version_id)
+    WHERE NOT (new.certainty = 'likely' AND cve IN fixed_later)
     UNION ALL
     SELECT cve, entry_id, version, sort_key, 'listed', 1
     FROM advised

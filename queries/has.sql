@@ -11,29 +11,16 @@ WITH
 -- @include scope,
 -- @include fixing-releases,
 asked AS MATERIALIZED (
-    SELECT p.id AS project_id, p.is_branching, version_series(:version, p.version_scheme) AS series,
-           coalesce((SELECT sort_key FROM versions WHERE project_id = p.id AND version = :version),
-                    version_key(:version, p.version_scheme)) AS sort_key
+    SELECT
+        p.id AS project_id, p.is_branching, version_series(:version, p.version_scheme) AS series,
+        version_key(:version, p.version_scheme) AS sort_key
     FROM scope p
 ),
--- Where git knows a reference, or else the changes that name it, the releases that hold it.
-spans AS MATERIALIZED (
-    SELECT ref, span_id FROM git_named
+-- A note may sum up more than the reference, so where git knows both, it is asked for the reference alone.
+ref_spans AS MATERIALIZED (
+    SELECT ref, span_id, 1 AS is_in_git FROM git_named
     UNION
-    SELECT ref, listed_span_id FROM naming_entries CROSS JOIN git_changes USING (project_id, change_id)
-    WHERE ref NOT IN (SELECT ref FROM git_named)
-),
-first_in_series AS MATERIALIZED (
-    SELECT ref, series, min(sort_key) AS sort_key FROM fixing_releases GROUP BY ref, series
-),
--- Every later release has what is on the main line, which a patch is not in a project with release branches.
--- Tagged releases are judged so only by the changes that git does not know.
-first_on_main_line AS MATERIALIZED (
-    SELECT ref, min(f.sort_key) AS sort_key, min(iif(is_in_git, NULL, f.sort_key)) AS key_for_tagged
-    FROM fixing_releases f
-    CROSS JOIN asked
-    WHERE NOT (asked.is_branching AND f.is_patch)
-    GROUP BY ref
+    SELECT ref, span_id, is_in_git FROM named_spans WHERE NOT (is_in_git AND ref IN (SELECT ref FROM git_named))
 ),
 -- The releases from the asked series on. Neither the asked version nor one that an advisory names need be stored.
 candidates AS (
@@ -48,28 +35,24 @@ candidates AS (
     SELECT :version, sort_key, series, 0 FROM asked
 ),
 holders AS MATERIALIZED (
-    SELECT refs.value AS ref, c.*
-    FROM json_each(:ref) refs
-    CROSS JOIN asked
-    CROSS JOIN candidates c
-    LEFT JOIN git_tags tag ON tag.project_id = asked.project_id AND tag.sort_key = c.sort_key
-    LEFT JOIN first_in_series own ON own.ref = refs.value AND own.series = c.series
-    LEFT JOIN first_on_main_line main ON main.ref = refs.value
-    WHERE c.sort_key >= own.sort_key OR c.sort_key >= iif(tag.place IS NULL, main.sort_key, main.key_for_tagged) OR EXISTS (
-        SELECT 1 FROM spans WHERE spans.ref = refs.value AND
-        -- @include git-holds spans.span_id tag.place
-    )
+    SELECT ref_spans.ref, c.* FROM ref_spans CROSS JOIN candidates c
+    WHERE
+    -- @include holds ref_spans.span_id c.sort_key
+    UNION
+    SELECT f.ref, c.* FROM fixing_releases f CROSS JOIN asked CROSS JOIN candidates c
+    WHERE f.witness IN (1, 3) AND c.sort_key >= f.sort_key
+      AND (c.series = f.series OR (f.witness = 3 AND NOT (asked.is_branching AND f.is_patch)))
 ),
 answers AS (
     SELECT refs.value AS ref, refs.key AS position, CASE
         WHEN EXISTS (SELECT 1 FROM holders WHERE ref = refs.value AND sort_key = asked.sort_key) THEN 'yes'
-        WHEN refs.value IN (SELECT ref FROM spans)
-            AND EXISTS (SELECT 1 FROM git_tags WHERE project_id = asked.project_id AND sort_key = asked.sort_key) THEN 'no'
-        WHEN EXISTS (SELECT 1 FROM first_in_series WHERE ref = refs.value AND series = asked.series) THEN 'no'
+        WHEN refs.value IN (SELECT ref FROM ref_spans WHERE is_in_git)
+            AND EXISTS (SELECT 1 FROM versions WHERE project_id = asked.project_id AND sort_key = asked.sort_key AND tag NOT NULL) THEN 'no'
+        WHEN EXISTS (SELECT 1 FROM fixing_releases WHERE ref = refs.value AND series = asked.series) THEN 'no'
         -- The version is a patch that the notes do not reach, and may have a backport.
         WHEN asked.sort_key > (SELECT max(sort_key) FROM versions WHERE project_id = asked.project_id AND series = asked.series)
             THEN 'unknown'
-        WHEN EXISTS (SELECT 1 FROM first_in_series WHERE ref = refs.value AND sort_key > asked.sort_key) THEN 'no'
+        WHEN EXISTS (SELECT 1 FROM fixing_releases WHERE ref = refs.value AND sort_key > asked.sort_key) THEN 'no'
         -- No patch had it yet on the day of the version.
         WHEN (SELECT min(coalesce(released_on, '')) FROM fixing_releases WHERE ref = refs.value)
             > (SELECT released_on FROM versions WHERE project_id = asked.project_id AND sort_key = asked.sort_key) THEN 'no'
@@ -82,7 +65,7 @@ answers AS (
 SELECT reason FROM unfound_refs
 UNION ALL
 SELECT 'the notes cannot show whether ' || :version || ' has ' || ref || '; see `fixed-in`'
-    || iif(EXISTS (SELECT 1 FROM git_tags WHERE project_id IN (SELECT id FROM scope)), '', ', or add a git: source')
+    || iif(EXISTS (SELECT 1 FROM commits WHERE project_id IN (SELECT id FROM scope)), '', ', or add a git: source')
 FROM answers
 WHERE answer = 'unknown' AND ref IN (SELECT ref FROM fixing_releases);
 SELECT ref, answer, (SELECT version FROM holders WHERE holders.ref = answers.ref AND is_final ORDER BY sort_key) AS first_in

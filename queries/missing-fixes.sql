@@ -10,35 +10,20 @@
 WITH
 -- @include scope,
 series AS MATERIALIZED (
-    SELECT v.id, v.sort_key, v.is_prerelease, v.sort_key > version_key(:version, p.version_scheme) AS is_later, tag.place
+    SELECT v.id, v.project_id, v.sort_key, v.is_prerelease, version_key(:version, p.version_scheme) AS own_key
     FROM scope p
     JOIN versions v ON v.project_id = p.id AND v.series = version_series(:version, p.version_scheme)
-    LEFT JOIN git_tags tag ON tag.project_id = p.id AND tag.sort_key = v.sort_key
 ),
--- If the version is tagged, git decides for the changes that it knows: the first later patch that holds each.
-known_to_git AS MATERIALIZED (
-    SELECT s.change_id, s.listed_span_id AS span_id,
-           -- @include git-holds s.listed_span_id own.place
-           AS is_held
-    FROM scope p
-    CROSS JOIN git_tags own ON own.project_id = p.id AND own.sort_key = version_key(:version, p.version_scheme)
-    CROSS JOIN git_changes s ON s.project_id = p.id
-),
+-- What the version lacks, with the first later release of its series that holds it.
 first_held AS MATERIALIZED (
-    SELECT known.change_id, s.id AS version_id, min(s.is_prerelease || s.sort_key)
-    FROM known_to_git known
-    CROSS JOIN series s
-    WHERE NOT known.is_held AND s.is_later AND
-    -- @include git-holds known.span_id s.place
-    GROUP BY known.change_id
-),
-first_listed AS (
-    SELECT e.change_id, e.version_id, s.is_later, min(s.is_later || s.is_prerelease || s.sort_key)
+    SELECT span.id AS span_id, s.id AS version_id, min(s.is_prerelease || s.sort_key)
     FROM series s
-    CROSS JOIN entries e ON e.version_id = s.id
-    WHERE NOT e.is_warning AND e.change_id NOT IN (SELECT change_id FROM first_held)
-    AND e.change_id NOT IN (SELECT change_id FROM known_to_git GROUP BY change_id HAVING min(is_held))
-    GROUP BY e.change_id
+    CROSS JOIN (SELECT DISTINCT id FROM spans WHERE project_id IN (SELECT id FROM scope)) span
+    WHERE s.sort_key > s.own_key AND
+    -- @include holds span.id s.sort_key
+    AND NOT
+    -- @include holds span.id s.own_key
+    GROUP BY span.id
 ),
 -- The store may lack the patch that an advisory names, or that patch's notes may be silent.
 advised AS (
@@ -53,17 +38,13 @@ advised AS (
         WHERE own.key = cve AND NOT e.is_warning AND +e.version_id IN (SELECT id FROM series))
 ),
 missing AS (
-    SELECT n.entry_id, n.version, n.sort_key, n.released_on
-    FROM first_listed
-    CROSS JOIN notes n USING (change_id, version_id)
-    WHERE first_listed.is_later AND NOT n.is_repeat AND NOT n.is_warning
-    UNION
     -- A patch's own notes may be silent on a backport.
-    SELECT coalesce(e.id, c.entry_id), v.version, v.sort_key, v.released_on
+    SELECT coalesce(e.id, c.entry_id) AS entry_id, v.version, v.sort_key, v.released_on
     FROM first_held held
     CROSS JOIN versions v ON v.id = held.version_id
-    CROSS JOIN changes c ON c.change_id = held.change_id
-    LEFT JOIN entries e ON e.change_id = held.change_id AND e.version_id = v.id AND NOT e.is_repeat AND NOT e.is_warning
+    CROSS JOIN change_spans USING (span_id)
+    CROSS JOIN changes c USING (change_id)
+    LEFT JOIN entries e ON e.change_id = c.change_id AND e.version_id = v.id AND NOT e.is_repeat AND NOT e.is_warning
     UNION
     SELECT entry_id, version, sort_key,
            (SELECT v.released_on FROM series s JOIN versions v USING (id) WHERE s.sort_key = advised.sort_key)
@@ -72,6 +53,6 @@ missing AS (
 SELECT m.version, m.released_on, n.kind, n.component, n.text, n.refs, n.url
 FROM missing m
 CROSS JOIN notes n USING (entry_id)
-WHERE
+WHERE NOT n.is_warning AND
 -- @include filters n m.released_on
 ORDER BY n.kind = 'security' DESC, n.kind = 'other', m.sort_key, n.line

@@ -14,38 +14,24 @@
 WITH
 -- @include scope,
 -- @include range,
--- A `to` above every tag stands for HEAD: the last release, and what no release holds.
-tagged_ends AS MATERIALIZED (
-    SELECT ends.id, from_place, to_key > last.sort_key AS is_head, iif(to_key > last.sort_key, last.place, to_place) AS to_place
-    FROM range_ends ends
-    JOIN git_tags last ON last.project_id = ends.id AND last.sort_key = (SELECT max(sort_key) FROM git_tags WHERE project_id = ends.id)
-),
--- @gap
-SELECT 'git has no tag for ' || iif(e.from_place IS NULL, :from, :to) || ', so what was merged in this range is unknown'
-FROM scope LEFT JOIN tagged_ends e USING (id)
-WHERE e.from_place IS NULL OR e.to_place IS NULL;
-renamed AS MATERIALIZED (
-    SELECT alias, a.name FROM author_aliases JOIN authors a ON a.id = author_id WHERE alias <> a.name
-),
-merged AS (
-    SELECT m.*, (
-        SELECT h.id
-        FROM git_merged_versions brought
-        CROSS JOIN history h ON h.id = brought.version_id
-        WHERE brought.merged_id = m.id
-        ORDER BY NOT h.is_between, h.preference) AS version_id
-    FROM tagged_ends ends
-    CROSS JOIN git_merged m ON m.project_id = ends.id
-    WHERE m.is_unlisted AND ends.from_place NOT NULL AND (:kind IS NULL OR m.kind IN (SELECT value FROM json_each(:kind)))
-    AND ((ends.is_head AND m.span_id = 0) OR
-        -- @include git-holds m.span_id ends.to_place
-    ) AND NOT
-    -- @include git-holds m.span_id ends.from_place
+-- A `to` above every tag stands for HEAD.
+untagged_ends AS (
+    SELECT :from AS version FROM range_ends ends
+    WHERE NOT EXISTS (SELECT 1 FROM versions WHERE project_id = ends.id AND sort_key = from_key AND tag NOT NULL)
+    UNION ALL
+    SELECT :to FROM range_ends ends
+    WHERE (SELECT min(sort_key) FROM versions WHERE project_id = ends.id AND sort_key >= to_key AND tag NOT NULL) <> to_key
 )
-SELECT
-    coalesce(v.version, iif(m.span_id = 0, 'Unreleased', :to)) AS version, m.kind, m.text,
-    coalesce((SELECT name FROM renamed WHERE alias = m.author COLLATE NOCASE), m.author) AS authors,
-    m.label AS refs, m.url
-FROM merged m
-LEFT JOIN versions v ON v.id = m.version_id
-ORDER BY v.sort_key NULLS LAST, m.id DESC
+
+-- @gap
+SELECT 'git has no tag for ' || version || ', so what was merged in this range is unknown' FROM untagged_ends LIMIT 1;
+
+SELECT coalesce(h.version, 'Unreleased') AS version, m.kind, m.text, m.author AS authors, m.label AS refs, m.url
+FROM scope p
+CROSS JOIN git_merged m ON m.project_id = p.id
+LEFT JOIN history h ON h.id = (
+    SELECT h.id FROM git_merged_versions brought CROSS JOIN history h ON h.id = brought.version_id
+    WHERE brought.merged_id = m.id ORDER BY h.preference)
+WHERE m.is_unlisted AND m.span_id IN (SELECT span_id FROM new_spans) AND NOT EXISTS (SELECT 1 FROM untagged_ends)
+  AND (:kind IS NULL OR m.kind IN (SELECT value FROM json_each(:kind)))
+ORDER BY h.sort_key NULLS LAST, m.id

@@ -9,7 +9,7 @@ use toml::Spanned;
 
 use crate::error::{Error, Result};
 use crate::packages::Override;
-use crate::reconcile::{Correction, Person, Settings};
+use crate::reconcile::{Correction, Organisation, Person, Settings, UserTopic};
 
 const DEFAULT_NAME: &str = "relhist.toml";
 
@@ -41,6 +41,10 @@ struct File {
     person: Vec<Spanned<Person>>,
     #[serde(default)]
     correction: Vec<Spanned<Correction>>,
+    #[serde(default)]
+    organisation: Vec<Spanned<Organisation>>,
+    #[serde(default)]
+    topic: Vec<Spanned<UserTopic>>,
 }
 
 /// Keys are spelled like the flags of `ingest`, with `-` or `_`.
@@ -93,21 +97,22 @@ impl Config {
         })?;
         let sources =
             file.source.into_iter().map(|source| (line_at(source.span().start), source.into_inner())).collect();
-        let person_lines: Vec<u32> = file.person.iter().map(|person| line_at(person.span().start) as u32).collect();
-        let correction_lines: Vec<u32> = file.correction.iter().map(|own| line_at(own.span().start) as u32).collect();
-        let people: Vec<Person> = file.person.into_iter().map(Spanned::into_inner).collect();
-        let corrections: Vec<Correction> = file.correction.into_iter().map(Spanned::into_inner).collect();
-        let checks = people.iter().enumerate().map(|(index, person)| person.validate(&people[..index]));
-        let checks = checks.chain(corrections.iter().map(Correction::validate));
-        for (check, line) in checks.zip(person_lines.iter().chain(&correction_lines)) {
-            check.map_err(|message| Error::failed(message).at(format_args!("{}:{line}", path.display())))?;
-        }
+        let at_line = |offset: usize, message: String| {
+            Error::failed(message).at(format_args!("{}:{}", path.display(), line_at(offset)))
+        };
+        let person_lines = file.person.iter().map(|person| line_at(person.span().start) as u32).collect();
+        let correction_lines = file.correction.iter().map(|own| line_at(own.span().start) as u32).collect();
+        let people = validated(file.person, Person::validate, at_line)?;
+        let corrections = validated(file.correction, |own, _| own.validate(), at_line)?;
+        let topics = validated(file.topic, UserTopic::validate, at_line)?;
+        let organisations = validated(file.organisation, Organisation::validate, at_line)?;
+
         let beside = |relative: Option<PathBuf>| relative.map(|relative| folder_of(path).join(relative));
         Ok(Self {
             db: beside(file.db),
             queries: beside(file.queries),
             packages: file.package,
-            settings: Settings { people, corrections },
+            settings: Settings { people, corrections, organisations, topics },
             person_lines,
             correction_lines,
             path: path.to_owned(),
@@ -119,6 +124,20 @@ impl Config {
     pub fn folder(&self) -> &Path {
         folder_of(&self.path)
     }
+}
+
+/// `validate` also gets the tables above the one that it checks, and `error` the offset of one that is wrong.
+fn validated<T>(
+    tables: Vec<Spanned<T>>,
+    validate: impl Fn(&T, &[T]) -> Result<(), String>,
+    error: impl Fn(usize, String) -> Error,
+) -> Result<Vec<T>> {
+    let mut valid = Vec::new();
+    for table in tables {
+        validate(table.get_ref(), &valid).map_err(|message| error(table.span().start, message))?;
+        valid.push(table.into_inner());
+    }
+    Ok(valid)
 }
 
 fn folder_of(path: &Path) -> &Path {

@@ -8,6 +8,7 @@ mod cli;
 mod config;
 mod ctrl_c;
 mod decode;
+mod digest;
 mod error;
 mod forge;
 #[cfg(any(fuzzing, test))]

@@ -30,10 +30,7 @@ pub fn map_in_order<Item: Send, Output: Send, Outcome>(
     work: impl Fn(Item) -> Output + Sync,
     consume: impl FnOnce(&mut dyn Iterator<Item = Output>) -> Outcome,
 ) -> Outcome {
-    if items.len() < 2 {
-        return consume(&mut items.into_iter().map(work));
-    }
-    let workers = workers.clamp(1, items.len());
+    let workers = workers.min(items.len());
     let items = Mutex::new(items.into_iter());
     // Each item gets a channel of its own for its result, and those channels queue up in the items' order.
     let (queue, queued) = sync_channel(ahead);

@@ -1,74 +1,64 @@
--- The two ends of the range in each project, `from` and `to`, which are the arguments. An end that git has a tag for has a place.
+-- The two ends of the range in each project, `from` and `to`, which are the arguments.
 range_ends AS MATERIALIZED (
-    SELECT
-        ends.*,
-        (SELECT place FROM git_tags WHERE project_id = ends.id AND sort_key = from_key) AS from_place,
-        (SELECT place FROM git_tags WHERE project_id = ends.id AND sort_key = to_key) AS to_place
+    SELECT *, NOT EXISTS (
+        SELECT 1 FROM (SELECT from_key AS sort_key WHERE from_key <> '' UNION ALL SELECT to_key) asked
+        WHERE NOT EXISTS (SELECT 1 FROM versions WHERE project_id = ends.id AND sort_key = asked.sort_key AND tag NOT NULL)
+    ) AS are_tagged
     FROM (
         SELECT
-            p.id, p.is_branching,
-            -- A stored version keeps its stored key, which an older release of relhist may have made otherwise.
-            coalesce((SELECT sort_key FROM versions WHERE project_id = p.id AND version = $1),
-                     version_key($1, version_scheme), '') AS from_key,
-            coalesce((SELECT sort_key FROM versions WHERE project_id = p.id AND version = $2),
-                     version_key(coalesce($2, 'Unreleased'), version_scheme)) AS to_key,
-            version_series($1, version_scheme) AS from_series,
-            version_series($2, version_scheme) AS to_series
+            p.id, p.is_branching, version_series($2, p.version_scheme) AS to_series,
+            coalesce(version_key($1, p.version_scheme), '') AS from_key,
+            version_key(coalesce($2, 'Unreleased'), p.version_scheme) AS to_key
         FROM scope p
     ) ends
 ),
--- Each version of the project, and where it stands to the two ends of the range.
+-- Each version of the project, and where it stands to the two ends.
 history AS MATERIALIZED (
-    SELECT
-        id, project_id, version, sort_key,
-        sort_key > from_key AND sort_key <= to_key AS is_between,
-        sort_key > to_key AS is_above,
-        series IS to_series AS is_in_to_series,
-        -- A version has its own series up to itself, and each earlier series up to its first final release.
-        sort_key <= from_key AND (series IS from_series OR sort_key <= branch_key) AS is_in_from,
-        sort_key <= to_key AND (series IS to_series OR sort_key <= branch_key) AS is_in_to,
-        is_side_patch,
-        is_late,
-        -- A change is shown in the first of its versions by this order.
-        row_number() OVER (ORDER BY is_side_patch, is_side_patch AND is_late, is_prerelease, sort_key) AS preference
+    -- A change is shown in the first of its versions by this order.
+    SELECT *, row_number() OVER (ORDER BY NOT is_between, is_side_patch, is_side_patch AND is_late, is_prerelease, sort_key) AS preference
     FROM (
         SELECT
-            v.id, v.project_id, v.version, v.sort_key, v.series, v.is_prerelease, b.from_key, b.to_key, b.from_series, b.to_series,
-            coalesce(min(iif(v.is_prerelease, NULL, v.sort_key)) OVER (PARTITION BY v.project_id, v.series), v.sort_key) AS branch_key,
-            -- A patch on an older branch than `to`'s does not prove that `to` has the change.
-            b.is_branching AND v.is_patch AND coalesce(v.series <> b.to_series, 0) AS is_side_patch,
-            coalesce(v.released_on > (
-                SELECT released_on FROM versions WHERE project_id = b.id AND sort_key = b.to_key), 0) AS is_late
-        FROM range_ends b
-        CROSS JOIN versions v ON v.project_id = b.id
+            v.id, v.project_id, v.version, v.sort_key, v.is_prerelease,
+            v.sort_key > from_key AND v.sort_key <= to_key AS is_between,
+            v.sort_key > to_key AS is_above,
+            -- A patch on an older branch than `to`'s.
+            ends.is_branching AND v.is_patch AND coalesce(v.series <> to_series, 0) AS is_side_patch,
+            coalesce(v.released_on > (SELECT released_on FROM versions WHERE project_id = ends.id AND sort_key = to_key), 0) AS is_late
+        FROM range_ends ends
+        CROSS JOIN versions v ON v.project_id = ends.id
     )
 ),
--- @include git-range,
--- The changes that `to` has and `from` lacks, each with the version to show it in.
+-- How certain it is that each end holds what has this span: 1 by git, 2 by the notes, 3 likely. NULL if it does not.
+span_ends AS MATERIALIZED (
+    SELECT
+        s.id AS span_id, s.project_id, min(s.certainty) = 1 AND are_tagged AS is_decided,
+        min(s.certainty) FILTER (WHERE from_key >= low_key AND from_key < high_key) AS in_from,
+        min(max(s.certainty, 2 - are_tagged)) FILTER (WHERE to_key >= low_key AND to_key < high_key) AS in_to
+    FROM range_ends ends
+    CROSS JOIN spans s ON s.project_id = ends.id
+    GROUP BY s.id
+),
+new_spans AS MATERIALIZED (SELECT * FROM span_ends WHERE in_to NOT NULL AND in_from IS NULL),
+-- The changes that `to` has and `from` lacks. `listed_in` is the version whose notes tell of one, and `version_id` the
+-- one to show it in. They differ where git knows that a release brought it, and the notes of the range are silent.
 new_changes AS (
-    SELECT change_id, version_id, iif(is_side_patch, 'likely', 'listed') AS certainty
+    SELECT
+        change_id, listed_in,
+        CASE WHEN in_to = 1 THEN 'verified' WHEN in_to = 3 AND is_side_patch THEN 'likely' ELSE 'listed' END AS certainty,
+        iif(is_between, listed_in, (
+            SELECT v.id
+            FROM range_ends ends
+            CROSS JOIN versions v ON v.project_id = ends.id AND v.sort_key > from_key AND v.sort_key <= to_key
+            WHERE ends.id = listed.project_id AND
+            -- @include holds listed.span_id v.sort_key
+            ORDER BY v.is_prerelease, v.sort_key)) AS version_id
     FROM (
-        SELECT e.change_id, e.version_id, h.is_side_patch, h.is_late, min(h.preference)
-        FROM history h
-        CROSS JOIN entries e ON e.version_id = h.id
-        WHERE h.is_between
+        SELECT e.change_id, e.version_id AS listed_in, h.is_between, h.is_side_patch, new.*, min(h.preference * 4 + in_to)
+        FROM new_spans new
+        CROSS JOIN change_spans USING (span_id)
+        CROSS JOIN entries e USING (change_id)
+        CROSS JOIN history h ON h.id = e.version_id
         GROUP BY e.change_id
     ) listed
-    WHERE change_id NOT IN (SELECT change_id FROM git_verdicts WHERE is_decided OR is_in_from)
-    AND NOT EXISTS (
-        SELECT 1 FROM entries e
-        WHERE e.change_id = listed.change_id AND +e.version_id IN (SELECT id FROM history WHERE is_in_from))
-    AND NOT (is_side_patch AND (is_late OR EXISTS (
-        SELECT 1 FROM entries e
-        WHERE e.change_id = listed.change_id AND +e.version_id IN (SELECT id FROM history WHERE is_above))))
-    UNION ALL
-    SELECT change_id, version_id, iif(is_verified, 'verified', 'listed')
-    FROM (
-        SELECT e.change_id, e.version_id, verdict.is_verified, min(shown.preference)
-        FROM git_verdicts verdict
-        CROSS JOIN entries e ON e.change_id = verdict.change_id
-        CROSS JOIN git_preferences shown ON shown.id = e.version_id
-        WHERE verdict.is_new
-        GROUP BY e.change_id
-    )
+    WHERE is_between OR in_to = 1
 )

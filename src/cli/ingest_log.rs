@@ -62,12 +62,12 @@ impl Log {
             Event::Understood { project, .. } if !self.style.is_dry_run => {
                 seen.projects.insert(project.to_owned());
             }
-            Event::Understood { source, project, format, releases } if self.style.is_json => {
-                seen.understood.push(dry_run::as_json(source, project, format, releases))
+            Event::Understood { source, project, format, outlines } if self.style.is_json => {
+                seen.understood.push(dry_run::as_json(source, project, format, &outlines))
             }
-            Event::Understood { source, project, format, releases } => {
+            Event::Understood { source, project, format, outlines } => {
                 // If this cannot be written, neither can the summary, which reports it.
-                let _ = self.bar.suspend(|| console::say(&dry_run::as_text(source, project, format, releases)));
+                let _ = self.bar.suspend(|| console::say(&dry_run::as_text(source, project, format, &outlines)));
             }
             Event::Warning { source, warning, is_new } => {
                 seen.warnings.extend(

@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::console;
 use crate::config::Config;
 use crate::error::{Error, Result};
+use crate::ingest;
 use crate::query::Session;
 use crate::store::{self, Connection};
 
@@ -38,7 +40,15 @@ impl Location {
     }
 
     pub fn session(&self) -> Result<Session> {
-        Session::new(open_existing(&self.store()?)?)
+        let path = self.store()?;
+        let db = open_existing(&path)?;
+        if store::format_of(&db)? == store::CURRENT_FORMAT {
+            return Session::new(db);
+        }
+        console::note(
+            "this store has an older format, so a temporary copy is upgraded first; an ingest would save that time",
+        );
+        Session::new(ingest::upgraded_copy(&db).map_err(|error| error.at(path.display()))?)
     }
 }
 

@@ -1,5 +1,7 @@
 //! What sources say of versions, and what the store makes of that.
 
+use std::fmt::Display;
+
 use chrono::NaiveDate;
 
 use super::Origin;
@@ -14,6 +16,8 @@ pub struct Claim {
     /// The scheme that the source's own order shows.
     pub scheme: Scheme,
     pub origin: Origin,
+    /// None in a source that is one file.
+    pub file: Option<NotesFile>,
     pub released_on: Option<NaiveDate>,
     pub is_yanked: bool,
     pub is_pending: bool,
@@ -24,6 +28,7 @@ pub struct Claim {
     pub is_fragment: bool,
     pub line: u32,
     pub entry_count: usize,
+    pub has_summary: bool,
     /// Of all that the version's rows are made from, with lines counted from its heading.
     pub digest: i64,
     /// Of the entries' texts alone.
@@ -36,7 +41,33 @@ pub struct Claim {
     pub seen_run_id: i64,
 }
 
+/// One of the files in a repository.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct NotesFile {
+    pub path: String,
+    /// None for a file of HEAD.
+    pub tag: Option<String>,
+}
+
 impl Claim {
+    pub fn has_notes(&self) -> bool {
+        self.entry_count > 0 || self.has_summary
+    }
+
+    /// Where a line of it stands, for a message. `source` is the one that makes the claim.
+    pub fn place_in(&self, source: &impl Display, line: u32) -> String {
+        match &self.file {
+            None => format!("{source}:{line}"),
+            Some(NotesFile { path, tag: None }) => format!("{path}:{line}"),
+            Some(NotesFile { path, tag: Some(tag) }) => format!("{path}:{line} at {tag}"),
+        }
+    }
+
+    /// It stands in a file as an old tag has it.
+    pub fn is_from_a_tag(&self) -> bool {
+        self.file.as_ref().is_some_and(|file| file.tag.is_some())
+    }
+
     /// Notes of what is still to come are no history: they go when they leave their source.
     pub fn is_released(&self) -> bool {
         !self.is_pending && !self.version.is_unreleased()
@@ -59,11 +90,21 @@ pub struct VersionRow {
     pub released_on: Option<(NaiveDate, DateSource)>,
     pub is_yanked: bool,
     pub is_pending: bool,
+    /// The path of its notes in a repository.
+    pub file: Option<String>,
     pub line: u32,
+    /// For a pre-release with no notes of its own, the final release whose notes tell of its work.
+    pub covered_by: Option<String>,
     /// The name of its git tag, and that tag's commit.
     pub tag: Option<(String, String)>,
     /// Of the claims that its content comes from.
     pub digest: i64,
+}
+
+impl VersionRow {
+    pub fn is_released(&self) -> bool {
+        !self.is_pending && !self.version.is_unreleased()
+    }
 }
 
 named_enum!(DateSource { Changelog = "changelog", ReleasePage = "release", Tag = "tag" });

@@ -1,6 +1,6 @@
 //! One note in one release.
 
-use super::Reasons;
+use super::{Origin, Reasons};
 use crate::named_enum::named_enum;
 use crate::version::Version;
 
@@ -10,6 +10,7 @@ pub const SECTION_SEPARATOR: &str = " > ";
 /// Parsers fill in what is written. `reconcile::classify` adds the kind and the flags, unless the source states them.
 #[derive(Debug, Clone, Default, Hash)]
 pub struct Entry {
+    pub origin: Origin,
     pub kind: Kind,
     pub kind_source: KindSource,
     pub is_breaking: bool,
@@ -47,6 +48,19 @@ pub struct Entry {
     pub reasons: Reasons,
 }
 
+/// An entry as the store has it: without its people, references and symbols.
+pub struct StoredEntry {
+    pub id: i64,
+    pub entry: Entry,
+    pub change_id: i64,
+    pub digest: i64,
+    /// These two are None where they are its version's.
+    pub source_id: Option<i64>,
+    pub file: Option<String>,
+    pub first_run_id: i64,
+    pub is_backfill: bool,
+}
+
 /// What tells an entry's change apart from others. Hashes are stored, so how they are made must not change
 /// without a new parser revision.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -76,6 +90,14 @@ pub struct Ref {
 }
 
 impl Ref {
+    /// `written` is a label, with or without its `#`, or the start of a hash.
+    pub fn is_named_by(&self, written: &str) -> bool {
+        let written = written.trim();
+        let is_same_commit = written.len() >= 7 && (self.key.starts_with(written) || written.starts_with(&self.key));
+        self.label().trim_start_matches('#').eq_ignore_ascii_case(written.trim_start_matches('#'))
+            || (self.kind == RefKind::Commit && is_same_commit)
+    }
+
     /// As lists show it: `#12`, `owner/repo#12`, `KT-1` or a short hash.
     pub fn label(&self) -> String {
         match self.kind {

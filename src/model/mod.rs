@@ -7,7 +7,7 @@ mod release;
 pub mod snapshot;
 mod warning;
 
-pub use self::claim::{Claim, DateSource, VersionRow};
+pub use self::claim::{Claim, DateSource, NotesFile, VersionRow};
 pub use self::entry::*;
 pub use self::reason::{Fact, Reason, Reasons};
 pub use self::release::*;

@@ -24,8 +24,6 @@ pub struct Release {
     /// It has a number, but is marked as not yet released.
     pub is_pending: bool,
     pub origin: Origin,
-    /// The path of its notes, in a source that has several files.
-    pub file: Option<String>,
     /// False when the version comes from the file's name or `--release`.
     pub has_heading: bool,
     pub line: u32,
@@ -43,7 +41,6 @@ impl Release {
             is_yanked: false,
             is_pending: false,
             origin: Origin::Changelog,
-            file: None,
             has_heading: true,
             line,
             summary: String::new(),
@@ -73,5 +70,6 @@ named_enum!(DependencyAction { Added = "added", Changed = "changed", Removed = "
 
 named_enum!(
     /// Who tells of a release, the best witness first. A migration guide only adds to what the others say.
-    Origin { Changelog = "changelog", ReleasePage = "release", Commits = "commits", Guide = "guide" }
+    #[derive(Default)]
+    Origin { #[default] Changelog = "changelog", ReleasePage = "release", Commits = "commits", Guide = "guide" }
 );

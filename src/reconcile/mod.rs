@@ -1,14 +1,26 @@
-//! Holds all witnesses of one project against each other, and gives its rows. Pure.
+//! Holds all witnesses of one project against each other, and gives its rows, each with its reason. Pure.
+//!
+//! It takes two steps, so that a run need not read notes that cannot have changed. [`releases::plan`] settles the
+//! versions from the claims and the tags, and says whose notes it needs. [`rows`] makes everything else from those.
 
 pub mod changes;
-mod enrich;
+mod contributions;
+mod entries;
 pub mod history;
+pub mod identity;
+mod links;
 mod meaning;
 mod people;
-pub mod repository;
+pub mod releases;
+mod rows;
 mod settings;
 pub mod tags;
+mod words;
 
-pub use self::enrich::{Enricher, REVISION};
-pub use self::meaning::{TOPIC_NAMES, Topics, UserTopic, classify, classify_all, event_in, mentions, warnings_in};
-pub use self::settings::{Correction, Person, Settings};
+pub use self::contributions::{GitRows, MergedRow};
+pub use self::meaning::{TOPIC_NAMES, UserTopic, event_in, mentions, warnings_in};
+pub use self::rows::{Notes, Rows, Testimony, rows};
+pub use self::settings::{Correction, Organisation, Person, Settings};
+
+/// Raise this when a change here gives other rows for the same releases: stored projects are then worked out again.
+pub const REVISION: i64 = 2;

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{AuthorSource, Entry, Kind, KindSource, Ref, RefKind};
+use super::UserTopic;
+use crate::model::{AuthorSource, Entry, Fact, Kind, KindSource, Ref};
 use crate::names::{is_bot, sig_name};
 use crate::project_name;
 use crate::suggest::advice;
@@ -13,6 +14,21 @@ use crate::version::{Scheme, Version};
 pub struct Settings {
     pub people: Vec<Person>,
     pub corrections: Vec<Correction>,
+    #[serde(default)]
+    pub organisations: Vec<Organisation>,
+    #[serde(default)]
+    pub topics: Vec<UserTopic>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Organisation {
+    pub name: String,
+    #[serde(default)]
+    members: Vec<String>,
+    /// Of mail addresses. Each takes in those below it.
+    #[serde(default)]
+    domains: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
@@ -50,6 +66,10 @@ pub struct Correction {
 impl Settings {
     pub fn corrections_of(&self, project: &str) -> Vec<&Correction> {
         self.corrections.iter().filter(|correction| correction.is_for(project)).collect()
+    }
+
+    pub fn names_person(&self, name: &str) -> bool {
+        self.people.iter().flat_map(Person::names).any(|own| own.eq_ignore_ascii_case(name))
     }
 
     pub fn is_bot(&self, name: &str) -> bool {
@@ -93,6 +113,39 @@ impl Person {
     }
 }
 
+impl Organisation {
+    pub fn members(&self) -> impl Iterator<Item = &str> {
+        self.members.iter().map(|name| bare(name))
+    }
+
+    pub fn domains(&self) -> impl Iterator<Item = &str> {
+        self.domains.iter().map(|domain| bare(domain))
+    }
+
+    /// `earlier` are the organisations above it in the file.
+    pub fn validate(&self, earlier: &[Self]) -> Result<(), String> {
+        let keys = |own: &Self| Vec::from_iter(own.members().chain(own.domains()).map(str::to_lowercase));
+        if self.name.trim().is_empty() || keys(self).iter().any(String::is_empty) {
+            return Err("a name in this organisation is empty".to_owned());
+        }
+        if keys(self).is_empty() {
+            return Err("this organisation has nobody; give `members` or `domains`".to_owned());
+        }
+        if self.domains().any(|domain| domain.contains(['@', '/', ' '])) {
+            return Err("`domains` takes what follows the @ of an address, such as example.org".to_owned());
+        }
+        let mut others = earlier.iter().filter(|other| other.name != self.name);
+        match others
+            .find_map(|other| Some((keys(other).into_iter().find(|key| keys(self).contains(key))?, &other.name)))
+        {
+            Some((key, other)) => {
+                Err(format!("`{key}` also belongs to `{other}`; it can belong to only one organisation"))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
 impl Correction {
     pub fn validate(&self) -> Result<(), String> {
         let is_blank = |text: &str| text.trim().is_empty();
@@ -123,12 +176,7 @@ impl Correction {
     }
 
     pub fn matches_ref(&self, found: &Ref) -> bool {
-        let Some(written) = self.reference.as_deref().map(str::trim).filter(|_| found.is_own) else { return false };
-        let is_same_commit =
-            || written.len() >= 7 && (found.key.starts_with(written) || written.starts_with(&found.key));
-        let label = found.label();
-        label.trim_start_matches('#').eq_ignore_ascii_case(written.trim_start_matches('#'))
-            || (found.kind == RefKind::Commit && is_same_commit())
+        found.is_own && self.reference.as_deref().is_some_and(|written| found.is_named_by(written))
     }
 
     pub fn matches_version(&self, version: &Version, scheme: Scheme) -> bool {
@@ -141,6 +189,19 @@ impl Correction {
     }
 
     pub fn apply(&self, entry: &mut Entry) {
+        let is_given = [
+            (Fact::Kind, self.kind.is_some()),
+            (Fact::Breaking, self.is_breaking.is_some()),
+            (Fact::Security, self.is_security.is_some()),
+            (Fact::Removal, self.is_removal.is_some()),
+            (Fact::Deprecation, self.is_deprecation.is_some()),
+            (Fact::Authors, self.authors.is_some()),
+            (Fact::Sigs, self.sigs.is_some()),
+        ];
+        for (fact, _) in is_given.into_iter().filter(|&(_, is_given)| is_given) {
+            let matched = self.reference.as_ref().or(self.contains.as_ref());
+            entry.reasons.add(fact, "a correction in relhist.toml", matched.cloned().unwrap_or_default());
+        }
         if let Some(kind) = self.kind.as_deref().and_then(Kind::from_name) {
             // What followed from the old kind goes with it.
             let follow = |flag: bool, own: Kind| kind == own || (flag && entry.kind != own);

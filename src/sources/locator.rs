@@ -17,6 +17,10 @@ pub enum Locator {
 }
 
 impl Locator {
+    pub fn is_git(&self) -> bool {
+        matches!(self, Self::Git(_))
+    }
+
     pub fn parse(text: &str) -> Self {
         match text.split_once(':') {
             Some(("http" | "https", _)) => Self::Url(text.to_owned()),

@@ -26,3 +26,12 @@ pub fn relative_to(path: &Path, base: &Path) -> PathBuf {
 pub fn is_within(path: &Path, folder: &Path) -> bool {
     path.strip_prefix(folder).is_ok_and(|rest| rest.components().all(|part| matches!(part, Component::Normal(_))))
 }
+
+/// Tells a file from one that takes its place. It opens neither, which would release SQLite's locks on a store.
+pub fn file_id(path: &Path) -> Option<u64> {
+    #[cfg(unix)]
+    return path.metadata().ok().map(|metadata| std::os::unix::fs::MetadataExt::ino(&metadata));
+    // Elsewhere an open file cannot be replaced.
+    #[cfg(not(unix))]
+    path.exists().then_some(0)
+}

@@ -2,7 +2,7 @@
 
 use rusqlite::{Connection, ErrorCode};
 
-use super::Snapshot;
+use super::KeptBytes;
 use crate::error::Result;
 
 /// Each gives a line for every fault that it finds.
@@ -12,7 +12,7 @@ const CHECKS: &[&str] = &[
     "SELECT count(*) || ' changes have no entry' FROM _changes c
      WHERE NOT EXISTS (SELECT 1 FROM entries WHERE change_id = c.id) HAVING count(*) > 0",
     "SELECT count(*) || ' versions have no kept source' FROM versions v
-     WHERE v.source_id NOT IN (SELECT source_id FROM _claims) HAVING count(*) > 0",
+     WHERE v.source_id NOT IN (SELECT source_id FROM _claims UNION SELECT id FROM sources WHERE format = 'git') HAVING count(*) > 0",
 ];
 
 /// Gives the faults found. Needs no write access, and changes nothing.
@@ -37,7 +37,7 @@ fn find_faults(db: &Connection, faults: &mut Vec<String>) -> rusqlite::Result<()
         }
     }
     let mut snapshots = db.prepare("SELECT * FROM _snapshots")?;
-    for found in snapshots.query_map([], |row| Ok((row.get::<_, i64>("id")?, Snapshot::read(row)?)))? {
+    for found in snapshots.query_map([], |row| Ok((row.get::<_, i64>("id")?, KeptBytes::read(row)?)))? {
         let (id, snapshot) = found?;
         if snapshot.bytes().is_err() {
             let sql = "SELECT coalesce(min(locator), 'a source') FROM sources

@@ -5,14 +5,15 @@ use rusqlite::{Row, params};
 
 use super::Writer;
 use crate::error::Result;
-use crate::model::{Claim, Origin};
+use crate::model::{Claim, NotesFile, Origin};
 use crate::version::{Scheme, Version};
 
 impl Writer {
     pub fn claims_of(&self, source_id: i64) -> Result<Vec<Claim>> {
         let sql =
             "SELECT version, scheme, origin, released_on, is_yanked, is_pending, is_marked_prerelease, has_heading,
-                          is_fragment, line, entry_count, digest, text_digest, snapshot_id, changed_run_id, seen_run_id
+                          is_fragment, line, entry_count, digest, text_digest, snapshot_id, changed_run_id, seen_run_id,
+                          has_summary, file, file_tag
                    FROM _claims WHERE source_id = ?";
         self.all(sql, [source_id], read)
     }
@@ -24,6 +25,8 @@ impl Writer {
             let values = params![
                 source_id,
                 claim.version.text,
+                claim.file.as_ref().map_or("", |file| &file.path),
+                claim.file.as_ref().and_then(|file| file.tag.as_deref()).unwrap_or_default(),
                 claim.scheme.name(),
                 claim.origin.name(),
                 claim.released_on.map(|date| date.to_string()),
@@ -34,13 +37,17 @@ impl Writer {
                 claim.is_fragment,
                 claim.line,
                 claim.entry_count as i64,
+                claim.has_summary,
                 claim.digest,
                 claim.text_digest,
                 claim.snapshot_id.or(new_snapshot_id),
                 claim.changed_run_id,
                 claim.seen_run_id
             ];
-            self.run("INSERT INTO _claims VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)?;
+            self.run(
+                "INSERT INTO _claims VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                values,
+            )?;
         }
         Ok(())
     }
@@ -60,6 +67,7 @@ pub(super) fn version_named(text: String, scheme: Scheme) -> Version {
 
 fn read(row: &Row) -> rusqlite::Result<Claim> {
     let scheme = Scheme::from_name(row.get_ref(1)?.as_str()?).unwrap_or(Scheme::Semantic);
+    let given = |column: usize| row.get(column).map(|text: String| Some(text).filter(|text| !text.is_empty()));
     Ok(Claim {
         version: version_named(row.get(0)?, scheme),
         scheme,
@@ -77,5 +85,7 @@ fn read(row: &Row) -> rusqlite::Result<Claim> {
         snapshot_id: row.get(13)?,
         changed_run_id: row.get(14)?,
         seen_run_id: row.get(15)?,
+        has_summary: row.get(16)?,
+        file: given(17)?.zip(Some(given(18)?)).map(|(path, tag)| NotesFile { path, tag }),
     })
 }

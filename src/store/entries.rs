@@ -1,151 +1,78 @@
 //! Rows of `entries`, with their authors, SIGs and references.
 
-use rusqlite::Connection;
+use rusqlite::Row;
 use rusqlite::types::ValueRef;
-use rustc_hash::FxHashMap;
 
+use super::Writer;
 use super::batch::{self, maybe, number, text};
-use super::{StoredListing, Writer};
 use crate::error::Result;
-use crate::model::{Entry, Keys, Origin, Ref};
+use crate::model::{Entry, Keys, Kind, KindSource, Origin, Ref, StoredEntry};
 
-/// What is needed to recognize an entry in a changed source.
-pub struct StoredEntry {
-    pub id: i64,
-    pub text: String,
-    pub raw: String,
-    pub line: u32,
-    pub reference: Option<i64>,
-    pub digest: i64,
-    pub source_id: Option<i64>,
-    first_run_id: i64,
-    change_id: i64,
-    is_backfill: bool,
-}
+const LIST_SEPARATOR: &str = "; ";
 
 /// An entry that is about to be stored.
 #[derive(Clone, Copy)]
 pub struct NewEntry<'a> {
+    pub id: i64,
     pub entry: &'a Entry,
     pub version_id: i64,
+    pub change_id: i64,
     pub digest: i64,
-    pub origin: Origin,
-    /// None if it comes from its version's source.
+    /// These two are None where they are its version's.
     pub source_id: Option<i64>,
+    pub file: Option<&'a str>,
+    pub first_run_id: i64,
     pub is_backfill: bool,
 }
 
-/// Hands out ids, so that rows can be written in batches.
-pub struct Inserter {
-    pub last_entry_id: i64,
-    /// The last entry id before this transaction.
-    last_old_id: i64,
-    last_change_id: i64,
-    /// The change of each pull request or ticket seen so far in one project. Grouping corrects these
-    /// guesses, and has few rows to rewrite.
-    guesses: (i64, FxHashMap<i64, i64>),
-}
-
-impl Inserter {
-    pub fn new(db: &Connection) -> Result<Self> {
-        let last = |table: &str| {
-            db.query_row("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = ?", [table], |row| row.get(0))
-        };
-        let last_entry_id = last("entries")?;
-        Ok(Self {
-            last_entry_id,
-            last_old_id: last_entry_id,
-            last_change_id: last("_changes")?,
-            guesses: Default::default(),
-        })
+impl NewEntry<'_> {
+    /// But for its line and its change.
+    pub fn is_stored_as(&self, old: &StoredEntry) -> bool {
+        (self.digest, self.source_id, self.file) == (old.digest, old.source_id, old.file.as_deref())
     }
-
-    pub fn new_change_id(&mut self) -> i64 {
-        self.last_change_id += 1;
-        self.last_change_id
-    }
-
-    fn guess_change_id(&mut self, project_id: i64, keys: &Keys) -> i64 {
-        if self.guesses.0 != project_id {
-            self.guesses = (project_id, FxHashMap::default());
-        }
-        let reference = keys.pr.or(keys.ticket);
-        let id = reference.and_then(|key| self.guesses.1.get(&key).copied()).unwrap_or_else(|| self.new_change_id());
-        self.guesses.1.extend(reference.map(|key| (key, id)));
-        id
-    }
-}
-
-/// An entry with the ids that it is stored under.
-struct Placed<'a> {
-    new: NewEntry<'a>,
-    id: i64,
-    change_id: i64,
-    first_run_id: i64,
 }
 
 impl Writer {
-    pub fn entries_of(&self, version_id: i64) -> Result<Vec<StoredEntry>> {
-        let sql = "SELECT id, text, raw, line, coalesce(_pr_key, _ticket_key), _digest, first_run_id, change_id, is_backfill, _source_id
-                   FROM entries WHERE version_id = ? ORDER BY line, id";
-        self.all(sql, [version_id], |row| {
-            Ok(StoredEntry {
-                id: row.get(0)?,
-                text: row.get(1)?,
-                raw: row.get(2)?,
-                line: row.get(3)?,
-                reference: row.get(4)?,
-                digest: row.get(5)?,
-                first_run_id: row.get(6)?,
-                change_id: row.get(7)?,
-                is_backfill: row.get(8)?,
-                source_id: row.get(9)?,
-            })
-        })
+    /// `raw` is long, and is needed only to recognize an entry in a changed source.
+    pub fn entries_of(&self, version_id: i64, with_raw: bool) -> Result<Vec<StoredEntry>> {
+        let sql = "SELECT id, change_id, _digest, _source_id, first_run_id, is_backfill, origin, kind, kind_source, line,
+                          text, iif(?2, raw, ''), _topics, is_breaking, is_security, is_removal, is_deprecation, is_warning,
+                          _pr_key, _ticket_key, _git_key, _text_key, _credit_rank, is_repeat, _file
+                   FROM entries WHERE version_id = ?1";
+        let mut entries = self.all(sql, (version_id, with_raw), read)?;
+        entries.sort_by_key(|stored| (stored.entry.line, stored.id));
+        Ok(entries)
     }
 
-    /// Gives what `listings_of` would read of them.
-    pub fn add_entries<'a>(
-        &mut self,
-        project_id: i64,
-        entries: impl Iterator<Item = NewEntry<'a>>,
-    ) -> Result<Vec<StoredListing>> {
-        let place = |new: NewEntry<'a>| {
-            self.inserter.last_entry_id += 1;
-            let change_id = self.inserter.guess_change_id(project_id, &new.entry.keys);
-            Placed { new, id: self.inserter.last_entry_id, change_id, first_run_id: self.run_id }
-        };
-        let placed: Vec<Placed> = entries.map(place).collect();
-        self.counts.entries_added += placed.len() as i64;
-        self.insert(&placed)?;
-        self.text_index.add(&self.db, placed.iter().map(|placed| (placed.id, placed.new.entry.text.as_str())))?;
-        Ok(placed.iter().map(|placed| StoredListing::of(placed.new.entry, placed.id, placed.change_id)).collect())
+    pub fn add_entries(&mut self, entries: &[NewEntry]) -> Result<()> {
+        self.counts.entries_added += entries.len() as i64;
+        self.insert(entries)
     }
 
-    /// Keeps the entry's id, and when it was news.
-    pub fn rewrite_entry(&mut self, old: &StoredEntry, new: NewEntry) -> Result<()> {
-        self.delete_rows(old.id)?;
-        let new = NewEntry { is_backfill: old.is_backfill, ..new };
-        self.insert(&[Placed { new, id: old.id, change_id: old.change_id, first_run_id: old.first_run_id }])?;
-        if old.text != new.entry.text {
-            self.text_index.replace(&self.db, old.id, &old.text, Some(&new.entry.text))?;
+    /// Each pair has one id.
+    pub fn rewrite_entries(&mut self, pairs: &[(&StoredEntry, NewEntry)]) -> Result<()> {
+        for (old, new) in pairs {
+            self.delete_rows(old.id)?;
+            if old.entry.text != new.entry.text {
+                self.text_index.replace(&self.db, old.id, &old.entry.text, Some(&new.entry.text))?;
+            }
+            self.counts.entries_changed += i64::from(old.digest != new.digest && old.id <= self.last_ids.old_entry);
         }
-        self.counts.entries_changed += i64::from(old.digest != new.digest && old.id <= self.inserter.last_old_id);
-        Ok(())
+        self.insert(&Vec::from_iter(pairs.iter().map(|&(_, new)| new)))
     }
 
-    pub fn move_entry(&self, id: i64, line: u32) -> Result<()> {
-        self.run("UPDATE entries SET line = ? WHERE id = ?", (line, id))
+    pub fn move_entry(&self, id: i64, line: u32, change_id: i64) -> Result<()> {
+        self.run("UPDATE entries SET line = ?, change_id = ? WHERE id = ?", (line, change_id, id))
     }
 
-    pub fn drop_entry(&mut self, entry: &StoredEntry) -> Result<()> {
+    pub fn drop_entry(&mut self, stored: &StoredEntry) -> Result<()> {
         // One that this run added, from a source that then lost to a better one, was never there.
-        match entry.id <= self.inserter.last_old_id {
+        match stored.id <= self.last_ids.old_entry {
             true => self.counts.entries_removed += 1,
             false => self.counts.entries_added -= 1,
         }
-        self.text_index.replace(&self.db, entry.id, &entry.text, None)?;
-        self.delete_rows(entry.id)
+        self.text_index.replace(&self.db, stored.id, &stored.entry.text, None)?;
+        self.delete_rows(stored.id)
     }
 
     fn delete_rows(&self, id: i64) -> Result<()> {
@@ -162,17 +89,19 @@ impl Writer {
         Ok(())
     }
 
-    fn insert(&mut self, placed: &[Placed]) -> Result<()> {
-        let has_indexes = self.deferred_indexes.is_empty();
+    fn insert(&mut self, all: &[NewEntry]) -> Result<()> {
         let Self { db, people, .. } = self;
-        let head = "INSERT OR FAIL INTO entries (id, version_id, change_id, kind, kind_source, is_breaking, is_repeat, line, first_run_id,
-                        _pr_key, _ticket_key, _text_key, _credit_rank, _digest, component, section, text, raw, origin,
-                        author_source, is_security, is_removal, is_deprecation, is_warning, is_backfill, _git_key, _source_id)";
-        batch::insert(db, head, placed.iter().map(entry_row))?;
+        let head = "INSERT OR FAIL INTO entries (id, version_id, change_id, kind, kind_source, is_breaking, is_repeat, line,
+            first_run_id, _pr_key, _ticket_key, _text_key, _credit_rank, _digest, component, section, text, raw, origin,
+            author_source, is_security, is_removal, is_deprecation, is_warning, is_backfill, _git_key, _source_id, _file, _topics)";
+        let topics = Vec::from_iter(all.iter().map(|new| new.entry.topics.join(LIST_SEPARATOR)));
+        batch::insert(db, head, all.iter().zip(&topics).map(|(new, topics)| entry_row(new, topics)))?;
 
         let (mut authors, mut sigs) = (Vec::new(), Vec::new());
-        for &Placed { new: NewEntry { entry, .. }, id, .. } in placed {
-            for (role, names) in [("author", &entry.authors), ("reporter", &entry.reporters)] {
+        for &NewEntry { id, entry, .. } in all {
+            for (role, names) in
+                [("author", &entry.authors), ("co-author", &entry.co_authors), ("reporter", &entry.reporters)]
+            {
                 for name in names {
                     authors.push([number(id), number(people.author_id(db, name)?), text(role)]);
                 }
@@ -181,30 +110,65 @@ impl Writer {
                 sigs.push([number(id), number(people.sig_id(db, name)?)]);
             }
         }
-        let head = "INSERT OR IGNORE INTO entry_authors (entry_id, author_id, role)";
-        batch::insert_scattered(db, has_indexes, head, authors)?;
+        batch::insert(db, "INSERT OR IGNORE INTO entry_authors (entry_id, author_id, role)", authors)?;
         batch::insert(db, "INSERT OR IGNORE INTO entry_sigs (entry_id, sig_id)", sigs)?;
 
-        let refs = || {
-            placed.iter().flat_map(|placed| {
-                (1..).zip(&placed.new.entry.refs).map(|(position, found)| (placed.id, position, found))
-            })
-        };
+        let refs =
+            || all.iter().flat_map(|new| (1..).zip(&new.entry.refs).map(|(position, found)| (new.id, position, found)));
         let labels: Vec<String> = refs().map(|(.., found)| found.label()).collect();
         let head = "INSERT OR FAIL INTO refs (entry_id, position, type, repo, key, is_own, url, label)";
-        let rows = refs().zip(&labels).map(|((id, position, found), label)| ref_row(id, position, found, label));
-        batch::insert_scattered(db, has_indexes, head, rows)?;
+        batch::insert(
+            db,
+            head,
+            refs().zip(&labels).map(|((id, position, found), label)| ref_row(id, position, found, label)),
+        )?;
 
-        let symbols = placed.iter().flat_map(|placed| {
-            placed.new.entry.symbols.iter().map(|symbol| [number(placed.id), text(symbol.as_str())])
-        });
+        let symbols =
+            all.iter().flat_map(|new| new.entry.symbols.iter().map(|symbol| [number(new.id), text(symbol.as_str())]));
         batch::insert(db, "INSERT OR IGNORE INTO symbols (entry_id, symbol)", symbols)?;
-
-        let fixed = placed.iter().flat_map(|placed| {
-            placed.new.entry.fixed_versions.iter().map(|version| [number(placed.id), text(version.text.as_str())])
+        let fixed = all.iter().flat_map(|new| {
+            new.entry.fixed_versions.iter().map(|version| [number(new.id), text(version.text.as_str())])
         });
         batch::insert(db, "INSERT OR IGNORE INTO fixed_versions (entry_id, version)", fixed)
     }
+}
+
+fn read(row: &Row) -> rusqlite::Result<StoredEntry> {
+    let name = |column: usize| Ok::<_, rusqlite::Error>(row.get_ref(column)?.as_str_or_null()?.unwrap_or_default());
+    let entry = Entry {
+        origin: Origin::from_name(name(6)?).unwrap_or_default(),
+        kind: Kind::from_name(name(7)?).unwrap_or_default(),
+        kind_source: KindSource::from_name(name(8)?).unwrap_or_default(),
+        line: row.get(9)?,
+        text: row.get(10)?,
+        raw: row.get(11)?,
+        topics: name(12)?.split_terminator(LIST_SEPARATOR).map(str::to_owned).collect(),
+        is_breaking: row.get(13)?,
+        is_security: row.get(14)?,
+        is_removal: row.get(15)?,
+        is_deprecation: row.get(16)?,
+        is_warning: row.get(17)?,
+        keys: Keys {
+            pr: row.get(18)?,
+            ticket: row.get(19)?,
+            git: row.get(20)?,
+            text: row.get(21)?,
+            credit_rank: row.get(22)?,
+            is_repeat: row.get(23)?,
+        },
+        ..Entry::default()
+    };
+    let (id, change_id, digest, source_id) = (row.get(0)?, row.get(1)?, row.get(2)?, row.get(3)?);
+    Ok(StoredEntry {
+        id,
+        entry,
+        change_id,
+        digest,
+        source_id,
+        file: row.get(24)?,
+        first_run_id: row.get(4)?,
+        is_backfill: row.get(5)?,
+    })
 }
 
 fn ref_row<'a>(entry_id: i64, position: i64, found: &'a Ref, label: &'a str) -> [ValueRef<'a>; 8] {
@@ -221,18 +185,18 @@ fn ref_row<'a>(entry_id: i64, position: i64, found: &'a Ref, label: &'a str) -> 
     ]
 }
 
-fn entry_row<'a>(placed: &Placed<'a>) -> [ValueRef<'a>; 27] {
-    let (new, entry, keys) = (placed.new, placed.new.entry, placed.new.entry.keys);
+fn entry_row<'a>(new: &NewEntry<'a>, topics: &'a str) -> [ValueRef<'a>; 29] {
+    let (entry, keys) = (new.entry, new.entry.keys);
     [
-        number(placed.id),
+        number(new.id),
         number(new.version_id),
-        number(placed.change_id),
+        number(new.change_id),
         text(entry.kind.name()),
         text(entry.kind_source.name()),
         number(entry.is_breaking),
         number(keys.is_repeat),
         number(entry.line),
-        number(placed.first_run_id),
+        number(new.first_run_id),
         maybe(keys.pr),
         maybe(keys.ticket),
         maybe(keys.text),
@@ -242,7 +206,7 @@ fn entry_row<'a>(placed: &Placed<'a>) -> [ValueRef<'a>; 27] {
         text(entry.section.as_deref()),
         text(entry.text.as_str()),
         text(entry.raw.as_str()),
-        text(new.origin.name()),
+        text(entry.origin.name()),
         text((!entry.authors.is_empty()).then(|| entry.author_source.name())),
         number(entry.is_security),
         number(entry.is_removal),
@@ -251,5 +215,7 @@ fn entry_row<'a>(placed: &Placed<'a>) -> [ValueRef<'a>; 27] {
         number(new.is_backfill),
         maybe(keys.git),
         maybe(new.source_id),
+        text(new.file),
+        text(Some(topics).filter(|topics| !topics.is_empty())),
     ]
 }

@@ -17,12 +17,7 @@ impl Writer {
             self.deferred_indexes.extend::<Vec<String>>(definition);
             self.db.execute_batch(&format!("DROP INDEX IF EXISTS {name}"))?;
         }
-        self.text_index.build_aside(&self.db)
-    }
-
-    /// Says that no more entries come for now, so that another core can index the last ones meanwhile.
-    pub fn pause_adding_entries(&mut self) {
-        self.text_index.hand_over();
+        Ok(())
     }
 
     /// Empties the full-text index, so that it is built anew.

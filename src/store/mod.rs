@@ -1,11 +1,12 @@
 //! The SQLite file: opening it, and every statement that changes it.
 
 mod batch;
+mod changes;
 mod check;
 mod claims;
 mod commits;
 mod entries;
-mod grouping;
+mod ids;
 mod indexes;
 mod migrate;
 mod open;
@@ -14,9 +15,9 @@ mod people;
 mod projects;
 mod reader;
 mod settings;
-mod side_index;
 mod snapshots;
 mod sources;
+mod sync;
 mod text_index;
 mod versions;
 mod wait;
@@ -24,15 +25,15 @@ mod writer;
 
 pub use rusqlite::Connection;
 
+pub use self::changes::Ids;
 pub use self::check::check;
-pub use self::entries::{NewEntry, StoredEntry};
-pub use self::grouping::{Flags, StoredChange, StoredListing};
+pub use self::entries::NewEntry;
 pub use self::migrate::{CURRENT_FORMAT, format_of};
-pub use self::open::{open_empty, open_in_memory, open_writer};
+pub use self::open::{copy_of, open_empty, open_in_memory, open_writer};
 pub use self::packages::{LockedProject, locked_projects};
 pub use self::projects::Project;
 pub use self::reader::*;
-pub use self::snapshots::{Snapshot, fingerprint};
+pub use self::snapshots::{KeptBytes, fingerprint, kept_bytes};
 pub use self::sources::{ReadSource, StoredSource, all_sources};
 pub use self::versions::StoredVersion;
 pub use self::wait::DEFAULT_WAIT;

@@ -6,6 +6,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use rusqlite::backup::Backup;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 
@@ -25,6 +26,13 @@ pub fn open_writer(path: &Path, wait: Duration) -> Result<Connection> {
 
 pub fn open_in_memory() -> Result<Connection> {
     configure(Connection::open_in_memory()?)
+}
+
+/// A temporary copy, which goes with its connection.
+pub fn copy_of(db: &Connection) -> Result<Connection> {
+    let mut copy = configure(Connection::open("")?)?;
+    Backup::new(db, &mut copy)?.run_to_completion(i32::MAX, Duration::from_millis(25), None)?;
+    Ok(copy)
 }
 
 /// A store in memory with its tables and no rows.

@@ -1,37 +1,50 @@
 //! Authors and SIGs, which all projects share.
 
 use rusqlite::{Connection, OptionalExtension, Row};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Writer;
 use crate::error::Result;
 use crate::names::sig_label;
+use crate::reconcile::Organisation;
 
-/// Ids by name as written.
+/// Ids by name as written, for the project that is being stored.
 #[derive(Default)]
 pub struct People {
+    project_id: i64,
+    /// Those of its people who are known by nothing else.
+    first_names: FxHashSet<String>,
     authors: FxHashMap<String, i64>,
     sigs: FxHashMap<String, i64>,
 }
+
+/// The name of someone who is known only by a first name, where another author has it too.
+const WITH_PROJECT: &str = "_first_name || ' (' || (SELECT name FROM projects WHERE id = _project_id) || ')'";
 
 impl People {
     pub fn author_id(&mut self, db: &Connection, name: &str) -> Result<i64> {
         if let Some(&id) = self.authors.get(name) {
             return Ok(id);
         }
-        let known = db
-            .prepare_cached("SELECT id, name FROM authors WHERE name = ?")?
-            .query_row([name], |row| Ok((row.get(0)?, row.get::<_, String>(1)?)));
-        let id = match known.optional()? {
-            // Of two spellings the one with capitals stays, whichever was read first.
-            Some((id, spelling)) if name < spelling.as_str() => {
-                db.execute("UPDATE authors SET name = ? WHERE id = ?", (name, id)).map(|_| id)?
-            }
-            Some((id, _)) => id,
-            None => db.prepare_cached("INSERT INTO authors (name, is_bot) VALUES (?, 0)")?.insert([name])?,
-        };
+        let id = if self.first_names.contains(name) { self.of_first_name(db, name)? } else { of_name(db, name)? };
         self.authors.insert(name.to_owned(), id);
         Ok(id)
+    }
+
+    fn of_first_name(&self, db: &Connection, name: &str) -> Result<i64> {
+        // Someone who was stored before this was known keeps their id, unless another project names them too.
+        let find = "SELECT id FROM authors WHERE _first_name = ?1 AND _project_id = ?2";
+        let adopt = "UPDATE authors SET _first_name = ?1, _project_id = ?2
+            WHERE name = ?1 AND _first_name IS NULL
+              AND id NOT IN (SELECT author_id FROM _commits WHERE project_id <> ?2 AND author_id NOT NULL)
+              AND NOT EXISTS (SELECT 1 FROM entry_authors JOIN notes USING (entry_id) WHERE author_id = id AND project_id <> ?2)
+            RETURNING id";
+        let add = "INSERT INTO authors (name, is_bot, _first_name, _project_id)
+            SELECT ?1 || ' (' || name || ')', 0, ?1, ?2 FROM projects WHERE id = ?2
+            ON CONFLICT (name) DO UPDATE SET name = name RETURNING id";
+        let ask = |sql: &str| db.prepare_cached(sql)?.query_row((name, self.project_id), |row| row.get(0));
+        let known = ask(find).optional()?.map_or_else(|| ask(adopt).optional(), |id| Ok(Some(id)))?;
+        Ok(known.map_or_else(|| ask(add), Ok)?)
     }
 
     pub fn sig_id(&mut self, db: &Connection, name: &str) -> Result<i64> {
@@ -49,9 +62,58 @@ impl People {
     }
 }
 
+fn of_name(db: &Connection, name: &str) -> Result<i64> {
+    let mut find = db.prepare_cached("SELECT id, name, _first_name NOT NULL FROM authors WHERE name = ?")?;
+    match find.query_row([name], |row| Ok((row.get(0)?, row.get::<_, String>(1)?, row.get(2)?))).optional()? {
+        // Of two spellings the one with capitals stays, whichever was read first.
+        Some((id, spelling, false)) if name < spelling.as_str() => {
+            return Ok(db.execute("UPDATE authors SET name = ? WHERE id = ?", (name, id)).map(|_| id)?);
+        }
+        Some((id, _, false)) => return Ok(id),
+        Some((id, _, true)) => {
+            db.execute(&format!("UPDATE authors SET name = {WITH_PROJECT} WHERE id = ?"), [id])?;
+        }
+        None => {}
+    }
+    Ok(db
+        .prepare_cached(
+            "INSERT INTO authors (name, is_bot) VALUES (?, 0) ON CONFLICT DO UPDATE SET name = name RETURNING id",
+        )?
+        .query_row([name], |row| row.get(0))?)
+}
+
 impl Writer {
+    /// Says whose names come next.
+    pub fn start_project(&mut self, project_id: i64, first_names: FxHashSet<String>) {
+        self.people = People { project_id, first_names, ..People::default() };
+    }
+
+    /// Shows a first name with its project only where that tells two people apart.
+    pub fn name_people(&self) -> Result<()> {
+        let is_shared = "EXISTS (SELECT 1 FROM authors other
+            WHERE other.id <> authors.id AND (other._first_name = authors._first_name OR other.name = authors._first_name))";
+        let name = format!("iif({is_shared}, {WITH_PROJECT}, _first_name)");
+        self.run(
+            &format!("UPDATE OR IGNORE authors SET name = {name} WHERE _first_name NOT NULL AND name <> {name}"),
+            [],
+        )
+    }
+
+    pub fn replace_affiliations(&self, organisations: &[Organisation]) -> Result<()> {
+        self.run("DELETE FROM _affiliations", [])?;
+        for organisation in organisations {
+            let (name, members) = (organisation.name.trim(), serde_json::json!(Vec::from_iter(organisation.members())));
+            let sql = "INSERT INTO _affiliations SELECT DISTINCT ?, author_id, NULL FROM author_aliases
+                       WHERE alias COLLATE NOCASE IN (SELECT value FROM json_each(?))";
+            self.run(sql, (name, members.to_string()))?;
+            let sql = "INSERT INTO _affiliations VALUES (?, NULL, lower(?))";
+            organisation.domains().try_for_each(|domain| self.run(sql, (name, domain)))?;
+        }
+        Ok(())
+    }
+
     pub fn has_author(&self, name: &str) -> Result<bool> {
-        self.one("SELECT EXISTS (SELECT 1 FROM authors WHERE name = ?)", [name])
+        self.one("SELECT EXISTS (SELECT 1 FROM authors WHERE name = ?1 OR _first_name = ?1)", [name])
     }
 
     /// Each pair is another name and the author's own. Those of people whom nothing credits are left out.
@@ -61,15 +123,18 @@ impl Writer {
         mut pairs: impl Iterator<Item = (&'a str, &'a str)>,
     ) -> Result<()> {
         self.run("DELETE FROM _aliases WHERE project_id = ?", [project_id])?;
-        let sql = "INSERT OR IGNORE INTO _aliases SELECT ?, ?, id FROM authors WHERE name = ?";
+        let sql = "INSERT OR IGNORE INTO _aliases SELECT ?1, ?2, id FROM authors
+                   WHERE (name = ?3 AND _first_name IS NULL) OR (_first_name = ?3 AND _project_id = ?1)";
         pairs.try_for_each(|(alias, name)| self.run(sql, (project_id, alias, name)))
     }
 
     /// Decides anew for every author, since the rules or the user's settings may have changed.
     pub fn mark_bots(&self, is_bot: impl Fn(&str) -> bool) -> Result<()> {
         let read = |row: &Row| Ok((row.get::<_, i64>(0)?, is_bot(row.get_ref(1)?.as_str()?) != row.get::<_, bool>(2)?));
-        let mut wrong =
-            self.all("SELECT id, name, is_bot FROM authors", [], read)?.into_iter().filter(|(_, is_wrong)| *is_wrong);
+        let mut wrong = self
+            .all("SELECT id, coalesce(_first_name, name), is_bot FROM authors", [], read)?
+            .into_iter()
+            .filter(|(_, is_wrong)| *is_wrong);
         wrong.try_for_each(|(id, _)| self.run("UPDATE authors SET is_bot = NOT is_bot WHERE id = ?", [id]))
     }
 
@@ -78,7 +143,9 @@ impl Writer {
         Ok(self.db.execute_batch(
             "DELETE FROM authors
              WHERE NOT EXISTS (SELECT 1 FROM entry_authors WHERE author_id = authors.id)
-               AND id NOT IN (SELECT author_id FROM version_contributors);
+               AND id NOT IN (SELECT author_id FROM version_contributors)
+                 AND id NOT IN (SELECT author_id FROM _commits WHERE author_id NOT NULL)
+                 AND id NOT IN (SELECT author_id FROM _merged_authors);
              DELETE FROM _aliases WHERE author_id NOT IN (SELECT id FROM authors);
              DELETE FROM sigs WHERE id NOT IN (SELECT sig_id FROM entry_sigs);",
         )?)

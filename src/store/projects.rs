@@ -15,11 +15,15 @@ pub struct Project {
     pub scheme: Scheme,
     /// The address that bare references link to.
     pub repository: Option<String>,
+    /// Why its newest releases may be missing.
+    pub doubt: Option<String>,
+    pub is_branching: bool,
     /// Of the rules and the user's settings that its rows were made with.
-    pub enrichment_digest: Option<i64>,
+    pub rules_digest: Option<i64>,
 }
 
-const SELECT: &str = "SELECT id, name, version_scheme, repository, _enrichment_digest FROM projects";
+const SELECT: &str =
+    "SELECT id, name, version_scheme, repository, _enrichment_digest, doubt, is_branching FROM projects";
 
 impl Writer {
     pub fn all_projects(&self) -> Result<Vec<Project>> {
@@ -46,12 +50,10 @@ impl Writer {
     }
 
     pub fn update_project(&self, project: &Project) -> Result<()> {
-        let sql = "UPDATE projects SET version_scheme = ?, repository = ?, _enrichment_digest = ? WHERE id = ?";
-        self.run(sql, (project.scheme.name(), &project.repository, project.enrichment_digest, project.id))
-    }
-
-    pub fn mark_branching(&self, id: i64, is_branching: bool) -> Result<()> {
-        self.run("UPDATE projects SET is_branching = ? WHERE id = ?", (is_branching, id))
+        let Project { id, scheme, repository, doubt, is_branching, rules_digest, .. } = project;
+        let sql = "UPDATE projects SET (version_scheme, repository, doubt, is_branching, _enrichment_digest) = (?, ?, ?, ?, ?)
+                   WHERE id = ?";
+        self.run(sql, (scheme.name(), repository, doubt, is_branching, rules_digest, id))
     }
 
     /// Whether a released version is undated, and whether most entries name no author.
@@ -78,6 +80,8 @@ fn read(row: &Row) -> rusqlite::Result<Project> {
         name: row.get(1)?,
         scheme: Scheme::from_name(row.get_ref(2)?.as_str()?).unwrap_or(Scheme::Semantic),
         repository: row.get(3)?,
-        enrichment_digest: row.get(4)?,
+        rules_digest: row.get(4)?,
+        doubt: row.get(5)?,
+        is_branching: row.get(6)?,
     })
 }

@@ -1,6 +1,6 @@
 //! The kept bytes of sources.
 
-use rusqlite::Row;
+use rusqlite::{Connection, OptionalExtension, Row};
 
 use super::Writer;
 use crate::error::{Error, Result};
@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 const MAX_RATIO: usize = 256;
 
 /// What a source held at one time, and the options that it was read with.
-pub struct Snapshot {
+pub struct KeptBytes {
     fingerprint: String,
     pub options: String,
     compressed: Vec<u8>,
@@ -20,9 +20,14 @@ pub fn fingerprint(digest: &blake3::Hash, options: &str) -> String {
     blake3::Hasher::new().update(digest.as_bytes()).update(options.as_bytes()).finalize().to_string()
 }
 
-impl Snapshot {
+impl KeptBytes {
     pub fn new(bytes: &[u8], options: String, fingerprint: String) -> Self {
         Self { fingerprint, options, compressed: lz4_flex::compress_prepend_size(bytes) }
+    }
+
+    /// Other bytes, read with the same options.
+    pub fn with_bytes(&self, bytes: &[u8]) -> Self {
+        Self::new(bytes, self.options.clone(), fingerprint(&blake3::hash(bytes), &self.options))
     }
 
     /// Of the bytes when unpacked.
@@ -43,9 +48,14 @@ impl Snapshot {
     }
 }
 
+pub fn kept_bytes(db: &Connection, id: i64) -> Result<KeptBytes> {
+    let found = db.query_row("SELECT * FROM _snapshots WHERE id = ?", [id], KeptBytes::read).optional()?;
+    found.ok_or_else(|| Error::failed("a source's kept bytes are missing; run `relhist check`"))
+}
+
 impl Writer {
-    pub fn keep_snapshot(&self, snapshot: &Snapshot) -> Result<i64> {
-        let Snapshot { fingerprint, options, compressed } = snapshot;
+    pub fn keep_snapshot(&self, snapshot: &KeptBytes) -> Result<i64> {
+        let KeptBytes { fingerprint, options, compressed } = snapshot;
         match self.all("SELECT id FROM _snapshots WHERE fingerprint = ?", [fingerprint], |row| row.get(0))?.pop() {
             Some(id) => Ok(id),
             None => {
@@ -55,9 +65,8 @@ impl Writer {
         }
     }
 
-    pub fn snapshot(&self, id: i64) -> Result<Snapshot> {
-        let found = self.all("SELECT * FROM _snapshots WHERE id = ?", [id], Snapshot::read)?.pop();
-        found.ok_or_else(|| Error::failed("a source's kept bytes are missing; run `relhist check`"))
+    pub fn snapshot(&self, id: i64) -> Result<KeptBytes> {
+        kept_bytes(&self.db, id)
     }
 
     pub fn drop_unused_snapshots(&self) -> Result<()> {

@@ -31,6 +31,8 @@ pub struct StoredSource {
     pub has_history: bool,
     pub is_gone: bool,
     pub last_error: Option<String>,
+    /// The first commit of a repository.
+    pub root_commit: Option<String>,
 }
 
 /// What is recorded of a source that was read.
@@ -48,7 +50,7 @@ const SELECT: &str = "
     SELECT s.id, p.id, p.name, s.locator, s._package, s.role, s._home, s.etag, s._fetched_at, s._snapshot_id, n.fingerprint,
            n.options, s._parser_revision,
            EXISTS (SELECT 1 FROM _claims c WHERE c.source_id = s.id AND c.snapshot_id <> s._snapshot_id),
-           s.is_gone, s.last_error
+           s.is_gone, s.last_error, s._root_commit
     FROM sources s LEFT JOIN projects p ON p.id = s.project_id LEFT JOIN _snapshots n ON n.id = s._snapshot_id";
 
 /// Those of one project stand together.
@@ -74,6 +76,7 @@ fn read(row: &Row) -> rusqlite::Result<StoredSource> {
         has_history: row.get(13)?,
         is_gone: row.get(14)?,
         last_error: row.get(15)?,
+        root_commit: row.get(16)?,
     })
 }
 
@@ -155,6 +158,16 @@ impl Writer {
     pub fn mark_reparsed(&self, id: i64, format: Option<&str>, parser_revision: i64) -> Result<()> {
         let sql = "UPDATE sources SET format = coalesce(?, format), _parser_revision = ? WHERE id = ?";
         self.run(sql, (format, parser_revision, id))
+    }
+
+    pub fn mark_root_commit(&self, id: i64, hash: Option<&str>) -> Result<()> {
+        self.run("UPDATE sources SET _root_commit = ? WHERE id = ?", (hash, id))
+    }
+
+    /// Puts other bytes that say the same in the place of a source's current ones.
+    pub fn replace_snapshot(&self, id: i64, old_id: i64, new_id: i64) -> Result<()> {
+        self.run("UPDATE _claims SET snapshot_id = ? WHERE source_id = ? AND snapshot_id = ?", [new_id, id, old_id])?;
+        self.run("UPDATE sources SET _snapshot_id = ? WHERE id = ?", [new_id, id])
     }
 
     /// Does nothing if the store has the new locator already.

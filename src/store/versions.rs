@@ -20,7 +20,7 @@ impl Writer {
     pub fn versions_of(&self, project: &Project) -> Result<Vec<StoredVersion>> {
         let sql =
             "SELECT id, source_id, version, sort_key, is_prerelease, released_on, date_source, is_yanked, is_pending,
-                          line, tag, commit_hash, _digest, series, is_patch
+                          line, tag, commit_hash, _digest, series, is_patch, file, covered_by
                    FROM versions WHERE project_id = ? ORDER BY sort_key";
         let read = |row: &Row| {
             let parsed = version_named(row.get(2)?, project.scheme);
@@ -44,6 +44,8 @@ impl Writer {
                 line: row.get(9)?,
                 tag: row.get::<_, Option<String>>(10)?.zip(row.get(11)?),
                 digest: row.get(12)?,
+                file: row.get(15)?,
+                covered_by: row.get(16)?,
             };
             Ok(StoredVersion { id: row.get(0)?, source_id: row.get(1)?, row: own })
         };
@@ -56,15 +58,15 @@ impl Writer {
         let (date, date_source) = row.released_on.map(|(date, source)| (date.to_string(), source.name())).unzip();
         self.run(
             "INSERT INTO versions (id, project_id, last_run_id, source_id, version, sort_key, series, is_prerelease, is_patch,
-                 released_on, date_source, is_yanked, is_pending, line, tag, commit_hash, _digest)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17)
+                 released_on, date_source, is_yanked, is_pending, line, tag, commit_hash, _digest, file, covered_by)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19)
              ON CONFLICT (id) DO UPDATE SET (source_id, version, sort_key, series, is_prerelease, is_patch,
-                 released_on, date_source, is_yanked, is_pending, line, tag, commit_hash, _digest)
-                 = (?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17)",
+                 released_on, date_source, is_yanked, is_pending, line, tag, commit_hash, _digest, file, covered_by)
+                 = (?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19)",
             params![
                 id, project_id, self.run_id, source_id, version.text, version.sort_key, version.series,
                 version.is_prerelease(), version.is_patch, date, date_source, row.is_yanked, row.is_pending, row.line, tag,
-                commit_hash, row.digest
+                commit_hash, row.digest, row.file, row.covered_by
             ],
         )?;
         self.counts.versions_added += i64::from(id.is_none());
@@ -79,7 +81,7 @@ impl Writer {
     /// Writes what a release has beside its entries.
     pub fn describe_version(&mut self, id: i64, release: &Release) -> Result<()> {
         let summary = Some(release.summary.as_str()).filter(|summary| !summary.is_empty());
-        self.run("UPDATE versions SET summary = ?, file = ? WHERE id = ?", (summary, &release.file, id))?;
+        self.run("UPDATE versions SET summary = ?1 WHERE id = ?2 AND summary IS NOT ?1", (summary, id))?;
         self.drop_lists_of_version(id)?;
         let people =
             release.contributors.iter().map(|name| Ok([number(id), number(self.people.author_id(&self.db, name)?)]));
@@ -102,11 +104,6 @@ impl Writer {
         self.run("UPDATE versions SET last_run_id = ? WHERE id = ?", (self.run_id, id))
     }
 
-    /// For a release that has moved within its file, or to another.
-    pub fn shift_entries(&self, version_id: i64, lines: i64) -> Result<()> {
-        self.run("UPDATE entries SET line = line + ? WHERE version_id = ?", (lines, version_id))
-    }
-
     /// Makes all of a version's entries news of this run.
     pub fn announce_entries(&self, version_id: i64) -> Result<()> {
         self.run(
@@ -117,7 +114,7 @@ impl Writer {
     }
 
     pub fn drop_version(&mut self, id: i64) -> Result<()> {
-        self.entries_of(id)?.iter().try_for_each(|entry| self.drop_entry(entry))?;
+        self.entries_of(id, false)?.iter().try_for_each(|entry| self.drop_entry(entry))?;
         self.drop_lists_of_version(id)?;
         self.counts.versions_removed += 1;
         self.run("DELETE FROM versions WHERE id = ?", [id])

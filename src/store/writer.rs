@@ -5,7 +5,7 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, Params, Row, params};
 use serde::Serialize;
 
-use super::entries::Inserter;
+use super::ids::LastIds;
 use super::migrate::migrate;
 use super::people::People;
 use super::text_index::TextIndex;
@@ -18,7 +18,7 @@ pub struct Writer {
     pub(super) run_id: i64,
     is_a_run: bool,
     pub(super) now: String,
-    pub(super) inserter: Inserter,
+    pub last_ids: LastIds,
     pub(super) people: People,
     pub(super) text_index: TextIndex,
     /// The statements that create them.
@@ -66,11 +66,11 @@ impl Writer {
         migrate(&db)?;
 
         db.set_prepared_statement_cache_capacity(128);
-        let (inserter, now) = (Inserter::new(&db)?, now());
+        let (last_ids, now) = (LastIds::read(&db)?, now());
         let run_id = db.query_row("SELECT coalesce(max(id), 0) FROM runs", [], |row| row.get(0))?;
         let (people, deferred_indexes, counts) = Default::default();
-        let text_index = TextIndex::new(inserter.last_entry_id);
-        Ok(Self { db, run_id, is_a_run: false, now, inserter, people, text_index, deferred_indexes, counts })
+        let text_index = TextIndex { last_indexed_id: last_ids.old_entry };
+        Ok(Self { db, run_id, is_a_run: false, now, last_ids, people, text_index, deferred_indexes, counts })
     }
 
     pub fn start_run(&mut self) -> Result<()> {

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use super::Options;
 use super::spec::Spec;
 use crate::error::Error;
-use crate::ingest::options::Options;
 use crate::sources::git::Address;
 use crate::sources::paths::{real_folder, real_path, relative_to};
 use crate::sources::remote::Remote;

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::Inputs;
+use super::Options;
 use super::input::{Access, Input};
 use super::spec::Spec;
 use crate::error::{Error, Result};
-use crate::ingest::options::Options;
 use crate::packages::{Ecosystem, Finder, Home, Lock, LockKind, Override, Package, Whereabouts};
 use crate::sources::git::{Address, Refresh};
 use crate::store::LockedProject;

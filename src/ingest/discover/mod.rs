@@ -1,15 +1,19 @@
 //! The first stage of a run: turns what the user named into single sources.
 
+mod batches;
 mod input;
 mod lock_file;
+mod options;
 mod spec;
 
 use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::batches::batches;
 pub use self::input::{Access, Input};
 pub use self::lock_file::{Follower, LockFile};
+pub use self::options::{Options, parse_size};
 pub use self::spec::Spec;
 use self::spec::Target;
 use crate::error::Error;
@@ -69,8 +73,13 @@ impl Inputs {
 
     /// False in any doubt.
     pub fn is_missing_file(&self, locator: &Locator) -> bool {
-        let Some(file) = locator.file().filter(|file| self.base.is_some() || file.is_absolute()) else { return false };
-        matches!(self.base.as_deref().unwrap_or(Path::new("")).join(file).try_exists(), Ok(false))
+        locator.file().is_some_and(|file| self.is_missing(file))
+    }
+
+    /// `path` is as a locator has it.
+    pub fn is_missing(&self, path: &Path) -> bool {
+        (self.base.is_some() || path.is_absolute())
+            && matches!(self.base.as_deref().unwrap_or(Path::new("")).join(path).try_exists(), Ok(false))
     }
 
     fn add(&mut self, spec: &Spec) {

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use super::options::{Options, is_whole, parse_size};
 use crate::config::Config;
 use crate::error::{Error, Result};
-use crate::ingest::options::{Options, is_whole, parse_size};
 use crate::packages::LockKind;
 use crate::sources::git::{Address, Selection};
 use crate::sources::remote::Remote;

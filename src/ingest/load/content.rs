@@ -1,16 +1,17 @@
 //! A source's bytes, parsed and ready to be compared with the store.
 
-use std::hash::{Hash, Hasher};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
+use xxhash_rust::xxh3::Xxh3Default;
 
+use super::repository;
 use crate::decode::decode;
+use crate::digest::digest_of;
 use crate::error::{Error, Result};
-use crate::ingest::options::Options;
-use crate::model::{Claim, Document, Entry, Origin, Release, Warning};
+use crate::ingest::discover::Options;
+use crate::model::snapshot::Snapshot;
+use crate::model::{Claim, Document, Entry, NotesFile, Origin, Release, Warning};
 use crate::parse::parse;
-use crate::reconcile::history::History;
-use crate::reconcile::repository::{self, Repository};
 use crate::sources::Locator;
 use crate::version::{Scheme, Version};
 
@@ -32,34 +33,17 @@ pub struct Package {
     pub releases: Vec<Release>,
     /// One for each release.
     pub claims: Vec<Claim>,
-    pub evidence: Option<Evidence>,
-}
-
-/// What a repository knows beside its releases.
-pub struct Evidence {
-    pub history: History,
-    /// The address of its web pages.
-    pub url: Option<String>,
+    /// The tags and commits of a repository.
+    pub snapshot: Option<Snapshot>,
 }
 
 impl Content {
     pub fn read(bytes: &[u8], locator: &Locator, options: &Options) -> Result<Self> {
-        match locator {
-            Locator::Git(_) => Self::of_repository(bytes, options),
-            _ => Self::of_text(bytes, options),
-        }
-    }
-
-    fn of_repository(bytes: &[u8], options: &Options) -> Result<Self> {
-        let Repository { name, url, document, warnings, history } =
-            repository::read(bytes, &options.for_parser()?, options.encoding.as_deref())?;
-        let key = options.selection.package.clone().or_else(|| options.selection.path.clone());
-        let package = Package {
-            name: Some(name),
-            evidence: Some(Evidence { history, url }),
-            ..Package::new(document, key, options)
-        };
-        Ok(Self { format: "git", role: Origin::Commits, packages: vec![package], warnings })
+        let read = || if locator.is_git() { repository::read(bytes, options) } else { Self::of_text(bytes, options) };
+        // A fault in a reader costs this source, and not the run.
+        catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| {
+            Err(Error::failed("relhist failed while reading it; please report that, with the source"))
+        })
     }
 
     fn of_text(bytes: &[u8], options: &Options) -> Result<Self> {
@@ -73,7 +57,9 @@ impl Content {
         // A changelog is about its first package. In a list of release pages, all packages are equals.
         let package = |(index, document): (usize, Document)| {
             let key = document.package.clone().filter(|_| index > 0 || role == Origin::ReleasePage);
-            Package::new(document, key, options)
+            let mut package = Package::new(document.package, key, document.scheme);
+            document.releases.into_iter().for_each(|release| package.add(release, None, options));
+            package
         };
         Ok(Self {
             format: parsed.format.name(),
@@ -91,16 +77,13 @@ impl Content {
 }
 
 impl Package {
-    fn new(mut document: Document, key: Option<String>, options: &Options) -> Self {
-        let claims = document.releases.iter_mut().map(|release| claim_of(release, document.scheme, options)).collect();
-        Self {
-            name: document.package,
-            key,
-            scheme: document.scheme,
-            releases: document.releases,
-            claims,
-            evidence: None,
-        }
+    pub(super) fn new(name: Option<String>, key: Option<String>, scheme: Scheme) -> Self {
+        Self { name, key, scheme, releases: Vec::new(), claims: Vec::new(), snapshot: None }
+    }
+
+    pub(super) fn add(&mut self, mut release: Release, file: Option<NotesFile>, options: &Options) {
+        self.claims.push(Claim { file, ..claim_of(&mut release, self.scheme, options) });
+        self.releases.push(release);
     }
 }
 
@@ -110,6 +93,8 @@ fn claim_of(release: &mut Release, scheme: Scheme, options: &Options) -> Claim {
         version: release.version.clone(),
         scheme,
         origin: release.origin,
+        file: None,
+        has_summary: !release.summary.is_empty(),
         released_on: release.released_on,
         is_yanked: release.is_yanked,
         is_pending: release.is_pending,
@@ -130,8 +115,8 @@ fn claim_of(release: &mut Release, scheme: Scheme, options: &Options) -> Claim {
 fn release_digest(release: &mut Release) -> i64 {
     let start = release.line;
     release.entries.iter_mut().for_each(|entry| entry.line = entry.line.wrapping_sub(start));
-    let Release { origin, file, summary, entries, contributors, dependency_changes, .. } = &*release;
-    let digest = digest_of((origin, file, summary, entries, contributors, dependency_changes));
+    let Release { origin, summary, entries, contributors, dependency_changes, .. } = &*release;
+    let digest = digest_of((origin, summary, entries, contributors, dependency_changes));
     release.entries.iter_mut().for_each(|entry| entry.line = entry.line.wrapping_add(start));
     digest
 }
@@ -141,24 +126,4 @@ fn text_digest(entries: &[Entry]) -> i64 {
     let mut hasher = Xxh3Default::new();
     entries.iter().flat_map(|entry| [entry.text.as_bytes(), b"\0"]).for_each(|bytes| hasher.update(bytes));
     hasher.digest().cast_signed()
-}
-
-/// Should a new compiler hash differently, rows are rewritten once with the same content and ids.
-pub fn digest_of(value: impl Hash) -> i64 {
-    let mut bytes = HashedBytes(Vec::with_capacity(1024));
-    value.hash(&mut bytes);
-    bytes.finish().cast_signed()
-}
-
-/// Gathers what a value hashes, since XXH3 is slow on many small pieces.
-struct HashedBytes(Vec<u8>);
-
-impl Hasher for HashedBytes {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0.extend_from_slice(bytes);
-    }
-
-    fn finish(&self) -> u64 {
-        xxh3_64(&self.0)
-    }
 }

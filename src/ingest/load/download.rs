@@ -2,10 +2,8 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::panic::resume_unwind;
 use std::sync::mpsc::{Sender, channel};
 use std::sync::{Mutex, PoisonError};
-use std::{thread, vec};
 
 use chrono::Utc;
 
@@ -13,11 +11,13 @@ use super::Known;
 use crate::error::{Error, Result};
 use crate::ingest::Request;
 use crate::ingest::discover::{Access, Input};
+use crate::parallel::{self, Pace};
 use crate::sources::git;
 use crate::sources::read;
 use crate::sources::remote::{Client, Fetched};
+use crate::store::{Connection, kept_bytes};
 
-const MAX_REPOSITORIES_AT_ONCE: usize = 6;
+const MAX_JOBS_AT_ONCE: usize = 6;
 
 /// What came of asking a source for its bytes.
 #[derive(Clone, Default)]
@@ -38,53 +38,51 @@ type Place = (u64, usize);
 pub struct Downloads {
     file: Mutex<Option<File>>,
     /// By input; None for one that is read later.
-    answers: Vec<Option<Result<Kept>>>,
+    answers: Vec<Option<Result<Download>>>,
 }
 
 /// An answer has no bytes if the server says that nothing has changed.
-type Kept = (Answer, Option<Place>);
+type Download = (Answer, Option<Place>);
 
 impl Downloads {
-    pub fn fetch(inputs: &[Input], known: &Known, request: &Request, progress: &dyn Fn(&str)) -> Self {
-        let mut downloads = Self { answers: vec![None; inputs.len()], ..Self::default() };
+    /// `store` has what earlier runs kept of repositories, so that only their new commits are read.
+    pub fn fetch(
+        inputs: &[Input],
+        known: &Known,
+        store: Option<Connection>,
+        request: &Request,
+        progress: &dyn Fn(&str),
+    ) -> Self {
+        let (mut downloads, store) =
+            (Self { answers: vec![None; inputs.len()], ..Self::default() }, store.map(Mutex::new));
         // Under a rate limit, the sources that have waited longest go first, so that none starves.
         let mut order: Vec<usize> = (0..inputs.len()).filter(|&index| is_slow(&inputs[index])).collect();
         order.sort_by_cached_key(|&index| {
             known.rows_of(&inputs[index]).iter().map(|row| row.fetched_at).max().flatten()
         });
-        // Repositories are fetched side by side. Servers ask for one request at a time, so the rest share a thread.
+        // Repositories are fetched side by side. Servers ask for one request at a time, so the rest are one job.
         let (repositories, others): (Vec<usize>, Vec<usize>) =
-            order.into_iter().partition(|&index| matches!(inputs[index].access, Access::Git(_)));
-        let thread_counts = [repositories.len().min(MAX_REPOSITORIES_AT_ONCE), others.len().min(1)];
-        let queues = [repositories, others].map(|indexes| Mutex::new(indexes.into_iter()));
+            order.into_iter().partition(|&index| inputs[index].locator.is_git());
+        let (sender, messages) = channel();
+        let jobs = std::iter::once(&others[..]).chain(repositories.chunks(1)).map(move |job| (job, sender.clone()));
 
-        let work = |queue: &Mutex<vec::IntoIter<usize>>, messages: Sender<String>| {
-            let (mut client, mut answers) = (None, Vec::new());
-            let say = |message: &str| drop(messages.send(message.to_owned()));
-            for index in std::iter::from_fn(|| queue.lock().ok()?.next()) {
-                let input = &inputs[index];
-                say(&input.shown);
-                // A dry run shows what it understands, also of a source that has not changed.
-                let rows = known.up_to_date(input, request.prunes);
-                let etag = rows.first().filter(|_| !request.is_dry_run).and_then(|row| row.etag.as_deref());
-                let put_aside = |(answer, bytes): (Answer, Option<Vec<u8>>)| {
-                    Ok((answer, bytes.map(|bytes| downloads.put_aside(&bytes)).transpose()?))
-                };
-                answers.push((index, ask(input, etag, &mut client, &say).and_then(put_aside)));
-            }
-            answers
+        let download = |input: &Input, client: &mut Option<Client>, say: &(dyn Fn(&str) + Sync)| {
+            say(&input.shown);
+            // A dry run shows also what has not changed, and only a new reading of a repository prunes its deleted tags.
+            let is_read_anew = request.is_dry_run || (request.prunes && input.locator.is_git());
+            let row = known.up_to_date(input, request.prunes).first().copied().filter(|_| !is_read_anew);
+            let previous = || kept_bytes(&*store.as_ref()?.lock().ok()?, row?.snapshot_id?).ok()?.bytes().ok();
+            let (answer, bytes) = ask(input, row.and_then(|row| row.etag.as_deref()), &previous, client, say)?;
+            Ok((answer, bytes.map(|bytes| downloads.put_aside(&bytes)).transpose()?))
         };
-        let answers: Vec<_> = thread::scope(|scope| {
-            let (sender, messages) = channel();
-            let spawn = |queue| {
-                let (work, sender) = (&work, sender.clone());
-                scope.spawn(move || work(queue, sender))
-            };
-            let threads: Vec<_> =
-                queues.iter().zip(thread_counts).flat_map(|(queue, count)| vec![queue; count]).map(spawn).collect();
-            drop(sender);
+        let work = |(job, messages): (&[usize], Sender<String>)| {
+            let (mut client, say) = (None, |message: &str| drop(messages.send(message.to_owned())));
+            Vec::from_iter(job.iter().map(|&index| (index, download(&inputs[index], &mut client, &say))))
+        };
+        let pace = Pace { workers: MAX_JOBS_AT_ONCE, ahead: inputs.len() + 1 };
+        let answers: Vec<_> = parallel::map_in_order(jobs.collect(), pace, work, |answers| {
             messages.into_iter().for_each(|message| progress(&message));
-            threads.into_iter().flat_map(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic))).collect()
+            answers.flatten().collect()
         });
         answers.into_iter().for_each(|(index, answer)| downloads.answers[index] = Some(answer));
         downloads
@@ -92,7 +90,7 @@ impl Downloads {
 
     /// Reads a local file only now, so that a run that had to wait never stores an outdated one.
     pub fn take(&self, index: usize, input: &Input) -> Result<(Answer, Option<Vec<u8>>)> {
-        let Some(answer) = &self.answers[index] else { return ask(input, None, &mut None, &|_| {}) };
+        let Some(answer) = &self.answers[index] else { return ask(input, None, &|| None, &mut None, &|_| {}) };
         let (answer, place) = answer.clone()?;
         Ok((answer, place.map(|place| self.read_back(place)).transpose()?))
     }
@@ -126,6 +124,7 @@ pub fn is_slow(input: &Input) -> bool {
 fn ask(
     input: &Input,
     etag: Option<&str>,
+    previous: &dyn Fn() -> Option<Vec<u8>>,
     client: &mut Option<Client>,
     progress: &(dyn Fn(&str) + Sync),
 ) -> Result<(Answer, Option<Vec<u8>>)> {
@@ -134,7 +133,7 @@ fn ask(
         Access::Stdin => return Ok((Answer::default(), Some(read::stream(io::stdin().lock(), max_size)?))),
         Access::File(path) => return Ok((Answer::default(), Some(read::file(path, max_size)?))),
         Access::Failed(error) => return Err(error.clone()),
-        Access::Git(address) => git::fetch(address, &input.options.selection, etag, &|| None, max_size, progress)?,
+        Access::Git(address) => git::fetch(address, &input.options.selection, etag, previous, max_size, progress)?,
         Access::Remote(remote) => client.get_or_insert_with(Client::from_env).fetch(remote, etag, max_size)?,
     };
     Ok(match fetched {

@@ -3,12 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::{Content, Package};
-use crate::decode::decode;
 use crate::error::Result;
-use crate::ingest::options::Options;
+use crate::ingest::discover::Options;
 use crate::model::{Origin, Warning};
 use crate::sources::Locator;
-use crate::store::{Snapshot, Writer};
+use crate::store::Writer;
 
 /// One package of a kept snapshot.
 pub struct KeptPackage {
@@ -58,13 +57,4 @@ impl Kept {
         others.sort();
         others
     }
-}
-
-/// With the lines that the parser counts. None if it cannot be read: damaged bytes must not stop those that replace them.
-pub fn text_of(snapshot: &Snapshot) -> Option<String> {
-    let (bytes, options) = (snapshot.bytes().ok()?, Options::from_json(&snapshot.options).ok()?);
-    let (text, _) = decode(&bytes, options.encoding.as_deref()).ok()?;
-    // A cut may fall within a character.
-    let text = text.trim_end_matches(char::REPLACEMENT_CHARACTER);
-    Some(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() })
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::ingest::discover::Input;
-use crate::ingest::options::Options;
+use crate::ingest::discover::Options;
 use crate::sources::Locator;
 use crate::store::StoredSource;
 

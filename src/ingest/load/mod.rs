@@ -4,19 +4,20 @@ mod content;
 mod download;
 mod kept;
 mod known;
+mod repository;
 
 use chrono::Utc;
 
-pub use self::content::{Content, Evidence, Package, digest_of};
+pub use self::content::{Content, Package};
 pub use self::download::{Answer, Downloads, is_slow};
-pub use self::kept::{Kept, text_of};
+pub use self::kept::Kept;
 pub use self::known::Known;
-use super::Request;
-use super::discover::Input;
 use crate::error::{Error, Result};
+use crate::ingest::Request;
+use crate::ingest::discover::Input;
 use crate::model::Warning;
 use crate::sources::Locator;
-use crate::store::{Snapshot, StoredSource, fingerprint};
+use crate::store::{KeptBytes, StoredSource, fingerprint};
 
 pub enum Loaded {
     /// With its content only in a dry run.
@@ -33,7 +34,7 @@ pub enum Loaded {
 
 /// What is recorded of a source whose bytes have changed.
 pub struct NewBytes {
-    pub snapshot: Snapshot,
+    pub snapshot: KeptBytes,
     pub digest: String,
     pub answer: Answer,
 }
@@ -57,7 +58,9 @@ pub fn load(input: &Input, answer: Result<(Answer, Option<Vec<u8>>)>, known: &Kn
     let (digest, options) = (blake3::hash(&bytes), input.options.to_json());
     let fingerprint = fingerprint(&digest, &options);
     let read = || Content::read(&bytes, &input.locator, &input.options);
-    if !rows.is_empty() && rows.iter().all(|row| row.fingerprint.as_ref() == Some(&fingerprint)) {
+    // What a repository tells shows only once it is held against the other witnesses.
+    let is_shown = request.is_dry_run && input.locator.is_git();
+    if !is_shown && !rows.is_empty() && rows.iter().all(|row| row.fingerprint.as_ref() == Some(&fingerprint)) {
         let content = request.is_dry_run.then(|| read().ok()).flatten();
         return Loaded::Unchanged { source_ids: ids(&rows), answer, content };
     }
@@ -66,7 +69,7 @@ pub fn load(input: &Input, answer: Result<(Answer, Option<Vec<u8>>)>, known: &Kn
             content.warnings.extend(answer.warnings.drain(..).map(Warning::whole_file));
             // One release's notes in a pipe say nothing about the releases that were piped before.
             answer.is_partial |= input.locator == Locator::Stdin && input.options.release.is_some();
-            let snapshot = Snapshot::new(&bytes, options, fingerprint);
+            let snapshot = KeptBytes::new(&bytes, options, fingerprint);
             Loaded::Changed(Box::new(NewBytes { snapshot, digest: digest.to_string(), answer }), content)
         }
         Err(error) => Loaded::Unreadable(error),

@@ -1,164 +1,201 @@
-//! Decides what a run does to one project. Pure: it reads no store, file or clock.
-//!
-//! An ingest, a reparse, a dry run and `remove` all go through [`plan`]. It first works out each source's claims
-//! (`claims`, `cut_off`), and then makes each version from its best claims (`versions`). Once a version's entries
-//! are at hand, `entries` says which stored ones they continue.
+//! The third stage of a run: says which project each source belongs to, and gathers all that the store and the run know
+//! of that project, for `reconcile`.
 
-mod claims;
-mod cut_off;
-mod entries;
-mod scheme;
-mod versions;
+mod membership;
+mod naming;
+mod reading;
+mod reparse;
 
-pub use self::cut_off::{CUT_OFF_ADVICE, Texts};
-pub use self::entries::{Wording, match_entries};
-use crate::model::{Claim, VersionRow};
-use crate::reconcile::tags::Tag;
+use std::cmp::Reverse;
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use self::membership::{Predecessor, predecessor};
+pub use self::naming::name_of;
+use self::reading::{Past, State};
+pub use self::reparse::replay;
+use super::discover::{Input, Options};
+use super::load::{NewBytes, Package};
+use crate::error::Result;
+use crate::model::snapshot::Snapshot;
+use crate::model::{NotesFile, Origin, Release, Warning};
+use crate::reconcile::releases::{self, Reading, Update};
 use crate::sources::Locator;
+use crate::store::{Project, StoredSource, Writer};
 use crate::version::Scheme;
 
-/// A project as it is stored, with what this run has learned about each source.
-#[derive(Debug, Clone, Default)]
-pub struct Project {
-    pub sources: Vec<Source>,
-    pub versions: Vec<VersionRow>,
-    pub tags: Vec<Tag>,
+pub struct ProjectUpdate {
+    pub name: String,
+    /// None for a new project.
+    pub stored: Option<Project>,
+    pub members: Vec<Member>,
+    /// One for each member.
+    pub sources: Vec<releases::Source>,
+    /// What has been parsed so far, by member and snapshot.
+    pub parsed: FxHashMap<(usize, Option<i64>), Parsed>,
+    places: FxHashMap<(Locator, Option<String>), usize>,
+    homes: FxHashSet<String>,
 }
 
-#[derive(Debug, Clone)]
-pub struct Source {
+/// One of the project's sources.
+pub struct Member {
+    /// None for a new one.
+    pub row: Option<StoredSource>,
     pub locator: Locator,
-    pub priority: i64,
-    /// What `--version-scheme` says.
-    pub scheme: Option<Scheme>,
-    pub is_gone: bool,
-    /// Of the bytes that were last taken from it.
-    pub snapshot_id: Option<i64>,
-    pub claims: Vec<Claim>,
-    pub update: Update,
+    pub key: Option<String>,
+    pub home: Option<String>,
+    pub options: Options,
+    pub read: Option<Read>,
 }
 
-impl Source {
-    /// One that the project does not have yet.
-    pub fn new(locator: Locator) -> Self {
+/// What is recorded of a source that this run has parsed.
+pub struct Read {
+    /// What messages call it.
+    pub shown: String,
+    pub format: &'static str,
+    pub role: Origin,
+    /// None after a reparse.
+    pub bytes: Option<Rc<NewBytes>>,
+    pub warnings: Vec<Warning>,
+    pub root_commit: Option<String>,
+    /// A source with several packages counts as read only once.
+    pub counts_as_read: bool,
+}
+
+/// One package of one snapshot.
+#[derive(Default)]
+pub struct Parsed {
+    /// By their files and the text of their versions.
+    pub releases: FxHashMap<(Option<NotesFile>, String), Release>,
+    pub snapshot: Option<Snapshot>,
+}
+
+impl From<Package> for Parsed {
+    fn from(Package { releases, claims, snapshot, .. }: Package) -> Self {
         Self {
-            locator,
-            priority: 0,
-            scheme: None,
-            is_gone: false,
-            snapshot_id: None,
-            claims: Vec::new(),
-            update: Update::None,
-        }
-    }
-
-    /// What this run has read in it, else what is stored.
-    pub fn latest_claims(&self) -> &[Claim] {
-        match &self.update {
-            Update::Read(reading) => &reading.claims,
-            _ => &self.claims,
+            releases: claims.into_iter().map(|claim| (claim.file, claim.version.text)).zip(releases).collect(),
+            snapshot,
         }
     }
 }
 
-#[derive(Debug, Clone, Default)]
-pub enum Update {
-    #[default]
-    None,
-    Read(Reading),
-    /// Its kept snapshots were parsed again. The oldest comes first, and the source's own last.
-    Reparsed(Vec<Reading>),
-    /// It is no longer there. `was_sought` if the run looked where it was, and did not just happen to notice.
-    Missing {
-        was_sought: bool,
-    },
-    /// The user removes it.
-    Removed,
+impl ProjectUpdate {
+    pub fn start(store: &Writer, name: &str) -> Result<Self> {
+        let stored = store.project_named(name)?;
+        let rows = stored.as_ref().map_or(Ok(Vec::new()), |project| store.sources_of(project.id))?;
+        let name = stored.as_ref().map_or(name, |project| &project.name).to_owned();
+        let (members, sources, parsed, places, homes) = Default::default();
+        let mut update = Self { name, stored, members, sources, parsed, places, homes };
+        for row in rows {
+            let index = update.place_of(&row.locator, row.package.as_deref());
+            update.describe(index, Options::of(&row).unwrap_or_default(), row.home.as_deref());
+            let source = &mut update.sources[index];
+            (source.is_gone, source.snapshot_id, source.claims) =
+                (row.is_gone, row.snapshot_id, store.claims_of(row.id)?);
+            update.members[index].row = Some(row);
+        }
+        Ok(update)
+    }
+
+    /// The index of this source among the members. A new one is added.
+    pub fn place_of(&mut self, locator: &Locator, key: Option<&str>) -> usize {
+        let key = key.map(str::to_owned);
+        let index = *self.places.entry((locator.clone(), key.clone())).or_insert(self.members.len());
+        if index == self.members.len() {
+            let (locator, options) = (locator.clone(), Options::default());
+            self.sources.push(releases::Source::new(locator.clone()));
+            self.members.push(Member { row: None, locator, key, home: None, options, read: None });
+        }
+        index
+    }
+
+    pub fn describe(&mut self, index: usize, options: Options, home: Option<&str>) {
+        self.sources[index].priority = options.priority.unwrap_or(0);
+        self.sources[index].scheme = options.version_scheme.as_deref().and_then(Scheme::from_name);
+        self.homes.extend(home.map(str::to_owned));
+        (self.members[index].options, self.members[index].home) = (options, home.map(str::to_owned));
+    }
+
+    /// Takes one package of an input's new bytes. `last_line` is its content's.
+    pub fn add(
+        &mut self,
+        store: &Writer,
+        input: &Input,
+        mut package: Package,
+        mut read: Read,
+        last_line: Option<u32>,
+        prunes: bool,
+    ) -> Result<()> {
+        let index = self.place_of(&input.locator, package.key.as_deref());
+        let is_partial = read.bytes.as_ref().is_some_and(|bytes| bytes.answer.is_partial);
+        let mut reading = Reading { claims: package.claims.clone(), is_partial, ..Reading::default() };
+        let row = self.members[index].row.as_ref();
+        if let Some((previous_id, new)) = row.and_then(|row| row.snapshot_id).zip(read.bytes.clone()) {
+            let mut past = Past::new(store, input.locator.is_git(), &self.sources[index].claims);
+            let now = match &package.snapshot {
+                Some(snapshot) => State::of_repository(snapshot, &input.options),
+                None => last_line.map(|_| State::of(&new.snapshot, false)).unwrap_or_default(),
+            };
+            reading.texts = past.texts(now, &package.claims, last_line, Some(previous_id));
+            if row.is_some_and(|row| row.options.as_ref() != Some(&new.snapshot.options)) {
+                reading.texts.values_mut().for_each(|texts| texts.previous_id = None);
+            }
+            if let Some(now) = &mut package.snapshot
+                && let Some(before) = &past.state(previous_id).snapshot
+            {
+                reading.is_on_another_branch = !now.continues(before);
+                reading.fills_in_the_past = before.is_outdated();
+                if (is_partial || !prunes) && has_regained_tags(now, before) {
+                    let (snapshot, digest, answer) =
+                        (new.snapshot.with_bytes(&now.to_bytes()?), new.digest.clone(), new.answer.clone());
+                    read.bytes = Some(Rc::new(NewBytes { snapshot, digest, answer }));
+                }
+            }
+        }
+        read.root_commit = package.snapshot.as_ref().and_then(Snapshot::root_commit).map(str::to_owned);
+        self.sources[index].update = Update::Read(reading);
+        self.parsed.insert((index, None), package.into());
+        self.describe(index, input.options.clone(), input.home_place());
+        self.members[index].read = Some(read);
+        Ok(())
+    }
+
+    /// The members that stay, those of the highest priority first.
+    fn ranked(&self) -> Vec<usize> {
+        let mut indexes: Vec<usize> =
+            (0..self.sources.len()).filter(|&index| !matches!(self.sources[index].update, Update::Removed)).collect();
+        indexes.sort_by_key(|&index| {
+            (Reverse(self.sources[index].priority), self.sources[index].is_gone, &self.sources[index].locator)
+        });
+        indexes
+    }
+
+    /// The member whose git history is the project's, and its snapshot. Of several, that is the one read last.
+    pub fn repository_source(&self) -> Option<(usize, Option<i64>)> {
+        let snapshot_of = |index: usize| {
+            let source = &self.sources[index];
+            source.snapshot_id.filter(|_| !matches!(source.update, Update::Read(_)))
+        };
+        let repositories = self.ranked().into_iter().filter(|&index| self.sources[index].locator.is_git());
+        let best = repositories
+            .min_by_key(|&index| (Reverse(self.sources[index].priority), snapshot_of(index).map(Reverse)))?;
+        Some((best, snapshot_of(best)))
+    }
+
+    /// What the user says that bare references link to.
+    pub fn given_repository(&self) -> Option<String> {
+        self.ranked().into_iter().find_map(|index| self.members[index].options.repository.clone())
+    }
+
+    pub fn has_updates(&self) -> bool {
+        self.sources.iter().any(|source| !matches!(source.update, Update::None))
+    }
 }
 
-/// What a source says in one snapshot.
-#[derive(Debug, Clone, Default)]
-pub struct Reading {
-    /// None for bytes that are not stored yet.
-    pub snapshot_id: Option<i64>,
-    pub claims: Vec<Claim>,
-    /// It does not mean to list every release, so one that it lacks may still exist.
-    pub is_partial: bool,
-    /// None for a source that cannot be cut off unnoticed, or was never read before.
-    pub texts: Option<Texts>,
+/// Gives `now` the tags that were deleted since `before`, since a release is history.
+fn has_regained_tags(now: &mut Snapshot, before: &Snapshot) -> bool {
+    let count = now.tags.len();
+    now.keep_deleted_tags_of(before);
+    now.tags.len() > count
 }
-
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Policy {
-    pub run_id: i64,
-    /// Take the sources as they are, and delete what they no longer list.
-    pub prunes: bool,
-    /// Work out every version's entries again, also where its claims are the same.
-    pub rewrites_all: bool,
-}
-
-#[derive(Debug)]
-pub struct Plan {
-    pub scheme: Scheme,
-    /// One for each of the project's sources.
-    pub sources: Vec<SourcePlan>,
-    /// In version order.
-    pub versions: Vec<VersionPlan>,
-    /// Indexes into the stored versions.
-    pub removed: Vec<usize>,
-}
-
-#[derive(Debug)]
-pub struct SourcePlan {
-    pub fate: Fate,
-    /// All that it claims after the run.
-    pub claims: Vec<Claim>,
-    /// Releases that look cut off, and are not taken.
-    pub withheld: Vec<Claim>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Fate {
-    /// Nothing has happened to it.
-    Untouched,
-    /// What it says now is taken.
-    Taken,
-    /// It is only the start of what it was, so none of it is taken.
-    CutOff,
-    /// It is no longer there, and its history stays.
-    Gone,
-    Dropped,
-}
-
-#[derive(Debug)]
-pub struct VersionPlan {
-    /// An index into the stored versions. None for a new version.
-    pub stored: Option<usize>,
-    pub row: VersionRow,
-    /// Where its entries come from: one claim, or several that are parts of one release.
-    pub witnesses: Vec<Witness>,
-    /// Its entries must be worked out and compared with the stored ones.
-    pub needs_entries: bool,
-    /// It was pending, and this run learns that it is out.
-    pub is_just_released: bool,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub struct Witness {
-    /// Indexes into the sources, and into that one's planned claims.
-    pub source: usize,
-    pub claim: usize,
-    /// What it adds is news, and not history that is filled in late.
-    pub brings_news: bool,
-}
-
-pub fn plan(mut project: Project, policy: Policy) -> Plan {
-    let scheme = scheme::of(&project.sources, policy);
-    scheme::rekey(&mut project, scheme);
-    let sources = claims::plan(&project.sources, policy);
-    let (versions, removed) = versions::plan(&project, &sources, scheme, policy);
-    Plan { scheme: scheme::named(scheme, &versions), sources, versions, removed }
-}
-
-#[cfg(test)]
-mod tests;

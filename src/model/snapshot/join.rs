@@ -7,6 +7,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Commit, Signature, Snapshot};
 
 impl Snapshot {
+    /// Whether it has the commit that was HEAD in `older`.
+    pub fn continues(&self, older: &Self) -> bool {
+        older.head.as_ref().is_none_or(|head| self.commits.iter().any(|commit| commit.hash == *head))
+    }
+
     /// Takes over the version tags that are gone since `older`, with their commits and notes, so that a release keeps
     /// its date and its changes. They come after the live tags. An unrelated history gives none.
     pub fn keep_deleted_tags_of(&mut self, older: &Self) {

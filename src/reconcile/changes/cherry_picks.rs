@@ -2,47 +2,46 @@
 
 use chrono::NaiveDate;
 
-use super::History;
-use crate::sets::Sets;
+use super::{Joins, Listings};
 use crate::version::Stage;
 
 const MAX_DAYS_APART: i64 = 180;
 
-pub fn join(history: &History, sets: &mut Sets) {
-    let count = history.listings.len();
-    let by_reference: Vec<usize> = (0..count).map(|entry| sets.root(entry)).collect();
+pub fn join(all: &Listings, joins: &mut Joins) {
+    let count = all.listings.len();
+    let by_reference: Vec<usize> = (0..count).map(|entry| joins.sets.root(entry)).collect();
     // For each set of entries, the series whose x.y.0, alpha or beta lists it. A change lands on the main line only
     // once, so two sets with different series here are different changes.
     let mut main_line: Vec<Option<usize>> = vec![None; count];
-    for entry in (0..count).filter(|&entry| !may_be_a_cherry_pick(history, entry)) {
+    for entry in (0..count).filter(|&entry| !may_be_a_cherry_pick(all, entry)) {
         let series = &mut main_line[by_reference[entry]];
-        *series = Some(history.series_of(entry)).max(*series);
+        *series = Some(all.series_of(entry)).max(*series);
     }
 
-    let keyed = history.listings.iter().enumerate().filter_map(|(entry, listing)| Some((listing.keys.text?, entry)));
+    let keyed = all.listings.iter().enumerate().filter_map(|(entry, listing)| Some((listing.entry.keys.text?, entry)));
     let mut keyed: Vec<(i64, usize)> = keyed.collect();
     keyed.sort_unstable();
     for alike in keyed.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike.len() > 1) {
         let mut alike: Vec<usize> = alike.iter().map(|&(_, entry)| entry).collect();
-        alike.sort_unstable_by_key(|&entry| history.place_of(entry));
-        if !is_boilerplate(history, &alike, &by_reference) {
-            join_alike(history, &alike, sets, &mut main_line);
+        alike.sort_unstable_by_key(|&entry| all.place_of(entry));
+        if !is_boilerplate(all, &alike, &by_reference) {
+            join_alike(all, &alike, joins, &mut main_line);
         }
     }
 }
 
-fn may_be_a_cherry_pick(history: &History, entry: usize) -> bool {
-    let version = &history.release_of(entry).version;
+fn may_be_a_cherry_pick(all: &Listings, entry: usize) -> bool {
+    let version = &all.release_of(entry).version;
     version.is_patch || version.stage == Stage::Candidate
 }
 
 /// Whether a text such as "Update the base image" recurs within one series, and so tells no change from another.
 /// A release that repeats its own pre-releases does not count.
-fn is_boilerplate(history: &History, alike: &[usize], by_reference: &[usize]) -> bool {
+fn is_boilerplate(all: &Listings, alike: &[usize], by_reference: &[usize]) -> bool {
     alike.windows(2).any(|pair| {
-        let [a, b] = [0, 1].map(|side| &history.release_of(pair[side]).version);
+        let [a, b] = [0, 1].map(|side| &all.release_of(pair[side]).version);
         let is_same_release = a.sort_key == b.sort_key;
-        let is_one_note = is_same_release && pair.iter().any(|&entry| history.listings[entry].keys.is_repeat);
+        let is_one_note = is_same_release && pair.iter().any(|&entry| all.listings[entry].entry.keys.is_repeat);
         by_reference[pair[0]] != by_reference[pair[1]]
             && a.series == b.series
             && !is_one_note
@@ -51,25 +50,25 @@ fn is_boilerplate(history: &History, alike: &[usize], by_reference: &[usize]) ->
 }
 
 /// `alike` is in version order. Each cherry-pick joins the next entry, which is its copy in the nearest later release.
-fn join_alike(history: &History, alike: &[usize], sets: &mut Sets, main_line: &mut [Option<usize>]) {
+fn join_alike(all: &Listings, alike: &[usize], joins: &mut Joins, main_line: &mut [Option<usize>]) {
     // The first and last date among the entries that are joined so far.
     let mut span: Option<(NaiveDate, NaiveDate)> = None;
     for pair in alike.windows(2).rev() {
-        let (earlier, later) = (history.release_of(pair[0]), history.release_of(pair[1]));
+        let (earlier, later) = (all.release_of(pair[0]), all.release_of(pair[1]));
         let dates =
             span.iter().flat_map(|&(first, last)| [first, last]).chain(later.released_on).chain(earlier.released_on);
         let widened = dates.clone().min().zip(dates.max());
         let is_close = widened.is_none_or(|(first, last)| (last - first).num_days() <= MAX_DAYS_APART);
 
-        let (a, b) = (sets.root(pair[0]), sets.root(pair[1]));
+        let (a, b) = (joins.sets.root(pair[0]), joins.sets.root(pair[1]));
         let is_repeated_in_its_candidate =
             later.version.stage == Stage::Candidate && later.version.base_key() == earlier.version.base_key();
         let landed_twice = main_line[a].zip(main_line[b]).is_some_and(|(a, b)| a != b);
-        let joins =
-            (may_be_a_cherry_pick(history, pair[0]) || is_repeated_in_its_candidate) && is_close && !landed_twice;
-        if joins {
-            main_line[sets.join(a, b)] = main_line[a].max(main_line[b]);
+        let is_copy = (may_be_a_cherry_pick(all, pair[0]) || is_repeated_in_its_candidate) && is_close && !landed_twice;
+        if is_copy {
+            main_line[joins.join("a cherry-pick with the same text", pair[0], pair[1])] =
+                main_line[a].max(main_line[b]);
         }
-        span = widened.filter(|_| joins);
+        span = widened.filter(|_| is_copy);
     }
 }

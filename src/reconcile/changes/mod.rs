@@ -5,15 +5,15 @@
 mod branching;
 mod cherry_picks;
 mod keys;
+mod references;
 
 use std::cmp::Reverse;
 
 use chrono::NaiveDate;
-use rustc_hash::FxHashMap;
 
 use self::keys::BOTS_ONLY;
 pub use self::keys::assign_keys;
-use crate::model::{Keys, Kind, KindSource};
+use crate::model::Entry;
 use crate::sets::Sets;
 use crate::version::{Scheme, Version};
 
@@ -23,16 +23,12 @@ pub struct Dated {
     pub released_on: Option<NaiveDate>,
 }
 
-/// What grouping needs to know of one entry.
+/// An entry in its release.
 #[derive(Debug, Clone, Copy)]
-pub struct Listing {
+pub struct Listing<'a> {
     /// An index into the releases, which are in version order.
     pub release: usize,
-    pub line: u32,
-    pub kind: Kind,
-    pub kind_source: KindSource,
-    pub is_breaking: bool,
-    pub keys: Keys,
+    pub entry: &'a Entry,
 }
 
 /// The entries that are one change. Its fields are indexes into the listings or the releases that `group` was given.
@@ -43,7 +39,6 @@ pub struct Change {
     pub wording: usize,
     /// The entry that gives the authors.
     pub credit: usize,
-    pub is_breaking: bool,
     pub first_release: usize,
     pub first_stable: Option<usize>,
     /// Where the change was made, as opposed to where it was backported.
@@ -54,38 +49,52 @@ pub struct Change {
 pub struct Grouping {
     pub is_branching: bool,
     pub changes: Vec<Change>,
+    pub joins: Vec<Join>,
+}
+
+/// Why two listings are one change.
+pub struct Join {
+    pub rule: &'static str,
+    pub entries: [usize; 2],
 }
 
 pub fn group(releases: &[Dated], listings: &[Listing], scheme: Scheme) -> Grouping {
-    let mut sets = Sets::new(listings.len());
-    for key_of in [|keys: &Keys| keys.pr, |keys: &Keys| keys.ticket, |keys: &Keys| keys.git] {
-        let mut firsts: FxHashMap<i64, usize> = FxHashMap::default();
-        for (index, listing) in listings.iter().enumerate() {
-            if let Some(key) = key_of(&listing.keys) {
-                sets.join(*firsts.entry(key).or_insert(index), index);
-            }
-        }
-    }
-    let history = History::new(releases, listings);
-    let is_branching = !matches!(scheme, Scheme::Calendar | Scheme::Debian) && branching::is_branching(&history);
+    let (project, mut joins) =
+        (Listings::new(releases, listings), Joins { sets: Sets::new(listings.len()), made: Vec::new() });
+    references::join(&project, &mut joins);
+    let is_branching = !matches!(scheme, Scheme::Calendar | Scheme::Debian) && branching::is_branching(&project);
     if is_branching {
-        cherry_picks::join(&history, &mut sets);
+        cherry_picks::join(&project, &mut joins);
     }
-    Grouping {
-        is_branching,
-        changes: sets.into_groups().into_iter().map(|entries| history.describe(entries)).collect(),
+    let changes = joins.sets.into_groups().into_iter().map(|entries| project.describe(entries)).collect();
+    Grouping { is_branching, changes, joins: joins.made }
+}
+
+struct Joins {
+    sets: Sets,
+    made: Vec<Join>,
+}
+
+impl Joins {
+    /// Gives the root of the joined set.
+    fn join(&mut self, rule: &'static str, a: usize, b: usize) -> usize {
+        if self.sets.root(a) != self.sets.root(b) {
+            self.made.push(Join { rule, entries: [a, b] });
+        }
+        self.sets.join(a, b)
     }
 }
 
-struct History<'a> {
+/// All of a project's entries, with their releases.
+struct Listings<'a> {
     releases: &'a [Dated],
-    listings: &'a [Listing],
+    listings: &'a [Listing<'a>],
     /// For each release, the place of its series in version order.
     series: Vec<usize>,
 }
 
-impl<'a> History<'a> {
-    fn new(releases: &'a [Dated], listings: &'a [Listing]) -> Self {
+impl<'a> Listings<'a> {
+    fn new(releases: &'a [Dated], listings: &'a [Listing<'a>]) -> Self {
         let runs = releases.chunk_by(|a, b| a.version.series == b.version.series).enumerate();
         Self { releases, listings, series: runs.flat_map(|(place, run)| vec![place; run.len()]).collect() }
     }
@@ -100,7 +109,8 @@ impl<'a> History<'a> {
 
     /// Orders entries by release and line. Entries from JSON may share a line, and then their content decides.
     fn place_of(&self, entry: usize) -> impl Ord + use<> {
-        let Listing { release, line, kind, kind_source, is_breaking, keys } = self.listings[entry];
+        let Listing { release, entry: &Entry { line, kind, kind_source, is_breaking, keys, .. } } =
+            self.listings[entry];
         (
             release, line, keys.is_repeat, keys.text, keys.pr, keys.ticket, keys.credit_rank, kind_source, kind,
             is_breaking,
@@ -112,10 +122,15 @@ impl<'a> History<'a> {
         let version = |entry: usize| &self.release_of(entry).version;
         let all = || entries.iter().copied();
         let wording = all().min_by_key(|&entry| {
-            (version(entry).is_prerelease(), self.listings[entry].kind_source, version(entry).is_patch, place(entry))
+            (
+                version(entry).is_prerelease(),
+                self.listings[entry].entry.kind_source,
+                version(entry).is_patch,
+                place(entry),
+            )
         });
         let credit = all().min_by_key(|&entry| {
-            let keys = self.listings[entry].keys;
+            let keys = self.listings[entry].entry.keys;
             (
                 keys.credit_rank / BOTS_ONLY,
                 keys.pr.unwrap_or(i64::MAX),
@@ -130,7 +145,6 @@ impl<'a> History<'a> {
         Change {
             wording: wording.unwrap_or_default(),
             credit: credit.unwrap_or_default(),
-            is_breaking: all().any(|entry| self.listings[entry].is_breaking),
             first_release: all().map(release).min().unwrap_or_default(),
             first_stable: all().filter(|&entry| !version(entry).is_prerelease()).map(release).min(),
             home_release: on_the_main_line.or(in_the_latest_series).unwrap_or_default(),

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::model::{Entry, Ref, RefKind};
+use crate::model::{Keys, Kind, KindSource, Ref, RefKind};
 
 const LEAK: &str = "Fix a leak in the lamp";
 
@@ -27,7 +27,8 @@ fn by(author: &str, entry: Entry) -> Entry {
 
 struct Project {
     releases: Vec<Dated>,
-    listings: Vec<Listing>,
+    /// For each entry, the index of its release.
+    listed_in: Vec<usize>,
     entries: Vec<Entry>,
 }
 
@@ -40,13 +41,10 @@ impl Project {
         };
         let mut releases: Vec<_> = written.into_iter().map(read).collect();
         releases.sort_by_key(|(dated, _)| dated.version.sort_key.clone());
-        let mut project = Self { releases: Vec::new(), listings: Vec::new(), entries: Vec::new() };
+        let mut project = Self { releases: Vec::new(), listed_in: Vec::new(), entries: Vec::new() };
         for (release, (dated, mut entries)) in releases.into_iter().enumerate() {
             assign_keys(&mut entries, &crate::names::is_bot);
-            project.listings.extend(entries.iter().map(|entry| {
-                let &Entry { line, kind, kind_source, is_breaking, keys, .. } = entry;
-                Listing { release, line, kind, kind_source, is_breaking, keys }
-            }));
+            project.listed_in.extend(entries.iter().map(|_| release));
             project.entries.extend(entries);
             project.releases.push(dated);
         }
@@ -58,13 +56,17 @@ impl Project {
         Self::of(written.into_iter().chain([("0.1.1 2001-06-01", vec![]), ("0.2.0 2001-01-01", vec![])]))
     }
 
+    fn listings(&self) -> Vec<Listing<'_>> {
+        self.listed_in.iter().zip(&self.entries).map(|(&release, entry)| Listing { release, entry }).collect()
+    }
+
     fn group(&self) -> Grouping {
-        group(&self.releases, &self.listings, Scheme::Semantic)
+        group(&self.releases, &self.listings(), Scheme::Semantic)
     }
 
     /// Each change as the versions that list it.
     fn changes(&self) -> Vec<String> {
-        let version = |&entry: &usize| self.releases[self.listings[entry].release].version.text.as_str();
+        let version = |&entry: &usize| self.releases[self.listed_in[entry]].version.text.as_str();
         self.group()
             .changes
             .iter()
@@ -115,7 +117,7 @@ fn a_copy_that_git_knows_joins_its_original_and_makes_a_project_branching() {
 fn every_scheme_of_release_numbers_may_be_branching() {
     let project = Project::branching([]);
     for scheme in [Scheme::SemVer, Scheme::Pep440, Scheme::Maven] {
-        assert!(group(&project.releases, &project.listings, scheme).is_branching, "{scheme:?}");
+        assert!(group(&project.releases, &project.listings(), scheme).is_branching, "{scheme:?}");
     }
 }
 
@@ -123,16 +125,24 @@ fn every_scheme_of_release_numbers_may_be_branching() {
 fn debian_and_calendar_projects_are_always_linear() {
     let project = Project::branching([("1.0.1", vec![note(LEAK)]), ("1.1.0", vec![note(LEAK)])]);
     for scheme in [Scheme::Debian, Scheme::Calendar] {
-        let grouping = group(&project.releases, &project.listings, scheme);
+        let grouping = group(&project.releases, &project.listings(), scheme);
         assert_eq!((grouping.is_branching, grouping.changes.len()), (false, 2));
     }
 }
 
 #[test]
-fn the_first_own_pull_request_joins_whatever_the_text() {
-    let project =
-        Project::of([("1.0.0", vec![pr(5, "Add a lamp")]), ("2.0.0", vec![pr(5, "Add a bell"), pr(6, "Add a horn")])]);
-    assert_eq!(project.changes(), ["1.0.0 2.0.0", "2.0.0"]);
+fn one_pull_request_joins_notes_that_may_tell_of_one_thing() {
+    let changes =
+        |first, text| Project::of([(first, vec![pr(5, "Add a brass lamp")]), ("2.0.0", vec![pr(5, text)])]).changes();
+    assert_eq!(changes("1.0.0", "There is a lamp now"), ["1.0.0 2.0.0"]);
+    assert_eq!(changes("1.0.0", "Add a bell"), ["1.0.0", "2.0.0"]);
+    assert_eq!(changes("2.0.0-rc.1", "Add a bell"), ["2.0.0-rc.1 2.0.0"]);
+}
+
+#[test]
+fn a_final_release_repeats_its_prerelease_with_or_without_the_reference() {
+    let changes = |early| Project::of([("2.0.0-beta.1", vec![early]), ("2.0.0", vec![pr(5, LEAK)])]).changes().len();
+    assert_eq!([changes(note(LEAK)), changes(pr(6, LEAK))], [1, 2]);
 }
 
 #[test]
@@ -268,7 +278,6 @@ fn wording_comes_from_a_final_release_and_breaking_from_any() {
         Project::of([("1.0.0-alpha.1 2024-01-01", vec![early]), ("1.0.0 2024-02-01", vec![pr(5, "Final wording")])]);
     let change = project.only_change();
     assert_eq!(project.entries[change.wording].text, "Final wording");
-    assert!(change.is_breaking);
     assert_eq!((change.first_release, change.first_stable), (0, Some(1)));
     assert_eq!(change.first_released_on, "2024-01-01".parse().ok());
 }
@@ -317,10 +326,10 @@ proptest! {
     ) {
         let headings = ["1.0.0", "1.0.1 2024-01-01", "1.1.0-rc.1", "1.1.0", "1.1.1 2024-05-01", "1.2.1", "1.3.0 2024-09-01"];
         let project = Project::branching(headings.into_iter().zip(entries));
-        let mut ranked: Vec<_> = ranks.into_iter().zip(project.listings.iter().copied()).collect();
+        let mut ranked: Vec<_> = ranks.into_iter().zip(project.listings()).collect();
         ranked.sort_by_key(|&(rank, _)| rank);
         let shuffled: Vec<Listing> = ranked.into_iter().map(|(_, listing)| listing).collect();
-        prop_assert_eq!(described(&project.releases, &shuffled), described(&project.releases, &project.listings));
+        prop_assert_eq!(described(&project.releases, &shuffled), described(&project.releases, &project.listings()));
     }
 
     #[test]

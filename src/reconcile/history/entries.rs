@@ -26,9 +26,9 @@ impl History {
     }
 
     /// What HEAD has and no release does.
-    pub fn unreleased_entries(&self) -> Vec<Entry> {
+    pub fn unreleased(&self) -> Vec<usize> {
         let is_unreleased = |&merged: &usize| self.log.merged[merged].span.is_empty() && self.is_worth_an_entry(merged);
-        self.entries(&(0..self.log.merged.len()).filter(is_unreleased).collect::<Vec<_>>())
+        (0..self.log.merged.len()).filter(is_unreleased).collect()
     }
 
     /// The entries of one release, the oldest first. A change that it got by two ways has one, and one that it

@@ -6,14 +6,12 @@
 mod advisories;
 mod arrivals;
 mod authors;
-mod citations;
 mod copies;
 mod entries;
 mod graph;
 mod index;
 mod merged;
 pub mod message;
-mod records;
 mod reverts;
 mod routine;
 mod span;
@@ -23,7 +21,6 @@ use rustc_hash::FxHashMap;
 
 pub use self::arrivals::Arrivals;
 use self::authors::Writer;
-pub use self::citations::Listing;
 pub use self::copies::Copies;
 use self::graph::Graph;
 use self::index::Index;

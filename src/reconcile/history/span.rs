@@ -10,6 +10,13 @@ use std::sync::Arc;
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Span(Arc<[Range<usize>]>);
 
+/// The runs may overlap, and come in any order.
+impl FromIterator<Range<usize>> for Span {
+    fn from_iter<Runs: IntoIterator<Item = Range<usize>>>(runs: Runs) -> Self {
+        Self::in_at_least(1, [&Self(runs.into_iter().filter(|run| !run.is_empty()).collect())])
+    }
+}
+
 impl Span {
     pub fn of(release: usize) -> Self {
         Self(std::iter::once(release..release + 1).collect())
@@ -62,6 +69,12 @@ impl Span {
             }
         }
         Self(runs.into())
+    }
+
+    pub fn without(&self, other: &Self) -> Self {
+        let starts = std::iter::once(0).chain(other.0.iter().map(|run| run.end));
+        let ends = other.0.iter().map(|run| run.start).chain([usize::MAX]);
+        Self::in_at_least(2, [self, &starts.zip(ends).map(|(start, end)| start..end).collect()])
     }
 
     /// The run that has this release, or else the next one.

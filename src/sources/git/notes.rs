@@ -89,7 +89,6 @@ impl<'a> Notes<'a> {
         }
         for release in &mut releases {
             release.version = release.version.in_scheme(self.scheme());
-            release.file = Some(file.path.clone());
         }
         Ok((releases, warning.into_iter().chain(parsed.warnings).collect()))
     }

@@ -86,7 +86,7 @@ fn git_overrules_a_note_under_the_wrong_release_and_leaves_the_rest_to_the_notes
     assert_eq!(repo.report("upgrade --from 1.0.0 --to 1.1.0", "text certainty"), ["Add a dial|listed"]);
     assert_eq!(
         repo.report("upgrade --from 1.1.0 --to 1.2.0", "text certainty"),
-        ["Add a horn|verified", "Add a bell|listed"]
+        ["Add a bell|listed", "Add a horn|verified"]
     );
 }
 

@@ -23,7 +23,10 @@ fn unlisted_has_what_no_note_tells_of() {
         ["1.1.0|test|test: cover the dial|Dev Beta|#8|https://github.com/acme/demo/pull/8"]
     );
     assert_eq!(repo.report("unlisted --from 1.0.0 --to 1.1.0 --kind fix", "refs"), [""; 0]);
-    assert_eq!(repo.report("unlisted --from 1.1.0 --to Unreleased", "version refs"), ["Unreleased|#21"]);
+    assert_eq!(
+        repo.report("unlisted --from 1.1.0 --to Unreleased", "version refs"),
+        ["Unreleased|#20", "Unreleased|#21"]
+    );
     repo.run("query unlisted --from 1.0.5 --to 1.1.0 --strict").fails(1).says("no tag for 1.0.5");
 }
 

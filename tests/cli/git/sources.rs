@@ -67,9 +67,7 @@ fn git_adds_to_a_stored_changelog_until_it_is_removed() {
     let locator = repo.rows("SELECT locator FROM sources WHERE locator LIKE 'git:%'").remove(0);
     repo.sandbox.run(&["remove", "demo", "--source", &locator]).ok();
     assert_eq!(repo.content(), before);
-    for table in
-        ["commits", "git_spans", "_span_versions", "git_tags", "git_merged", "git_merged_versions", "git_changes"]
-    {
+    for table in ["_commits", "_span_versions", "_merged", "git_merged_versions", "_merged_authors"] {
         assert_eq!(repo.rows(&format!("SELECT count(*) FROM {table}")), ["0"], "{table}");
     }
 }

@@ -49,7 +49,10 @@ fn git_fills_in_only_what_the_changelog_lacks() {
     let repo = repo.ingested();
 
     let versions = "SELECT version, released_on, date_source FROM versions ORDER BY sort_key";
-    assert_eq!(repo.rows(versions), ["1.0.0|2024-12-24|changelog", "1.1.0|2025-01-06|tag"]);
+    assert_eq!(
+        repo.rows(versions),
+        ["1.0.0|2024-12-24|changelog", "1.1.0-rc.1|2025-01-05|tag", "1.1.0|2025-01-06|tag"]
+    );
     assert_eq!(
         repo.rows("SELECT authors, author_source FROM notes WHERE version = '1.1.0' ORDER BY line"),
         ["dev-a|git", "Dev Beta|git", "dev-z|text", "|"]

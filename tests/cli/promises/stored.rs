@@ -7,10 +7,12 @@ use rusqlite::Connection;
 use crate::questions::rows;
 use crate::support::{Sandbox, in_repository};
 
+/// The `git_` tables of format 2 were worked out anew by each ingest, and `contributions` has what they told.
 const PUBLIC_COLUMNS: &str = "
     SELECT t.name, group_concat(c.name) FROM pragma_table_list t, pragma_table_info(t.name) c
     WHERE t.schema = 'main' AND t.type <> 'shadow' AND t.name NOT GLOB '_*' AND t.name NOT GLOB 'sqlite_*'
-        AND c.name NOT GLOB '_*' AND c.name NOT IN ('sort_key', 'last_run_id')
+      AND t.name NOT GLOB 'git_*'
+        AND c.name NOT GLOB '_*' AND c.name NOT IN ('sort_key', 'last_run_id', 'span_id', 'merged_id')
     GROUP BY t.name";
 /// A dump quotes the names of the full-text index's tables in its own way.
 const SCHEMA: &str = "

@@ -9,7 +9,7 @@ use crate::support::Sandbox;
 /// The root page of each table that grows with the entries, and of each of its indexes.
 const LARGE: &str = "
     SELECT rootpage, name FROM sqlite_schema
-    WHERE tbl_name IN ('entries', '_changes', 'refs', 'entry_authors', 'entry_sigs', 'symbols', 'dependency_changes', 'commits')";
+    WHERE tbl_name IN ('entries', '_changes', 'refs', 'entry_authors', 'entry_sigs', 'symbols', 'dependency_changes', '_commits', '_merged', 'change_spans')";
 
 /// The large tables and indexes that the first statement of a report steps through from one end.
 fn full_scans(store: &Sandbox, report: &str) -> Vec<String> {

@@ -1,0 +1,61 @@
+//! Reads the notes in a repository's snapshot. Each file makes its own claims, as it would in a folder.
+
+use rustc_hash::FxHashSet;
+
+use super::{Content, Package};
+use crate::decode::decode;
+use crate::error::{Error, Result};
+use crate::ingest::discover::Options;
+use crate::model::snapshot::{File, Snapshot};
+use crate::model::{Document, NotesFile, Origin, Warning};
+use crate::version::Scheme;
+use crate::{parallel, parse};
+
+pub fn read(bytes: &[u8], options: &Options) -> Result<Content> {
+    let snapshot = Snapshot::from_bytes(bytes)?;
+    let parsed =
+        parallel::map(snapshot.files.iter().collect(), |file| parse_file(file, &snapshot.package.name, options));
+    let given = options.for_parser()?.version_scheme;
+    let scheme = given.or(parsed.iter().flatten().find_map(|(document, _)| Some(document.as_ref()?.scheme)));
+    let key = options.selection.package.clone().or_else(|| options.selection.path.clone());
+    let mut package = Package::new(Some(snapshot.package.name.clone()), key, scheme.unwrap_or(Scheme::Semantic));
+
+    let (mut warnings, mut told) = (Vec::new(), FxHashSet::default());
+    for (file, parsed) in snapshot.files.iter().zip(parsed) {
+        // A file that cannot be read is a warning, since the tags and commits still tell the history.
+        let (document, own) = parsed.unwrap_or_else(|error| (None, vec![Warning::whole_file(error.to_string())]));
+        // Nobody can repair the file of an old tag.
+        let own = own.into_iter().filter(|_| file.tag.is_none());
+        warnings
+            .extend(own.map(|warning| Warning { message: format!("{}: {}", file.path, warning.message), ..warning }));
+        // A Debian changelog beside the project's own counts other versions.
+        let document = document.filter(|document| document.scheme.orders_like(package.scheme));
+        for mut release in document.into_iter().flat_map(|document| document.releases) {
+            release.version = release.version.in_scheme(package.scheme);
+            // Old tags repeat most releases, and are asked only for those that newer files lack.
+            let key = (release.version.sort_key.clone(), release.origin);
+            if file.tag.is_none() || !told.contains(&key) {
+                told.extend((!release.entries.is_empty() || !release.summary.is_empty()).then_some(key));
+                package.add(release, Some(NotesFile { path: file.path.clone(), tag: file.tag.clone() }), options);
+            }
+        }
+    }
+    if package.claims.is_empty() && snapshot.commits.is_empty() {
+        let cause =
+            warnings.first().map_or("it has no changelog, no release tag and no commits", |first| &first.message);
+        return Err(Error::failed(format!("no releases found: {cause}")));
+    }
+    package.snapshot = Some(snapshot);
+    Ok(Content { format: "git", role: Origin::Commits, packages: vec![package], warnings })
+}
+
+/// Of a changelog of several packages, it takes the one called `name`, or else the first.
+fn parse_file(file: &File, name: &str, options: &Options) -> Result<(Option<Document>, Vec<Warning>)> {
+    let (text, bad_bytes) = decode(&file.bytes, options.encoding.as_deref())?;
+    let file_name =
+        if parse::is_guide(&file.path) { &file.path } else { file.path.rsplit('/').next().unwrap_or_default() };
+    let parsed = parse::parse(&text, &parse::Options { file_name, release: None, ..options.for_parser()? })?;
+    let is_named = |document: &Document| document.package.as_deref().is_some_and(|own| own.eq_ignore_ascii_case(name));
+    let place = parsed.documents.iter().position(is_named).unwrap_or(0);
+    Ok((parsed.documents.into_iter().nth(place), bad_bytes.into_iter().chain(parsed.warnings).collect()))
+}

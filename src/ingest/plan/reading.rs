@@ -1,0 +1,101 @@
+//! Compares what a source says now with the bytes that the store keeps of it.
+
+use std::collections::BTreeMap;
+
+use crate::decode::decode;
+use crate::ingest::discover::Options;
+use crate::model::snapshot::Snapshot;
+use crate::model::{Claim, NotesFile, Origin};
+use crate::reconcile::releases::Texts;
+use crate::store::{KeptBytes, Writer};
+
+/// A source at one time.
+#[derive(Default)]
+pub struct State {
+    /// By file. A repository has those of its HEAD.
+    texts: BTreeMap<Option<NotesFile>, String>,
+    pub snapshot: Option<Snapshot>,
+}
+
+impl State {
+    /// Empty if it cannot be read: damaged bytes must not stop those that replace them.
+    pub fn of(kept: &KeptBytes, is_git: bool) -> Self {
+        let read = || {
+            let (bytes, options) = (kept.bytes().ok()?, Options::from_json(&kept.options).ok()?);
+            if !is_git {
+                return Some(Self { texts: BTreeMap::from([(None, text_of(&bytes, &options)?)]), snapshot: None });
+            }
+            let snapshot = Snapshot::from_bytes(&bytes).ok()?;
+            Some(Self { texts: Self::of_repository(&snapshot, &options).texts, snapshot: Some(snapshot) })
+        };
+        read().unwrap_or_default()
+    }
+
+    pub fn of_repository(snapshot: &Snapshot, options: &Options) -> Self {
+        let current = snapshot.files.iter().filter(|file| file.tag.is_none());
+        let texts = current.filter_map(|file| {
+            Some((Some(NotesFile { path: file.path.clone(), tag: None }), text_of(&file.bytes, options)?))
+        });
+        Self { texts: texts.collect(), snapshot: None }
+    }
+}
+
+/// With the lines that the parser counts.
+fn text_of(bytes: &[u8], options: &Options) -> Option<String> {
+    let (text, _) = decode(bytes, options.encoding.as_deref()).ok()?;
+    // A cut may fall within a character.
+    let text = text.trim_end_matches(char::REPLACEMENT_CHARACTER);
+    Some(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() })
+}
+
+/// The earlier states of one source, each read once.
+pub struct Past<'a> {
+    store: &'a Writer,
+    is_git: bool,
+    /// What the source claims so far.
+    stored: &'a [Claim],
+    states: BTreeMap<i64, State>,
+}
+
+impl<'a> Past<'a> {
+    pub fn new(store: &'a Writer, is_git: bool, stored: &'a [Claim]) -> Self {
+        Self { store, is_git, stored, states: BTreeMap::new() }
+    }
+
+    pub fn state(&mut self, id: i64) -> &State {
+        let read = || self.store.snapshot(id).map(|kept| State::of(&kept, self.is_git)).unwrap_or_default();
+        self.states.entry(id).or_insert_with(read)
+    }
+
+    /// What shows whether each file was cut off since `previous_id`. `last_line` is that of a source which is one file.
+    pub fn texts(
+        &mut self,
+        now: State,
+        claims: &[Claim],
+        last_line: Option<u32>,
+        previous_id: Option<i64>,
+    ) -> BTreeMap<Option<NotesFile>, Texts> {
+        let mut last_claims = BTreeMap::new();
+        for claim in claims.iter().filter(|claim| claim.origin == Origin::Changelog) {
+            last_claims
+                .entry(&claim.file)
+                .and_modify(|last: &mut &Claim| *last = if claim.line > last.line { claim } else { last })
+                .or_insert(claim);
+        }
+        let with_earlier = |(file, now): (Option<NotesFile>, String)| {
+            let last = last_claims.get(&file);
+            let is_on_last = |claim: &&Claim| {
+                claim.file == file && last.is_some_and(|last| last.version.sort_key == claim.version.sort_key)
+            };
+            let mut ids = Vec::from_iter(
+                previous_id.into_iter().chain(self.stored.iter().find(is_on_last).and_then(|claim| claim.snapshot_id)),
+            );
+            ids.dedup();
+            let earlier =
+                ids.into_iter().filter_map(|id| Some((id, self.state(id).texts.get(&file)?.clone()))).collect();
+            let last_line = if file.is_some() { last?.line } else { last_line? };
+            Some((file, Texts { now, last_line, earlier, previous_id }))
+        };
+        now.texts.into_iter().filter_map(with_earlier).collect()
+    }
+}

@@ -1,0 +1,276 @@
+//! One run: hands what was loaded to the projects that it belongs to, a batch at a time.
+
+mod hints;
+mod remove;
+mod reparse;
+mod reporter;
+mod transaction;
+mod updater;
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use self::remove::remove;
+pub use self::reparse::{catch_up, reparse_project, upgraded_copy};
+pub use self::reporter::{Event, Outline, Reporter};
+pub use self::transaction::Transaction;
+use self::transaction::abandon;
+pub use self::updater::{Mode, Planned, Updater};
+use super::discover::{Input, Inputs, Options};
+use super::load::{Answer, Content, Known, Loaded, NewBytes, Package};
+use super::plan::{Predecessor, ProjectUpdate, Read, name_of, predecessor};
+use super::write::failures::{self, Failure};
+use super::write::{lock_files, settings};
+use super::{Outcome, Request};
+use crate::error::{Error, Result};
+use crate::model::Warning;
+use crate::reconcile::releases::Update;
+use crate::sources::Locator;
+use crate::store::{Counts, StoredSource};
+
+pub struct Run<'a> {
+    request: &'a Request<'a>,
+    inputs: &'a Inputs,
+    known: &'a Known,
+    transaction: Transaction<'a>,
+    reporter: Reporter<'a>,
+    /// The projects of the current batch, by their names in lower case.
+    updates: BTreeMap<String, ProjectUpdate>,
+    failures: Vec<Failure<'a>>,
+    /// The sources that were found unchanged.
+    unchanged: FxHashSet<i64>,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(
+        request: &'a Request,
+        inputs: &'a Inputs,
+        known: &'a Known,
+        transaction: Transaction<'a>,
+        reporter: Reporter<'a>,
+    ) -> Self {
+        let (updates, failures, unchanged) = Default::default();
+        Self { request, inputs, known, transaction, reporter, updates, failures, unchanged }
+    }
+
+    pub fn take(&mut self, input: &'a Input, loaded: Loaded) -> Result<()> {
+        match loaded {
+            Loaded::Unchanged { source_ids, answer, content } => self.keep(input, source_ids, &answer, content)?,
+            Loaded::Changed(bytes, content) => match self.projects_for(input, &content)? {
+                Ok(names) => self.hand_out(input, Rc::from(bytes), content, &names)?,
+                Err(refusal) => self.fail(input, &refusal),
+            },
+            Loaded::Unreadable(error) if input.was_found_in_folder => self.pass_over(input, &error),
+            Loaded::Unreadable(error) | Loaded::Failed(error) => self.fail(input, &error),
+        }
+        Ok(())
+    }
+
+    /// Plans and applies each project that the inputs since the last call belong to.
+    pub fn finish_batch(&mut self) -> Result<()> {
+        for mut update in std::mem::take(&mut self.updates).into_values().filter(ProjectUpdate::has_updates) {
+            self.note_missing_files(&mut update);
+            self.apply(update)?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<Outcome> {
+        if self.transaction.has_begun() {
+            self.update_other_projects()?;
+            self.transaction.updater()?.store.restore_indexes()?;
+        }
+        let of_packages: Vec<Failure> = self.failures.extract_if(.., |failure| failure.input.is_followed).collect();
+        if !self.inputs.lock_files.is_empty() {
+            let store = &self.transaction.updater()?.store;
+            lock_files::record(store, self.request, self.inputs, self.known, &of_packages, &mut self.reporter)?;
+        }
+        if self.transaction.has_begun() || self.failures.iter().any(|failure| failure.input.is_configured) {
+            let is_whole_config = self.inputs.are_configured() && self.request.project.is_none();
+            let Updater { store, has_new_settings, .. } = self.transaction.updater()?;
+            failures::record(store, &self.failures, self.inputs, is_whole_config, &mut self.reporter)?;
+            if let Some(config) = self.request.config {
+                settings::warn_of_unmatched(store, config, is_whole_config, *has_new_settings, &mut self.reporter)?;
+            }
+        }
+        let finished = self.transaction.finish()?;
+        hints::suggest_git(finished.as_ref().map(|(store, _)| store), self.inputs, &self.reporter)?;
+        let Some((mut store, new_file)) = finished else {
+            for failure in self.failures.iter().filter(|failure| !failure.is_error) {
+                self.reporter.warn(&failure.input.shown, &Warning::whole_file(&failure.message), true);
+            }
+            return Ok(Outcome { counts: self.reporter.counts, ..Outcome::default() });
+        };
+        let Counts { sources_read, sources_unchanged, sources_failed, warnings, .. } = self.reporter.counts;
+        store.counts = Counts { sources_read, sources_unchanged, sources_failed, warnings, ..store.counts };
+        let mut outcome = Outcome { counts: store.counts.clone(), totals: Some(store.totals()?), ..Outcome::default() };
+        if self.request.is_dry_run || (self.request.is_strict && warnings > 0) {
+            abandon(store, new_file);
+        } else {
+            outcome.run_id = Some(store.run_id());
+            outcome.memory = Some(store.commit()?).filter(|_| self.request.store.is_none());
+        }
+        Ok(outcome)
+    }
+
+    fn apply(&mut self, update: ProjectUpdate) -> Result<()> {
+        let mode = Mode { prunes: self.request.prunes, ..Mode::default() };
+        self.transaction.updater()?.update(update, mode, &mut self.reporter)
+    }
+
+    fn pass_over(&mut self, input: &'a Input, error: &Error) {
+        self.failures.push(Failure { input, message: error.to_string(), is_error: false });
+    }
+
+    /// The user did not choose the source of a package, and may be unable to mend it, so that is only a warning.
+    fn fail(&mut self, input: &'a Input, error: &Error) {
+        if input.is_followed {
+            return self.pass_over(input, error);
+        }
+        self.reporter.fail(&input.shown, error);
+        self.failures.push(Failure { input, message: error.to_string(), is_error: true });
+    }
+
+    fn keep(&mut self, input: &Input, source_ids: Vec<i64>, answer: &Answer, content: Option<Content>) -> Result<()> {
+        self.reporter.counts.sources_unchanged += 1;
+        let store = &self.transaction.updater()?.store;
+        for &id in &source_ids {
+            store.mark_succeeded(id, answer.etag.as_deref(), answer.fetched_at)?;
+            // Its warnings were shown when it was read. They come up again only where they decide something.
+            if self.request.is_strict || self.request.is_dry_run {
+                store.warnings_of(id)?.iter().for_each(|warning| self.reporter.warn(&input.shown, warning, true));
+            }
+        }
+        self.unchanged.extend(source_ids);
+        content.map_or(Ok(()), |content| self.projects_for(input, &content).map(drop))
+    }
+
+    /// The name of a project for each package. The inner error refuses the source, and the outer one is the store's.
+    fn projects_for(&mut self, input: &Input, content: &Content) -> Result<Result<Vec<String>>> {
+        // Where a package was stored in several projects in turn, the one that still has it counts.
+        let mut rows = self.known.rows_of(input);
+        rows.sort_by_key(|row| !row.is_gone);
+        let rows: FxHashMap<_, &StoredSource> = rows.into_iter().map(|row| (&row.package, row)).collect();
+        let (fallback, mut names) = (self.request.store.is_none().then_some("stdin"), Vec::new());
+        for package in &content.packages {
+            let row =
+                rows.get(&package.key).map_or_else(|| self.same_repository(input, package), |&row| Ok(Some(row)))?;
+            let Some(name) = name_of(input, content, package, row, fallback) else {
+                return Ok(Err(Error::failed("its project has no name; give one with --project")));
+            };
+            if let Some(objection) = self.update_of(&name.text)?.objection(input, package, name.is_inferred) {
+                return Ok(Err(Error::failed(objection)));
+            }
+            names.push(name.text);
+        }
+        for (package, project) in content.packages.iter().zip(&names).filter(|_| !input.locator.is_git()) {
+            let outlines = package.claims.iter().map(Outline::of_claim).collect();
+            (self.reporter.observe)(Event::Understood {
+                source: &input.shown,
+                project,
+                format: content.format,
+                outlines,
+            });
+        }
+        Ok(Ok(names))
+    }
+
+    /// The stored source that has the package's history under another address. One that has moved gets the new address.
+    fn same_repository(&mut self, input: &Input, package: &Package) -> Result<Option<&'a StoredSource>> {
+        let Some(snapshot) = &package.snapshot else { return Ok(None) };
+        let store = &self.transaction.updater()?.store;
+        let Some(Predecessor { row, has_moved }) = predecessor(store, self.known, self.inputs, input, snapshot) else {
+            return Ok(None);
+        };
+        if has_moved {
+            store.rename_source(&row.locator, &input.locator, input.home_place())?;
+        }
+        Ok(Some(row))
+    }
+
+    /// Gives each package to its project.
+    fn hand_out(&mut self, input: &Input, bytes: Rc<NewBytes>, content: Content, names: &[String]) -> Result<()> {
+        let (last_line, Content { format, role, packages, mut warnings }) = (content.last_line(), content);
+        let mut given = FxHashSet::default();
+        for (package, name) in packages.into_iter().zip(names) {
+            // The source's own warnings go with its first package.
+            let (shown, warnings, counts_as_read) =
+                (input.shown.clone(), std::mem::take(&mut warnings), given.is_empty());
+            let read =
+                Read { shown, format, role, bytes: Some(bytes.clone()), warnings, root_commit: None, counts_as_read };
+            given.insert((name.to_ascii_lowercase(), package.key.clone()));
+            if let Some(update) = self.updates.get_mut(&name.to_ascii_lowercase()) {
+                update.add(&self.transaction.updater()?.store, input, package, read, last_line, self.request.prunes)?;
+            }
+        }
+        // Packages that the source once named and no longer does. Standard input is another source each time.
+        for row in self.known.rows_of(input).into_iter().filter(|_| input.locator != Locator::Stdin) {
+            let Some((_, name)) = &row.project else { continue };
+            if !given.contains(&(name.to_ascii_lowercase(), row.package.clone())) {
+                let update = self.update_of(name)?;
+                let index = update.place_of(&row.locator, row.package.as_deref());
+                update.sources[index].update = Update::Missing { was_sought: !bytes.answer.is_partial };
+            }
+        }
+        Ok(())
+    }
+
+    fn update_of(&mut self, name: &str) -> Result<&mut ProjectUpdate> {
+        Ok(match self.updates.entry(name.to_ascii_lowercase()) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(ProjectUpdate::start(&self.transaction.updater()?.store, name)?),
+        })
+    }
+
+    fn note_missing_files(&self, update: &mut ProjectUpdate) {
+        for (member, source) in update.members.iter().zip(&mut update.sources) {
+            if let Some(row) = member.row.as_ref().filter(|row| self.is_missing(row)) {
+                source.update = Update::Missing { was_sought: self.was_sought(row) };
+            }
+        }
+    }
+
+    /// Whether the row's file is not there, and that may change something.
+    fn is_missing(&self, row: &StoredSource) -> bool {
+        let matters = !row.is_gone || (self.request.prunes && self.was_sought(row));
+        matters && !self.inputs.has(&row.locator) && self.inputs.is_missing_file(&row.locator)
+    }
+
+    /// Whether the row's file would have been found in a folder that was searched for its project.
+    fn was_sought(&self, row: &StoredSource) -> bool {
+        let (name, read_for) =
+            (row.project.as_ref().map(|(_, name)| name), Options::of(row).and_then(|own| own.project));
+        let lower = |name: Option<&String>| name.map(|name| name.to_ascii_lowercase());
+        let mut given = self.inputs.folders_around(&row.locator).map(|folder| lower(folder.project.as_ref()));
+        given.any(|given| given == lower(read_for.as_ref()) || given == lower(name))
+    }
+
+    /// A project with no changed source still needs a plan if one of its files is gone, or its rows are outdated.
+    fn update_other_projects(&mut self) -> Result<()> {
+        let updater = self.transaction.updater()?;
+        let mut projects = updater.store.all_projects()?;
+        let outdated: FxHashSet<i64> =
+            projects.iter().filter(|project| updater.is_outdated(project)).map(|project| project.id).collect();
+        let rows = updater.store.all_sources()?;
+        let id_of = |row: &StoredSource| row.project.as_ref().map(|(id, _)| *id);
+        let seen: FxHashSet<i64> =
+            rows.iter().filter(|row| self.unchanged.contains(&row.id)).filter_map(id_of).collect();
+        let is_concerned = |row: &&StoredSource| {
+            !self.inputs.has(&row.locator) && (id_of(row).is_some_and(|id| seen.contains(&id)) || self.was_sought(row))
+        };
+        let with_missing_files: FxHashSet<i64> =
+            rows.iter().filter(is_concerned).filter(|row| self.is_missing(row)).filter_map(id_of).collect();
+        projects.retain(|project| outdated.contains(&project.id) || with_missing_files.contains(&project.id));
+        for project in projects {
+            let mut update = ProjectUpdate::start(&self.transaction.updater()?.store, &project.name)?;
+            if with_missing_files.contains(&project.id) {
+                self.note_missing_files(&mut update);
+            }
+            self.apply(update)?;
+        }
+        Ok(())
+    }
+}

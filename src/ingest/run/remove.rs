@@ -1,0 +1,56 @@
+//! Deletes a project, or one of its sources.
+
+use std::path::Path;
+
+use super::reparse::catch_up;
+use super::updater::{Mode, Updater};
+use crate::error::{Error, Result};
+use crate::ingest::plan::ProjectUpdate;
+use crate::ingest::run::{Event, Reporter};
+use crate::reconcile::releases::Update;
+use crate::sources::Locator;
+use crate::sources::git::Address;
+use crate::sources::paths::{real_folder, real_path};
+use crate::sources::remote::Remote;
+use crate::store::{Connection, Counts, Writer};
+use crate::suggest::advice;
+
+/// `source` is a locator as `status` shows it, or a path to the same file.
+pub fn remove(db: Connection, project: &str, source: Option<&str>, observe: &dyn Fn(Event)) -> Result<Counts> {
+    let (mut updater, mut reporter) =
+        (Updater::new(Writer::begin(db)?)?, Reporter { observe, counts: Counts::default() });
+    let project = updater.store.existing_project(project)?;
+    catch_up(&mut updater, &reporter)?;
+    updater.store.counts = Counts::default();
+
+    let mut update = ProjectUpdate::start(&updater.store, &project.name)?;
+    let meant = source.map(locators_meant_by).transpose()?;
+    for source in &mut update.sources {
+        if meant.as_ref().is_none_or(|meant| meant.contains(&source.locator)) {
+            source.update = Update::Removed;
+        }
+    }
+    if let Some([_, shown]) = meant.filter(|_| !update.has_updates()) {
+        let locators: Vec<String> = update.sources.iter().map(|source| source.locator.to_string()).collect();
+        let advice = advice(&shown.to_string(), &locators);
+        return Err(Error::usage(format!("project `{}` has no source `{shown}`{advice}", project.name)));
+    }
+    updater.update(update, Mode::default(), &mut reporter)?;
+    let store = updater.finish()?;
+    let counts = store.counts.clone();
+    store.commit()?;
+    Ok(counts)
+}
+
+/// The text as a locator, and the locator of what it names. The second has no secret.
+fn locators_meant_by(written: &str) -> Result<[Locator; 2]> {
+    if let Some(address) = Address::parse(written, None).transpose()? {
+        let path = address.path().map(|path| Locator::Git(real_folder(path).display().to_string()));
+        return Ok([Locator::parse(written), path.unwrap_or_else(|| Locator::parse(&address.locator()))]);
+    }
+    let resolved = match Remote::parse(written).transpose()? {
+        Some(remote) => Locator::parse(&remote.locator()),
+        None => Locator::of_file(&real_path(Path::new(written))),
+    };
+    Ok([Locator::parse(written), resolved])
+}

@@ -1,0 +1,171 @@
+//! Takes one project through `reconcile` and into the store. Every command that changes a store's history does it here.
+
+use super::Reporter;
+use crate::digest::digest_of;
+use crate::error::Result;
+use crate::ingest::load::Kept;
+use crate::ingest::plan::{Member, Parsed, ProjectUpdate};
+use crate::ingest::write::{self, Work, settings};
+use crate::model::{Release, StoredEntry};
+use crate::reconcile::releases::{self, Plan, Policy, Repository, Witness};
+use crate::reconcile::{self, Notes, Settings, Testimony};
+use crate::store::{Project, StoredVersion, Writer};
+
+/// A store's open transaction, with what its projects' updates share.
+pub struct Updater {
+    pub store: Writer,
+    pub kept: Kept,
+    pub settings: Settings,
+    /// This run's `relhist.toml` has other people or corrections than it had.
+    pub has_new_settings: bool,
+    /// Some project was written, so people and kept bytes may be left over.
+    has_written: bool,
+}
+
+/// How a project is to be updated.
+#[derive(Clone, Copy, Default)]
+pub struct Mode {
+    pub prunes: bool,
+    /// Rewrites rows even where digests say that they are right, as `--reparse` does.
+    pub distrusts_rows: bool,
+}
+
+/// A project's plan, with what the store has of it.
+pub struct Planned {
+    pub plan: Plan,
+    pub stored_versions: Vec<StoredVersion>,
+    /// The address that bare references link to.
+    pub repository: Option<String>,
+}
+
+impl Updater {
+    pub fn new(store: Writer) -> Result<Self> {
+        let settings = settings::kept(&store)?;
+        Ok(Self { store, kept: Kept::default(), settings, has_new_settings: false, has_written: false })
+    }
+
+    /// Whether the project's rows were made with other rules or settings than today's.
+    pub fn is_outdated(&self, project: &Project) -> bool {
+        project.rules_digest != Some(self.rules_digest(&project.name))
+    }
+
+    fn rules_digest(&self, project: &str) -> i64 {
+        digest_of((
+            reconcile::REVISION,
+            &self.settings.people,
+            &self.settings.topics,
+            self.settings.corrections_of(project),
+        ))
+    }
+
+    pub fn update(&mut self, mut update: ProjectUpdate, mode: Mode, reporter: &mut Reporter) -> Result<()> {
+        let Some(planned) = self.plan(&mut update, mode, reporter)? else { return Ok(()) };
+        let (versions, outranked, stored_entries) = self.notes(&planned, &mut update, reporter)?;
+        let (project, settings, repository) = (&update.name, &self.settings, planned.repository.as_deref());
+        let rows = reconcile::rows(&planned.plan, Testimony { project, versions, outranked, settings, repository });
+        let rules_digest = self.rules_digest(&update.name);
+        self.has_written = true;
+        let work = Work { update: &update, planned: &planned, rows: &rows, stored_entries, rules_digest, mode };
+        write::project(&mut self.store, &work, reporter)
+    }
+
+    /// None if what is kept of its repository is damaged: without the tags, a plan would drop releases.
+    pub fn plan(&mut self, update: &mut ProjectUpdate, mode: Mode, reporter: &Reporter) -> Result<Option<Planned>> {
+        let stored_versions =
+            update.stored.as_ref().map_or(Ok(Vec::new()), |project| self.store.versions_of(project))?;
+        let git =
+            update.repository_source().map(|place| (place.0, self.parsed(update, place, reporter).snapshot.take()));
+        let git = match git {
+            Some((_, None)) => return Ok(None),
+            Some((source, Some(snapshot))) => Some(Repository { source, snapshot }),
+            None => None,
+        };
+        let repository = update.given_repository().or_else(|| git.as_ref()?.snapshot.url.clone());
+        let has_lost_git = git.is_none() && update.members.iter().any(|member| member.locator.is_git());
+        let is_outdated = |stored: &Project| self.is_outdated(stored) || stored.repository != repository;
+        let rewrites_all = mode.distrusts_rows || has_lost_git || update.stored.as_ref().is_none_or(is_outdated);
+        let versions = stored_versions.iter().map(|stored| stored.row.clone()).collect();
+        let project = releases::Project { sources: std::mem::take(&mut update.sources), versions };
+        let plan =
+            releases::plan(project, git, Policy { run_id: self.store.run_id(), prunes: mode.prunes, rewrites_all });
+        Ok(Some(Planned { plan, stored_versions, repository }))
+    }
+
+    /// For each planned version its notes, then what the outranked claims say, then each version's stored entries.
+    pub fn notes(
+        &mut self,
+        Planned { plan, stored_versions, .. }: &Planned,
+        update: &mut ProjectUpdate,
+        reporter: &Reporter,
+    ) -> Result<(Vec<Notes>, Vec<Release>, Vec<Vec<StoredEntry>>)> {
+        let (mut notes, mut stored_entries, mut outranked) = (Vec::new(), Vec::new(), Vec::new());
+        for versions in plan.versions.chunk_by(|a, b| a.row.version.base_key() == b.row.version.base_key()) {
+            for version in versions {
+                let told = version.witnesses.iter().map(|&witness| self.release_of(witness, plan, update, reporter));
+                let told: Option<Vec<Release>> = version.needs_entries.then(|| told.collect()).flatten();
+                let id = version.stored.map(|index| stored_versions[index].id);
+                let stored = id.map_or(Ok(Vec::new()), |id| self.store.entries_of(id, told.is_some()))?;
+                notes.push(
+                    told.map_or_else(
+                        || Notes::Stored(stored.iter().map(|old| old.entry.clone()).collect()),
+                        Notes::Read,
+                    ),
+                );
+                stored_entries.push(stored);
+            }
+            if versions.iter().any(|version| version.needs_entries) {
+                let witnesses = versions.iter().flat_map(|version| &version.outranked);
+                outranked.extend(witnesses.filter_map(|&witness| self.release_of(witness, plan, update, reporter)));
+            }
+        }
+        update.parsed.clear();
+        Ok((notes, outranked, stored_entries))
+    }
+
+    /// None if its kept bytes cannot be read.
+    fn release_of(
+        &mut self,
+        witness: Witness,
+        plan: &Plan,
+        update: &mut ProjectUpdate,
+        reporter: &Reporter,
+    ) -> Option<Release> {
+        let claim = plan.claim(witness);
+        let releases = &mut self.parsed(update, (witness.source, claim.snapshot_id), reporter).releases;
+        let release = releases.remove(&(claim.file.clone(), claim.version.text.clone()))?;
+        Some(Release { version: claim.version.clone(), ..release })
+    }
+
+    /// What a member says in a snapshot. Where this run has not parsed that, it comes from the kept bytes.
+    fn parsed<'a>(
+        &mut self,
+        update: &'a mut ProjectUpdate,
+        (index, snapshot_id): (usize, Option<i64>),
+        reporter: &Reporter,
+    ) -> &'a mut Parsed {
+        let Member { locator, key, .. } = &update.members[index];
+        update.parsed.entry((index, snapshot_id)).or_insert_with(|| {
+            match snapshot_id.map(|id| self.kept.take(&self.store, id, locator, key.as_deref())).transpose() {
+                Ok(kept) => kept.and_then(|kept| kept.package).map(Parsed::from).unwrap_or_default(),
+                Err(error) => {
+                    reporter.mention(&locator.to_string(), format!("its entries stay as they are: {error}"));
+                    Parsed::default()
+                }
+            }
+        })
+    }
+
+    /// Drops what nothing needs any more, and settles what concerns the people of all projects.
+    pub fn finish(mut self) -> Result<Writer> {
+        if self.has_written {
+            self.store.drop_unused_snapshots()?;
+            self.store.drop_unused_people()?;
+            self.store.name_people()?;
+            self.store.mark_bots(|name| self.settings.is_bot(name))?;
+        }
+        if self.has_written || self.has_new_settings {
+            self.store.replace_affiliations(&self.settings.organisations)?;
+        }
+        Ok(self.store)
+    }
+}

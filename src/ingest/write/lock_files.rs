@@ -1,0 +1,90 @@
+//! Keeps what the lock files of a run pin, once their packages' sources are stored.
+
+use rustc_hash::FxHashMap;
+
+use super::Failure;
+use crate::config::Config;
+use crate::error::Result;
+use crate::ingest::Request;
+use crate::ingest::discover::Options;
+use crate::ingest::discover::{Follower, Inputs, LockFile};
+use crate::ingest::load::Known;
+use crate::ingest::run::Reporter;
+use crate::model::Warning;
+use crate::sources::Locator;
+use crate::sources::paths::real_folder;
+use crate::store::{self, Writer};
+
+/// The store is opened only if there is a lock file, to ask which projects its packages have.
+pub fn follower<'a>(request: &Request<'a>) -> Result<Follower<'a>> {
+    let path = request.store.filter(|_| request.specs.iter().any(|spec| spec.lock_file().is_some()));
+    let projects = match path.map(|path| store::open_reader(path, request.wait)).transpose()?.flatten() {
+        Some(db) if store::format_of(&db)? == store::CURRENT_FORMAT => store::locked_projects(&db)?,
+        _ => Vec::new(),
+    };
+    let overrides = request.config.map_or(&[][..], |config| &config.packages);
+    Ok(Follower::new(overrides, request.config.map_or("".as_ref(), Config::folder), projects))
+}
+
+/// `failures` are those of the packages' sources.
+pub fn record(
+    store: &Writer,
+    request: &Request,
+    inputs: &Inputs,
+    known: &Known,
+    failures: &[Failure],
+    reporter: &mut Reporter,
+) -> Result<()> {
+    let mut problems = FxHashMap::default();
+    for Failure { input, message, .. } in failures {
+        known.rows_of(input).iter().try_for_each(|row| store.mark_checked(row.id, Some(message)))?;
+        problems.insert(input.options.project.as_deref().unwrap_or_default(), format!("{}: {message}", input.shown));
+    }
+    let config_folder = request.config.map(|config| real_folder(config.folder()));
+    let aliases = inputs.lock_files.iter().filter_map(|lock_file| lock_file.input.alias(config_folder.as_ref()?));
+    let stored = store.lock_files()?.into_iter().map(|path| Locator::parse(&path));
+    for outdated in aliases.chain(stored.filter(|locator| !inputs.has(locator) && inputs.is_missing_file(locator))) {
+        store.forget_lock_file(&outdated.to_string())?;
+    }
+    inputs.lock_files.iter().try_for_each(|lock_file| record_one(store, lock_file, &problems, reporter))?;
+
+    // A package that no lock file has any more keeps its history, but `status` should not wait for news of it.
+    for row in known.all().filter(|row| !row.is_gone) {
+        let was_followed = Options::of(row).is_some_and(|options| options.selection.package.is_some());
+        if was_followed {
+            store.mark_gone_unless_locked(row.id)?;
+        }
+    }
+    Ok(())
+}
+
+/// `problems` are by project. The warnings belong to a row for the lock file, so that each is shown only once.
+fn record_one(
+    store: &Writer,
+    lock_file: &LockFile,
+    problems: &FxHashMap<&str, String>,
+    reporter: &mut Reporter,
+) -> Result<()> {
+    let (locator, ecosystem) = (&lock_file.input.locator, lock_file.ecosystem.name());
+    let path = locator.to_string();
+    let earlier = store.locked_projects()?;
+    store.forget_lock_file(&path)?;
+    let mut warnings = Vec::from_iter(lock_file.warning.clone());
+    for followed in &lock_file.followed {
+        let problem = followed.problem.as_ref().or_else(|| problems.get(followed.project.as_str()));
+        // Without a source, a project of that name is the package's only if an earlier run found that.
+        let is_linked = followed.has_source || earlier.iter().any(|known| known.project == followed.project);
+        let project = store.project_named(&followed.project)?.filter(|_| is_linked).map(|project| project.id);
+        for package in &followed.versions {
+            let (name, version) = (&package.name, &package.version);
+            store.add_package((&path, name, version, ecosystem, package.is_direct, project, problem))?;
+        }
+        let lack = if project.is_some() { "is not followed" } else { "has no notes" };
+        warnings.extend(problem.map(|problem| format!("{} {lack}: {problem}", followed.versions[0].name)));
+    }
+    let (id, warnings) =
+        (store.find_or_add_source(locator, None, None)?, Vec::from_iter(warnings.into_iter().map(Warning::whole_file)));
+    store.mark_checked(id, None)?;
+    reporter.record_warnings(store, id, &lock_file.input.shown, &warnings)?;
+    if warnings.is_empty() { store.drop_source(id) } else { Ok(()) }
+}

@@ -1,0 +1,102 @@
+//! Brings the people and corrections of `relhist.toml` into a run, and says which of them match nothing.
+
+use std::path::Path;
+
+use crate::config::Config;
+use crate::error::{Error, Result};
+use crate::ingest::run::Reporter;
+use crate::model::Warning;
+use crate::reconcile::{Correction, Settings};
+use crate::sources::paths::{real_path, relative_to};
+use crate::store::{Project, Writer};
+
+/// Stores the config's settings in place of its earlier ones, and says whether they differ.
+///
+/// Several configs may share a store, so each is known by its path from there. One that is gone takes its settings along.
+pub fn keep(store: &Writer, store_path: &Path, config: &Config) -> Result<bool> {
+    let store_path = real_path(store_path);
+    let folder = store_path.parent().unwrap_or(Path::new(""));
+    let name = relative_to(&real_path(&config.path), folder).display().to_string();
+    let has_any = config.settings != Settings::default();
+    let json = serde_json::to_string(&config.settings).ok().filter(|_| has_any);
+    let kept = store.kept_settings()?;
+    for (gone, _) in kept.iter().filter(|(other, _)| matches!(folder.join(other).try_exists(), Ok(false))) {
+        store.keep_settings(gone, None)?;
+    }
+    let has_changed = kept.iter().find(|(other, _)| *other == name).map(|(_, json)| json) != json.as_ref();
+    if has_changed {
+        store.keep_settings(&name, json.as_deref())?;
+    }
+    Ok(has_changed)
+}
+
+/// Those of all the store's configs.
+pub fn kept(store: &Writer) -> Result<Settings> {
+    let mut all = Settings::default();
+    for (config, json) in store.kept_settings()? {
+        let unreadable = |error| Error::failed(format!("the kept settings of {config} cannot be read: {error}"));
+        let own: Settings = serde_json::from_str(&json).map_err(unreadable)?;
+        all.people.extend(own.people);
+        all.corrections.extend(own.corrections);
+        all.topics.extend(own.topics);
+        all.organisations.extend(own.organisations);
+    }
+    Ok(all)
+}
+
+/// `is_whole_config` if the run took all the config's sources. Otherwise a project or person may just not be stored yet.
+pub fn warn_of_unmatched(
+    store: &Writer,
+    config: &Config,
+    is_whole_config: bool,
+    are_new: bool,
+    reporter: &mut Reporter,
+) -> Result<()> {
+    let path = config.path.display().to_string();
+    let mut warn = |line: u32, message: String| reporter.warn(&path, &Warning::at(line, message), are_new);
+    for (person, &line) in config.settings.people.iter().zip(&config.person_lines).filter(|_| is_whole_config) {
+        if !store.has_author(person.name())? {
+            warn(line, format!("nobody is credited as `{}`", person.names().collect::<Vec<_>>().join("` or `")));
+        }
+    }
+    let corrections = &config.settings.corrections;
+    // For each correction, whether it matches; None if its project is not there.
+    let mut matches: Vec<Option<bool>> = vec![None; corrections.len()];
+    for project in if corrections.is_empty() { Vec::new() } else { store.all_projects()? } {
+        let own: Vec<usize> =
+            (0..corrections.len()).filter(|&index| corrections[index].is_for(&project.name)).collect();
+        let found = matches_in(store, &project, own.iter().map(|&index| &corrections[index]).collect())?;
+        own.into_iter().zip(found).for_each(|(index, found)| matches[index] = matches[index].max(Some(found)));
+    }
+    for ((correction, &line), matches) in corrections.iter().zip(&config.correction_lines).zip(matches) {
+        let Correction { project, reference, version, contains, .. } = correction;
+        let which = match (reference, version.as_ref().zip(contains.as_ref())) {
+            (_, Some((version, words))) => format!("of {project} {version} contains `{words}`"),
+            (reference, None) => {
+                format!("of {project} has `{}` as its own reference", reference.as_deref().unwrap_or_default())
+            }
+        };
+        match matches {
+            Some(false) => warn(line, format!("this correction matches nothing: no entry {which}")),
+            None if is_whole_config || are_new => {
+                warn(line, format!("this correction matches nothing: there is no project `{project}`"))
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn matches_in(store: &Writer, project: &Project, corrections: Vec<&Correction>) -> Result<Vec<bool>> {
+    if corrections.is_empty() {
+        return Ok(Vec::new());
+    }
+    let (refs, versions) = (store.own_refs_of(project.id)?, store.versions_of(project)?);
+    let matches = |correction: &Correction| {
+        let version = versions.iter().find(|version| correction.matches_version(&version.row.version, project.scheme));
+        let entries = version.map_or(Ok(Vec::new()), |version| store.entries_of(version.id, false))?;
+        Ok(entries.iter().any(|stored| correction.matches_text(&stored.entry.text))
+            || refs.iter().any(|found| correction.matches_ref(found)))
+    };
+    corrections.into_iter().map(matches).collect()
+}

@@ -1,0 +1,71 @@
+//! Joins the entries that cite the same work, and those that a final release repeats from its pre-releases.
+
+use std::cell::LazyCell;
+
+use super::{Joins, Listings};
+use crate::model::{Keys, Origin};
+use crate::reconcile::words::Words;
+
+/// An entry is compared with no more than this many earlier ones that have its number.
+const MAX_COMPARED: usize = 8;
+
+pub fn join(all: &Listings, joins: &mut Joins) {
+    for same in groups(all, |keys| keys.git) {
+        for pair in same.windows(2) {
+            joins.join("git shows the same work, or a copy of it", pair[0], pair[1]);
+        }
+    }
+    let numbers: [(_, fn(&Keys) -> Option<i64>); 2] =
+        [("the same pull request", |keys| keys.pr), ("the same ticket", |keys| keys.ticket)];
+    for (rule, key_of) in numbers {
+        for same in groups(all, key_of) {
+            for (at, &entry) in same.iter().enumerate() {
+                let mut earlier = same[..at].iter().rev().take(MAX_COMPARED);
+                if let Some(&other) = earlier.find(|&&other| mean_one_thing(all, other, entry)) {
+                    joins.join(rule, other, entry);
+                }
+            }
+        }
+    }
+    for same in groups(all, |keys| keys.text) {
+        let base_of = |entry: usize| all.release_of(entry).version.base_key();
+        same.chunk_by(|&a, &b| base_of(a) == base_of(b)).for_each(|alike| join_to_final(all, alike, joins));
+    }
+}
+
+/// The entries that share a key, each group in the order of its releases.
+fn groups(all: &Listings, key_of: fn(&Keys) -> Option<i64>) -> Vec<Vec<usize>> {
+    let keyed = all.listings.iter().enumerate().filter(|(_, listing)| listing.entry.origin != Origin::Guide);
+    let mut keyed: Vec<(i64, usize)> = keyed.filter_map(|(at, own)| Some((key_of(&own.entry.keys)?, at))).collect();
+    keyed.sort_unstable();
+    let in_order = |same: &[(i64, usize)]| {
+        let mut entries: Vec<usize> = same.iter().map(|&(_, entry)| entry).collect();
+        entries.sort_by_key(|&entry| all.place_of(entry));
+        entries
+    };
+    keyed.chunk_by(|a, b| a.0 == b.0).filter(|same| same.len() > 1).map(in_order).collect()
+}
+
+/// A number is no identity: issues and former trackers use the same ones, and notes refer back to old work.
+fn mean_one_thing(all: &Listings, a: usize, b: usize) -> bool {
+    let is_one_release = all.release_of(a).version.base_key() == all.release_of(b).version.base_key();
+    let [a, b] = [a, b].map(|entry| all.listings[entry].entry);
+    let words = LazyCell::new(|| [a, b].map(|entry| Words::of_subject(&entry.text)));
+    // Where git agrees with only one of the two, or takes them for different work, the other means something else.
+    is_one_release
+        || (a.keys.git == b.keys.git && a.is_warning == b.is_warning && (a.text == b.text || words[0].fit(&words[1])))
+}
+
+/// `alike` have one text, and stand in one release and its pre-releases.
+fn join_to_final(all: &Listings, alike: &[usize], joins: &mut Joins) {
+    let keys = |entry: usize| all.listings[entry].entry.keys;
+    let mut in_final =
+        alike.iter().filter(|&&own| !all.release_of(own).version.is_prerelease() && !keys(own).is_repeat);
+    let (Some(&last), None) = (in_final.next(), in_final.next()) else { return };
+    let differ = |a: Option<i64>, b: Option<i64>| a.zip(b).is_some_and(|(a, b)| a != b);
+    for &entry in alike.iter().filter(|&&entry| all.release_of(entry).version.is_prerelease()) {
+        if !differ(keys(entry).pr, keys(last).pr) && !differ(keys(entry).git, keys(last).git) {
+            joins.join("a final release repeats its pre-release", entry, last);
+        }
+    }
+}

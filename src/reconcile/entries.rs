@@ -1,0 +1,169 @@
+//! Makes a version's entries from its witnesses, and works out what those do not spell out.
+
+use rustc_hash::FxHashMap;
+
+use super::changes::assign_keys;
+use super::history::History;
+use super::links::{Bounds, Link, Linker};
+use super::meaning::{Topics, classify, classify_all};
+use super::people::Aliases;
+use super::releases::{VersionPlan, Witness};
+use super::settings::{Correction, Settings};
+use crate::digest::digest_of;
+use crate::model::{AuthorSource, Entry, Fact, KindSource, Origin, RefKind, Release};
+use crate::version::Scheme;
+use crate::{forge, symbols};
+
+/// A version's entries, and what else its notes say.
+pub struct Content {
+    pub release: Release,
+    /// One for each entry. None if the version stays as it is stored.
+    pub details: Option<Vec<Details>>,
+}
+
+#[derive(Default)]
+pub struct Details {
+    /// None for an entry that is made of commits.
+    pub witness: Option<Witness>,
+    pub links: Vec<Link>,
+    /// Of all that is stored of the entry, but for its line.
+    pub digest: i64,
+}
+
+/// The entries of outranked claims, by their version's base key and their pull request.
+pub struct SecondOpinions<'a>(FxHashMap<(&'a str, &'a str), &'a Entry>);
+
+impl<'a> SecondOpinions<'a> {
+    pub fn of(releases: &'a [Release]) -> Self {
+        let keyed = |release: &'a Release| {
+            release
+                .entries
+                .iter()
+                .filter_map(move |entry| Some(((release.version.base_key(), only_pull_request(entry)?), entry)))
+        };
+        Self(releases.iter().rev().flat_map(keyed).collect())
+    }
+
+    /// Adds what another witness says of the same pull request, and this entry does not.
+    fn fill_in(&self, entry: &mut Entry, base_key: &str) {
+        const RULE: &str = "another witness of this pull request";
+        let Some(&other) = only_pull_request(entry).and_then(|number| self.0.get(&(base_key, number))) else { return };
+        if entry.sigs.is_empty() && !other.sigs.is_empty() {
+            entry.sigs.clone_from(&other.sigs);
+            entry.reasons.add(Fact::Sigs, RULE, other.sigs.join(", "));
+        }
+        if entry.authors.is_empty() && !other.authors.is_empty() {
+            entry.authors.clone_from(&other.authors);
+            entry.reasons.add(Fact::Authors, RULE, other.authors.join(", "));
+        }
+        let mut other = other.clone();
+        classify(&mut other);
+        if entry.kind_source >= KindSource::Text && other.kind_source < KindSource::Text {
+            (entry.kind, entry.kind_source) = (other.kind, other.kind_source);
+            entry.reasons.add(Fact::Kind, RULE, other.kind.name());
+        }
+        if other.is_breaking && !entry.is_breaking {
+            entry.is_breaking = true;
+            entry.reasons.add(Fact::Breaking, RULE, other.text);
+        }
+    }
+}
+
+fn only_pull_request(entry: &Entry) -> Option<&str> {
+    let mut own = entry.refs.iter().filter(|found| found.is_own && found.kind == RefKind::Pr && found.repo.is_none());
+    own.next().filter(|_| own.next().is_none()).map(|found| found.key.as_str())
+}
+
+/// Joins what the version's witnesses say, and reads it. `told` has a release for each witness.
+pub fn read(
+    version: &VersionPlan,
+    told: Vec<Release>,
+    opinions: &SecondOpinions,
+    git: Option<(&History, &Linker, Bounds)>,
+) -> Content {
+    let mut release = Release::new(version.row.version.clone(), version.row.line);
+    if let Some((commits, (history, ..))) = version.commits.as_ref().zip(git) {
+        release.entries = history.entries(&commits.merged);
+        release.entries.iter_mut().for_each(|entry| entry.origin = Origin::Commits);
+    }
+    let mut details: Vec<Details> = release.entries.iter().map(|_| Details::default()).collect();
+    for (part, &witness) in told.into_iter().zip(&version.witnesses) {
+        details.extend(part.entries.iter().map(|_| Details { witness: Some(witness), ..Details::default() }));
+        release.add_to_summary(&part.summary);
+        release.entries.extend(part.entries.into_iter().map(|entry| Entry { origin: part.origin, ..entry }));
+        release.contributors.extend(part.contributors);
+        release.dependency_changes.extend(part.dependency_changes);
+    }
+    classify_all(&mut release.entries);
+    for (entry, details) in release.entries.iter_mut().zip(&mut details) {
+        opinions.fill_in(entry, version.row.version.base_key());
+        entry.symbols = symbols::named_in(entry);
+        details.links = git.map_or_else(Vec::new, |(_, linker, bounds)| linker.link(entry, bounds));
+    }
+    Content { release, details: Some(details) }
+}
+
+/// What is known once all of a project's entries are read. The user's word comes last, and wins.
+pub struct Finisher<'a> {
+    pub settings: &'a Settings,
+    pub corrections: Vec<&'a Correction>,
+    pub aliases: &'a Aliases,
+    pub topics: Topics,
+    pub scheme: Scheme,
+    pub history: Option<&'a History>,
+    /// The address that bare references link to.
+    pub repository: Option<&'a str>,
+}
+
+impl Finisher<'_> {
+    pub fn finish(&self, Content { release, details }: &mut Content) {
+        let Some(details) = details else { return };
+        let is_here = |own: &&Correction| own.reference.is_some() || own.matches_version(&release.version, self.scheme);
+        let corrections: Vec<&Correction> = self.corrections.iter().copied().filter(is_here).collect();
+        for (entry, details) in release.entries.iter_mut().zip(&*details) {
+            // A written credit wins.
+            if let Some(history) =
+                self.history.filter(|_| entry.authors.is_empty() || entry.author_source == AuthorSource::Git)
+            {
+                details.links.iter().for_each(|link| link.credit(entry, history));
+            }
+            self.finish_entry(entry, &corrections);
+        }
+        self.aliases.rename(&mut release.contributors);
+        assign_keys(&mut release.entries, &|name| self.settings.is_bot(name));
+        for (entry, details) in release.entries.iter_mut().zip(details) {
+            let line = std::mem::take(&mut entry.line);
+            (details.digest, entry.line) = (digest_of(&*entry), line);
+        }
+    }
+
+    /// The entry that merged work would have, where no note tells of it.
+    pub fn entry_of(&self, history: &History, merged: usize) -> Entry {
+        let mut entry = Entry { origin: Origin::Commits, ..history.entry(merged) };
+        classify(&mut entry);
+        let by_reference = self.corrections.iter().copied().filter(|correction| correction.reference.is_some());
+        self.finish_entry(&mut entry, &Vec::from_iter(by_reference));
+        entry
+    }
+
+    /// The name under which someone that git names is shown.
+    pub fn shown(&self, name: &str) -> String {
+        let mut names = [name.to_owned()];
+        self.aliases.rename(&mut names);
+        let [name] = names;
+        name
+    }
+
+    fn finish_entry(&self, entry: &mut Entry, corrections: &[&Correction]) {
+        for found in entry.refs.iter_mut().filter(|found| found.url.is_none()) {
+            found.url = self.repository.and_then(|repository| forge::link(repository, found));
+        }
+        for correction in corrections {
+            if correction.matches_text(&entry.text) || entry.refs.iter().any(|found| correction.matches_ref(found)) {
+                correction.apply(entry);
+            }
+        }
+        self.aliases.apply(entry);
+        self.topics.assign(entry);
+    }
+}

@@ -1,0 +1,154 @@
+//! Recognizes a version's stored entries among its new ones, also when they are reworded.
+
+use std::cmp::Reverse;
+use std::collections::VecDeque;
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
+use crate::model::Entry;
+use crate::reconcile::words::{REWORDED, Words};
+
+/// How many stored entries each new one is compared with, which keeps this linear.
+const MAX_CANDIDATES: usize = 32;
+/// What an entry is recognized by.
+#[derive(Debug, Clone, Copy)]
+pub struct Wording<'a> {
+    pub digest: i64,
+    pub raw: &'a str,
+    pub text: &'a str,
+    /// The key of its pull request or ticket.
+    pub reference: Option<i64>,
+}
+
+impl<'a> Wording<'a> {
+    pub fn of(entry: &'a Entry, digest: i64) -> Self {
+        Self { digest, raw: &entry.raw, text: &entry.text, reference: entry.keys.pr.or(entry.keys.ticket) }
+    }
+}
+
+struct Matching<'a> {
+    old: &'a [Wording<'a>],
+    new: &'a [Wording<'a>],
+    is_taken: Vec<bool>,
+    found: Vec<Option<usize>>,
+}
+
+/// For each `new` entry, the index of the `old` one that it continues.
+///
+/// `released` are the entries that other versions gain in the same run. An old entry that has become one of those is
+/// not continued by a new one that merely looks like it.
+pub fn match_entries(old: &[Wording], new: &[Wording], released: &[Wording]) -> Vec<Option<usize>> {
+    if old.is_empty() {
+        return vec![None; new.len()];
+    }
+    let all = [released, new].concat();
+    let mut matching = Matching { old, new: &all, is_taken: vec![false; old.len()], found: vec![None; all.len()] };
+    // With the same pull request it is the same entry, even if a patch release has a copy.
+    matching.by_key(released.len(), |entry| entry.reference.map(|_| entry.digest));
+    matching.by_key(0, |entry| Some(entry.digest));
+    matching.by_key(0, |entry| Some(entry.raw));
+    matching.by_key(0, |entry| Some((entry.text, entry.reference)));
+    matching.by_key(0, |entry| entry.reference);
+    matching.by_likeness();
+    matching.found.split_off(released.len())
+}
+
+impl<'a> Matching<'a> {
+    /// Pairs entries with equal keys in their order, from the new entry `first` on.
+    fn by_key<Key: Hash + Eq>(&mut self, first: usize, key_of: impl Fn(&Wording<'a>) -> Option<Key>) {
+        let mut free: FxHashMap<Key, VecDeque<usize>> = FxHashMap::default();
+        for (index, key) in self.free().filter_map(|index| Some((index, key_of(&self.old[index])?))) {
+            free.entry(key).or_default().push_back(index);
+        }
+        for index in first..self.new.len() {
+            if self.found[index].is_none()
+                && let Some(old) = key_of(&self.new[index]).and_then(|key| free.get_mut(&key)?.pop_front())
+            {
+                self.pair(index, old);
+            }
+        }
+    }
+
+    /// A reworded entry keeps at least half its words. The most alike pairs are made first.
+    fn by_likeness(&mut self) {
+        let words: FxHashMap<usize, Words> = self.free().map(|old| (old, Words::of(self.old[old].text))).collect();
+        let mut holders: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
+        for old in self.free() {
+            words[&old].hashes().iter().for_each(|&word| holders.entry(word).or_default().push(old));
+        }
+        let mut pairs = Vec::new();
+        for new in (0..self.new.len()).filter(|&new| self.found[new].is_none() && !words.is_empty()) {
+            let own = Words::of(self.new[new].text);
+            for old in candidates(own.hashes(), &holders, new * self.old.len() / self.new.len()) {
+                let percent = own.likeness(&words[&old]);
+                if percent >= REWORDED && !name_different_things(&self.old[old], &self.new[new]) {
+                    pairs.push((Reverse(percent), new, old));
+                }
+            }
+        }
+        pairs.sort_unstable();
+        for (_, new, old) in pairs {
+            if self.found[new].is_none() && !self.is_taken[old] {
+                self.pair(new, old);
+            }
+        }
+    }
+
+    fn free(&self) -> impl Iterator<Item = usize> {
+        (0..self.old.len()).filter(|&index| !self.is_taken[index])
+    }
+
+    fn pair(&mut self, new: usize, old: usize) {
+        (self.found[new], self.is_taken[old]) = (Some(old), true);
+    }
+}
+
+/// The old entries that share the rarest of these words. Of a word that many have, those `near` this place are taken.
+fn candidates(words: &[u64], holders: &FxHashMap<u64, Vec<usize>>, near: usize) -> Vec<usize> {
+    let mut lists: Vec<&Vec<usize>> = words.iter().filter_map(|word| holders.get(word)).collect();
+    lists.sort_by_key(|list| list.len());
+    let nearest = lists.into_iter().flat_map(|list| {
+        let start = list.partition_point(|&old| old < near).saturating_sub(MAX_CANDIDATES / 2);
+        &list[start.min(list.len().saturating_sub(MAX_CANDIDATES))..]
+    });
+    let mut found: Vec<usize> = nearest.copied().take(MAX_CANDIDATES).collect();
+    found.sort_unstable();
+    found.dedup();
+    found
+}
+
+/// Each names a pull request, or each a CVE, and not the same one.
+fn name_different_things(old: &Wording, new: &Wording) -> bool {
+    let (old_cves, new_cves) = (cves_in(old.text), cves_in(new.text));
+    old.reference.zip(new.reference).is_some_and(|(old, new)| old != new)
+        || (!old_cves.is_empty() && !new_cves.is_empty() && !old_cves.iter().any(|cve| new_cves.contains(cve)))
+}
+
+fn cves_in(text: &str) -> Vec<&str> {
+    text.split("CVE-").skip(1).filter_map(|rest| rest.split(|c: char| !c.is_ascii_digit() && c != '-').next()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn wordings<'a>(texts: &'a [String]) -> Vec<Wording<'a>> {
+        let digest = |text: &str| xxhash_rust::xxh3::xxh3_64(text.as_bytes()).cast_signed();
+        texts.iter().map(|text| Wording { digest: digest(text), raw: text, text, reference: None }).collect()
+    }
+
+    #[test]
+    fn a_rewording_is_recognized_after_any_number_of_deletions() {
+        let old: Vec<String> = (0..500).map(|number| format!("Polish the lens{number} of tower{number}")).collect();
+        let new = ["Polish lens450 of tower450 again".to_owned()];
+        assert_eq!(match_entries(&wordings(&old), &wordings(&new), &[]), [Some(450)]);
+    }
+
+    #[test]
+    fn what_was_released_is_not_continued_by_its_lookalike() {
+        let [old, new] = ["Update the wick to 2.1", "Update the wick to 2.2"].map(|text| [text.to_owned()]);
+        assert_eq!(match_entries(&wordings(&old), &wordings(&new), &[]), [Some(0)]);
+        assert_eq!(match_entries(&wordings(&old), &wordings(&new), &wordings(&old)), [None]);
+    }
+}

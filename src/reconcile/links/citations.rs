@@ -1,0 +1,160 @@
+//! Finds the merged work that a note cites.
+//!
+//! A number is no identity: issues, former trackers and imported repositories use the same ones as pull requests. So a
+//! link holds only where the releases, or else the dates and the words, agree with it.
+
+use std::cell::LazyCell;
+use std::ops::RangeInclusive;
+
+use rustc_hash::FxHashMap;
+
+use super::Bounds;
+use crate::forge;
+use crate::model::{AuthorSource, Entry, Fact, Origin, Ref, RefKind};
+use crate::names::is_bot;
+use crate::reconcile::history::{History, day_of};
+use crate::reconcile::words::{REWORDED, Words};
+
+/// How many days before a release its work was merged. Notes are also written a little ahead of the last merge.
+const DAYS_BEFORE_RELEASE: RangeInclusive<i64> = -30..=365;
+
+/// The work that one reference names.
+#[derive(Clone, Copy)]
+pub struct Link {
+    pub merged: usize,
+    /// Where it names one of several commits of a pull request.
+    pub commit: Option<usize>,
+}
+
+pub struct Linker<'a> {
+    history: &'a History,
+    /// All that was merged under a number, the likeliest first.
+    by_number: FxHashMap<u32, Vec<usize>>,
+}
+
+impl<'a> Linker<'a> {
+    pub fn new(history: &'a History) -> Self {
+        let mut by_number: FxHashMap<u32, Vec<usize>> = FxHashMap::default();
+        for (index, merged) in history.log.merged.iter().enumerate() {
+            if let Some(number) = history.log.messages[merged.commit].number {
+                let all = by_number.entry(number).or_default();
+                all.insert(if history.index.pull_request(number) == Some(index) { 0 } else { all.len() }, index);
+            }
+        }
+        Self { history, by_number }
+    }
+
+    /// The sound links of an entry in a release with these bounds, its main one first.
+    pub fn link(&self, entry: &mut Entry, bounds: Bounds) -> Vec<Link> {
+        // A warning cites what caused it, and a guide what it explains. Neither tells of that work.
+        if entry.origin == Origin::Guide || (entry.is_warning && entry.origin != Origin::Commits) {
+            return Vec::new();
+        }
+        let mut own: Vec<&Ref> = entry.refs.iter().filter(|reference| reference.is_own).collect();
+        own.sort_by_key(|reference| reference.kind != RefKind::Pr);
+        let mut links: Vec<Link> = Vec::new();
+        for reference in own {
+            let candidates = self.candidates(reference, &entry.raw);
+            let is_hash = reference.kind == RefKind::Commit;
+            let sound = candidates.iter().find_map(|&link| match entry.origin {
+                Origin::Commits => Some((link, "the entry is made of this commit")),
+                _ => Some((link, self.agreement(link, &entry.text, is_hash, bounds)?)),
+            });
+            let refused =
+                candidates.first().map(|&link| (link, "no link: neither the release nor dates and words agree"));
+            if let Some((link, rule)) = sound.or(refused) {
+                let title = self.history.title_of(link.merged);
+                entry.reasons.add(Fact::Link, rule, format!("{} is {title:?}", reference.label()));
+            }
+            // A note with a pull request and its commit is about the pull request.
+            links.extend(sound.map(|(link, _)| link).filter(|new| links.iter().all(|old| old.merged != new.merged)));
+        }
+        entry.keys.git = links.first().and_then(|&link| self.key_of(link));
+        links
+    }
+
+    /// The name of the rule by which a note with this text may mean this work.
+    fn agreement(&self, link: Link, text: &str, is_hash: bool, bounds: Bounds) -> Option<&'static str> {
+        let History { log, copies, .. } = self.history;
+        let (merged, holders) = (&log.merged[link.merged], &copies.spans[link.merged]);
+        let days = bounds.date.zip(day_of(&log.commits[merged.commit])).map(|(out, day)| (out - day).num_days());
+        let dates_fit = days.is_none_or(|days| DAYS_BEFORE_RELEASE.contains(&days));
+        let note = LazyCell::new(|| Words::of_subject(text));
+        let titles = || log.commits_of(merged).map(|commit| Words::of_subject(&log.messages[commit].title));
+        let words_fit = || titles().any(|title| note.fit(&title));
+
+        if bounds.had_before(holders) {
+            let is_repeated = titles().any(|title| note.likeness(&title) >= REWORDED);
+            return is_repeated.then_some("the note repeats work of an earlier release");
+        }
+        let was_there_in_time = days.is_none_or(|days| days >= *DAYS_BEFORE_RELEASE.start());
+        if bounds.brought(holders) && bounds.is_tagged {
+            Some("the release brought this work, or a copy")
+        } else if bounds.brought(holders) && bounds.before.is_some() && was_there_in_time {
+            Some("this work was merged between the tags round the release")
+        } else if is_hash {
+            Some("a hash names one commit")
+        } else {
+            (dates_fit && words_fit()).then_some("the dates and the words fit")
+        }
+    }
+
+    fn candidates(&self, reference: &Ref, raw: &str) -> Vec<Link> {
+        let log = &self.history.log;
+        if reference.kind == RefKind::Commit {
+            let link = self.history.index.commit(log, &reference.key).and_then(|commit| {
+                let merged = log.merged_of[commit]?;
+                let is_one_of_several = log.merged[merged].work.len() > 1 && !log.is_merge(commit);
+                Some(Link { merged, commit: is_one_of_several.then_some(commit) })
+            });
+            return Vec::from_iter(link);
+        }
+        // GitLab numbers its merge requests apart from its issues.
+        let url = reference.url.as_deref().unwrap_or_default();
+        let cites_a_merge_request = || url.contains("/merge_requests/") || raw.contains(&format!("!{}", reference.key));
+        let is_meant =
+            |&&merged: &&usize| !log.messages[log.merged[merged].commit].is_merge_request || cites_a_merge_request();
+        let numbered = self.own_number(reference).and_then(|number| self.by_number.get(&number));
+        numbered.into_iter().flatten().filter(is_meant).map(|&merged| Link { merged, commit: None }).collect()
+    }
+
+    /// The number of an issue or a pull request of this repository, and not of another one or another tracker.
+    pub(super) fn own_number(&self, reference: &Ref) -> Option<u32> {
+        let History { url, repository, .. } = self.history;
+        let own = url.as_deref().and_then(forge::split).map_or(repository.as_str(), |(_, path)| path);
+        // A repository keeps its numbers when it moves to another owner.
+        let name = |path: &str| path.rsplit('/').next().map(str::to_lowercase);
+        let is_own_repository = reference.repo.as_deref().is_none_or(|repo| name(repo) == name(own));
+        let is_on_a_forge = |url: &str| ["/pull", "/issues/", "/merge_requests/"].iter().any(|page| url.contains(page));
+        let is_own = is_own_repository && reference.url.as_deref().is_none_or(is_on_a_forge);
+        reference.key.parse().ok().filter(|_| is_own && reference.kind != RefKind::Commit)
+    }
+
+    /// The same for an original and its copies: the start of the original's hash.
+    fn key_of(&self, link: Link) -> Option<i64> {
+        let History { log, copies, .. } = self.history;
+        let original = match link.commit {
+            Some(commit) => copies.original_commits[commit],
+            None => log.merged[copies.originals[link.merged]].commit,
+        };
+        u64::from_str_radix(log.commits[original].hash.get(..16)?, 16).ok().map(u64::cast_signed)
+    }
+}
+
+impl Link {
+    pub fn author(self, history: &History) -> Option<&str> {
+        let of_commit = self.commit.map(|commit| history.name_of(commit)).filter(|name| !is_bot(name));
+        of_commit.or_else(|| history.author_of(self.merged))
+    }
+
+    /// Gives an entry that credits nobody the author of this work.
+    pub fn credit(self, entry: &mut Entry, history: &History) {
+        let Some(author) = self.author(history).filter(|&name| !entry.authors.iter().any(|other| other == name)) else {
+            return;
+        };
+        entry.authors.push(author.to_owned());
+        entry.author_source = AuthorSource::Git;
+        let work = history.reference_to(self.merged).label();
+        entry.reasons.add(Fact::Authors, "the author of the cited work in git", format!("{author} wrote {work}"));
+    }
+}

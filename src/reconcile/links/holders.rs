@@ -1,0 +1,170 @@
+//! Which releases hold a change or a piece of merged work. Every report that asks this reads what is worked out here.
+//!
+//! The answer is a few runs of sort keys, so it also covers versions that are not stored, and stays the same when a
+//! release is added. Git decides for the tagged releases if it knows the work, and the notes decide the rest.
+
+use std::ops::Range;
+
+use chrono::NaiveDate;
+use rustc_hash::FxHashMap;
+
+use super::Link;
+use crate::reconcile::history::{History, Span};
+use crate::reconcile::releases::Plan;
+use crate::version::Version;
+
+/// The end of a run that takes in all later releases.
+const OPEN: usize = usize::MAX;
+/// Above the key of every version, `Unreleased` too.
+const OPEN_KEY: &str = "~~";
+
+/// The versions from `low_key` up to, but without, `high_key`.
+#[derive(Debug, Clone, Hash)]
+pub struct Run {
+    pub low_key: String,
+    pub high_key: String,
+    /// 1 if git shows it, 2 if the notes say so, and 3 if only a patch of an older series suggests it.
+    pub certainty: i64,
+}
+
+/// The places that hold something, by certainty.
+type Held = [Span; 3];
+
+/// A version, or the end of a series, in version order.
+struct Place {
+    key: String,
+    date: Option<NaiveDate>,
+    /// The first place after its series.
+    series_end: usize,
+}
+
+/// Gives each distinct set of releases a number: an index into what [`Holders::into_runs`] gives.
+pub struct Holders<'a> {
+    plan: &'a Plan,
+    is_branching: bool,
+    places: Vec<Place>,
+    of_versions: Vec<usize>,
+    of_tags: Vec<usize>,
+    tagged: Span,
+    numbers: FxHashMap<Held, usize>,
+}
+
+impl<'a> Holders<'a> {
+    pub fn new(plan: &'a Plan, is_branching: bool) -> Self {
+        let (mut places, mut of_versions) = (Vec::new(), Vec::new());
+        for series in plan.versions.chunk_by(|a, b| a.row.version.series == b.row.version.series) {
+            let series_end = places.len() + series.len();
+            for version in series {
+                of_versions.push(places.len());
+                let date = version.row.released_on.map(|(date, _)| date);
+                places.push(Place { key: version.row.version.sort_key.clone(), date, series_end });
+            }
+            // A patch that is not stored, or not out yet, has what the earlier ones have.
+            let beyond = series[0].row.version.series.as_ref().map(|series| format!("{series}.{}", u64::MAX));
+            let key = beyond.and_then(|text| Version::parse(&text, plan.scheme)).map(|version| version.sort_key);
+            let next = plan.versions.get(of_versions.len()).map_or(OPEN_KEY, |next| &next.row.version.sort_key);
+            let key = key.filter(|key| *key > places[series_end - 1].key && key.as_str() < next);
+            places.extend(key.map(|key| Place { key, date: None, series_end }));
+        }
+        let tagged = plan.versions.iter().zip(&of_versions).filter(|(version, _)| version.tag.is_some());
+        let of_tags: Vec<usize> = tagged.map(|(_, &place)| place).collect();
+        let tagged = of_tags.iter().map(|&place| place..place + 1).collect();
+        Self { plan, is_branching, places, of_versions, of_tags, tagged, numbers: FxHashMap::default() }
+    }
+
+    /// `listings` are the entries of one change: each one's version and its links.
+    /// A note that sums up several pull requests is new if one of them is, so each gets a set of its own.
+    pub fn of_change(&mut self, listings: &[(usize, &[Link])]) -> Vec<usize> {
+        let versions: Vec<usize> = listings.iter().map(|&(version, _)| version).collect();
+        let main: Vec<usize> = listings.iter().filter_map(|(_, links)| Some(links.first()?.merged)).collect();
+        let mut parts = vec![self.held(&versions, &main)];
+        for (version, links) in listings {
+            parts.extend(links.iter().skip(1).map(|link| self.held(&[*version], &[link.merged])));
+        }
+        let mut numbers: Vec<usize> = parts.into_iter().map(|held| self.number(held)).collect();
+        numbers.sort_unstable();
+        numbers.dedup();
+        numbers
+    }
+
+    /// `tags` hold it. What HEAD has is also in all that comes after the last tag.
+    pub fn of_work(&mut self, tags: &Span, is_in_head: bool) -> usize {
+        self.number([self.by_git(tags, is_in_head), Span::default(), Span::default()])
+    }
+
+    pub fn into_runs(self) -> Vec<Vec<Run>> {
+        let key = |place: usize| self.places.get(place).map_or(OPEN_KEY, |place| &place.key).to_owned();
+        let mut all = vec![Vec::new(); self.numbers.len()];
+        for (held, &number) in &self.numbers {
+            for (span, certainty) in held.iter().zip(1..) {
+                let runs = span.runs().iter().filter(|run| run.start < self.places.len());
+                all[number].extend(runs.map(|run| Run { low_key: key(run.start), high_key: key(run.end), certainty }));
+            }
+        }
+        all
+    }
+
+    fn number(&mut self, held: Held) -> usize {
+        let next = self.numbers.len();
+        *self.numbers.entry(held).or_insert(next)
+    }
+
+    fn held(&self, versions: &[usize], merged: &[usize]) -> Held {
+        let [listed, likely] = self.by_notes(versions);
+        let Some(history) = self.plan.history.as_ref().filter(|_| !merged.is_empty()) else {
+            return [Span::default(), listed, likely];
+        };
+        let tags = Span::in_at_least(1, merged.iter().map(|&merged| &history.copies.spans[merged]));
+        let shown = self.by_git(&tags, merged.iter().any(|&merged| is_in_head(history, merged)));
+        let unseen = versions.iter().filter_map(|&version| self.plan.versions[version].tag);
+        let unseen = unseen.filter(|&tag| is_unseen_copy(history, &tags, tag));
+        let unseen = self.by_git(&Span::in_at_least(1, unseen.map(|tag| history.descendants_of(tag))), false);
+        let undecided = |span: Span| span.without(&shown).without(&self.tagged);
+        [shown.clone(), undecided(listed).union(&unseen), undecided(likely)]
+    }
+
+    /// A release has what it and earlier ones list. But where old series are maintained, a patch proves nothing of a
+    /// later series. That one is likely to have the change, unless it is older than the patch.
+    fn by_notes(&self, versions: &[usize]) -> [Span; 2] {
+        let is_on_a_branch = |version: usize| self.is_branching && self.plan.versions[version].row.version.is_patch;
+        let run = |&version: &usize| {
+            let place = self.of_versions[version];
+            place..if is_on_a_branch(version) { self.places[place].series_end } else { OPEN }
+        };
+        let listed: Span = versions.iter().map(run).collect();
+        let after = listed.runs().last().map_or(OPEN, |run| run.end);
+        let earliest = versions.iter().map(|&version| self.places[self.of_versions[version]].date).min().flatten();
+        let later = (after..self.places.len()).filter(|_| earliest.is_some());
+        let too_old = later.filter(|&place| self.places[place].date.is_some_and(|date| Some(date) < earliest));
+        let likely =
+            Span::from_iter(std::iter::once(after..OPEN)).without(&too_old.map(|place| place..place + 1).collect());
+        [listed, likely]
+    }
+
+    /// An untagged version has what the tag before it in its series has, or what the tags on both sides have.
+    fn by_git(&self, tags: &Span, is_in_head: bool) -> Span {
+        let in_places = |run: &Range<usize>| {
+            let series_end = self.places[self.of_tags[run.end - 1]].series_end;
+            self.of_tags[run.start]..match self.of_tags.get(run.end) {
+                Some(&next) => next.min(series_end),
+                None if self.is_branching && !is_in_head => series_end,
+                None => OPEN,
+            }
+        };
+        let after_the_tags = is_in_head.then(|| self.of_tags.last().map_or(0, |last| last + 1)..OPEN);
+        tags.runs().iter().map(in_places).chain(after_the_tags).collect()
+    }
+}
+
+pub fn is_in_head(history: &History, merged: usize) -> bool {
+    history.log.graph.is_in_head(history.log.merged[history.copies.originals[merged]].commit)
+}
+
+/// Whether the release `tag`, which lists work that the tags in `holders` have, has a copy that left no trace in git.
+fn is_unseen_copy(history: &History, holders: &Span, tag: usize) -> bool {
+    let tags = &history.tags()[tag..];
+    let rest_of_series = tags.iter().take_while(|other| other.version.series == tags[0].version.series).count();
+    // If the work was merged on top of this release, the note only stands under the wrong heading.
+    let was_merged_later = !holders.is_empty() && history.descendants_of(tag).includes(holders);
+    !holders.has_any(&(tag..tag + rest_of_series)) && !was_merged_later
+}

@@ -1,0 +1,11 @@
+//! Holds notes against commits: which work a note means, and which releases hold it.
+
+mod citations;
+mod holders;
+mod noted;
+mod releases;
+
+pub use self::citations::{Link, Linker};
+pub use self::holders::{Holders, Run, is_in_head};
+pub use self::noted::notes_of_merged;
+pub use self::releases::Bounds;

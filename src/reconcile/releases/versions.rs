@@ -1,0 +1,250 @@
+//! Makes each version from its claims and its tag, and compares it with the stored one.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::claims::is_present;
+use super::witnesses::{self, Candidate};
+use super::{Commits, Fate, Policy, Project, Source, SourcePlan, Tagged, Update, VersionPlan, Witness};
+use crate::digest::digest_of;
+use crate::model::{Claim, DateSource, Fact, Origin, Reasons, VersionRow};
+use crate::reconcile::tags::Tag;
+use crate::version::{Scheme, Version};
+
+/// All that is known of one version.
+struct Evidence<'a> {
+    version: Version,
+    /// The best comes first.
+    notes: Vec<Candidate<'a>>,
+    guides: Vec<Candidate<'a>>,
+    /// With its index among the history's tags.
+    tag: Option<(usize, &'a Tag)>,
+    covered_by: Option<String>,
+    /// What it brought, where that stands in for notes.
+    merged: Option<Vec<usize>>,
+}
+
+/// By the versions' keys.
+type Versions<'a> = BTreeMap<String, Evidence<'a>>;
+
+/// Gives the versions in order, and the indexes of the stored ones that go.
+pub fn plan(
+    project: &Project,
+    plans: &[SourcePlan],
+    tagged: Option<&Tagged>,
+    scheme: Scheme,
+    policy: Policy,
+) -> (Vec<VersionPlan>, Vec<usize>) {
+    let (mut stored, mut removed) = (FxHashMap::default(), Vec::new());
+    for (index, row) in project.versions.iter().enumerate() {
+        let key = Version::parse(&row.version.text, scheme).unwrap_or_else(|| row.version.clone()).sort_key;
+        removed.extend(stored.insert(key, index));
+    }
+    let has_news = news_of(&project.sources, plans);
+    let mut all = gather(project, plans, tagged, &has_news, policy);
+    if let Some(tagged) = tagged {
+        mark_covered_prereleases(&mut all, tagged);
+        fall_back_on_commits(&mut all, tagged, project.sources[tagged.source].priority);
+    }
+
+    // What the outranked claims on a release know goes to its pre-releases too.
+    let mut outranked_digests: FxHashMap<&str, Vec<i64>> = FxHashMap::default();
+    for evidence in all.values() {
+        let digests = evidence.outranked().map(|candidate| candidate.claim.digest);
+        outranked_digests.entry(evidence.version.base_key()).or_default().extend(digests);
+    }
+
+    let mut versions = Vec::new();
+    for (key, evidence) in &all {
+        let parts = evidence.parts();
+        let row = evidence.row(&parts, &outranked_digests[evidence.version.base_key()]);
+        let index = stored.remove(key);
+        let old = index.map(|index| &project.versions[index]);
+        let was_out = old.is_some_and(VersionRow::is_released);
+        let witness = |candidate: &&Candidate| {
+            let fills_in = matches!(&candidate.source.update, Update::Read(reading) if reading.fills_in_the_past);
+            Witness { brings_news: candidate.witness.brings_news && !(was_out && fills_in), ..candidate.witness }
+        };
+        let best = evidence.notes.first().filter(|_| evidence.merged.is_none());
+        let source = best.map(|best| best.witness.source).or(tagged.map(|tagged| tagged.source)).unwrap_or_default();
+        versions.push(VersionPlan {
+            stored: index,
+            source,
+            witnesses: parts.iter().map(witness).collect(),
+            outranked: evidence.outranked().map(|candidate| candidate.witness).collect(),
+            commits: evidence.merged.clone().map(|merged| Commits { merged, are_news: has_news[source] && !was_out }),
+            tag: evidence.tag.map(|(index, _)| index),
+            // What git says may bear on any entry.
+            needs_entries: policy.rewrites_all || tagged.is_some() || old.is_none_or(|old| old.digest != row.digest),
+            is_just_released: old.is_some_and(|old| old.is_pending && !row.is_pending) && has_news.contains(&true),
+            reasons: evidence.reasons(),
+            row,
+        });
+    }
+    removed.extend(stored.into_values());
+    removed.sort_unstable();
+    (versions, removed)
+}
+
+/// For each source, whether it brings news. The first repository that joins a stored project only fills in its past.
+fn news_of(sources: &[Source], plans: &[SourcePlan]) -> Vec<bool> {
+    let stored = || sources.iter().filter(|source| source.snapshot_id.is_some());
+    let is_without_git = stored().next().is_some() && !stored().any(|source| source.locator.is_git());
+    let has_news = |(source, plan): (&Source, &SourcePlan)| {
+        let is_read = matches!(source.update, Update::Read(_)) && plan.fate == Fate::Taken;
+        is_read && !(is_without_git && source.locator.is_git())
+    };
+    sources.iter().zip(plans).map(has_news).collect()
+}
+
+fn gather<'a>(
+    project: &'a Project,
+    plans: &'a [SourcePlan],
+    tagged: Option<&'a Tagged>,
+    has_news: &[bool],
+    policy: Policy,
+) -> Versions<'a> {
+    let (mut all, mut guides) = (Versions::new(), Vec::new());
+    for (index, tag) in tagged.into_iter().flat_map(|tagged| tagged.history.tags()).enumerate() {
+        all.insert(tag.version.sort_key.clone(), Evidence { tag: Some((index, tag)), ..Evidence::new(&tag.version) });
+    }
+    for (source_index, (source, plan)) in project.sources.iter().zip(plans).enumerate() {
+        if tagged.is_some_and(|tagged| tagged.source == source_index && tagged.disowns_files) {
+            continue;
+        }
+        let is_read = matches!(source.update, Update::Read(_)) && plan.fate == Fate::Taken;
+        let current_snapshot = source.snapshot_id.filter(|_| !is_read);
+        for (claim_index, claim) in plan.claims.iter().enumerate() {
+            let brings_news = has_news[source_index] && claim.changed_run_id == policy.run_id;
+            let is_live = is_present(source, plan) && claim.snapshot_id == current_snapshot && !claim.is_from_a_tag();
+            let witness = Witness { source: source_index, claim: claim_index, brings_news };
+            let (key, candidate) = (&claim.version.sort_key, Candidate { claim, source, is_live, witness });
+            if claim.origin == Origin::Guide {
+                guides.push(candidate);
+            // An old tag's file also has what was only planned then.
+            } else if !claim.is_from_a_tag() || all.get(key).is_some_and(|evidence| evidence.tag.is_some()) {
+                all.entry(key.clone()).or_insert_with(|| Evidence::new(&claim.version)).notes.push(candidate);
+            }
+        }
+    }
+    // A guide makes no release, and an old copy of one adds nothing to today's.
+    witnesses::rank(&mut guides);
+    for guide in guides {
+        let is_further = |other: &Candidate| guide.is_live && other.claim.text_digest != guide.claim.text_digest;
+        let evidence = all.get_mut(&guide.claim.version.sort_key);
+        if let Some(evidence) = evidence.filter(|evidence| evidence.guides.iter().all(is_further)) {
+            evidence.guides.push(guide);
+        }
+    }
+    for evidence in all.values_mut() {
+        witnesses::rank(&mut evidence.notes);
+        evidence.notes.first().into_iter().for_each(|best| evidence.version = best.claim.version.clone());
+    }
+    all
+}
+
+/// The notes of a final release cover its pre-releases, whose commits would only bury them.
+fn mark_covered_prereleases(all: &mut Versions, tagged: &Tagged) {
+    let finals = all.values().filter(|evidence| evidence.has_notes() && !evidence.version.is_prerelease());
+    let finals: FxHashMap<String, String> =
+        finals.map(|evidence| (evidence.version.base_key().to_owned(), evidence.version.text.clone())).collect();
+    for (key, evidence) in all {
+        if evidence.version.is_prerelease() && !evidence.has_notes() && !tagged.asked_for.contains(key) {
+            evidence.covered_by = finals.get(evidence.version.base_key()).cloned();
+        }
+    }
+}
+
+/// `priority` is the repository's.
+fn fall_back_on_commits(all: &mut Versions, Tagged { history, .. }: &Tagged, priority: i64) {
+    let arrivals = history.arrivals(|tag| all[&history.tags()[tag].version.sort_key].covered_by.is_none());
+    for (tag, merged) in history.tags().iter().zip(history.merged_by_tag(&arrivals)) {
+        let Some(evidence) = all.get_mut(&tag.version.sort_key) else { continue };
+        let best = evidence.notes.first().filter(|best| best.claim.has_notes() && best.source.priority >= priority);
+        evidence.merged = Some(merged).filter(|merged| best.is_none() && !merged.is_empty());
+    }
+    // Where people keep a changelog, they also decide what it says of the next release.
+    let has_changelog = all.values().flat_map(|own| &own.notes).any(|own| own.claim.origin == Origin::Changelog);
+    let (merged, version) = (history.unreleased(), Version::unreleased());
+    if !has_changelog && !merged.is_empty() {
+        all.entry(version.sort_key.clone()).or_insert(Evidence { merged: Some(merged), ..Evidence::new(&version) });
+    }
+}
+
+impl<'a> Evidence<'a> {
+    fn new(version: &Version) -> Self {
+        let (notes, guides, tag, covered_by, merged) = Default::default();
+        Self { version: version.clone(), notes, guides, tag, covered_by, merged }
+    }
+
+    fn has_notes(&self) -> bool {
+        self.notes.iter().any(|candidate| candidate.claim.has_notes())
+    }
+
+    fn parts(&self) -> Vec<&Candidate<'_>> {
+        let written = if self.merged.is_none() { witnesses::parts_of(&self.notes) } else { Vec::new() };
+        written.into_iter().chain(&self.guides).collect()
+    }
+
+    fn outranked(&self) -> impl Iterator<Item = &Candidate<'a>> {
+        let says_otherwise =
+            |own: &&Candidate| own.claim.digest != self.notes[0].claim.digest && !own.claim.is_fragment;
+        self.notes.iter().filter(|own| own.is_live && own.claim.entry_count > 0).filter(says_otherwise)
+    }
+
+    /// The claim that dates it. The best claims give the content, and any other may fill this gap.
+    fn dating(&self) -> Option<&Candidate<'a>> {
+        self.notes.iter().find(|candidate| candidate.claim.released_on.is_some())
+    }
+
+    fn row(&self, parts: &[&Candidate], outranked_digests: &[i64]) -> VersionRow {
+        let (claims, tag) = (|| self.notes.iter().map(|candidate| candidate.claim), self.tag.map(|(_, tag)| tag));
+        let written_date = |claim: &Claim| match claim.origin {
+            Origin::ReleasePage => Some((claim.released_on?, DateSource::ReleasePage)),
+            _ => Some((claim.released_on?, DateSource::Changelog)),
+        };
+        let first = parts.first().map(|part| part.claim).filter(|claim| claim.origin != Origin::Guide);
+        // Each entry of a release in parts names its own source and line, so those count too.
+        let places = parts.iter().filter(|_| parts.len() > 1).map(|part| part.place());
+        let digests = parts.iter().map(|part| part.claim.digest);
+        VersionRow {
+            version: self.version.clone(),
+            released_on: self
+                .dating()
+                .and_then(|own| written_date(own.claim))
+                .or_else(|| Some((tag?.date?, DateSource::Tag))),
+            is_yanked: claims().any(|claim| claim.is_yanked),
+            // Notes with no heading say nothing of whether their release is out.
+            is_pending: tag.is_none()
+                && claims().any(|claim| claim.is_pending)
+                && claims().all(|claim| claim.is_pending || !claim.has_heading),
+            file: first.and_then(|claim| Some(claim.file.as_ref()?.path.clone())),
+            line: first.map_or(1, |claim| claim.line),
+            covered_by: self.covered_by.clone(),
+            tag: tag.map(|tag| (tag.name.clone(), tag.commit_hash.clone())),
+            digest: digest_of((Vec::from_iter(digests), Vec::from_iter(places), outranked_digests)),
+        }
+    }
+
+    fn reasons(&self) -> Reasons {
+        let mut reasons = Reasons::default();
+        witnesses::explain(&self.notes, &mut reasons);
+        self.guides.iter().for_each(|guide| reasons.add(Fact::Release, "a guide adds to the notes", guide.place()));
+        if let Some((_, tag)) = self.tag {
+            reasons.add(Fact::Tag, "the tag of this version", format!("{} on {}", tag.name, tag.commit_hash));
+        }
+        if let Some(merged) = &self.merged {
+            reasons.add(Fact::Release, "commits stand in for notes", format!("{} merged", merged.len()));
+        }
+        if let Some(last) = &self.covered_by {
+            reasons.add(Fact::Release, "a final release's notes cover its pre-releases", last);
+        }
+        match (self.dating(), self.tag) {
+            (Some(dating), _) => reasons.add(Fact::Date, "a written date", dating.place()),
+            (None, Some((_, tag))) => reasons.add(Fact::Date, "the tag's date", &tag.name),
+            (None, None) => {}
+        }
+        reasons
+    }
+}
