@@ -1,61 +1,33 @@
 //! Tells a web page, such as a login form or a forge's view of a file, from a changelog.
 
-use memchr::memmem;
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
 
 use crate::sources::read::GZIP_MAGIC;
 
-const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
-const PAGE_OPENERS: &[&[u8]] = &[b"<!doctype html", b"<html", b"<head", b"<body"];
+/// Pages and Markdown may both start with comments, so what follows them decides.
+static PREAMBLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?s)^(?:\xEF\xBB\xBF|\s|<!--.*?-->|<\?xml.*?\?>)*"));
+static PAGE_START: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)^<(?:!doctype html|html|head|body)(?:[>\s]|$)"));
+static HTML_TYPE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)^\s*(?:text/html|application/xhtml\+xml)\s*(?:;|$)"));
+static HEADING: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^(?:#+ \S|[=-]{3,}\s*$)"));
+static LIST_ITEM: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^[ \t]*[-*+] +\S"));
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(&format!("(?-u){text}")).expect("a valid pattern")
+}
 
 pub fn is_page(content_type: Option<&str>, body: &[u8]) -> bool {
-    let content = skip_preamble(body);
-    PAGE_OPENERS.iter().any(|opener| opens_with(content, opener))
-        || (content_type.is_some_and(is_html_type) && !could_be_changelog(content))
-}
-
-fn is_html_type(content_type: &str) -> bool {
-    let name = content_type.split(';').next().unwrap_or_default().trim();
-    name.eq_ignore_ascii_case("text/html") || name.eq_ignore_ascii_case("application/xhtml+xml")
-}
-
-/// Pages and Markdown may both start with comments, so what follows them decides.
-fn skip_preamble(body: &[u8]) -> &[u8] {
-    let mut rest = body.strip_prefix(BYTE_ORDER_MARK).unwrap_or(body).trim_ascii_start();
-    while let Some(after) = skip_between(rest, b"<!--", b"-->").or_else(|| skip_between(rest, b"<?xml", b"?>")) {
-        rest = after.trim_ascii_start();
-    }
-    rest
-}
-
-fn skip_between<'a>(text: &'a [u8], open: &[u8], close: &[u8]) -> Option<&'a [u8]> {
-    let inside = text.strip_prefix(open)?;
-    inside.get(memmem::find(inside, close)? + close.len()..)
-}
-
-fn opens_with(content: &[u8], opener: &[u8]) -> bool {
-    content.split_at_checked(opener.len()).is_some_and(|(start, rest)| {
-        start.eq_ignore_ascii_case(opener)
-            && rest.first().is_none_or(|&next| next == b'>' || next.is_ascii_whitespace())
-    })
-}
-
-/// Some servers label everything HTML, so the label yields to the marks of a changelog.
-fn could_be_changelog(content: &[u8]) -> bool {
-    let mut lines = content.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
-    match content.first() {
-        Some(b'<') => lines.any(is_heading),
+    let content = &body[PREAMBLE.find(body).map_or(0, |preamble| preamble.end())..];
+    // Some servers label everything HTML, so the label yields to the marks of a changelog.
+    let could_be_changelog = || match content.first() {
+        Some(b'<') => HEADING.is_match(content),
         Some(b'[' | b'{') => true,
-        _ => content.starts_with(&GZIP_MAGIC) || lines.any(|line| is_heading(line) || is_list_item(line)),
-    }
-}
-
-fn is_heading(line: &[u8]) -> bool {
-    let is_underline = line.len() >= 3 && line.iter().all(|byte| b"=-".contains(byte));
-    is_underline || (line.starts_with(b"#") && line.iter().find(|&&byte| byte != b'#') == Some(&b' '))
-}
-
-fn is_list_item(line: &[u8]) -> bool {
-    matches!(line.trim_ascii_start(), [b'-' | b'*' | b'+', b' ', ..])
+        _ => content.starts_with(&GZIP_MAGIC) || HEADING.is_match(content) || LIST_ITEM.is_match(content),
+    };
+    PAGE_START.is_match(content)
+        || (content_type.is_some_and(|label| HTML_TYPE.is_match(label.as_bytes())) && !could_be_changelog())
 }
 
 #[cfg(test)]

@@ -1,37 +1,28 @@
 //! Reads the `Link` header (RFC 8288).
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+/// A link's target, or one of the parameters that follow it.
+static TARGET_OR_PARAMETER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"<(?<target>[^>]*)>|;\s*(?<name>[\w*-]+)\s*=\s*(?<value>"(?:[^"\\]|\\.)*"|[^;,]*)"#).unwrap()
+});
+
 /// The target of the first link whose relations include `next`.
 pub fn next_target(header: &str) -> Option<&str> {
-    let mut rest = header;
-    loop {
-        let (target, after) = rest.split_once('<')?.1.split_once('>')?;
-        let (mut parameters, later_links) = split_outside_quotes(after, ',');
-        while !parameters.is_empty() {
-            let (parameter, others) = split_outside_quotes(parameters, ';');
-            if is_next_relation(parameter) {
-                return Some(target);
+    let mut target = None;
+    for found in TARGET_OR_PARAMETER.captures_iter(header) {
+        let is_next = |relation: &str| relation.eq_ignore_ascii_case("next");
+        match found.name("target") {
+            Some(own) => target = Some(own.as_str()),
+            None if found["name"].eq_ignore_ascii_case("rel") && found["value"].split(['"', ' ']).any(is_next) => {
+                return target;
             }
-            parameters = others;
+            None => {}
         }
-        rest = later_links;
     }
-}
-
-fn is_next_relation(parameter: &str) -> bool {
-    parameter.split_once('=').is_some_and(|(name, relations)| {
-        name.trim().eq_ignore_ascii_case("rel")
-            && relations.split(['"', ' ', '\t']).any(|relation| relation.eq_ignore_ascii_case("next"))
-    })
-}
-
-fn split_outside_quotes(text: &str, separator: char) -> (&str, &str) {
-    let (mut is_quoted, mut is_escaped) = (false, false);
-    let parts = text.split_once(|character| {
-        is_quoted ^= character == '"' && !is_escaped;
-        is_escaped = character == '\\' && !is_escaped;
-        character == separator && !is_quoted
-    });
-    parts.unwrap_or((text, ""))
+    None
 }
 
 #[cfg(test)]
