@@ -53,7 +53,9 @@ impl Package {
     }
 
     pub fn at_commit(self, repository: Option<&str>, commit: &str) -> Self {
-        let version = if self.version.is_empty() { format!("{commit:.12}") } else { self.version };
+        // Where a package has no version, a lock file may put its address in that place.
+        let version =
+            if self.version.is_empty() || self.version.contains(':') { format!("{commit:.12}") } else { self.version };
         Self { version, commit: Some(commit.to_owned()), repository: repository.map(str::to_owned), ..self }
     }
 

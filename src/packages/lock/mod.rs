@@ -158,7 +158,7 @@ fn text(bytes: &[u8]) -> Result<String> {
     if bytes.len() > MAX_MIB << 20 {
         return Err(Error::failed(format!("larger than the limit of {MAX_MIB} MiB for a lock file")));
     }
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let text = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n");
     match text.lines().position(|line| line.starts_with("<<<<<<< ")) {
         Some(index) => Err(Error::failed("a merge conflict is not resolved").on_line(index + 1)),
         None => Ok(secrets::clean(&text)),

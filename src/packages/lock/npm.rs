@@ -56,11 +56,8 @@ fn nested(parent: &Value) -> Vec<Package> {
             // One from an archive or from git has that address in place of a version.
             let file_start = format!("/{}-", name.rsplit('/').next().unwrap_or(name));
             let in_archive = version.rsplit_once(&file_start).and_then(|(_, rest)| rest.strip_suffix(".tgz"));
-            let version = in_archive.unwrap_or(version);
-            let in_git = Package::new(Ecosystem::Npm, name, "", None).with_source(version);
-            let resolved = entry["resolved"].as_str().unwrap_or_default();
-            let versioned = || Package::new(Ecosystem::Npm, name, version, None).with_source(resolved);
-            packages.push(if in_git.commit.is_some() { in_git } else { versioned() });
+            let package = Package::new(Ecosystem::Npm, name, in_archive.unwrap_or(version), None);
+            packages.push(package.with_source(entry["resolved"].as_str().unwrap_or_default()).with_source(version));
         }
         packages.extend(nested(entry));
     }

@@ -249,7 +249,13 @@ fn each_format_gives_its_packages_however_it_was_saved() {
     for (kind, text, expected) in SAMPLES {
         let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
         let utf_16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for bytes in [text.as_bytes(), text.trim_end().as_bytes(), windows.as_bytes(), &utf_16] {
+        for bytes in [
+            text.as_bytes(),
+            text.trim_end().as_bytes(),
+            windows.as_bytes(),
+            &utf_16,
+            text.replace('\n', "\r").as_bytes(),
+        ] {
             assert_eq!(listed(&read(kind, bytes).unwrap()), expected);
         }
     }
