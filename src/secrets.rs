@@ -18,9 +18,10 @@ const SECRET_ENDINGS: &[&str] =
 const COMMIT_NAMES: &[&str] = &["at", "commit", "ref", "rev", "sha"];
 const SHORTEST_TOKEN: usize = 16;
 
-/// `://` as JSON and Yarn may escape it, and what stands before the host. A password may have signs that no URL allows.
+/// `://` as JSON and Yarn may escape it or a path shortens it, and what stands before the host. A password may have signs
+/// that no URL allows.
 static USER_INFO: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"((?:ssh)?(?::|%3A)(?:\\?/){2})([^\s"/?\#]*|[^\s"/@:\[]*:[^\s"]*?)@"#));
+    LazyLock::new(|| pattern(r#"((?:ssh)?(?::|%3A)(?:\\?/){2}|https?:/)([^\s"/?\#]*|[^\s"/@:\[]*:[^\s"]*?)@"#));
 static PORT_AND_PATH: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[^:]+:[0-9]+[/?#]"));
 /// The signs that a query may not end in belong to the sentence around it.
 static QUERY: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(:(?:\\?/){2}[^\s"?]*\?)([^\s"'`\#]*[^\s"'`\#:,)])"#));
@@ -128,6 +129,7 @@ mod tests {
             ("ftp://me:hu/s#h@h.example/ and s3://a@b:hush@c", "ftp://h.example/ and s3://c"),
             (r#""https:\/\/me:hush@h.example\/a""#, r#""https:\/\/h.example\/a""#),
             ("patch:a@https%3A//me%3Ahush@h.example/a", "patch:a@https%3A//h.example/a"),
+            ("/app/git+https:/me:hush@h.example/a", "/app/git+https:/h.example/a"),
             ("git+ssh://git:hush@h.example:a/b#c", "git+ssh://git@h.example:a/b#c"),
             (
                 "'http://h/?a=1&sig=hush' or http://h/?b=2;key=hush: no",

@@ -2,6 +2,7 @@
 
 use rusqlite::Connection;
 
+use super::secrets;
 use crate::error::{Error, Result};
 
 /// "RHst"
@@ -9,6 +10,8 @@ const APPLICATION_ID: i64 = 0x5248_7374;
 /// Migration N gives format N. A released one is never edited.
 const MIGRATIONS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/migrations.rs"));
 pub const CURRENT_FORMAT: usize = MIGRATIONS.len();
+/// Stores of earlier formats may hold passwords.
+const FIRST_CLEAN_FORMAT: usize = 3;
 
 /// 0 for an empty database. Refuses other programs' files, and stores from a later release.
 pub fn format_of(db: &Connection) -> Result<usize> {
@@ -31,6 +34,9 @@ pub fn migrate(db: &Connection) -> Result<()> {
     if format < CURRENT_FORMAT {
         MIGRATIONS[format..].iter().try_for_each(|(_, sql)| db.execute_batch(sql))?;
         db.execute_batch(&format!("PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {CURRENT_FORMAT}"))?;
+        if (1..FIRST_CLEAN_FORMAT).contains(&format) {
+            secrets::clean_rows(db)?;
+        }
     }
     Ok(())
 }

@@ -14,6 +14,7 @@ mod packages;
 mod people;
 mod projects;
 mod reader;
+mod secrets;
 mod settings;
 mod snapshots;
 mod sources;

@@ -43,6 +43,16 @@ impl KeptBytes {
             .ok_or_else(|| Error::failed("a source's kept bytes are damaged; `relhist check` says which"))
     }
 
+    /// Takes the place of the snapshot `id`, and also of another that is the same as this one.
+    pub(super) fn overwrite(&self, db: &Connection, id: i64) -> Result<()> {
+        let same = "(SELECT id FROM _snapshots WHERE fingerprint = ?2)";
+        for (table, column) in [("_claims", "snapshot_id"), ("sources", "_snapshot_id")] {
+            db.execute(&format!("UPDATE {table} SET {column} = ?1 WHERE {column} = {same}"), (id, &self.fingerprint))?;
+        }
+        let sql = "REPLACE INTO _snapshots (id, fingerprint, options, bytes) VALUES (?, ?, ?, ?)";
+        Ok(db.execute(sql, (id, &self.fingerprint, &self.options, &self.compressed)).map(drop)?)
+    }
+
     pub(super) fn read(row: &Row) -> rusqlite::Result<Self> {
         Ok(Self { fingerprint: row.get("fingerprint")?, options: row.get("options")?, compressed: row.get("bytes")? })
     }

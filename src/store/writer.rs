@@ -108,6 +108,7 @@ impl Writer {
         }
         self.text_index.finish(&self.db)?;
         self.db.execute_batch("COMMIT")?;
+        super::secrets::clean_file(&self.db);
         Ok(self.db)
     }
 

@@ -7,6 +7,7 @@ use url::Url;
 use crate::decode::encoding_named;
 use crate::error::{Error, Result};
 use crate::parse::{self, Format};
+use crate::secrets;
 use crate::sources::git::Selection;
 use crate::store::StoredSource;
 use crate::suggest::advice;
@@ -102,12 +103,13 @@ impl Options {
         if self.project.as_ref().is_some_and(|name| name.trim().is_empty()) {
             return Err(Error::usage("the project's name is empty"));
         }
-        let is_web_address = |url: Url| {
-            ["http", "https"].contains(&url.scheme()) && url.username().is_empty() && url.password().is_none()
+        let is_web_address = |address: &str| {
+            Url::parse(address).is_ok_and(|url| ["http", "https"].contains(&url.scheme()))
+                && secrets::clean(address) == address
         };
-        if self.repository.as_deref().is_some_and(|address| !Url::parse(address).is_ok_and(is_web_address)) {
+        if !self.repository.as_deref().is_none_or(is_web_address) {
             return Err(Error::usage(
-                "`repository` takes an address such as https://example.org/acme/lamp, with no user or password",
+                "`repository` takes an address such as https://example.org/acme/lamp, with no user, password or token",
             ));
         }
         self.encoding.as_deref().map(encoding_named).transpose()?;

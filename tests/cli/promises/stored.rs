@@ -126,3 +126,36 @@ fn an_old_store_reparses_its_kept_bytes_and_takes_new_releases() {
         assert_eq!(rows(&old, "query whats-new", "project version text"), ["buoy|1.2.0|Add a horn"]);
     }
 }
+
+#[test]
+fn an_upgrade_takes_secrets_out_of_the_rows_and_out_of_the_file() {
+    const SECRET: &str = "q7Zk2MfV9xLw4TbN8cRy1HdJ";
+    let old = old_folders().nth(1).unwrap();
+    let db = Connection::open(old.store()).unwrap();
+    let address = format!("https://me:{SECRET}@h.example/wick.tgz");
+    db.execute_batch(&format!(
+        "UPDATE sources SET locator = 'https://h.example/NEWS?zz={SECRET}', last_error = '{address}: gone' WHERE id = 4;
+         INSERT INTO sources (project_id, locator, last_checked_at) VALUES (4, 'https://h.example/NEWS?zz={SECRET}0', '2001');
+         INSERT INTO warnings VALUES (4, NULL, 'wick is not followed: {address}');
+         UPDATE packages SET version = '{address}', note = '{address}';
+         CREATE TABLE deleted AS SELECT replace(hex(zeroblob(50000)), '00', '{SECRET}');
+         DROP TABLE deleted"
+    ))
+    .unwrap();
+    let kept = db.query_row("SELECT options, bytes FROM _snapshots WHERE id = 4", [], |row| row.try_into());
+    let (options, bytes): (String, Vec<u8>) = kept.unwrap();
+    let options = options.replace('}', &format!(r#","repository":"https://h.example/?zz={SECRET}"}}"#));
+    let digest = blake3::hash(&lz4_flex::decompress_size_prepended(&bytes).unwrap());
+    let fingerprint = blake3::hash(&[digest.as_bytes(), options.as_bytes()].concat()).to_string();
+    db.execute("UPDATE _snapshots SET options = ?, fingerprint = ? WHERE id = 4", (options, fingerprint)).unwrap();
+    let before = old.rows(CONTENT);
+
+    upgrade(&old);
+    assert!(!String::from_utf8_lossy(&fs::read(old.store()).unwrap()).contains(SECRET));
+    assert_eq!(old.rows(CONTENT), before);
+    assert_eq!(
+        old.rows("SELECT locator FROM sources WHERE project_id = 4 ORDER BY id"),
+        ["https://h.example/NEWS?zz=REDACTED", "https://h.example/NEWS?zz=REDACTED#2"]
+    );
+    assert_eq!(old.rows("SELECT count(*) FROM _snapshots WHERE options LIKE '%zz=REDACTED%'"), ["1"]);
+}
