@@ -39,12 +39,6 @@ impl Writer {
     pub fn add_package(&self, package: NewPackage) -> Result<()> {
         self.run("INSERT OR REPLACE INTO packages VALUES (?, ?, ?, ?, ?, ?, ?)", package)
     }
-
-    pub fn mark_gone_unless_locked(&self, source_id: i64) -> Result<()> {
-        let sql = "UPDATE sources SET is_gone = true
-                   WHERE id = ? AND project_id NOT IN (SELECT project_id FROM packages WHERE project_id NOT NULL)";
-        self.run(sql, [source_id])
-    }
 }
 
 fn read(row: &Row) -> rusqlite::Result<LockedProject> {

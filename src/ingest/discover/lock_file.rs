@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::Inputs;
 use super::Options;
 use super::input::{Access, Input};
-use super::spec::Spec;
+use super::spec::{Spec, Target};
 use crate::error::{Error, Result};
 use crate::packages::{Ecosystem, Finder, Home, Lock, LockKind, Override, Package, Whereabouts};
 use crate::sources::git::{Address, Refresh};
@@ -34,8 +36,10 @@ pub struct Followed {
 pub struct Follower<'a> {
     overrides: &'a [Override],
     config_folder: &'a Path,
-    /// The projects that packages have so far.
-    projects: Vec<LockedProject>,
+    /// The project that each package has so far, by its ecosystem and name.
+    projects: FxHashMap<(String, String), String>,
+    /// Those projects' names, in lower case.
+    taken: FxHashSet<String>,
     /// One address for all the packages of a repository, so that it is fetched once.
     repositories: BTreeMap<Home, Option<Result<Address>>>,
 }
@@ -56,17 +60,20 @@ impl Spec {
         options: Options,
         config_folder: &Path,
     ) -> Result<Self> {
-        match (repository, home) {
-            (Some(address), _) => Ok(Self::of_repository(address?, options, None)),
-            (None, Home::Configured(source)) => Self::new(Path::new(source), options, Some(config_folder)),
-            (None, Home::Unknown(reason) | Home::Declared(reason)) => Err(Error::failed(reason)),
-        }
+        let spec = match (home, &repository) {
+            (Home::Configured(source), _) => Self::new(Path::new(source), options, Some(config_folder))?,
+            (_, Some(address)) => return Ok(Self::of_repository(address.clone()?, options, None)),
+            (Home::Unknown(reason) | Home::Declared(reason), None) => return Err(Error::failed(reason)),
+        };
+        Ok(Self { target: repository.transpose()?.map_or(spec.target, Target::Git), ..spec })
     }
 }
 
 impl<'a> Follower<'a> {
     pub fn new(overrides: &'a [Override], config_folder: &'a Path, projects: Vec<LockedProject>) -> Self {
-        Self { overrides, config_folder, projects, repositories: BTreeMap::new() }
+        let taken = projects.iter().map(|known| known.project.to_ascii_lowercase()).collect();
+        let projects = projects.into_iter().map(|known| ((known.ecosystem, known.package), known.project)).collect();
+        Self { overrides, config_folder, projects, taken, repositories: BTreeMap::new() }
     }
 
     pub(super) fn add(&mut self, inputs: &mut Inputs, spec: &Spec, path: &Path, kind: LockKind) {
@@ -101,15 +108,11 @@ impl<'a> Follower<'a> {
 
     /// The package's name, unless a package of another ecosystem has that already.
     fn project_for(&mut self, package: &str, ecosystem: Ecosystem) -> String {
-        let is_own = |known: &&LockedProject| known.ecosystem == ecosystem.name() && known.package == package;
-        if let Some(known) = self.projects.iter().find(is_own) {
-            return known.project.clone();
-        }
-        let is_taken = self.projects.iter().any(|known| known.project.eq_ignore_ascii_case(package));
-        let project = if is_taken { format!("{}:{package}", ecosystem.name()) } else { package.to_owned() };
-        let (ecosystem, package) = (ecosystem.name().to_owned(), package.to_owned());
-        self.projects.push(LockedProject { ecosystem, package, project: project.clone() });
-        project
+        let project = self.projects.entry((ecosystem.name().to_owned(), package.to_owned())).or_insert_with(|| {
+            let is_free = self.taken.insert(package.to_ascii_lowercase());
+            if is_free { package.to_owned() } else { format!("{}:{package}", ecosystem.name()) }
+        });
+        project.clone()
     }
 
     /// A shipped changelog ends at the installed version, so it only stands in where no home is known.

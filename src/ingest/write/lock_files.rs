@@ -1,13 +1,12 @@
 //! Keeps what the lock files of a run pin, once their packages' sources are stored.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Failure;
 use crate::config::Config;
 use crate::error::Result;
 use crate::ingest::Request;
-use crate::ingest::discover::Options;
-use crate::ingest::discover::{Follower, Inputs, LockFile};
+use crate::ingest::discover::{Follower, Inputs, LockFile, Options};
 use crate::ingest::load::Known;
 use crate::ingest::run::Reporter;
 use crate::model::Warning;
@@ -19,7 +18,7 @@ use crate::store::{self, Writer};
 pub fn follower<'a>(request: &Request<'a>) -> Result<Follower<'a>> {
     let path = request.store.filter(|_| request.specs.iter().any(|spec| spec.lock_file().is_some()));
     let projects = match path.map(|path| store::open_reader(path, request.wait)).transpose()?.flatten() {
-        Some(db) if store::format_of(&db)? == store::CURRENT_FORMAT => store::locked_projects(&db)?,
+        Some(db) if db.table_exists(None, "packages")? => store::locked_projects(&db)?,
         _ => Vec::new(),
     };
     let overrides = request.config.map_or(&[][..], |config| &config.packages);
@@ -49,13 +48,14 @@ pub fn record(
     inputs.lock_files.iter().try_for_each(|lock_file| record_one(store, lock_file, &problems, reporter))?;
 
     // A package that no lock file has any more keeps its history, but `status` should not wait for news of it.
-    for row in known.all().filter(|row| !row.is_gone) {
-        let was_followed = Options::of(row).is_some_and(|options| options.selection.package.is_some());
-        if was_followed {
-            store.mark_gone_unless_locked(row.id)?;
-        }
-    }
-    Ok(())
+    let locked = locked_projects(store)?;
+    let unlocked = known.all().filter(|row| row.project.as_ref().is_some_and(|(_, name)| !locked.contains(name)));
+    let was_followed = |row| Options::of(row).is_some_and(|options| options.selection.package.is_some());
+    unlocked.filter(|row| !row.is_gone && was_followed(row)).try_for_each(|row| store.mark_gone(row.id))
+}
+
+fn locked_projects(store: &Writer) -> Result<FxHashSet<String>> {
+    Ok(store.locked_projects()?.into_iter().map(|known| known.project).collect())
 }
 
 /// `problems` are by project. The warnings belong to a row for the lock file, so that each is shown only once.
@@ -67,13 +67,13 @@ fn record_one(
 ) -> Result<()> {
     let (locator, ecosystem) = (&lock_file.input.locator, lock_file.ecosystem.name());
     let path = locator.to_string();
-    let earlier = store.locked_projects()?;
+    let earlier = locked_projects(store)?;
     store.forget_lock_file(&path)?;
     let mut warnings = Vec::from_iter(lock_file.warning.clone());
     for followed in &lock_file.followed {
         let problem = followed.problem.as_ref().or_else(|| problems.get(followed.project.as_str()));
         // Without a source, a project of that name is the package's only if an earlier run found that.
-        let is_linked = followed.has_source || earlier.iter().any(|known| known.project == followed.project);
+        let is_linked = followed.has_source || earlier.contains(&followed.project);
         let project = store.project_named(&followed.project)?.filter(|_| is_linked).map(|project| project.id);
         for package in &followed.versions {
             let (name, version) = (&package.name, &package.version);

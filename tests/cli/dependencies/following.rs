@@ -38,3 +38,15 @@ fn a_folder_search_takes_no_lock_file() {
     assert_eq!(app.rows("SELECT name FROM projects"), ["app"]);
     assert_eq!(app.rows("SELECT count(*) FROM packages"), ["0"]);
 }
+
+#[test]
+fn a_path_in_a_package_table_is_stored_relative_to_its_file() {
+    let repo = crate::git::repo::with_a_release_branch();
+    repo.sandbox.write("package-lock.json", lock(&[("pump", "1.0.0")]));
+    repo.sandbox.write(
+        "relhist.toml",
+        "[[source]]\nfrom = 'package-lock.json'\n[[package]]\nname = 'pump'\nfrom = 'git:demo'\n",
+    );
+    repo.run("ingest").ok();
+    assert_eq!(repo.rows("SELECT DISTINCT locator FROM sources"), ["git:demo"]);
+}
