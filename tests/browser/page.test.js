@@ -1,4 +1,5 @@
-// Drives pages of invented changelogs in headless Chromium. It needs `cargo build`, and `chromium` on PATH or in CHROMIUM.
+// Drives pages of invented changelogs in a headless browser. It needs `cargo build`, and `chromium` on PATH or, with
+// BROWSER=firefox, `firefox-esr`. BROWSER_PATH names the program instead.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -8,7 +9,7 @@ import { delimiter, join, resolve } from "node:path";
 import { after, before, test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const binary = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "debug/relhist");
@@ -23,8 +24,8 @@ const CHANGELOG = `
 ## 1.10.0-rc.1 - 2025-02-20
 - Fix a slow horn. ([#4](https://example.org/pull/4), @dev-b) [SIG Network and Node]
 ## 1.9.0 - 2025-01-10
-- Add a slow dimmer. ([#3](https://example.org/pull/3), @dev-a) [SIG Node]
-- Fix a slow start. ([#2](https://example.org/pull/2), @dev-a) [SIG Storage]
+- Add a slow dimmer, and deprecate the gong. ([#3](https://example.org/pull/3), @dev-a) [SIG Node]
+- Fix a slow start of the lamplighter. ([#2](https://example.org/pull/2), @dev-a) [SIG Storage]
 ## 1.0.0 - 2024-11-01
 - Add the lamp. ([#1](https://example.org/pull/1), @dev-a) [SIG Node]
 `;
@@ -35,10 +36,14 @@ let browser;
 before(async () => {
   writeFileSync(join(folder, "CHANGELOG.md"), CHANGELOG);
   relhist("ingest", "CHANGELOG.md", "--project", "demo");
-  const onPath = process.env.PATH.split(delimiter).map((place) => join(place, "chromium")).find(existsSync);
-  const executablePath = process.env.CHROMIUM ?? onPath;
-  assert.ok(executablePath, "install chromium, or give its path in CHROMIUM");
-  browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  const isFirefox = process.env.BROWSER === "firefox";
+  const program = isFirefox ? "firefox-esr" : "chromium";
+  const onPath = process.env.PATH.split(delimiter).map((place) => join(place, program)).find(existsSync);
+  const executablePath = process.env.BROWSER_PATH ?? onPath;
+  assert.ok(executablePath, `install ${program}, or give its path in BROWSER_PATH`);
+  browser = await (isFirefox
+    ? firefox.launch({ executablePath, channel: "moz-firefox" })
+    : chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] }));
 });
 
 after(async () => {
@@ -51,14 +56,18 @@ async function onPage(query, options, check) {
   relhist("query", ...query, "-o", "page.html");
   const address = pathToFileURL(join(folder, "page.html")).href;
   const page = await browser.newPage({ offline: true, ...options });
+  page.setDefaultTimeout(15_000);
   const faults = [];
   page.on("console", (message) => faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("dialog", (dialog) => faults.push(dialog.message()) && dialog.dismiss());
-  page.on("request", (request) => request.url() === address || faults.push(request.url()));
+  page.on("request", (request) => request.url().startsWith(address) || faults.push(request.url()));
   await page.goto(address);
-  await check(page);
-  await page.close();
+  try {
+    await check(page);
+  } finally {
+    await page.close();
+  }
   assert.deepEqual(faults, []);
 }
 
@@ -74,7 +83,7 @@ test("words, kind and SIG narrow the rows together", () =>
     await page.getByLabel("kind").selectOption("fix");
     assert.deepEqual(await shownRefs(page), ["#4"]);
     assert.equal(await page.locator("nav a[href='#fixes']").textContent(), "Fixes 1 of 4");
-    assert.ok(await page.locator("#features .no-match").isVisible());
+    assert.ok(await page.locator("#deprecated .no-match").isVisible());
     await page.getByRole("button", { name: "Clear" }).click();
     assert.deepEqual(await shownRefs(page), ["#3", "#2", "#4", "#5"]);
   }));
@@ -101,9 +110,9 @@ test("SQL with no header sorts numbers as numbers and gets filters", () =>
 test("a long table, of which only the rows in sight are laid out, still filters and sorts all", () =>
   onPage(["WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 600) SELECT i, 'A sentence that is long enough to be prose, number ' || i AS text FROM n"], {}, async (page) => {
     assert.equal(await page.locator(".long").count(), 1);
-    await page.getByRole("searchbox").fill("number 59");
+    await page.getByRole("searchbox").fill("number 59*");
     await page.getByRole("button", { name: "i", exact: true }).dblclick();
-    assert.equal(await page.locator("output").textContent(), "16 of 600 rows");
+    assert.equal(await page.locator("output").textContent(), "11 of 600 rows");
     assert.equal(await page.locator("tbody tr:visible td").first().textContent(), "599");
   }));
 
@@ -119,13 +128,127 @@ test("without JavaScript every row shows, and no control that would do nothing",
     assert.equal(await page.locator(":is(input, select, button):visible").count(), 0);
   }));
 
-for (const query of [PLAN, ["overview"], ["digest"]]) {
-  test(`${query[0]} fits a phone, and is dark where the reader is`, () =>
-    onPage(query, { viewport: { width: 360, height: 740 }, colorScheme: "dark" }, async (page) => {
-      const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
-      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
-      assert.notEqual(await background(), "rgb(255, 255, 255)");
-      await page.emulateMedia({ media: "print" });
-      assert.equal(await background(), "rgb(255, 255, 255)");
+const rowsOf = (query) => JSON.parse(relhist("query", ...query, "--format", "json"));
+const series = (count, columns) => `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT ${count}) SELECT ${columns} FROM n`;
+const screen = (width) => ({ viewport: { width, height: 740 } });
+
+test("a filter gives what its flag gives", () =>
+  onPage(PLAN, {}, async (page) => {
+    for (const [flag, label, value] of [["--sig", "sigs", "node"], ["--kind", "kind", "deprecation"], ["--mentions", null, "slow"]]) {
+      await (label ? page.getByLabel(label).selectOption(value) : page.getByRole("searchbox").fill(value));
+      const expected = rowsOf(["upgrade", ...PLAN.slice(1), flag, value]).map((row) => row.refs);
+      assert.ok(expected.length > 0);
+      assert.deepEqual((await shownRefs(page)).sort(), expected.sort(), flag);
+      await page.getByRole("button", { name: "Clear" }).click();
+    }
+  }));
+
+test("a word is whole, unless it ends in a star or is half typed", () =>
+  onPage(["SELECT column1 AS text FROM (VALUES ('a race'), ('a racer'), ('with grace'), ('--short-names'), ('(--short)'))"], {}, async (page) => {
+    for (const [words, expected] of [["race", ["a race"]], ["race*", ["a race", "a racer"]], ["rac", ["a race", "a racer"]], ["--short", ["(--short)"]], ["(", ["(--short)"]]]) {
+      await page.getByRole("searchbox").fill(words);
+      assert.deepEqual(await page.locator("td:visible").allTextContents(), expected, words);
+    }
+  }));
+
+test("the address keeps the filter, for a shared link and for Back", () =>
+  onPage(PLAN, {}, async (page) => {
+    await page.getByRole("searchbox").fill("slow");
+    await page.getByLabel("sigs").selectOption("storage");
+    await page.locator("nav a[href='#fixes']").click();
+    const shared = await page.evaluate(() => location.href);
+    await page.getByRole("button", { name: "Clear" }).click();
+    await page.evaluate(() => new Promise((done) => addEventListener("popstate", () => done()) ?? history.back()));
+    assert.deepEqual(await shownRefs(page), ["#2"]);
+    await page.goto(shared.split("?")[0]);
+    await page.goto(shared);
+    assert.deepEqual([await shownRefs(page), await page.getByRole("searchbox").inputValue()], [["#2"], "slow"]);
+  }));
+
+test("the view stays put while one types", () => {
+  const section = (name) => `-- @section ${name}\n${series(80, `'Part ' || i || ' of the ${name} and its fittings' AS text`)};`;
+  return onPage([["lamp", "horn", "bell"].map(section).join("\n")], screen(1280), async (page) => {
+    await page.locator("nav a[href='#horn']").click();
+    await page.evaluate(() => document.querySelector("input").focus({ preventScroll: true }));
+    const top = () => page.locator("#horn").evaluate((section) => section.getBoundingClientRect().top);
+    const before = await top();
+    for (const key of "horn 7") {
+      await page.keyboard.type(key);
+      assert.ok(Math.abs((await top()) - before) < 2, `after ${key}: ${await top()}, not ${before}`);
+    }
+  });
+});
+
+test("every reference is a link, every badge is explained, and nothing shows that is meant for developers", async () => {
+  await onPage(["top-authors"], {}, async (page) => {
+    assert.deepEqual(await page.locator("td a").allTextContents(), ["#1", "#2", "#3", "#5", "#4"]);
+    assert.equal(await page.locator("h2").count(), 0);
+  });
+  const report = "-- A `lamp`.\n-- @include change-list\n-- @notice\nSELECT 'see `horn`';\n-- @section a\nSELECT 'Fix `wick`' AS text, 'likely' AS certainty";
+  await onPage([report], {}, async (page) => {
+    assert.match(await page.locator(".badges").innerText(), /^likely .*older series/);
+    assert.doesNotMatch((await page.locator("body").innerText()) + (await page.title()), /`/);
+  });
+});
+
+test("the contents count changes, but not bars or the first few of a list", () =>
+  onPage(["-- @section all\nSELECT 1;\n-- @section few\nSELECT 1 LIMIT 5;\n-- @section bars\n-- @chart bar a a\nSELECT 1 AS a"], {}, async (page) => {
+    assert.deepEqual(await page.locator("nav .count").allTextContents(), ["1", "", ""]);
+  }));
+
+/** The texts that stick out of their cell, their chart or the screen. */
+const clipped = (page) =>
+  page.evaluate(() => {
+    document.querySelectorAll("details").forEach((details) => (details.open = true));
+    const isOutside = ({ left, right }, box) => right > left && (left < box.left - 1 || right > box.right + 1);
+    const screen = { left: 0, right: document.documentElement.clientWidth };
+    const sticksOut = (element) => {
+      const text = document.createRange();
+      text.selectNodeContents(element);
+      const boxes = [element.closest("td, .figures div, figure"), element.closest(".rows, section")].map((it) => it.getBoundingClientRect());
+      return [screen, ...boxes].some((box) => isOutside((element.matches("text") ? element : text).getBoundingClientRect(), box));
+    };
+    return [...document.querySelectorAll("td, dd, svg text")].filter(sticksOut).map((element) => element.textContent);
+  });
+
+const COUNTS = ["changes", "breaking", "removals", "security", "advisories_fixed", "advisories_open"].map((name) => `i * 98765 AS ${name}`);
+const WIDE = series(3, `'a-package-of-some-length' AS package, '10.20.30' AS version, ${COUNTS}, 'A note that is long enough to be prose' AS note`);
+const LONG = series(600, "i * 987654321 AS number, 'A sentence that is long enough to be prose' AS text, 1000000 AS n");
+const FIGURES = "-- @show figures\nSELECT 123456789012 AS large, 1 AS small";
+
+for (const query of [PLAN, ["overview"], ["digest"], ["releases"], [WIDE], [LONG], [FIGURES]]) {
+  test(`nothing is cut off in ${query[0].slice(-30)}`, () =>
+    onPage(query, {}, async (page) => {
+      for (const width of [1280, 800, 390]) {
+        await page.setViewportSize({ width, height: 740 });
+        assert.deepEqual(await clipped(page), [], `at ${width}`);
+        assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `at ${width}`);
+      }
     }));
 }
+
+test("each bar has its label and its place, and the highest its value", () =>
+  onPage([`-- @chart bar series changes\n${series(26, "'1.' || i AS series, nullif(i, 9) * 37 AS changes")}`], {}, async (page) => {
+    for (const width of [1280, 390]) {
+      await page.setViewportSize({ width, height: 740 });
+      const boxes = await page.locator("text.name").evaluateAll((all) => all.map((it) => it.getBoundingClientRect().toJSON()));
+      // A line of text is a little taller than its digits.
+      assert.ok(boxes.every((box, index) => box.width > 0 && (index === 0 || box.left > boxes[index - 1].right - box.width / 3)));
+      assert.deepEqual([boxes.length, await page.locator("rect").count(), await page.locator("text.value").allTextContents()], [26, 25, ["962"]]);
+    }
+  }));
+
+test("a phone has a way back to the contents", () =>
+  onPage(PLAN, screen(390), async (page) => {
+    await page.locator("nav a[href='#lost']").click();
+    await page.getByRole("link", { name: "Contents" }).click();
+    assert.ok(Math.abs((await page.locator("nav").boundingBox()).y) < 40);
+  }));
+
+test("a page is dark where the reader is, but not on paper", { skip: process.env.BROWSER === "firefox" && "its driver cannot pretend to print" }, () =>
+  onPage(PLAN, { colorScheme: "dark" }, async (page) => {
+    const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+    assert.notEqual(await background(), "rgb(255, 255, 255)");
+    await page.emulateMedia({ media: "print" });
+    assert.equal(await background(), "rgb(255, 255, 255)");
+  }));
