@@ -11,7 +11,7 @@ use super::console::{self, count};
 use super::dry_run;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ingest::{Event, Outcome};
-use crate::output::{is_control, printable};
+use crate::output::{printable, without_raw_controls};
 use crate::store::{Counts, Totals};
 
 /// Past this many from one run, warnings are only counted here; the store has them all.
@@ -129,7 +129,7 @@ impl Log {
             if self.style.is_dry_run {
                 summary["sources"] = seen.understood.into();
             }
-            console::write(without_raw_controls(&format!("{summary:#}\n")).as_bytes())
+            console::write(without_raw_controls(format!("{summary:#}\n")).as_bytes())
         } else {
             let has_done_something =
                 (run_id.is_some() || self.style.is_dry_run) && counts.sources_read + counts.sources_unchanged > 0;
@@ -142,12 +142,6 @@ impl Log {
         };
         verdict.and(shown)
     }
-}
-
-/// JSON allows some characters in a string that a terminal would act on.
-fn without_raw_controls(json: &str) -> String {
-    let escaped = |c: char| if is_control(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
-    json.chars().map(escaped).collect()
 }
 
 fn projects_read(projects: &BTreeSet<String>) -> String {

@@ -120,6 +120,11 @@ named_enum!(
     }
 );
 
+impl Kind {
+    /// An entry of any kind may warn of these, with a flag such as `is_security`. A filter for one also finds that entry.
+    pub const FLAGGED: [Self; 3] = [Self::Security, Self::Removal, Self::Deprecation];
+}
+
 named_enum!(
     /// How an entry's kind is known, the most reliable first.
     #[derive(Default)]

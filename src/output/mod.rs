@@ -27,9 +27,10 @@ use std::io::{BufWriter, Write};
 use self::destination::Destination;
 pub use self::document::{Document, Link, ResultSet, Section};
 pub use self::format::Format;
+pub use self::json::without_raw_controls;
 pub use self::options::{Options, takes_colour};
 pub use self::presentation::Presentation;
-pub use self::text::{is_control, printable};
+pub use self::text::printable;
 use crate::ctrl_c;
 use crate::error::{Error, Result};
 

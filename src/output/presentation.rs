@@ -48,14 +48,14 @@ named_enum!(
 
 named_enum!(ChartKind { Bar = "bar", Line = "line", Stacked = "stacked" });
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub struct Chart {
     pub kind: ChartKind,
     pub label: String,
     pub values: Vec<String>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default)]
 pub struct Presentation {
     pub form: Option<Form>,
     /// Whether people are spared the section when it has no rows.
@@ -90,18 +90,6 @@ impl Presentation {
             _ => return Err(format!("write it as `-- @show {} [optional]`", Form::NAMES.join("|"))),
         }
         Ok(())
-    }
-
-    /// The lines that `take` reads back as this presentation.
-    pub fn directives(&self) -> Vec<String> {
-        let optional = if self.is_optional { " optional" } else { "" };
-        let form = self.form.map(|form| format!("-- @show {}{optional}", form.name()));
-        let charts = self.charts.iter().map(|chart| {
-            let columns: Vec<String> = chart.columns().map(quoted).collect();
-            format!("-- @chart {} {}", chart.kind.name(), columns.join(" "))
-        });
-        let roles = self.roles.iter().map(|(role, column)| format!("-- @role {} {}", role.name(), quoted(column)));
-        form.into_iter().chain(charts).chain(roles).collect()
     }
 
     /// Fails if a chart names a column that the result lacks.
@@ -157,10 +145,6 @@ fn position(columns: &[String], name: &str) -> Option<usize> {
     columns.iter().position(|column| column.eq_ignore_ascii_case(name))
 }
 
-fn quoted(name: &str) -> String {
-    shlex::try_quote(name).map_or_else(|_| name.to_owned(), Into::into)
-}
-
 #[cfg(test)]
 pub(super) mod tests {
     use super::*;
@@ -176,12 +160,11 @@ pub(super) mod tests {
     }
 
     #[test]
-    fn directives_read_back_as_they_were() {
+    fn a_column_may_be_quoted_and_is_found_in_any_case() {
         let first =
             presentation(["show list optional", "chart bar kind 'all of them' count(*)", "role flag a b=c"]).unwrap();
         assert_eq!(first.charts[0].values, ["all of them", "count(*)"]);
         assert_eq!(first.columns_and_values(Role::Flag, &names("B x")), [(0, Some("c"))]);
-        assert_eq!(presentation(first.directives().iter().map(|line| &line[4..])).unwrap(), first);
     }
 
     #[test]

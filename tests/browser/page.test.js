@@ -31,12 +31,12 @@ const CHANGELOG = `
 `;
 const PLAN = ["upgrade-plan", "--from", "1.0.0", "--to", "1.10.0"];
 
+const isFirefox = process.env.BROWSER === "firefox";
 let browser;
 
 before(async () => {
   writeFileSync(join(folder, "CHANGELOG.md"), CHANGELOG);
   relhist("ingest", "CHANGELOG.md", "--project", "demo");
-  const isFirefox = process.env.BROWSER === "firefox";
   const program = isFirefox ? "firefox-esr" : "chromium";
   const onPath = process.env.PATH.split(delimiter).map((place) => join(place, program)).find(existsSync);
   const executablePath = process.env.BROWSER_PATH ?? onPath;
@@ -122,7 +122,7 @@ test("a changelog's markup stays text", () =>
     assert.equal(await page.locator("img, a:not([href^='https://']):not([href^='#'])").count(), 0);
   }));
 
-test("without JavaScript every row shows, and no control that would do nothing", () =>
+test("without JavaScript every row shows, and no control that would do nothing", { skip: isFirefox && "its driver cannot turn scripts off" }, () =>
   onPage(PLAN, { javaScriptEnabled: false }, async (page) => {
     assert.deepEqual(await shownRefs(page), ["#3", "#2", "#4", "#5"]);
     assert.equal(await page.locator(":is(input, select, button):visible").count(), 0);
@@ -198,8 +198,9 @@ test("the contents count changes, but not bars or the first few of a list", () =
 
 /** The texts that stick out of their cell, their chart or the screen. */
 const clipped = (page) =>
-  page.evaluate(() => {
+  page.evaluate(async () => {
     document.querySelectorAll("details").forEach((details) => (details.open = true));
+    await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
     const isOutside = ({ left, right }, box) => right > left && (left < box.left - 1 || right > box.right + 1);
     const screen = { left: 0, right: document.documentElement.clientWidth };
     const sticksOut = (element) => {
@@ -208,7 +209,8 @@ const clipped = (page) =>
       const boxes = [element.closest("td, .figures div, figure"), element.closest(".rows, section")].map((it) => it.getBoundingClientRect());
       return [screen, ...boxes].some((box) => isOutside((element.matches("text") ? element : text).getBoundingClientRect(), box));
     };
-    return [...document.querySelectorAll("td, dd, svg text")].filter(sticksOut).map((element) => element.textContent);
+    const isLaidOut = (element) => element.checkVisibility({ contentVisibilityAuto: true });
+    return [...document.querySelectorAll("td, dd, svg text")].filter(isLaidOut).filter(sticksOut).map((element) => element.textContent);
   });
 
 const COUNTS = ["changes", "breaking", "removals", "security", "advisories_fixed", "advisories_open"].map((name) => `i * 98765 AS ${name}`);
@@ -245,7 +247,7 @@ test("a phone has a way back to the contents", () =>
     assert.ok(Math.abs((await page.locator("nav").boundingBox()).y) < 40);
   }));
 
-test("a page is dark where the reader is, but not on paper", { skip: process.env.BROWSER === "firefox" && "its driver cannot pretend to print" }, () =>
+test("a page is dark where the reader is, but not on paper", { skip: isFirefox && "its driver cannot pretend to print" }, () =>
   onPage(PLAN, { colorScheme: "dark" }, async (page) => {
     const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
     assert.notEqual(await background(), "rgb(255, 255, 255)");

@@ -5,14 +5,13 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::order::version_ranks;
+use crate::model::Kind;
 use crate::output::cell::Cell;
 use crate::output::gathered::Gathered;
 use crate::output::presentation::{Form, Role};
 use crate::output::text::{LIST_SEPARATOR, as_label};
 use crate::version::Scheme;
 
-/// As for `--kind`, these also find a row of another kind that warns of them.
-const FLAGGED_KINDS: [&str; 3] = ["security", "removal", "deprecation"];
 /// Of a column that no `@role filter` names.
 const MOST_UNDECLARED_VALUES: usize = 40;
 const LONGEST_UNDECLARED_VALUE: usize = 24;
@@ -55,7 +54,7 @@ pub fn values_of<'a>(gathered: &Gathered, row: &'a [Cell], filter: &str) -> Opti
     let mut values: Vec<&str> = cell(filter)?.text.split(LIST_SEPARATOR).filter(|item| !item.is_empty()).collect();
     let is_flagged =
         |kind: &&str| filter == "kind" && cell(&format!("is_{kind}")).is_some_and(|it| it.number == Some(1.0));
-    values.extend(FLAGGED_KINDS.into_iter().filter(is_flagged));
+    values.extend(Kind::FLAGGED.map(Kind::name).into_iter().filter(is_flagged));
     Some(values)
 }
 

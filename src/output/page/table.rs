@@ -33,7 +33,7 @@ pub struct Table<'a> {
 #[derive(Serialize)]
 struct Column<'a> {
     label: String,
-    /// The class of its cells: `change`, `number`, `short`, `items` or `prose`.
+    /// The class of its cells: `change`, `number`, `truth`, `short`, `items` or `prose`.
     content: &'static str,
     /// The characters that it needs.
     width: usize,
@@ -108,9 +108,13 @@ impl<'a> Column<'a> {
         filters: &[Filter],
         document: &Document,
     ) -> Self {
+        let name = &gathered.columns[index];
         let mut filled = gathered.cells(index).filter(|cell| !cell.text.is_empty());
         let (content, cells_width) = match filled.clone().map(|cell| cell.width).max().unwrap_or(0) {
             _ if sentence == Some(index) => ("change", PROSE_WIDTH),
+            _ if name.starts_with("is_") && filled.clone().all(|cell| ["0", "1"].contains(&&*cell.text)) => {
+                ("truth", 3)
+            }
             widest @ 1.. if filled.clone().all(|cell| cell.number.is_some()) => ("number", widest),
             widest @ ..=SHORT => ("short", widest),
             _ if filled.all(|cell| cell.width <= SHORT || is_list(&cell.text)) => ("items", ITEMS_WIDTH),
@@ -118,7 +122,7 @@ impl<'a> Column<'a> {
         };
         let may_be_versions = ["short", "items"].contains(&content);
         let ranks = may_be_versions.then(|| version_ranks(gathered.texts(index), document.scheme)).flatten();
-        let (name, label) = (&gathered.columns[index], as_label(&gathered.columns[index]));
+        let label = as_label(if content == "truth" { &name["is_".len()..] } else { name });
         // The name wraps, and its type is smaller.
         let name_width = label.split(' ').map(width).max().unwrap_or(0) * 7 / 8;
         let has_filter = filters.iter().any(|filter| filter.column == name);

@@ -7,9 +7,6 @@ use crate::model::Kind;
 use crate::query::arguments::Arguments;
 use crate::query::types::Type;
 
-/// These are also found by an entry's flags, whatever its kind.
-const FLAGGED_KINDS: [Kind; 3] = [Kind::Security, Kind::Removal, Kind::Deprecation];
-
 pub fn check(scope: &Scope, arguments: &Arguments, span: &Span) -> Result<Vec<Notice>> {
     let series = arguments.array(Type::Series).or_else(|| Some(serde_json::json!([span.series.as_ref()?]).to_string()));
     // How many of `rows` are in the versions that were asked about, and how many of those fail `condition`.
@@ -55,7 +52,7 @@ fn within_dates(arguments: &Arguments) -> String {
 fn filters<'a>(arguments: &'a Arguments) -> [(Option<&'a str>, String, &'static str); 4] {
     let of_type = |value_type| arguments.texts(value_type).next().map(|(name, _)| name);
     let kinds: Vec<Kind> = arguments.texts(Type::Kind).filter_map(|(_, name)| Kind::from_name(name)).collect();
-    let goes_by_kind = !kinds.contains(&Kind::Other) && kinds.iter().any(|kind| !FLAGGED_KINDS.contains(kind));
+    let goes_by_kind = !kinds.contains(&Kind::Other) && kinds.iter().any(|kind| !Kind::FLAGGED.contains(kind));
     let component = arguments.report.component.as_deref().filter(|name| arguments.text(Type::Text, name).is_some());
     let change_has = |table| {
         format!("EXISTS (SELECT 1 FROM entries o JOIN {table} ON entry_id = o.id WHERE o.change_id = e.change_id)")

@@ -26,7 +26,7 @@ impl Report {
             ("empty", [_, ..]) => self.last_query().why_empty = Some(rest.to_owned()),
             ("component", [name]) => self.component = Some(self.declared(name, &[Type::Text])?.0),
             ("range", [first, last]) => self.take_range(first, last)?,
-            ("section", _) => self.start_section(rest)?,
+            ("section", _) => return self.start_section(rest).map(|()| true),
             ("notice" | "gap", _) => return Err(format!("put the SELECT of a `@{word}` on the lines below it")),
             _ if Presentation::DIRECTIVES.contains(&word) => self.last_query().section.presentation.take(word, rest)?,
             _ => {
@@ -36,6 +36,7 @@ impl Report {
                 };
             }
         }
+        self.last_query().directives.push(format!("-- @{word} {rest}"));
         Ok(true)
     }
 

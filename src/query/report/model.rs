@@ -42,6 +42,8 @@ pub struct Query {
     pub sql: Sql,
     /// Statements whose rows are messages.
     pub notices: Vec<(Occasion, Sql)>,
+    /// Its lines such as `-- @chart`, as written. Parameters, sections and notices are not among them.
+    pub directives: Vec<String>,
     pub needs: Vec<Need>,
     /// The words of `@empty TEXT`.
     pub why_empty: Option<String>,
@@ -120,6 +122,7 @@ impl Report {
             section: section.section.clone(),
             sql: self.top.sql.followed_by(&section.sql),
             notices: section.notices.iter().chain(for_no_rows).cloned().collect(),
+            directives: [&self.top.directives[..], &section.directives].concat(),
             needs: [&section.needs[..], &self.top.needs].concat(),
             why_empty: section.why_empty.clone().or_else(|| self.top.why_empty.clone()),
         }

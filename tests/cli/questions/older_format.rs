@@ -60,5 +60,5 @@ fn released_reports_give_their_rows() {
 fn todays_columns_are_filled_and_the_cost_is_said_once() {
     let script = "SELECT DISTINCT is_security FROM notes WHERE refs LIKE '%CVE%';\n.run 'SELECT count(*) > 0 FROM author_aliases'\n";
     let outcome = format_1().run_with_input(script, &["shell", "--format", "tsv", "--no-header"]).ok();
-    assert_eq!((outcome.stdout.as_str(), outcome.stderr.matches("relhist ingest").count()), ("1\n1\n", 1));
+    assert_eq!((outcome.stdout.as_str(), outcome.stderr.matches("an ingest would save").count()), ("1\n1\n", 1));
 }
