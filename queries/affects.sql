@@ -16,15 +16,18 @@
 SELECT 'this narrows the reading and proves no safety: `action-required` and `upgrade` list changes that name nothing in your code';
 WITH
 -- @include upgrade-rows,
--- Without the columns that are costly to work out, since most rows are dropped.
-candidates AS MATERIALIZED (
-    SELECT entry_id, kind, text, is_breaking, is_security, is_removal, is_deprecation, is_warning, certainty, urgency
-    FROM upgrade_rows
-),
--- @include uses :uses candidates
-SELECT n.version, n.kind, c.is_breaking, c.certainty, n.component, n.text, n.refs, n.url, m.symbol, m.used_at
-FROM candidates c
-CROSS JOIN matched_entries m USING (entry_id)
-CROSS JOIN notes n USING (entry_id)
+-- @include uses :uses upgrade_rows
+-- @notice
+SELECT 'your code also has what was deprecated by ' || :from || ', and may have gone without a note: '
+    || replace(group_concat(DISTINCT u.symbol || ' at ' || u.used_at), ',', ', ')
+FROM scope p
+CROSS JOIN notes n ON n.project_id = p.id AND n.is_deprecation AND n.sort_key <= version_key(:from, p.version_scheme)
+CROSS JOIN symbols s USING (entry_id)
+CROSS JOIN code_symbols u USING (symbol)
+WHERE u.breadth = 'narrow' AND NOT u.is_mention AND event_in(n.text, u.symbol) = 'deprecated'
+HAVING count(*) > 0;
+SELECT r.version, r.kind, r.is_breaking, r.certainty, r.component, r.text, r.refs, r.url, m.symbol, m.used_at
+FROM upgrade_rows r
+JOIN matched_entries m USING (entry_id)
 WHERE :all OR NOT m.in_passing
-ORDER BY c.is_breaking DESC, c.urgency, n.sort_key, n.line
+ORDER BY r.is_breaking DESC, r.urgency, r.sort_key, r.line

@@ -10,17 +10,17 @@ code_symbols AS MATERIALIZED (
     SELECT key AS symbol, value ->> 'used_at' AS used_at, value ->> 'is_mention' AS is_mention, value ->> 'breadth' AS breadth
     FROM json_each($1, '$.symbols')
 ),
+other_symbols AS NOT MATERIALIZED (SELECT * FROM symbols WHERE symbol NOT IN (SELECT symbol FROM code_symbols)),
 -- Each symbol that an entry shares with the code.
 shared_symbols AS (
     SELECT
         r.entry_id, r.kind, u.*,
         r.is_breaking OR r.is_security OR r.is_removal OR r.is_deprecation OR r.is_warning AS warns,
-        r.kind <> 'fix' AND ' ' || substr(r.text, 1, 40) LIKE '% add%' AS adds,
         instr(r.text, u.symbol || '(') OR instr(r.text, u.symbol || '!') OR instr(r.text, '@' || u.symbol) AS is_function,
         -- The entry also names something that the code lacks, and may well be about that.
-        EXISTS (
-            SELECT 1 FROM symbols other
-            WHERE other.entry_id = r.entry_id AND other.symbol NOT IN (SELECT symbol FROM code_symbols)) AS names_more
+        EXISTS (SELECT 1 FROM other_symbols WHERE entry_id = r.entry_id) AS names_more,
+        r.kind <> 'fix' AND EXISTS (
+            SELECT 1 FROM other_symbols o WHERE o.entry_id = r.entry_id AND event_in(r.text, o.symbol) = 'added') AS adds_other
     FROM $2 r
     CROSS JOIN symbols s ON s.entry_id = r.entry_id
     CROSS JOIN code_symbols u ON u.symbol = s.symbol
@@ -33,9 +33,9 @@ judged_symbols AS (
         WHEN warns AND breadth = 'broad' THEN is_mention AND names_more
         WHEN warns THEN is_mention OR names_more
         WHEN is_mention OR kind IN ('docs', 'test', 'dependency') THEN true
-        WHEN breadth = 'narrow' THEN adds AND names_more
+        WHEN breadth = 'narrow' THEN adds_other
         WHEN breadth = 'topic' AND NOT is_function THEN true
-        ELSE adds OR names_more OR kind IN ('feature', 'cleanup')
+        ELSE names_more OR kind IN ('feature', 'cleanup')
     END AS in_passing
     FROM shared_symbols
 ),

@@ -20,7 +20,8 @@ pub fn is_use(text: &[u8], place: Range<usize>) -> bool {
     let before = memrchr(b'\n', near).map_or(near, |end| &near[end + 1..]);
     let after = &after[..after.len().min(LONGEST_LINE)];
     let after = &after[..memchr(b'\n', after).unwrap_or(after.len())];
-    let is_plain_word = name.iter().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
+    let is_api_version = before.ends_with(b"/") && matches!(name, [b'v', b'0'..=b'9', ..]);
+    let is_plain_word = !is_api_version && name.iter().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
     let is_capitalized_word = name[0].is_ascii_uppercase() && name[1..].iter().all(u8::is_ascii_lowercase);
     let is_prose = || {
         (is_capitalized_word && is_in_message(before))

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use memchr::memchr;
 
-use super::shape::{could_be_identifier, is_identifier};
+use super::shape::{could_be_identifier, is_api_version, is_identifier};
 use super::token::tokens;
 use crate::model::Entry;
 
@@ -17,13 +17,20 @@ pub fn named_in(entry: &Entry) -> Vec<String> {
         if text[..place.start].ends_with('@') || quoted.binary_search(&token).is_ok() {
             continue;
         }
-        if is_identifier(token) || (is_written_as_code(text, &place) && could_be_identifier(token)) {
+        if is_identifier(token)
+            || is_api_version(token)
+            || (is_written_as_code(text, &place) && could_be_identifier(token))
+        {
             symbols.push(token);
         } else {
             // In prose, these signs also join names to each other and to words: `minSize/maxSize`, `SoftWick-enabled`.
             let signs: &[char] = if token.starts_with('-') { &['/'] } else { &['/', '-'] };
             symbols.extend(token.split(signs).filter(|part| part.len() < token.len() && is_identifier(part)));
         }
+    }
+    // A version alone fits any group, so it counts only where the note names none.
+    if symbols.iter().any(|symbol| symbol.split('/').skip(1).any(is_api_version)) {
+        symbols.retain(|symbol| !is_api_version(symbol));
     }
     // Sphinx puts people in backticks too: :user:`dev-a`.
     symbols.retain(|symbol| !entry.authors.iter().chain(&entry.reporters).any(|person| person == symbol));
@@ -105,6 +112,8 @@ mod tests {
             ("SoftWick-enabled minSize/maxSize of the HTTPHorn", "HTTPHorn SoftWick maxSize minSize"),
             ("Serve beacon/v1beta1 and lamp.example.io/colour", "beacon/v1beta1 lamp.example.io/colour"),
             ("Call glow() twice, glow() again", "glow"),
+            ("Drop the v1beta2 API", "v1beta2"),
+            ("Drop beacon/v1beta2, as v1beta1 was", "beacon/v1beta2"),
         ] {
             assert_eq!(symbols(raw), expected, "{raw}");
         }

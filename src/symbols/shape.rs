@@ -39,6 +39,13 @@ pub fn could_be_identifier(token: &str) -> bool {
 /// where that is distinctive.
 pub fn spellings(symbol: &str) -> Vec<Cow<'_, str>> {
     let mut spellings = vec![Cow::from(symbol)];
+    let mut parts = symbol.split('/');
+    if let (Some(group), Some(version)) = (parts.next(), parts.next().filter(|part| is_version(part))) {
+        // A sentence may start with "Batch/v1", or go on to a kind: `batch/v1/Job`.
+        let in_manifest = format!("{}/{version}", group.to_ascii_lowercase());
+        spellings.extend((in_manifest != symbol).then(|| in_manifest.into()));
+        return spellings;
+    }
     let Some((owner, last)) = symbol.rsplit_once(QUALIFIERS).filter(|_| !symbol.starts_with('-')) else {
         return spellings;
     };
@@ -68,7 +75,7 @@ pub enum Breadth {
     Narrow,
     /// A plain word, which may mean something else in the code, or a flag or a type that notes name in passing.
     Broad,
-    /// A plain name that many notes have, which is nearly always that of a program or a package.
+    /// A name that many things share: that of a program or a package, or an API's version without its group.
     Topic,
 }
 
@@ -81,6 +88,7 @@ impl Breadth {
         let is_lower_case = !symbol.contains(|letter: char| letter.is_ascii_uppercase());
         match symbol.strip_prefix("--") {
             Some(name) if is_widespread || is_common(name) => Self::Broad,
+            _ if is_api_version(symbol) => Self::Topic,
             _ if belongs_to_a_language(symbol) || symbol.split('.').all(is_common) => Self::Broad,
             _ if symbol.starts_with('-') || symbol.contains(QUALIFIERS) || symbol.contains('_') => Self::Narrow,
             _ if is_widespread && is_lower_case => Self::Topic,
@@ -105,6 +113,12 @@ fn is_flag_name(name: &str) -> bool {
 /// `v1`, `v2beta1` or `v1.2.3`.
 fn is_version(part: &str) -> bool {
     matches!(part.as_bytes(), [b'v' | b'V', b'0'..=b'9', ..]) && !part.contains(['_', '/'])
+}
+
+/// `v2beta1`, which no release is called.
+pub fn is_api_version(token: &str) -> bool {
+    let stage = token.strip_prefix('v').map(|rest| rest.trim_matches(|c: char| c.is_ascii_digit()));
+    is_version(token) && matches!(stage, Some("alpha" | "beta"))
 }
 
 /// A group with its version, `batch/v1`, or a name under a domain, `example.io/zone`.
@@ -151,6 +165,7 @@ mod tests {
             ("Lamp#rekindle", &["lamp.rekindle", ".rekindle("]),
             ("lamp.example.io", &[]),
             ("beacon/v1beta1", &[]),
+            ("Beacon.example.io/v1/Lamp", &["beacon.example.io/v1"]),
             ("--lamp.max_size", &[]),
         ] {
             assert_eq!(spellings(symbol)[1..], *others, "{symbol}");

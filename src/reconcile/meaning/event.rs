@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use self::Event::{Added, Changed, Deprecated, Removed};
 use super::grammar::*;
-use super::warnings::{AVAILABILITY_WORDS, Noun, SUPPORT_WORDS};
+use super::warnings::{AVAILABILITY_WORDS, Noun, SUPPORT_WORDS, is_from_an_internal_place};
 use crate::named_enum::named_enum;
 use crate::symbols::places_of;
 
@@ -23,11 +23,15 @@ enum Side {
 
 const RULES: &[Rule<(Event, Side)>] = &[
     rule("it adds it", ADDING_VERBS, |clause| of_verb(Added, clause)),
-    rule("it calls it new", &["new"], |clause| (!clause.follows(&["the"], 1)).then_some((Added, Side::Object))),
-    rule("it deprecates it", &["deprecate~", "deprecation"], |clause| of_verb(Deprecated, clause)),
+    rule("it calls it new", &["new"], |clause| {
+        (!clause.follows(&["the"], 1) && !clause.follows(PHRASE_ENDS, 1)).then_some((Added, Side::Object))
+    }),
+    rule("it deprecates it", &["deprecate~", "deprecation of"], |clause| of_verb(Deprecated, clause)),
     rule("it marks it as deprecated", &["as deprecated"], |_| Some((Deprecated, Side::Subject))),
-    rule("it removes it", REMOVAL_VERBS, |clause| of_verb(Removed, clause)),
-    rule("it says that it is gone", &["removal", "gone"], |clause| of_verb(Removed, clause)),
+    rule("it removes it", REMOVAL_VERBS, |clause| {
+        of_verb(Removed, clause).filter(|_| !is_from_an_internal_place(clause))
+    }),
+    rule("it says that it is gone", &["removal of", "gone", "defunct"], |clause| of_verb(Removed, clause)),
     rule("it says that it is no longer there", &["no longer"], is_no_longer_there),
     rule("it adds to it", ADDING_VERBS, |_| Some((Changed, Side::Target))),
     rule("it says how it is now", &["now"], |clause| {
@@ -94,7 +98,7 @@ fn concerned<'a>(clause: Clause<'a>, side: Side) -> impl Iterator<Item = &'a Wor
         Side::Subject => {
             (things(own_subject(clause)), listed.filter(|_| has(clause.subject(), &["following", "these"])))
         }
-        Side::Object => (things(&clause.after[usize::from(clause.next_is(&["of"]))..]), listed),
+        Side::Object => (things(clause.after), listed),
         Side::Target => (from("to").map(|target| head(&target[1..])).unwrap_or_default(), None),
     };
     named.iter().chain(listed.unwrap_or_default())
@@ -169,6 +173,7 @@ mod tests {
             ("Add a height to --wick", "changed"),
             ("--wick now takes a height", "changed"),
             ("Add --wick tests", "mentioned"),
+            ("Remove --wick from the help", "mentioned"),
             ("The --wick flag, deprecated since 1.2, is removed", "removed"),
             ("--wick was deprecated in 1.2, and it has been removed", "removed"),
             ("The flags --oil, --wick and --gas (inert since 1.2) are removed", "removed"),

@@ -121,3 +121,21 @@ fn a_program_that_many_notes_name_does_not_bring_them_all_in() {
     store.write("app/run.sh", "lamp-keeper start\n");
     assert_eq!(rows(&store, AFFECTS, "refs"), ["#2"]);
 }
+
+#[test]
+fn an_api_version_is_found_however_the_note_writes_it() {
+    let store = upgrade_with(
+        "- Beacon/v2beta2 is no longer served (#2)\n- Remove the v2beta2 API of `SoftWick` (#3)\n\
+         - Remove the v2beta2 API of `HardWick` (#4)\n- Remove horn/v2beta2 (#5)",
+    );
+    store.write("app/lamp.yaml", "apiVersion: beacon/v2beta2\nkind: SoftWick\n");
+    assert_eq!(rows(&store, AFFECTS, "refs"), ["#2", "#3"]);
+}
+
+#[test]
+fn what_was_deprecated_before_the_range_is_named() {
+    let store =
+        Sandbox::holding("## 1.1.0\n- Add a horn\n## 1.0.0\n- beacon/v2beta2 is deprecated in favour of beacon/v2\n");
+    store.write("app/lamp.yaml", "apiVersion: beacon/v2beta2\n---\napiVersion: beacon/v2\n");
+    run(&store, AFFECTS).ok().says("without a note: beacon/v2beta2 at app/lamp.yaml:1\n");
+}

@@ -42,3 +42,10 @@ fn a_bare_name_takes_its_event_from_the_section() {
 fn an_unknown_name_is_explained() {
     run(&Sandbox::holding(NOTES), "query timeline --of=--shor").ok().says("no note has `--shor`");
 }
+
+#[test]
+fn a_removal_that_recalls_its_deprecation_is_a_removal() {
+    let store =
+        Sandbox::holding("## 2.0.0\n### Deprecations\n- The SoftWick plugin, deprecated since 1.2, is removed.\n");
+    assert_eq!(rows(&store, "query timeline --of SoftWick", "event"), ["removed"]);
+}

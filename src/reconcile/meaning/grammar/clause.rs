@@ -125,7 +125,7 @@ impl<'a> Clause<'a> {
             || (has(helpers, &["now"]) && self.object().is_empty());
         if helpers.iter().copied().any(is_denial) || has(helpers, MODALS) || is_subordinate(self.subject()) {
             None
-        } else if is_passive && (self.word.ends_with("ed") || self.word.is_in(&["gone", "obsolete"])) {
+        } else if is_passive && (self.word.ends_with("ed") || self.word.is_in(&["gone", "obsolete", "defunct"])) {
             Some(if has(helpers, FUTURE_HELPERS) { Voice::Future } else { Voice::Passive })
         } else {
             (lead.last().is_some_and(|word| word.is_in(JOINTS)) && !self.word.ends_with("ing")).then_some(Voice::Joined)

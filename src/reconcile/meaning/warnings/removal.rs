@@ -66,7 +66,8 @@ fn tells_of_the_entry(clause: Clause) -> bool {
     (clause.word.ends_with("ed") || starts_with_a_verb || is_order) && !has(clause.before, &["to", "that", "which"])
 }
 
-fn is_from_an_internal_place(clause: Clause) -> bool {
+/// "Remove the flag from the tests".
+pub fn is_from_an_internal_place(clause: Clause) -> bool {
     let [link, rest @ ..] = &clause.after[clause.object().len()..] else { return false };
     let place = head(rest);
     link.is_in(&["from", "in"])
