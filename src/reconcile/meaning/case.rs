@@ -1,15 +1,15 @@
 //! All that the rules for kinds and flags know of one entry.
 
-use super::grammar::{Finding, Passage};
+use super::grammar::{Finding, Passage, Voice, has};
 use super::section::Section;
 use super::tags::Tags;
 use super::warnings::{self, Exposure, Warning};
-use crate::model::{Entry, Kind};
+use crate::model::{AuthorSource, Entry, Kind};
 use crate::parse::text::is_one_of;
 
 const INTERNAL_COMPONENTS: &[&str] = &[
     "ci", "build", "tools", "test", "tests", "doc", "docs", "meta", "benchmark", "benchmarks", "deps", "chore", "src",
-    "e2e", "examples", "cleanup", "maint",
+    "e2e", "examples", "cleanup", "maint", "travis", "appveyor", "circleci", "github actions", "sample", "bench",
 ];
 
 pub struct Case<'a> {
@@ -28,9 +28,13 @@ impl<'a> Case<'a> {
         let (tags, untagged) = Tags::read(&entry.text, &entry.raw);
         let mut case =
             Self { entry, section, tags, untagged, passage, findings: warnings::RULES.findings(passage).collect() };
-        let needed = case.needed_exposure();
+        let (needed, is_title) = (case.needed_exposure(), case.is_title());
         case.findings.retain(|finding| match finding.verdict {
             Warning::Removal(exposure) | Warning::PlannedRemoval(exposure) => exposure >= needed,
+            // A title such as "Ubuntu 20.04 is deprecated" gives the reason for a chore.
+            Warning::Deprecation if is_title && finding.clause.voice() == Some(Voice::Passive) => {
+                has(finding.clause.helpers(), &["now", "been"]) || finding.clause.sentence_has(&["favor", "favour"])
+            }
             _ => true,
         });
         case
@@ -51,9 +55,16 @@ impl<'a> Case<'a> {
             Exposure::Support
         } else if self.tag_of(Kind::Cleanup).is_some() {
             Exposure::Interface
+        } else if self.is_title() {
+            Exposure::Named
         } else {
             Exposure::Code
         }
+    }
+
+    /// A commit's title is written for developers, and tells of private code as often as not.
+    pub fn is_title(&self) -> bool {
+        self.entry.author_source == AuthorSource::Git
     }
 
     pub fn component(&self) -> Option<&'a str> {

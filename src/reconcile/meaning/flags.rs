@@ -12,6 +12,9 @@ const RULES: &[(Fact, &str, for<'a> fn(&Case<'a>) -> Option<&'a str>)] = &[
     }),
     (Breaking, "its section lists breaking changes", |case| case.section.breaking),
     (Breaking, "its tag marks it as breaking", |case| case.tags.breaking),
+    (Breaking, "its title is tagged as a major change", |case| {
+        case.tags.component.filter(|tag| *tag == "major" && case.is_title())
+    }),
     (Security, "its section lists security fixes", |case| case.section.security),
     (Security, "it is tagged as a security fix", |case| stated(case, Kind::Security)),
     (Security, "it names an advisory", |case| case.advisory()),

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::fuzzing::seeded;
-use crate::model::Kind;
+use crate::model::{AuthorSource, Kind};
 
 fn classified(section: &str, text: &str) -> Entry {
     let section = (!section.is_empty()).then(|| section.to_owned());
@@ -172,6 +172,23 @@ fn a_vulnerability_is_found_and_a_feature_about_security_is_none() {
 fn a_flag_leaves_the_kind_as_it_is() {
     let entry = classified("Feature", "Add `--source`. The `--wick` flag is now deprecated.");
     assert_eq!((entry.kind, entry.is_deprecation), (Kind::Feature, true));
+}
+
+#[test]
+fn a_commits_title_warns_only_of_what_looks_public() {
+    for (text, expected) in [
+        ("Remove SoftWick", "removal"),
+        ("Drop trim_wick from the public API", "removal"),
+        ("Remove trim_wick", ""),
+        ("Remove the old test classes", ""),
+        ("Remove --wick from build.yml", ""),
+        ("Use a newer image, 20.04 is deprecated", ""),
+        ("[major] Take a colour", "breaking"),
+    ] {
+        let mut entry = Entry { text: text.to_owned(), author_source: AuthorSource::Git, ..Entry::default() };
+        classify(&mut entry);
+        assert_eq!(flags(&entry), expected, "{text}");
+    }
 }
 
 #[test]

@@ -22,9 +22,7 @@ type Mention = (Topic, bool);
 
 const RULES: &[Rule<Mention>] = &[
     rule("it speaks of initializing", INITIALIZING, speaks_of_initializing).also_in_code(),
-    rule("it speaks of a faulty init", &["init", "initializer~"], |clause| {
-        is_faulty_init(clause).then_some((Initialization, true))
-    }),
+    rule("it speaks of an init that is no command", &["init", "initializer~"], speaks_of_init),
     rule("it names an error of initialization", INITIALIZATION_ERRORS, |_| Some((Initialization, false)))
         .also_in_code(),
     rule("it speaks of a leak", &["leak~", "leakage", "leaky", "memleak~"], |clause| {
@@ -77,12 +75,12 @@ const CONCURRENT_USE: &[&str] = &[
 ];
 const CRASHES: &[&str] = &[
     "crash~", "crasher~", "panic~", "panick*", "segfault*", "segv", "sigsegv", "sigabrt", "sigbus", "npe", "npes",
-    "segmentation fault~", "segmentation violation", "nil pointer", "null pointer exception", "nil deref*",
-    "null deref*", "null pointer deref*", "null ptr deref*",
+    "segmentation fault~", "segmentation violation", "nil pointer", "null pointer", "nil deref*", "null deref*",
+    "null ptr deref*",
 ];
 const SPEED: &[&str] = &[
-    "performance", "perf regression", "slow~", "slower", "slowly", "slowness", "slowdown~", "faster", "speed up",
-    "speeds up", "sped up", "speedup~", "quadratic", "exponential time", "exponential blow*", "exponential complexity",
+    "performance~", "perf", "slow~", "slower", "slowly", "slowness", "slowdown~", "faster", "speed up", "speeds up",
+    "sped up", "speedup~", "quadratic", "exponential time", "exponential blow*", "exponential complexity",
 ];
 const CONSUMPTION: &[&str] = &[
     "latency", "throughput", "cpu usage", "cpu consumption", "memory usage", "memory use", "memory consumption",
@@ -118,7 +116,8 @@ fn repairs_initialization(clause: Clause) -> bool {
     let starts_something =
         has(clause.object(), &["repo", "repository", "project", "package"]) || clause.object().is_empty();
     (is_order && leads && !starts_something && !clause.sentence_has(&["lazily", "lazy"]))
-        || (clause.word.ends_with("ed") && clause.is_denied(3))
+        || (clause.is_denied(3) && (clause.word.ends_with("ed") || clause.follows(&["does*"], 2)))
+        || clause.sentence_has(&["warning~"])
         || clause.starts_with(&["ensure~"])
         || (clause.starts_with(&["make"]) && has(clause.before, &["sure"]))
         || clause.follows(&["fail*", "unable"], 2)
@@ -127,9 +126,13 @@ fn repairs_initialization(clause: Clause) -> bool {
 }
 
 /// Alone, "init" is mostly a command or a kind of container, and "initializer" a part of a language.
-fn is_faulty_init(clause: Clause) -> bool {
-    let is_qualified = clause.follows(FAULT_ADJECTIVES, 1) && clause.object().is_empty();
-    clause.prefix.is_empty() && clause.suffix.is_empty() && (is_qualified || clause.next_is(&["order*", "race~"]))
+fn speaks_of_init(clause: Clause) -> Option<Mention> {
+    let ends_phrase = clause.object().is_empty();
+    let is_faulty = (clause.follows(FAULT_ADJECTIVES, 2) && ends_phrase) || clause.next_is(&["order*", "race~"]);
+    let is_a_time = ends_phrase && clause.follows(&["during", "at", "after", "before", "static", "lazy"], 1);
+    let is_meant =
+        is_faulty || (clause.word.is("init") && (is_a_time || clause.next_is(&["routine", "code", "value~"])));
+    (is_meant && clause.prefix.is_empty() && clause.suffix.is_empty()).then_some((Initialization, is_faulty))
 }
 
 /// Not in "race detector", "leaky bucket" or "crash-loop", which name other things.
@@ -188,7 +191,10 @@ const OTHER_PURPOSES: &[Rule<Purpose>] = &[
     ),
     rule(
         "it is a speed-up",
-        &["faster", "speed*", "performance", "perf", "optimi*", "overhead", "unnecessar*", "redundant*", "needless*"],
+        &[
+            "faster", "duplicate~", "speed*", "performance", "perf", "optimi*", "overhead", "unnecessar*",
+            "redundant*", "needless*",
+        ],
         |clause| {
             (!clause.starts_with(FIX_VERBS) && !clause.sentence_has(&["crash~", "leak~", "race~"]))
                 .then_some(Purpose::Speed)
@@ -244,7 +250,7 @@ impl Topics {
         if entry.kind == Kind::Performance {
             found.push((Performance.name(), "it is of that kind", entry.kind.name().to_owned()));
         }
-        if is_fix || [Kind::Other, Kind::Change].contains(&entry.kind) {
+        if is_fix || [Kind::Other, Kind::Change].contains(&entry.kind) || entry.kind_source == KindSource::Text {
             found.extend(known_topics(entry, is_fix));
         }
         for topic in self.own.iter().filter(|_| is_fix) {
@@ -265,7 +271,13 @@ fn known_topics(entry: &Entry, is_fix: bool) -> Vec<(&'static str, &'static str,
     static MENTIONS: LazyLock<Rules<Mention>> = LazyLock::new(|| Rules::new(&[RULES]));
     static PURPOSES: LazyLock<Rules<Purpose>> = LazyLock::new(|| Rules::new(&[OTHER_PURPOSES]));
     let passage = Passage::new(&entry.text, &entry.raw);
-    let mut found: Vec<_> = MENTIONS.findings(&passage).filter(|finding| is_fix || finding.verdict.1).collect();
+    let is_mended = |finding: &Finding<Mention>| match entry.kind {
+        _ if is_fix => true,
+        Kind::Other | Kind::Change => finding.verdict.1,
+        // "Add a lock to prevent a race" is a feature only by its first verb.
+        _ => finding.clause.follows(&["prevent~", "avoid~", "fix~"], 3) || finding.clause.follows(&["missing"], 1),
+    };
+    let mut found: Vec<_> = MENTIONS.findings(&passage).filter(is_mended).collect();
     if !found.is_empty() {
         let purposes: Vec<Purpose> = PURPOSES.findings(&passage).map(|finding| finding.verdict).collect();
         let is_surely_a_fix = is_fix && entry.kind_source != KindSource::Text;
@@ -321,6 +333,7 @@ mod tests {
             ("Fix the init order of the lamps", "initialization"),
             ("修复初始化时的崩溃", "crash initialization"),
             ("Plug a memory leak", "leak"),
+            ("Add a lock to prevent a deadlock", "race"),
             ("The pump no longer panics on an empty tank", "crash"),
             ("Make the pump faster", "performance"),
             ("perf: cache the index", "performance"),

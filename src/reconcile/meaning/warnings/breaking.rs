@@ -18,7 +18,7 @@ const MARKERS: &[&str] = &[
     "breaking", "breaking change~", "breaking api change~", "breaking behavior change~", "breaking behaviour change~",
     "api breaking", "semver major", "bc break~", "action required", "actions required", "incompatible change~",
     "incompatible api change~", "backward incompatib*", "backwards incompatib*", "potentially incompatible",
-    "possibly incompatible", "action_required", "breaking_change",
+    "possibly incompatible", "binary incompatible", "source incompatible", "action_required", "breaking_change",
 ];
 const COMPATIBLE: &[&str] = &["backward compatib*", "backwards compatib*"];
 const BEFORE_UPGRADING: &[&str] = &["before upgrading", "before you upgrade", "prior to upgrading"];
@@ -79,7 +79,9 @@ fn is_label(clause: Clause) -> bool {
     let is_whole = is_phrase(clause) || !(clause.next_is(&["change~"]) || clause.suffix.len() > 1);
     let answer = clause.after.iter().skip_while(|word| word.is(":")).map(|word| word.text);
     (is_opened && is_whole && is_meant(clause))
-        && (is_closed(clause) || is_phrase(clause) || clause.phrase == "BREAKING")
+        && (is_closed(clause)
+            || is_phrase(clause)
+            || (clause.phrase.starts_with("B") && !clause.next_is(&["up", "out", "down", "the", "long"])))
         && !clause.precedes(TOPIC_NOUNS, 2)
         && !says_none(answer)
 }

@@ -44,6 +44,7 @@ fn deprecates(clause: Clause) -> bool {
         || clause.is_denied(3)
         || clause.follows(ABILITY_WORDS, 3)
         || clause.follows(REASON_WORDS, 3))
+        && !clause.follows(REMOVAL_VERBS, 1)
         && clause.suffix.is_empty()
 }
 

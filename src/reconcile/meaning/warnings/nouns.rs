@@ -10,6 +10,8 @@ pub enum Exposure {
     Doubtful,
     /// A part of a program, which may be public or private.
     Code,
+    /// The same, with a name that looks public.
+    Named,
     /// Users name it in their configuration or on the command line, or were told that it is deprecated.
     Interface,
     /// Support for something.
@@ -65,14 +67,16 @@ const NOUNS: &[(Noun, &[&str])] = &[
         &[
             "dependency", "dep", "dependence", "reliance", "test", "lint", "linter", "comment", "doc", "documentation",
             "typo", "whitespace", "workaround", "hack", "mention", "duplication", "sentence", "example", "badge",
-            "todo", "fixme", "ci", "workflow", "benchmark", "readme",
+            "todo", "fixme", "ci", "workflow", "benchmark", "readme", "travis", "appveyor", "circleci", "sample",
+            "fixture", "bench", "docstring", "javadoc",
         ],
     ),
 ];
 const CLUTTER_ADJECTIVES: &[&str] = &[
     "unused", "unnecessary", "unneeded", "redundant", "duplicate~", "extra", "extraneous", "superfluous", "useless",
     "stray", "dead", "erroneous", "spurious", "stale", "leftover", "left-over", "unreachable", "incorrect", "wrong",
-    "invalid", "bogus", "empty", "trailing", "leading", "excess", "excessive", "needless",
+    "invalid", "bogus", "empty", "trailing", "leading", "excess", "excessive", "needless", "accidental", "temporary",
+    "unecessary",
 ];
 const PRIVATE_ADJECTIVES: &[&str] = &["internal", "private"];
 
@@ -110,16 +114,28 @@ impl Exposure {
             {
                 Self::Doubtful
             }
-            _ if has(phrase, PRIVATE_ADJECTIVES) => Self::Doubtful,
+            _ if has(phrase, PRIVATE_ADJECTIVES) || (is_for_upkeep(phrase) && !is_deprecated(phrase)) => Self::Doubtful,
             Some(Noun::Interface) if has(phrase, CLUTTER_ADJECTIVES) && has_code => Self::Code,
             _ if has(phrase, CLUTTER_ADJECTIVES) => Self::Doubtful,
             Some(Noun::Interface) => Self::Interface,
             Some(Noun::Code) if is_deprecated(phrase) => Self::Interface,
-            Some(Noun::Code) => Self::Code,
-            None if has_code || is_deprecated(phrase) || is_platform(phrase) => Self::Code,
-            None => Self::Doubtful,
+            Some(Noun::Code) if has_code || has(phrase, &["public"]) => Self::Named,
+            None if phrase.iter().any(looks_public) || is_deprecated(phrase) || is_platform(phrase) => Self::Named,
+            None if !has_code => Self::Doubtful,
+            _ => Self::Code,
         })
     }
+}
+
+/// As "test classes" and "the Travis configuration" are.
+pub fn is_for_upkeep(phrase: &[Word]) -> bool {
+    phrase.iter().any(|&word| Noun::of_word(word) == Some(Noun::Upkeep))
+}
+
+/// `SoftWick`, `--wick` and `glow()` do, unlike `trim_wick` and `USE_WICK`.
+fn looks_public(word: &Word) -> bool {
+    let is_a_type = word.text.starts_with(char::is_uppercase) && word.text.contains(char::is_lowercase);
+    word.is_code && (is_a_type || word.text.starts_with("--") || word.text.contains('('))
 }
 
 fn is_deprecated(phrase: &[Word]) -> bool {

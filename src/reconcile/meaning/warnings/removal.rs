@@ -1,9 +1,10 @@
 //! Whether an entry's words say that something which users rely on is gone, or is going.
 
 use super::Warning::{self, PlannedRemoval, Removal, Tidying};
-use super::nouns::{Exposure, Noun, is_clutter, is_platform};
+use super::nouns::{Exposure, Noun, is_clutter, is_for_upkeep, is_platform};
 use crate::parse::vocabulary::is_verb;
 use crate::reconcile::meaning::grammar::*;
+use crate::symbols::is_file_or_host;
 
 pub const RULES: &[Rule<Warning>] = &[
     rule("it removes something that users rely on", REMOVAL_VERBS, |clause| removed_object(clause).map(Removal)),
@@ -44,6 +45,8 @@ fn removed_object(clause: Clause) -> Option<Exposure> {
         Some(Exposure::Support)
     } else if is_from_an_internal_place(clause) {
         None
+    } else if has(place(clause), &["public"]) {
+        Some(Exposure::Interface)
     } else if is_platform(object) && clause.word.is("drop~") {
         Some(Exposure::Support)
     } else {
@@ -54,8 +57,12 @@ fn removed_object(clause: Clause) -> Option<Exposure> {
     }
 }
 
+/// Not a "compatibility hack".
 fn is_support(phrase: &[Word]) -> bool {
-    has(phrase, SUPPORT_WORDS)
+    let mut from_support = phrase
+        .split(|word| word.is_in(JOINTS))
+        .filter_map(|part| Some(&part[part.iter().position(|word| word.is_in(SUPPORT_WORDS))?..]));
+    from_support.any(|words| !matches!(Noun::of(words), Some(Noun::Detail | Noun::Upkeep)))
 }
 
 /// "Rename a and remove b" does, and "the cleaner finds and removes b" does not.
@@ -68,10 +75,19 @@ fn tells_of_the_entry(clause: Clause) -> bool {
 
 /// "Remove the flag from the tests".
 pub fn is_from_an_internal_place(clause: Clause) -> bool {
-    let [link, rest @ ..] = &clause.after[clause.object().len()..] else { return false };
-    let place = head(rest);
-    link.is_in(&["from", "in"])
-        && (place.last().is_some_and(|word| word.is_in(INTERNAL_PLACES)) || Noun::of(place) == Some(Noun::Upkeep))
+    let place = place(clause);
+    let is_source_file = |word: &Word| is_file_or_host(word.text) && !word.ends_with(".h");
+    is_for_upkeep(place) || place.last().is_some_and(|word| word.is_in(INTERNAL_PLACES) || is_source_file(word))
+}
+
+/// What the object is removed from.
+fn place(clause: Clause<'_>) -> &[Word<'_>] {
+    match &clause.after[clause.object().len()..] {
+        [link, rest @ ..] if link.is_in(&["from", "in"]) => {
+            head(rest).split(|word| word.is_in(JOINTS)).next().unwrap_or_default()
+        }
+        _ => &[],
+    }
 }
 
 fn tidies(clause: Clause) -> bool {
@@ -80,7 +96,13 @@ fn tidies(clause: Clause) -> bool {
 
 /// "The flag has been removed".
 fn removed_subject(clause: Clause) -> Option<Exposure> {
-    exposure_of_subject(clause).filter(|_| clause.voice() == Some(Voice::Passive) && is_announced(clause))
+    let exposure =
+        exposure_of_subject(clause).filter(|_| clause.voice() == Some(Voice::Passive) && is_announced(clause))?;
+    // Whatever the noun, a sentence that says no more than "The wick was removed" is an announcement.
+    let is_plain = clause.after.is_empty()
+        && has(clause.helpers(), &["was", "were", "been"])
+        && head(clause.subject()).len() == clause.subject().len();
+    Some(if is_plain && Noun::of(clause.subject()).is_none() { exposure.max(Exposure::Code) } else { exposure })
 }
 
 /// "The flag will be removed", "We plan to drop support for it".
@@ -120,7 +142,14 @@ fn announces_a_removal(clause: Clause) -> Option<Warning> {
 
 /// "Is no longer supported", "will no longer be served in 3.0".
 fn is_no_longer_there(clause: Clause) -> Option<Warning> {
-    let verb = clause.after.iter().find(|word| !word.is("be") && !word.is_in(ADVERBS)).filter(|_| is_news(clause))?;
+    let is_adjective = clause.before.last().is_some_and(|word| {
+        word.ends_a_phrase() && !word.is(":") && !word.is("(") || word.is_in(REMOVAL_VERBS) || word.is("the")
+    });
+    let verb = clause
+        .after
+        .iter()
+        .find(|word| !word.is("be") && !word.is_in(ADVERBS))
+        .filter(|_| is_news(clause) && !is_adjective)?;
     let exposure = match verb.is_in(SUPPORT_WORDS) {
         true => Exposure::Support,
         false => Exposure::of(head(clause.subject())).filter(|_| verb.is_in(AVAILABILITY_WORDS))?,
