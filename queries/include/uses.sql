@@ -24,7 +24,9 @@ shared_symbols AS (
     FROM $2 r
     CROSS JOIN symbols s ON s.entry_id = r.entry_id
     CROSS JOIN code_symbols u ON u.symbol = s.symbol
-    WHERE $1 NOT NULL
+    CROSS JOIN notes n ON n.entry_id = r.entry_id
+    -- All code that uses a project has its name.
+    WHERE $1 NOT NULL AND replace(u.symbol, '_', '-') <> replace(ltrim(n.project, '@'), '_', '-') COLLATE NOCASE
 ),
 -- A match is `in_passing` where the entry is most likely about something else. A warning gets the benefit of the doubt.
 judged_symbols AS (

@@ -4,7 +4,7 @@ use super::grammar::{Finding, Passage, Voice, has};
 use super::section::Section;
 use super::tags::Tags;
 use super::warnings::{self, Exposure, Warning};
-use crate::model::{AuthorSource, Entry, Kind};
+use crate::model::{Entry, Kind, Origin};
 use crate::parse::text::is_one_of;
 
 const INTERNAL_COMPONENTS: &[&str] = &[
@@ -64,7 +64,7 @@ impl<'a> Case<'a> {
 
     /// A commit's title is written for developers, and tells of private code as often as not.
     pub fn is_title(&self) -> bool {
-        self.entry.author_source == AuthorSource::Git
+        self.entry.origin == Origin::Commits
     }
 
     pub fn component(&self) -> Option<&'a str> {

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::fuzzing::seeded;
-use crate::model::{AuthorSource, Kind};
+use crate::model::{Kind, Origin};
 
 fn classified(section: &str, text: &str) -> Entry {
     let section = (!section.is_empty()).then(|| section.to_owned());
@@ -185,7 +185,7 @@ fn a_commits_title_warns_only_of_what_looks_public() {
         ("Use a newer image, 20.04 is deprecated", ""),
         ("[major] Take a colour", "breaking"),
     ] {
-        let mut entry = Entry { text: text.to_owned(), author_source: AuthorSource::Git, ..Entry::default() };
+        let mut entry = Entry { text: text.to_owned(), origin: Origin::Commits, ..Entry::default() };
         classify(&mut entry);
         assert_eq!(flags(&entry), expected, "{text}");
     }

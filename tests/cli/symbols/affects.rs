@@ -139,3 +139,10 @@ fn what_was_deprecated_before_the_range_is_named() {
     store.write("app/lamp.yaml", "apiVersion: beacon/v2beta2\n---\napiVersion: beacon/v2\n");
     run(&store, AFFECTS).ok().says("without a note: beacon/v2beta2 at app/lamp.yaml:1\n");
 }
+
+#[test]
+fn the_projects_own_name_is_no_match() {
+    let store = upgrade_with("- `demo` no longer supports Python 2 (#2)\n- Remove `demo.soft_wick` (#3)");
+    store.write("app/main.py", "import demo\ndemo.soft_wick()\ndemo()\n");
+    assert_eq!(rows(&store, AFFECTS, "refs"), ["#3"]);
+}
