@@ -7,6 +7,7 @@ mod console;
 mod deps;
 mod dry_run;
 mod duration;
+mod explain;
 mod ingest;
 mod ingest_log;
 mod location;
@@ -56,6 +57,7 @@ enum Command {
     Deps(deps::Args),
     Shell(shell::Args),
     Schema(schema::Args),
+    Explain(explain::Args),
     Status(status::Args),
     Check(check::Args),
     Remove(remove::Args),
@@ -86,6 +88,7 @@ fn dispatch(arguments: Vec<OsString>) -> Result<()> {
         Command::Deps(args) => args.run(&cli.location),
         Command::Shell(args) => args.run(&cli.location),
         Command::Schema(args) => args.run(&cli.location),
+        Command::Explain(args) => args.run(&cli.location),
         Command::Status(args) => args.run(&cli.location),
         Command::Check(args) => args.run(&cli.location),
         Command::Remove(args) => args.run(&cli.location),

@@ -42,7 +42,7 @@ impl Args {
     }
 }
 
-fn show_warning(event: Event) {
+pub fn show_warning(event: Event) {
     if let Event::Warning { source, warning, .. } = event {
         console::warning(source, warning.line, &warning.message);
     }

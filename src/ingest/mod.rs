@@ -19,7 +19,7 @@ pub use self::discover::{Options, Spec, parse_size};
 pub use self::load::Content;
 use self::load::{Downloads, Known};
 pub use self::request::{Outcome, Request};
-pub use self::run::{Event, Outline, remove, upgraded_copy};
+pub use self::run::{Event, Outline, explain, remove, upgraded_copy};
 use self::run::{Reporter, Run, Transaction, Updater};
 use self::write::lock_files;
 use crate::error::{Error, Result};

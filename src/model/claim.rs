@@ -1,6 +1,6 @@
 //! What sources say of versions, and what the store makes of that.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 use chrono::NaiveDate;
 
@@ -47,6 +47,13 @@ pub struct NotesFile {
     pub path: String,
     /// None for a file of HEAD.
     pub tag: Option<String>,
+}
+
+impl Display for NotesFile {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.path)?;
+        self.tag.iter().try_for_each(|tag| write!(formatter, " at {tag}"))
+    }
 }
 
 impl Claim {

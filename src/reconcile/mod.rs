@@ -6,6 +6,7 @@
 pub mod changes;
 mod contributions;
 mod entries;
+pub mod explain;
 pub mod history;
 pub mod identity;
 mod links;

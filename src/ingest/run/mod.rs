@@ -1,5 +1,6 @@
 //! One run: hands what was loaded to the projects that it belongs to, a batch at a time.
 
+mod explain;
 mod hints;
 mod remove;
 mod reparse;
@@ -13,6 +14,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::explain::explain;
 pub use self::remove::remove;
 pub use self::reparse::{catch_up, reparse_project, upgraded_copy};
 pub use self::reporter::{Event, Outline, Reporter};

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::model::{AuthorSource, Entry};
+use crate::model::{AuthorSource, Entry, Fact, Reason};
 use crate::reconcile::Person;
 
 /// The other names of a project's people, by their spelling in lower case.
@@ -46,6 +46,12 @@ impl Aliases {
 
     fn find(&self, name: &str) -> Option<&Alias> {
         if self.0.is_empty() { None } else { self.0.get(&name.to_lowercase()) }
+    }
+
+    /// Why this name shows as another, if the user says so.
+    pub fn reason_for(&self, name: &str) -> Option<Reason> {
+        let alias = self.find(name).filter(|alias| alias.is_from_user && alias.written != alias.shown)?;
+        Some(Reason { fact: Fact::Person, rule: "a [[person]] in relhist.toml", evidence: format!("{} is {}", alias.written, alias.shown) })
     }
 
     /// Each other name, with the one that shows.

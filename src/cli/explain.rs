@@ -1,0 +1,72 @@
+//! `relhist explain`
+
+use super::location::{Location, open_existing};
+use super::output_args::OutputArgs;
+use super::remove::show_warning;
+use super::results::Results;
+use crate::error::{Error, Result};
+use crate::ingest;
+use crate::model::Reason;
+use crate::output::{Document, ResultSet, Section};
+use crate::reconcile::explain::{Explanation, Question};
+
+/// Say why the store has what it has: which rule decided, and on what evidence
+#[derive(clap::Args)]
+#[command(after_help = "With no question, it says which files and tags were taken or passed over.
+
+Examples:
+  relhist explain --ref 107
+  relhist explain --version 1.1.0 --project lighthouse
+  relhist explain --author dev-a")]
+pub struct Args {
+    /// The entries with this reference: where they stand, and why they have their kind, flags, authors and change
+    #[arg(long = "ref", value_name = "REF", group = "question")]
+    reference: Option<String>,
+
+    /// Which witnesses have this version, and which one won
+    #[arg(long, group = "question")]
+    version: Option<String>,
+
+    /// Which names are this person, and on what evidence
+    #[arg(long, value_name = "NAME", group = "question")]
+    author: Option<String>,
+
+    /// Only this project
+    #[arg(long)]
+    project: Option<String>,
+
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+impl Args {
+    pub fn run(self, location: &Location) -> Result<()> {
+        let (question, absence) = match (&self.reference, &self.version, &self.author) {
+            (Some(written), ..) => (Question::Reference(written), format!("no entry or commit has the reference `{written}`")),
+            (_, Some(written), _) => (Question::Version(written), format!("no source lists a version `{written}`")),
+            (.., Some(name)) => (Question::Author(name), format!("nobody is credited as `{name}`")),
+            _ => (Question::Sources, "the store has no project".to_owned()),
+        };
+        let db = open_existing(&location.store()?)?;
+        let explanations = ingest::explain(&db, self.project.as_deref(), question, &show_warning)?;
+        if explanations.is_empty() {
+            return Err(Error::failed(absence));
+        }
+        let options = self.output.options();
+        let results = Results::new(&options, location);
+        if !results.are_for_people()? {
+            let rows = explanations.iter().flat_map(|own| own.reasons.iter().map(|reason| (own.subject.as_str(), cells(reason))));
+            let rows = rows.map(|(subject, [fact, value, rule, evidence])| [subject, fact, value, rule, evidence]);
+            return results.of_texts(["subject", "fact", "value", "rule", "evidence"], rows);
+        }
+        let set = |own: &Explanation| {
+            let section = Section { title: own.subject.clone(), ..Section::default() };
+            ResultSet::of_texts(section, ["fact", "value", "rule", "evidence"], own.reasons.iter().map(cells))
+        };
+        results.of_document(Document { has_sections: true, sets: explanations.iter().map(set).collect(), ..Document::default() })
+    }
+}
+
+fn cells((value, reason): &(String, Reason)) -> [&str; 4] {
+    [reason.fact.name(), value, reason.rule, &reason.evidence]
+}

@@ -1,0 +1,179 @@
+//! Gathers the reasons behind a project's rows, for `relhist explain`.
+
+use std::collections::BTreeMap;
+
+use super::changes::Listing;
+use super::entries::Details;
+use super::meaning::classify;
+use super::releases::{Plan, VersionPlan};
+use super::rows::Rows;
+use crate::model::{Fact, Reason, Reasons};
+use crate::sources::Locator;
+use crate::version::Version;
+
+#[derive(Clone, Copy)]
+pub enum Question<'a> {
+    /// Which files and tags were taken.
+    Sources,
+    Reference(&'a str),
+    Version(&'a str),
+    Author(&'a str),
+}
+
+pub struct Explanation {
+    /// What it is about.
+    pub subject: String,
+    /// Each with the value that its fact has.
+    pub reasons: Vec<(String, Reason)>,
+}
+
+/// A project, worked out in full.
+pub struct Explainer<'a> {
+    pub project: &'a str,
+    /// Those of the plan's sources.
+    pub locators: Vec<&'a Locator>,
+    pub plan: &'a Plan,
+    pub rows: &'a Rows<'a>,
+}
+
+impl Explainer<'_> {
+    /// Empty if the project has no such thing.
+    pub fn answer(&self, question: Question) -> Vec<Explanation> {
+        match question {
+            Question::Sources => vec![self.of_sources()],
+            Question::Reference(written) => self.of_reference(written),
+            Question::Version(written) => self.of_version(written).into_iter().collect(),
+            Question::Author(name) => self.of_author(name).into_iter().collect(),
+        }
+    }
+
+    fn of_sources(&self) -> Explanation {
+        let name = |source: usize, claim: usize| {
+            let file = self.plan.sources[source].claims[claim].file.as_ref();
+            file.map_or_else(|| self.locators[source].to_string(), ToString::to_string)
+        };
+        // For each file, how many versions it lists, and to how many it gives entries.
+        let mut files: BTreeMap<String, [usize; 2]> = BTreeMap::new();
+        for (index, source) in self.plan.sources.iter().enumerate() {
+            (0..source.claims.len()).for_each(|claim| files.entry(name(index, claim)).or_default()[0] += 1);
+        }
+        for witness in self.plan.versions.iter().flat_map(|version| &version.witnesses) {
+            files.entry(name(witness.source, witness.claim)).or_default()[1] += 1;
+        }
+        let of_file = |(file, [listed, won]): (String, [usize; 2])| {
+            let rule = if won > 0 { "it lists releases" } else { "other witnesses outrank it" };
+            let evidence = format!("{file} gives the notes of {won} of its {listed} versions");
+            (if won > 0 { "taken" } else { "passed over" }.to_owned(), Reason { fact: Fact::File, rule, evidence })
+        };
+        let others = self.plan.reasons.iter().map(|reason| (String::new(), reason.clone()));
+        Explanation { subject: self.project.to_owned(), reasons: files.into_iter().map(of_file).chain(others).collect() }
+    }
+
+    fn of_version(&self, written: &str) -> Option<Explanation> {
+        let key = Version::parse(written, self.plan.scheme)?.sort_key;
+        let VersionPlan { row, reasons, .. } = self.plan.versions.iter().find(|own| own.row.version.sort_key == key)?;
+        let value = |fact: Fact| match fact {
+            Fact::Date => row.released_on.map(|(date, _)| date.to_string()).unwrap_or_default(),
+            Fact::Tag => row.tag.clone().map(|(name, _)| name).unwrap_or_default(),
+            _ => String::new(),
+        };
+        Some(Explanation { subject: format!("{} {}", self.project, row.version.text), reasons: valued(reasons, value) })
+    }
+
+    fn of_reference(&self, written: &str) -> Vec<Explanation> {
+        let listings = self.rows.listings();
+        let details = self.rows.contents.iter().flat_map(|content| content.details.iter().flatten());
+        let place = |(Listing { release, entry }, details): (&Listing, &Details)| match details.witness {
+            Some(witness) => self.plan.claim(witness).place_in(self.locators[witness.source], entry.line),
+            None => format!("the commits of {}", self.plan.versions[*release].row.version.text),
+        };
+        let places: Vec<String> = listings.iter().zip(details).map(place).collect();
+
+        let named = (0..places.len()).filter(|&own| listings[own].entry.refs.iter().any(|found| found.is_named_by(written)));
+        let explanations: Vec<Explanation> = named.map(|listing| self.of_entry(&listings, &places, listing)).collect();
+        if explanations.is_empty() { self.of_merged(written) } else { explanations }
+    }
+
+    fn of_entry(&self, listings: &[Listing], places: &[String], index: usize) -> Explanation {
+        let Listing { release, entry } = listings[index];
+        let mut reasons = Reasons::default();
+        reasons.add(Fact::File, "where the entry stands", &places[index]);
+        reasons.0.extend(entry.reasons.0.iter().cloned());
+        for join in self.rows.joins.iter().filter(|join| join.entries.contains(&index)) {
+            let other = join.entries[usize::from(join.entries[0] == index)];
+            let version = &self.plan.versions[listings[other].release].row.version.text;
+            reasons.add(Fact::Change, join.rule, format!("one change with the entry of {version} in {}", places[other]));
+        }
+        let defaults = [
+            (Fact::Kind, "no rule gives it a kind"),
+            (Fact::Authors, "nobody is credited"),
+            (Fact::Change, "no other entry tells of the same work"),
+        ];
+        for (fact, rule) in defaults {
+            if reasons.0.iter().all(|reason| reason.fact != fact) && (fact != Fact::Authors || entry.authors.is_empty()) {
+                reasons.add(fact, rule, "");
+            }
+        }
+        let value = |fact: Fact| match fact {
+            Fact::Kind => entry.kind.name().to_owned(),
+            Fact::Breaking => u8::from(entry.is_breaking).to_string(),
+            Fact::Security => u8::from(entry.is_security).to_string(),
+            Fact::Removal => u8::from(entry.is_removal).to_string(),
+            Fact::Deprecation => u8::from(entry.is_deprecation).to_string(),
+            Fact::Warning => u8::from(entry.is_warning).to_string(),
+            Fact::Topic => entry.topics.join("; "),
+            Fact::Authors => entry.authors.join("; "),
+            Fact::Sigs => entry.sigs.join("; "),
+            _ => String::new(),
+        };
+        let (version, title) = (&self.plan.versions[release].row.version.text, entry.text.lines().next().unwrap_or_default());
+        Explanation { subject: format!("{} {version}: {title}", self.project), reasons: valued(&reasons, value) }
+    }
+
+    /// For work that no entry names.
+    fn of_merged(&self, written: &str) -> Vec<Explanation> {
+        let Some(history) = &self.plan.history else { return Vec::new() };
+        let explain = |merged: usize| {
+            let mut entry = history.entry(merged);
+            classify(&mut entry);
+            let commit = &history.log.commits[history.log.merged[merged].commit];
+            entry.reasons.add(Fact::Link, "it is in git, and no entry names it", &commit.hash);
+            entry.reasons.add(Fact::Authors, "the author in git", entry.authors.join("; "));
+            entry.reasons.0.extend(history.copy_reason(merged));
+            let value = |fact: Fact| if fact == Fact::Kind { entry.kind.name().to_owned() } else { String::new() };
+            Explanation { subject: format!("{}: {}", self.project, history.title_of(merged)), reasons: valued(&entry.reasons, value) }
+        };
+        (0..history.log.merged.len()).filter(|&merged| history.reference_to(merged).is_named_by(written)).map(explain).collect()
+    }
+
+    fn of_author(&self, written: &str) -> Option<Explanation> {
+        let written = written.trim().trim_start_matches('@');
+        let mut shown = [written.to_owned()];
+        self.rows.aliases.rename(&mut shown);
+        let [shown] = shown;
+        let others = self.rows.aliases.pairs().filter(|(_, own)| own.eq_ignore_ascii_case(&shown)).map(|(alias, _)| alias);
+        let mut names: Vec<&str> = others.chain([shown.as_str()]).collect();
+        names.sort_unstable();
+
+        let mut reasons = Reasons::default();
+        for name in &names {
+            let in_git = self.plan.history.iter().flat_map(|history| history.people.reasons_for(name));
+            for reason in in_git.chain(self.rows.aliases.reason_for(name)) {
+                reasons.0.extend(Some(reason).filter(|reason| !reasons.0.contains(reason)));
+            }
+        }
+        let listings = self.rows.listings();
+        let is_credited = |own: &&Listing| own.entry.authors.iter().any(|name| name.eq_ignore_ascii_case(&shown));
+        let is_committer = self.rows.git.commits.iter().any(|commit| commit.author.eq_ignore_ascii_case(&shown));
+        let credits = listings.iter().filter(is_credited).count();
+        if credits == 0 && !is_committer && reasons.0.is_empty() {
+            return None;
+        }
+        reasons.add(Fact::Person, "the names that are this person", format!("{}; credited in {credits} entries", names.join(", ")));
+        Some(Explanation { subject: format!("{}: {shown}", self.project), reasons: valued(&reasons, |_| shown.clone()) })
+    }
+}
+
+fn valued(reasons: &Reasons, value_of: impl Fn(Fact) -> String) -> Vec<(String, Reason)> {
+    reasons.0.iter().map(|reason| (value_of(reason.fact), reason.clone())).collect()
+}
