@@ -77,6 +77,7 @@ struct Listed {
     text: String,
     sort_key: String,
     is_pending: bool,
+    covered_by: Option<String>,
 }
 
 /// The numbered versions that a project's notes list, in order.
@@ -87,9 +88,10 @@ struct Notes<'a> {
 
 impl<'a> Notes<'a> {
     fn of(scope: &Scope, project: &'a Project) -> Result<Self> {
-        let sql = "SELECT version, sort_key, is_pending FROM versions WHERE project_id = ? AND version <> ? ORDER BY sort_key";
-        let listed =
-            |row: &rusqlite::Row| Ok(Listed { text: row.get(0)?, sort_key: row.get(1)?, is_pending: row.get(2)? });
+        let sql = "SELECT version, sort_key, is_pending, covered_by FROM versions WHERE project_id = ? AND version <> ? ORDER BY sort_key";
+        let listed = |row: &rusqlite::Row| {
+            Ok(Listed { text: row.get(0)?, sort_key: row.get(1)?, is_pending: row.get(2)?, covered_by: row.get(3)? })
+        };
         let versions =
             scope.db.prepare(sql)?.query_map((project.id, UNRELEASED), listed)?.collect::<rusqlite::Result<_>>()?;
         Ok(Self { project: &project.name, versions })
@@ -128,6 +130,11 @@ impl<'a> Notes<'a> {
         let (project, text) = (self.project, &version.text);
         let place = match self.versions.binary_search_by(|listed| listed.sort_key.cmp(&version.sort_key)) {
             _ if text == UNRELEASED => return None,
+            Ok(found) if let Some(last) = &self.versions[found].covered_by => {
+                return Some(Notice::gap(format!(
+                    "{project} {text} has no notes of its own; those of {last} tell of its work"
+                )));
+            }
             Ok(found) => {
                 let message = || Notice::new(format!("{project} {text} is not released yet, so its notes may change"));
                 return self.versions[found].is_pending.then(message);
