@@ -66,7 +66,10 @@ impl Explainer<'_> {
             (if won > 0 { "taken" } else { "passed over" }.to_owned(), Reason { fact: Fact::File, rule, evidence })
         };
         let others = self.plan.reasons.iter().map(|reason| (String::new(), reason.clone()));
-        Explanation { subject: self.project.to_owned(), reasons: files.into_iter().map(of_file).chain(others).collect() }
+        Explanation {
+            subject: self.project.to_owned(),
+            reasons: files.into_iter().map(of_file).chain(others).collect(),
+        }
     }
 
     fn of_version(&self, written: &str) -> Option<Explanation> {
@@ -89,7 +92,8 @@ impl Explainer<'_> {
         };
         let places: Vec<String> = listings.iter().zip(details).map(place).collect();
 
-        let named = (0..places.len()).filter(|&own| listings[own].entry.refs.iter().any(|found| found.is_named_by(written)));
+        let named =
+            (0..places.len()).filter(|&own| listings[own].entry.refs.iter().any(|found| found.is_named_by(written)));
         let explanations: Vec<Explanation> = named.map(|listing| self.of_entry(&listings, &places, listing)).collect();
         if explanations.is_empty() { self.of_merged(written) } else { explanations }
     }
@@ -102,7 +106,11 @@ impl Explainer<'_> {
         for join in self.rows.joins.iter().filter(|join| join.entries.contains(&index)) {
             let other = join.entries[usize::from(join.entries[0] == index)];
             let version = &self.plan.versions[listings[other].release].row.version.text;
-            reasons.add(Fact::Change, join.rule, format!("one change with the entry of {version} in {}", places[other]));
+            reasons.add(
+                Fact::Change,
+                join.rule,
+                format!("one change with the entry of {version} in {}", places[other]),
+            );
         }
         let defaults = [
             (Fact::Kind, "no rule gives it a kind"),
@@ -110,7 +118,8 @@ impl Explainer<'_> {
             (Fact::Change, "no other entry tells of the same work"),
         ];
         for (fact, rule) in defaults {
-            if reasons.0.iter().all(|reason| reason.fact != fact) && (fact != Fact::Authors || entry.authors.is_empty()) {
+            if reasons.0.iter().all(|reason| reason.fact != fact) && (fact != Fact::Authors || entry.authors.is_empty())
+            {
                 reasons.add(fact, rule, "");
             }
         }
@@ -126,7 +135,8 @@ impl Explainer<'_> {
             Fact::Sigs => entry.sigs.join("; "),
             _ => String::new(),
         };
-        let (version, title) = (&self.plan.versions[release].row.version.text, entry.text.lines().next().unwrap_or_default());
+        let (version, title) =
+            (&self.plan.versions[release].row.version.text, entry.text.lines().next().unwrap_or_default());
         Explanation { subject: format!("{} {version}: {title}", self.project), reasons: valued(&reasons, value) }
     }
 
@@ -141,9 +151,15 @@ impl Explainer<'_> {
             entry.reasons.add(Fact::Authors, "the author in git", entry.authors.join("; "));
             entry.reasons.0.extend(history.copy_reason(merged));
             let value = |fact: Fact| if fact == Fact::Kind { entry.kind.name().to_owned() } else { String::new() };
-            Explanation { subject: format!("{}: {}", self.project, history.title_of(merged)), reasons: valued(&entry.reasons, value) }
+            Explanation {
+                subject: format!("{}: {}", self.project, history.title_of(merged)),
+                reasons: valued(&entry.reasons, value),
+            }
         };
-        (0..history.log.merged.len()).filter(|&merged| history.reference_to(merged).is_named_by(written)).map(explain).collect()
+        (0..history.log.merged.len())
+            .filter(|&merged| history.reference_to(merged).is_named_by(written))
+            .map(explain)
+            .collect()
     }
 
     fn of_author(&self, written: &str) -> Option<Explanation> {
@@ -151,7 +167,8 @@ impl Explainer<'_> {
         let mut shown = [written.to_owned()];
         self.rows.aliases.rename(&mut shown);
         let [shown] = shown;
-        let others = self.rows.aliases.pairs().filter(|(_, own)| own.eq_ignore_ascii_case(&shown)).map(|(alias, _)| alias);
+        let others =
+            self.rows.aliases.pairs().filter(|(_, own)| own.eq_ignore_ascii_case(&shown)).map(|(alias, _)| alias);
         let mut names: Vec<&str> = others.chain([shown.as_str()]).collect();
         names.sort_unstable();
 
@@ -169,8 +186,15 @@ impl Explainer<'_> {
         if credits == 0 && !is_committer && reasons.0.is_empty() {
             return None;
         }
-        reasons.add(Fact::Person, "the names that are this person", format!("{}; credited in {credits} entries", names.join(", ")));
-        Some(Explanation { subject: format!("{}: {shown}", self.project), reasons: valued(&reasons, |_| shown.clone()) })
+        reasons.add(
+            Fact::Person,
+            "the names that are this person",
+            format!("{}; credited in {credits} entries", names.join(", ")),
+        );
+        Some(Explanation {
+            subject: format!("{}: {shown}", self.project),
+            reasons: valued(&reasons, |_| shown.clone()),
+        })
     }
 }
 

@@ -51,7 +51,11 @@ impl Aliases {
     /// Why this name shows as another, if the user says so.
     pub fn reason_for(&self, name: &str) -> Option<Reason> {
         let alias = self.find(name).filter(|alias| alias.is_from_user && alias.written != alias.shown)?;
-        Some(Reason { fact: Fact::Person, rule: "a [[person]] in relhist.toml", evidence: format!("{} is {}", alias.written, alias.shown) })
+        Some(Reason {
+            fact: Fact::Person,
+            rule: "a [[person]] in relhist.toml",
+            evidence: format!("{} is {}", alias.written, alias.shown),
+        })
     }
 
     /// Each other name, with the one that shows.

@@ -67,9 +67,9 @@ fn after_reparse(source: &Source, readings: &[Reading], policy: Policy) -> Sourc
     for reading in readings {
         // Snapshots between those that are kept may be gone, so where the stored claims show what a run decided, that holds.
         let from_here = || source.claims.iter().filter(|claim| claim.snapshot_id == reading.snapshot_id);
-        let taken_lines: FxHashSet<u32> = from_here().map(|claim| claim.line).collect();
+        let taken_lines: FxHashSet<_> = from_here().map(|claim| (&claim.file, claim.line)).collect();
         let was_taken = |claim: &Claim| {
-            taken_lines.contains(&claim.line)
+            taken_lines.contains(&(&claim.file, claim.line))
                 || stored.get(&key_of(claim)).is_some_and(|stored| stored.snapshot_id == reading.snapshot_id)
         };
         let is_superseded = reading.snapshot_id != source.snapshot_id;
