@@ -42,7 +42,9 @@ pub struct Args {
 impl Args {
     pub fn run(self, location: &Location) -> Result<()> {
         let (question, absence) = match (&self.reference, &self.version, &self.author) {
-            (Some(written), ..) => (Question::Reference(written), format!("no entry or commit has the reference `{written}`")),
+            (Some(written), ..) => {
+                (Question::Reference(written), format!("no entry or commit has the reference `{written}`"))
+            }
             (_, Some(written), _) => (Question::Version(written), format!("no source lists a version `{written}`")),
             (.., Some(name)) => (Question::Author(name), format!("nobody is credited as `{name}`")),
             _ => (Question::Sources, "the store has no project".to_owned()),
@@ -55,7 +57,9 @@ impl Args {
         let options = self.output.options();
         let results = Results::new(&options, location);
         if !results.are_for_people()? {
-            let rows = explanations.iter().flat_map(|own| own.reasons.iter().map(|reason| (own.subject.as_str(), cells(reason))));
+            let rows = explanations
+                .iter()
+                .flat_map(|own| own.reasons.iter().map(|reason| (own.subject.as_str(), cells(reason))));
             let rows = rows.map(|(subject, [fact, value, rule, evidence])| [subject, fact, value, rule, evidence]);
             return results.of_texts(["subject", "fact", "value", "rule", "evidence"], rows);
         }
@@ -63,7 +67,11 @@ impl Args {
             let section = Section { title: own.subject.clone(), ..Section::default() };
             ResultSet::of_texts(section, ["fact", "value", "rule", "evidence"], own.reasons.iter().map(cells))
         };
-        results.of_document(Document { has_sections: true, sets: explanations.iter().map(set).collect(), ..Document::default() })
+        results.of_document(Document {
+            has_sections: true,
+            sets: explanations.iter().map(set).collect(),
+            ..Document::default()
+        })
     }
 }
 

@@ -10,10 +10,17 @@ use crate::reconcile::{self, Testimony};
 use crate::store::{self, Connection, Counts, Writer};
 
 /// It works on a copy of the store, which may be of any format. With no `project`, it asks each in turn.
-pub fn explain(db: &Connection, project: Option<&str>, question: Question, observe: &dyn Fn(Event)) -> Result<Vec<Explanation>> {
-    let (mut updater, reporter) = (Updater::new(Writer::begin(store::copy_of(db)?)?)?, Reporter { observe, counts: Counts::default() });
+pub fn explain(
+    db: &Connection,
+    project: Option<&str>,
+    question: Question,
+    observe: &dyn Fn(Event),
+) -> Result<Vec<Explanation>> {
+    let (mut updater, reporter) =
+        (Updater::new(Writer::begin(store::copy_of(db)?)?)?, Reporter { observe, counts: Counts::default() });
     catch_up(&mut updater, &reporter)?;
-    let projects = project.map_or_else(|| updater.store.all_projects(), |name| Ok(vec![updater.store.existing_project(name)?]))?;
+    let projects =
+        project.map_or_else(|| updater.store.all_projects(), |name| Ok(vec![updater.store.existing_project(name)?]))?;
     let mut explanations = Vec::new();
     for project in projects {
         let mut update = ProjectUpdate::start(&updater.store, &project.name)?;

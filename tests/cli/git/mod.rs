@@ -2,7 +2,11 @@
 
 mod backports;
 mod commits;
+mod contributions;
+mod explain;
+mod history;
 mod model;
+mod numbers;
 mod people;
 pub mod repo;
 mod reports;

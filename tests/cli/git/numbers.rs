@@ -1,0 +1,64 @@
+//! A number links a note to a commit only where the other evidence agrees.
+
+use super::repo::{A, B, Repo};
+
+fn with_notes(notes: &str, work: impl FnOnce(&Repo)) -> Repo {
+    let repo = Repo::new();
+    repo.commit("Cast the iron base (#3)", B);
+    repo.release("v1.0.0");
+    work(&repo);
+    repo.release_with_notes("v2.0.0", notes);
+    repo
+}
+
+#[test]
+fn work_that_was_merged_later_hides_no_note_and_takes_no_credit() {
+    let repo = with_notes("## 2.0.0\n- Remove the siren (#40)\n", |_| {});
+    repo.commit("Paint the door (#40)", B);
+    repo.release("v3.0.0");
+    let repo = repo.ingested();
+    assert_eq!(repo.report("upgrade --from 1.0.0 --to 2.0.0", "text certainty"), ["Remove the siren|listed"]);
+    assert_eq!(repo.rows("SELECT authors FROM notes WHERE version = '2.0.0'"), [""]);
+    assert_eq!(repo.report("upgrade --from 2.0.0 --to 3.0.0", "text"), ["Paint the door"]);
+}
+
+#[test]
+fn a_note_that_refers_back_to_old_work_is_still_new() {
+    let repo = with_notes("## 2.0.0\n- Stop rust from forming in damp cellars (#3)\n", |_| {}).ingested();
+    assert_eq!(repo.report("upgrade --from 1.0.0 --to 2.0.0", "refs certainty"), ["#3|listed"]);
+}
+
+#[test]
+fn a_note_that_repeats_old_work_is_not() {
+    let repo = with_notes("## 2.0.0\n- Cast the base in iron (#3)\n- Add a timer\n", |_| {}).ingested();
+    assert_eq!(repo.report("upgrade --from 1.0.0 --to 2.0.0", "text"), ["Add a timer"]);
+}
+
+#[test]
+fn a_number_of_a_former_tracker_brings_no_old_note_into_a_range() {
+    let notes = "## 2.0.0\n- Add a timer\n## 0.1.0 (2005-01-02)\n- Mend the lid (#77)\n";
+    let repo = with_notes(notes, |repo| drop(repo.commit("Tidy the build (#77)", B))).ingested();
+    assert_eq!(repo.report("upgrade --from 1.0.0 --to 2.0.0", "text"), ["Add a timer"]);
+}
+
+#[test]
+fn a_note_under_a_later_release_shows_in_the_one_that_brought_its_work() {
+    let repo = with_notes("## 2.0.0\n- Add a timer\n", |repo| drop(repo.commit("Seal the glass (#8)", A)));
+    repo.release_with_notes("v2.0.1", "## 2.0.1\n- Seal the glass (#8)\n## 2.0.0\n- Add a timer\n");
+    let mut rows = repo.ingested().report("upgrade --from 1.0.0 --to 2.0.0", "version text");
+    rows.sort();
+    assert_eq!(rows, ["2.0.0|Add a timer", "2.0.0|Seal the glass"]);
+}
+
+#[test]
+fn a_prerelease_that_its_final_covers_is_a_gap_as_the_end_of_a_range() {
+    let repo = with_notes("## 2.0.0\n- Add a horn (#5)\n- Add a bell (#6)\n", |repo| {
+        repo.commit("Add the horn (#5)", A);
+        repo.release("v2.0.0-rc.1");
+        repo.commit("Add the bell (#6)", A);
+    });
+    let (repo, call) = (repo.ingested(), "upgrade --from 1.0.0 --to 2.0.0-rc.1");
+    assert_eq!(repo.report(call, "version text"), ["2.0.0-rc.1|Add a horn"]);
+    repo.run(&format!("query {call} --strict")).fails(1).says("those of 2.0.0");
+    repo.run("query upgrade --from 2.0.0-rc.1 --to 2.0.0 --strict").ok();
+}
