@@ -75,5 +75,6 @@ fn sources(store: &Path, location: &Location, named: &[PathBuf]) -> Result<Vec<P
 fn is_read_from(target: &Path, source: &Path) -> bool {
     let may_be_notes = || real_folder(target).strip_prefix(real_folder(source)).is_ok_and(folder::may_hold_notes);
     is_same_file(source, target)
-        || may_be_notes() && folder::find_notes(source).0.iter().any(|notes| is_same_file(notes, target))
+        || may_be_notes()
+            && folder::find_notes(source).0.iter().any(|notes| is_same_file(&source.join(&notes.path), target))
 }

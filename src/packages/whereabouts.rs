@@ -47,7 +47,7 @@ impl Whereabouts {
             package: locked.first().map(|package| package.name.clone()),
             known_versions: locked.iter().map(|package| package.release().to_owned()).collect(),
             extra_tags: locked.iter().filter_map(named_commit).collect(),
-            only_between: false,
+            ..Selection::default()
         }
     }
 }

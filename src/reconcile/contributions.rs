@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::changes::Listing;
 use super::entries::Finisher;
-use super::history::{Arrivals, History, Span, day_of};
+use super::history::{Arrivals, History, Span};
 use super::links::{self, Bounds, Holders, Link};
 use super::releases::Plan;
 use super::rows::{ChangeRow, joined};
@@ -104,7 +104,7 @@ pub fn of_history<'a>(
         rows.commits.push(CommitRow {
             hash: &commit.hash,
             author: finisher.shown(history.name_of(index)),
-            committed_on: day_of(commit).map(|day| day.to_string()),
+            committed_on: commit.day().map(|day| day.to_string()),
             subject: &commit.subject,
             is_merge: log.is_merge(index),
             pull_request: log.merged_of[index].and_then(|merged| log.messages[log.merged[merged].commit].number),
@@ -195,7 +195,7 @@ impl<'a, 'b> Work<'a, 'b> {
         };
         let written = note.map_or_else(|| Some(entry.authors.clone()), |listing| self.credit_of(listing, merged));
         let in_git = || history.author_of(merged).map(|name| self.finisher.shown(name)).into_iter().collect();
-        let copied_on = self.copies[merged].iter().filter_map(|&copy| day_of(&log.commits[log.merged[copy].commit]));
+        let copied_on = self.copies[merged].iter().filter_map(|&copy| log.commits[log.merged[copy].commit].day());
         let mut holders = copies.spans[merged].runs().iter().cloned().flatten();
         Some(Contribution {
             kind: entry.kind,
@@ -243,7 +243,7 @@ impl<'a, 'b> Work<'a, 'b> {
 /// How many of the versions came out before the repository began, so that only their notes tell of their work.
 pub fn versions_before_git(plan: &Plan) -> usize {
     let Some(History { log, .. }) = &plan.history else { return plan.versions.len() };
-    let began = log.graph.order.iter().filter_map(|&commit| day_of(&log.commits[commit])).min();
+    let began = log.graph.order.iter().filter_map(|&commit| log.commits[commit].day()).min();
     let untagged = &plan.versions[..plan.versions.iter().take_while(|version| version.tag.is_none()).count()];
     let last = untagged.iter().rposition(|version| version.row.released_on.is_some_and(|(date, _)| Some(date) < began));
     last.map_or(0, |last| last + 1)

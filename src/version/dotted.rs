@@ -4,6 +4,8 @@ use super::{Scheme, Version, leading_digits, pep440, push_number, suffix, withou
 
 /// Above the letters that other keys start with, so that `1!1.0` follows every version without an epoch.
 const EPOCH: char = '{';
+/// Below those letters.
+const BEFORE_RESTART: char = 'a';
 
 pub fn parse(text: &str, scheme: Scheme) -> Option<Version> {
     let (epoch, rest) = text.split_once('!').unwrap_or(("0", text));
@@ -30,7 +32,11 @@ pub fn parse(text: &str, scheme: Scheme) -> Option<Version> {
         if scheme == Scheme::Pep440 { pep440::push(&mut sort_key, &suffix.to_ascii_lowercase()) } else { None };
     let (stage, is_later_build) = as_python.unwrap_or_else(|| suffix::push(&mut sort_key, suffix, scheme));
     let is_patch = numbers.len() > 2 || is_later_build;
-    Some(Version { text: text.to_owned(), sort_key, series: Some(series), stage, is_patch })
+    let mut version = Version { text: text.to_owned(), sort_key, series: Some(series), stage, is_patch };
+    if scheme == Scheme::Restarted && version.is_counter() {
+        version.sort_key.insert(0, BEFORE_RESTART);
+    }
+    Some(version)
 }
 
 /// The numbers at the start of a version, and what follows them.

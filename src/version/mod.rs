@@ -22,8 +22,10 @@ const FIRST_YEAR: u64 = 1970;
 
 named_enum!(
     /// A way to order versions.
+    #[derive(Default)]
     Scheme {
         /// What most projects mean, whatever their spelling. `2.0.0-1` is a rebuild, after 2.0.0.
+        #[default]
         Semantic = "semantic",
         /// Ordered like `Semantic`; it only says that the project's versions are dates.
         Calendar = "calendar",
@@ -38,6 +40,8 @@ named_enum!(
         Perl = "perl",
         /// Any letter marks a pre-release, and words are in the order of the alphabet.
         RubyGems = "rubygems",
+        /// For a project that first counted builds or years: 131 and 2008.05 are before 1.0.
+        Restarted = "restarted",
     }
 );
 
@@ -111,6 +115,11 @@ impl Version {
 
     pub fn is_calendar(&self) -> bool {
         is_year(leading_digits(&self.text))
+    }
+
+    /// Whether its first number is written as a count of builds or a year is.
+    pub fn is_counter(&self) -> bool {
+        leading_digits(&self.text).len() > 2
     }
 
     /// Whether it is `other`, or a patch or a pre-release of it: 1.2.1 and 1.2-rc1 are within 1.2.

@@ -6,9 +6,11 @@ use regex::Regex;
 
 use super::{Scheme, Version};
 
-/// Words in a prefix that name no package.
-const GENERIC_WORDS: &[&str] =
-    &["", "v", "r", "rel", "release", "releases", "tag", "tags", "ver", "version", "versions"];
+/// Words in a prefix that name no package, or all of them.
+const GENERIC_WORDS: &[&str] = &[
+    "", "all", "monorepo", "parent", "v", "r", "rel", "release", "releases", "tag", "tags", "ver", "version",
+    "versions",
+];
 /// The ways to write a version in a tag, tried in this order: `1.2`, `1_2`, `1-2` and `12`.
 static SPELLINGS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
     [r"([0-9]+!)?[0-9]+\.[0-9]", "[0-9]+(_[0-9]+)+", "[0-9]+(-[0-9]+)+", "[0-9]+"]

@@ -99,14 +99,15 @@ impl Spec {
     }
 
     /// `path` is as the user would type it, from the current folder.
-    pub(super) fn file_input(&self, path: &Path) -> Input {
-        let real = real_path(path);
-        let locator = Locator::of_file(&self.stored_path(&real));
+    /// `home` is its project's folder, where a search has shown that.
+    pub(super) fn file_input(&self, path: &Path, home: Option<&Path>) -> Input {
+        let home = real_folder(home.or(path.parent()).unwrap_or(path));
+        let locator = Locator::of_file(&self.stored_path(&real_path(path)));
         let mut input = self.input(Access::File(path.to_owned()), locator, path.display().to_string());
-        input.options.file_name = name_of(path);
-        let folders: Vec<&Path> = real.ancestors().skip(1).filter(|folder| folder.file_name().is_some()).collect();
+        input.options.file_name = folder::name_for_parser(path);
+        let folders: Vec<&Path> = home.ancestors().filter(|folder| folder.file_name().is_some()).collect();
         let names: Vec<String> = folders.iter().rev().map(|folder| name_of(folder)).collect();
-        input.home = folder::home_of(&names, &input.options.file_name).and_then(|home| {
+        input.home = folder::home_of(&names, &name_of(path)).and_then(|home| {
             let place = self.stored_path(folders.get(names.len() - home.depth)?).display().to_string();
             Some(Home { place, name: home.name })
         });

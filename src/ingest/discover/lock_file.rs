@@ -77,7 +77,7 @@ impl<'a> Follower<'a> {
     }
 
     pub(super) fn add(&mut self, inputs: &mut Inputs, spec: &Spec, path: &Path, kind: LockKind) {
-        let input = spec.file_input(path);
+        let input = spec.file_input(path, None);
         let lock = match spec.options.project {
             Some(_) => Err(Error::failed("a lock file gives each package a project of its own; name none for it")),
             None => Lock::read(path, kind),

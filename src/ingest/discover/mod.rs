@@ -89,7 +89,7 @@ impl Inputs {
             Target::Git(address) => self.list.push(spec.git_input(address)),
             Target::Path(written) => {
                 let path = spec.path_of(written);
-                if path.is_dir() { self.add_folder(spec, &path) } else { self.list.push(spec.file_input(&path)) }
+                if path.is_dir() { self.add_folder(spec, &path) } else { self.list.push(spec.file_input(&path, None)) }
             }
         }
     }
@@ -112,7 +112,10 @@ impl Inputs {
         if errors.is_empty() {
             self.folders.push(SearchedFolder { path: stored.clone(), project: spec.options.project.clone() });
         }
-        self.list.extend(files.iter().map(|file| Input { was_found_in_folder: true, ..spec.file_input(file) }));
+        self.list.extend(files.iter().map(|file| Input {
+            was_found_in_folder: true,
+            ..spec.file_input(&path.join(&file.path), Some(&path.join(&file.home)))
+        }));
         let failed = |error| spec.input(Access::Failed(error), Locator::of_file(&stored), path.display().to_string());
         self.list.extend(errors.into_iter().map(failed));
     }

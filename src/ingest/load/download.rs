@@ -133,7 +133,11 @@ fn ask(
         Access::Stdin => return Ok((Answer::default(), Some(read::stream(io::stdin().lock(), max_size)?))),
         Access::File(path) => return Ok((Answer::default(), Some(read::file(path, max_size)?))),
         Access::Failed(error) => return Err(error.clone()),
-        Access::Git(address) => git::fetch(address, &input.options.selection, etag, previous, max_size, progress)?,
+        Access::Git(address) => {
+            let selection =
+                git::Selection { project: input.options.project.clone(), ..input.options.selection.clone() };
+            git::fetch(address, &selection, etag, previous, max_size, progress)?
+        }
         Access::Remote(remote) => client.get_or_insert_with(Client::from_env).fetch(remote, etag, max_size)?,
     };
     Ok(match fetched {

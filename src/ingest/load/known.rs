@@ -37,6 +37,22 @@ impl Known {
         self.at(&input.locator).iter().filter(is_own).collect()
     }
 
+    /// A repository is named after its remote and a file after its folder, but those of one checkout are one project.
+    pub fn of_same_checkout(&self, input: &Input) -> Option<&StoredSource> {
+        let folder = |locator: &Locator, home: Option<&str>| match locator {
+            Locator::Git(path) => Some(if path == "." { String::new() } else { path.clone() }),
+            _ => locator.file().and(home).map(str::to_owned),
+        };
+        let own = folder(&input.locator, input.home_place())?;
+        let is_other_way_in = |row: &&StoredSource| {
+            row.locator.is_git() != input.locator.is_git()
+                && folder(&row.locator, row.home.as_deref()).as_ref() == Some(&own)
+                && row.package.is_none()
+                && Options::of(row).is_some_and(|options| options.project.is_none())
+        };
+        self.all().filter(is_other_way_in).min_by_key(|row| row.id)
+    }
+
     /// The input's rows, if the bytes that they were made from would change nothing in them.
     /// Pruning would, where a row holds more than those bytes say.
     pub fn up_to_date(&self, input: &Input, prunes: bool) -> Vec<&StoredSource> {

@@ -1,5 +1,7 @@
 //! Reads the notes in a repository's snapshot. Each file makes its own claims, as it would in a folder.
 
+use std::path::Path;
+
 use rustc_hash::FxHashSet;
 
 use super::{Content, Package};
@@ -8,6 +10,8 @@ use crate::error::{Error, Result};
 use crate::ingest::discover::Options;
 use crate::model::snapshot::{File, Snapshot};
 use crate::model::{Document, NotesFile, Origin, Warning};
+use crate::reconcile::releases::keep_own_entries;
+use crate::sources::folder::name_for_parser;
 use crate::version::Scheme;
 use crate::{parallel, parse};
 
@@ -30,7 +34,9 @@ pub fn read(bytes: &[u8], options: &Options) -> Result<Content> {
             .extend(own.map(|warning| Warning { message: format!("{}: {}", file.path, warning.message), ..warning }));
         // A Debian changelog beside the project's own counts other versions.
         let document = document.filter(|document| document.scheme.orders_like(package.scheme));
-        for mut release in document.into_iter().flat_map(|document| document.releases) {
+        let mut releases = document.map(|document| document.releases).unwrap_or_default();
+        keep_own_entries(&mut releases, &file.path, &snapshot);
+        for mut release in releases {
             release.version = release.version.in_scheme(package.scheme);
             // Old tags repeat most releases, and are asked only for those that newer files lack.
             let key = (release.version.sort_key.clone(), release.origin);
@@ -52,8 +58,7 @@ pub fn read(bytes: &[u8], options: &Options) -> Result<Content> {
 /// Of a changelog of several packages, it takes the one called `name`, or else the first.
 fn parse_file(file: &File, name: &str, options: &Options) -> Result<(Option<Document>, Vec<Warning>)> {
     let (text, bad_bytes) = decode(&file.bytes, options.encoding.as_deref())?;
-    let file_name =
-        if parse::is_guide(&file.path) { &file.path } else { file.path.rsplit('/').next().unwrap_or_default() };
+    let file_name = &name_for_parser(Path::new(&file.path));
     let parsed = parse::parse(&text, &parse::Options { file_name, release: None, ..options.for_parser()? })?;
     let is_named = |document: &Document| document.package.as_deref().is_some_and(|own| own.eq_ignore_ascii_case(name));
     let place = parsed.documents.iter().position(is_named).unwrap_or(0);

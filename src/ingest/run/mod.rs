@@ -160,6 +160,7 @@ impl<'a> Run<'a> {
         for package in &content.packages {
             let row =
                 rows.get(&package.key).map_or_else(|| self.same_repository(input, package), |&row| Ok(Some(row)))?;
+            let row = row.or_else(|| self.known.of_same_checkout(input).filter(|_| package.key.is_none()));
             let Some(name) = name_of(input, content, package, row, fallback) else {
                 return Ok(Err(Error::failed("its project has no name; give one with --project")));
             };

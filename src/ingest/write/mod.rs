@@ -35,7 +35,7 @@ pub fn project(store: &mut Writer, work: &Work, reporter: &mut Reporter) -> Resu
         name: update.name.clone(),
         scheme: plan.scheme,
         repository: repository.clone(),
-        doubt: None,
+        doubt: plan.doubt.clone(),
         is_branching: rows.is_branching,
         rules_digest: Some(work.rules_digest),
     })?;

@@ -4,9 +4,12 @@
 //! them for ever, so a later format must go on reading the earlier ones. They hold no mail address of a commit.
 
 mod join;
+mod package;
 
+use chrono::{DateTime, NaiveDate};
 use serde::{Deserialize, Serialize, Serializer};
 
+pub use self::package::Package;
 use crate::error::{Error, Result};
 
 pub const FORMAT: &str = "relhist git snapshot 2\n";
@@ -34,20 +37,18 @@ pub struct Snapshot {
     /// The id of the `.mailmap` that was applied to the signatures.
     #[serde(default)]
     pub mailmap: Option<String>,
+    #[serde(default)]
+    pub passed_over: Vec<PassedOver>,
 }
 
-/// What tells a project's tags from those of the other packages in its repository.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Package {
-    pub name: String,
-    pub repository: String,
-    /// None for the root of the repository.
-    pub folder: Option<String>,
-    pub tag_prefix: Option<String>,
-    pub known_versions: Vec<String>,
+/// A file that looked like notes, and the reason why it was not taken.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct PassedOver {
+    pub path: String,
+    pub rule: String,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct RawTag {
     pub name: String,
     pub commit_hash: String,
@@ -119,6 +120,14 @@ pub struct Commit {
     /// The files of code that it changes. They are looked up only where its subject tells of no work, as "1.2.0" does.
     #[serde(default)]
     pub changed_code: Option<ChangedCode>,
+}
+
+impl Commit {
+    /// In the committer's own time zone.
+    pub fn day(&self) -> Option<NaiveDate> {
+        let moment = DateTime::from_timestamp(self.committed_at.saturating_add(self.zone.saturating_mul(60)), 0)?;
+        Some(moment.date_naive())
+    }
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

@@ -22,6 +22,11 @@ pub fn check(scope: &Scope, arguments: &mut Arguments, notices: &mut Vec<Notice>
     if arguments.texts(Type::Version).next().is_none() {
         return Ok(Span::default());
     }
+    if arguments.texts(Type::Version).any(|(_, text)| text == LATEST) {
+        let sql = format!("SELECT doubt FROM projects WHERE id IN {} AND doubt NOT NULL", scope.ids);
+        let gap = |doubt: String| Notice::gap(format!("`latest` may not be the latest release: {doubt}"));
+        notices.extend(texts(scope.db, &sql, [])?.into_iter().map(gap));
+    }
     arguments.replace(Type::Version, |text| Ok(vec![if text == LATEST { latest(scope)? } else { text.to_owned() }]))?;
     let Some(project) = only_project(scope, arguments)? else { return Ok(Span::default()) };
     let notes = Notes::of(scope, project)?;

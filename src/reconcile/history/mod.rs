@@ -16,7 +16,6 @@ mod reverts;
 mod routine;
 mod span;
 
-use chrono::{DateTime, NaiveDate};
 use rustc_hash::FxHashMap;
 
 pub use self::arrivals::Arrivals;
@@ -68,7 +67,7 @@ impl History {
         // A tag may point at something other than a commit, or at one outside the stretch that was read.
         let with_commit = |tag: Tag| {
             let commit = *places.get(tag.commit_hash.as_str())?;
-            Some((Tag { date: tag.date.or_else(|| day_of(&commits[commit])), ..tag }, commit))
+            Some((tag, commit))
         };
         let (tags, tagged): (Vec<Tag>, Vec<usize>) = tags.into_iter().filter_map(with_commit).unzip();
         let graph = Graph::new(&commits, head.and_then(|hash| places.get(hash.as_str()).copied()), &tagged);
@@ -153,10 +152,4 @@ impl Log {
     pub fn seniority(&self, commit: usize) -> impl Ord + use<'_> {
         (!self.graph.is_in_head(commit), self.commits[commit].committed_at, &self.commits[commit].hash)
     }
-}
-
-/// In the committer's own time zone.
-pub fn day_of(commit: &Commit) -> Option<NaiveDate> {
-    let moment = DateTime::from_timestamp(commit.committed_at.saturating_add(commit.zone.saturating_mul(60)), 0)?;
-    Some(moment.date_naive())
 }

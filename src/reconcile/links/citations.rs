@@ -12,7 +12,7 @@ use super::Bounds;
 use crate::forge;
 use crate::model::{AuthorSource, Entry, Fact, Origin, Ref, RefKind};
 use crate::names::is_bot;
-use crate::reconcile::history::{History, day_of};
+use crate::reconcile::history::History;
 use crate::reconcile::words::{REWORDED, Words};
 
 /// How many days before a release its work was merged. Notes are also written a little ahead of the last merge.
@@ -77,7 +77,7 @@ impl<'a> Linker<'a> {
     fn agreement(&self, link: Link, text: &str, is_hash: bool, bounds: Bounds) -> Option<&'static str> {
         let History { log, copies, .. } = self.history;
         let (merged, holders) = (&log.merged[link.merged], &copies.spans[link.merged]);
-        let days = bounds.date.zip(day_of(&log.commits[merged.commit])).map(|(out, day)| (out - day).num_days());
+        let days = bounds.date.zip(log.commits[merged.commit].day()).map(|(out, day)| (out - day).num_days());
         let dates_fit = days.is_none_or(|days| DAYS_BEFORE_RELEASE.contains(&days));
         let note = LazyCell::new(|| Words::of_subject(text));
         let titles = || log.commits_of(merged).map(|commit| Words::of_subject(&log.messages[commit].title));

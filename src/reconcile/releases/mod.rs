@@ -6,16 +6,19 @@
 mod claims;
 mod cut_off;
 mod scheme;
+mod shared;
+mod untagged;
 mod versions;
 mod witnesses;
 
 use std::collections::BTreeMap;
 
 pub use self::cut_off::{CUT_OFF_ADVICE, Texts};
+pub use self::shared::keep_own_entries;
 use super::history::History;
 use super::tags;
 use crate::model::snapshot::Snapshot;
-use crate::model::{Claim, NotesFile, Origin, Reason, Reasons, VersionRow};
+use crate::model::{Claim, Fact, NotesFile, Origin, Reason, Reasons, VersionRow};
 use crate::sources::Locator;
 use crate::version::{Scheme, Version};
 
@@ -133,6 +136,8 @@ pub struct Plan {
     pub history: Option<History>,
     /// About the choice of tags.
     pub warning: Option<String>,
+    /// Why the highest version may not be the latest release.
+    pub doubt: Option<String>,
     /// Why tags and headings were taken or passed over.
     pub reasons: Vec<Reason>,
 }
@@ -204,29 +209,36 @@ pub struct Witness {
 }
 
 pub fn plan(mut project: Project, repository: Option<Repository>, policy: Policy) -> Plan {
-    let scheme = scheme::of(&project.sources, policy);
-    scheme::rekey(&mut project, scheme);
-    let (mut warning, reasons) = (None, Vec::new());
+    let mut scheme = scheme::of(&project.sources, policy);
+    let mut choice = tags::Choice::default();
     let tagged = repository.map(|Repository { source, snapshot }| {
         let claims = project.sources.iter().flat_map(|source| source.coming_claims(policy));
         let listed = claims.filter(|claim| claim.origin != Origin::Guide && !claim.is_from_a_tag());
-        let choice = tags::choose(
-            &snapshot.tags,
-            &snapshot.package,
-            &Vec::from_iter(listed.map(|claim| &claim.version)),
-            scheme,
-        );
-        warning = choice.warning;
+        let listed = Vec::from_iter(listed.map(|claim| (&claim.version, claim.released_on)));
+        let is_given = project.sources.iter().any(|source| source.scheme.is_some());
+        choice = tags::choose(&snapshot, &listed, Some(scheme).filter(|&it| is_given || it != Scheme::Semantic));
+        scheme = choice.scheme;
         let asked_for = snapshot.package.known_versions.iter().filter_map(|text| Version::parse(text, scheme));
         let asked_for = asked_for.map(|version| version.sort_key).collect();
-        let history = History::new(snapshot, choice.tags);
-        Tagged { source, history, asked_for, disowns_files: choice.disowns_changelog }
+        for file in &snapshot.passed_over {
+            choice.reasons.add(Fact::File, "passed over", format!("{}: {}", file.path, file.rule));
+        }
+        let history = History::new(snapshot, std::mem::take(&mut choice.tags));
+        Tagged {
+            source,
+            history,
+            asked_for,
+            disowns_files: choice.disowns_changelog,
+            is_in_doubt: choice.doubt.is_some(),
+        }
     });
+    let tags::Choice { warning, doubt, mut reasons, .. } = choice;
+    scheme::rekey(&mut project, scheme);
     let tags = tagged.as_ref().map_or(&[][..], |tagged| tagged.history.tags());
     let sources = claims::plan(&project.sources, tags, policy);
-    let (versions, removed) = versions::plan(&project, &sources, tagged.as_ref(), scheme, policy);
+    let (versions, removed) = versions::plan(&project, &sources, tagged.as_ref(), scheme, policy, &mut reasons);
     let (scheme, history) = (scheme::named(scheme, &versions), tagged.map(|tagged| tagged.history));
-    Plan { scheme, sources, versions, removed, history, warning, reasons }
+    Plan { scheme, sources, versions, removed, history, warning, doubt, reasons: reasons.0 }
 }
 
 /// A repository whose tags are chosen.
@@ -237,6 +249,8 @@ struct Tagged {
     asked_for: Vec<String>,
     /// Its changelog is another package's.
     disowns_files: bool,
+    /// Some of its releases may have tags that were left out.
+    is_in_doubt: bool,
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::claims::is_present;
+use super::untagged;
 use super::witnesses::{self, Candidate};
 use super::{Commits, Fate, Policy, Project, Source, SourcePlan, Tagged, Update, VersionPlan, Witness};
 use crate::digest::digest_of;
@@ -13,20 +14,22 @@ use crate::reconcile::tags::Tag;
 use crate::version::{Scheme, Version};
 
 /// All that is known of one version.
-struct Evidence<'a> {
-    version: Version,
+pub struct Evidence<'a> {
+    pub version: Version,
     /// The best comes first.
-    notes: Vec<Candidate<'a>>,
+    pub notes: Vec<Candidate<'a>>,
     guides: Vec<Candidate<'a>>,
     /// With its index among the history's tags.
-    tag: Option<(usize, &'a Tag)>,
+    pub tag: Option<(usize, &'a Tag)>,
+    /// The tags show that it is pending, although its notes do not say so.
+    pub is_still_to_come: bool,
     covered_by: Option<String>,
     /// What it brought, where that stands in for notes.
     merged: Option<Vec<usize>>,
 }
 
 /// By the versions' keys.
-type Versions<'a> = BTreeMap<String, Evidence<'a>>;
+pub type Versions<'a> = BTreeMap<String, Evidence<'a>>;
 
 /// Gives the versions in order, and the indexes of the stored ones that go.
 pub fn plan(
@@ -35,6 +38,7 @@ pub fn plan(
     tagged: Option<&Tagged>,
     scheme: Scheme,
     policy: Policy,
+    reasons: &mut Reasons,
 ) -> (Vec<VersionPlan>, Vec<usize>) {
     let (mut stored, mut removed) = (FxHashMap::default(), Vec::new());
     for (index, row) in project.versions.iter().enumerate() {
@@ -44,6 +48,10 @@ pub fn plan(
     let has_news = news_of(&project.sources, plans);
     let mut all = gather(project, plans, tagged, &has_news, policy);
     if let Some(tagged) = tagged {
+        if !tagged.is_in_doubt {
+            let released = stored.iter().filter(|&(_, &index)| project.versions[index].is_released());
+            untagged::check(&mut all, tagged.history.tags(), &released.map(|(key, _)| key.as_str()).collect(), reasons);
+        }
         mark_covered_prereleases(&mut all, tagged);
         fall_back_on_commits(&mut all, tagged, project.sources[tagged.source].priority);
     }
@@ -174,8 +182,8 @@ fn fall_back_on_commits(all: &mut Versions, Tagged { history, .. }: &Tagged, pri
 
 impl<'a> Evidence<'a> {
     fn new(version: &Version) -> Self {
-        let (notes, guides, tag, covered_by, merged) = Default::default();
-        Self { version: version.clone(), notes, guides, tag, covered_by, merged }
+        let (notes, guides, tag, is_still_to_come, covered_by, merged) = Default::default();
+        Self { version: version.clone(), notes, guides, tag, is_still_to_come, covered_by, merged }
     }
 
     fn has_notes(&self) -> bool {
@@ -194,7 +202,7 @@ impl<'a> Evidence<'a> {
     }
 
     /// The claim that dates it. The best claims give the content, and any other may fill this gap.
-    fn dating(&self) -> Option<&Candidate<'a>> {
+    pub fn dating(&self) -> Option<&Candidate<'a>> {
         self.notes.iter().find(|candidate| candidate.claim.released_on.is_some())
     }
 
@@ -208,6 +216,9 @@ impl<'a> Evidence<'a> {
         // Each entry of a release in parts names its own source and line, so those count too.
         let places = parts.iter().filter(|_| parts.len() > 1).map(|part| part.place());
         let digests = parts.iter().map(|part| part.claim.digest);
+        // Notes with no heading say nothing of whether their release is out.
+        let is_marked_pending =
+            claims().any(|claim| claim.is_pending) && claims().all(|claim| claim.is_pending || !claim.has_heading);
         VersionRow {
             version: self.version.clone(),
             released_on: self
@@ -215,10 +226,7 @@ impl<'a> Evidence<'a> {
                 .and_then(|own| written_date(own.claim))
                 .or_else(|| Some((tag?.date?, DateSource::Tag))),
             is_yanked: claims().any(|claim| claim.is_yanked),
-            // Notes with no heading say nothing of whether their release is out.
-            is_pending: tag.is_none()
-                && claims().any(|claim| claim.is_pending)
-                && claims().all(|claim| claim.is_pending || !claim.has_heading),
+            is_pending: self.is_still_to_come || (tag.is_none() && is_marked_pending),
             file: first.and_then(|claim| Some(claim.file.as_ref()?.path.clone())),
             line: first.map_or(1, |claim| claim.line),
             covered_by: self.covered_by.clone(),

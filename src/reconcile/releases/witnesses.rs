@@ -1,11 +1,15 @@
 //! Ranks the claims on one version.
 
 use std::cmp::Reverse;
+use std::ffi::OsStr;
+use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
 use super::{Source, Witness};
 use crate::model::{Claim, Fact, Origin, Reasons};
+
+const TOUR_WORDS: &[&str] = &["whatsnew", "highlights", "summary"];
 
 /// A claim, with what ranks it.
 pub struct Candidate<'a> {
@@ -17,11 +21,12 @@ pub struct Candidate<'a> {
 }
 
 /// The first rule that tells two claims apart decides, and the higher value wins.
-const RANKING: [(&str, fn(&Candidate) -> i64); 8] = [
+const RANKING: [(&str, fn(&Candidate) -> i64); 9] = [
     ("the higher --priority", |candidate| candidate.source.priority),
     ("having entries", |candidate| i64::from(candidate.claim.entry_count > 0)),
     ("saying anything", |candidate| i64::from(candidate.claim.has_notes())),
     ("a changelog before a release page", |candidate| i64::from(candidate.claim.origin == Origin::Changelog)),
+    ("a changelog before a tour", |candidate| -candidate.tour_words()),
     ("a version heading before a file's name", |candidate| i64::from(candidate.claim.has_heading)),
     ("standing in its file today", |candidate| i64::from(candidate.is_live)),
     ("more entries", |candidate| candidate.claim.entry_count as i64),
@@ -36,6 +41,16 @@ impl Candidate<'_> {
             || (are_fragments && self.source.priority == best.source.priority)
     }
 
+    /// How often the end of its file's path says that it tells only the highlights, as "What's new" does.
+    pub fn tour_words(&self) -> i64 {
+        let path = self.claim.file.as_ref().map(|file| Path::new(&file.path)).or(self.source.locator.file());
+        let is_tour = |name: &&OsStr| {
+            let letters = name.to_string_lossy().to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
+            TOUR_WORDS.iter().any(|word| letters.starts_with(word))
+        };
+        path.into_iter().flat_map(|path| path.iter().rev().take(2)).filter(is_tour).count() as i64
+    }
+
     pub fn place(&self) -> String {
         self.claim.place_in(&self.source.locator, self.claim.line)
     }
@@ -43,7 +58,9 @@ impl Candidate<'_> {
 
 /// Puts the best first.
 pub fn rank(candidates: &mut [Candidate]) {
-    candidates.sort_by_key(|own| (RANKING.map(|(_, value)| Reverse(value(own))), &own.source.locator, &own.claim.file));
+    candidates.sort_by_cached_key(|own| {
+        (RANKING.map(|(_, value)| Reverse(value(own))), &own.source.locator, &own.claim.file)
+    });
 }
 
 /// The claims that give the entries, in the order of their files. Copies of one fragment count once.

@@ -4,13 +4,13 @@
 //! is read first, and passed over in silence if it has none.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::home::{depth_of, folders_of};
 use super::names::{FileName, is_numbered_folder, squeezed};
-use super::rivals::{self, Notes, Read};
 use super::words::*;
-use crate::parse::{self, Options};
+use super::{Choice, Notes, Tree, elsewhere, rivals};
+use crate::parse;
 
 /// So many files that are named alike make a folder of releases, whatever it is called.
 const FILES_OF_A_HABIT: usize = 2;
@@ -36,37 +36,77 @@ enum Evidence {
     None,
 }
 
-/// `root` is the name of the folder that the user gave, and `paths` are relative to it.
-pub fn choose<'a>(root: &str, paths: impl IntoIterator<Item = &'a PathBuf>, read: Read) -> Vec<PathBuf> {
+/// Chooses among `paths`, which are some or all of the tree's.
+pub fn choose<'a>(tree: &Tree, paths: impl IntoIterator<Item = &'a Path>) -> Choice {
+    let (guides, others): (Vec<&Path>, Vec<&Path>) = paths.into_iter().partition(|path| is_guide(path));
     let mut by_folder = BTreeMap::<&Path, Vec<(&Path, FileName)>>::new();
-    for path in paths {
+    for &path in &others {
         by_folder.entry(path.parent().unwrap_or(path)).or_default().push((path, FileName::of(path)));
     }
-    let mut found = Vec::new();
+    let mut choice = Choice::default();
     for files in by_folder.into_values() {
-        let folders = [vec![root.to_owned()], folders_of(files[0].0)].concat();
-        let kind = Folder::of(&folders);
+        let place = Place::of(files[0].0, tree.name, tree.is_repository);
         let mut alike = BTreeMap::<String, usize>::new();
         for (_, name) in files.iter().filter(|(_, name)| name.version().is_some()) {
             *alike.entry(name.prefix().to_owned()).or_default() += 1;
         }
         for (path, name) in files {
             let alike = alike.get(name.prefix()).copied().unwrap_or(0);
-            let is_notes = match evidence(&name, kind, alike, &folders) {
+            let is_notes = match evidence(&name, &place, alike) {
                 Evidence::Sure => true,
-                Evidence::Possible => text_of(path, read).is_some_and(|text| holds_entries(path, &text)),
-                Evidence::Weak => {
-                    text_of(path, read).is_some_and(|text| speaks_of_changes(&text) && holds_entries(path, &text))
-                }
-                Evidence::None => false,
+                Evidence::Possible => tree.lists_releases(path),
+                Evidence::Weak => tree.text(path).is_some_and(|it| speaks_of_changes(&it)) && tree.lists_releases(path),
+                Evidence::None => continue,
             };
             if is_notes {
-                let home = folders[1..depth_of(&folders, &name).max(1)].iter().collect();
-                found.push(Notes { path, name, home, alike });
+                let below_the_top = &place.folders[1..];
+                let home = below_the_top[..depth_of(below_the_top, &name)].iter().collect();
+                choice.notes.push(Notes { path: path.to_owned(), home, name, alike });
+            } else {
+                choice.passed_over.push((path.to_owned(), "it lists no release"));
             }
         }
     }
-    rivals::best_of(found, read)
+    elsewhere::follow_pointers(&mut choice, tree);
+    rivals::keep_the_best(&mut choice, tree);
+    elsewhere::look_further(&mut choice, tree, &others);
+    elsewhere::add_guides(&mut choice, tree, &guides);
+    choice.notes.sort_by(|a, b| (a.folder(), &a.path).cmp(&(b.folder(), &b.path)));
+    choice
+}
+
+pub fn is_guide(path: &Path) -> bool {
+    parse::is_guide(&slashed(path))
+}
+
+pub fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// Whether a path of a repository is worth reading for a release that is known from its tag.
+pub fn is_likely_notes(path: &Path) -> bool {
+    let evidence = evidence(&FileName::of(path), &Place::of(path, "", true), FILES_OF_A_HABIT);
+    matches!(evidence, Evidence::Sure | Evidence::Possible) && !is_guide(path)
+}
+
+/// The folder that a file lies in.
+struct Place {
+    /// The names that lead to it, from the tree's own on.
+    folders: Vec<String>,
+    kind: Folder,
+    /// The user pointed at this very folder, and it is no repository.
+    is_named: bool,
+}
+
+impl Place {
+    fn of(file: &Path, tree_name: &str, is_repository: bool) -> Self {
+        let mut folders = [vec![String::new()], folders_of(file)].concat();
+        // What a repository is called says nothing about its files.
+        let in_repository = is_repository.then(|| Folder::of(&folders));
+        folders[0] = tree_name.to_owned();
+        let kind = in_repository.unwrap_or_else(|| Folder::of(&folders));
+        Self { is_named: !is_repository && folders.len() == 1, folders, kind }
+    }
 }
 
 impl Folder {
@@ -91,15 +131,14 @@ impl Folder {
 }
 
 /// `alike` counts the folder's files that have a version after the same words as this one.
-fn evidence(name: &FileName, folder: Folder, alike: usize, folders: &[String]) -> Evidence {
-    // The root of a repository has no name here, and nobody pointed at it as a folder of notes.
-    let is_in_named_folder = matches!(folders, [root] if !root.is_empty());
+fn evidence(name: &FileName, place: &Place, alike: usize) -> Evidence {
+    let Place { ref folders, kind, is_named: is_in_named_folder } = *place;
     let has_version = name.version().is_some();
     let is_page_of_a_version =
         ["index", "readme"].contains(&name.stem()) && folders.last().is_some_and(|last| is_numbered_folder(last));
     let is_named_for_the_project =
         folders.iter().any(|own| squeezed(name.prefix()).trim_end_matches('v') == squeezed(own));
-    match folder {
+    match kind {
         _ if name.is_changelog() => Evidence::Sure,
         Folder::Samples => Evidence::None,
         _ if name.is_data_changelog() => Evidence::Sure,
@@ -119,17 +158,6 @@ fn evidence(name: &FileName, folder: Folder, alike: usize, folders: &[String]) -
         _ if alike >= FILES_OF_A_HABIT && (name.is_only_a_version() || is_named_for_the_project) => Evidence::Weak,
         _ => Evidence::None,
     }
-}
-
-fn text_of(path: &Path, read: Read) -> Option<String> {
-    Some(String::from_utf8_lossy(&read(path)?).into_owned())
-}
-
-fn holds_entries(path: &Path, text: &str) -> bool {
-    let file_name = path.file_name().unwrap_or_default().to_string_lossy();
-    let parsed = parse::parse(text, &Options { file_name: &file_name, ..Options::default() });
-    let mut releases = parsed.iter().flat_map(|parsed| &parsed.documents).flat_map(|document| &document.releases);
-    releases.any(|release| !release.entries.is_empty() && !release.version.is_unreleased())
 }
 
 /// Tells `shipped/1.2.md` from `specification/1.2.md` and `constraints/3.12.txt`.

@@ -1,7 +1,9 @@
 //! Which folder is the project that a file of notes belongs to.
 
-use std::path::Path;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
 
+use super::is_guide;
 use super::names::{FileName, is_numbered_folder, squeezed};
 use super::words::*;
 
@@ -25,6 +27,34 @@ pub fn home_of(folders: &[String], file_name: &str) -> Option<Home> {
 /// Whether a file, by its path from a project's root, is that project's and not a sub-package's.
 pub fn is_own_notes(path: &Path) -> bool {
     depth_of(&folders_of(path), &FileName::of(path)) == 0
+}
+
+/// Whether a folder, by its path from a project's root, is one where projects keep their own notes, or lies above one.
+pub fn may_lead_to_notes(folder: &Path) -> bool {
+    let is_above = |name: &OsStr| ABOVE_DOCUMENTATION.contains(&squeezed(&name.to_string_lossy()).as_str());
+    is_own_notes(&folder.join("1.0.md")) || folder.iter().all(is_above)
+}
+
+/// The folder above the documentation that a file lies in, however deep. None if it lies in none.
+pub fn above_documentation(path: &Path) -> Option<PathBuf> {
+    let folders = folders_of(path);
+    let start = folders.iter().position(|name| DOCUMENTATION.contains(&squeezed(name).as_str()))?;
+    Some(folders[..depth_of(&folders[..=start], &FileName::of(path))].iter().collect())
+}
+
+/// Whether it lies in that of the project at whose root its path starts.
+pub fn is_in_documentation(path: &Path) -> bool {
+    above_documentation(path).is_some_and(|folder| folder.as_os_str().is_empty())
+}
+
+/// Whether a file is a document at the root of a project or of its documentation, and no guide.
+pub fn is_a_main_page(path: &Path) -> bool {
+    let name = FileName::of(path);
+    is_own_notes(path)
+        && path.iter().count() <= 3
+        && !name.extension().is_empty()
+        && name.version().is_none()
+        && !is_guide(path)
 }
 
 pub fn folders_of(path: &Path) -> Vec<String> {

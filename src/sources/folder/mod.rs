@@ -1,6 +1,7 @@
 //! Finds the release notes in a folder or a git tree, and the folder that names their project.
 
 mod choice;
+mod elsewhere;
 mod home;
 mod names;
 mod rivals;
@@ -9,19 +10,83 @@ mod words;
 use std::path::{Path, PathBuf};
 
 use ignore::WalkBuilder;
+use rustc_hash::FxHashSet;
 
-pub use self::home::{home_of, is_own_notes};
+pub use self::choice::{choose, is_guide, is_likely_notes, slashed};
+pub use self::elsewhere::without_dots;
+pub use self::home::{home_of, is_a_main_page, is_in_documentation, is_own_notes, may_lead_to_notes};
 use self::names::FileName;
 pub use self::words::CHANGELOG_NAMES;
 use self::words::VENDORED;
 use super::read;
 use crate::error::Error;
+use crate::parse::{self, Options};
 
 /// A file is opened here only to see whether it holds releases, and a larger one is taken not to.
 const MAX_SIZE_TO_OPEN: u64 = 64 << 20;
 
-/// The notes in order of path, then the parts of the folder that could not be read.
-pub fn find_notes(folder: &Path) -> (Vec<PathBuf>, Vec<Error>) {
+/// A folder on disk or in a commit. Paths start at its top.
+pub struct Tree<'a> {
+    pub name: &'a str,
+    pub is_repository: bool,
+    /// Gives a file's bytes, unless there is no such file or it has more bytes than the number says.
+    pub read: &'a dyn Fn(&Path, u64) -> Option<Vec<u8>>,
+}
+
+impl Tree<'_> {
+    fn text(&self, path: &Path) -> Option<String> {
+        Some(String::from_utf8_lossy(&(self.read)(path, MAX_SIZE_TO_OPEN)?).into_owned())
+    }
+
+    fn lists_releases(&self, path: &Path) -> bool {
+        !self.lines_of_releases(path).is_empty()
+    }
+
+    /// Of those that have a number and entries.
+    fn lines_of_releases(&self, path: &Path) -> Vec<usize> {
+        let options = Options { file_name: &name_for_parser(path), ..Options::default() };
+        let parsed = self.text(path).and_then(|text| parse::parse(&text, &options).ok());
+        let releases = parsed.iter().flat_map(|parsed| &parsed.documents).flat_map(|document| &document.releases);
+        let releases = releases.filter(|release| !release.entries.is_empty() && !release.version.is_unreleased());
+        releases.map(|release| release.line as usize).collect()
+    }
+}
+
+#[derive(Default)]
+pub struct Choice {
+    /// In order of path.
+    pub notes: Vec<Notes>,
+    /// The files that looked like notes, each with the reason against it.
+    pub passed_over: Vec<(PathBuf, &'static str)>,
+}
+
+impl Choice {
+    fn pass_over(&mut self, rule: &'static str, holds: impl Fn(&Notes) -> bool) {
+        self.passed_over.extend(self.notes.extract_if(.., |file| holds(file)).map(|file| (file.path, rule)));
+    }
+}
+
+pub struct Notes {
+    pub path: PathBuf,
+    /// The folder of its project.
+    pub home: PathBuf,
+    name: FileName,
+    /// How many files beside it are named in the same way, each for a release.
+    alike: usize,
+}
+
+impl Notes {
+    fn new(path: &Path, home: &Path) -> Self {
+        Self { path: path.to_owned(), home: home.to_owned(), name: FileName::of(path), alike: 0 }
+    }
+
+    fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
+    }
+}
+
+/// The notes, and then the parts of the folder that could not be read.
+pub fn find_notes(folder: &Path) -> (Vec<Notes>, Vec<Error>) {
     let real = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
     // Ignore files from above count only as far up as the checkout goes: a `*` in the home folder's hides nothing.
     let is_in_checkout = real.ancestors().any(|up| up.join(".git").exists());
@@ -29,7 +94,8 @@ pub fn find_notes(folder: &Path) -> (Vec<PathBuf>, Vec<Error>) {
         .require_git(is_in_checkout)
         .parents(is_in_checkout)
         .git_global(false)
-        .filter_entry(|entry| entry.depth() == 0 || !VENDORED.iter().any(|name| entry.file_name() == *name))
+        .hidden(false)
+        .filter_entry(|entry| entry.depth() == 0 || !is_skipped(&entry.file_name().to_string_lossy()))
         .build();
     let (mut paths, mut errors) = (Vec::new(), Vec::new());
     for entry in walk {
@@ -42,24 +108,36 @@ pub fn find_notes(folder: &Path) -> (Vec<PathBuf>, Vec<Error>) {
             Err(error) => errors.push(Error::failed(format!("cannot be searched: {error}"))),
         }
     }
-    let name = real.file_name().unwrap_or_default().to_string_lossy();
-    let chosen = choice::choose(&name, &paths, &|path| read::file(&folder.join(path), MAX_SIZE_TO_OPEN).ok());
-    (chosen.iter().map(|path| folder.join(path)).collect(), errors)
-}
-
-/// The notes among the files of a tree. `paths` are relative to its root, and `read` is called for few of them.
-pub fn choose_notes(paths: &[PathBuf], read: impl Fn(&Path) -> Option<Vec<u8>>) -> Vec<PathBuf> {
-    choice::choose("", paths.iter().filter(|path| may_hold_notes(path)), &read)
+    // What a file points to is read only if the search found it too, and so never outside the folder.
+    let found: FxHashSet<&Path> = paths.iter().map(PathBuf::as_path).collect();
+    let tree = Tree {
+        name: &real.file_name().unwrap_or_default().to_string_lossy(),
+        is_repository: real.join(".git").exists(),
+        read: &|path, max_size| read::file(&folder.join(found.get(path)?), max_size).ok(),
+    };
+    (choose(&tree, paths.iter().map(PathBuf::as_path)).notes, errors)
 }
 
 pub fn is_named_as_a_changelog(path: &Path) -> bool {
     FileName::of(path).is_changelog()
 }
 
+/// A file's own name. A guide's folder may be all that says what it is, so then that stays.
+pub fn name_for_parser(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().as_ref();
+    let with_folder = Path::new(path.parent().and_then(Path::file_name).unwrap_or_default()).join::<&Path>(name);
+    slashed(if is_guide(path) { &with_folder } else { name })
+}
+
 /// Whether a path could be chosen, which also depends on the files round it.
 pub fn may_hold_notes(path: &Path) -> bool {
-    let is_skipped = |name: &str| name.starts_with('.') || VENDORED.contains(&name);
-    FileName::of(path).may_be_notes() && !path.iter().any(|name| is_skipped(&name.to_string_lossy()))
+    let name = FileName::of(path);
+    let is_template = path.iter().any(|part| part == ".github") && !name.as_str().starts_with("change");
+    name.may_be_notes() && !is_template && !path.iter().any(|part| is_skipped(&part.to_string_lossy()))
+}
+
+fn is_skipped(name: &str) -> bool {
+    (name.starts_with('.') && name != ".github") || VENDORED.contains(&name)
 }
 
 #[cfg(test)]

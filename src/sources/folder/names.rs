@@ -69,7 +69,8 @@ impl FileName {
     /// `OLD_CHANGES.md`, `ONEWS`, `ReleaseNotes4.2.md`, `whats-new.rst`: other files may be called so too.
     pub fn may_be_a_changelog(&self) -> bool {
         let letters: String = letter_runs(self.stem()).filter(|word| !["v", "x"].contains(word)).collect();
-        let is_name = |name: &str| CHANGELOG_NAMES.contains(&name) || COLLECTIONS.contains(&name);
+        let is_name =
+            |name: &str| [CHANGELOG_NAMES, COLLECTIONS, &["versions"]].iter().any(|list| list.contains(&name));
         let is_archive = |word: &&str| letters.strip_prefix(word).or(letters.strip_suffix(word)).is_some_and(is_name);
         let is_projects_notes = !self.extension().is_empty() && letters.ends_with("releasenotes");
         self.is_text() && (is_name(&letters) || is_projects_notes || ARCHIVE_WORDS.iter().any(is_archive))

@@ -6,29 +6,15 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::home::folders_of;
-use super::names::{FileName, is_language, squeezed};
+use super::names::{is_language, squeezed};
 use super::words::{ANNOUNCEMENTS, DOCUMENTATION};
+use super::{Choice, Notes, Tree};
 use crate::parse::is_debian;
 
-pub type Read<'a> = &'a dyn Fn(&Path) -> Option<Vec<u8>>;
-
-pub struct Notes<'a> {
-    pub path: &'a Path,
-    pub name: FileName,
-    /// The folder of its project.
-    pub home: PathBuf,
-    /// How many files beside it are named in the same way, each for a release.
-    pub alike: usize,
-}
-
-impl Notes<'_> {
-    fn folder(&self) -> &Path {
-        self.path.parent().unwrap_or(self.path)
-    }
-
+impl Notes {
     /// Posts, translated pages, a packager's log and data files tell less than the project's own notes.
-    fn is_last_resort(&self) -> bool {
-        let folders: Vec<String> = folders_of(self.path).iter().map(|name| name.to_lowercase()).collect();
+    pub(super) fn is_last_resort(&self) -> bool {
+        let folders: Vec<String> = folders_of(&self.path).iter().map(|name| name.to_lowercase()).collect();
         let mut in_documentation = folders.iter().skip_while(|name| !DOCUMENTATION.contains(&name.as_str()));
         let is_post = self.alike > 0 && folders.iter().any(|name| ANNOUNCEMENTS.contains(&squeezed(name).as_str()));
         is_post
@@ -38,18 +24,26 @@ impl Notes<'_> {
     }
 }
 
-/// In order of path.
-pub fn best_of(mut notes: Vec<Notes>, read: Read) -> Vec<PathBuf> {
-    notes.sort_by(|a, b| (a.folder(), a.path).cmp(&(b.folder(), b.path)));
-    drop_upstream_beside_debian(&mut notes, read);
-    drop_translations(&mut notes);
-    drop_last_resorts(&mut notes);
-    drop_second_files_of_a_release(&mut notes);
-    notes.iter().map(|notes| notes.path.to_owned()).collect()
+pub fn keep_the_best(choice: &mut Choice, tree: &Tree) {
+    choice.notes.sort_by(|a, b| (a.folder(), &a.path).cmp(&(b.folder(), &b.path)));
+    let kept = without_upstream_beside_debian(&choice.notes, tree);
+    choice.pass_over("a Debian changelog stands beside it", |file| !kept.contains(&file.path));
+
+    let all: FxHashSet<PathBuf> = choice.notes.iter().map(|file| file.folder().join(file.name.as_str())).collect();
+    let is_translated = |file: &Notes| file.name.original().is_some_and(|it| all.contains(&file.folder().join(it)));
+    choice.pass_over("it is a translation", is_translated);
+
+    let served: FxHashSet<PathBuf> =
+        choice.notes.iter().filter(|file| !file.is_last_resort()).map(|file| file.home.clone()).collect();
+    let is_spare = |file: &Notes| file.is_last_resort() && file.home.ancestors().any(|home| served.contains(home));
+    choice.pass_over("the project has notes that tell more", is_spare);
+
+    let seconds = second_files_of_releases(&choice.notes);
+    choice.pass_over("a fuller collection has a file for its release", |file| seconds.contains(&file.path));
 }
 
 /// What lies beside a Debian changelog, or in folders below it, is upstream's history under other version numbers.
-fn drop_upstream_beside_debian(notes: &mut Vec<Notes>, read: Read) {
+fn without_upstream_beside_debian(notes: &[Notes], tree: &Tree) -> FxHashSet<PathBuf> {
     let folders: Vec<&[Notes]> = notes.chunk_by(|a, b| a.folder() == b.folder()).collect();
     let (mut kept, mut debian_folder) = (FxHashSet::default(), None::<&Path>);
     for (index, files) in folders.iter().enumerate() {
@@ -59,36 +53,24 @@ fn drop_upstream_beside_debian(notes: &mut Vec<Notes>, read: Read) {
         // A file is opened only where that decides something.
         let has_rivals = files.len() > 1 || is_below_debian || has_more_below;
         let named = |wanted: &str| files.iter().find(|file| file.name.as_str() == wanted);
-        let reads_as_debian =
-            |file: &&Notes| read(file.path).is_some_and(|bytes| is_debian(&String::from_utf8_lossy(&bytes)));
+        let reads_as_debian = |file: &&Notes| tree.text(&file.path).is_some_and(|text| is_debian(&text));
         match named("changelog.debian")
             .or_else(|| named("changelog").filter(|file| has_rivals && reads_as_debian(file)))
         {
             Some(debian) => {
-                kept.insert(debian.path);
+                kept.insert(debian.path.clone());
                 debian_folder = if is_below_debian { debian_folder } else { Some(folder) };
             }
             None if is_below_debian => {}
-            None => kept.extend(files.iter().filter(|file| file.name.as_str() != "news.debian").map(|file| file.path)),
+            None => kept.extend(files.iter().map(|file| file.path.clone())),
         }
     }
-    notes.retain(|file| kept.contains(file.path));
-}
-
-fn drop_translations(notes: &mut Vec<Notes>) {
-    let all: FxHashSet<PathBuf> = notes.iter().map(|file| file.folder().join(file.name.as_str())).collect();
-    notes.retain(|file| file.name.original().is_none_or(|original| !all.contains(&file.folder().join(original))));
-}
-
-fn drop_last_resorts(notes: &mut Vec<Notes>) {
-    let served: FxHashSet<PathBuf> =
-        notes.iter().filter(|file| !file.is_last_resort()).map(|file| file.home.clone()).collect();
-    notes.retain(|file| !file.is_last_resort() || !file.home.ancestors().any(|home| served.contains(home)));
+    kept
 }
 
 /// Of two files for one release, the one from the fuller collection is the project's chief record. Files whose names
 /// have other words round the version, as those of two packages do, are no rivals.
-fn drop_second_files_of_a_release(notes: &mut Vec<Notes>) {
+fn second_files_of_releases(notes: &[Notes]) -> FxHashSet<PathBuf> {
     let mut best_first: Vec<&Notes> = notes.iter().collect();
     best_first.sort_by_key(|file| (Reverse(file.alike), file.name.extension() == "txt"));
     let mut taken = FxHashSet::default();
@@ -101,6 +83,5 @@ fn drop_second_files_of_a_release(notes: &mut Vec<Notes>) {
             !taken.insert((file.home.clone(), named.version.sort_key, series_prefix))
         })
     };
-    let dropped: FxHashSet<&Path> = best_first.into_iter().filter(is_second).map(|file| file.path).collect();
-    notes.retain(|file| !dropped.contains(file.path));
+    best_first.into_iter().filter(is_second).map(|file| file.path.clone()).collect()
 }

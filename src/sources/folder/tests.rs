@@ -8,8 +8,10 @@ const PROSE: &str = "# The lamp\n\nA lamp has a wick and a tank.\n";
 #[track_caller]
 fn assert_chooses(root: &str, files: &[(&str, &str)]) {
     let paths: Vec<PathBuf> = files.iter().map(|(path, _)| PathBuf::from(&path[1..])).collect();
-    let read = |path: &Path| Some(files[paths.iter().position(|own| own == path)?].1.as_bytes().to_vec());
-    let mut chosen = choice::choose(root, paths.iter().filter(|path| may_hold_notes(path)), &read);
+    let read = |path: &Path, _| Some(files[paths.iter().position(|own| own == path)?].1.as_bytes().to_vec());
+    let tree = Tree { name: root, is_repository: root.is_empty(), read: &read };
+    let choice = choose(&tree, paths.iter().map(PathBuf::as_path).filter(|path| may_hold_notes(path)));
+    let mut chosen: Vec<PathBuf> = choice.notes.into_iter().map(|notes| notes.path).collect();
     let mut wanted: Vec<PathBuf> = files.iter().filter_map(|(path, _)| Some(path.strip_prefix('+')?.into())).collect();
     chosen.sort();
     wanted.sort();
@@ -86,6 +88,38 @@ fn the_better_of_two_records_is_taken() {
             ("-rpm/lamp.spec", spec),
         ],
     );
+}
+
+#[test]
+fn a_changelog_that_only_points_elsewhere_gives_way() {
+    for pointer in [
+        "site/log.md",
+        "Changelog\n=========\n\n.. include:: ./site/log.md\n",
+        "The notes have [moved](https://forge.example/acme/lamp/blob/main/site/log.md).",
+    ] {
+        assert_chooses("", &[("-CHANGELOG.md", pointer), ("+site/log.md", CHANGELOG)]);
+    }
+    assert_chooses("", &[("+CHANGELOG.md", "See README.md."), ("-README.md", PROSE)]);
+}
+
+#[test]
+fn a_readme_is_read_only_for_its_section_of_notes() {
+    let readme = "# Lamp\n\n## Release history\n\n### 1.1.0\n\n- Add a wick\n\n### 1.0.0\n\n- Add the lamp\n";
+    assert_chooses("", &[("+README.md", readme)]);
+    assert_chooses("", &[("-README.md", readme), ("+CHANGELOG.md", CHANGELOG)]);
+    assert_chooses("", &[("-README.md", &readme.replace("Release history", "Supported"))]);
+}
+
+#[test]
+fn guides_are_taken_unless_they_are_of_another_product() {
+    let guide = "## Breaking changes\n\n- Remove the oil mode\n";
+    let paths = [
+        "+docs/deep/down/2.0-Upgrade.md",
+        "+Lamp 3.0 Migration Guide.md",
+        "-docs/Pro-2.0-Upgrade.md",
+        "-wick/UPGRADE-2.0.md",
+    ];
+    assert_chooses("lamp", &paths.map(|path| (path, guide)));
 }
 
 #[test]

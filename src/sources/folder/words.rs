@@ -38,7 +38,7 @@ pub const LIKELY_COLLECTIONS: &[&str] = &["release", "notes", "versions", "archi
 pub const ANNOUNCEMENTS: &[&str] = &["announce", "announcements", "blog", "posts"];
 
 /// Folders that are never named after their project.
-pub const DOCUMENTATION: &[&str] = &["doc", "docs", "documentation", "debian", "sites"];
+pub const DOCUMENTATION: &[&str] = &["doc", "docs", "documentation", "debian", "sites", ".github"];
 /// The same, but only above one of those or a collection, as in `website/docs` and `src/changes`.
 pub const ABOVE_DOCUMENTATION: &[&str] = &["src", "site", "website", "www", "content", "packaging"];
 /// The same, but only below one, as in `docs/source`.

@@ -41,7 +41,7 @@ pub fn look_up(git: &Git, snapshot: &mut Snapshot) {
     }
     let hashes: String = wanted.keys().map(|hash| format!("{hash}\n")).collect();
     let mut arguments = vec!["diff-tree", "--stdin", "--always", "-r", "-z", "--name-only", "--no-renames", "--"];
-    arguments.extend(snapshot.package.folder.as_deref());
+    arguments.extend(snapshot.package.folders());
     let Ok(listing) = git.bytes(&arguments, &hashes) else { return };
 
     // Each hash is followed by its paths.

@@ -11,7 +11,7 @@ use super::signatures::{Mailmap, Signatures};
 use super::trees::Reader;
 use super::{changed_code, finish, too_large};
 use crate::error::{Error, Result};
-use crate::model::snapshot::{Commit, LOG_REVISION, Snapshot};
+use crate::model::snapshot::{Commit, LOG_REVISION, Package, Snapshot};
 
 /// A line each for the parents, the times and the author. Then the message, and a NUL.
 const FORMAT: &str = "--format=%P%n%at %cd%n%an<%ae%n%B%x00";
@@ -34,14 +34,16 @@ pub fn read(
     let revisions = stretch.unwrap_or_else(|| revisions_since(previous, &snapshot));
 
     let known = snapshot.commits.len();
-    let folder = snapshot.package.folder.clone();
+    let package = snapshot.package.clone();
     thread::scope(|scope| {
-        let touching = folder.as_deref().map(|folder| scope.spawn(|| touching(reader.git, &revisions, folder)));
+        let touching = package.folder.is_some().then(|| scope.spawn(|| touching(reader.git, &revisions, &package)));
         let arguments = ["rev-list", "--encoding=UTF-8", "--date=raw", FORMAT, "--ignore-missing", "--stdin"];
         reader.git.stream(&arguments, &revisions, |output| parse(output, &mut snapshot, &mailmap, reader.max_size))?;
         if let Some(touching) = touching.map(finish).transpose()? {
-            let new = &mut snapshot.commits[known..];
-            new.iter_mut().for_each(|commit| commit.is_in_folder = touching.contains(&commit.hash));
+            for commit in &mut snapshot.commits[known..] {
+                commit.is_in_folder =
+                    touching.contains(&commit.hash) || Some(commit.committed_at) < package.left_root_at;
+            }
         }
         Ok::<_, Error>(())
     })?;
@@ -65,9 +67,10 @@ fn revisions_since(previous: Option<&Snapshot>, new: &Snapshot) -> String {
     starts.chain(known.iter().map(|tip| format!("^{tip}\n"))).collect()
 }
 
-/// The hashes of the commits, other than merges, that change a file in `folder`.
-fn touching(git: &Git, revisions: &str, folder: &str) -> Result<FxHashSet<String>> {
-    let arguments = ["rev-list", "--full-history", "--no-merges", "--ignore-missing", "--stdin", "--", folder];
+/// The hashes of the commits, other than merges, that change a file in one of the package's folders.
+fn touching(git: &Git, revisions: &str, package: &Package) -> Result<FxHashSet<String>> {
+    let mut arguments = vec!["rev-list", "--full-history", "--no-merges", "--ignore-missing", "--stdin", "--"];
+    arguments.extend(package.folders());
     Ok(String::from_utf8_lossy(&git.bytes(&arguments, revisions)?).lines().map(str::to_owned).collect())
 }
 

@@ -7,8 +7,8 @@ mod changelogs;
 mod command;
 mod excerpt;
 mod log;
+mod moves;
 mod network;
-pub mod notes;
 mod package;
 mod refs;
 mod revision;
@@ -22,12 +22,12 @@ pub use self::address::{Address, Refresh};
 use self::address::{Place, Remote};
 use self::cache::CachedCopy;
 pub use self::cache::{cache_folder, updated_at};
-use self::changelogs::Changelogs;
+use self::changelogs::{MISSING, Search};
 use self::command::Git;
 use self::refs::{Refs, Upstream};
 pub use self::revision::file_at;
 pub use self::selection::Selection;
-use self::trees::Reader;
+use self::trees::{Reader, Tree};
 use crate::error::{Error, Result};
 use crate::forge::web_url;
 use crate::model::snapshot::{self, Package, Snapshot};
@@ -85,19 +85,20 @@ fn fetch_once(
 
     progress("reading commits");
     let reader = Reader { git: &git, copy: copy.as_ref(), max_size, progress };
-    let package = package::find(&reader, refs.head.as_deref(), address.name(), selection)?;
+    let head = reader.tree(refs.head.as_deref())?;
+    let package = package::find(&reader, &head, address, upstream.url.as_deref(), selection)?;
     // Reading afresh is the cure for kept bytes that are damaged.
     let previous = previous().and_then(|bytes| Snapshot::from_bytes(&bytes).ok());
-    let (mut snapshot, mut missing) = take_snapshot(&reader, refs, package, selection, previous.as_ref())?;
+    let mut snapshot = take_snapshot(&reader, refs, &head, package, selection, previous.as_ref())?;
     if let Some(previous) = &previous {
         snapshot.keep_deleted_tags_of(previous);
     }
-    missing.extend(git.lacks_trees().then(|| "the tree of a release".to_owned()));
+    let missing = snapshot.passed_over.iter().find(|file| file.rule == MISSING).map(|file| file.path.as_str());
+    let lacking = missing.or(git.lacks_trees().then_some("the tree of HEAD"));
+    let lacking = lacking.map(|file| format!("{file} is not in this partial clone, so its notes were not read"));
     let bytes = Snapshot { url: upstream.url, ..snapshot }.to_bytes()?;
-    let lacking =
-        missing.first().map(|file| format!("{file} is not in this partial clone, so its notes were not read"));
     // Without an etag, the next run looks again for what was missing.
-    let etag = missing.is_empty().then_some(new_etag);
+    let etag = lacking.is_none().then_some(new_etag);
     let warnings: Vec<String> = upstream.warning.into_iter().chain(lacking).collect();
     Ok(Fetched::Changed { bytes, etag, is_partial: !warnings.is_empty(), warnings })
 }
@@ -113,8 +114,10 @@ fn refresh(
     let has_known_versions = || {
         let (reader, refs) =
             (Reader { git: &copy.git, copy: Some(copy), max_size, progress }, Refs::read(&copy.git, selection)?);
-        let package = package::find(&reader, refs.head.as_deref(), address.name(), selection)?;
-        let tags = tags::choose(&refs.tags, &package, &[], Scheme::Semantic).tags;
+        let head = reader.tree(refs.head.as_deref())?;
+        let package = package::find(&reader, &head, address, web_url(&remote.url).as_deref(), selection)?;
+        let outline = Snapshot { package, tags: refs.tags, ..Snapshot::default() };
+        let tags = tags::choose(&outline, &[], None).tags;
         let known = known_keys(selection);
         Ok::<_, Error>(!known.is_empty() && known.iter().all(|key| tags.iter().any(|tag| tag.version.sort_key == *key)))
     };
@@ -134,48 +137,45 @@ fn known_keys(selection: &Selection) -> Vec<String> {
     keys
 }
 
-/// Also gives the changelog files that could not be read.
 fn take_snapshot(
     reader: &Reader,
     mut refs: Refs,
-    package: Package,
+    head: &Tree,
+    mut package: Package,
     selection: &Selection,
     previous: Option<&Snapshot>,
-) -> Result<(Snapshot, Vec<String>)> {
-    let git = reader.git;
-    let by_name = tags::choose(&refs.tags, &package, &[], Scheme::Semantic);
+) -> Result<Snapshot> {
     let known = known_keys(selection);
     let bounds = known.first().zip(known.last()).filter(|_| selection.only_between);
     let is_wanted = |tag: &Tag| {
         bounds.is_none_or(|(low, high)| (low..=high).contains(&&tag.version.in_scheme(Scheme::Semantic).sort_key))
     };
-    let wanted: Vec<&Tag> = by_name.tags.iter().filter(|tag| is_wanted(tag)).collect();
-    let stretch = bounds.map(|_| revisions_between(git, &wanted)).transpose()?;
-    let head = refs.head.clone().filter(|_| bounds.is_none());
-    let outline = Snapshot { package: package.clone(), head, tags: refs.tags.clone(), ..Snapshot::default() };
+    let tip = refs.head.clone().filter(|_| bounds.is_none());
+    let whole = previous.filter(|previous| previous.head.is_some() && tip.is_some() && !previous.is_outdated());
+    match (whole.map(|previous| &previous.package).filter(|old| old.folder == package.folder), &tip) {
+        (Some(old), _) => {
+            (package.former_folders, package.left_root_at) = (old.former_folders.clone(), old.left_root_at)
+        }
+        (None, Some(tip)) => moves::follow(reader.git, tip, &mut package)?,
+        (None, None) => {}
+    }
+    let outline = Snapshot { package: package.clone(), head: tip, tags: refs.tags.clone(), ..Snapshot::default() };
+    let stretch = bounds.map(|_| {
+        let tags = tags::choose(&outline, &[], None).tags;
+        revisions_between(reader.git, &Vec::from_iter(tags.iter().filter(|tag| is_wanted(tag))))
+    });
+    let stretch = stretch.transpose()?;
 
-    let folder = package.folder.as_deref();
-    // Packages that are released together often have only the root's notes.
-    let may_share_notes = selection.package.is_some() && by_name.is_shared;
     thread::scope(|scope| {
         let log = scope.spawn(|| log::read(reader, outline, stretch, previous));
-        let gather = |folder| match &refs.head {
-            Some(head) => changelogs::gather(reader, head, folder, &package, &refs.tags, is_wanted),
-            None => Ok(Changelogs::default()),
-        };
-        let mut found = gather(folder)?;
-        if found.files.is_empty() && found.missing.is_empty() {
-            match folder {
-                Some(_) if may_share_notes => found = gather(None)?,
-                // A workspace often keeps its main package, and with it the notes, in a folder of its own name.
-                None if package.name == package.repository && package.tag_prefix.is_none() => {
-                    found = gather(Some(&package.repository))?;
-                }
-                _ => {}
-            }
-        }
-        refs.add_dates(git)?;
-        Ok((Snapshot { tags: refs.tags, files: found.files, ..finish(log)? }, found.missing))
+        refs.add_dates(reader.git)?;
+        let same_tags = whole.filter(|previous| previous.package == package && previous.tags == refs.tags);
+        let mut search = Search::at_head(reader, &package, head, same_tags)?;
+        let snapshot = Snapshot { tags: refs.tags, ..finish(log)? };
+        search.fill_gaps(&snapshot, is_wanted)?;
+        search.passed_over.sort();
+        search.passed_over.dedup_by(|a, b| a.path == b.path);
+        Ok(Snapshot { files: search.files, passed_over: search.passed_over, ..snapshot })
     })
 }
 

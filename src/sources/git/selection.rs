@@ -16,4 +16,7 @@ pub struct Selection {
     pub only_between: bool,
     /// Versions that have no tag, each with the start of its commit's hash, as Go's pseudo-versions give it.
     pub extra_tags: Vec<(String, String)>,
+    /// What `--project` says. The project's tags and its folder may have that name.
+    #[serde(skip)]
+    pub project: Option<String>,
 }

@@ -1,9 +1,7 @@
 //! Reads files out of commits.
 
-use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{BufRead, Read};
-use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
@@ -11,13 +9,12 @@ use super::cache::CachedCopy;
 use super::command::Git;
 use super::{Progress, too_large};
 use crate::error::Result;
-use crate::sources::folder;
 use crate::sources::read::unpack;
 
-/// The blob id of each file, by its path.
+/// The blob id of each file, by its path. The blob of a symbolic link holds the path that it leads to.
 pub type Tree = BTreeMap<String, String>;
-/// The contents of blobs, by their ids.
-pub type Blobs = FxHashMap<String, Vec<u8>>;
+/// The contents of objects, by their ids.
+pub type Objects = FxHashMap<String, Vec<u8>>;
 
 pub struct Reader<'a> {
     pub git: &'a Git,
@@ -28,78 +25,101 @@ pub struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    /// The files of a commit that are in `folder` and pass `is_wanted`, with their paths from there. No links.
-    pub fn tree(&self, commit: &str, folder: Option<&str>, is_wanted: impl Fn(&str) -> bool) -> Result<Tree> {
-        let mut arguments = vec!["-r", "-z", "--full-tree", commit, "--"];
-        arguments.extend(folder);
-        let listing = self.git.list_tree(&arguments)?;
-        let files = listing.split('\0').filter(|line| line.starts_with("100")).filter_map(|line| {
+    /// Empty where there is no commit.
+    pub fn tree(&self, commit: Option<&str>) -> Result<Tree> {
+        let Some(commit) = commit else { return Ok(Tree::new()) };
+        let listing = self.git.list_tree(&["-r", "-z", "--full-tree", commit])?;
+        let file = |line: &str| {
             let (details, path) = line.split_once('\t')?;
-            let path = folder.map_or(Some(path), |folder| path.strip_prefix(folder)?.strip_prefix('/'))?;
-            is_wanted(path).then(|| (path.to_owned(), details.rsplit(' ').next().unwrap_or_default().to_owned()))
-        });
-        Ok(files.collect())
+            Some((path.to_owned(), details.split_once(" blob ")?.1.to_owned()))
+        };
+        Ok(listing.split('\0').filter_map(file).collect())
     }
 
-    /// The changelog files of the package in `folder`, and not those of packages below it.
-    pub fn notes(&self, commit: &str, folder: Option<&str>) -> Result<Tree> {
-        let is_candidate =
-            |path: &str| folder::may_hold_notes(Path::new(path)) && folder::is_own_notes(Path::new(path));
-        let mut tree = self.tree(commit, folder, is_candidate)?;
-        let paths: Vec<PathBuf> = tree.keys().map(PathBuf::from).collect();
-        // The choice looks into a few files. A first round only learns which, so that they come in one request.
-        let id_of = |path: &Path| tree.get(path.to_str()?).map(String::as_str);
-        let asked = RefCell::new(Vec::new());
-        folder::choose_notes(&paths, |path| {
-            asked.borrow_mut().extend(id_of(path));
-            None
-        });
-        let blobs = self.blobs(asked.take())?;
-        let chosen = folder::choose_notes(&paths, |path| blobs.get(id_of(path)?).cloned());
-        let in_repository = |path: String| folder.map_or(path.clone(), |folder| format!("{folder}/{path}"));
-        let files = chosen.iter().filter_map(|path| tree.remove_entry(path.to_str()?));
-        Ok(files.map(|(path, id)| (in_repository(path), id)).collect())
+    /// A part of each commit's tree. `is_wanted` is asked once for each file, and for each folder with a `/` at its
+    /// end. This takes one run of git for each level of folders, however many commits there are. None if a
+    /// partial clone lacks some of it.
+    pub fn parts_of_trees(&self, commits: &[&str], is_wanted: impl Fn(&str) -> bool) -> Result<Vec<Option<Tree>>> {
+        let (mut trees, mut answers) = (vec![Some(Tree::new()); commits.len()], FxHashMap::<String, bool>::default());
+        let top = |(index, commit)| (index, String::new(), format!("{commit}^{{tree}}"));
+        let mut level: Vec<(usize, String, String)> = commits.iter().enumerate().map(top).collect();
+        let id_length = commits.first().map_or(0, |commit| commit.len() / 2);
+        while !level.is_empty() {
+            let objects = self.objects(&distinct(level.iter().map(|(.., id)| id.as_str())))?;
+            let (mut below, mut read) = (Vec::new(), FxHashMap::default());
+            for (index, folder, id) in &level {
+                let Some((object, tree)) = objects.get(id).zip(trees[*index].as_mut()) else {
+                    trees[*index] = None;
+                    continue;
+                };
+                let wanted: &Vec<(String, String)> = read.entry((folder, id)).or_insert_with(|| {
+                    let entries = entries_of(object, id_length);
+                    let entries = entries.map(|(name, id)| (format!("{folder}{name}"), id));
+                    let mut is_wanted = |path: &String| *answers.entry(path.clone()).or_insert_with(|| is_wanted(path));
+                    entries.filter(|(path, _)| is_wanted(path)).map(|(path, id)| (path, hex(id))).collect()
+                });
+                for (path, id) in wanted.iter().cloned() {
+                    if path.ends_with('/') {
+                        below.push((*index, path, id));
+                    } else {
+                        tree.insert(path, id);
+                    }
+                }
+            }
+            level = below;
+        }
+        Ok(trees)
     }
 
-    /// Leaves out those that the repository lacks and cannot get.
-    pub fn blobs<'i>(&self, ids: impl IntoIterator<Item = &'i str>) -> Result<Blobs> {
-        let mut ids: Vec<&str> = ids.into_iter().collect();
-        ids.sort_unstable();
-        ids.dedup();
-        let mut blobs = self.present_blobs(&ids)?;
+    /// Unpacked. Leaves out those that the repository lacks and cannot get.
+    pub fn blobs<'i>(&self, ids: impl IntoIterator<Item = &'i str>) -> Result<Objects> {
+        let mut ids = distinct(ids);
+        let mut blobs = self.objects(&ids)?;
         ids.retain(|&id| !blobs.contains_key(id));
         if let Some(copy) = self.copy.filter(|_| !ids.is_empty()) {
             copy.add_blobs(&ids, self.progress)?;
-            blobs.extend(self.present_blobs(&ids)?);
+            blobs.extend(self.objects(&ids)?);
         }
-        Ok(blobs)
+        blobs.into_iter().map(|(id, bytes)| Ok((id, unpack(bytes, self.max_size)?))).collect()
     }
 
-    fn present_blobs(&self, ids: &[&str]) -> Result<Blobs> {
-        if ids.is_empty() {
-            return Ok(Blobs::default());
+    /// Those that are there, by the names that they were asked for by.
+    fn objects(&self, names: &[&str]) -> Result<Objects> {
+        if names.is_empty() {
+            return Ok(Objects::default());
         }
-        self.git
-            .stream(&["cat-file", "--batch", "--buffer"], &(ids.join("\n") + "\n"), |output| self.parse_blobs(output))
-    }
-
-    fn parse_blobs(&self, output: &mut dyn BufRead) -> Result<Blobs> {
-        let (mut blobs, mut header) = (Blobs::default(), String::new());
-        while output.read_line(&mut header)? > 0 {
-            // `ID blob LENGTH`, or `ID missing`.
-            if let Some((id, Ok(length))) =
-                header.trim_end().split_once(" blob ").map(|(id, length)| (id, length.parse::<u64>()))
-            {
+        let read = |output: &mut dyn BufRead| {
+            let mut objects = Objects::default();
+            for &name in names {
+                // The length, or `NAME missing`.
+                let mut header = String::new();
+                output.read_line(&mut header)?;
+                let Ok(length) = header.trim_end().parse::<u64>() else { continue };
                 if length > self.max_size {
                     return Err(too_large("a changelog in it is", self.max_size));
                 }
-                let mut bytes = Vec::new();
-                output.take(length).read_to_end(&mut bytes)?;
+                output.take(length).read_to_end(objects.entry(name.to_owned()).or_default())?;
                 output.skip_until(b'\n')?;
-                blobs.insert(id.to_owned(), unpack(bytes, self.max_size)?);
             }
-            header.clear();
-        }
-        Ok(blobs)
+            Ok(objects)
+        };
+        self.git.stream(&["cat-file", "--batch=%(objectsize)", "--buffer"], &(names.join("\n") + "\n"), read)
     }
+}
+
+fn distinct<'a>(ids: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    Vec::from_iter(BTreeSet::from_iter(ids))
+}
+
+/// The names and ids in a tree object, where each entry is `MODE NAME\0ID`. A folder's name gets a `/`.
+fn entries_of(mut tree: &[u8], id_length: usize) -> impl Iterator<Item = (String, &[u8])> {
+    std::iter::from_fn(move || {
+        let header = String::from_utf8_lossy(tree.split_off(..memchr::memchr(0, tree)?)?);
+        let ((mode, name), id) = (header.split_once(' ')?, &tree.split_off(..=id_length)?[1..]);
+        Some((if mode == "40000" { format!("{name}/") } else { name.to_owned() }, id))
+    })
+}
+
+fn hex(id: &[u8]) -> String {
+    id.iter().flat_map(|byte| [byte >> 4, byte & 15]).filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
 }

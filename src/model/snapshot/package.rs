@@ -1,0 +1,36 @@
+//! What tells a project's tags, notes and commits from those of the other packages in its repository.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Package {
+    pub name: String,
+    pub repository: String,
+    /// What else it is called, by its remote, its manifest or the user.
+    pub other_names: Vec<String>,
+    /// None for the root of the repository.
+    pub folder: Option<String>,
+    /// Where it was before, the latest first.
+    pub former_folders: Vec<String>,
+    /// If it began as the whole repository, when it moved into a folder, in seconds since 1970.
+    pub left_root_at: Option<i64>,
+    pub tag_prefix: Option<String>,
+    pub known_versions: Vec<String>,
+}
+
+impl Package {
+    pub fn folders(&self) -> impl Iterator<Item = &str> {
+        self.folder.iter().chain(&self.former_folders).map(String::as_str)
+    }
+
+    /// Whether a text has its name, or its folder's, and not just as part of a longer name.
+    pub fn is_named_in(&self, text: &str) -> bool {
+        let is_of_a_name = |c: char| c.is_alphanumeric() || c == '-' || c == '_';
+        let stands_alone = |(at, name): (usize, &str)| {
+            !text[..at].ends_with(is_of_a_name) && !text[at + name.len()..].starts_with(is_of_a_name)
+        };
+        let mut names = self.folders().filter_map(|folder| folder.rsplit('/').next()).chain([self.name.as_str()]);
+        names.any(|name| text.match_indices(name).any(stands_alone))
+    }
+}

@@ -1,0 +1,175 @@
+//! Groups the tags that look like releases by the package that their prefix names.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use chrono::NaiveDate;
+use regex::Regex;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{MAX_DAYS_FROM_NOTES, Tag, note, pass_over};
+use crate::model::Reasons;
+use crate::model::snapshot::{Commit, Snapshot};
+use crate::version::{Scheme, TagName, Version, name_key};
+
+/// Dotted numbers, and no more than a pre-release or a rebuild adds.
+static USUAL_VERSION: LazyLock<Regex> = LazyLock::new(|| {
+    let stages =
+        "alpha|beta|cr|rc|pre|preview|dev|milestone|next|canary|final|ga|release|stable|post|patch|pl|sp|[a-z]";
+    Regex::new(&format!(r"(?i-u)^\d+(\.\d+)+([-._~]?({stages})?([-._]?\d+)*)(\+[\w.-]*\d)?$")).expect("a valid pattern")
+});
+
+/// A tag that may be one of the project's releases.
+pub struct Candidate {
+    pub tag: Tag,
+    /// An index into the snapshot's commits, and when that commit was made. None if it was not read.
+    pub commit: Option<usize>,
+    pub time: Option<i64>,
+    /// The notes have its version, or a lock file has.
+    pub is_listed: bool,
+    /// They do, and no written date speaks against it.
+    pub is_confirmed: bool,
+}
+
+impl Candidate {
+    pub fn name(&self) -> &str {
+        &self.tag.name
+    }
+
+    pub fn key(&self) -> &str {
+        &self.tag.version.sort_key
+    }
+
+    pub fn is_final(&self) -> bool {
+        !self.tag.version.is_prerelease()
+    }
+
+    pub fn major(&self) -> Option<u64> {
+        self.numbers().first().copied()
+    }
+
+    /// The numbers that its version starts with: 1, 2 and 0 for `1.2.0-rc.1`.
+    pub fn numbers(&self) -> Vec<u64> {
+        let dotted = self.tag.version.text.split(|c: char| !c.is_ascii_digit() && c != '.').next().unwrap_or_default();
+        dotted.split('.').map_while(|number| number.parse().ok()).collect()
+    }
+}
+
+pub struct Family {
+    /// The `name_key` of its prefix, which is empty for plain tags such as `v1.2.0`.
+    pub key: String,
+    /// In version order, each version once. Never empty.
+    pub tags: Vec<Candidate>,
+}
+
+impl Family {
+    pub fn last(&self) -> &Candidate {
+        &self.tags[self.tags.len() - 1]
+    }
+
+    pub fn confirmed(&self) -> usize {
+        self.tags.iter().filter(|tag| tag.is_confirmed).count()
+    }
+}
+
+/// The written dates of the versions that the project is known to have, by their keys.
+pub struct Listed(FxHashMap<String, Vec<NaiveDate>>);
+
+impl Listed {
+    pub fn new(in_notes: &[(&Version, Option<NaiveDate>)], in_lock_files: &[String], scheme: Scheme) -> Self {
+        let mut dates: FxHashMap<String, Vec<NaiveDate>> = FxHashMap::default();
+        let in_notes = in_notes.iter().map(|(version, date)| (&version.text, *date));
+        for (text, date) in in_notes.chain(in_lock_files.iter().map(|text| (text, None))) {
+            if let Some(version) = Version::parse(text, scheme).filter(|version| !version.is_unreleased()) {
+                dates.entry(version.sort_key).or_default().extend(date);
+            }
+        }
+        Self(dates)
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    fn candidate(&self, tag: Tag, commit: Option<(usize, &Commit)>) -> Candidate {
+        let days = [tag.date, commit.and_then(|(_, commit)| commit.day())];
+        let is_near = |written: &NaiveDate| {
+            days.iter().flatten().any(|day| (*day - *written).num_days().abs() <= MAX_DAYS_FROM_NOTES)
+        };
+        let written = self.0.get(&tag.version.sort_key);
+        let is_confirmed =
+            written.is_some_and(|dates| dates.is_empty() || days == [None; 2] || dates.iter().any(is_near));
+        let (commit, time) = commit.map(|(index, commit)| (index, commit.committed_at)).unzip();
+        Candidate { tag, commit, time, is_listed: written.is_some(), is_confirmed }
+    }
+}
+
+/// With `--tag-prefix` there is one family at most, and its key is empty.
+pub fn of(snapshot: &Snapshot, listed: &Listed, scheme: Scheme, reasons: &mut Reasons) -> Vec<Family> {
+    let given = snapshot.package.tag_prefix.as_deref();
+    let tagged: FxHashSet<&str> = snapshot.tags.iter().map(|raw| raw.commit_hash.as_str()).collect();
+    let commits = snapshot.commits.iter().enumerate().filter(|(_, commit)| tagged.contains(commit.hash.as_str()));
+    let commits: FxHashMap<&str, _> = commits.map(|(index, commit)| (commit.hash.as_str(), (index, commit))).collect();
+
+    let (mut by_key, mut passed) = (BTreeMap::<String, Vec<Candidate>>::new(), BTreeMap::<_, Vec<&str>>::new());
+    for raw in &snapshot.tags {
+        let read = raw.name.strip_prefix(given.unwrap_or_default()).and_then(|name| TagName::parse(name, scheme));
+        let commit = commits.get(raw.commit_hash.as_str()).copied();
+        let rule = match read.map(|TagName { prefix, version }| (name_key(prefix), version)) {
+            Some((key, version)) if given.is_none() || key.is_empty() => {
+                // Only a snapshot with a HEAD has the whole history.
+                if commit.is_some() || snapshot.head.is_none() {
+                    let date = raw.tagged_on.as_ref().and_then(|day| day.parse().ok());
+                    let tag = Tag { version, name: raw.name.clone(), commit_hash: raw.commit_hash.clone(), date };
+                    by_key.entry(key).or_default().push(listed.candidate(tag, commit));
+                    continue;
+                }
+                "passed over: it points at no commit"
+            }
+            _ if given.is_some() => "passed over: not --tag-prefix and a version",
+            _ => "passed over: no version in its name",
+        };
+        passed.entry(rule).or_default().push(&raw.name);
+    }
+    passed.into_iter().for_each(|(rule, names)| note(reasons, rule, names));
+
+    for (key, tags) in &mut by_key {
+        drop_unusual(tags, key.is_empty(), reasons);
+        number_as_the_notes_do(tags, listed, scheme);
+        // `v1.2` may move with the patches, where `v1.2.0` stays.
+        tags.sort_by_cached_key(|tag| (tag.key().to_owned(), Reverse(tag.numbers().len()), tag.tag.version.text.len()));
+        let (mut keys, mut builds) = (FxHashSet::default(), FxHashSet::default());
+        let is_second = |tag: &Candidate| {
+            let is_same_build = tag.is_final() && !builds.insert((tag.numbers(), tag.tag.commit_hash.clone()));
+            !keys.insert(tag.key().to_owned()) || (is_same_build && !tag.is_listed)
+        };
+        pass_over(tags, reasons, "passed over: a second tag of its version", is_second);
+    }
+    by_key.into_iter().filter(|(_, tags)| !tags.is_empty()).map(|(key, tags)| Family { key, tags }).collect()
+}
+
+fn drop_unusual(tags: &mut Vec<Candidate>, are_plain: bool, reasons: &mut Reasons) {
+    let is_usual = |tag: &Candidate| tag.is_listed || USUAL_VERSION.is_match(&tag.tag.version.text);
+    let usual_numbers: FxHashSet<Vec<u64>> = tags.iter().filter(|tag| is_usual(tag)).map(Candidate::numbers).collect();
+    // A lone number counts releases only where nothing else does. Beside `v1.2.3`, `v1` is a tag that moves.
+    let counts_in_whole_numbers = are_plain && tags.iter().all(|tag| !tag.tag.version.text.contains('.'));
+    let is_release = |tag: &Candidate| match tag.numbers() {
+        _ if is_usual(tag) => true,
+        numbers if numbers.len() < 2 => counts_in_whole_numbers && tag.tag.version.text.parse::<u64>().is_ok(),
+        // As `1.2.0-incubating` is, unless it is only a variant of a `1.2.0`.
+        numbers => tag.is_final() && !usual_numbers.contains(&numbers),
+    };
+    pass_over(tags, reasons, "passed over: an unusual version that no notes list", |tag| !is_release(tag));
+}
+
+/// Packagers tag the first build of 1.2.0 as `1.2.0-1`, and nothing as `1.2.0`.
+fn number_as_the_notes_do(tags: &mut [Candidate], listed: &Listed, scheme: Scheme) {
+    let keys: FxHashSet<String> = tags.iter().map(|tag| tag.key().to_owned()).collect();
+    for candidate in tags.iter_mut().filter(|tag| !tag.is_listed && tag.is_final()) {
+        let built = candidate.tag.version.text.strip_suffix("-1").and_then(|text| Version::parse(text, scheme));
+        if let Some(version) = built.filter(|it| listed.0.contains_key(&it.sort_key) && !keys.contains(&it.sort_key)) {
+            (candidate.tag.version, candidate.is_listed, candidate.is_confirmed) = (version, true, true);
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Which versions the files that were found so far tell of.
+
+use std::path::Path;
+
+use chrono::NaiveDate;
+use rustc_hash::FxHashSet;
+
+use crate::decode::decode;
+use crate::model::snapshot::{File, Snapshot};
+use crate::model::{Origin, Release};
+use crate::parse::{self, Options};
+use crate::reconcile::tags::{self, Choice};
+use crate::sources::folder::name_for_parser;
+use crate::version::{Scheme, Version};
+
+#[derive(Default)]
+pub struct Listing {
+    /// The first that a file shows, unless that is the usual one.
+    scheme: Option<Scheme>,
+    versions: Vec<(Version, Option<NaiveDate>)>,
+    /// The keys of those that have notes, always in the usual scheme.
+    told: FxHashSet<String>,
+}
+
+impl Listing {
+    pub fn of(files: &[File]) -> Self {
+        let mut listing = Self::default();
+        files.iter().for_each(|file| listing.add(file));
+        listing
+    }
+
+    pub fn add(&mut self, file: &File) {
+        let (scheme, releases) = read(file);
+        self.scheme = self.scheme.or(scheme);
+        self.versions.extend(releases.iter().map(|release| (release.version.clone(), release.released_on)));
+        self.add_told(&releases);
+    }
+
+    pub fn add_told(&mut self, releases: &[Release]) {
+        self.told.extend(releases.iter().filter(|release| has_notes(release)).map(|release| key_of(&release.version)));
+    }
+
+    pub fn lacks(&self, version: &Version) -> bool {
+        !self.told.contains(&key_of(version))
+    }
+
+    pub fn choose_tags(&self, snapshot: &Snapshot) -> Choice {
+        let listed: Vec<_> = self.versions.iter().map(|(version, date)| (version, *date)).collect();
+        tags::choose(snapshot, &listed, self.scheme)
+    }
+}
+
+/// A file's numbered releases, and its scheme if it shows one. A guide or a packager's log gives none.
+pub fn read(file: &File) -> (Option<Scheme>, Vec<Release>) {
+    let options = Options { file_name: &name_for_parser(Path::new(&file.path)), ..Options::default() };
+    let parsed = decode(&file.bytes, None).and_then(|(text, _)| parse::parse(&text, &options));
+    let mut documents = parsed.map(|parsed| parsed.documents).unwrap_or_default();
+    documents.retain(|document| document.scheme != Scheme::Debian);
+    let scheme = documents.iter().map(|it| it.scheme).find(|it| !matches!(it, Scheme::Semantic | Scheme::Calendar));
+    let releases = documents.into_iter().flat_map(|document| document.releases);
+    (scheme, releases.filter(|it| it.origin != Origin::Guide && !it.version.is_unreleased()).collect())
+}
+
+pub fn has_notes(release: &Release) -> bool {
+    !release.entries.is_empty() || !release.summary.is_empty()
+}
+
+pub fn key_of(version: &Version) -> String {
+    version.in_scheme(Scheme::Semantic).sort_key
+}

@@ -1,0 +1,149 @@
+//! Gathers a project's notes: HEAD's files, as a folder would give them, and then others for the tags that those lack.
+
+mod gaps;
+mod listing;
+
+use std::cell::RefCell;
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+
+use self::listing::Listing;
+use super::trees::{Objects, Reader, Tree};
+use crate::error::Result;
+use crate::model::snapshot::{File, Package, PassedOver, Snapshot};
+use crate::sources::folder::{self, slashed};
+use crate::version::name_key;
+
+/// The reason against a file whose contents a partial clone lacks.
+pub const MISSING: &str = "it is not in this partial clone";
+
+pub struct Search<'a> {
+    reader: &'a Reader<'a>,
+    package: &'a Package,
+    head: &'a Tree,
+    /// The folders whose notes are the project's. The root is "".
+    homes: Vec<String>,
+    /// None if the files of tags are known from the previous snapshot.
+    listing: Option<Listing>,
+    pub files: Vec<File>,
+    pub passed_over: Vec<PassedOver>,
+}
+
+impl<'a> Search<'a> {
+    /// This part needs no commits. `same_tags` is an earlier snapshot of this package with the tags that it has now.
+    pub fn at_head(
+        reader: &'a Reader,
+        package: &'a Package,
+        head: &'a Tree,
+        same_tags: Option<&Snapshot>,
+    ) -> Result<Self> {
+        let homes = homes_of(package, head);
+        let mut search =
+            Self { reader, package, head, homes, listing: None, files: Vec::new(), passed_over: Vec::new() };
+        for home in search.homes.clone().iter().take(if package.folder.is_some() { 1 } else { usize::MAX }) {
+            let files = search.notes_in(home)?;
+            search.files.extend(files);
+            if search.files.iter().any(|file| !folder::is_guide(Path::new(&file.path))) {
+                break;
+            }
+        }
+        match same_tags.filter(|earlier| search.has_lost_nothing_since(earlier)) {
+            Some(earlier) => {
+                search.files.extend(earlier.files.iter().filter(|file| file.tag.is_some()).cloned());
+                search
+                    .passed_over
+                    .extend(earlier.passed_over.iter().filter(|file| head.contains_key(&file.path)).cloned());
+            }
+            None => search.listing = Some(Listing::of(&search.files)),
+        }
+        Ok(search)
+    }
+
+    fn has_lost_nothing_since(&self, earlier: &Snapshot) -> bool {
+        let is_kept =
+            |old: &File| self.files.iter().any(|new| new.path == old.path && new.bytes.len() >= old.bytes.len());
+        earlier.files.iter().filter(|file| file.tag.is_none()).all(is_kept)
+            && earlier.passed_over.iter().all(|file| file.rule != MISSING)
+    }
+
+    /// HEAD's notes of the package in `home`, and not those of packages below it.
+    fn notes_in(&mut self, home: &str) -> Result<Vec<File>> {
+        let is_own = |path: &&Path| {
+            folder::may_hold_notes(path)
+                && (folder::is_own_notes(path) || folder::is_in_documentation(path) || folder::is_guide(path))
+        };
+        let paths: Vec<&Path> =
+            self.head.keys().filter_map(|path| within(home, path)).map(Path::new).filter(is_own).collect();
+        let in_repository = |path: &Path| slashed(&folder::without_dots(&Path::new(home).join(path)));
+
+        // The choice looks into a few files. Each round learns which, so that they come in one request.
+        let (mut blobs, mut asked, head) = (Objects::default(), FxHashSet::default(), self.head);
+        let choice = loop {
+            let wanted = RefCell::new(Vec::new());
+            let read = |path: &Path, max_size: u64| {
+                let id = head.get(&in_repository(path))?;
+                wanted.borrow_mut().push(id.as_str());
+                blobs.get(id).filter(|bytes| bytes.len() as u64 <= max_size).cloned()
+            };
+            let name = self.package.name.rsplit('/').next().unwrap_or_default();
+            let mut choice =
+                folder::choose(&folder::Tree { name, is_repository: true, read: &read }, paths.iter().copied());
+            let others = choice.notes.extract_if(.., |file| !file.home.as_os_str().is_empty());
+            choice.passed_over.extend(others.map(|file| (file.path, "it is another package's")));
+
+            let (mut wanted, chosen) =
+                (wanted.take(), choice.notes.iter().map(|file| &head[&in_repository(&file.path)]));
+            wanted.retain(|&id| asked.insert(id));
+            let is_settled = wanted.is_empty();
+            wanted.extend(chosen.map(String::as_str).filter(|&id| asked.insert(id)));
+            blobs.extend(self.reader.blobs(wanted)?);
+            if is_settled {
+                break choice;
+            }
+        };
+        choice.passed_over.iter().for_each(|(path, rule)| self.pass_over(in_repository(path), rule));
+        let paths = choice.notes.iter().map(|file| in_repository(&file.path));
+        Ok(paths.filter_map(|path| self.file(&path, None, blobs.get(&head[&path]))).collect())
+    }
+
+    fn file(&mut self, path: &str, tag: Option<&str>, bytes: Option<&Vec<u8>>) -> Option<File> {
+        if bytes.is_none() {
+            self.pass_over(tag.map_or(path.to_owned(), |tag| format!("{path} at {tag}")), MISSING);
+        }
+        Some(File::new(path.to_owned(), tag.map(str::to_owned), bytes?.clone()))
+    }
+
+    fn pass_over(&mut self, path: String, rule: &str) {
+        self.passed_over.push(PassedOver { path, rule: rule.to_owned() });
+    }
+}
+
+/// A package's folders, from the newest on. A workspace often keeps its main package, and with it the notes, in a
+/// folder of its own name.
+fn homes_of(package: &Package, head: &Tree) -> Vec<String> {
+    /// `packages/lamp` may be that folder, but not `src/main/java/org/acme/lamp`.
+    const MAX_DEPTH: usize = 2;
+    if package.folder.is_some() {
+        return package.folders().chain(package.left_root_at.map(|_| "")).map(str::to_owned).collect();
+    }
+    let mut folders: Vec<&str> = head.keys().filter_map(|path| Some(path.rsplit_once('/')?.0)).collect();
+    folders.retain(|folder| folder.split('/').count() <= MAX_DEPTH && package.tag_prefix.is_none());
+    folders.sort_by_key(|folder| (folder.contains('/'), *folder));
+    folders.dedup();
+    let named = |name: &String| {
+        let key = name_key(name.rsplit('/').next().unwrap_or_default());
+        let is_named =
+            move |folder: &&&str| !key.is_empty() && folder.rsplit('/').next().map(name_key).as_ref() == Some(&key);
+        folders.iter().find(is_named).copied()
+    };
+    let mut homes: Vec<&str> =
+        [""].into_iter().chain([&package.name].into_iter().chain(&package.other_names).filter_map(named)).collect();
+    homes.dedup();
+    homes.into_iter().map(str::to_owned).collect()
+}
+
+/// The rest of a path that lies in `folder`.
+fn within<'p>(folder: &str, path: &'p str) -> Option<&'p str> {
+    if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
+}

@@ -1,0 +1,144 @@
+//! Where a repository's notes are found, and that its checkout gives the same.
+
+use super::repo::{A, Repo};
+
+const NOTES: &str = "## 1.1.0\n- Add a horn\n## 1.0.0\n- Add the lamp\n";
+const WRITTEN: &str = "SELECT project, version, text FROM notes WHERE origin = 'changelog' ORDER BY sort_key";
+
+fn with_files(files: &[(&str, &str)]) -> Repo {
+    let repo = Repo::new();
+    repo.release("v1.0.0");
+    for (path, content) in files {
+        repo.sandbox.write(&format!("demo/{path}"), content);
+    }
+    repo.release("v1.1.0");
+    repo
+}
+
+#[test]
+fn a_repository_and_its_folder_find_the_same_notes() {
+    let readme = format!("# Demo\n\n## Changelog\n\n{}", NOTES.replace("##", "###"));
+    for files in [
+        &[("docs/inner/workings/changelog.md", NOTES)][..],
+        &[(".github/CHANGELOG.md", NOTES)],
+        &[("docs/changelog.rst", ".. include:: ../meta/log.md\n"), ("meta/log.md", NOTES)],
+        &[("README.md", &readme)],
+    ] {
+        for source in ["git:demo", "demo"] {
+            let repo = with_files(files);
+            repo.run(&format!("ingest {source}")).ok();
+            assert_eq!(repo.rows(WRITTEN), ["demo|1.0.0|Add the lamp", "demo|1.1.0|Add a horn"], "{source} {files:?}");
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_symbolic_link_is_followed() {
+    let repo = with_files(&[("site/log.md", NOTES)]);
+    std::os::unix::fs::symlink("site/log.md", repo.sandbox.path("demo/CHANGELOG.md")).unwrap();
+    repo.commit("Link the notes", A);
+    assert_eq!(repo.ingested().rows("SELECT DISTINCT file FROM versions"), ["site/log.md"]);
+}
+
+#[test]
+fn a_changelog_in_another_folder_is_taken_if_the_tags_agree_with_it() {
+    let foreign = "## 3.0.0\n- Pack\n## 2.0.0\n- Unpack\n## 1.0.0\n- Start\n";
+    let repo = with_files(&[("etc/NEWS.md", NOTES), ("deps/packer/NEWS.md", foreign)]).ingested();
+    assert_eq!(repo.rows(WRITTEN), ["demo|1.0.0|Add the lamp", "demo|1.1.0|Add a horn"]);
+}
+
+#[test]
+fn a_page_of_any_name_is_taken_if_it_lists_the_tags() {
+    let (repo, versions) = (Repo::new(), ["1.0", "1.1", "1.2", "1.3"]);
+    versions.iter().for_each(|version| repo.release(version));
+    let notes = versions.map(|version| format!("## {version}\n- Add part {version}\n")).concat();
+    repo.commit_file("Milestones.md", &notes, "Write it down", A);
+    assert_eq!(repo.ingested().rows("SELECT DISTINCT file FROM versions"), ["Milestones.md"]);
+}
+
+#[test]
+fn notes_that_were_overwritten_and_deleted_are_found_at_their_tags() {
+    let repo = Repo::new();
+    repo.release_with_notes("v1.0.0", "## 1.0.0\n- Add the lamp\n");
+    repo.release_with_notes("v1.0.1", "## 1.0.1\n- Fix the flame\n");
+    repo.git(&["rm", "CHANGELOG.md"]);
+    (1..8).for_each(|minor| repo.release(&format!("v1.{minor}.0")));
+    let repo = repo.ingested();
+    assert_eq!(repo.rows(WRITTEN), ["demo|1.0.0|Add the lamp", "demo|1.0.1|Fix the flame"]);
+
+    repo.commit("Polish the glass", A);
+    repo.run("ingest git:demo --prune").ok();
+    assert_eq!(repo.rows(WRITTEN).len(), 2);
+}
+
+#[test]
+fn a_tour_does_not_displace_the_changelog() {
+    let tour = "# What's new in 1.1.0\n\n- Runs on the moon\n- Runs on Mars\n";
+    let repo = with_files(&[("CHANGELOG.md", NOTES), ("docs/whatsnew-1.1.0.md", tour)]).ingested();
+    assert_eq!(repo.rows("SELECT text FROM notes WHERE version = '1.1.0'"), ["Add a horn"]);
+}
+
+#[test]
+fn a_package_takes_its_own_lines_of_the_roots_notes() {
+    let repo = Repo::new();
+    repo.commit_file("parts/lid/package.json", r#"{"name": "kettle-lid"}"#, "Add the lid", A);
+    repo.release("v1.0.0");
+    repo.commit_file("parts/lid/hinge.js", "", "Oil the hinge (#3)", A);
+    repo.commit_file("parts/spout/spout.js", "", "Narrow the spout (#4)", A);
+    let notes =
+        "## 2.0.0\n- `kettle-lid`: rename it\n- Oil a hinge (#3)\n- Narrow a spout (#4)\n- `kettle-base`: widen it\n";
+    repo.release_with_notes("v2.0.0", notes);
+    repo.run("ingest git:demo --path parts/lid").ok();
+    assert_eq!(repo.rows("SELECT line FROM notes WHERE version = '2.0.0' ORDER BY line"), ["2", "3"]);
+}
+
+#[test]
+fn a_package_is_followed_through_its_moves() {
+    let repo = Repo::new();
+    repo.commit_file("lamp.js", "", "Add the lamp", A);
+    repo.git(&["tag", "v1.0.0"]);
+    std::fs::create_dir(repo.sandbox.path("demo/cli")).unwrap();
+    repo.git(&["mv", "lamp.js", "cli"]);
+    repo.commit("Make room", A);
+    repo.commit_file("cli/CHANGELOG.md", "## 2.0.0\n- Drop the oil\n", "Note it", A);
+    repo.git(&["tag", "v2.0.0"]);
+    repo.git(&["rm", "cli/CHANGELOG.md"]);
+    repo.git(&["mv", "cli", "next"]);
+    repo.commit("Move on", A);
+    repo.git(&["tag", "v3.0.0"]);
+    repo.run("ingest git:demo --path next").ok();
+    let notes = repo.rows("SELECT version, text FROM notes ORDER BY sort_key");
+    assert_eq!(notes, ["1.0.0|Add the lamp", "2.0.0|Drop the oil", "3.0.0|Move on"]);
+}
+
+#[test]
+fn the_name_of_the_checkout_changes_no_release() {
+    let manifest = "[package]\nname = \"demo\"\nrepository = \"https://forge.example/acme/demo\"\n";
+    for (has_remote, manifest, flags, project) in
+        [(true, "", "", "demo"), (false, manifest, "", "work"), (false, "", " --project demo", "demo")]
+    {
+        let repo = Repo::new();
+        repo.commit_file("demo/Cargo.toml", manifest, "Add the lamp", A);
+        repo.commit_file("demo/CHANGELOG.md", NOTES, "Note it", A);
+        ["demo-1.0.0", "wick-3.0.0", "demo-1.1.0", "wick-3.1.0"].into_iter().for_each(|tag| repo.release(tag));
+        if !has_remote {
+            repo.git(&["remote", "remove", "origin"]);
+        }
+        std::fs::rename(repo.sandbox.path("demo"), repo.sandbox.path("work")).unwrap();
+        repo.run(&format!("ingest git:work{flags}")).ok();
+        assert_eq!(repo.rows("SELECT tag FROM versions ORDER BY sort_key"), ["demo-1.0.0", "demo-1.1.0"]);
+        assert_eq!(repo.rows("SELECT DISTINCT project FROM notes WHERE origin = 'changelog'"), [project]);
+    }
+}
+
+#[test]
+fn a_checkout_is_one_project_by_either_way_in() {
+    for (first, second, project) in [("work", "git:work", "work"), ("git:work", "work", "demo")] {
+        let repo = with_files(&[("CHANGELOG.md", NOTES)]);
+        std::fs::rename(repo.sandbox.path("demo"), repo.sandbox.path("work")).unwrap();
+        repo.run(&format!("ingest {first}")).ok();
+        repo.run(&format!("ingest {second}")).ok();
+        assert_eq!(repo.rows("SELECT name FROM projects"), [project]);
+    }
+}

@@ -1,0 +1,56 @@
+//! Which tags and headings are releases, and in what order.
+
+use super::repo::{A, Repo};
+
+const VERSIONS: &str =
+    "SELECT version, is_prerelease, is_pending FROM versions WHERE version <> 'Unreleased' ORDER BY sort_key";
+
+fn with_releases(tags: &[&str]) -> Repo {
+    let repo = Repo::new();
+    tags.iter().for_each(|tag| repo.release(tag));
+    repo
+}
+
+#[test]
+fn ancestry_shows_a_numbered_prerelease() {
+    let repo = with_releases(&["v1.0.0", "v1.1.0-1", "v1.1.0"]).ingested();
+    assert_eq!(repo.rows(VERSIONS), ["1.0.0|0|0", "1.1.0-1|1|0", "1.1.0|0|0"]);
+    repo.run("ingest git:demo --version-scheme semantic").ok();
+    assert_eq!(repo.rows(VERSIONS), ["1.0.0|0|0", "1.1.0|0|0", "1.1.0-1|0|0"]);
+}
+
+#[test]
+fn latest_is_a_gap_while_newer_tags_may_be_the_projects() {
+    let repo = with_releases(&["v1.0.0", "v1.1.0", "wick-2.0.0"]).ingested();
+    repo.run("query upgrade --from 1.0.0 --to latest --strict").fails(1).says("--tag-prefix");
+
+    repo.commit("Add a horn", A);
+    repo.release("v1.2.0");
+    repo.ingested().run("query upgrade --from 1.1.0 --to latest --strict").ok();
+}
+
+#[test]
+fn a_heading_with_no_tag_must_earn_its_place() {
+    let repo = with_releases(&["v1.0.0", "v1.1.0", "v1.3.0"]);
+    let sections =
+        ["1.4.0", "1.3.0", "1.2.0", "1.1.0", "1.0.0", "0.9.0"].map(|it| format!("## {it}\n- Add part {it}\n"));
+    repo.commit_file("CHANGELOG.md", &sections.concat(), "Write notes", A);
+    repo.commit_file("RELEASE.md", "## 7.0.0\n- Set the number\n- Press the button\n", "Say how to release", A);
+    repo.commit_file(
+        "CHANGELOG-wick.md",
+        "## 5.1 (2025-01-02)\n- Trim it\n## 5.0 (2025-01-01)\n- Dip it\n",
+        "Note the wick",
+        A,
+    );
+    let expected = ["0.9.0|0|0", "1.0.0|0|0", "1.1.0|0|0", "1.2.0|0|0", "1.3.0|0|0", "1.4.0|0|1"];
+    assert_eq!(repo.ingested().rows(VERSIONS), expected);
+}
+
+#[test]
+fn a_draft_that_is_renumbered_leaves_no_release() {
+    let repo = with_releases(&["v1.0.0"]);
+    repo.commit_file("CHANGELOG.md", "## 1.0.1\n- Add a horn\n## 1.0.0\n- Add the lamp\n", "Start the notes", A);
+    let repo = repo.ingested();
+    repo.release_with_notes("v1.1.0", "## 1.1.0\n- Add a horn\n## 1.0.0\n- Add the lamp\n");
+    assert_eq!(repo.ingested().rows(VERSIONS), ["1.0.0|0|0", "1.1.0|0|0"]);
+}
