@@ -35,7 +35,7 @@ fn filters(report: &Report) -> impl Iterator<Item = &Parameter> {
 }
 
 fn filter_flags() -> Vec<Arg> {
-    search::report().iter().flat_map(filters).map(flags::flag).collect()
+    search::report().iter().flat_map(filters).map(|filter| flags::flag(filter).help_heading(None)).collect()
 }
 
 impl Args {

@@ -35,6 +35,6 @@ fn engine() -> Result<Environment<'static>, minijinja::Error> {
     engine.add_filter("spans", |text: &str| Value::from(Serde(spans::with_addresses(text))));
     // For HTML within XML, which is escaped once more.
     engine.add_filter("as_text", |html: &str| html.replace("&#x2f;", "/"));
-    TEMPLATES.iter().try_for_each(|(name, source)| engine.add_template(*name, *source))?;
+    TEMPLATES.iter().try_for_each(|(name, source)| engine.add_template(name, source))?;
     Ok(engine)
 }
