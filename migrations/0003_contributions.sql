@@ -151,6 +151,13 @@ UPDATE sqlite_sequence SET name = '_commits' WHERE name = 'commits';
 DROP TABLE commits;
 CREATE INDEX _commits_by_project ON _commits (project_id);
 
+-- The authors whom a project's history shows to be robots, also where their names do not.
+CREATE TABLE _robots (
+    name       TEXT NOT NULL COLLATE NOCASE,
+    project_id INTEGER NOT NULL REFERENCES projects (id),
+    PRIMARY KEY (name, project_id)
+) STRICT, WITHOUT ROWID;
+
 -- What `[[organisation]]` in relhist.toml says. A row has an author or a domain.
 CREATE TABLE _affiliations (
     organisation TEXT NOT NULL,

@@ -113,7 +113,16 @@ pub fn of_history<'a>(
         });
     }
 
-    let span_of = |merged: usize| (merged, holders.of_work(&copies.spans[merged], links::is_in_head(history, merged)));
+    let span_of = |merged: usize| {
+        let (tags, is_in_head) = (&copies.spans[merged], links::is_in_head(history, merged));
+        let span = match history.withdrawn_by(copies.originals[merged]).map(|revert| &log.merged[revert]) {
+            Some(revert) => {
+                holders.of_work(&tags.without(&revert.span), is_in_head && !log.graph.is_in_head(revert.commit))
+            }
+            None => holders.of_work(tags, is_in_head),
+        };
+        (merged, span)
+    };
     let row = |&(merged, span): &(usize, usize)| {
         let reference = history.reference_to(merged);
         let page = || reference.url.as_deref()?.strip_prefix(history.url.as_deref()?)?.strip_suffix(&reference.key);
@@ -205,7 +214,7 @@ impl<'a, 'b> Work<'a, 'b> {
             change,
             is_noted: note.is_some_and(|listing| self.noted.listings[listing].entry.origin != Origin::Commits),
             is_reverted: history.reverted_by(merged).is_some(),
-            authors: written.unwrap_or_else(in_git),
+            authors: self.or_co_authors(written.unwrap_or_else(in_git), merged),
             domain: history.domain_of(merged),
             backported_on: copied_on.min().map(|day| day.to_string()),
             home: self.arrivals_of(&log.merged[merged].span).next(),
@@ -213,6 +222,13 @@ impl<'a, 'b> Work<'a, 'b> {
                 .find(|&tag| !history.tags()[tag].version.is_prerelease())
                 .map(|tag| self.versions[tag]),
         })
+    }
+
+    /// What a robot commits for people is theirs.
+    fn or_co_authors(&self, authors: Vec<String>, merged: usize) -> Vec<String> {
+        let is_a_robots = authors.iter().all(|name| self.finisher.is_bot(name));
+        let people = is_a_robots.then(|| self.history.co_authors_of(merged)).filter(|people| !people.is_empty());
+        people.map_or(authors, |people| people.iter().map(|name| self.finisher.shown(name)).collect())
     }
 
     /// A note's credit is for this work only if the note cites this work and no other.
@@ -224,7 +240,7 @@ impl<'a, 'b> Work<'a, 'b> {
         let cites_the_original = self.noted.links[listing].iter().all(|link| link.merged == merged);
         let is_own_word = entry.author_source == AuthorSource::Correction
             || (entry.author_source == AuthorSource::Text && cites_the_original);
-        let names_a_person = entry.authors.iter().any(|name| !self.finisher.settings.is_bot(name));
+        let names_a_person = entry.authors.iter().any(|name| !self.finisher.is_bot(name));
         (is_only_link && is_own_word && names_a_person).then(|| entry.authors.clone())
     }
 

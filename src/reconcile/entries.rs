@@ -6,7 +6,7 @@ use super::changes::assign_keys;
 use super::history::History;
 use super::links::{Bounds, Link, Linker};
 use super::meaning::{Topics, classify, classify_all};
-use super::people::Aliases;
+use super::people::{Aliases, Citation};
 use super::releases::{VersionPlan, Witness};
 use super::settings::{Correction, Settings};
 use crate::digest::digest_of;
@@ -19,6 +19,19 @@ pub struct Content {
     pub release: Release,
     /// One for each entry. None if the version stays as it is stored.
     pub details: Option<Vec<Details>>,
+}
+
+impl Content {
+    /// The notes that cite one piece of work.
+    pub fn citations(&self) -> impl Iterator<Item = Citation<'_>> {
+        let notes = self.release.entries.iter().zip(self.details.iter().flatten());
+        notes.filter(|(entry, details)| entry.origin != Origin::Commits && details.links.len() == 1).map(
+            |(entry, details)| {
+                let credited = entry.authors.first().filter(|_| entry.authors.len() == 1);
+                Citation { credited: credited.map(String::as_str), merged: details.links[0].merged }
+            },
+        )
+    }
 }
 
 #[derive(Default)]
@@ -130,7 +143,7 @@ impl Finisher<'_> {
             self.finish_entry(entry, &corrections);
         }
         self.aliases.rename(&mut release.contributors);
-        assign_keys(&mut release.entries, &|name| self.settings.is_bot(name));
+        assign_keys(&mut release.entries, &|name| self.is_bot(name));
         for (entry, details) in release.entries.iter_mut().zip(details) {
             let line = std::mem::take(&mut entry.line);
             (details.digest, entry.line) = (digest_of(&*entry), line);
@@ -148,10 +161,11 @@ impl Finisher<'_> {
 
     /// The name under which someone that git names is shown.
     pub fn shown(&self, name: &str) -> String {
-        let mut names = [name.to_owned()];
-        self.aliases.rename(&mut names);
-        let [name] = names;
-        name
+        self.aliases.shown(name).to_owned()
+    }
+
+    pub fn is_bot(&self, name: &str) -> bool {
+        self.settings.is_bot(name, self.aliases.robots.contains(name))
     }
 
     fn finish_entry(&self, entry: &mut Entry, corrections: &[&Correction]) {

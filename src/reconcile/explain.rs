@@ -164,21 +164,13 @@ impl Explainer<'_> {
 
     fn of_author(&self, written: &str) -> Option<Explanation> {
         let written = written.trim().trim_start_matches('@');
-        let mut shown = [written.to_owned()];
-        self.rows.aliases.rename(&mut shown);
-        let [shown] = shown;
+        let shown = self.rows.aliases.shown(written).to_owned();
         let others =
             self.rows.aliases.pairs().filter(|(_, own)| own.eq_ignore_ascii_case(&shown)).map(|(alias, _)| alias);
         let mut names: Vec<&str> = others.chain([shown.as_str()]).collect();
         names.sort_unstable();
 
-        let mut reasons = Reasons::default();
-        for name in &names {
-            let in_git = self.plan.history.iter().flat_map(|history| history.people.reasons_for(name));
-            for reason in in_git.chain(self.rows.aliases.reason_for(name)) {
-                reasons.0.extend(Some(reason).filter(|reason| !reasons.0.contains(reason)));
-            }
-        }
+        let mut reasons = Reasons(self.rows.aliases.reasons_for(written, self.plan.history.as_ref()));
         let listings = self.rows.listings();
         let is_credited = |own: &&Listing| own.entry.authors.iter().any(|name| name.eq_ignore_ascii_case(&shown));
         let is_committer = self.rows.git.commits.iter().any(|commit| commit.author.eq_ignore_ascii_case(&shown));

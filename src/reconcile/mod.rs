@@ -3,6 +3,7 @@
 //! It takes two steps, so that a run need not read notes that cannot have changed. [`releases::plan`] settles the
 //! versions from the claims and the tags, and says whose notes it needs. [`rows`] makes everything else from those.
 
+mod advisories;
 pub mod changes;
 mod contributions;
 mod entries;

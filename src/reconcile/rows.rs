@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
+use super::advisories;
 use super::changes::{self, Change, Dated, Join, Listing};
 use super::contributions::{self, GitRows, Noted};
 use super::entries::{self, Content, Finisher, SecondOpinions};
-use super::history::History;
 use super::links::{Bounds, Holders, Link, Linker, Run};
 use super::meaning::Topics;
 use super::people::Aliases;
@@ -86,7 +86,10 @@ pub fn rows<'a>(plan: &'a Plan, testimony: Testimony) -> Rows<'a> {
     };
     let mut contents = parallel::map(versions.into_iter().enumerate().collect(), read);
 
-    let aliases = Aliases::new(&settings.people, history.into_iter().flat_map(History::aliases));
+    if let Some(history) = history {
+        advisories::add_from_commits(plan, history, &mut contents);
+    }
+    let aliases = Aliases::new(&settings.people, history, contents.iter().flat_map(Content::citations));
     let corrections = settings.corrections_of(project);
     let finisher = Finisher {
         settings,

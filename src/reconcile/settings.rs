@@ -72,10 +72,10 @@ impl Settings {
         self.people.iter().flat_map(Person::names).any(|own| own.eq_ignore_ascii_case(name))
     }
 
-    pub fn is_bot(&self, name: &str) -> bool {
+    pub fn is_bot(&self, name: &str, works_like_one: bool) -> bool {
         let person =
             self.people.iter().rfind(|person| person.bot.is_some() && person.name().eq_ignore_ascii_case(name));
-        person.and_then(|person| person.bot).unwrap_or_else(|| is_bot(name))
+        person.and_then(|person| person.bot).unwrap_or_else(|| works_like_one || is_bot(name))
     }
 }
 

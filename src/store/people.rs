@@ -128,13 +128,20 @@ impl Writer {
         pairs.try_for_each(|(alias, name)| self.run(sql, (project_id, alias, name)))
     }
 
+    pub fn replace_robots(&self, project_id: i64, names: &FxHashSet<String>) -> Result<()> {
+        self.run("DELETE FROM _robots WHERE project_id = ?", [project_id])?;
+        names.iter().try_for_each(|name| self.run("INSERT OR IGNORE INTO _robots VALUES (?, ?)", (name, project_id)))
+    }
+
     /// Decides anew for every author, since the rules or the user's settings may have changed.
-    pub fn mark_bots(&self, is_bot: impl Fn(&str) -> bool) -> Result<()> {
-        let read = |row: &Row| Ok((row.get::<_, i64>(0)?, is_bot(row.get_ref(1)?.as_str()?) != row.get::<_, bool>(2)?));
-        let mut wrong = self
-            .all("SELECT id, coalesce(_first_name, name), is_bot FROM authors", [], read)?
-            .into_iter()
-            .filter(|(_, is_wrong)| *is_wrong);
+    pub fn mark_bots(&self, is_bot: impl Fn(&str, bool) -> bool) -> Result<()> {
+        let sql = "SELECT id, coalesce(_first_name, name), is_bot, EXISTS (SELECT 1 FROM _robots r
+            WHERE r.name = coalesce(a._first_name, a.name) AND r.project_id = coalesce(a._project_id, r.project_id))
+            FROM authors a";
+        let read = |row: &Row| {
+            Ok((row.get::<_, i64>(0)?, is_bot(row.get_ref(1)?.as_str()?, row.get(3)?) != row.get::<_, bool>(2)?))
+        };
+        let mut wrong = self.all(sql, [], read)?.into_iter().filter(|(_, is_wrong)| *is_wrong);
         wrong.try_for_each(|(id, _)| self.run("UPDATE authors SET is_bot = NOT is_bot WHERE id = ?", [id]))
     }
 

@@ -69,6 +69,7 @@ impl Writer {
     /// Its sources must be gone.
     pub fn drop_project(&self, id: i64) -> Result<()> {
         self.run("DELETE FROM _aliases WHERE project_id = ?", [id])?;
+        self.run("DELETE FROM _robots WHERE project_id = ?", [id])?;
         self.run("DELETE FROM packages WHERE project_id = ?", [id])?;
         self.run("DELETE FROM projects WHERE id = ?", [id])
     }

@@ -161,7 +161,7 @@ impl Updater {
             self.store.drop_unused_snapshots()?;
             self.store.drop_unused_people()?;
             self.store.name_people()?;
-            self.store.mark_bots(|name| self.settings.is_bot(name))?;
+            self.store.mark_bots(|name, works_like_one| self.settings.is_bot(name, works_like_one))?;
         }
         if self.has_written || self.has_new_settings {
             self.store.replace_affiliations(&self.settings.organisations)?;

@@ -38,8 +38,9 @@ pub fn write(store: &mut Writer, work: &Work, project_id: i64, source_ids: &[i64
             let (old, change_id, line) = (olds[listing], change_ids[listing], entry.line.wrapping_add(shift));
             let new = content.details.as_ref().map(|details| {
                 let (witness, digest) = (details[place].witness, details[place].digest);
-                let is_news =
-                    witness.map_or(version.commits.as_ref().is_some_and(|own| own.are_news), |own| own.brings_news);
+                let has_new_notes = || version.witnesses.iter().any(|own| own.brings_news);
+                let has_new_commits = || version.commits.as_ref().map_or_else(has_new_notes, |own| own.are_news);
+                let is_news = witness.map_or_else(has_new_commits, |own| own.brings_news);
                 let file = witness.and_then(|witness| Some(plan.claim(witness).file.as_ref()?.path.as_str()));
                 NewEntry {
                     id: entries[listing],

@@ -46,6 +46,7 @@ pub fn project(store: &mut Writer, work: &Work, reporter: &mut Reporter) -> Resu
     let ids = entries::write(store, work, id, &source_ids, version_ids)?;
     store.put_derived(rows, &ids)?;
     store.replace_aliases(id, rows.aliases.pairs())?;
+    store.replace_robots(id, &rows.aliases.robots)?;
 
     let dropped = source_ids.iter().zip(&plan.sources).filter(|(_, source)| source.fate == Fate::Dropped);
     dropped.clone().try_for_each(|(&id, _)| store.drop_source(id))?;

@@ -29,6 +29,11 @@ impl History {
         self.writers[merged].commit.map(|commit| self.name_of(commit)).filter(|name| !name.is_empty())
     }
 
+    /// Its author's index among the people.
+    pub fn person_of(&self, merged: usize) -> Option<usize> {
+        Some(self.people.index_of(self.log.commits[self.writers[merged].commit?].author))
+    }
+
     /// Of the address under which its author wrote it.
     pub fn domain_of(&self, merged: usize) -> Option<&str> {
         self.people.domain_of(self.log.commits[self.writers[merged].commit?].author)

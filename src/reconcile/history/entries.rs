@@ -66,7 +66,12 @@ impl History {
         };
         let advisories = self.advisories_of(told);
         let fixes = advisories.iter().filter(|found| found.reference.is_own && found.is_in_body);
-        for line in self.warnings_of(told).iter().map(String::as_str).chain(fixes.map(|found| found.words)) {
+        for line in self
+            .warnings_of(told)
+            .iter()
+            .map(String::as_str)
+            .chain(fixes.map(|found| found.words.trim_start_matches(['*', '-', ' '])))
+        {
             if !entry.text.contains(line) {
                 entry.text.extend(["\n", line]);
                 entry.raw.extend(["\n", line]);
@@ -80,9 +85,8 @@ impl History {
         entry
     }
 
-    /// A merge without a title takes that of the commit that says most.
     pub fn title_of(&self, merged: usize) -> &str {
-        &self.log.messages[self.log.merged[merged].titled_by].title
+        self.log.title_of(merged)
     }
 
     /// What its commits warn of. Robots only quote other projects, and a commit that it takes back counts for nothing.

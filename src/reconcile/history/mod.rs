@@ -90,11 +90,6 @@ impl History {
         &self.log.graph.spans[self.tagged[tag]]
     }
 
-    /// Each other name of a person, with the name that shows for them.
-    pub fn aliases(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.people.aliases()
-    }
-
     /// Among the tags for whose indexes `counts` is true.
     pub fn arrivals(&self, counts: impl Fn(usize) -> bool) -> Arrivals<'_> {
         let counted = (0..self.tags.len()).filter(|&tag| counts(tag));
@@ -112,6 +107,11 @@ impl History {
     /// The revert that took it back, unless that was itself reverted.
     pub fn reverted_by(&self, merged: usize) -> Option<usize> {
         self.reverts.reverted_by[merged]
+    }
+
+    /// The revert after which releases no longer hold it. None if it came back under the same title.
+    pub fn withdrawn_by(&self, merged: usize) -> Option<usize> {
+        self.reverted_by(merged).filter(|_| !self.reverts.came_back.contains(&merged))
     }
 
     /// It is a change or its revert, and no release has the one without the other.
@@ -135,6 +135,11 @@ impl Log {
 
     pub fn message_of(&self, merged: usize) -> &Message {
         &self.messages[self.merged[merged].commit]
+    }
+
+    /// A merge without a title takes that of the commit that says most.
+    fn title_of(&self, merged: usize) -> &str {
+        &self.messages[self.merged[merged].titled_by].title
     }
 
     /// The code that it changes, if its title tells of no work and it does some all the same.

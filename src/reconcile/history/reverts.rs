@@ -25,6 +25,8 @@ pub struct Reverts {
     pub is_cancelled: Vec<bool>,
     /// What it brings back, if it reverts a revert.
     pub restored: Vec<Option<usize>>,
+    /// Those that were reverted, and then merged again under the same title.
+    pub came_back: FxHashSet<usize>,
     /// The commits that their own pull request reverts.
     taken_back: FxHashSet<usize>,
 }
@@ -36,6 +38,7 @@ impl Reverts {
             reverted_by: vec![None; count],
             is_cancelled: vec![false; count],
             restored: vec![None; count],
+            came_back: FxHashSet::default(),
             taken_back: FxHashSet::default(),
         };
         let finder = Finder::new(log, index, copies);
@@ -43,7 +46,7 @@ impl Reverts {
             (0..count).map(|revert| finder.targets(revert, &mut reverts.taken_back)).collect();
         // The newest is first, so it is known by now whether a revert was itself reverted.
         for (revert, own) in targets.iter().enumerate().filter(|(_, own)| !own.is_empty()) {
-            let title = &log.messages[log.merged[revert].titled_by].title;
+            let title = log.title_of(revert);
             let does_nothing_else = REVERTING_TITLE.is_match(title) || title.starts_with("Reapply \"");
             if let [target] = own[..]
                 && let [first] = targets[target][..]
@@ -60,6 +63,7 @@ impl Reverts {
             }
             if reverts.reverted_by[revert].is_none() {
                 own.iter().for_each(|&target| reverts.reverted_by[target] = Some(revert));
+                reverts.came_back.extend(own.iter().filter(|&&target| finder.comes_again(target, revert)));
             }
         }
         reverts
@@ -82,12 +86,11 @@ struct Finder<'a> {
 
 impl<'a> Finder<'a> {
     fn new(log: &'a Log, index: &'a Index, copies: &'a Copies) -> Self {
-        let title = |merged: usize| log.messages[log.merged[merged].titled_by].title.as_str();
-        let quoted = (0..log.merged.len()).filter_map(|merged| quoted_in(title(merged))?.0);
+        let quoted = (0..log.merged.len()).filter_map(|merged| quoted_in(log.title_of(merged))?.0);
         let mut by_title: FxHashMap<&str, Vec<usize>> = quoted.map(|title| (title, Vec::new())).collect();
         let mut copies_of: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
         for (merged, &original) in copies.originals.iter().enumerate() {
-            by_title.get_mut(title(merged)).into_iter().for_each(|alike| alike.push(merged));
+            by_title.get_mut(log.title_of(merged)).into_iter().for_each(|alike| alike.push(merged));
             if merged != original {
                 copies_of.entry(original).or_insert_with(|| vec![original]).push(merged);
             }
@@ -122,7 +125,7 @@ impl<'a> Finder<'a> {
     }
 
     fn named_in_title(&self, revert: usize) -> Option<usize> {
-        let (title, number) = quoted_in(&self.log.messages[self.log.merged[revert].titled_by].title)?;
+        let (title, number) = quoted_in(self.log.title_of(revert))?;
         let Some(title) = title else { return self.index.pull_request(number?) };
         let alike = self.by_title.get(title)?;
         let mut earlier = alike[alike.partition_point(|&merged| merged <= revert)..].iter().copied();
@@ -135,6 +138,11 @@ impl<'a> Finder<'a> {
     fn copy_before(&self, target: usize, revert: usize) -> Option<usize> {
         let copies = self.copies_of.get(&self.copies.originals[target]).into_iter().flatten().copied();
         std::iter::once(target).chain(copies).find(|&copy| self.is_before(copy, revert))
+    }
+
+    fn comes_again(&self, target: usize, revert: usize) -> bool {
+        let alike = self.by_title.get(self.log.title_of(target));
+        alike.into_iter().flatten().any(|&again| self.is_before(revert, again))
     }
 
     fn is_before(&self, earlier: usize, later: usize) -> bool {

@@ -11,7 +11,6 @@ use rustc_hash::FxHashMap;
 use super::Bounds;
 use crate::forge;
 use crate::model::{AuthorSource, Entry, Fact, Origin, Ref, RefKind};
-use crate::names::is_bot;
 use crate::reconcile::history::History;
 use crate::reconcile::words::{REWORDED, Words};
 
@@ -69,7 +68,7 @@ impl<'a> Linker<'a> {
             // A note with a pull request and its commit is about the pull request.
             links.extend(sound.map(|(link, _)| link).filter(|new| links.iter().all(|old| old.merged != new.merged)));
         }
-        entry.keys.git = links.first().and_then(|&link| self.key_of(link));
+        entry.keys.git = links.first().and_then(|&link| link.key(self.history));
         links
     }
 
@@ -115,7 +114,7 @@ impl<'a> Linker<'a> {
         let is_meant =
             |&&merged: &&usize| !log.messages[log.merged[merged].commit].is_merge_request || cites_a_merge_request();
         let numbered = self.own_number(reference).and_then(|number| self.by_number.get(&number));
-        numbered.into_iter().flatten().filter(is_meant).map(|&merged| Link { merged, commit: None }).collect()
+        numbered.into_iter().flatten().filter(is_meant).map(|&merged| Link::to(merged)).collect()
     }
 
     /// The number of an issue or a pull request of this repository, and not of another one or another tracker.
@@ -129,22 +128,27 @@ impl<'a> Linker<'a> {
         let is_own = is_own_repository && reference.url.as_deref().is_none_or(is_on_a_forge);
         reference.key.parse().ok().filter(|_| is_own && reference.kind != RefKind::Commit)
     }
-
-    /// The same for an original and its copies: the start of the original's hash.
-    fn key_of(&self, link: Link) -> Option<i64> {
-        let History { log, copies, .. } = self.history;
-        let original = match link.commit {
-            Some(commit) => copies.original_commits[commit],
-            None => log.merged[copies.originals[link.merged]].commit,
-        };
-        u64::from_str_radix(log.commits[original].hash.get(..16)?, 16).ok().map(u64::cast_signed)
-    }
 }
 
 impl Link {
+    pub fn to(merged: usize) -> Self {
+        Self { merged, commit: None }
+    }
+
+    /// The same for an original and its copies: the start of the original's hash.
+    pub fn key(self, history: &History) -> Option<i64> {
+        let History { log, copies, .. } = history;
+        let original = match self.commit {
+            Some(commit) => copies.original_commits[commit],
+            None => log.merged[copies.originals[self.merged]].commit,
+        };
+        u64::from_str_radix(log.commits[original].hash.get(..16)?, 16).ok().map(u64::cast_signed)
+    }
+
     pub fn author(self, history: &History) -> Option<&str> {
-        let of_commit = self.commit.map(|commit| history.name_of(commit)).filter(|name| !is_bot(name));
-        of_commit.or_else(|| history.author_of(self.merged))
+        let of_commit =
+            self.commit.filter(|&commit| !history.is_by_a_robot(commit)).map(|commit| history.name_of(commit));
+        of_commit.filter(|name| !name.is_empty()).or_else(|| history.author_of(self.merged))
     }
 
     /// Gives an entry that credits nobody the author of this work.
@@ -153,6 +157,7 @@ impl Link {
             return;
         };
         entry.authors.push(author.to_owned());
+        entry.co_authors.extend(history.co_authors_of(self.merged));
         entry.author_source = AuthorSource::Git;
         let work = history.reference_to(self.merged).label();
         entry.reasons.add(Fact::Authors, "the author of the cited work in git", format!("{author} wrote {work}"));

@@ -1,13 +1,23 @@
-//! Makes one author of the several names of a person. Only git or the user joins names, and never their likeness.
+//! Makes one author of the several names of a person, as git, the notes and the user give them.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::{AuthorSource, Entry, Fact, Reason};
+use super::credits::{Citation, SamePerson, same_people};
+use super::reason;
+use crate::model::{AuthorSource, Entry, Reason};
+use crate::names::is_no_name;
 use crate::reconcile::Person;
+use crate::reconcile::history::History;
 
-/// The other names of a project's people, by their spelling in lower case.
+/// The other names of a project's people.
 #[derive(Default)]
-pub struct Aliases(FxHashMap<String, Alias>);
+pub struct Aliases {
+    /// By their spelling in lower case.
+    all: FxHashMap<String, Alias>,
+    by_credits: Vec<SamePerson>,
+    /// The names that show for those whom git knows to be robots.
+    pub robots: FxHashSet<String>,
+}
 
 struct Alias {
     written: String,
@@ -17,67 +27,82 @@ struct Alias {
 }
 
 impl Aliases {
-    /// `from_git` has pairs of a name and the one that git shows for it.
-    pub fn new<'a>(people: &[Person], from_git: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
+    pub fn new<'a>(
+        people: &[Person],
+        history: Option<&History>,
+        citations: impl Iterator<Item = Citation<'a>>,
+    ) -> Self {
         let mut aliases = Self::default();
         for person in people {
             person.names().for_each(|name| aliases.add(name, person.name(), true));
         }
-        let from_git: Vec<(&str, &str)> = from_git.collect();
-        // A person that the user knows by any one of git's names gets them all.
-        for &(name, shown) in &from_git {
+        let Some(history) = history else { return aliases };
+        let by_credits = same_people(history, citations);
+        let renamed: FxHashMap<&str, &str> = by_credits.iter().map(|same| (&*same.other, &*same.shown)).collect();
+        let in_git = history.people.aliases().map(|(name, shown)| (name, *renamed.get(shown).unwrap_or(&shown)));
+        let pairs: Vec<(&str, &str)> =
+            by_credits.iter().map(|same| (&*same.other, &*same.shown)).chain(in_git).collect();
+        // A person that the user knows by any one of these names gets them all.
+        for &(name, shown) in &pairs {
             if let Some(person) = aliases.find(name).map(|alias| alias.shown.clone()) {
                 aliases.add(shown, &person, true);
             }
         }
-        for (name, shown) in from_git {
-            let (shown, is_from_user) =
-                aliases.find(shown).map_or((shown, false), |alias| (&alias.shown, alias.is_from_user));
-            aliases.add(name, &String::from(shown), is_from_user);
+        for (name, shown) in pairs {
+            let of_user = aliases.find(shown).filter(|alias| alias.is_from_user).map(|alias| alias.shown.clone());
+            aliases.add(name, of_user.as_deref().unwrap_or(shown), of_user.is_some());
         }
-        aliases
+        let robots = history.people.robots().map(|name| aliases.shown(name).to_owned()).collect();
+        Self { by_credits, robots, ..aliases }
     }
 
     /// The first word on a name holds.
     fn add(&mut self, written: &str, shown: &str, is_from_user: bool) {
         let alias = || Alias { written: written.to_owned(), shown: shown.to_owned(), is_from_user };
-        self.0.entry(written.to_lowercase()).or_insert_with(alias);
+        self.all.entry(written.to_lowercase()).or_insert_with(alias);
     }
 
     fn find(&self, name: &str) -> Option<&Alias> {
-        if self.0.is_empty() { None } else { self.0.get(&name.to_lowercase()) }
+        if self.all.is_empty() { None } else { self.all.get(&name.to_lowercase()) }
     }
 
-    /// Why this name shows as another, if the user says so.
-    pub fn reason_for(&self, name: &str) -> Option<Reason> {
-        let alias = self.find(name).filter(|alias| alias.is_from_user && alias.written != alias.shown)?;
-        Some(Reason {
-            fact: Fact::Person,
-            rule: "a [[person]] in relhist.toml",
-            evidence: format!("{} is {}", alias.written, alias.shown),
-        })
+    pub fn shown<'a>(&'a self, name: &'a str) -> &'a str {
+        self.find(name).map_or(name, |alias| &alias.shown)
     }
 
     /// Each other name, with the one that shows.
     pub fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
-        let pairs = self.0.values().map(|alias| (alias.written.as_str(), alias.shown.as_str()));
+        let pairs = self.all.values().map(|alias| (alias.written.as_str(), alias.shown.as_str()));
         pairs.filter(|(written, shown)| !written.eq_ignore_ascii_case(shown))
     }
 
-    /// Says whether the user's settings replaced any.
-    pub fn rename(&self, names: &mut [String]) -> bool {
+    /// Which names were joined for whoever has this one, and why they show as they do.
+    pub fn reasons_for(&self, name: &str, history: Option<&History>) -> Vec<Reason> {
+        let is_theirs = |other: &str| self.shown(other).eq_ignore_ascii_case(self.shown(name));
+        let in_git = history.into_iter().flat_map(|history| history.people.reasons_for(name, &is_theirs));
+        let by_credits = self.by_credits.iter().filter(|same| is_theirs(&same.shown)).map(|same| same.reason.clone());
+        let of_user = self.all.values().filter(|it| it.is_from_user && it.written != it.shown && is_theirs(&it.shown));
+        let mut of_user: Vec<String> = of_user.map(|alias| format!("{} is {}", alias.written, alias.shown)).collect();
+        of_user.sort_unstable();
+        let of_user = of_user.into_iter().map(|evidence| reason("a [[person]] in relhist.toml", evidence));
+        in_git.chain(by_credits).chain(of_user).collect()
+    }
+
+    /// Leaves out what is no name, and says whether the user's settings replaced any.
+    pub fn rename(&self, names: &mut Vec<String>) -> bool {
         let mut is_corrected = false;
-        for name in names {
-            if let Some(alias) = self.find(name) {
-                is_corrected |= alias.is_from_user && !alias.shown.eq_ignore_ascii_case(name);
-                name.clone_from(&alias.shown);
-            }
-        }
+        names.retain_mut(|name| {
+            let Some(alias) = self.find(name) else { return !is_no_name(name) };
+            is_corrected |= alias.is_from_user && !alias.shown.eq_ignore_ascii_case(name);
+            name.clone_from(&alias.shown);
+            true
+        });
         is_corrected
     }
 
     pub fn apply(&self, entry: &mut Entry) {
         self.rename(&mut entry.reporters);
+        self.rename(&mut entry.co_authors);
         if self.rename(&mut entry.authors) {
             entry.author_source = AuthorSource::Correction;
         }

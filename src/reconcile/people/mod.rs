@@ -1,6 +1,7 @@
 //! Makes persons of names, addresses and handles. A name is never wrong, so in doubt it stays as it is.
 
 mod aliases;
+mod credits;
 mod forks;
 mod joins;
 mod robots;
@@ -10,6 +11,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 pub use self::aliases::Aliases;
+pub use self::credits::Citation;
 use self::joins::Joins;
 use self::spelling::{is_first_name, is_full_name};
 use super::history::{Copies, Log};
@@ -40,6 +42,11 @@ pub struct Contributor {
 }
 
 impl Contributor {
+    /// It shows by one.
+    fn has_handle(&self) -> bool {
+        self.has_account(&self.name)
+    }
+
     pub fn has_account(&self, handle: &str) -> bool {
         self.accounts.iter().any(|own| own.eq_ignore_ascii_case(handle))
     }
@@ -93,7 +100,7 @@ impl People {
     /// Each other name of a person, with the name that shows for them.
     ///
     /// A first name may be somebody else's handle, and a name that two people have is neither's.
-    pub fn aliases(&self) -> impl Iterator<Item = (&str, &str)> {
+    fn aliases(&self) -> impl Iterator<Item = (&str, &str)> {
         let mut bearers: BTreeMap<String, (&str, Option<&str>)> = BTreeMap::new();
         for person in self.all.iter().filter(|person| !person.name.is_empty()) {
             let names = self.names_of(person).filter(|name| !is_first_name(name) && !is_no_name(name));
@@ -107,22 +114,24 @@ impl People {
     }
 
     /// The names that show for robots.
-    pub fn robots(&self) -> impl Iterator<Item = &str> {
+    fn robots(&self) -> impl Iterator<Item = &str> {
         self.all.iter().filter(|person| person.is_robot).map(|person| person.name.as_str())
     }
 
     /// The names that show for those who are known by nothing else. In another project, they are someone else's.
     pub fn first_names(&self) -> impl Iterator<Item = &str> {
-        let has_only_that = |person: &&Contributor| is_first_name(&person.name) && !person.has_account(&person.name);
+        let has_only_that = |person: &&Contributor| is_first_name(&person.name) && !person.has_handle();
         self.all.iter().filter(has_only_that).map(|person| person.name.as_str())
     }
 
-    /// Which names were joined for whoever has this one, and why they show as they do.
-    pub fn reasons_for(&self, name: &str) -> Vec<Reason> {
+    /// Of whoever has this name in git, or shows under one for which `is_theirs` is true.
+    fn reasons_for(&self, name: &str, is_theirs: impl Fn(&str) -> bool) -> Vec<Reason> {
         let has_name = |person: &&Contributor| {
-            person.has_account(name) || self.names_of(person).any(|own| own.eq_ignore_ascii_case(name))
+            is_theirs(&person.name) || self.names_of(person).any(|own| own.eq_ignore_ascii_case(name))
         };
-        self.all.iter().filter(has_name).flat_map(|person| person.reasons.clone()).collect()
+        let mut reasons: Vec<Reason> = self.all.iter().filter(has_name).flat_map(|it| it.reasons.clone()).collect();
+        reasons.dedup();
+        reasons
     }
 
     fn names_of<'a>(&'a self, person: &'a Contributor) -> impl Iterator<Item = &'a str> {

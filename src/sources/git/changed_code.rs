@@ -11,11 +11,11 @@ use crate::reconcile::history::Routine;
 const MAX_PATHS: usize = 8;
 /// Of prose, data and the files that describe a package or its build.
 const OTHER_EXTENSIONS: &[&str] = &[
-    "ac", "adoc", "am", "bazel", "bzl", "cabal", "cff", "cfg", "cmake", "conf", "config", "csproj", "cson", "fsproj",
-    "gemfile", "gemspec", "gif", "gradle", "html", "in", "ini", "jpg", "json", "kts", "lock", "man", "map", "markdown",
-    "md", "mdx", "mk", "mod", "nix", "nuspec", "org", "pbxproj", "plist", "png", "po", "pod", "podspec", "pot",
-    "properties", "props", "rc", "rdoc", "rst", "sbt", "snap", "spec", "sum", "svg", "targets", "toml", "txt", "xml",
-    "yaml", "yml",
+    "ac", "adoc", "am", "asc", "bazel", "bzl", "cabal", "cff", "cfg", "cmake", "conf", "config", "cson", "csproj",
+    "dll", "fsproj", "gemfile", "gemspec", "gif", "gradle", "gz", "html", "in", "ini", "ipynb", "jar", "jpg", "json",
+    "kts", "lock", "man", "map", "markdown", "md", "mdx", "mk", "mod", "nix", "nuspec", "org", "pbxproj", "pdf",
+    "plist", "png", "po", "pod", "podspec", "pot", "properties", "props", "rc", "rdoc", "rst", "sbt", "sig", "sln",
+    "snap", "spec", "sum", "svg", "targets", "toml", "txt", "vcxproj", "xml", "yaml", "yml", "zip",
 ];
 /// Folders with what a release builds, or with documents.
 const OTHER_FOLDERS: &[&str] = &["build", "debian", "dist", "doc", "docs", "documentation", "man", "site", "website"];

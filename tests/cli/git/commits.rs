@@ -45,6 +45,39 @@ fn an_advisory_counts_if_a_commit_says_that_it_fixes_it() {
 }
 
 #[test]
+fn an_advisory_that_only_a_commit_names_counts_beside_the_notes() {
+    let repo = started();
+    repo.commit("Limit the frames (#2)\n\nFixes CVE-2031-1000", A);
+    repo.commit("Bound the wick (#3)\n\nFixes CVE-2031-1001", A);
+    repo.commit("Seal the oil (#4)\n\nFixes CVE-2031-1002", A);
+    repo.release_with_notes("v1.1.0", "## 1.1.0\n- Fewer frames (#2)\n- Fix CVE-2031-1002\n## 1.0.0\n- Start\n");
+    let repo = repo.ingested();
+    assert_eq!(
+        repo.rows("SELECT origin, refs FROM notes WHERE is_security ORDER BY refs"),
+        ["changelog|#2; CVE-2031-1000", "commits|#3; CVE-2031-1001", "changelog|CVE-2031-1002"]
+    );
+    assert_eq!(repo.report("has --ref CVE-2031-1001 --version 1.1.0", "answer"), ["yes"]);
+    assert_eq!(repo.report("has --ref CVE-2031-1001 --version 1.0.0", "answer"), ["no"]);
+}
+
+#[test]
+fn a_release_does_not_have_what_was_reverted_unless_that_came_back() {
+    let repo = started();
+    repo.commit("Add a horn (#2)", A);
+    repo.commit("Add a bell (#3)", A);
+    repo.release("v1.1.0");
+    repo.commit("Revert \"Add a horn (#2)\" (#4)", A);
+    repo.commit("Revert \"Add a bell (#3)\" (#5)", A);
+    repo.commit("Add a bell (#6)", A);
+    repo.release("v1.2.0");
+    let repo = repo.ingested();
+    let has = |call: &str| repo.report(&format!("has {call}"), "answer").concat();
+    let calls = ["--ref 2 --version 1.1.0", "--ref 2 --version 1.2.0", "--ref 3 --version 1.2.0"];
+    assert_eq!(calls.map(has), ["yes", "no", "yes"]);
+    assert_eq!(repo.rows("SELECT ref FROM contributions WHERE is_reverted ORDER BY 1"), ["#2", "#3"]);
+}
+
+#[test]
 fn a_merge_with_no_title_takes_the_most_telling_of_its_commits() {
     let repo = started();
     repo.merge("Merge pull request #2 from acme/x", &[("Update the CI cache", B), ("Add a horn", B), ("Polish", B)]);
@@ -135,6 +168,26 @@ fn a_marked_backport_and_an_amended_commit_are_copies() {
     repo.release("v2.0.0");
     let shared = "SELECT min(text), max(text) FROM notes GROUP BY change_id HAVING count(*) > 1 ORDER BY 1";
     assert_eq!(repo.ingested().rows(shared), ["Add a loud horn|Add horn", "Fix leak|[1.0] Fix leak"]);
+}
+
+#[test]
+fn reading_only_the_new_commits_keeps_what_reading_all_would() {
+    let repo = started();
+    let kept = |store: &str| {
+        repo.run(&format!("ingest git:demo --db {store}")).ok();
+        let sql = "SELECT fingerprint FROM _snapshots WHERE id IN (SELECT _snapshot_id FROM sources)";
+        let db = rusqlite::Connection::open(repo.sandbox.path(store)).unwrap();
+        db.query_row(sql, [], |row| row.get::<_, String>(0)).unwrap()
+    };
+    repo.commit("Add a horn", B);
+    repo.commit("Add a draft", ROBOT);
+    kept("followed.db");
+    repo.git(&["reset", "--hard", "HEAD~"]);
+    repo.merge("Merge pull request #2 from dev-a/bell\n\nAdd a bell", &[("begin", A), ("finish", B)]);
+    repo.release("v1.1.0");
+    assert_eq!(kept("followed.db"), kept("fresh.db"));
+    repo.commit_file(".mailmap", &format!("{A} <beta@example.org>"), "Join two names", A);
+    assert_eq!(kept("followed.db"), kept("fresher.db"));
 }
 
 #[test]

@@ -73,6 +73,41 @@ fn a_written_name_joins_its_handle() {
 }
 
 #[test]
+fn a_written_handle_joins_whoever_wrote_most_of_its_pull_requests() {
+    let repo = Repo::new();
+    repo.release("v0.1.0");
+    let mut notes = "## 1.0.0\n".to_owned();
+    let by_beta = [(B, " by @woodsman in"), (B, " by @woodsman in"), (B, "")];
+    // The manager commits what somebody else sent, among work of their own.
+    let by_manager = [(MANAGER, " by @sender in"), (MANAGER, " by @sender in"), (MANAGER, ""), (MANAGER, "")];
+    for (number, (author, credit)) in (1..).zip(by_beta.into_iter().chain(by_manager)) {
+        repo.commit(&format!("Add part {number} (#{number})"), author);
+        notes += &format!("- Add part {number}{credit} #{number}\n");
+    }
+    repo.release_with_notes("v1.0.0", &notes);
+    let repo = repo.ingested();
+    let counts = "SELECT author, count(*) FROM contributions GROUP BY 1 ORDER BY 1";
+    assert_eq!(repo.rows(counts), ["Dev Manager|2", "sender|2", "woodsman|3"]);
+    assert_eq!(repo.rows("SELECT author FROM commits WHERE pull_request = 3"), ["woodsman"]);
+}
+
+#[test]
+fn a_robot_is_known_by_its_work_and_its_co_authors_count_in_its_place() {
+    let repo = Repo::new();
+    for number in 1..=10 {
+        repo.commit(&format!("Bump horn from 1.{number} to 2.{number}"), "tidewatch <tide@example.org>");
+    }
+    repo.commit(&format!("Add a horn\n\nCo-authored-by: {B}"), "helper[bot] <helper@example.org>");
+    repo.commit(&format!("Add a bell\n\nCo-authored-by: {B}"), A);
+    repo.release("v1.0.0");
+    let repo = repo.ingested();
+    let counts = "SELECT author, is_bot, count(*) FROM contributions GROUP BY 1 ORDER BY 3, lower(author)";
+    assert_eq!(repo.rows(counts), ["Dev Beta|0|1", "dev-a|0|1", "tidewatch|1|10"]);
+    let roles = "SELECT name FROM entry_authors JOIN authors ON id = author_id WHERE role = 'co-author'";
+    assert_eq!(repo.rows(roles), ["Dev Beta", "Dev Beta"]);
+}
+
+#[test]
 fn no_mail_address_is_kept() {
     let repo = Repo::new();
     repo.commit(
