@@ -3,7 +3,7 @@
 use chrono::NaiveDate;
 
 use super::body::Body;
-use super::credits::{Habits, is_full_name};
+use super::credits::{Habits, is_full_name, set_authors};
 use super::date::{self, Order};
 use super::outline::{Block, BlockKind, read_plain_body};
 use super::text::{Line, excerpt, is_number, lines, starts_with_one_of};
@@ -103,10 +103,11 @@ fn read_notes(release: &mut Release, blocks: &[Block], maintainer: &str, body: &
         let first = release.entries.len();
         body.fill(release, &group[usize::from(people.is_some())..]);
         for entry in &mut release.entries[first..] {
-            entry.authors = people
-                .clone()
-                .unwrap_or_else(|| Vec::from_iter((!maintainer.is_empty()).then(|| maintainer.to_owned())));
-            entry.reporters.retain(|reporter| !entry.authors.contains(reporter));
+            match &people {
+                Some(people) => set_authors(entry, people.clone(), "named in brackets above the note"),
+                None if maintainer.is_empty() => {}
+                None => set_authors(entry, vec![maintainer.to_owned()], "signed the stanza"),
+            }
             link_bugs(entry);
         }
     }

@@ -1,7 +1,7 @@
 //! The `%changelog` of an RPM spec.
 
 use super::body::Body;
-use super::credits::Habits;
+use super::credits::{Habits, set_authors};
 use super::date::{self, Written};
 use super::outline::read_plain_body;
 use super::text::{Line, excerpt, lines, strip_prefix_any_case};
@@ -61,8 +61,7 @@ pub fn read(text: &str, warnings: &mut Vec<Warning>) -> Result<Vec<Document>> {
         body.fill(&mut release, &read_plain_body(text, lines[*at].end()..end)?);
         for entry in release.entries.iter_mut().filter(|entry| entry.authors.is_empty() && !header.packager.is_empty())
         {
-            entry.authors.push(header.packager.to_owned());
-            entry.reporters.retain(|reporter| reporter != header.packager);
+            set_authors(entry, vec![header.packager.to_owned()], "named in the release's first line");
         }
         releases.push(release);
     }

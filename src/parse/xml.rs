@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use roxmltree::{Node, ParsingOptions};
 
 use super::body::Body;
-use super::credits::Habits;
+use super::credits::{Habits, set_authors};
 use super::date::{self, Order, Written};
 use super::headings::Status;
 use super::limits::{MAX_XML_NODES, check_xml_nesting};
@@ -118,8 +118,8 @@ fn entry_of(node: Node, body: &Body) -> Option<Entry> {
         authors.extend(values(node, "dev", "dev").map(str::to_owned));
     }
     authors.retain(|author| !entry.authors.contains(author));
-    entry.reporters.retain(|reporter| !authors.contains(reporter));
-    entry.authors.append(&mut authors);
+    let authors = [entry.authors.clone(), authors].concat();
+    set_authors(&mut entry, authors, "named in `due-to` or the text, else in `dev`");
     Some(entry)
 }
 

@@ -18,7 +18,7 @@ use self::section::Sections;
 pub use self::unread::unread_list;
 use super::credits::{self, Habits};
 use super::outline::{Block, BlockKind};
-use super::text::LineNumbers;
+use super::text::{LineNumbers, collapsed};
 use crate::model::{Entry, Release};
 
 /// What all the releases of one text share.
@@ -55,10 +55,14 @@ impl<'a> Body<'a> {
 
     /// One entry of all these nodes. None if they say nothing.
     fn entry(&self, nodes: &[Node], sections: &Sections) -> Option<Entry> {
-        let mut parts = Vec::new();
-        nodes.iter().enumerate().for_each(|(index, node)| node.collect_parts(index.min(1), &mut parts));
-        let mut entry = credits::entry(&parts, &self.habits);
         let (first, last) = (nodes.first()?.block, nodes.last()?);
+        let (mut text, mut passages) = (String::new(), Vec::new());
+        nodes.iter().enumerate().for_each(|(index, node)| node.append_to(&mut text, &mut passages, index.min(1)));
+        // An entry such as "Fixes #12" is all credit, and still has to say something.
+        if text.is_empty() {
+            text = collapsed(first.first_leaf().text());
+        }
+        let mut entry = credits::entry(text, &passages, &self.habits);
         // A note that says "NONE" but names its pull request is still a change.
         let is_credited = !entry.text.is_empty() && entry.refs.iter().any(|found| found.is_own);
         let is_only_code = first.kind == BlockKind::Verbatim && nodes.len() == 1;

@@ -1,6 +1,6 @@
 //! A block with its credits read, which is what entries are made of.
 
-use crate::parse::credits::{Habits, Part, Passage, read_passage};
+use crate::parse::credits::{Habits, Passage};
 use crate::parse::outline::Block;
 
 pub struct Node<'a> {
@@ -16,7 +16,7 @@ impl<'a> Node<'a> {
     }
 
     fn placed(block: &'a Block, follows_text: bool, habits: &Habits) -> Self {
-        let passage = (!block.is_item()).then(|| read_passage(block, follows_text, habits));
+        let passage = (!block.is_item()).then(|| Passage::read(block, follows_text, habits));
         let children = block.children.iter().enumerate().map(|(index, child)| Self::placed(child, index > 0, habits));
         Self { block, passage, children: children.collect() }
     }
@@ -62,14 +62,22 @@ impl<'a> Node<'a> {
         self.own_passages().map(|passage| passage.prose.as_str()).collect::<Vec<_>>().join(" ")
     }
 
-    /// Adds its passages in reading order. `depth` is 0 for the item that starts an entry.
-    pub fn collect_parts<'b>(&'b self, depth: usize, parts: &mut Vec<Part<'b>>) {
-        parts.extend(self.passage.iter().map(|passage| Part { passage, bullet_depth: 0 }));
-        for (index, child) in self.children.iter().enumerate() {
-            match &child.passage {
-                Some(passage) => parts.push(Part { passage, bullet_depth: if index == 0 { depth } else { 0 } }),
-                None => child.collect_parts(depth + 1, parts),
+    /// Adds its text and its passages to those of an entry. `depth` is 0 for the item that starts the entry.
+    pub fn append_to<'b>(&'b self, text: &mut String, passages: &mut Vec<&'b Passage>, depth: usize) {
+        let own = self.passage.as_ref().map_or(&self.children[..], |_| std::slice::from_ref(self));
+        for (index, node) in own.iter().enumerate() {
+            let Some(passage) = &node.passage else {
+                node.append_to(text, passages, depth + 1);
+                continue;
+            };
+            if !text.is_empty() && !passage.prose.is_empty() {
+                text.push('\n');
+                if self.block.is_item() && index == 0 && depth > 0 {
+                    text.extend(std::iter::repeat_n("  ", depth - 1).chain(["- "]));
+                }
             }
+            text.push_str(&passage.prose);
+            passages.push(passage);
         }
     }
 }

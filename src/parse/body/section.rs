@@ -1,6 +1,6 @@
 //! What the headings and labels above an entry say about it.
 
-use crate::model::{Entry, Kind, SECTION_SEPARATOR};
+use crate::model::{Entry, Fact, Kind, SECTION_SEPARATOR};
 use crate::names::sig_name;
 use crate::parse::outline::Block;
 use crate::parse::section_name::{Meaning, bare, is_breaking, is_kind_label, meaning};
@@ -109,7 +109,10 @@ impl Sections {
         let section = self.innermost();
         entry.section.clone_from(&section.path);
         entry.component.clone_from(&section.component);
-        entry.sigs.extend(section.sig.clone().filter(|sig| !entry.sigs.contains(sig)));
+        if let Some(sig) = section.sig.as_ref().filter(|sig| !entry.sigs.contains(sig)) {
+            entry.sigs.push(sig.clone());
+            entry.reasons.add(Fact::Sigs, "stands under a SIG's heading", section.path.as_deref().unwrap_or_default());
+        }
     }
 
     pub fn innermost_name(&self) -> &str {

@@ -1,49 +1,33 @@
 //! The ids of security advisories: `CVE-2031-1000`, `GHSA-2222-3333-4444`, `RUSTSEC-2031-0001`.
 
+use std::sync::LazyLock;
+
+use regex::{Match, Regex};
+
 use crate::model::{Ref, RefKind};
 use crate::parse::vocabulary::{DATED_ADVISORY_PREFIXES, WORDS_BEFORE_ANOTHER_ADVISORY};
 
-const MIN_SERIAL_DIGITS: usize = 4;
-/// The three groups of four letters and digits after `GHSA-`, with the dashes between them.
-const GHSA_LENGTH: usize = 14;
+static IDS: LazyLock<Regex> = LazyLock::new(|| {
+    let dated = DATED_ADVISORY_PREFIXES.join("|");
+    Regex::new(&format!(r"(?i-u)\b(?:GHSA(?:-[a-z0-9]{{4}}){{3}}\b|(?:{dated})-\d{{4}}-\d{{4,}})"))
+        .expect("a valid pattern")
+});
 
 /// A reference for each id in `text`, spelled as its database spells it.
 pub fn advisories_in(text: &str) -> Vec<Ref> {
-    let dashes = memchr::memchr_iter(b'-', text.as_bytes());
-    dashes.filter_map(|at| advisory(&text[..at], &text[at + 1..])).collect()
-}
-
-/// The advisory whose id has its first dash between `before` and `after`.
-fn advisory(before: &str, after: &str) -> Option<Ref> {
-    let prefix = &before[before.trim_end_matches(|c: char| c.is_ascii_alphabetic()).len()..];
-    let key = if prefix.eq_ignore_ascii_case("GHSA") {
-        format!("GHSA-{}", ghsa_groups(after)?.to_ascii_lowercase())
-    } else {
-        let number = year_and_serial(after)?;
-        format!("{}-{number}", DATED_ADVISORY_PREFIXES.iter().find(|known| known.eq_ignore_ascii_case(prefix))?)
+    let advisory = |id: Match| {
+        let (database, rest) = id.as_str().split_once('-').unwrap_or_default();
+        let key = format!("{}-{}", database.to_ascii_uppercase(), rest.to_ascii_lowercase());
+        let (kind, page) = match key.starts_with("CVE") {
+            true => (RefKind::Cve, "https://www.cve.org/CVERecord?id="),
+            false => (RefKind::Advisory, "https://osv.dev/vulnerability/"),
+        };
+        let lead = text[..id.start()].trim_end().as_bytes();
+        let ends_in = |it: &&str| lead[lead.len().saturating_sub(it.len())..].eq_ignore_ascii_case(it.as_bytes());
+        let is_own = !WORDS_BEFORE_ANOTHER_ADVISORY.iter().any(ends_in);
+        Ref { kind, repo: None, url: Some([page, &key].concat()), key, is_own }
     };
-    let (kind, page) = match key.split('-').next()? {
-        "CVE" => (RefKind::Cve, "https://www.cve.org/CVERecord?id="),
-        _ => (RefKind::Advisory, "https://osv.dev/vulnerability/"),
-    };
-    let lead = before[..before.len() - prefix.len()].trim_end().as_bytes();
-    let ends_in =
-        |phrase: &&str| lead[lead.len().saturating_sub(phrase.len())..].eq_ignore_ascii_case(phrase.as_bytes());
-    let is_own = !WORDS_BEFORE_ANOTHER_ADVISORY.iter().any(ends_in);
-    Some(Ref { kind, repo: None, url: Some([page, &key].concat()), key, is_own })
-}
-
-fn year_and_serial(text: &str) -> Option<&str> {
-    let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
-    let (year, rest) = text.split_at(digits(text));
-    let serial = digits(rest.strip_prefix('-')?);
-    (year.len() == 4 && serial >= MIN_SERIAL_DIGITS).then(|| &text[..=year.len() + serial])
-}
-
-fn ghsa_groups(text: &str) -> Option<&str> {
-    let (groups, rest) = text.split_at_checked(GHSA_LENGTH)?;
-    let is_group = |group: &str| group.len() == 4 && group.bytes().all(|byte| byte.is_ascii_alphanumeric());
-    (groups.split('-').all(is_group) && !rest.starts_with(|c: char| c.is_ascii_alphanumeric())).then_some(groups)
+    IDS.find_iter(text).map(advisory).collect()
 }
 
 #[cfg(test)]

@@ -1,18 +1,18 @@
 //! Reads who made an entry, what it refers to and which SIGs own it.
 //!
-//! A *credit* is the run of references and people that starts or ends a block, such as `#12:` or `by @a in #12`.
-//! It is taken out of the text. A *signature* is a credit in brackets with both: `(#12, @a)`. A *cue* is a phrase
-//! that announces a name, such as "thanks to" or "reported by".
+//! A block is cut into `tokens`. A *credit* is a run of references and people that starts or ends it, such as `#12:` or
+//! `by @a in #12`, and is taken out of the text; `bounds` finds it. A *signature* is a credit in brackets with both:
+//! `(#12, @a)`. A plain name is a person's only after one of the `cues`, such as "thanks to", or where the file has a
+//! habit of `signing` so. `roles` then tells authors from reporters, and `refs` the entry's own references from others.
 
 mod advisories;
 mod bounds;
 mod cues;
-mod habits;
-mod links;
+mod lexer;
 mod names;
+mod own_repository;
 mod passage;
 mod refs;
-mod repository;
 mod roles;
 mod signing;
 mod spelling;
@@ -22,76 +22,83 @@ mod urls;
 use rustc_hash::FxHashSet;
 
 pub use self::advisories::advisories_in;
-pub use self::habits::Habits;
 pub use self::names::{is_any_name, is_full_name};
-pub use self::passage::{Passage, read_passage};
+use self::own_repository::Repository;
+pub use self::passage::Passage;
 use self::refs::Place;
-pub use self::refs::is_hash;
-use super::outline::Rich;
-use crate::model::{Entry, RefKind};
+use self::roles::Role;
+use self::signing::Signing;
+pub use self::spelling::is_hash;
+use super::outline::{Block, Rich};
+use crate::model::{Entry, Fact, RefKind};
 
-/// One block of an entry.
-pub struct Part<'a> {
-    pub passage: &'a Passage,
-    /// How deep the sub-bullet is that this block starts; 0 if it starts none.
-    pub bullet_depth: usize,
+/// What only a whole file shows: which repository is its own, and how it signs its entries.
+#[derive(Default)]
+pub struct Habits {
+    repository: Option<Repository>,
+    signing: Signing,
 }
 
-/// Joins the blocks of one entry into its text, authors, SIGs and references.
-pub fn entry(parts: &[Part], habits: &Habits) -> Entry {
-    let passages = || parts.iter().map(|part| part.passage);
-    let mut authors = gather(parts, |passage| &passage.authors, String::clone);
-    if authors.is_empty() && passages().all(|passage| passage.ticket.is_none()) {
-        authors = gather(parts, |passage| &passage.implied, String::clone);
+impl Habits {
+    pub fn of(blocks: &[Block]) -> Self {
+        let mut all = Vec::new();
+        blocks.iter().for_each(|block| block.flatten_into(&mut all));
+        let notes = all.iter().filter(|block| block.is_item() && !block.children.iter().any(Block::is_item)).count();
+        Self { repository: Repository::linked_from(&all, notes), signing: Signing::of(&all, notes) }
     }
-    keep_first(&mut authors, |name| name.to_ascii_lowercase());
-    let mut reporters = gather(parts, |passage| &passage.reporters, String::clone);
-    keep_first(&mut reporters, |name| name.to_ascii_lowercase());
-    if !reporters.is_empty() {
-        let known: FxHashSet<String> = authors.iter().map(|name| name.to_ascii_lowercase()).collect();
-        reporters.retain(|name| !known.contains(&name.to_ascii_lowercase()));
-    }
-    let mut sigs = gather(parts, |passage| &passage.sigs, String::clone);
-    keep_first(&mut sigs, String::clone);
 
-    let text = text_of(parts);
+    /// Takes the repository from the URL of one of its pages.
+    pub fn at_page(self, url: Option<&str>) -> Self {
+        Self { repository: url.and_then(Repository::at).or(self.repository), ..self }
+    }
+
+    fn is_own_repository(&self, name: &str) -> bool {
+        self.repository.as_ref().is_some_and(|own| own.is_called(name))
+    }
+}
+
+/// The entry that has this text, with the people, SIGs and references of its passages.
+pub fn entry(text: String, passages: &[&Passage], habits: &Habits) -> Entry {
+    let ticket = passages.first().and_then(|first| first.ticket.clone());
+    let mut entry = Entry { text, ticket, ..Entry::default() };
+    add_people(&mut entry, passages);
+    for list in passages.iter().flat_map(|passage| &passage.sig_lists) {
+        entry.sigs.extend(names::sigs_in(list));
+        entry.reasons.add(Fact::Sigs, "listed after the note", list);
+    }
+    keep_first(&mut entry.sigs, String::clone);
+
     // Only the references that stand in the most telling place name the entry.
-    let own = passages()
-        .flat_map(|passage| &passage.refs)
-        .map(|found| found.place)
-        .max()
-        .filter(|&best| best > Place::Mentioned);
-    let mut refs = gather(parts, |passage| &passage.refs, |found| found.resolve(habits, Some(found.place) == own));
-    refs.extend(advisories_in(&text));
-    refs.sort_by_key(|found| !found.is_own);
-    keep_first(&mut refs, |found| (found.kind == RefKind::Commit, found.repo.clone(), found.key.clone()));
-    let ticket = passages().next().and_then(|first| first.ticket.clone());
-    Entry { text, authors, reporters, sigs, refs, ticket, ..Entry::default() }
+    let citations = || passages.iter().flat_map(|passage| &passage.refs);
+    let own_place = citations().map(|found| found.place).max().filter(|&best| best > Place::Mentioned);
+    entry.refs = citations().map(|found| found.resolve(habits, Some(found.place) == own_place)).collect();
+    entry.refs.extend(advisories_in(&entry.text));
+    entry.refs.sort_by_key(|found| !found.is_own);
+    keep_first(&mut entry.refs, |found| (found.kind == RefKind::Commit, found.repo.clone(), found.key.clone()));
+    entry.refs.shrink_to_fit();
+    entry
 }
 
-/// One list of all the parts. It has no spare room, which would be most of an entry's memory.
-fn gather<T, U>(parts: &[Part], list_of: impl Fn(&Passage) -> &Vec<T>, convert: impl Fn(&T) -> U) -> Vec<U> {
-    let mut all = Vec::with_capacity(parts.iter().map(|part| list_of(part.passage).len()).sum());
-    all.extend(parts.iter().flat_map(|part| list_of(part.passage)).map(convert));
-    all
+fn add_people(entry: &mut Entry, passages: &[&Passage]) {
+    let mentions = |role| passages.iter().flat_map(|passage| &passage.mentions).filter(move |found| found.role == role);
+    // The title of a tracker's issue speaks of annotations and users, and never of who did the work.
+    let takes_hints = mentions(Role::Author).next().is_none() && passages.iter().all(|own| own.ticket.is_none());
+    let mut seen = FxHashSet::default();
+    for mention in mentions(if takes_hints { Role::LikelyAuthor } else { Role::Author }).chain(mentions(Role::Reporter))
+    {
+        let names = if mention.role == Role::Reporter { &mut entry.reporters } else { &mut entry.authors };
+        names.extend(mention.names.iter().filter(|name| seen.insert(name.to_ascii_lowercase())).cloned());
+        entry.reasons.add(Fact::Authors, mention.rule, &mention.evidence);
+    }
 }
 
-fn text_of(parts: &[Part]) -> String {
-    let mut text = String::new();
-    for part in parts.iter().filter(|part| !part.passage.prose.is_empty()) {
-        if !text.is_empty() {
-            text.push('\n');
-            if part.bullet_depth > 0 {
-                text.extend(std::iter::repeat_n("  ", part.bullet_depth - 1).chain(["- "]));
-            }
-        }
-        text.push_str(&part.passage.prose);
+/// For a format that names the authors outside the note's text.
+pub fn set_authors(entry: &mut Entry, authors: Vec<String>, rule: &'static str) {
+    if !authors.is_empty() {
+        entry.reasons.add(Fact::Authors, rule, authors.join(", "));
     }
-    // An entry such as "Fixes #12" is all credit, and still has to say something.
-    if text.is_empty() {
-        text = parts.iter().find_map(|part| part.passage.whole_text.clone()).unwrap_or_default();
-    }
-    text
+    entry.reporters.retain(|reporter| !authors.contains(reporter));
+    entry.authors = authors;
 }
 
 fn keep_first<T, K: std::hash::Hash + Eq>(items: &mut Vec<T>, key: impl Fn(&T) -> K) {
@@ -103,7 +110,8 @@ fn keep_first<T, K: std::hash::Hash + Eq>(items: &mut Vec<T>, key: impl Fn(&T) -
 
 /// Every `@handle` and link to a profile.
 pub fn handles_in(rich: &Rich) -> Vec<String> {
-    tokens::Tokens::of(rich).people.into_iter().map(|person| person.name).collect()
+    let tokens = lexer::read(rich, 0..rich.text.len());
+    tokens.all().filter(|token| token.is_person()).flat_map(|token| names::spelled_in(token.text())).collect()
 }
 
 #[cfg(test)]

@@ -1,106 +1,139 @@
-//! Whether a credit names somebody for making a change, or only for reporting the need for it.
+//! What the people whom a block names did: make the change, or only report the need for it.
 
-use super::bounds::is_in_a_sentence;
-use super::cues::starts_a_phrase;
-use super::tokens::{NamedBy, Person, TokenKind, Tokens};
-use crate::parse::text::is_one_of;
+use std::ops::Range;
+
+use super::bounds::Credit;
+use super::names;
+use super::tokens::{NamedBy, Token, Tokens};
+use crate::parse::text::{collapsed, is_one_of};
 use crate::parse::vocabulary::*;
 
 /// How far from the names the words about their part may stand.
 const MAX_ROLE_TOKENS: usize = 12;
 
-/// Sets `is_reporter` from "reported by A and B" or "A and B for the report".
-pub fn mark_reporters(tokens: &mut Tokens) {
-    let mut start = 0;
-    while let Some(first) = (start..tokens.list.len()).find(|&at| tokens.is_person(at)) {
-        let is_in_the_list = |&at: &usize| tokens.is_person(at) || is_joint(tokens, at);
-        let last = (first..tokens.list.len()).take_while(is_in_the_list).filter(|&at| tokens.is_person(at)).last();
-        start = last.unwrap_or(first) + 1;
-        let before =
-            || only_reported(words_before(tokens, first)).filter(|_| !is_generated_credit(tokens, first, start));
-        if only_reported(words_after(tokens, start)).or_else(before) == Some(true) {
-            for index in first..start {
-                if let TokenKind::Person(person) = tokens.list[index].kind {
-                    tokens.people[person].is_reporter = true;
-                }
-            }
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Role {
+    Author,
+    /// Only hinted at, as in "a change by @a fixes it". Counts if the entry has no other author.
+    LikelyAuthor,
+    Reporter,
+}
+
+/// People who are named together, and why they have their role.
+#[derive(Debug)]
+pub struct Mention {
+    pub names: Vec<String>,
+    pub role: Role,
+    pub rule: &'static str,
+    pub evidence: String,
+}
+
+/// The first and the last person of a list such as "A, B and C".
+#[derive(Clone, Copy)]
+struct People<'a> {
+    first: Token<'a>,
+    last: Token<'a>,
+}
+
+/// A rule gives the token that it went by.
+type Rule = (Role, &'static str, for<'a> fn(People<'a>) -> Option<Token<'a>>);
+
+use self::Role::{Author, LikelyAuthor, Reporter};
+
+/// These hold wherever the names stand. Other people in a credit are authors.
+const REPORTER_RULES: &[Rule] = &[
+    (Reporter, "only a reporter: thanked for a report", |people| only_reported(people.words_after())?),
+    (Reporter, "only a reporter: named after a word such as \"reported\"", follows_a_report),
+];
+/// For names in the midst of the text. Generators link whatever starts with `@`, so a link alone proves little.
+const TEXT_RULES: &[Rule] = &[
+    (Author, "named after a word of thanks or of work", follows_a_cue),
+    (LikelyAuthor, "named after \"by\" or \"from\"", follows_by),
+    (LikelyAuthor, "marked up as a user", |people| people.is(NamedBy::Markup).then_some(people.first)),
+    (LikelyAuthor, "a handle after a reference or in brackets", is_set_off),
+    (LikelyAuthor, "a linked handle that opens or ends a sentence", is_linked_signer),
+];
+
+/// The mentions among these tokens, which are a credit or else text.
+pub fn mentions(tokens: &Tokens, run: Range<usize>, credit: Option<&Credit>) -> Vec<Mention> {
+    let (mut mentions, mut start) = (Vec::new(), run.start);
+    while let Some(first) = tokens.within(start..run.end).find(|token| token.is_person()) {
+        let list = tokens.within(first.index..run.end).take_while(|token| token.is_person() || token.is_joint());
+        let list = list.filter(|token| token.is_person());
+        let people = People { first, last: list.clone().last().unwrap_or(first) };
+        start = people.last.index + 1;
+        let first_of = |rules: &[Rule]| {
+            let (role, rule, word) =
+                rules.iter().find_map(|&(role, rule, applies)| Some((role, rule, applies(people)?)))?;
+            Some((role, rule, first.index.min(word.index)..start.max(word.index + 1)))
+        };
+        let verdict = first_of(REPORTER_RULES).or_else(|| match credit {
+            Some(credit) => Some((Author, credit.rule, run.clone())),
+            None => first_of(TEXT_RULES),
+        });
+        if let Some((role, rule, words)) = verdict {
+            let names = list.flat_map(|person| names::spelled_in(person.text()));
+            let names = names.filter(|name| role != LikelyAuthor || !is_one_of(name, NOT_HANDLES)).collect();
+            mentions.push(Mention { names, role, rule, evidence: collapsed(tokens.text_of(words)) });
         }
+    }
+    mentions
+}
+
+impl<'a> People<'a> {
+    fn is(self, named_by: NamedBy) -> bool {
+        self.first.named_by() == Some(named_by)
+    }
+
+    /// The words of "for the report", also after an employer: "Jo Doe of Acme for the report".
+    fn words_after(self) -> impl Iterator<Item = Token<'a>> {
+        let sentence = self.last.next().onward().take(MAX_ROLE_TOKENS);
+        // "Patch by" and the like are about the next person.
+        let own = sentence.take_while(|it| !it.is_person() && !it.is_sign(".!;") && it.next().word() != "by");
+        own.skip_while(|it| it.word() != "for")
     }
 }
 
-/// In "Fix service discovery by @a" and "Warn when not found by @a in #12", the word before "by" ends the title.
-fn is_generated_credit(tokens: &Tokens, first: usize, end: usize) -> bool {
-    let Some(verb) = first.checked_sub(2).filter(|_| tokens.word(first - 1) == "by") else { return false };
-    let is_passive = is_one_of(tokens.word(verb), PASSIVE_VERBS);
-    let is_introduced = starts_a_phrase(tokens, verb) || (verb > 0 && tokens.word(verb - 1) == "as");
-    !is_introduced && tokens.word(verb) != "reported" && (!is_passive || tokens.cites_in(end))
+/// None if the words name no part in the work at all. Else the word for a report, if they name no greater part.
+fn only_reported<'a>(words: impl Iterator<Item = Token<'a>>) -> Option<Option<Token<'a>>> {
+    let parts: Vec<Token> = words.filter(|word| word.is(AUTHOR_WORDS) || word.is(REPORTER_WORDS)).collect();
+    parts.first().map(|&first| (!parts.iter().any(|word| word.is(AUTHOR_WORDS))).then_some(first))
 }
 
-fn is_joint(tokens: &Tokens, index: usize) -> bool {
-    matches!(tokens.list[index].kind, TokenKind::Sign(',' | '&' | '/' | '、')) || tokens.word(index) == "and"
+/// "Reported by A" or "report credit: A", but not "reported and fixed by A".
+fn follows_a_report(people: People<'_>) -> Option<Token<'_>> {
+    let is_link = |it: &Token| it.is(CUE_JOINTS) || it.is_sign(":");
+    let verb = people.first.earlier().take(MAX_ROLE_TOKENS).take_while(is_link).last()?.previous();
+    // Words count only as far as "and" joins them: the "Fix" of "Fix bug found by" is the entry's own verb.
+    let is_part = |it: Token| it.is(AUTHOR_WORDS) || it.is(REPORTER_WORDS);
+    let is_joined = |&it: &Token| it.is_joint() || (is_part(it) && (it.index == verb.index || it.next().is_joint()));
+    let word = only_reported(verb.next().earlier().take(MAX_ROLE_TOKENS).take_while(is_joined))??;
+    // In "Fix service discovery by @a" and "Warn when not found by @a in #12", the word before "by" ends the title.
+    let is_introduced = verb.starts_a_phrase() || verb.previous().word() == "as" || verb.word() == "reported";
+    let is_passive = verb.is(PASSIVE_VERBS) && !people.last.next().cites_in();
+    let ends_a_title = people.first.previous().word() == "by" && !is_introduced && !is_passive;
+    (!ends_a_title && only_reported(people.words_after()).is_none()).then_some(word)
 }
 
-/// None if the words name no part at all.
-fn only_reported<'a>(words: impl Iterator<Item = &'a str>) -> Option<bool> {
-    let mut answer = None;
-    for word in words {
-        if is_one_of(word, AUTHOR_WORDS) {
-            return Some(false);
-        }
-        answer = answer.or(is_one_of(word, REPORTER_WORDS).then_some(true));
-    }
-    answer
+fn follows_a_cue(people: People<'_>) -> Option<Token<'_>> {
+    let is_cue = |it: &Token| it.is(THANKS_CUES) || it.next().is(&["by", "from", "with"]);
+    people.is(NamedBy::Cue).then(|| people.first.earlier().find(is_cue).unwrap_or(people.first))
 }
 
-/// The words of "for the report", also after an employer: "Jo Doe of Acme for the report".
-fn words_after<'a>(tokens: &Tokens<'a>, start: usize) -> impl Iterator<Item = &'a str> {
-    let is_in_the_sentence =
-        |&at: &usize| !matches!(tokens.kind(at), None | Some(TokenKind::Person(_) | TokenKind::Sign('.' | '!' | ';')));
-    let sentence = (start..).take(MAX_ROLE_TOKENS).take_while(is_in_the_sentence);
-    // "Patch by" and the like are about the next person.
-    let own = sentence.take_while(|&at| tokens.word(at + 1) != "by");
-    own.map(|at| tokens.word(at)).skip_while(|&word| word != "for")
+fn follows_by(people: People<'_>) -> Option<Token<'_>> {
+    let word = people.first.previous();
+    let is_by = word.word() == "by" && !word.previous().is(PASSIVE_VERBS);
+    (is_by || (word.word() == "from" && people.is(NamedBy::LinkedHandle))).then_some(word)
 }
 
-/// The words of "reported and fixed by" or "report credit:", the nearest first.
-fn words_before<'a>(tokens: &Tokens<'a>, first: usize) -> impl Iterator<Item = &'a str> {
-    let is_role = |at: usize| [AUTHOR_WORDS, REPORTER_WORDS].iter().any(|list| is_one_of(tokens.word(at), list));
-    let is_link = |at: usize| is_one_of(tokens.word(at), CUE_JOINTS) || tokens.kind(at) == Some(TokenKind::Sign(':'));
-    let links = (0..first).rev().take(MAX_ROLE_TOKENS).take_while(|&at| is_link(at)).count();
-    let end = if links == 0 { 0 } else { first - links };
-    // Role words count only as far as "and" joins them: the "Fix" of "Fix bug found by" is the entry's own verb.
-    let cue = (0..end)
-        .rev()
-        .take(MAX_ROLE_TOKENS)
-        .take_while(move |&at| is_joint(tokens, at) || (is_role(at) && (at + 1 == end || is_joint(tokens, at + 1))));
-    cue.map(|at| tokens.word(at))
+fn is_set_off(people: People<'_>) -> Option<Token<'_>> {
+    let sign = Some(people.first.previous()).filter(|it| it.is_any_sign() && !people.is(NamedBy::Profile))?;
+    (sign.previous().is_ref() || sign.previous().is_sign(")") || people.first.is_in_brackets()).then_some(sign)
 }
 
-/// Whether the person at `index`, in the midst of the text and with no cue, seems to have made the change.
-pub fn implies_authorship(
-    tokens: &Tokens,
-    index: usize,
-    person: &Person,
-    is_in_brackets: bool,
-    follows_an_author: bool,
-) -> bool {
-    let kind_before = |back: usize| tokens.kind(index.checked_sub(back)?);
-    let word_before = |back: usize| index.checked_sub(back).map_or("", |at| tokens.word(at));
-    let follows_a_sign = matches!(kind_before(1), None | Some(TokenKind::Sign(_)));
-    let follows_a_reference =
-        follows_a_sign && matches!(kind_before(2), Some(TokenKind::Ref(_) | TokenKind::Sign(')')));
-    let is_agent = word_before(1) == "by" && !is_one_of(word_before(2), PASSIVE_VERBS);
-    let is_set_off = is_agent || follows_an_author || follows_a_reference || (follows_a_sign && is_in_brackets);
-    match person.named_by {
-        NamedBy::Role | NamedBy::Cue => true,
-        NamedBy::Profile => is_agent,
-        NamedBy::Handle => is_set_off,
-        // Generators link whatever starts with `@`, so a link alone proves little.
-        NamedBy::LinkedHandle => {
-            let is_subject = follows_a_sign && tokens.word(index + 1).ends_with("ed");
-            let is_last = index + 1 == tokens.list.len() && !is_in_a_sentence(tokens, index.checked_sub(1));
-            let follows_a_cue = [WORDS_BEFORE_A_NAME, WORK_WORDS].iter().any(|cues| is_one_of(word_before(1), cues));
-            (is_set_off || is_subject || is_last || follows_a_cue) && !is_one_of(&person.name, NOT_HANDLES)
-        }
-    }
+/// "@a added a flag", or "Add a flag @a".
+fn is_linked_signer(people @ People { first, last }: People<'_>) -> Option<Token<'_>> {
+    let is_subject = first.previous().word().is_empty() && last.next().word().ends_with("ed");
+    let is_last = last.next().is_edge() && !first.is_in_a_sentence();
+    (people.is(NamedBy::LinkedHandle) && (is_subject || is_last)).then_some(first)
 }

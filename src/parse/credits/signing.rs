@@ -1,145 +1,185 @@
-//! How a file signs its entries. `(Raspberry Pi)` and `(jdoe)` look like names, so only a habit makes them people.
+//! Plain names at the end of an entry, as in `(Jo Doe)`, `[jdoe]`, `by Jo Doe` or `-- Jo Doe`.
+//!
+//! `(Raspberry Pi)` and `(parser)` look the same, so they are people only where the file shows a habit of signing so.
+
+use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::names::{closing_names, is_any_name, is_full_name};
+use super::names::{self, is_any_name, is_full_name};
+use super::tokens::{NamedBy, Token, TokenKind, Tokens};
+use super::{lexer, spelling};
 use crate::parse::outline::Block;
 use crate::parse::text::is_one_of;
 use crate::parse::vocabulary::WORDS_BEFORE_A_NAME;
 
-/// Each pair is a least number of items, and their least share of all items in percent. One pair must be met.
+/// Each pair is a least number of entries, and their least share of all entries in percent. One pair must be met.
 type Threshold = &'static [(usize, usize)];
 const FULL_NAMES: Threshold = &[(3, 4), (2, 30)];
 const MANY_FULL_NAMES: Threshold = &[(5, 25)];
-const NEARLY_ALL_SIGNED: Threshold = &[(5, 50)];
 const LOGINS: Threshold = &[(20, 1), (5, 5), (3, 50)];
 const LOGINS_BESIDE_A_NUMBER: Threshold = &[(5, 1), (2, 10)];
 const BARE_HANDLES: Threshold = &[(3, 10), (2, 50)];
-/// Of the lone words in closing brackets, this share in percent must be no words of the file's prose.
+/// Of the lone words that end entries, this share in percent must be no words of the file's prose.
 const MIN_LOGIN_SHARE: usize = 70;
+/// A project has fewer components or platforms than this that its prose never names.
+const MANY_LOGINS: usize = 8;
+/// In bytes.
+const MAX_LIST_LENGTH: usize = 200;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Default)]
 pub struct Signing {
     uses_full_names: bool,
     /// So many entries are signed that whatever may be a name is one.
     is_always_signed: bool,
     /// The lone words that sign entries.
     logins: FxHashSet<String>,
-    /// Entries end as in `Fix a leak @a (#12)`.
+    /// The marks that the file's signatures start with, such as `[`.
+    usual_marks: Vec<&'static str>,
+    /// Entries end as in `Fix a leak @a` or `Fix a leak @a (#12)`.
     pub uses_bare_handles: bool,
 }
 
+type Rule = (&'static str, fn(&Signing, &Ending, &str) -> bool);
+
+/// One of these must show of each name in an ending that it is a person's.
+const RULES: &[Rule] = &[
+    ("a full name beside a reference", |_, ending, name| ending.has_reference && is_full_name(name)),
+    ("a full name, as the file signs its entries", |file, _, name| file.uses_full_names && is_full_name(name)),
+    ("a login, as the file signs its entries", |file, ending, name| {
+        file.is_usual(ending) && file.logins.contains(name)
+    }),
+    ("a name, where many entries are signed", |file, ending, _| file.is_usual(ending) && file.is_always_signed),
+];
+
+/// What may be a list of names at the end of an entry.
+struct Ending {
+    mark: &'static str,
+    /// The tokens of each name.
+    runs: Vec<Range<usize>>,
+    names: Vec<String>,
+    has_reference: bool,
+}
+
 impl Signing {
-    /// Whether `name`, in the brackets that end an entry, is a person.
-    pub fn is_person(&self, name: &str, is_beside_a_reference: bool) -> bool {
-        (self.is_always_signed && is_any_name(name))
-            || ((self.uses_full_names || is_beside_a_reference) && is_full_name(name))
-            || self.logins.contains(name)
-    }
-}
-
-/// How the list items of a file end.
-#[derive(Default)]
-pub struct Endings {
-    items: usize,
-    full_names: usize,
-    any_names: usize,
-    bare_handles: usize,
-    lone_words: FxHashMap<String, Uses>,
-}
-
-#[derive(Default)]
-struct Uses {
-    in_closing_brackets: usize,
-    beside_a_number: usize,
-    /// Anywhere but after a word such as "thanks", so also in closing brackets.
-    in_all: usize,
-}
-
-impl Endings {
-    pub fn items(&self) -> usize {
-        self.items
-    }
-
-    pub fn add(&mut self, item: &Block) {
-        self.items += usize::from(!item.children.iter().any(Block::is_item));
-        let whole = item.first_leaf().text();
-        let text = without_last_refs(whole);
-        let last_word = text.rsplit(' ').next().unwrap_or_default();
-        self.bare_handles += usize::from(text.len() < whole.len() && last_word.starts_with('@'));
-        let Some((start, names)) = closing_names(text).filter(|(_, names)| names.iter().all(|name| is_any_name(name)))
-        else {
-            return;
+    /// `blocks` are all those of a file, which has so many notes.
+    pub fn of(blocks: &[&Block], notes: usize) -> Self {
+        let meets = |threshold: Threshold, count| {
+            threshold.iter().any(|&(n, share)| count >= n && count * 100 >= share * notes)
         };
-        self.any_names += 1;
-        self.full_names += usize::from(names.iter().all(|name| is_full_name(name)));
-        for word in names.into_iter().filter(|name| !name.contains(' ') && name.contains(char::is_lowercase)) {
-            let uses = self.lone_words.entry(word).or_default();
-            uses.in_closing_brackets += 1;
-            uses.beside_a_number += usize::from(text[start..].contains('#'));
-        }
-    }
+        let lines = || blocks.iter().filter(|block| block.is_item()).map(|item| item.first_leaf());
+        let endings: Vec<Ending> = lines().filter_map(Ending::of_line).collect();
+        let count = |is_counted: &dyn Fn(&Ending) -> bool| endings.iter().filter(|ending| is_counted(ending)).count();
+        let full_names = count(&|ending| ending.names.iter().all(|name| is_full_name(name)));
 
-    /// `blocks` are those of the whole file.
-    pub fn signing(mut self, blocks: &[Block]) -> Signing {
-        let logins = self.logins(blocks);
-        Signing {
-            uses_full_names: self.meets(FULL_NAMES, self.full_names) || !logins.is_empty(),
-            is_always_signed: self.meets(NEARLY_ALL_SIGNED, self.any_names)
-                || self.meets(MANY_FULL_NAMES, self.full_names),
-            uses_bare_handles: self.meets(BARE_HANDLES, self.bare_handles),
+        let (mut logins, is_vouched_for) = logins_among(&endings, blocks);
+        let has_login = |ending: &Ending| ending.names.iter().any(|name| logins.contains(name));
+        let are_people = is_vouched_for || full_names > 0 || logins.len() >= MANY_LOGINS;
+        let uses_logins = meets(LOGINS_BESIDE_A_NUMBER, count(&|ending| has_login(ending) && ending.has_reference))
+            || (meets(LOGINS, count(&has_login)) && are_people);
+        logins.retain(|_| uses_logins);
+
+        let is_usual = |mark: &&str| count(&|ending| ending.mark == *mark) * 10 > endings.len().min(100);
+        Self {
+            uses_full_names: meets(FULL_NAMES, full_names) || uses_logins,
+            is_always_signed: meets(MANY_FULL_NAMES, full_names),
             logins,
+            usual_marks: MARKS.into_iter().filter(is_usual).collect(),
+            uses_bare_handles: meets(BARE_HANDLES, lines().filter(|line| ends_in_a_bare_handle(line.text())).count()),
         }
     }
 
-    /// A login stands in closing brackets and hardly anywhere else, which tells it from `(parser)` or `(default)`.
-    fn logins(&mut self, blocks: &[Block]) -> FxHashSet<String> {
-        if !self.make_a_habit(|_| true) {
-            return FxHashSet::default();
-        }
-        for_each_block(blocks, &mut |block| self.count_uses(block.text()));
-        let is_login = |uses: &Uses| uses.in_all < 2 * uses.in_closing_brackets;
-        let logins = self.lone_words.iter().filter(|(_, uses)| is_login(uses));
-        let are_most = logins.clone().count() * 100 >= self.lone_words.len() * MIN_LOGIN_SHARE;
-        let is_a_habit = are_most && self.make_a_habit(is_login);
-        logins.filter(|_| is_a_habit).map(|(login, _)| login.clone()).collect()
+    /// Makes people of the names that sign the block. Gives the rule that showed it.
+    pub fn mark_names(&self, tokens: &mut Tokens) -> Option<&'static str> {
+        let (mark, bytes) = closing_list(tokens.text)?;
+        let ending = Ending::new(mark, tokens, tokens.run_at(bytes))?;
+        let rule_for = |name: &String| RULES.iter().find(|(_, applies)| applies(self, &ending, name));
+        let rules: Vec<&Rule> = ending.names.iter().map(rule_for).collect::<Option<_>>()?;
+        tokens.join(ending.runs.into_iter().map(|run| (run, TokenKind::Person(NamedBy::Habit))).collect());
+        Some(rules[0].0)
     }
 
-    fn make_a_habit(&self, is_counted: impl Fn(&Uses) -> bool) -> bool {
-        let total =
-            |count: fn(&Uses) -> usize| self.lone_words.values().filter(|uses| is_counted(uses)).map(count).sum();
-        self.meets(LOGINS, total(|uses| uses.in_closing_brackets))
-            || self.meets(LOGINS_BESIDE_A_NUMBER, total(|uses| uses.beside_a_number))
+    fn is_usual(&self, ending: &Ending) -> bool {
+        self.usual_marks.contains(&ending.mark)
+    }
+}
+
+impl Ending {
+    fn of_line(line: &Block) -> Option<Self> {
+        let (mark, bytes) = closing_list(&line.rich.text)?;
+        let tokens = lexer::read(&line.rich, bytes);
+        Self::new(mark, &tokens, 0..tokens.len())
     }
 
-    fn count_uses(&mut self, text: &str) {
+    fn new(mark: &'static str, tokens: &Tokens, list: Range<usize>) -> Option<Self> {
+        let is_plain = |token: Token| matches!(token.kind(), TokenKind::Word | TokenKind::Sign(_) | TokenKind::Ref(_));
+        let runs = tokens.within(list.clone()).all(is_plain).then(|| names::listed(tokens, list.clone()))?;
+        let names: Vec<String> = runs.iter().flat_map(|run| names::spelled_in(tokens.text_of(run.clone()))).collect();
+        let is_credit_word = |run: &Range<usize>| run.len() == 1 && tokens.at(run.start).is_credit_word();
+        let are_names =
+            !names.is_empty() && names.iter().all(|name| is_any_name(name)) && !runs.iter().any(is_credit_word);
+        are_names.then(|| Self { mark, runs, names, has_reference: tokens.within(list).any(Token::is_ref) })
+    }
+}
+
+const MARKS: [&str; 5] = [" (", " [", " by ", " -- ", " — "];
+
+/// The mark that starts what may be a list of names at the end of a text, and that list's bytes.
+fn closing_list(text: &str) -> Option<(&'static str, Range<usize>)> {
+    let text = without_last_refs(text.trim_end()).trim_end_matches('.');
+    let from = text.ceil_char_boundary(text.len().saturating_sub(MAX_LIST_LENGTH));
+    let (marks, end) = match text.as_bytes().last()? {
+        b')' => (&MARKS[..1], text.len() - 1),
+        b']' => (&MARKS[1..2], text.len() - 1),
+        _ if text.rsplit(' ').next()?.starts_with(char::is_uppercase) => (&MARKS[2..], text.len()),
+        _ => return None,
+    };
+    marks.iter().find_map(|&mark| {
+        // A line break may stand for the space that a mark starts with.
+        let mut starts = text[from..].rmatch_indices(&mark[1..]).map(|(at, _)| from + at);
+        let list = starts.find(|&at| text[..at].ends_with([' ', '\n', '\t']))? + mark.len() - 1..end;
+        let may_be_names = text.get(list.clone()).is_some_and(|list| end < text.len() || list.contains(' '));
+        (may_be_names && !text[list.clone()].starts_with("SIG ")).then_some((mark, list))
+    })
+}
+
+/// The lone words that end entries and stand hardly anywhere else, which tells a login from `(parser)` or `(default)`.
+/// Also says whether the file names one of them as a person: after "thanks" or the like, or with an `@`.
+fn logins_among(endings: &[Ending], blocks: &[&Block]) -> (FxHashSet<String>, bool) {
+    // For each word, how many more times it ends an entry than it stands elsewhere.
+    let mut balance: FxHashMap<&str, isize> = FxHashMap::default();
+    let names = endings.iter().flat_map(|ending| &ending.names);
+    for word in names.filter(|name| !name.contains(' ') && name.contains(char::is_lowercase)) {
+        *balance.entry(word).or_default() += 2;
+    }
+    let mut is_vouched_for = false;
+    for block in blocks.iter().take(if balance.len() > 1 { usize::MAX } else { 0 }) {
         let mut follows_a_cue = false;
-        for word in text.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c)).filter(|word| !word.is_empty()) {
-            if let Some(uses) = self.lone_words.get_mut(word).filter(|_| !follows_a_cue) {
-                uses.in_all += 1;
+        for word in block.text().split(|c: char| !c.is_alphanumeric() && !"-_@".contains(c)).filter(|it| !it.is_empty())
+        {
+            match balance.get_mut(word.trim_start_matches('@')) {
+                Some(_) if follows_a_cue || word.starts_with('@') => is_vouched_for = true,
+                Some(balance) => *balance -= 1,
+                None => {}
             }
             follows_a_cue = is_one_of(word, WORDS_BEFORE_A_NAME);
         }
     }
-
-    fn meets(&self, threshold: Threshold, count: usize) -> bool {
-        threshold.iter().any(|&(least, percent)| count >= least && count * 100 >= percent * self.items)
-    }
+    let logins: FxHashSet<String> = balance.iter().filter(|it| *it.1 > 0).map(|it| (*it.0).to_owned()).collect();
+    let are_most = balance.len() > 1 && logins.len() * 100 >= balance.len() * MIN_LOGIN_SHARE;
+    (if are_most { logins } else { FxHashSet::default() }, is_vouched_for)
 }
 
-pub fn for_each_block<'a>(blocks: &'a [Block], visit: &mut impl FnMut(&'a Block)) {
-    for block in blocks {
-        visit(block);
-        if block.is_item() {
-            for_each_block(&block.children, visit);
-        }
-    }
+fn ends_in_a_bare_handle(text: &str) -> bool {
+    let before = without_last_refs(text);
+    let handle = before.rsplit(' ').next().and_then(|word| word.strip_prefix('@')).filter(|it| lexer::is_handle(it));
+    handle.is_some_and(|handle| before.len() < text.len() || handle.starts_with(char::is_lowercase))
 }
 
 /// `text (Jo Doe)` for `text (Jo Doe) #12` and `text (Jo Doe) (#12)`.
 fn without_last_refs(mut text: &str) -> &str {
     while let Some((before, last)) = text.rsplit_once(char::is_whitespace)
-        && last.contains('#')
+        && (last.contains('#') || spelling::id(last.trim_matches(|c: char| !c.is_alphanumeric())).is_some())
         && last.contains(['(', '[']) == last.contains([')', ']'])
     {
         text = before;

@@ -1,115 +1,102 @@
-//! How far the word, number, handle or list of SIGs at the start of a text reaches.
+//! How references are spelled in plain text, and what only looks like one.
 
+use super::lexer::word_length;
 use super::refs::Citation;
 use crate::model::RefKind;
 use crate::parse::text::{is_number, is_one_of, strip_prefix_any_case, words};
 use crate::parse::vocabulary::*;
 
-/// In bytes; longer brackets hold no list of SIGs.
-const MAX_SIG_LIST: usize = 400;
 /// In bytes: how far before a number a word may show that it is a colour.
 const COLOUR_REACH: usize = 80;
-const FIRST_CJK: char = '\u{2E80}';
 
-/// Most tokens are letters that neither a number nor the rest of a name follows, and need no closer look.
-pub fn plain_word_length(rest: &str) -> Option<usize> {
-    let length = rest.bytes().take_while(u8::is_ascii_alphabetic).count();
-    let ends_here = match rest.as_bytes()[length..] {
-        [b' ', next, ..] => !next.is_ascii_digit() && next != b'#',
-        [] | [b' ' | b'.'] | [b',' | b')' | b';', ..] | [b'.', b' ' | b'\n', ..] => true,
-        _ => false,
-    };
-    (length > 0 && ends_here && !rest.starts_with(SIG_COURTESY)).then_some(length)
+/// What some text cites, if anything, and its length.
+type Spelled = (Option<Citation>, usize);
+
+/// Reads `#12` or GitLab's `!12`. The number of `PKCS #12` or of a colour is a word that cites nothing.
+pub fn marked_number(rest: &str, before: &str) -> Option<Spelled> {
+    let is_merge_request = rest.starts_with('!');
+    let is_within_a_word = before.ends_with(|c: char| c == '&' || (is_merge_request && c.is_alphanumeric()));
+    let number = number_at(&rest[1..]).filter(|_| !is_within_a_word)?;
+    let word_before = before.trim_end().rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+    let is_ordinal = number.len() == 1 && is_one_of(word_before, COUNTED_NOUNS);
+    let is_text = is_ordinal || is_one_of(word_before, NUMBERED_STANDARDS) || is_colour(number, before);
+    Some(((!is_text).then(|| Citation::new(is_merge_request.then_some(RefKind::Pr), None, number)), 1 + number.len()))
 }
 
-/// Reads `owner/repo#12`, `RhBug:12`, `PR 12` or `issue12`, which starts with `word`, and gives its length.
-/// `PKCS#11` has that form too, and is a word with no citation.
-pub fn labelled_number(word: &str, after: &str) -> Option<(Option<Citation>, usize)> {
-    let cite = |kind, repo: Option<&str>, number| Some(Citation::new(kind, repo, number));
+/// Reads a reference that starts with a word: `owner/repo#12`, `PR 12`, `RhBug:12`, `GH-12`, `KT-12` or a hash.
+pub fn spelled_from(word: &str, after: &str) -> Option<Spelled> {
     if let Some(number) = after.strip_prefix('#').and_then(number_at).filter(|_| word.is_ascii()) {
-        let label = word.to_ascii_lowercase();
-        let citation = match kind_of_label(&label) {
-            Some(kind) => cite(kind, None, number),
-            None if NUMBERED_STANDARDS.contains(&label.as_str()) || !word.contains(char::is_alphabetic) => None,
-            None => cite((!word.contains('/')).then_some(RefKind::Issue), Some(word), number),
+        let citation = match kind_of_label(word) {
+            Some(kind) => Some(Citation::new(kind, None, number)),
+            None if is_one_of(word, NUMBERED_STANDARDS) || !word.contains(char::is_alphabetic) => None,
+            None => Some(Citation::new((!word.contains('/')).then_some(RefKind::Issue), Some(word), number)),
         };
         return Some((citation, word.len() + 1 + number.len()));
     }
+    labelled_number(word, after).or_else(|| Some((Some(id(word)?), word.len())))
+}
+
+/// `PR 12`, `issue12` or `RhBug: 120`.
+fn labelled_number(word: &str, after: &str) -> Option<Spelled> {
     let label = word.trim_end_matches(|c: char| c.is_ascii_digit());
     let (gap, digits) = match after.trim_start_matches([':', ' ', '\n', '#']) {
         _ if label.len() < word.len() => ("", &word[label.len()..]),
         digits => (&after[..after.len() - digits.len()], digits),
     };
     let number = number_at(digits).filter(|number| word_length(digits) == number.len())?;
+    let is_joined = gap.is_empty() || (matches!(gap, " " | "\n") && number.len() > 1);
     let citation = if is_one_of(label, OTHER_TRACKERS) && number.len() > 2 && gap.len() <= ": #".len() {
-        cite(Some(RefKind::Issue), Some(label), number)
+        Citation::new(Some(RefKind::Issue), Some(label), number)
     } else {
-        let is_joined = gap.is_empty() || (matches!(gap, " " | "\n") && number.len() > 1);
-        let kind =
-            kind_of_label(&label.to_ascii_lowercase()).filter(|_| is_joined && REFERENCE_LABELS.contains(&label))?;
-        cite(kind, None, number)
+        Citation::new(kind_of_label(label).filter(|_| is_joined && REFERENCE_LABELS.contains(&label))?, None, number)
     };
-    Some((citation, label.len() + gap.len() + number.len()))
+    Some((Some(citation), label.len() + gap.len() + number.len()))
 }
 
-/// The kind and the number of `GH-12`, `gh-issue-12` or `Issue-12`.
-pub fn github_id(word: &str) -> Option<(Option<RefKind>, &str)> {
-    let (prefix, kind) =
-        NUMBER_PREFIXES.iter().find(|(prefix, _)| strip_prefix_any_case(word, prefix).is_some_and(is_number))?;
-    Some((*kind, &word[prefix.len()..]))
-}
-
-/// Whether the digits after a `#` are a colour, as in "the border is now #333333". `before` is the text before it.
-pub fn is_colour(digits: &str, before: &str) -> bool {
-    if ![3, 6, 8].contains(&digits.len()) || before.trim_end().ends_with(['(', '[', '.']) {
-        return false;
+/// `GH-12`, `KT-12` or a hash.
+pub fn id(word: &str) -> Option<Citation> {
+    if !word.bytes().any(|byte| byte.is_ascii_digit()) {
+        return None;
     }
-    let mut earlier = words(&before[before.ceil_char_boundary(before.len().saturating_sub(COLOUR_REACH))..]).rev();
-    let Some(previous) = earlier.next() else { return false };
-    let bytes = digits.as_bytes();
-    let is_grey = if bytes.len() == 3 { bytes[..2] == bytes[1..] } else { bytes[..4] == bytes[2..6] };
-    if is_one_of(previous, COLOUR_WORDS) {
-        // "Fix the link colour #123" cites a pull request.
-        return is_grey || bytes.len() > 3 || before.trim_end().ends_with([':', '=']);
+    let number_after = |prefix: &str| strip_prefix_any_case(word, prefix).filter(|rest| is_number(rest));
+    match NUMBER_PREFIXES.iter().find_map(|&(prefix, kind)| Some((kind, number_after(prefix)?))) {
+        Some((kind, number)) => Some(Citation::new(kind, None, number)),
+        None if is_ticket(word) => Some(Citation::new(Some(RefKind::Issue), None, word)),
+        None => (is_hash(word) && !is_number(word)).then(|| Citation::new(Some(RefKind::Commit), None, word)),
     }
-    is_one_of(previous, WORDS_BEFORE_A_VALUE)
-        && (is_grey || bytes.len() > 3 || previous == "to")
-        && ((is_grey && bytes.len() > 3) || earlier.any(|word| is_one_of(word, COLOUR_WORDS)))
 }
 
-pub fn number_at(text: &str) -> Option<&str> {
+pub fn is_hash(word: &str) -> bool {
+    matches!(word.len(), 7..=40 | 64) && word.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+}
+
+/// `KT-55528`, `bpo-1234`.
+pub fn is_ticket(word: &str) -> bool {
+    let Some((tracker, _)) = word.split_once('-').filter(|(_, number)| is_number(number)) else { return false };
+    let is_capitals = tracker.starts_with(|c: char| c.is_ascii_uppercase())
+        && tracker.bytes().all(|b| b.is_ascii_uppercase() || b.is_ascii_digit());
+    LOWER_CASE_TRACKERS.contains(&tracker)
+        || (is_capitals && (2..=12).contains(&tracker.len()) && !NOT_TRACKERS.contains(&tracker))
+}
+
+fn number_at(text: &str) -> Option<&str> {
     let length = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
     Some(&text[..length]).filter(|digits| is_number(digits) && digits.len() <= 9 && !digits.starts_with('0'))
 }
 
-pub fn handle_length(text: &str) -> usize {
-    let run =
-        &text[..text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_')).count()];
-    let length = run.trim_end_matches('-').len();
-    length + if text[length..].starts_with("[bot]") { "[bot]".len() } else { 0 }
-}
-
-/// A word takes in the signs inside it, so a path or a mail address is one token. Chinese and Japanese
-/// have no spaces, so a word also ends where the script changes.
-pub fn word_length(text: &str) -> usize {
-    let is_cjk = text.starts_with(|c: char| c >= FIRST_CJK);
-    let is_letter = |c: char| c.is_alphanumeric() && (c >= FIRST_CJK) == is_cjk;
-    let mut end = if is_cjk { 0 } else { text.bytes().take_while(u8::is_ascii_alphanumeric).count() };
-    while let Some(c) = text[end..].chars().next() {
-        let joins = !is_cjk
-            && matches!(c, '-' | '_' | '.' | '/' | '\'' | '’' | '@')
-            && text[end + c.len_utf8()..].starts_with(is_letter);
-        if !is_letter(c) && !joins {
-            break;
-        }
-        end += c.len_utf8();
-    }
-    end
-}
-
-pub fn sig_list_length(rest: &str) -> Option<usize> {
-    let list = rest.strip_prefix(SIG_LIST_START)?;
-    let end = list.bytes().take(MAX_SIG_LIST).position(|byte| byte == b']')?;
-    let after = list[end + 1..].trim_start_matches([' ', '.']);
-    (after.is_empty() || after.starts_with(['\n', '('])).then_some(SIG_LIST_START.len() + end + 1)
+/// Whether the digits after a `#` are a colour, as in "the border is now #333333". `before` is the text before it.
+fn is_colour(digits: &str, before: &str) -> bool {
+    let is_grey = match digits.as_bytes() {
+        _ if before.trim_end().ends_with(['(', '[', '.']) => return false,
+        [red, green, blue] => red == green && green == blue,
+        bytes if [6, 8].contains(&bytes.len()) => bytes[..4] == bytes[2..6],
+        _ => return false,
+    };
+    let mut earlier = words(&before[before.ceil_char_boundary(before.len().saturating_sub(COLOUR_REACH))..]).rev();
+    let previous = earlier.clone().next().unwrap_or_default();
+    // "Fix the link colour #123" cites a pull request.
+    let is_a_value = is_grey || digits.len() > 3 || previous == "to" || before.trim_end().ends_with([':', '=']);
+    is_a_value
+        && (is_one_of(previous, COLOUR_WORDS) || is_one_of(previous, WORDS_BEFORE_A_VALUE))
+        && ((is_grey && digits.len() > 3) || earlier.any(|word| is_one_of(word, COLOUR_WORDS)))
 }

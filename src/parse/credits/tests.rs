@@ -35,6 +35,8 @@ fn what_only_looks_like_a_person_stays_in_the_text() {
         "Fix the boot (Raspberry Pi)",
         "Fix a crash (NameError)",
         "Document @Retry",
+        "Mend the page of --help",
+        "Move it to .github",
     ] {
         let entry = entry(&format!("{item} (#5)"));
         assert_eq!((entry.text.as_str(), entry.authors.len(), entry.reporters.len()), (item, 0, 0));
@@ -69,6 +71,10 @@ fn a_credit_leaves_the_text_whole_or_not_at_all() {
         ("Add a page - by @dev-a in #5", "Add a page", true),
         ("A page.\n  - Added by @dev-a in Pull Request #5.", "A page.", true),
         ("Add a page (see #5)", "Add a page", false),
+        ("Add a page, see PR-5.", "Add a page", true),
+        ("Add a page by Dev Alpha in #5", "Add a page", true),
+        ("Add a page in PR #5 and link it", "Add a page in PR #5 and link it", true),
+        ("Undo a slip introduced in PR #5", "Undo a slip introduced in PR #5", false),
         ("Undo the regression from #5", "Undo the regression from #5", false),
         ("Test the case raised in issue #5", "Test the case raised in issue #5", false),
         ("Fixes #5", "Fixes #5", true),
@@ -104,12 +110,33 @@ fn reporters_are_kept_apart_from_authors() {
 fn lone_words_in_brackets_are_people_only_by_habit() {
     let authors = |items: &[&str]| entries(items).iter().map(|entry| entry.authors.join(", ")).collect::<Vec<_>>();
     assert_eq!(authors(&["Add a lamp [#1, deva]", "Add a horn [devb, #2]", "Fix it [#3]"]), ["deva", "devb", ""]);
-    assert_eq!(authors(&["Add a lamp (deva)", "Add a horn (devb)", "Fix it (deva)"]), ["deva", "devb", "deva"]);
+    let signed = ["Add a lamp (deva)", "Add a horn (devb)", "Fix it (deva)"];
+    assert_eq!(authors(&signed), [""; 3], "nothing shows that these are people");
+    assert_eq!(authors(&[&signed[..], &["Oil it (Dev Gamma)"]].concat()), ["deva", "devb", "deva", "Dev Gamma"]);
+    assert_eq!(authors(&[&signed[..], &["Oil it, thanks to devb"]].concat()), ["deva", "devb", "deva", "devb"]);
+    let no_people =
+        ["Mend it (r6298)", "Build it (x86_64)", "Tick (NOT Itanium)", "Add fuels (LampOil, Wax and Tallow)"];
+    assert_eq!(authors(&no_people), [""; 4]);
+    assert_eq!(authors(&["Add a lamp (gh-1)", "Add a horn (gh-2)", "Fix it (gh-3)"]), [""; 3]);
     assert_eq!(authors(&["Add a lamp @DevA (#1)", "Add a horn @DevB (#2)"]), ["DevA", "DevB"]);
     assert_eq!(authors(&["Add a lamp (deva)", "Add a horn", "Fix it"]), [""; 3]);
     assert_eq!(
         authors(&["Trim it (wick)", "Tune it (horn)", "Wet it (wick)", "The wick, the horn, the wick"]),
         [""; 4]
+    );
+}
+
+#[test]
+fn each_person_and_sig_has_a_reason() {
+    let entry = entry("Fix it. Thanks to Dev Alpha for the report. (#5, @dev-a) [SIG Node]");
+    let reasons: Vec<_> = entry.reasons.0.iter().map(|it| [it.fact.name(), it.rule, &it.evidence].join(": ")).collect();
+    assert_eq!(
+        reasons,
+        [
+            "authors: named in closing brackets: (#5, @dev-a) [SIG Node]",
+            "authors: only a reporter: thanked for a report: Dev Alpha for the report",
+            "sigs: listed after the note: [SIG Node]"
+        ]
     );
 }
 
@@ -122,6 +149,8 @@ fn trackers_are_told_apart() {
         ("Fix it. sister#120", "sister#120"),
         ("Fix it ([#120](https://api.github.com/repos/o/r/pulls/120))", "#120"),
         ("Fix the link colour #120", "#120"),
+        ("Fix it. (Wick Pull #120)", "Wick#120"),
+        ("Fix it (Original PR #120)", "#120"),
     ] {
         assert_eq!(labels(&entry(item)), [label], "{item}");
     }
@@ -133,6 +162,7 @@ fn trackers_are_told_apart() {
 fn colours_and_standards_are_no_references() {
     for item in [
         "Use UTF-8, SHA-256, PKCS#11 and #000000",
+        "Read PKCS #7 and PKCS #12",
         "The border is now #333333",
         "Change the background from #123456 to #654321",
         "Set color: #123",

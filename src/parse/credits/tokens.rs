@@ -1,18 +1,14 @@
-//! Cuts a block's text into words, signs, references and people.
+//! A block's text as words, signs, references and people, and the questions that rules ask of them.
 
+use std::iter::successors;
 use std::ops::Range;
 
-use super::refs::{self, Citation};
-use super::spelling::{
-    github_id, handle_length, is_colour, labelled_number, number_at, plain_word_length, sig_list_length, word_length,
-};
-use super::urls;
-use crate::model::RefKind;
-use crate::parse::outline::Rich;
-use crate::parse::text::{is_number, is_one_of};
-use crate::parse::vocabulary::{NOT_HANDLES, SIG_COURTESY};
+use super::refs::Citation;
+use crate::parse::text::is_one_of;
+use crate::parse::vocabulary::{DETERMINERS, PREPOSITIONS, REFERENCE_NOUNS, SEE_WORDS};
 
-const MAX_HANDLE: usize = 39;
+/// No rule looks further than so many tokens, which keeps reading a block linear.
+const REACH: usize = 120;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum TokenKind {
@@ -21,16 +17,11 @@ pub enum TokenKind {
     Sign(char),
     /// An index into `Tokens::refs`.
     Ref(usize),
-    /// An index into `Tokens::people`.
-    Person(usize),
+    Person(NamedBy),
     /// `[SIG Node and Apps]` or `Courtesy of SIG Node`.
     Sigs,
-}
-
-#[derive(Debug, Clone)]
-pub struct Token {
-    pub kind: TokenKind,
-    pub range: Range<usize>,
+    /// Before the first token and after the last.
+    Edge,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -39,171 +30,208 @@ pub enum NamedBy {
     Handle,
     /// `@a` as a link, which a generator may have made of an annotation.
     LinkedHandle,
-    /// A role such as Sphinx's `:user:`.
-    Role,
+    /// Markup for a user, such as Sphinx's `:user:`.
+    Markup,
     /// A link to a profile, which may also be an organization's.
     Profile,
-    /// A name after "thanks to" or the like.
+    /// "Thanks to" or the like before the name.
     Cue,
-}
-
-pub struct Person {
-    pub name: String,
-    pub named_by: NamedBy,
-    pub is_reporter: bool,
+    /// The way in which the file signs its entries.
+    Habit,
 }
 
 pub struct Tokens<'a> {
     pub text: &'a str,
-    pub list: Vec<Token>,
-    /// Also holds references that have no token, because they stand behind linked prose.
+    /// Each token's kind, its bytes in `text`, and how many brackets are open after it.
+    list: Vec<(TokenKind, Range<usize>, usize)>,
+    /// Also holds references that have no token, because they stand behind linked words.
     pub refs: Vec<Citation>,
-    pub people: Vec<Person>,
 }
 
 impl<'a> Tokens<'a> {
-    pub fn of(rich: &'a Rich) -> Self {
-        let mut tokens = Self {
-            text: &rich.text,
-            list: Vec::with_capacity(rich.text.len().min(4000) / 4),
-            refs: Vec::new(),
-            people: Vec::new(),
-        };
-        let (mut code, mut at) = (rich.code.iter().peekable(), 0);
-        for link in rich.links.iter().map(Some).chain([None]) {
-            let end = link.map_or(rich.text.len(), |link| link.range.start);
-            while let Some(span) = code.next_if(|span| span.start < end) {
-                tokens.read_prose(at..span.start.max(at));
-                if span.end > at {
-                    tokens.push(TokenKind::Code, span.start.max(at)..span.end);
-                    at = span.end;
-                }
-            }
-            tokens.read_prose(at..end.max(at));
-            if let Some(link) = link.filter(|link| link.range.start >= at) {
-                let has_code = code.peek().is_some_and(|span| span.start < link.range.end);
-                tokens.read_link(link, has_code);
-                at = link.range.end;
-            }
-        }
-        tokens
+    pub fn new(text: &'a str) -> Self {
+        Self { text, list: Vec::with_capacity(text.len().min(4000) / 4), refs: Vec::new() }
     }
 
-    pub fn kind(&self, index: usize) -> Option<TokenKind> {
-        self.list.get(index).map(|token| token.kind)
+    pub fn push(&mut self, kind: TokenKind, bytes: Range<usize>) {
+        let depth = self.list.last().map_or(0, |last| last.2).saturating_add_signed(bracket_step(kind));
+        self.list.push((kind, bytes, depth));
     }
 
-    /// The token's text if it is a word, else "".
-    #[inline]
-    pub fn word(&self, index: usize) -> &'a str {
-        self.list
-            .get(index)
-            .filter(|token| token.kind == TokenKind::Word)
-            .map_or("", |token| &self.text[token.range.clone()])
-    }
-
-    pub fn is_person(&self, index: usize) -> bool {
-        matches!(self.kind(index), Some(TokenKind::Person(_)))
-    }
-
-    /// Whether "in #12" starts here.
-    pub fn cites_in(&self, index: usize) -> bool {
-        self.word(index) == "in" && matches!(self.kind(index + 1), Some(TokenKind::Ref(_)))
-    }
-
-    pub fn person(&mut self, name: &str, named_by: NamedBy) -> TokenKind {
-        self.people.push(Person { name: name.to_owned(), named_by, is_reporter: false });
-        TokenKind::Person(self.people.len() - 1)
-    }
-
-    pub(super) fn reference(&mut self, found: Citation) -> TokenKind {
-        self.refs.push(found);
+    pub fn cite(&mut self, citation: Citation) -> TokenKind {
+        self.refs.push(citation);
         TokenKind::Ref(self.refs.len() - 1)
     }
 
-    pub(super) fn push(&mut self, kind: TokenKind, range: Range<usize>) {
-        self.list.push(Token { kind, range });
-    }
-
-    pub(super) fn read_prose(&mut self, range: Range<usize>) {
-        let mut at = range.start;
-        while at < range.end {
-            if self.text.as_bytes()[at].is_ascii_whitespace() {
-                at += 1;
-                continue;
-            }
-            let rest = &self.text[at..range.end];
-            let (kind, length) = match plain_word_length(rest) {
-                Some(length) => (TokenKind::Word, length),
-                None => self.read_token(rest, &self.text[..at]),
-            };
-            self.push(kind, at..at + length);
-            at += length;
+    /// Makes one token of each run.
+    pub fn join(&mut self, runs: Vec<(Range<usize>, TokenKind)>) {
+        for (run, kind) in &runs {
+            (self.list[run.start].0, self.list[run.start].1.end) = (*kind, self.list[run.end - 1].1.end);
+            self.list[run.start + 1..run.end].iter_mut().for_each(|token| token.0 = TokenKind::Edge);
+        }
+        if !runs.is_empty() {
+            self.list.retain(|token| token.0 != TokenKind::Edge);
         }
     }
 
-    fn read_token(&mut self, rest: &str, before: &str) -> (TokenKind, usize) {
-        let first = rest.chars().next().unwrap_or(' ');
-        let sign = (TokenKind::Sign(first), first.len_utf8());
-        match first {
-            '@' if !before.ends_with(|c: char| c.is_ascii_alphanumeric() || "@/\\'\"".contains(c)) => {
-                self.read_handle(&rest[1..]).unwrap_or(sign)
-            }
-            '#' | '!' if !before.ends_with(|c: char| c == '&' || (first == '!' && c.is_alphanumeric())) => {
-                match number_at(&rest[1..]) {
-                    Some(number) if first == '#' && is_colour(number, before) => (TokenKind::Word, 1 + number.len()),
-                    Some(number) => (
-                        self.reference(Citation::new((first == '!').then_some(RefKind::Pr), None, number)),
-                        1 + number.len(),
-                    ),
-                    None => sign,
-                }
-            }
-            '[' => sig_list_length(rest).map_or(sign, |length| (TokenKind::Sigs, length)),
-            'C' if rest.starts_with(SIG_COURTESY) => (TokenKind::Sigs, rest.find(['\n', '(']).unwrap_or(rest.len())),
-            'h' if rest.starts_with("https://") || rest.starts_with("http://") => {
-                let url = rest
-                    .split(|c: char| !c.is_ascii_graphic() || "<>\"()[]".contains(c))
-                    .next()
-                    .unwrap_or(rest)
-                    .trim_end_matches(['.', ',', ';', ':', '!']);
-                (urls::citation(url).map_or(TokenKind::Word, |found| self.reference(found)), url.len())
-            }
-            _ if first.is_alphanumeric() => self.read_word(rest),
-            _ => sign,
-        }
+    pub fn len(&self) -> usize {
+        self.list.len()
     }
 
-    fn read_handle(&mut self, rest: &str) -> Option<(TokenKind, usize)> {
-        let (handle, after) = rest.split_at(handle_length(rest));
-        // `@scope/package`, `@tf.function`, `@file:JvmName` and `@Suppress(…)` are code.
-        let is_code = match after.as_bytes() {
-            [b'/' | b'.' | b':', next, ..] => next.is_ascii_alphanumeric() || *next == b'*',
-            [b'(' | b'@' | b'=', ..] => true,
-            _ => false,
-        };
-        let is_person = !handle.is_empty()
-            && handle.len() <= MAX_HANDLE
-            && !is_code
-            && !is_number(handle)
-            && !is_one_of(handle, NOT_HANDLES);
-        is_person.then(|| (self.person(handle, NamedBy::Handle), 1 + handle.len()))
+    pub fn at(&self, index: usize) -> Token<'_> {
+        Token { tokens: self, index }
     }
 
-    fn read_word(&mut self, rest: &str) -> (TokenKind, usize) {
-        let (word, after) = rest.split_at(word_length(rest));
-        if let Some((citation, length)) = labelled_number(word, after) {
-            return (citation.map_or(TokenKind::Word, |citation| self.reference(citation)), length);
+    pub fn all(&self) -> impl DoubleEndedIterator<Item = Token<'_>> + Clone {
+        self.within(0..self.len())
+    }
+
+    pub fn within(&self, run: Range<usize>) -> impl DoubleEndedIterator<Item = Token<'_>> + Clone {
+        run.map(|index| self.at(index))
+    }
+
+    /// The tokens that start within these bytes.
+    pub fn run_at(&self, bytes: Range<usize>) -> Range<usize> {
+        let index_of = |offset: usize| self.list.partition_point(|token| token.1.start < offset);
+        index_of(bytes.start)..index_of(bytes.end)
+    }
+
+    pub fn text_of(&self, run: Range<usize>) -> &'a str {
+        if run.is_empty() { "" } else { &self.text[self.list[run.start].1.start..self.list[run.end - 1].1.end] }
+    }
+}
+
+/// One token among its neighbours.
+#[derive(Clone, Copy)]
+pub struct Token<'a> {
+    pub tokens: &'a Tokens<'a>,
+    pub index: usize,
+}
+
+impl<'a> Token<'a> {
+    pub fn next(self) -> Self {
+        Self { index: self.index.wrapping_add(1), ..self }
+    }
+
+    pub fn previous(self) -> Self {
+        Self { index: self.index.wrapping_sub(1), ..self }
+    }
+
+    /// This token and those after it.
+    pub fn onward(self) -> impl Iterator<Item = Self> + Clone {
+        successors(Some(self), |token| Some(token.next())).take(REACH).take_while(|token| !token.is_edge())
+    }
+
+    /// The tokens before this one, the nearest first.
+    pub fn earlier(self) -> impl Iterator<Item = Self> + Clone {
+        successors(Some(self.previous()), |token| Some(token.previous())).take(REACH).take_while(|it| !it.is_edge())
+    }
+
+    /// The first token from here on that is not skipped. At most so many are.
+    pub fn past(self, most: usize, is_skipped: impl Fn(Self) -> bool) -> Self {
+        self.tokens.at(self.index + self.onward().take(most).take_while(|&token| is_skipped(token)).count())
+    }
+
+    pub fn kind(self) -> TokenKind {
+        self.tokens.list.get(self.index).map_or(TokenKind::Edge, |token| token.0)
+    }
+
+    pub fn text(self) -> &'a str {
+        self.tokens.list.get(self.index).map_or("", |token| &self.tokens.text[token.1.clone()])
+    }
+
+    /// Its text if it is a word, else "".
+    pub fn word(self) -> &'a str {
+        if self.kind() == TokenKind::Word { self.text() } else { "" }
+    }
+
+    pub fn citation(self) -> Option<&'a Citation> {
+        if let TokenKind::Ref(index) = self.kind() { Some(&self.tokens.refs[index]) } else { None }
+    }
+
+    pub fn named_by(self) -> Option<NamedBy> {
+        if let TokenKind::Person(named_by) = self.kind() { Some(named_by) } else { None }
+    }
+
+    /// Whether it is one of these words, in any case.
+    pub fn is(self, words: &[&str]) -> bool {
+        self.kind() == TokenKind::Word && is_one_of(self.text(), words)
+    }
+
+    pub fn is_sign(self, signs: &str) -> bool {
+        matches!(self.kind(), TokenKind::Sign(sign) if signs.contains(sign))
+    }
+
+    pub fn is_any_sign(self) -> bool {
+        matches!(self.kind(), TokenKind::Sign(_))
+    }
+
+    pub fn is_edge(self) -> bool {
+        self.kind() == TokenKind::Edge
+    }
+
+    pub fn is_ref(self) -> bool {
+        self.citation().is_some()
+    }
+
+    pub fn is_person(self) -> bool {
+        self.named_by().is_some()
+    }
+
+    /// What stands between the names of a list.
+    pub fn is_joint(self) -> bool {
+        self.is_sign(",&/、") || self.word() == "and"
+    }
+
+    pub fn is_capitalized(self) -> bool {
+        self.text().trim_start_matches('@').starts_with(char::is_uppercase)
+    }
+
+    /// Whether no space stands after it.
+    pub fn touches_next(self) -> bool {
+        !self.tokens.text[self.tokens.list[self.index].1.end..].starts_with(char::is_whitespace)
+    }
+
+    /// 1 if it opens a bracket, -1 if it closes one.
+    pub fn bracket_step(self) -> isize {
+        bracket_step(self.kind())
+    }
+
+    pub fn is_in_brackets(self) -> bool {
+        self.tokens.list[self.index].2 > 0
+    }
+
+    /// Whether "in #12" starts here.
+    pub fn cites_in(self) -> bool {
+        self.word() == "in" && self.next().is_ref()
+    }
+
+    /// After a sign or a reference, or with a capital that is not that of "PRs".
+    pub fn starts_a_phrase(self) -> bool {
+        let has_one_capital = self.is_capitalized() && !self.word().chars().skip(1).any(char::is_uppercase);
+        self.index == 0 || self.previous().is_any_sign() || self.previous().is_ref() || has_one_capital
+    }
+
+    /// The token before a reference and the words that label it: the "in" of "in pull request #12".
+    pub fn before_label(self) -> Self {
+        let labels = self.earlier().take(2).take_while(|token| token.is(REFERENCE_NOUNS)).count();
+        self.tokens.at(self.index - labels).previous()
+    }
+
+    /// After "in", "the" or "revert", a sentence is not whole without it. Nor is it after "in issue".
+    pub fn is_in_a_sentence(self) -> bool {
+        let before = self.before_label();
+        match self.previous().is(REFERENCE_NOUNS) {
+            true => before.is(PREPOSITIONS) && before.word() != "and",
+            false => before.is(PREPOSITIONS) || before.is(SEE_WORDS) || before.is(DETERMINERS),
         }
-        let ends_in_a_digit = word.ends_with(|c: char| c.is_ascii_digit());
-        let citation = match github_id(word) {
-            Some((kind, number)) => Citation::new(kind, None, number),
-            None if ends_in_a_digit && refs::is_ticket(word) => Citation::new(Some(RefKind::Issue), None, word),
-            None if refs::is_hash(word) && !is_number(word) && word.contains(|c: char| c.is_ascii_digit()) => {
-                Citation::new(Some(RefKind::Commit), None, word)
-            }
-            None => return (TokenKind::Word, word.len()),
-        };
-        (self.reference(citation), word.len())
+    }
+}
+
+fn bracket_step(kind: TokenKind) -> isize {
+    match kind {
+        TokenKind::Sign('(' | '[' | '（') => 1,
+        TokenKind::Sign(')' | ']' | '）') => -1,
+        _ => 0,
     }
 }

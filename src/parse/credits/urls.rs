@@ -1,11 +1,11 @@
 //! What a URL points at: a page of a repository, a ticket or a person.
 
-use super::refs::{Citation, is_hash, is_ticket};
-use crate::model::RefKind;
+use super::refs::Citation;
+use super::spelling::{self, is_hash, is_ticket};
+use crate::forge;
+use crate::model::{Ref, RefKind};
 use crate::parse::text::{is_number, is_one_of};
-use crate::parse::vocabulary::{API_PATHS, FORGE_HOSTS, GITHUB_ALIASES};
-
-const FULL_HASH_LENGTH: usize = 40;
+use crate::parse::vocabulary::{API_PATHS, FORGE_HOSTS, GITHUB_ALIASES, REFERENCE_NOUNS};
 
 /// A page of a repository on GitHub, GitLab, Gitea or Bitbucket.
 pub struct Page<'a> {
@@ -49,7 +49,7 @@ pub fn page(url: &str) -> Option<Page<'_>> {
         };
         let key = segments.next()?.split(['#', '?']).next()?;
         let is_valid = match kind {
-            Some(RefKind::Commit) => is_hash(key) || key.len() == FULL_HASH_LENGTH,
+            Some(RefKind::Commit) => is_hash(&key.to_ascii_lowercase()),
             Some(_) => is_number(key),
             None => true,
         };
@@ -59,24 +59,42 @@ pub fn page(url: &str) -> Option<Page<'_>> {
     None
 }
 
-/// The address of a pull request, an issue or a commit. None where the site's layout is not known.
-pub fn address(site: &str, repo: &str, kind: RefKind, key: &str) -> Option<String> {
-    let folder = match kind {
-        RefKind::Pr if site.contains("github.com") => "pull",
-        RefKind::Pr if site.contains("gitlab") => return None,
-        RefKind::Commit => "commit",
-        _ => "issues",
-    };
-    Some([site, repo, folder, key].join("/"))
-}
-
 pub fn citation(url: &str) -> Option<Citation> {
     let Some(Page { site, repo, kind: Some(kind), key, is_from_api }) = page(url) else {
         let ticket = url.rsplit('/').next().filter(|last| is_ticket(last))?;
         return Some(Citation { url: Some(url.to_owned()), ..Citation::new(Some(RefKind::Issue), None, ticket) });
     };
-    let url = if is_from_api { address(site, repo, kind, key) } else { Some(url.to_owned()) };
+    let web_page = || {
+        forge::link(&format!("{site}/{repo}"), &Ref { kind, repo: None, key: key.to_owned(), url: None, is_own: true })
+    };
+    let url = if is_from_api { web_page() } else { Some(url.to_owned()) };
     Some(Citation { url, ..Citation::new(Some(kind), Some(repo), key) })
+}
+
+/// What a link cites whose label is an id. Where the two disagree the URL is right, since labels are typed by hand,
+/// and the label's number comes second.
+pub fn linked_id(label: &str, url: &str) -> Option<(Citation, Option<Citation>)> {
+    let id = label.trim_matches(['(', ')', '[', ']']).rsplit(' ').next().filter(|_| label.split(' ').count() <= 3)?;
+    let spelled = spelling::id(id);
+    let after_a_mark = id.rsplit(['#', '!']).next().and_then(|rest| rest.split('-').next());
+    let number =
+        [spelled.as_ref().map(|found| found.key.as_str()), after_a_mark].into_iter().flatten().find(|it| is_number(it));
+    let ticket = spelled.as_ref().filter(|found| found.is_ticket());
+    let is_id =
+        number.is_some() || ticket.is_some() || is_hash(id) || label == url || is_one_of(label, REFERENCE_NOUNS);
+    let found = match (citation(url).filter(|_| is_id), ticket) {
+        (Some(found), Some(ticket)) => Citation { url: found.url, ..ticket.clone() },
+        (Some(found), None) => found,
+        (None, _) => {
+            let key =
+                number.filter(|_| id.contains('#') || url.ends_with(id)).or(Some(id).filter(|id| is_ticket(id)))?;
+            let kind = (!url.contains("/pr") && !url.contains("/pull") && !url.is_empty()).then_some(RefKind::Issue);
+            Citation { url: url.contains("://").then(|| url.to_owned()), ..Citation::new(kind, None, key) }
+        }
+    };
+    let other = number.filter(|number| is_number(&found.key) && !found.key.starts_with(number) && id.contains('#'));
+    let as_labelled = other.map(|number| Citation::new(None, found.repo.as_deref(), number));
+    Some((found, as_labelled))
 }
 
 /// As `https://github.com/login` is.

@@ -7,10 +7,10 @@ use serde_json::value::RawValue;
 
 use super::Json;
 use crate::error::Result;
-use crate::model::{Document, Entry, Kind, KindSource, Ref, RefKind, Release};
+use crate::model::{Document, Entry, Fact, Kind, KindSource, Ref, RefKind, Release};
 use crate::names::sig_name;
 use crate::parse::body::Body;
-use crate::parse::credits::Habits;
+use crate::parse::credits::{Habits, set_authors};
 use crate::parse::headings::TitleClues;
 use crate::parse::normalize::normalize;
 use crate::parse::options::Options;
@@ -77,9 +77,11 @@ fn entry_of(note: Note) -> Result<Option<Entry>> {
     entry.refs.iter_mut().for_each(|found| found.is_own &= found.kind.is_advisory());
     entry.refs.insert(0, own);
     entry.is_breaking |= note.action_required;
-    entry.authors = note.author.into_iter().filter(|name| !name.is_empty()).collect();
-    entry.reporters.retain(|reporter| !entry.authors.contains(reporter));
-    entry.sigs =
-        note.sigs.unwrap_or_default().iter().map(|sig| sig_name(sig)).filter(|name| !name.is_empty()).collect();
+    set_authors(&mut entry, note.author.into_iter().filter(|name| !name.is_empty()).collect(), "the note's `author`");
+    let sigs = note.sigs.unwrap_or_default();
+    entry.sigs = sigs.iter().map(|sig| sig_name(sig)).filter(|name| !name.is_empty()).collect();
+    if !sigs.is_empty() {
+        entry.reasons.add(Fact::Sigs, "the note's `sigs`", sigs.join(", "));
+    }
     Ok(Some(Entry { raw: note.text.clone(), ticket: None, ..entry }).filter(|entry| !entry.text.is_empty()))
 }

@@ -58,6 +58,12 @@ impl Block {
         }
     }
 
+    /// Adds this block and all those within it, in reading order.
+    pub fn flatten_into<'a>(&'a self, all: &mut Vec<&'a Self>) {
+        all.push(self);
+        self.children.iter().for_each(|child| child.flatten_into(all));
+    }
+
     /// The block that holds an item's first words; any other block is its own.
     pub fn first_leaf(&self) -> &Self {
         self.children.first().map_or(self, Self::first_leaf)

@@ -35,11 +35,13 @@ pub const PASSIVE_VERBS: &[&str] = &[
 pub const WORK_WORDS: &[&str] = &[
     "patch", "patches", "contributed", "contribution", "reported", "report", "submitted", "suggested", "suggestion",
     "discovered", "spotted", "noticed", "authored", "collaboration", "work", "supplied", "idea", "pr", "prs",
-    "reports",
+    "reports", "help",
 ];
 /// Like `WORK_WORDS`, but as often said of tools and code, so they count only at the start of a sentence.
-pub const WEAK_WORK_WORDS: &[&str] =
-    &["fix", "fixed", "found", "implemented", "written", "requested", "provided", "identified", "reviewed"];
+pub const WEAK_WORK_WORDS: &[&str] = &[
+    "added", "updated", "removed", "fix", "fixed", "found", "implemented", "written", "requested", "provided",
+    "identified", "reviewed",
+];
 /// A reference after one of these is an issue that the entry closes.
 pub const CLOSING_WORDS: &[&str] = &[
     "close", "closes", "closed", "fix", "fixes", "fixed", "resolves", "resolved", "implements", "issue", "issues",
@@ -63,8 +65,8 @@ pub const SIG_LIST_START: &str = "[SIG ";
 pub const SIG_COURTESY: &str = "Courtesy of SIG ";
 /// A reference after one of these is part of the sentence.
 pub const PREPOSITIONS: &[&str] = &[
-    "after", "and", "as", "at", "backport", "before", "by", "for", "from", "in", "like", "of", "on", "or", "per",
-    "revert", "reverted", "reverts", "since", "to", "with",
+    "after", "and", "around", "as", "at", "backport", "before", "by", "fixing", "for", "from", "in", "like", "of",
+    "on", "or", "per", "revert", "reverted", "reverts", "since", "to", "with",
 ];
 pub const NAME_PARTICLES: &[&str] =
     &["al", "da", "de", "del", "den", "der", "di", "dos", "du", "la", "le", "ten", "ter", "van", "von"];
@@ -73,16 +75,17 @@ pub const NOT_NAMES: &[&str] = &[
     "a", "again", "alias", "all", "also", "an", "api", "backport", "backported", "breaking", "bug", "change",
     "changes", "ci", "cli", "closes", "community", "contributors", "core", "default", "deprecated", "doc", "docs",
     "etc", "every", "everybody", "everyone", "experimental", "false", "feature", "fix", "fixes", "for", "github",
-    "guys", "i", "internal", "issue", "it", "legacy", "many", "mode", "much", "new", "note", "only", "optional", "our",
-    "performance", "pr", "preview", "public", "ref", "regression", "release", "removed", "security", "see", "server",
-    "sig", "studio", "support", "test", "tests", "thanks", "that", "the", "them", "these", "this", "those", "todo",
-    "true", "ui", "unstable", "untested", "update", "updated", "updates", "version", "warning", "we", "wip", "work",
-    "you",
+    "guys", "i", "internal", "issue", "it", "legacy", "many", "mode", "much", "new", "not", "note", "only", "optional",
+    "our", "performance", "pr", "preview", "public", "ref", "regression", "release", "removed", "security", "see",
+    "server", "sig", "studio", "support", "test", "tests", "thanks", "that", "the", "them", "these", "this", "those",
+    "todo", "true", "ui", "unstable", "untested", "update", "updated", "updates", "version", "warning", "we", "wip",
+    "work", "you",
 ];
 pub const PLATFORMS: &[&str] = &[
-    "amd", "android", "arduino", "arm", "bsd", "chrome", "cortex", "cygwin", "debian", "docker", "firefox", "freebsd",
-    "gpu", "intel", "ios", "jetson", "linux", "macbook", "macos", "netbsd", "nvidia", "openbsd", "os", "raspberry",
-    "ryzen", "silicon", "solaris", "ubuntu", "unix", "wayland", "windows", "xeon",
+    "aarch64", "amd", "amd64", "android", "arduino", "arm", "arm64", "bsd", "chrome", "cortex", "cygwin", "debian",
+    "docker", "firefox", "freebsd", "gpu", "i386", "intel", "ios", "jetson", "linux", "macbook", "macos", "netbsd",
+    "nvidia", "openbsd", "os", "raspberry", "ryzen", "silicon", "solaris", "ubuntu", "unix", "wayland", "win32",
+    "win64", "windows", "x64", "x86", "x86_64", "x86-64", "xeon",
 ];
 /// These may be a surname, but are no name by themselves.
 pub const NOT_LONE_NAMES: &[&str] =

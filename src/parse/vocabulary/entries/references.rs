@@ -4,7 +4,7 @@ use crate::model::RefKind;
 
 /// What a word before a number says that it is: `PR#12`, `issue 12`. `Some(None)` may be a pull request or an issue.
 pub fn kind_of_label(label: &str) -> Option<Option<RefKind>> {
-    match label {
+    match label.to_ascii_lowercase().as_str() {
         "gh" | "github" => Some(None),
         "pr" | "pull" | "mr" => Some(Some(RefKind::Pr)),
         "issue" | "bug" | "ticket" | "closes" | "fixes" | "fix" | "fixed" => Some(Some(RefKind::Issue)),
@@ -22,7 +22,20 @@ pub const PULL_REQUEST_WORDS: &[&str] = &["pr", "prs", "pull", "pulls", "request
 pub const OTHER_TRACKERS: &[&str] = &["rhbug", "rhbz", "bz", "bugzilla", "bsc", "boo", "bnc", "bgo", "rt", "sf"];
 pub const LOWER_CASE_TRACKERS: &[&str] = &["bpo"];
 /// After one of these, `#11` is part of a name.
-pub const NUMBERED_STANDARDS: &[&str] = &["pkcs"];
+pub const NUMBERED_STANDARDS: &[&str] = &["pkcs", "uax", "uts", "utr", "rfc", "pep"];
+/// After one of these, a number of one digit counts things: "attempt #2".
+pub const COUNTED_NOUNS: &[&str] = &[
+    "argument", "attempt", "case", "item", "option", "parameter", "part", "phase", "round", "rule", "step", "take",
+    "try",
+];
+/// After one of these, the name in "Wick issue #79" is another project's.
+pub const WORDS_BEFORE_ANOTHER_PROJECT: &[&str] = &["around", "see", "to"];
+/// After one of these, a pull request is the one that made the change, unless a blaming word stands near.
+pub const WORDS_BEFORE_OWN_PULL_REQUEST: &[&str] = &["see", "in", "via", "ref", "refs"];
+pub const BLAMING_WORDS: &[&str] = &[
+    "also", "broke", "broken", "bug", "caused", "changes", "discussed", "discussion", "introduced", "regressed",
+    "regression", "revert", "reverted", "reverts",
+];
 /// A linked `#12` is still a credit when one of these follows it.
 pub const WORDS_AFTER_AN_ID: &[&str] = &["by", "from", "and", "thanks"];
 pub const COLOUR_WORDS: &[&str] = &[
