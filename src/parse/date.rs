@@ -12,7 +12,7 @@ use super::vocabulary::{MONTHS, WEEKDAYS};
 use crate::version::is_year;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Written {
+pub enum WrittenDate {
     Exact(NaiveDate),
     /// All numbers, with its reading as day-month-year, month-day-year and year-month-day.
     Numeric([Option<NaiveDate>; 3]),
@@ -22,26 +22,26 @@ pub enum Written {
     Placeholder,
 }
 
-impl Written {
+impl WrittenDate {
     pub fn is_a_day(self) -> bool {
         matches!(self, Self::Exact(_) | Self::Numeric(_))
     }
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Found {
+pub struct FoundDate {
     pub range: Range<usize>,
-    pub date: Written,
+    pub date: WrittenDate,
 }
 
 /// Which of the three numeric readings fit all of a file's dates.
-pub struct Order([bool; 3]);
+pub struct DayMonthOrder([bool; 3]);
 
-impl Order {
-    pub fn of(dates: impl Iterator<Item = Written>) -> Self {
+impl DayMonthOrder {
+    pub fn of(dates: impl Iterator<Item = WrittenDate>) -> Self {
         let mut fits = [true; 3];
         for date in dates {
-            if let Written::Numeric(readings) = date {
+            if let WrittenDate::Numeric(readings) = date {
                 fits = std::array::from_fn(|order| fits[order] && readings[order].is_some());
             }
         }
@@ -49,37 +49,39 @@ impl Order {
     }
 
     /// The date, or why there is none.
-    pub fn settle(&self, date: Written) -> Result<NaiveDate, &'static str> {
+    pub fn settle(&self, date: WrittenDate) -> Result<NaiveDate, &'static str> {
         let only =
             |readings: Vec<NaiveDate>| readings.first().copied().filter(|first| readings.iter().all(|d| d == first));
         match date {
-            Written::Exact(date) => Ok(date),
-            Written::Numeric(readings) => only(readings.into_iter().flatten().collect())
+            WrittenDate::Exact(date) => Ok(date),
+            WrittenDate::Numeric(readings) => only(readings.into_iter().flatten().collect())
                 .or_else(|| {
                     only(readings.into_iter().zip(self.0).filter_map(|(date, fits)| date.filter(|_| fits)).collect())
                 })
                 .ok_or("could be day or month first, and no other date in the file says which; write it as YYYY-MM-DD"),
-            Written::Unreadable | Written::Placeholder => Err("is partial or impossible; write it as YYYY-MM-DD"),
+            WrittenDate::Unreadable | WrittenDate::Placeholder => {
+                Err("is partial or impossible; write it as YYYY-MM-DD")
+            }
         }
     }
 }
 
-/// Clock times first, so that their digits are not taken for a day. Dotted numbers stay in one piece.
-static PIECES: LazyLock<Regex> = LazyLock::new(|| {
+/// Clock times first, so that their digits are not taken for a day. Dotted numbers stay whole.
+static FIELDS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?:\.[0-9]+)?(?: ?[+-][0-9]{2}:?[0-9]{2})?|[0-9]+(?:\.[0-9]+)*(?:st|nd|rd|th|er)?|[A-Za-zÀ-ÿА-я]+|\?+")
         .expect("the pattern is valid")
 });
 
-struct Piece<'a> {
+struct Field<'a> {
     range: Range<usize>,
     text: &'a str,
 }
 
-/// Gives the date at the start of the pieces, and how many it takes.
-type Reader = fn(&str, &[Piece]) -> Option<(usize, Written)>;
+/// Gives the date at the start of the fields, and how many it takes.
+type Reader = fn(&str, &[Field]) -> Option<(usize, WrittenDate)>;
 
 /// The first whole date in `text`, else the first partial one.
-pub fn find(text: &str) -> Option<Found> {
+pub fn find(text: &str) -> Option<FoundDate> {
     // Most lines have no date, and are spared the search.
     let has_a_year = text
         .as_bytes()
@@ -89,19 +91,22 @@ pub fn find(text: &str) -> Option<Found> {
     if !has_a_year && !has_fields && !has_a_short_year(text) {
         return None;
     }
-    let pieces: Vec<Piece> = PIECES.find_iter(text).map(|m| Piece { range: m.range(), text: m.as_str() }).collect();
-    let starts = || (0..pieces.len()).filter(|&at| starts_a_word(text, pieces[at].range.start));
+    let fields: Vec<Field> = FIELDS.find_iter(text).map(|m| Field { range: m.range(), text: m.as_str() }).collect();
+    let starts = || (0..fields.len()).filter(|&at| starts_a_word(text, fields[at].range.start));
     let with = |reader: Reader| {
-        starts().find_map(|at| reader(text, &pieces[at..]).map(|(count, date)| (at, at + count, date)))
+        starts().find_map(|at| reader(text, &fields[at..]).map(|(count, date)| (at, at + count, date)))
     };
     let (first, end, date) = with(in_numbers)
         .or_else(|| with(in_words))
         .or_else(|| with(dotted))
         .or_else(|| with(in_words_with_short_year))
         .or_else(|| with(partial))?;
-    let weekday = first.checked_sub(1).filter(|&at| is_one_of(pieces[at].text, WEEKDAYS));
-    let time = pieces.get(end).filter(|piece| piece.text.contains(':')).map(|_| end);
-    Some(Found { range: pieces[weekday.unwrap_or(first)].range.start..pieces[time.unwrap_or(end - 1)].range.end, date })
+    let weekday = first.checked_sub(1).filter(|&at| is_one_of(fields[at].text, WEEKDAYS));
+    let time = fields.get(end).filter(|field| field.text.contains(':')).map(|_| end);
+    Some(FoundDate {
+        range: fields[weekday.unwrap_or(first)].range.start..fields[time.unwrap_or(end - 1)].range.end,
+        date,
+    })
 }
 
 /// Whether a word of two digits follows another word or ends a bracket, as in `7 Mar 97` and `(05.03.25)`.
@@ -120,14 +125,14 @@ fn starts_a_word(text: &str, at: usize) -> bool {
     }
 }
 
-fn between<'a>(text: &'a str, pieces: &[Piece], index: usize) -> &'a str {
-    &text[pieces[index].range.end..pieces[index + 1].range.start]
+fn between<'a>(text: &'a str, fields: &[Field], index: usize) -> &'a str {
+    &text[fields[index].range.end..fields[index + 1].range.start]
 }
 
 /// `2024-03-05`, `2024/3/5`, `2024年3月5日`, `05/03/2024`, `3/5/24`.
-fn in_numbers(text: &str, pieces: &[Piece]) -> Option<(usize, Written)> {
-    let [a, b, c, ..] = pieces else { return None };
-    let (first, second) = (between(text, pieces, 0), between(text, pieces, 1));
+fn in_numbers(text: &str, fields: &[Field]) -> Option<(usize, WrittenDate)> {
+    let [a, b, c, ..] = fields else { return None };
+    let (first, second) = (between(text, fields, 0), between(text, fields, 1));
     let is_joined = (first == second && ["-", "/", "–", "‐", "_"].contains(&first))
         || [("年", "月"), ("년", "월")].contains(&(first.trim(), second.trim()))
         || (first == ". " && second == ". ");
@@ -136,21 +141,23 @@ fn in_numbers(text: &str, pieces: &[Piece]) -> Option<(usize, Written)> {
 }
 
 /// `05.03.2024`, `2024.03.05` and `20240305`, which may also be versions. The last one wins, as the date follows.
-fn dotted(text: &str, pieces: &[Piece]) -> Option<(usize, Written)> {
-    let read = |piece: &Piece| match piece.text.split('.').collect::<Vec<_>>()[..] {
+fn dotted(text: &str, fields: &[Field]) -> Option<(usize, WrittenDate)> {
+    let read = |field: &Field| match field.text.split('.').collect::<Vec<_>>()[..] {
         [a, b, c] if year(a).is_some() || year(c).is_some() => from_numbers([a, b, c]),
         // Only in brackets after a version is `05.03.25` no version itself.
-        [a, b, c] if [a, b, c].map(str::len) == [2; 3] && follows_a_version(&text[..piece.range.start]) => {
+        [a, b, c] if [a, b, c].map(str::len) == [2; 3] && follows_a_version(&text[..field.range.start]) => {
             from_numbers([a, b, c])
         }
-        [all] if all.len() == 8 && is_number(all) => ymd(year(&all[..4])?, &all[4..6], &all[6..]).map(Written::Exact),
+        [all] if all.len() == 8 && is_number(all) => {
+            ymd(year(&all[..4])?, &all[4..6], &all[6..]).map(WrittenDate::Exact)
+        }
         _ => None,
     };
     // In `0.4.0-20140110` it is the version's last part.
-    let is_a_suffix = matches!(text.as_bytes()[..pieces[0].range.start], [.., b'0'..=b'9', b'-' | b'+' | b'_']);
-    let date = read(&pieces[0])
+    let is_a_suffix = matches!(text.as_bytes()[..fields[0].range.start], [.., b'0'..=b'9', b'-' | b'+' | b'_']);
+    let date = read(&fields[0])
         .filter(|_| !is_a_suffix)
-        .filter(|_| !pieces[1..].iter().take(3).any(|later| read(later).is_some()))?;
+        .filter(|_| !fields[1..].iter().take(3).any(|later| read(later).is_some()))?;
     Some((1, date))
 }
 
@@ -158,10 +165,10 @@ fn follows_a_version(before: &str) -> bool {
     before.strip_suffix('(').is_some_and(|before| before.trim_end().ends_with(|c: char| c.is_ascii_digit()))
 }
 
-fn from_numbers([a, b, c]: [&str; 3]) -> Option<Written> {
+fn from_numbers([a, b, c]: [&str; 3]) -> Option<WrittenDate> {
     let is_short = |text: &str| is_number(text) && text.len() <= 2;
     if let Some(year) = year(a).filter(|_| is_short(b) && is_short(c)) {
-        return Some(ymd(year, b, c).map_or(Written::Unreadable, Written::Exact));
+        return Some(ymd(year, b, c).map_or(WrittenDate::Unreadable, WrittenDate::Exact));
     }
     if !is_short(a) || !is_short(b) {
         return None;
@@ -169,49 +176,50 @@ fn from_numbers([a, b, c]: [&str; 3]) -> Option<Written> {
     let last_year = year(c).or_else(|| short_year(c))?;
     let year_first = short_year(a).filter(|_| c.len() == 2).and_then(|year| ymd(year, b, c));
     let readings = [ymd(last_year, b, a), ymd(last_year, a, b), year_first];
-    Some(if readings == [None; 3] { Written::Unreadable } else { Written::Numeric(readings) })
+    Some(if readings == [None; 3] { WrittenDate::Unreadable } else { WrittenDate::Numeric(readings) })
 }
 
 /// `March 5th, 2024`, `5 de marzo de 2024`, `2024-Mar-05`, `Tue Mar 5 12:00:00 IST 2024`.
-fn in_words(_: &str, pieces: &[Piece]) -> Option<(usize, Written)> {
+fn in_words(_: &str, fields: &[Field]) -> Option<(usize, WrittenDate)> {
     let is_filler = |at: usize| {
-        let follows_time = at > 0 && pieces[at - 1].text.contains(':') && year(pieces[at].text).is_none();
-        at > 0 && (follows_time || pieces[at].text.contains(':') || is_one_of(pieces[at].text, &["of", "de", "the"]))
+        let follows_time = at > 0 && fields[at - 1].text.contains(':') && year(fields[at].text).is_none();
+        at > 0 && (follows_time || fields[at].text.contains(':') || is_one_of(fields[at].text, &["of", "de", "the"]))
     };
-    let places: Vec<usize> = (0..pieces.len().min(7)).filter(|&at| !is_filler(at)).take(3).collect();
+    let places: Vec<usize> = (0..fields.len().min(7)).filter(|&at| !is_filler(at)).take(3).collect();
     let [a, b, c] = places[..] else { return None };
     [(c, a, b), (c, b, a), (a, b, c)].into_iter().find_map(|(y, m, d)| {
-        let day = pieces[d].text.trim_end_matches(char::is_alphabetic);
-        let (year, month) = (year(pieces[y].text)?, month(pieces[m].text)?);
+        let day = fields[d].text.trim_end_matches(char::is_alphabetic);
+        let (year, month) = (year(fields[y].text)?, month(fields[m].text)?);
         let day: u32 = day.parse().ok().filter(|_| day.len() <= 2)?;
-        Some((c + 1, NaiveDate::from_ymd_opt(year, month, day).map_or(Written::Unreadable, Written::Exact)))
+        Some((c + 1, NaiveDate::from_ymd_opt(year, month, day).map_or(WrittenDate::Unreadable, WrittenDate::Exact)))
     })
 }
 
 /// `7 Mar 97`, `07-Mar-97`, `March 7th, '97`. The year comes last, as nobody writes it first in this form.
-fn in_words_with_short_year(text: &str, pieces: &[Piece]) -> Option<(usize, Written)> {
-    let [a, b, c, ..] = pieces else { return None };
-    let is_joined = (0..2).all(|at| between(text, pieces, at).chars().all(|c| " ,.-/'’".contains(c)));
+fn in_words_with_short_year(text: &str, fields: &[Field]) -> Option<(usize, WrittenDate)> {
+    let [a, b, c, ..] = fields else { return None };
+    let is_joined = (0..2).all(|at| between(text, fields, at).chars().all(|c| " ,.-/'’".contains(c)));
     let (month, day) = month(a.text).map(|month| (month, b)).or_else(|| Some((month(b.text)?, a)))?;
     let day = day.text.trim_end_matches(char::is_alphabetic).parse().ok().filter(|_| is_joined)?;
-    Some((3, Written::Exact(NaiveDate::from_ymd_opt(short_year(c.text)?, month, day)?)))
+    Some((3, WrittenDate::Exact(NaiveDate::from_ymd_opt(short_year(c.text)?, month, day)?)))
 }
 
 /// `June 2021`, `2021-06`, `2021-xx-xx`.
-fn partial(text: &str, pieces: &[Piece]) -> Option<(usize, Written)> {
-    let [a, b, ..] = pieces else { return None };
+fn partial(text: &str, fields: &[Field]) -> Option<(usize, WrittenDate)> {
+    let [a, b, ..] = fields else { return None };
     if year(b.text).is_some() && month(a.text).is_some() {
-        return Some((2, Written::Unreadable));
+        return Some((2, WrittenDate::Unreadable));
     }
-    let is_blank = |piece: &Piece| {
-        piece.text.contains('?') || is_one_of(piece.text, &["x", "xx", "xxx", "xxxx", "yyyy", "mm", "dd", "nn"])
+    let is_blank = |field: &Field| {
+        field.text.contains('?') || is_one_of(field.text, &["x", "xx", "xxx", "xxxx", "yyyy", "mm", "dd", "nn"])
     };
-    let is_field = |piece: &Piece| is_blank(piece) || (piece.text.len() <= 4 && is_number(piece.text));
-    let is_joined = |at: usize| ["-", "/"].contains(&between(text, pieces, at - 1));
-    let count = 1 + (1..pieces.len().min(3)).take_while(|&at| is_field(&pieces[at]) && is_joined(at)).count();
+    let is_part_of_a_date = |field: &Field| is_blank(field) || (field.text.len() <= 4 && is_number(field.text));
+    let is_joined = |at: usize| ["-", "/"].contains(&between(text, fields, at - 1));
+    let count = 1 + (1..fields.len().min(3)).take_while(|&at| is_part_of_a_date(&fields[at]) && is_joined(at)).count();
     let is_date = (year(a.text).is_some() && count > 1 && b.text.len() <= 2) || (is_blank(a) && count == 3);
-    is_date
-        .then(|| (count, if pieces[..count].iter().any(is_blank) { Written::Placeholder } else { Written::Unreadable }))
+    is_date.then(|| {
+        (count, if fields[..count].iter().any(is_blank) { WrittenDate::Placeholder } else { WrittenDate::Unreadable })
+    })
 }
 
 fn ymd(year: i32, month: &str, day: &str) -> Option<NaiveDate> {

@@ -4,7 +4,8 @@ use chrono::NaiveDate;
 
 use super::body::Body;
 use super::credits::{Habits, is_full_name, set_authors};
-use super::date::{self, Order};
+use super::date::{self, DayMonthOrder};
+use super::guide;
 use super::outline::{Block, BlockKind, read_plain_body};
 use super::text::{Line, excerpt, is_number, lines, starts_with_one_of};
 use super::vocabulary::TOPIC_STEMS;
@@ -33,7 +34,8 @@ fn header(line: Line<'_>) -> Option<(&str, &str)> {
     is_header.then_some((package, version))
 }
 
-pub fn read(text: &str, warnings: &mut Vec<Warning>) -> Result<Vec<Document>> {
+/// `NEWS.Debian` has the same form, and is a guide.
+pub fn read(text: &str, is_guide: bool, warnings: &mut Vec<Warning>) -> Result<Vec<Document>> {
     let lines: Vec<Line> = lines(text).take_while(|line| !starts_with_one_of(line.text, END_MARKS)).collect();
     let starts: Vec<usize> = (0..lines.len()).filter(|&index| is_header(lines[index])).collect();
     let body = Body::new(text, Habits::default());
@@ -54,7 +56,8 @@ pub fn read(text: &str, warnings: &mut Vec<Warning>) -> Result<Vec<Document>> {
         let stanza = &lines[start + 1..end];
         let trailer = stanza.iter().position(|line| is_trailer(*line));
         let (maintainer, date) = trailer.map(|at| split_trailer(stanza[at].text)).unwrap_or_default();
-        release.released_on = read_date(date);
+        let in_header = || read_date(&lines[start].text[lines[start].text.find(';')?..]);
+        release.released_on = read_date(date).or_else(in_header);
         if release.released_on.is_none() && !date.is_empty() {
             warnings.push(Warning::at(
                 line + 1 + trailer.unwrap_or(0) as u32,
@@ -63,7 +66,12 @@ pub fn read(text: &str, warnings: &mut Vec<Warning>) -> Result<Vec<Document>> {
         }
         if let notes @ [first, ..] = &stanza[..trailer.unwrap_or(stanza.len())] {
             let blocks = read_plain_body(text, first.start..notes[notes.len() - 1].end())?;
-            read_notes(&mut release, &blocks, maintainer, &body);
+            if is_guide {
+                guide::add_steps(&mut release, &blocks, false, &body);
+                release.entries.iter_mut().for_each(link_bugs);
+            } else {
+                read_notes(&mut release, &blocks, maintainer, &body);
+            }
         }
         document.releases.push(release);
     }
@@ -94,7 +102,7 @@ fn read_date(text: &str) -> Option<NaiveDate> {
     let standard = NaiveDate::parse_and_remainder(day, "%d %b %Y")
         .ok()
         .filter(|_| day.split_whitespace().nth(2).is_some_and(|year| year.len() == 4));
-    standard.map(|(date, _)| date).or_else(|| Order::of([].into_iter()).settle(date::find(text)?.date).ok())
+    standard.map(|(date, _)| date).or_else(|| DayMonthOrder::of([].into_iter()).settle(date::find(text)?.date).ok())
 }
 
 fn read_notes(release: &mut Release, blocks: &[Block], maintainer: &str, body: &Body) {

@@ -2,7 +2,7 @@
 //!
 //! A markup reader gives an `outline`. `headings` finds the release headings in it, `releases` cuts it there, `body`
 //! finds the entries of each release, and `credits` their people and references. Debian, RPM, XML and JSON sources
-//! name their releases themselves and join in at `body`.
+//! name their releases themselves and join in at `body`, and so does a migration `guide`.
 
 mod body;
 mod credits;
@@ -37,7 +37,7 @@ pub use self::options::Options;
 #[cfg(any(fuzzing, test))]
 pub use self::{date::find as find_date, headings::title::parse as parse_title};
 use crate::error::{Error, Result};
-use crate::model::{Document, Release, Warning};
+use crate::model::{Document, Origin, Release, Warning};
 use crate::version::{Scheme, scheme_of};
 
 /// Raise this when a change here gives other rows for the same bytes: stored sources are then read again.
@@ -62,11 +62,15 @@ pub fn parse(text: &str, options: &Options) -> Result<Parsed> {
     }
     let mut warnings = Vec::new();
     let mut documents = match format {
-        Format::Debian => debian::read(&text, &mut warnings)?,
+        Format::Debian => debian::read(&text, is_guide(options.file_name), &mut warnings)?,
         Format::Relnotes => json::relnotes::read(&text, options)?,
         Format::Github => json::github::read(&text, options, &mut warnings)?,
         Format::Rpm => rpm::read(&text, &mut warnings)?,
         Format::Xml => xml::read(&text, &mut warnings)?,
+        _ if is_guide(options.file_name) => guide::read(&text, &front_matter, format, options)?,
+        _ if options.release.is_some() => {
+            releases::read_with_release(&text, &front_matter, &mut format, options, &mut warnings)?
+        }
         _ => releases::read(&text, &front_matter, &mut format, options, &mut warnings)?,
     };
     for document in &mut documents {
@@ -104,7 +108,7 @@ fn merge_repeats(listed: Vec<Release>, warnings: &mut Vec<Warning>) -> Vec<Relea
         };
         let message =
             format!("version {} is listed more than once; its entries are taken together", release.version.text);
-        warnings.push(Warning::at(release.line, message));
+        warnings.extend((release.origin != Origin::Guide).then(|| Warning::at(release.line, message)));
         first.released_on = first.released_on.or(release.released_on);
         first.is_pending &= release.is_pending;
         first.is_yanked |= release.is_yanked;

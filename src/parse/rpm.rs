@@ -2,7 +2,7 @@
 
 use super::body::Body;
 use super::credits::{Habits, set_authors};
-use super::date::{self, Written};
+use super::date::{self, WrittenDate};
 use super::outline::read_plain_body;
 use super::text::{Line, excerpt, lines, strip_prefix_any_case};
 use crate::error::Result;
@@ -18,7 +18,7 @@ pub fn is_spec(text: &str) -> bool {
 
 /// `* Wed Mar 05 2031 Name <mail> - 1.2.0-1`
 struct Header<'a> {
-    date: Written,
+    date: WrittenDate,
     packager: &'a str,
     version: &'a str,
 }
@@ -55,7 +55,7 @@ pub fn read(text: &str, warnings: &mut Vec<Warning>) -> Result<Vec<Document>> {
         };
         let mut release = Release::new(version, line);
         match header.date {
-            Written::Exact(date) => release.released_on = Some(date),
+            WrittenDate::Exact(date) => release.released_on = Some(date),
             _ => warnings.push(Warning::at(line, "the date in this line cannot be read")),
         }
         body.fill(&mut release, &read_plain_body(text, lines[*at].end()..end)?);

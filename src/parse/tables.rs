@@ -8,13 +8,14 @@ const TEXT_COLUMNS: &[&str] = &["description", "summary", "change", "title"];
 
 /// Puts a list item for each row in the place of a table of notes, and drops other tables, such as those of downloads.
 pub fn rows_as_items(blocks: &mut Vec<Block>) {
-    if !blocks.iter().any(|block| block.kind == BlockKind::Table) {
-        return;
-    }
+    blocks.retain(|block| block.kind != BlockKind::Table || lists_notes(block));
+    every_row_as_item(blocks);
+}
+
+pub fn every_row_as_item(blocks: &mut Vec<Block>) {
     for block in std::mem::take(blocks) {
         match block.kind {
-            BlockKind::Table if lists_notes(&block) => blocks.extend(block.children.into_iter().skip(1).map(item_of)),
-            BlockKind::Table => {}
+            BlockKind::Table => blocks.extend(block.children.into_iter().skip(1).map(item_of)),
             _ => blocks.push(block),
         }
     }

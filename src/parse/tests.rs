@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 
-use super::date::{Order, Written};
+use super::date::{DayMonthOrder, WrittenDate};
 use super::*;
 use crate::fuzzing::{self, seeded};
 
@@ -14,19 +14,19 @@ fn dates_are_read_in_words_and_numbers() {
         let title = parse_title(&format!("1.2.0 ({written})")).unwrap();
         assert_eq!(
             (title.version.text.as_str(), title.date.unwrap().0),
-            ("1.2.0", Written::Exact("2031-03-05".parse().unwrap())),
+            ("1.2.0", WrittenDate::Exact("2031-03-05".parse().unwrap())),
             "{written}"
         );
     }
     for written in ["2031-02-30", "June 2031", "2031-06", "31/31/2031"] {
-        assert_eq!(find_date(written).unwrap().date, Written::Unreadable, "{written}");
+        assert_eq!(find_date(written).unwrap().date, WrittenDate::Unreadable, "{written}");
     }
 }
 
 #[test]
 fn day_and_month_are_settled_by_other_dates_or_not_at_all() {
     let settle = |others: &[&str]| {
-        let order = Order::of(others.iter().map(|other| find_date(other).unwrap().date));
+        let order = DayMonthOrder::of(others.iter().map(|other| find_date(other).unwrap().date));
         order.settle(find_date("02/01/2031").unwrap().date).ok().map(|date| date.to_string())
     };
     assert_eq!(settle(&["25/03/2031"]).unwrap(), "2031-01-02");

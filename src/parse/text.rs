@@ -10,7 +10,8 @@ pub fn is_one_of(word: &str, list: &[&str]) -> bool {
     list.iter().any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
-/// Lists of words for a path that every word of a file takes. Most words are told apart by their length and their ends.
+/// Word lists for lookups that are made for every word of a file. A table of first letters, last letters and lengths
+/// rules out most words before the lists are searched.
 pub struct WordSet {
     lists: &'static [&'static [&'static str]],
     /// Which slots a listed word falls into.

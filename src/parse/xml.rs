@@ -6,7 +6,7 @@ use roxmltree::{Node, ParsingOptions};
 
 use super::body::Body;
 use super::credits::{Habits, set_authors};
-use super::date::{self, Order, Written};
+use super::date::{self, DayMonthOrder, WrittenDate};
 use super::headings::Status;
 use super::limits::{MAX_XML_NODES, check_xml_nesting};
 use super::outline::{Block, BlockKind, Rich, Target};
@@ -44,7 +44,8 @@ pub fn read(text: &str, warnings: &mut Vec<Warning>) -> Result<Vec<Document>> {
         return Err(Error::failed(message));
     }
     let body = Body::new(text, Habits::default());
-    let order = Order::of(listed.iter().filter_map(|(node, _)| Some(date::find(node.attribute("date")?)?.date)));
+    let order =
+        DayMonthOrder::of(listed.iter().filter_map(|(node, _)| Some(date::find(node.attribute("date")?)?.date)));
     let mut releases = Vec::new();
     for (node, written) in listed {
         let line = body.line_at(node.range().start);
@@ -85,9 +86,9 @@ fn entries_of<'a, 'b>(release: Node<'a, 'b>) -> impl Iterator<Item = Node<'a, 'b
 }
 
 /// Words in a date's place, such as "in Git", say that the release is still to come.
-fn set_date(release: &mut Release, written: &str, order: &Order) -> Option<Warning> {
+fn set_date(release: &mut Release, written: &str, order: &DayMonthOrder) -> Option<Warning> {
     match date::find(written).map(|found| found.date) {
-        Some(date) if date != Written::Placeholder => match order.settle(date) {
+        Some(date) if date != WrittenDate::Placeholder => match order.settle(date) {
             Ok(date) => release.released_on = Some(date),
             Err(reason) => return Some(Warning::at(release.line, format!("the date `{}` {reason}", excerpt(written)))),
         },

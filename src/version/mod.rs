@@ -17,6 +17,9 @@ use crate::named_enum::named_enum;
 pub const UNRELEASED: &str = "Unreleased";
 /// Above every other key, since those start with a letter or with the sign of an epoch.
 const UNRELEASED_KEY: &str = "~";
+/// The release of notes that name none. Its key is below every other.
+pub const UNNAMED: &str = "unnamed";
+const UNNAMED_KEY: &str = " ";
 /// A first number from here on is a year.
 const FIRST_YEAR: u64 = 1970;
 
@@ -79,6 +82,14 @@ impl Version {
         if written.eq_ignore_ascii_case(UNRELEASED) {
             return Some(Self::unreleased());
         }
+        if written == UNNAMED {
+            return Some(Self {
+                text: UNNAMED.to_owned(),
+                sort_key: UNNAMED_KEY.to_owned(),
+                stage: Stage::Final,
+                ..Self::unreleased()
+            });
+        }
         let text = written.strip_prefix(['v', 'V']).unwrap_or(written);
         if !text.starts_with(|c: char| c.is_ascii_digit()) || !text.chars().all(|c| c == ' ' || c.is_ascii_graphic()) {
             return None;
@@ -107,6 +118,10 @@ impl Version {
 
     pub fn is_unreleased(&self) -> bool {
         self.sort_key == UNRELEASED_KEY
+    }
+
+    pub fn is_unnamed(&self) -> bool {
+        self.sort_key == UNNAMED_KEY
     }
 
     pub fn is_prerelease(&self) -> bool {

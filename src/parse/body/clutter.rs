@@ -2,11 +2,12 @@
 
 use crate::parse::outline::Block;
 use crate::parse::text::{is_number, is_one_of, starts_with_one_of, starts_with_phrase, words};
-use crate::parse::vocabulary::{EMPTY_NOTES, PLACEHOLDERS, POINTERS, is_verb};
+use crate::parse::vocabulary::{EMPTY_SECTIONS, EXCEPTIONS, NO_CHANGES, PLACEHOLDERS, POINTERS, is_verb};
 
 const MAX_TITLE_WORDS: usize = 5;
+const MAX_EMPTY_NOTE_WORDS: usize = 8;
 
-/// A table of contents: an item that is only a link within the page or to a neighbouring file.
+/// An item that only links within the page, to a neighbouring file, or to the list of the release's commits.
 pub fn is_navigation(item: &Block) -> bool {
     let rich = &item.first_leaf().rich;
     // `[Add an export](docs/export.md)` is an entry all the same.
@@ -17,7 +18,14 @@ pub fn is_navigation(item: &Block) -> bool {
             || (!url.starts_with('#') && !url.contains("://") && !url.is_empty() && !is_a_note())
             || (rich.text.ends_with(".md") && url.ends_with(&rich.text))
     };
-    rich.links.iter().all(|link| link.url().is_some_and(is_local)) && rich.is_only_links()
+    let is_comparison = || {
+        let (label, url) = rich.text.rsplit_once(' ').unwrap_or_default();
+        url.contains("/compare/")
+            && label.contains(':')
+            && label.split(' ').count() <= MAX_TITLE_WORDS
+            && item.children.len() == 1
+    };
+    (rich.links.iter().all(|link| link.url().is_some_and(is_local)) && rich.is_only_links()) || is_comparison()
 }
 
 /// "Nothing has changed", or a template's `<DESCRIBE THE CHANGE HERE>`.
@@ -25,14 +33,24 @@ pub fn says_nothing(text: &str) -> bool {
     let text = text.trim();
     let is_placeholder = text.starts_with('<') && text.ends_with('>') && !text.contains(char::is_lowercase);
     let bare = text.trim_matches(|c: char| !c.is_alphanumeric());
-    let is_empty_note =
-        starts_with_phrase(bare, EMPTY_NOTES) && words(bare).nth(6).is_none() && !bare.contains([',', ';']);
+    let is_empty_note = denies_changes(text) || is_only(bare, EMPTY_SECTIONS);
     let is_label_of_nothing = text.ends_with(':') && !text.contains(' ');
     bare.is_empty() || is_label_of_nothing || is_placeholder || is_empty_note || is_one_of(bare, PLACEHOLDERS)
+}
+
+/// "No changes since 1.2.0-rc1."
+pub fn denies_changes(text: &str) -> bool {
+    is_only(text.trim_matches(|c: char| !c.is_alphanumeric()), NO_CHANGES)
+}
+
+fn is_only(text: &str, phrases: &[&str]) -> bool {
+    let goes_on =
+        || text.contains([',', ';', '\n']) || text.contains(". ") || words(text).any(|word| EXCEPTIONS.contains(&word));
+    starts_with_phrase(text, phrases) && text.split(' ').count() <= MAX_EMPTY_NOTE_WORDS && !goes_on()
 }
 
 /// "See the changelog for details."
 pub fn is_pointer(text: &str) -> bool {
     let is_only_a_url = text.starts_with("http") && !text.contains(' ');
-    is_only_a_url || (text.len() < 300 && starts_with_one_of(text, POINTERS))
+    is_only_a_url || (text.len() < 300 && starts_with_one_of(text.trim_start_matches('('), POINTERS))
 }

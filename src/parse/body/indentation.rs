@@ -17,7 +17,9 @@ pub fn rest_of_note<'b>(body: &Body, item: &Node, following: &[&'b Block]) -> Ve
     let is_deeper = indent(body, next) > column;
     // A generator that indents all lines of its notes alike leaves sub-bullets at the depth of their parent.
     let is_flattened = column > 0 && (!next.is_item() || item.block.children.last().is_some_and(ends_in_a_colon));
-    let takes_items = (is_deeper || is_flattened) && !items::is_label(&item.own_words(), item.block);
+    let is_announced = item.block.children.iter().any(ends_in_a_colon);
+    let takes_items = ((is_deeper && (is_announced || column > 0)) || is_flattened)
+        && !items::is_label(&item.own_words(), item.block);
     let belongs = |block: &&&Block| match block.kind {
         BlockKind::Item => takes_items && indent(body, block) >= column + usize::from(is_deeper),
         kind => matches!(kind, BlockKind::Paragraph | BlockKind::Verbatim),
@@ -36,7 +38,7 @@ pub fn rest_of_note<'b>(body: &Body, item: &Node, following: &[&'b Block]) -> Ve
 
 /// How many items at the start of `following` are sub-bullets that stand only a column or so deeper than `item`.
 pub fn shallow_sub_bullets(body: &Body, item: &Node, following: &[&Block]) -> usize {
-    if item.is_signed() {
+    if item.has_signature() || item.is_signed() || item.sub_bullets().next().is_some() {
         return 0;
     }
     let column = indent(body, item.block);

@@ -15,6 +15,7 @@ const MAX_LABEL_IDEOGRAPHS: usize = 12;
 
 #[derive(PartialEq)]
 enum Shape {
+    /// The sub-bullets are details of the item.
     One,
     /// The item only names the section of its sub-bullets.
     Group,
@@ -24,14 +25,12 @@ enum Shape {
 /// Adds the entries of a list item and its sub-bullets.
 pub fn read(body: &Body, mut item: Node, sections: &mut Sections, entries: &mut Vec<Entry>) {
     let shape = shape(&item);
-    if shape == Shape::One {
-        return entries.extend(body.entry(&[item], sections));
-    }
     let label = (shape == Shape::Group).then(|| item.own_words());
-    let (subs, own): (Vec<Node>, Vec<Node>) =
-        std::mem::take(&mut item.children).into_iter().partition(|child| child.block.is_item() && child.has_words());
-    if shape == Shape::EntryAndGroup {
-        item.children = own;
+    // Two signatures are two notes, however they are nested.
+    let is_signed = item.has_signature();
+    let is_apart = |child: &Node| child.is_a_note() && (shape != Shape::One || (is_signed && child.has_signature()));
+    let subs: Vec<Node> = item.children.extract_if(.., |child| is_apart(child)).collect();
+    if shape != Shape::Group {
         entries.extend(body.entry(&[item], sections));
     }
     let depth = sections.enter_parent(label.as_deref());
@@ -42,11 +41,11 @@ pub fn read(body: &Body, mut item: Node, sections: &mut Sections, entries: &mut 
 }
 
 fn shape(item: &Node) -> Shape {
-    let notes = item.sub_bullets().filter(|sub| sub.has_words()).count();
+    let subs = || item.children.iter().filter(|child| child.is_a_note());
+    let (notes, credited) = (subs().count(), subs().filter(|sub| sub.has_credit_anywhere()).count());
     if notes == 0 {
         return Shape::One;
     }
-    let credited = item.sub_bullets().filter(|sub| sub.has_words() && sub.has_credit_anywhere()).count();
     if item.has_credit() {
         return if credited == notes { Shape::EntryAndGroup } else { Shape::One };
     }
@@ -54,12 +53,12 @@ fn shape(item: &Node) -> Shape {
     let is_label = is_label(&own_words, item.block);
     // As the name of a section, a long text would be cut.
     let is_prose = own_words.len() > MAX_NAME_LENGTH;
-    let is_signed_once = credited == 1 || (is_prose && item.sub_bullets().filter(|sub| sub.is_signed()).count() == 1);
+    let is_signed_once = credited == 1 || (is_prose && subs().filter(|sub| sub.is_signed()).count() == 1);
     if is_signed_once && item.is_signed() && (notes > 1 || !is_label) {
         Shape::One
     } else if is_label {
         Shape::Group
-    } else if credited > 1 && credited * 2 >= notes {
+    } else if (credited > 1 && credited * 2 >= notes) || subs().filter(|sub| sub.has_signature()).count() > 1 {
         if own_words.ends_with(':') && !is_prose { Shape::Group } else { Shape::EntryAndGroup }
     } else {
         Shape::One

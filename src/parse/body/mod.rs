@@ -1,6 +1,7 @@
 //! Finds the entries among the blocks of one release.
 
 mod advisory;
+mod changesets;
 mod clutter;
 mod indentation;
 mod items;
@@ -12,6 +13,7 @@ mod section;
 mod thanks;
 mod unread;
 
+pub use self::clutter::{is_navigation, is_pointer, says_nothing};
 use self::node::Node;
 use self::reader::ReleaseReader;
 use self::section::Sections;
@@ -26,26 +28,38 @@ pub struct Body<'a> {
     source: &'a str,
     lines: LineNumbers,
     habits: Habits,
+    is_by_changesets: bool,
 }
 
 impl<'a> Body<'a> {
     pub fn new(source: &'a str, habits: Habits) -> Self {
-        Self { source, lines: LineNumbers::of(source), habits }
+        Self { source, lines: LineNumbers::of(source), habits, is_by_changesets: changesets::is_written_by_it(source) }
     }
 
     pub fn line_at(&self, offset: usize) -> u32 {
         self.lines.at(offset)
     }
 
+    fn follows_a_blank_line(&self, block: &Block) -> bool {
+        self.source[..block.range.start].trim_end_matches([' ', '\t']).ends_with("\n\n")
+    }
+
     /// Adds what `blocks` say to `release`.
     pub fn fill<'b>(&self, release: &mut Release, blocks: impl IntoIterator<Item = &'b Block>) {
         let blocks: Vec<&Block> = blocks.into_iter().collect();
         ReleaseReader::new(self, release).read(&blocks);
+        changesets::tidy(release, self.is_by_changesets);
+        // Kept, since a release that says so differs from one that nobody wrote notes for.
+        if release.entries.is_empty() && release.summary.is_empty() {
+            let statement =
+                blocks.iter().map(|block| block.first_leaf().text()).find(|text| clutter::denies_changes(text));
+            release.summary = statement.map(collapsed).unwrap_or_default();
+        }
         release.entries.shrink_to_fit();
     }
 
     /// Reads all of `blocks` as one entry, for sources that say themselves where an entry starts and ends.
-    pub fn entry_of(&self, blocks: &[Block]) -> Option<Entry> {
+    pub fn entry_of<'b>(&self, blocks: impl IntoIterator<Item = &'b Block>) -> Option<Entry> {
         self.entry(&self.nodes(blocks), &Sections::default())
     }
 

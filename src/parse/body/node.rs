@@ -2,6 +2,8 @@
 
 use crate::parse::credits::{Habits, Passage};
 use crate::parse::outline::Block;
+use crate::parse::text::starts_with_phrase;
+use crate::parse::vocabulary::THANKS_OPENINGS;
 
 pub struct Node<'a> {
     pub block: &'a Block,
@@ -43,6 +45,11 @@ impl<'a> Node<'a> {
         self.has_credit() || self.sub_bullets().any(Self::has_credit_anywhere)
     }
 
+    /// Its own text has a reference and an author in brackets, which makes it a note by itself.
+    pub fn has_signature(&self) -> bool {
+        self.own_passages().any(|passage| passage.has_signature)
+    }
+
     /// Ends in `(#1, @a)`, which generators put after a whole note, whatever lists and code it holds.
     pub fn is_signed(&self) -> bool {
         self.passage.as_ref().is_some_and(|passage| passage.has_signature)
@@ -56,6 +63,11 @@ impl<'a> Node<'a> {
 
     pub fn has_words(&self) -> bool {
         self.own_passages().any(|passage| !passage.prose.is_empty()) || self.sub_bullets().any(Self::has_words)
+    }
+
+    /// A sub-bullet that tells of something, and does not only credit or thank somebody for its parent.
+    pub fn is_a_note(&self) -> bool {
+        self.block.is_item() && self.has_words() && !starts_with_phrase(self.block.first_leaf().text(), THANKS_OPENINGS)
     }
 
     pub fn own_words(&self) -> String {

@@ -5,7 +5,7 @@ use super::node::Node;
 use super::section::Sections;
 use crate::parse::credits::advisories_in;
 use crate::parse::outline::{Block, BlockKind};
-use crate::parse::section_name::is_title;
+use crate::parse::section_name::{is_breaking, is_title};
 use crate::parse::text::{starts_with_phrase, words};
 use crate::parse::vocabulary::*;
 
@@ -60,7 +60,7 @@ pub fn credits_what_is_above(node: &Node) -> bool {
     node.is_only_a_credit() && !starts_with_phrase(node.block.text(), THANKS_OPENINGS)
 }
 
-/// Whether those who upgrade must see this paragraph. `enrich` works out what exactly it warns of.
+/// Whether those who upgrade must see this paragraph. `reconcile` works out what exactly it warns of.
 pub fn warns(text: &str) -> bool {
     let lower = text.to_lowercase();
     let is_affirmed = |phrase: &&str| {
@@ -85,6 +85,15 @@ pub fn introduces_a_list(text: &str, next: Option<&Block>) -> bool {
     next.is_some_and(|next| next.is_item() || next.heading_level().is_some())
         && points_ahead()
         && advisories_in(text).is_empty()
+}
+
+/// The last sentence of a paragraph, if it is like "Some of the breaking changes that we know of are:".
+pub fn announced_break(text: &str) -> Option<&str> {
+    let sentence = text.strip_suffix(':')?.rsplit(". ").next().filter(|sentence| !sentence.contains(':'))?;
+    let lower = sentence.to_lowercase();
+    let tells_of_more =
+        || words(&lower).any(|word| DENIALS.contains(&word) || AND_WORDS.contains(&word) || word == "but");
+    (is_breaking(&lower) && lower.contains("change") && !tells_of_more()).then_some(sentence)
 }
 
 pub fn is_greeting(text: &str) -> bool {

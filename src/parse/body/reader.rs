@@ -1,7 +1,7 @@
 //! Goes through the blocks of one release, and sorts them into entries, thanks, modules and summary.
 
 use super::node::Node;
-use super::section::{self, Role, Sections};
+use super::section::{self, Purpose, Sections};
 use super::{Body, advisory, clutter, indentation, items, modules, prose, thanks};
 use crate::model::{Entry, Release};
 use crate::parse::outline::{Block, BlockKind};
@@ -26,7 +26,15 @@ impl<'a> ReleaseReader<'a> {
     }
 
     pub fn read(mut self, mut blocks: &[&Block]) {
-        while !blocks.is_empty() {
+        let mut was_tight = false;
+        while let [block, rest @ ..] = blocks {
+            let is_tight = |block: &Block| block.is_item() && !self.body.follows_a_blank_line(block);
+            let starts_another_list =
+                was_tight && block.is_item() && !is_tight(block) && rest.first().is_some_and(|next| is_tight(next));
+            was_tight = is_tight(block);
+            if starts_another_list {
+                self.sections.leave_breaking_label();
+            }
             blocks = &blocks[self.take(blocks)..];
         }
         self.end_section();
@@ -36,12 +44,12 @@ impl<'a> ReleaseReader<'a> {
     /// Reads from the start of `blocks`, and says how many it took. So do the other `take` functions.
     fn take(&mut self, blocks: &[&Block]) -> usize {
         let block = blocks[0];
-        match (block.kind, self.sections.role()) {
+        match (block.kind, self.sections.purpose()) {
             (BlockKind::Heading(level), _) => self.take_heading(level, blocks),
-            (BlockKind::Paragraph, Role::Sponsors) if is_kind_label(block.text()) => self.take_paragraph(blocks),
-            (_, Role::Sponsors) => 1,
+            (BlockKind::Paragraph, Purpose::Sponsors) if is_kind_label(block.text()) => self.take_paragraph(blocks),
+            (_, Purpose::Sponsors) => 1,
             (BlockKind::Item, _) => self.take_item(blocks),
-            (BlockKind::Paragraph, Role::Notes | Role::Thanks) => self.take_paragraph(blocks),
+            (BlockKind::Paragraph, Purpose::Notes | Purpose::Thanks) => self.take_paragraph(blocks),
             _ => 1,
         }
     }
@@ -56,7 +64,7 @@ impl<'a> ReleaseReader<'a> {
         if let Some((entry, taken)) = advisory::read(self.body, blocks, &self.sections) {
             return self.add_listed(Some(entry), taken);
         }
-        let is_notes = self.sections.role() == Role::Notes;
+        let is_notes = self.sections.purpose() == Purpose::Notes;
         let Some(taken) = prose::titled_change(self.body, blocks, &self.sections).filter(|_| is_notes) else {
             return 1;
         };
@@ -83,7 +91,7 @@ impl<'a> ReleaseReader<'a> {
             self.release.dependency_changes.extend(change);
             return 1;
         }
-        if let Some(names) = thanks::in_item(block, self.sections.role()) {
+        if let Some(names) = thanks::in_item(block, self.sections.purpose()) {
             self.release.contributors.extend(names);
             return 1;
         }
@@ -108,11 +116,11 @@ impl<'a> ReleaseReader<'a> {
         let (block, next) = (blocks[0], blocks.get(1).copied());
         let node = Node::new(block, &self.body.habits);
         let has_credit = node.has_credit();
-        if !has_credit && section::is_label(block, next) {
+        if !has_credit && section::is_label(block, next, &self.sections) {
             self.enter_label(block.text());
         } else if next.is_some_and(Block::is_item) && thanks::announces_a_list(block.text()) {
             self.enter_label("Thanks");
-        } else if let Some(names) = thanks::in_paragraph(block, self.sections.role()) {
+        } else if let Some(names) = thanks::in_paragraph(block, self.sections.purpose()) {
             self.release.contributors.extend(names);
         } else if clutter::is_pointer(block.text()) && !block.rich.is_only_links() {
             self.release.add_to_summary(&collapsed(block.text()));
@@ -128,6 +136,9 @@ impl<'a> ReleaseReader<'a> {
             return taken;
         } else if !block.rich.is_only_links() {
             self.add_paragraph(node, next);
+            if let Some(sentence) = prose::announced_break(block.text()).filter(|_| next.is_some_and(Block::is_item)) {
+                self.enter_label(sentence);
+            }
         }
         1
     }
@@ -138,7 +149,7 @@ impl<'a> ReleaseReader<'a> {
         // Under "Breaking changes", the paragraph above the list only repeats the heading.
         let is_an_introduction = self.sections.is_breaking() && self.section_start.is_some();
         let is_a_warning = self.sections.is_about_known_issues() || (!is_an_introduction && prose::warns(&entry.text));
-        if self.sections.role() != Role::Notes || prose::is_greeting(&entry.text) {
+        if self.sections.purpose() != Purpose::Notes || prose::is_greeting(&entry.text) {
             self.release.add_to_summary(&entry.text);
         } else if is_a_warning && !prose::introduces_a_list(&entry.text, next) {
             self.release.entries.push(entry);

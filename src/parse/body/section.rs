@@ -16,7 +16,7 @@ const MAX_THANKS_WORDS: usize = 12;
 const MAX_SPONSORS_WORDS: usize = 5;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub enum Role {
+pub enum Purpose {
     #[default]
     Notes,
     Downloads,
@@ -29,7 +29,7 @@ pub enum Role {
 struct Section {
     level: u8,
     name: String,
-    role: Role,
+    purpose: Purpose,
     is_about_dependencies: bool,
     is_about_security: bool,
     /// The innermost kind that it or a section around it names.
@@ -87,6 +87,11 @@ impl Sections {
         self.enter_heading(LABEL_LEVEL, name);
     }
 
+    /// For a blank line between two tight lists. Projects put their usual list right after that of "Breaking changes:".
+    pub fn leave_breaking_label(&mut self) {
+        self.open.pop_if(|label| label.level == LABEL_LEVEL && is_breaking(&label.name.to_lowercase()));
+    }
+
     /// Gives what `leave_parent` needs.
     pub fn enter_parent(&mut self, label: Option<&str>) -> usize {
         let depth = self.open.len();
@@ -100,8 +105,8 @@ impl Sections {
         self.open.truncate(depth);
     }
 
-    pub fn role(&self) -> Role {
-        self.innermost().role
+    pub fn purpose(&self) -> Purpose {
+        self.innermost().purpose
     }
 
     /// Gives `entry` the section, the component and the SIG that it stands under.
@@ -148,12 +153,12 @@ impl Sections {
     fn push(&mut self, level: u8, written: &str) {
         let name = if written.len() > MAX_NAME_LENGTH { excerpt(written) } else { collapsed(bare(written)) };
         let lower = name.to_lowercase();
-        let role = role_of(&lower, self.role());
-        if role == Role::Downloads {
-            return self.open.push(Section { level, role, ..self.innermost().clone() });
+        let purpose = purpose_of(&lower, self.purpose());
+        if purpose == Purpose::Downloads {
+            return self.open.push(Section { level, purpose, ..self.innermost().clone() });
         }
         let outer = self.innermost();
-        let mut section = Section { level, role, has_had_a_list: false, ..outer.clone() };
+        let mut section = Section { level, purpose, has_had_a_list: false, ..outer.clone() };
         section.is_breaking |= is_breaking(&lower);
         section.is_about_dependencies |= lower.contains("dependenc");
         section.is_about_security |= lower.contains("security");
@@ -166,7 +171,7 @@ impl Sections {
         match meaning(&lower) {
             Meaning::Kind(kind) => section.kind = Some(kind),
             Meaning::Sig => section.sig = Some(sig_name(&name)),
-            Meaning::Subject if !is_within_a_component && !is_breaking(&lower) && role == Role::Notes => {
+            Meaning::Subject if !is_within_a_component && !is_breaking(&lower) && purpose == Purpose::Notes => {
                 section.component = Some(subject(&name).to_owned());
             }
             _ => {}
@@ -181,22 +186,22 @@ fn subject(name: &str) -> &str {
     name.rsplit_once(' ').filter(|(_, last)| is_one_of(last, SUBJECT_ENDINGS)).map_or(name, |(subject, _)| subject)
 }
 
-fn role_of(name: &str, inherited: Role) -> Role {
+fn purpose_of(name: &str, inherited: Purpose) -> Purpose {
     let has_one_of = |list: &[&str], most_words: usize| {
         words(name).count() <= most_words && words(name).any(|word| list.contains(&word))
     };
     match inherited {
-        _ if starts_with_one_of(name, DOWNLOAD_HEADINGS) => Role::Downloads,
-        _ if has_one_of(SPONSOR_WORDS, MAX_SPONSORS_WORDS) && !words(name).any(is_verb) => Role::Sponsors,
-        _ if has_one_of(THANKS_WORDS, MAX_THANKS_WORDS) || starts_with_one_of(name, THANKS_HEADINGS) => Role::Thanks,
-        Role::Notes => Role::Notes,
-        _ if name.contains("change") || (inherited != Role::Downloads && is_kind_label(name)) => Role::Notes,
+        _ if starts_with_one_of(name, DOWNLOAD_HEADINGS) => Purpose::Downloads,
+        _ if has_one_of(SPONSOR_WORDS, MAX_SPONSORS_WORDS) && !words(name).any(is_verb) => Purpose::Sponsors,
+        _ if has_one_of(THANKS_WORDS, MAX_THANKS_WORDS) || starts_with_one_of(name, THANKS_HEADINGS) => Purpose::Thanks,
+        Purpose::Notes => Purpose::Notes,
+        _ if name.contains("change") || (inherited != Purpose::Downloads && is_kind_label(name)) => Purpose::Notes,
         _ => inherited,
     }
 }
 
 /// Whether a paragraph is the name of what follows it.
-pub fn is_label(paragraph: &Block, next: Option<&Block>) -> bool {
+pub fn is_label(paragraph: &Block, next: Option<&Block>, sections: &Sections) -> bool {
     let text = paragraph.text();
     if text.len() > MAX_NAME_LENGTH || text.contains('\n') {
         return false;
@@ -206,11 +211,16 @@ pub fn is_label(paragraph: &Block, next: Option<&Block>) -> bool {
     let is_set_off = is_bracketed || paragraph.rich.is_all_emphasized() || text.ends_with([':', '：']);
     let leads_a_list = next.is_some_and(Block::is_item);
     let is_name = count <= 3 && !text.ends_with(['.', '!', '。']) && paragraph.rich.links.is_empty();
+    let is_short_title =
+        count <= 5 && !text.ends_with(['.', '!']) && paragraph.rich.is_all_emphasized() && next.is_some();
     match is_set_off {
         true => {
+            let is_like_the_last =
+                sections.innermost().level == LABEL_LEVEL && paragraph.rich.has_bold && is_short_title;
             (leads_a_list && count <= 8 && !text.ends_with('.'))
+                || is_like_the_last
                 || is_kind_label(text)
-                || (count <= 4 && role_of(&text.to_lowercase(), Role::Notes) != Role::Notes)
+                || (count <= 4 && purpose_of(&text.to_lowercase(), Purpose::Notes) != Purpose::Notes)
         }
         false => leads_a_list && (is_name || is_kind_label(text)),
     }

@@ -1,6 +1,6 @@
 //! People who are thanked for a whole release.
 
-use super::section::Role;
+use super::section::Purpose;
 use crate::parse::credits::{handles_in, is_any_name};
 use crate::parse::outline::Block;
 use crate::parse::text::{collapsed, is_one_of, starts_with_one_of, words};
@@ -8,12 +8,12 @@ use crate::parse::vocabulary::{FIRST_CONTRIBUTION, THANKS_OPENINGS, THANKS_WORDS
 
 const MAX_NAME_WORDS: usize = 5;
 
-pub fn in_item(item: &Block, role: Role) -> Option<Vec<String>> {
+pub fn in_item(item: &Block, purpose: Purpose) -> Option<Vec<String>> {
     let line = item.first_leaf();
     if line.text().contains(FIRST_CONTRIBUTION) {
         return Some(handles_in(&line.rich));
     }
-    if role != Role::Thanks || item.children.len() > 1 {
+    if purpose != Purpose::Thanks || item.children.len() > 1 {
         return None;
     }
     let handles = handles_in(&line.rich);
@@ -34,14 +34,14 @@ pub fn announces_a_list(text: &str) -> bool {
     text.ends_with(':') && words(last_sentence).any(|word| is_one_of(word, THANKS_WORDS))
 }
 
-pub fn in_paragraph(paragraph: &Block, role: Role) -> Option<Vec<String>> {
+pub fn in_paragraph(paragraph: &Block, purpose: Purpose) -> Option<Vec<String>> {
     let text = paragraph.text();
     let opens_with_thanks = starts_with_one_of(text, THANKS_OPENINGS);
-    if role != Role::Thanks && !opens_with_thanks {
+    if purpose != Purpose::Thanks && !opens_with_thanks {
         return None;
     }
     let list = text.split_once(':').map_or(text, |(_, list)| list);
-    let names = names_in(list).filter(|_| role == Role::Thanks || list.len() < text.len());
+    let names = names_in(list).filter(|_| purpose == Purpose::Thanks || list.len() < text.len());
     names.or_else(|| Some(handles_in(&paragraph.rich)).filter(|handles| !handles.is_empty()))
 }
 

@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 use super::spelling::is_hash;
 use super::urls;
 use crate::forge;
-use crate::model::Ref;
+use crate::model::{Ref, RefKind};
 use crate::parse::outline::Block;
-use crate::parse::text::words;
+use crate::parse::text::{starts_with_one_of, words};
 use crate::parse::vocabulary::WORDS_AFTER_AN_ID;
 
 /// Links behind ordinary words often lead to other projects. They count if at least one note in so many has one.
@@ -62,8 +62,12 @@ impl Repository {
         self.names.iter().any(|own| own.eq_ignore_ascii_case(name) || without_owner(own).eq_ignore_ascii_case(name))
     }
 
-    pub fn link(&self, reference: &Ref) -> Option<String> {
-        forge::link(&self.url, reference)
+    /// `written_kind` tells `!12` and `PR 12` from a bare `#12`, which GitLab takes for an issue.
+    pub fn link(&self, reference: &Ref, written_kind: Option<RefKind>) -> Option<String> {
+        match (written_kind, &reference.repo) {
+            (Some(RefKind::Pr), None) => forge::address(&self.url, forge::Page::PullRequest, &reference.key),
+            _ => forge::link(&self.url, reference),
+        }
     }
 }
 
@@ -72,7 +76,7 @@ fn links_in(block: &Block) -> impl Iterator<Item = (&str, bool)> {
     let text = &block.rich.text;
     let links = block.rich.links.iter().filter_map(move |link| {
         let label = &text[link.range.clone()];
-        let is_id = label.starts_with(['#', '!']) || label.starts_with("GH-") || is_hash(label);
+        let is_id = starts_with_one_of(label, &["#", "!", "GH-", "PR-", "PR #"]) || is_hash(label);
         Some((link.url()?, block.heading_level().is_some() || (is_id && !is_within_a_sentence(text, &link.range))))
     });
     links.chain(block.text().rsplit_once([' ', '\n', '(']).map(|(before, last)| {

@@ -58,7 +58,7 @@ impl Citation {
         let kind = self.kind.unwrap_or(if is_own { RefKind::Pr } else { RefKind::Issue });
         let repo = self.repo.clone().filter(|repo| !habits.is_own_repository(repo));
         let found = Ref { kind, repo, key: self.key.clone(), url: None, is_own };
-        Ref { url: self.url.clone().or_else(|| habits.repository.as_ref()?.link(&found)), ..found }
+        Ref { url: self.url.clone().or_else(|| habits.repository.as_ref()?.link(&found, self.kind)), ..found }
     }
 }
 

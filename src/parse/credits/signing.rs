@@ -16,7 +16,7 @@ use crate::parse::vocabulary::WORDS_BEFORE_A_NAME;
 /// Each pair is a least number of entries, and their least share of all entries in percent. One pair must be met.
 type Threshold = &'static [(usize, usize)];
 const FULL_NAMES: Threshold = &[(3, 4), (2, 30)];
-const MANY_FULL_NAMES: Threshold = &[(5, 25)];
+const MANY_FULL_NAMES: Threshold = &[(5, 25), (3, 50)];
 const LOGINS: Threshold = &[(20, 1), (5, 5), (3, 50)];
 const LOGINS_BESIDE_A_NUMBER: Threshold = &[(5, 1), (2, 10)];
 const BARE_HANDLES: Threshold = &[(3, 10), (2, 50)];

@@ -8,7 +8,7 @@ use crate::parse::text::{is_number, is_one_of};
 use crate::parse::vocabulary::{API_PATHS, FORGE_HOSTS, GITHUB_ALIASES, REFERENCE_NOUNS};
 
 /// A page of a repository on GitHub, GitLab, Gitea or Bitbucket.
-pub struct Page<'a> {
+pub struct RepositoryPage<'a> {
     /// Such as `https://github.com`, also where the URL leads there through the API or a redirect.
     pub site: &'a str,
     pub repo: &'a str,
@@ -25,7 +25,7 @@ fn split(url: &str) -> Option<(&str, &str, &str)> {
     Some((&url[..url.len() - path.len() - 1], host, path))
 }
 
-pub fn page(url: &str) -> Option<Page<'_>> {
+pub fn page(url: &str) -> Option<RepositoryPage<'_>> {
     let (site, host, path) = split(url)?;
     let api_path = match host {
         "api.github.com" => path.strip_prefix("repos/"),
@@ -54,13 +54,13 @@ pub fn page(url: &str) -> Option<Page<'_>> {
             None => true,
         };
         let repo = path[..repo_length].trim_end_matches("/-");
-        return is_valid.then_some(Page { site, repo, kind, key, is_from_api: api_path.is_some() });
+        return is_valid.then_some(RepositoryPage { site, repo, kind, key, is_from_api: api_path.is_some() });
     }
     None
 }
 
 pub fn citation(url: &str) -> Option<Citation> {
-    let Some(Page { site, repo, kind: Some(kind), key, is_from_api }) = page(url) else {
+    let Some(RepositoryPage { site, repo, kind: Some(kind), key, is_from_api }) = page(url) else {
         let ticket = url.rsplit('/').next().filter(|last| is_ticket(last))?;
         return Some(Citation { url: Some(url.to_owned()), ..Citation::new(Some(RefKind::Issue), None, ticket) });
     };

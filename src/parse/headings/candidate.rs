@@ -62,6 +62,13 @@ pub fn all(blocks: &[Block]) -> Vec<Candidate> {
             Level::Heading(_) => true,
             // A table's row, in a file that is read as plain text.
             _ if block.text().starts_with('|') => false,
+            // `package v1` is source code.
+            Level::Line
+                if title.is_named()
+                    && !(title.version.text.contains('.') || title.is_announced || title.is_dated()) =>
+            {
+                false
+            }
             Level::Line => {
                 title.stands_alone() && !(is_commit_log && (title.form == Form::Bare || is_commit_stamp(block.text())))
             }

@@ -82,7 +82,7 @@ impl Headings {
     }
 }
 
-/// The way down an outline.
+/// What is known while the blocks are read from top to bottom.
 #[derive(Default)]
 struct Walk<'a> {
     headings: Headings,

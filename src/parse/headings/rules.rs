@@ -39,6 +39,7 @@ const RULES: &[Rule] = &[
     rule(Section, "the file only mentions versions", |case| case.style.level.is_none()),
     rule(Section, "it is indented", is_indented_text),
     rule(Section, "it points to an older series", points_to_a_series),
+    rule(Section, "it is a line about a release that has a heading", is_line_about_another_release),
     rule(Release, "it is in the file's usual style", |case| case.is_at_usual_level() && case.has_usual_name()),
     rule(Release, "it says that it is a release's notes", announces_release_notes),
     rule(Section, "it is a sentence about another product", is_sentence),
@@ -163,6 +164,11 @@ fn is_usual_bare_title(case: &Case) -> bool {
 fn is_indented_text(case: &Case) -> bool {
     let is_title = case.is_at_usual_level() || case.title().is_dated() || announces_release_notes(case);
     case.candidate.level == Level::IndentedLine && !is_title
+}
+
+/// "(Released in 2.0.0)", or `_v1.2.0_` above a table that compares releases.
+fn is_line_about_another_release(case: &Case) -> bool {
+    case.candidate.level.is_line() && case.style.is_marked() && case.style.has_heading_for(&case.title().version)
 }
 
 /// "v1 changelog" says where an older series is kept.

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
+
 use super::candidate::{Candidate, Level};
 use super::title::Form;
 use crate::parse::text::words;
@@ -23,6 +25,8 @@ pub struct Peers {
 pub struct Style<'a> {
     candidates: &'a [Candidate],
     peers: BTreeMap<(Level, &'a str), Peers>,
+    /// The keys of the versions that stand in a heading.
+    headed: FxHashSet<&'a str>,
     /// None if the file only mentions versions.
     pub level: Option<Level>,
     pub name: &'a str,
@@ -35,7 +39,10 @@ impl<'a> Style<'a> {
     /// The level and name with the most likely titles; of two such, the better dated and then the outer one.
     pub fn of(candidates: &'a [Candidate], file_version: Option<&'a Version>) -> Self {
         let has_versions = file_version.is_some_and(|version| !version.is_calendar()) || has_versions(candidates);
-        let mut style = Self { candidates, peers: BTreeMap::new(), level: None, name: "", has_versions, file_version };
+        let headings = candidates.iter().filter(|candidate| !candidate.level.is_line());
+        let headed = headings.map(|heading| heading.title.version.sort_key.as_str()).collect();
+        let mut style =
+            Self { candidates, headed, peers: BTreeMap::new(), level: None, name: "", has_versions, file_version };
         for candidate in candidates {
             let peers = style.peers.entry(key(candidate)).or_default();
             peers.all += 1;
@@ -67,6 +74,10 @@ impl<'a> Style<'a> {
     /// Whether the whole file is named for this release.
     pub fn is_file_version(&self, version: &Version) -> bool {
         self.file_version.is_some_and(|own| own.sort_key == version.sort_key)
+    }
+
+    pub fn has_heading_for(&self, version: &Version) -> bool {
+        self.headed.contains(version.sort_key.as_str())
     }
 
     pub fn has_dated_title_for(&self, version: &Version) -> bool {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::status::{Status, is_plain};
-use crate::parse::date::{self, Written};
+use crate::parse::date::{self, WrittenDate};
 use crate::parse::text::{is_number, is_one_of, starts_with_one_of, words};
 use crate::parse::version_text::{dotted_number, numbers};
 use crate::parse::vocabulary::*;
@@ -25,7 +25,7 @@ pub struct Title {
     /// Whether the remarks read on from the version, as in "2.0 is out", and are not set off by a sign.
     pub runs_on: bool,
     /// With the text that it was read from.
-    pub date: Option<(Written, String)>,
+    pub date: Option<(WrittenDate, String)>,
     pub status: Status,
     /// Has a word such as "notes", as the title of a whole page does.
     pub is_page_title: bool,
@@ -67,7 +67,7 @@ pub fn parse(text: &str) -> Option<Title> {
     if may_be_a_version {
         return numbered(text);
     }
-    let Written::Exact(day) = found.date else { return None };
+    let WrittenDate::Exact(day) = found.date else { return None };
     let version = Version::parse(&day.to_string(), Scheme::Calendar)?;
     let is_alone = words(&undated).all(|word| is_one_of(word, RELEASE_WORDS));
     is_alone.then(|| Title { date, ..Title::new(version, Form::Bare) })

@@ -56,7 +56,10 @@ pub fn read(text: &str, options: &Options) -> Result<Vec<Document>> {
         }
     }
     entries.sort_by_key(|entry| entry.line);
-    let version = options.release.clone().or_else(|| Some(version_in_name(options.file_name)?.version));
+    let version = options
+        .named_release()
+        .or_else(|| Some(version_in_name(options.file_name)?.version))
+        .or(options.release.clone());
     let release = version.map(|version| Release { has_heading: false, entries, ..Release::new(version, 1) });
     Ok(vec![Document { package: None, scheme: Scheme::Semantic, releases: Vec::from_iter(release) }])
 }

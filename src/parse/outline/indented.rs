@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::parse::limits::{MAX_NESTING, too_deep};
 use crate::parse::text::Line;
 
-/// A file with this many paragraphs of prose for each labelled list is one of prose.
+/// In a file with so many paragraphs of prose for each labelled list, lines without a label are no list.
 const PARAGRAPHS_A_LIST: usize = 5;
 
 pub struct Builder<'a> {
@@ -28,11 +28,11 @@ pub struct Builder<'a> {
 struct Leaf<'a> {
     kind: BlockKind,
     indent: usize,
-    lines: Vec<Piece<'a>>,
+    lines: Vec<TextLine<'a>>,
 }
 
 /// A line, and its words without the bullet.
-struct Piece<'a> {
+struct TextLine<'a> {
     line: Line<'a>,
     text: &'a str,
 }
@@ -172,8 +172,8 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn block_of(&self, leaf: &Leaf, lines: &[Piece]) -> Option<Block> {
-        let text = lines.iter().map(|piece| piece.text).collect::<Vec<_>>().join("\n");
+    fn block_of(&self, leaf: &Leaf, lines: &[TextLine]) -> Option<Block> {
+        let text = lines.iter().map(|own| own.text).collect::<Vec<_>>().join("\n");
         let rich = if leaf.kind == BlockKind::Verbatim { Rich::verbatim(&text) } else { (self.read_inline)(&text) };
         let block = Block::new(leaf.kind, rich, lines[0].line.start..lines[lines.len() - 1].line.end());
         (!block.text().is_empty()).then_some(Block { is_indented: leaf.indent >= 4, ..block })
@@ -194,7 +194,7 @@ impl<'a> Builder<'a> {
 
     fn add_line(&mut self, kind: BlockKind, line: Line<'a>, text: &'a str) {
         let leaf = self.leaf.get_or_insert_with(|| Leaf { kind, indent: line.indent(), lines: Vec::new() });
-        leaf.lines.push(Piece { line, text });
+        leaf.lines.push(TextLine { line, text });
     }
 
     fn add_block(&mut self, block: Block) {
@@ -210,11 +210,11 @@ impl<'a> Builder<'a> {
 
 impl Leaf<'_> {
     fn outer_lines(&self) -> impl Iterator<Item = &str> {
-        self.lines.iter().filter(|piece| piece.line.indent() <= self.indent).map(|piece| piece.text)
+        self.lines.iter().filter(|own| own.line.indent() <= self.indent).map(|own| own.text)
     }
 
     /// In a list without bullets, whether `next` is more of the note in `above`.
-    fn runs_on(&self, above: &Piece, next: &Piece) -> bool {
+    fn runs_on(&self, above: &TextLine, next: &TextLine) -> bool {
         let is_rest_of_a_sentence = is_wrapped(above.text) && !next.text.starts_with(char::is_uppercase);
         !starts_with_a_label(next.text) && (next.line.indent() > self.indent || is_rest_of_a_sentence)
     }
@@ -225,7 +225,7 @@ impl Leaf<'_> {
 
     /// Lines that each start a sentence are a list without bullets, not wrapped prose.
     fn has_a_sentence_a_line(&self) -> bool {
-        self.lines.iter().all(|piece| piece.text.starts_with(char::is_uppercase) && !is_wrapped(piece.text))
+        self.lines.iter().all(|own| own.text.starts_with(char::is_uppercase) && !is_wrapped(own.text))
     }
 }
 

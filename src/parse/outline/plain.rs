@@ -17,6 +17,8 @@ use crate::parse::text::{Line, is_number, lines};
 
 const RELEASE_LEVEL: u8 = 1;
 const SECTION_LEVEL: u8 = 2;
+/// More lines between fences may be a whole changelog that was pasted as code.
+const MAX_CODE_LINES: usize = 60;
 
 /// The Markdown that people also type in plain files, and `[3]` for a link listed further down.
 static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
@@ -44,15 +46,16 @@ fn read_lines<'a>(source: &'a str, lines: &[Line<'a>], clues: &dyn Clues) -> Res
     let mut index = 0;
     while let Some(&line) = lines.get(index) {
         let above = index.checked_sub(1).map(|above| lines[above]);
-        match reader.title_of_several_lines(above, &lines[index..]) {
-            Some((title, count)) => {
-                reader.take_title(line, &title);
-                index += count;
-            }
-            None => {
-                reader.take(line, above, &lines[index + 1..])?;
-                index += 1;
-            }
+        if let Some(code) = fenced_code(&lines[index..]) {
+            code.iter().for_each(|&line| reader.builder.verbatim(line));
+            reader.builder.end_paragraph();
+            index += code.len() + 2;
+        } else if let Some((title, count)) = reader.title_of_several_lines(above, &lines[index..]) {
+            reader.take_title(line, &title);
+            index += count;
+        } else {
+            reader.take(line, above, &lines[index + 1..])?;
+            index += 1;
         }
     }
     Ok(reader.builder.finish())
@@ -172,6 +175,14 @@ impl<'a> Reader<'a, '_> {
             && (content[1..].starts_with(sign) || self.clues.is_title(words.trim()));
         Some(words.trim()).filter(|words| (is_closed || is_open) && words.contains(char::is_alphanumeric))
     }
+}
+
+/// The lines between the fence that starts `lines` and the next.
+fn fenced_code<'a, 'b>(lines: &'a [Line<'b>]) -> Option<&'a [Line<'b>]> {
+    let (fence, rest) = lines.split_first()?;
+    let language = fence.content().strip_prefix("```").filter(|language| !language.contains('`'));
+    let length = language.and_then(|_| rest.iter().take(MAX_CODE_LINES).position(|line| line.content() == "```"))?;
+    Some(&rest[..length])
 }
 
 /// A blank line, a rule, or the start of the text.

@@ -21,7 +21,7 @@ pub fn rule_sign(line: &str) -> Option<char> {
     (line.len() >= 3 && line.chars().all(|c| c == sign)).then_some(sign)
 }
 
-/// `#12: Text`, `#12, #13: Text` or `LAMP-12: Text`, where the number stands for the bullet.
+/// `#12 Text`, `#12, #13: Text` or `LAMP-12: Text`, where the number stands for the bullet.
 pub fn starts_with_an_issue(content: &str) -> bool {
     let is_issue = |word: &str| match word.rsplit_once(['#', '-']) {
         Some((tracker, number)) => {
@@ -31,7 +31,13 @@ pub fn starts_with_an_issue(content: &str) -> bool {
         }
         None => false,
     };
+    // With no colon, only a capital or a label tells it from a wrapped line that starts with a number.
+    let is_before_a_note = |(number, text): (&str, &str)| {
+        number.strip_prefix('#').is_some_and(is_number)
+            && text.starts_with(|c: char| c.is_uppercase() || "([".contains(c))
+    };
     lead_of(content).is_some_and(|lead| lead.split([',', ' ', '/']).filter(|word| !word.is_empty()).all(is_issue))
+        || content.split_once(' ').is_some_and(is_before_a_note)
 }
 
 /// `cli: text`, `API exp : text` or `[fix] text`, where a label stands for the bullet.

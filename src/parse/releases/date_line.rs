@@ -1,25 +1,40 @@
 //! A line under a release's heading that gives its date or status: `Released 2024-03-05`, `*2024-03-05*`, `Unreleased`.
 
-use crate::parse::date::{self, Written};
+use crate::parse::date::{self, WrittenDate};
 use crate::parse::headings::{Status, title};
 use crate::parse::outline::{Block, BlockKind};
 use crate::parse::text::{is_one_of, starts_with_one_of, words};
-use crate::parse::vocabulary::{DATE_LINE_WORDS, MENTION_WORDS, OWN_RELEASE_PHRASES, STATUS_WORDS, YANKED_WORDS};
+use crate::parse::vocabulary::{
+    DATE_LINE_WORDS, MENTION_WORDS, OWN_RELEASE_PHRASES, STATUS_WORDS, YANKED_WORDS, is_verb,
+};
 
 /// How many other words may stand beside a date, as a code name or a time zone does.
 const FEW_WORDS: usize = 3;
+/// In bytes, for a place and a date.
+const MAX_SIGN_OFF_LENGTH: usize = 70;
 
 pub struct DateLine {
-    pub date: Option<(Written, String)>,
+    pub date: Option<(WrittenDate, String)>,
     pub status: Status,
     /// The block says nothing else, so it is neither an entry nor part of the summary.
     pub is_whole_block: bool,
 }
 
 impl DateLine {
-    /// At a release's end, only a date with little else is that release's.
-    pub fn can_close(&self) -> bool {
-        self.is_whole_block && self.date.as_ref().is_some_and(|(date, _)| date.is_a_day())
+    /// At a release's end, only a date with little else is that release's: `Released 2024-03-05`, `— Berlin, 2024-03-05`.
+    pub fn closing(block: &Block, wants_a_date: bool) -> Option<Self> {
+        let after_a_place = || {
+            let text = Some(block.first_leaf().text()).filter(|text| text.len() <= MAX_SIGN_OFF_LENGTH)?;
+            let (place, rest) = text.rsplit_once(", ").filter(|_| block.children.len() <= 1)?;
+            let is_a_place = words(place).next().is_some_and(|it| it.starts_with(char::is_uppercase) && !is_verb(it));
+            let found =
+                date::find(rest).filter(|it| it.range.start == 0 && words(&rest[it.range.end..]).count() == 0)?;
+            let date = Some((found.date, rest[found.range].to_owned()));
+            is_a_place.then(|| Self { date, status: Status::default(), is_whole_block: true })
+        };
+        let line = Self::read(block, false, wants_a_date).filter(|_| block.kind == BlockKind::Paragraph);
+        let line = line.or_else(|| after_a_place().filter(|_| wants_a_date))?;
+        (line.is_whole_block && line.date.as_ref().is_some_and(|(date, _)| date.is_a_day())).then_some(line)
     }
 
     pub fn read(block: &Block, is_first: bool, wants_a_date: bool) -> Option<Self> {

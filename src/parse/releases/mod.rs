@@ -1,16 +1,17 @@
 //! Cuts a marked-up text into releases, at the headings that are theirs, and dates them.
 
+mod chapter;
 mod date_line;
+mod excerpts;
 mod packages;
-mod part;
 mod release_roles;
 mod whole_file;
 
-use self::part::Part;
+use self::chapter::Chapter;
 use self::whole_file::WholeFile;
 use super::body::Body;
 use super::credits::Habits;
-use super::date::Order;
+use super::date::DayMonthOrder;
 use super::format::Format;
 use super::front_matter::FrontMatter;
 use super::headings::{Headings, TitleClues};
@@ -21,6 +22,41 @@ use super::text::lines;
 use crate::error::Result;
 use crate::model::{Document, Release, Warning};
 use crate::version::Version;
+
+const STRAY_ENTRIES: &str = "entries above the first release heading were left out; --release says whose they are";
+
+/// Like `read`, for a text that comes with a release and so may be excerpts. The unnamed release is a last resort.
+pub fn read_with_release(
+    text: &str,
+    front_matter: &FrontMatter,
+    format: &mut Format,
+    options: &Options,
+    warnings: &mut Vec<Warning>,
+) -> Result<Vec<Document>> {
+    let is_unnamed = options.named_release().is_none();
+    let documents = read(text, front_matter, format, &Options { release: None, ..options.clone() }, warnings)?;
+    let lacks_a_heading = documents.is_empty() || warnings.iter().any(|warning| warning.message == STRAY_ENTRIES);
+    if is_unnamed && !lacks_a_heading {
+        return Ok(documents);
+    }
+    warnings.clear();
+    let are_excerpts = lacks_a_heading && (is_unnamed || excerpts::has_bare_code(text));
+    let mut documents = match are_excerpts.then(|| excerpts::isolate(text)).flatten() {
+        Some(notes) => {
+            *format = Format::Markdown;
+            read(&notes, front_matter, format, &Options { format: Some(*format), ..options.clone() }, warnings)?
+        }
+        None => read(text, front_matter, format, options, warnings)?,
+    };
+    if is_unnamed {
+        // With no version and no list, a text is no changelog.
+        for Document { releases, .. } in &mut documents {
+            releases.retain(|release| release.has_heading || release.entries.iter().any(|entry| !entry.is_prose));
+        }
+        warnings.push(Warning::whole_file("notes under no version heading were read as one unnamed release"));
+    }
+    Ok(documents)
+}
 
 /// Sets `format` to plain text if that reading finds far more releases.
 pub fn read(
@@ -38,28 +74,29 @@ pub fn read(
     let line_of = |block: usize| body.line_at(blocks[block].range.start);
     warnings.extend(headings.doubts.into_iter().map(|doubt| Warning::at(line_of(doubt.block), doubt.message)));
 
-    let (preamble, mut parts) = part::split(blocks, headings.boundaries);
-    if file.version.is_none() && matches!(&parts[..], [only] if only.is_a_passing_mention()) {
+    let (preamble, mut chapters) = chapter::split(blocks, headings.boundaries);
+    if file.version.is_none() && matches!(&chapters[..], [only] if only.is_a_passing_mention()) {
         return Ok(Vec::new());
     }
-    match file.version_of_preamble(&preamble, &parts) {
+    match file.version_of_preamble(&preamble, &chapters) {
         // Above several releases, text with no list introduces the file.
-        Some(_) if options.release.is_some() && parts.len() > 1 && !preamble.iter().any(Block::is_item) => {
+        Some(_) if options.release.is_some() && chapters.len() > 1 && !preamble.iter().any(Block::is_item) => {
             let has_text = preamble.iter().any(|block| block.heading_level().is_none());
             let message = "--release was not used, since this file has release headings and no list above them";
             warnings.extend(has_text.then(|| Warning::at(1, message)));
         }
-        Some(version) => parts.insert(0, Part::without_heading(version, preamble)),
-        None if parts.is_empty() => {}
+        Some(version) => chapters.insert(0, Chapter::without_heading(version, preamble)),
+        None if chapters.is_empty() => {}
         None => warnings.extend(stray_entries(&preamble, &body)),
     }
-    file.lend_date(&mut parts);
-    part::mark_placeholders_pending(&mut parts);
+    file.lend_date(&mut chapters);
+    chapter::mark_placeholders_pending(&mut chapters);
 
-    let order = Order::of(parts.iter().filter_map(|part| Some(part.title.date.as_ref()?.0)));
-    let packages = packages::of_each(&parts);
-    let says_it_is_empty = parts.iter().all(Part::may_be_empty);
-    let releases: Vec<Release> = parts.into_iter().map(|part| part.into_release(&order, &body, warnings)).collect();
+    let order = DayMonthOrder::of(chapters.iter().filter_map(|chapter| Some(chapter.title.date.as_ref()?.0)));
+    let packages = packages::of_each(&chapters);
+    let says_it_is_empty = chapters.iter().all(Chapter::may_be_empty);
+    let releases: Vec<Release> =
+        chapters.into_iter().map(|chapter| chapter.into_release(&order, &body, warnings)).collect();
     if let Some(first) = releases.first().filter(|_| file.is_named_for_a_release && !says_it_is_empty)
         && releases.iter().all(|release| release.entries.is_empty())
     {
@@ -111,8 +148,5 @@ fn stray_entries(preamble: &[Block], body: &Body) -> Option<Warning> {
     body.fill(&mut stray, preamble.iter().filter(|block| block.is_item()));
     let first =
         stray.entries.iter().find(|entry| !entry.authors.is_empty() || entry.refs.iter().any(|found| found.is_own))?;
-    Some(Warning::at(
-        first.line,
-        "entries above the first release heading were left out; --release says whose they are",
-    ))
+    Some(Warning::at(first.line, STRAY_ENTRIES))
 }

@@ -7,20 +7,20 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::part::Part;
+use super::chapter::Chapter;
 use crate::model::{Document, Release};
 use crate::parse::headings::title::Title;
 use crate::parse::text::words;
 use crate::version::Scheme;
 
-/// The package of each part; None for the file's main one.
-pub fn of_each(parts: &[Part]) -> Vec<Option<String>> {
-    let titles: Vec<&Title> = parts.iter().map(|part| &part.title).collect();
+/// The package of each chapter; None for the file's main one.
+pub fn of_each(chapters: &[Chapter]) -> Vec<Option<String>> {
+    let titles: Vec<&Title> = chapters.iter().map(|chapter| &chapter.title).collect();
     let mut places: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
     for (place, title) in titles.iter().enumerate().filter(|(_, title)| !title.version.is_unreleased()) {
         places.entry(if title.package.is_empty() { "" } else { &title.name }).or_default().push(place);
     }
-    let mut packages = vec![None; parts.len()];
+    let mut packages = vec![None; chapters.len()];
     let Some(main) = MainPackage::among(&places, &titles) else { return packages };
     for (_, own) in places.iter().filter(|(name, own)| main.is_apart_from(name, own)) {
         own.iter().for_each(|&place| packages[place] = Some(titles[own[0]].package.clone()));

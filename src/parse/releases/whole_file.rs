@@ -1,6 +1,6 @@
 //! What a file's name and front matter say of the release that the whole file is about.
 
-use super::part::Part;
+use super::chapter::Chapter;
 use crate::parse::date;
 use crate::parse::front_matter::FrontMatter;
 use crate::parse::headings::Headings;
@@ -41,21 +41,23 @@ impl<'a> WholeFile<'a> {
     }
 
     /// The release that the text above the first release heading belongs to.
-    pub fn version_of_preamble(&self, preamble: &[Block], parts: &[Part]) -> Option<Version> {
+    pub fn version_of_preamble(&self, preamble: &[Block], chapters: &[Chapter]) -> Option<Version> {
         let own = self.version.as_ref().filter(|own| {
-            let has_no_heading = parts.iter().all(|part| part.title.version.series != own.series);
-            parts.is_empty() || (self.is_named_for_a_release && has_no_heading && preamble.iter().any(Block::is_item))
+            let has_no_heading = chapters.iter().all(|chapter| chapter.title.version.series != own.series);
+            chapters.is_empty()
+                || (self.is_named_for_a_release && has_no_heading && preamble.iter().any(Block::is_item))
         });
         self.given.or(own).cloned()
     }
 
     /// Gives the front matter's date to the file's own release, if that has none.
-    pub fn lend_date(&self, parts: &mut [Part]) {
+    pub fn lend_date(&self, chapters: &mut [Chapter]) {
         let Some(written) = self.front_matter.value(DATE_FIELDS) else { return };
-        let is_alone = parts.len() == 1;
-        let own = parts.iter_mut().find(|part| is_alone || self.is_own(&part.title.version));
-        if let Some(part) = own.filter(|part| !part.title.is_dated() && !part.title.version.is_unreleased()) {
-            part.title.date = date::find(written).map(|found| (found.date, written.to_owned()));
+        let is_alone = chapters.len() == 1;
+        let own = chapters.iter_mut().find(|chapter| is_alone || self.is_own(&chapter.title.version));
+        if let Some(chapter) = own.filter(|chapter| !chapter.title.is_dated() && !chapter.title.version.is_unreleased())
+        {
+            chapter.title.date = date::find(written).map(|found| (found.date, written.to_owned()));
         }
     }
 

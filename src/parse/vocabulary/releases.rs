@@ -92,10 +92,3 @@ pub const TEXT_EXTENSIONS: &[&str] =
 /// After the numbers in a file's name, these belong to the version. Any other word does not.
 pub const STAGE_WORDS: &[&str] =
     &["alpha", "beta", "rc", "cr", "pre", "preview", "dev", "post", "milestone", "snapshot", "next", "canary", "sp"];
-/// A file or a folder with one of these in its name may be, or hold, a migration guide.
-pub const GUIDE_WORDS: &[&str] = &["upgrade", "upgrading", "migrate", "migrating", "migration", "breaking"];
-/// These say nothing more in a guide's name.
-pub const GUIDE_FILLERS: &[&str] = &[
-    "and", "changes", "en", "from", "guide", "guides", "how", "instructions", "major", "notes", "to", "v", "version",
-    "versions", "x",
-];

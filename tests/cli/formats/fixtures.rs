@@ -33,19 +33,27 @@ const ENTRIES: &str = "
             FROM refs WHERE entry_id = e.id),
         'fixed in ' || (SELECT group_concat(version, ', ') FROM fixed_versions WHERE entry_id = e.id),
         'names ' || (SELECT group_concat(symbol, ' ' ORDER BY symbol) FROM symbols WHERE entry_id = e.id),
+        'a fix about ' || (SELECT fixes_about FROM contributions WHERE change_id = e.change_id),
         'same change as line ' || (SELECT min(line) FROM entries WHERE change_id = e.change_id AND line < e.line))
     FROM notes n JOIN entries e ON e.id = n.entry_id";
+
+/// Beside a migration guide, the changelog with the releases that it adds to.
+const RELEASES: &str = "releases.txt";
 
 pub fn changelogs() -> Vec<PathBuf> {
     let files = |folder: PathBuf| fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let all = files(in_repository("tests/fixtures/formats")).flat_map(files);
-    all.filter(|file| !file.ends_with("expected.txt")).collect()
+    all.filter(|file| !file.ends_with("expected.txt") && !file.ends_with(RELEASES)).collect()
 }
 
 /// All that a store makes of `content` under the name of `changelog`.
 pub fn understood(changelog: &Path, content: &[u8]) -> String {
     let (sandbox, name) = (Sandbox::new(), format!("demo/{}", changelog.file_name().unwrap().display()));
     sandbox.write(&name, content);
+    if let Ok(releases) = fs::read(changelog.with_file_name(RELEASES)) {
+        sandbox.write("demo/changelog", releases);
+        sandbox.run(&["ingest", "demo/changelog"]).ok();
+    }
     let mut lines: Vec<String> = sandbox.run(&["ingest", &name]).ok().stderr.lines().map(str::to_owned).collect();
     for row in sandbox.rows(VERSIONS) {
         let (id, version) = row.split_once('|').unwrap();

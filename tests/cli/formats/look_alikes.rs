@@ -143,3 +143,30 @@ fn one_labelled_list_does_not_cut_a_file_of_prose_into_lines() {
         ["Warn if a lamp that is made with light has no oil."]
     );
 }
+
+#[test]
+fn a_signed_note_is_never_part_of_another() {
+    let sandbox = Sandbox::holding(
+        "## 1.0.0\n* Fix a race (#1, @dev-a)\n    * in the pump\n - Update the base (#2, @dev-b)\n - Add a dial (#3, @dev-c)\n\
+         * Add a horn (#4, @dev-d)\n  * a loud one\n  * Add a bell (#5, @dev-e)\n* Paint the lid\n - Oil the hinge (#6, @dev-f)\n",
+    );
+    assert_eq!(
+        sandbox.rows("SELECT refs, authors FROM notes ORDER BY line"),
+        ["#1|dev-a", "#2|dev-b", "#3|dev-c", "#4|dev-d", "#5|dev-e", "|", "#6|dev-f"]
+    );
+}
+
+#[test]
+fn source_code_names_no_release() {
+    let steps = "# Releasing\n\n- Tag it:\n```\nRELEASE=1.2.0\n```\n- Move on:\n```\n1.3.0-dev\n```\n- Tell the team\n";
+    for text in [steps, "package v1\n\n- Add a page\n"] {
+        Sandbox::new().ingest(text, &[]).fails(1).says("no release found");
+    }
+}
+
+#[test]
+fn major_changes_are_breaking_only_as_changesets_writes_them() {
+    let breaking = |text: &str| Sandbox::holding(text).rows("SELECT is_breaking FROM notes");
+    assert_eq!(breaking("## 2.0.0\n### Major Changes\n- 1a2b3c4: rework the wick\n"), ["1"]);
+    assert_eq!(breaking("## 2.0.0\n### Major Changes\n- Rework the wick\n"), ["0"]);
+}

@@ -15,6 +15,33 @@ fn a_fragment_needs_its_release_and_loses_its_noise() {
 }
 
 #[test]
+fn source_code_between_excerpts_joins_no_note_and_hides_none() {
+    let excerpts = "### Feature\n\n- Add a dial (#11, @dev-a)\n\tinitialize()\n}\n```\n<!-- cut\n\
+                    - Fix a stall\n  on restart (#12, @dev-b)\n// initialize it\nwas cut here. (#13, @dev-c)\n";
+    let sandbox = Sandbox::new();
+    sandbox.run_with_input(excerpts, &["ingest", "-", "--project", "demo", "--release", "2.0.0"]).ok();
+    assert_eq!(
+        sandbox.rows("SELECT section, text, authors FROM notes ORDER BY line"),
+        ["Feature|Add a dial|dev-a", "|Fix a stall on restart|dev-b", "|was cut here.|dev-c"]
+    );
+}
+
+#[test]
+fn a_query_reads_excerpts_as_one_unnamed_release() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("a.txt", "- Fix the pump initialization (#1, @dev-a)\n\n\t}\n\n- Fix its initialization (#2, @dev-a)\n");
+    sandbox.write("b.txt", "## Changelog since v1.5.2\n\n* Fix the dial initialization (#3, @dev-b)\n");
+    let rows = |query: &str, columns| crate::questions::rows(&sandbox, &format!("query {query}"), columns);
+    assert_eq!(rows("init-fix-authors --source a.txt --source b.txt", "author changes"), ["dev-a|2", "dev-b|1"]);
+    assert_eq!(rows("releases --source a.txt --source b.txt", "version"), ["unnamed"]);
+    sandbox.run(&["query", "releases", "--source", "a.txt"]).ok().says("one unnamed release");
+    sandbox.run(&["ingest", "a.txt"]).fails(1).says("--release");
+    sandbox.write("letter.txt", "Dear all,\n\nthe lamp is lit.\n");
+    sandbox.run(&["query", "releases", "--source", "letter.txt"]).fails(1).says("no release found");
+}
+
+#[test]
 fn release_takes_the_entries_above_the_first_heading() {
     let sandbox = Sandbox::new();
     sandbox.ingest("- Add a page (#2)\n\n## 1.0.0\n- Start\n", &["--release", "Unreleased"]).ok();

@@ -7,6 +7,7 @@ use memchr::memmem::FinderRev;
 use pulldown_cmark::{BrokenLink, CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use rustc_hash::FxHashMap;
 
+use super::callout;
 use super::html::without_tags;
 use crate::error::Result;
 use crate::parse::limits::{MAX_NESTING, too_deep};
@@ -35,6 +36,8 @@ struct Reader<'a> {
     /// How many tags are open within an image, whose words are left out.
     skipped_depth: usize,
     is_indented_code: bool,
+    /// For each open block quote, how many siblings stood before it.
+    quote_starts: Vec<usize>,
 }
 
 impl Reader<'_> {
@@ -93,6 +96,12 @@ impl Reader<'_> {
             Tag::TableHead | Tag::TableRow if self.is_in_table() => return self.open(BlockKind::Row, range),
             Tag::TableCell if self.is_in_table() => BlockKind::Paragraph,
             Tag::Item => return self.open(BlockKind::Item, range),
+            Tag::BlockQuote(_) => {
+                self.close_leaf()?;
+                let start = self.siblings().len();
+                self.quote_starts.push(start);
+                return Ok(());
+            }
             Tag::Link { .. } | Tag::Emphasis | Tag::Strong => {
                 if let Tag::Link { dest_url, .. } = tag {
                     self.link_urls.push(dest_url.into_string());
@@ -160,6 +169,10 @@ impl Reader<'_> {
             }
             TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::Table => self.close_leaf()?,
             TagEnd::Item => self.close()?,
+            TagEnd::BlockQuote(_) => {
+                let start = self.quote_starts.pop().unwrap_or_default();
+                callout::join(self.siblings(), start);
+            }
             _ => {}
         }
         Ok(())
@@ -206,7 +219,9 @@ impl Reader<'_> {
             return Ok(());
         }
         let credit = if self.rescues_credits { self.rescue_credit(&mut leaf)? } else { None };
-        let kept = [leaf].into_iter().chain(credit).filter(|block| !block.text().is_empty());
+        // A heading with no name still ends the section above it.
+        let is_kept = |block: &Block| !block.text().is_empty() || block.heading_level().is_some();
+        let kept = [leaf].into_iter().chain(credit).filter(is_kept);
         self.siblings().extend(kept);
         Ok(())
     }

@@ -4,8 +4,9 @@ use crate::parse::text::is_one_of;
 
 /// Anything else in angle brackets is text, such as `Vec<T>` or `<name>`.
 const HTML_TAGS: &[&str] = &[
-    "a", "b", "blockquote", "br", "code", "del", "details", "div", "em", "hr", "i", "img", "ins", "kbd", "li", "p",
-    "pre", "s", "samp", "small", "span", "strong", "sub", "summary", "sup", "table", "td", "th", "tr", "tt", "u", "ul",
+    "a", "b", "blockquote", "br", "code", "del", "details", "div", "em", "h1", "h2", "h3", "h4", "hr", "i", "img",
+    "ins", "kbd", "li", "p", "pre", "s", "samp", "small", "span", "strong", "sub", "summary", "sup", "table", "tbody",
+    "td", "th", "thead", "tr", "tt", "u", "ul",
 ];
 
 /// Drops comments and the tags that only format text.

@@ -1,5 +1,6 @@
 //! Markdown, through a CommonMark parser.
 
+mod callout;
 mod events;
 mod html;
 mod repair;

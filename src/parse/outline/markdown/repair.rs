@@ -71,8 +71,15 @@ fn repair_line(lines: &[Line], index: usize, clues: &dyn Clues) -> Vec<(usize, S
     if let Some(item) = typed_item(lines, index) {
         return vec![(index, item)];
     }
-    if is_html_above_a_heading(lines, index) {
+    // `:::note` and `:::` stand round a callout.
+    if is_html_above_a_heading(lines, index) || line.starts_with(":::") {
         return vec![(index, String::new())];
+    }
+    let content = lines[index].content();
+    let is_alone = || index > 0 && lines[index - 1].is_blank();
+    // Formatters indent a bold version under the list above it.
+    if line.starts_with(' ') && content.starts_with("**") && is_alone() && clues.is_only_a_version(content) {
+        return vec![(index, content.to_owned())];
     }
     if line.is_empty() || line.len() > MAX_HEADING_LENGTH || line.starts_with([' ', '\t']) || bullet(line).is_some() {
         return Vec::new();

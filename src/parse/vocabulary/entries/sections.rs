@@ -109,25 +109,35 @@ pub const COMMAND_VERBS: &[&str] = &["add", "fix", "remove", "update", "improve"
 /// A section called so, with a short name after it, holds the work of a special interest group.
 pub const SIG_PREFIXES: &[&str] = &["sig ", "sig-"];
 
-/// An entry that says only this, or starts so and is short, says nothing.
-pub const EMPTY_NOTES: &[&str] = &[
-    "nothing has changed", "no notable changes", "no changes", "no change", "nothing yet", "no significant changes",
-    "no unreleased changes", "nothing changed", "no known issues", "there are no known issues", "no breaking changes",
+/// A short note that starts so says that its release changes nothing.
+pub const NO_CHANGES: &[&str] = &[
+    "no change", "no changes", "no code changes", "no functional changes", "no notable changes",
+    "no significant changes", "no user-facing changes", "nothing changed", "nothing has changed",
+    "there are no changes", "there were no changes", "note: version bump only", "version bump only",
+];
+/// The same for one section, or for what is still to be written.
+pub const EMPTY_SECTIONS: &[&str] = &[
+    "nothing yet", "no unreleased changes", "no known issues", "there are no known issues", "no breaking changes",
     "no deprecations", "none known",
 ];
+/// With one of these, such a note does tell of a change.
+pub const EXCEPTIONS: &[&str] = &["apart", "besides", "but", "except", "just", "other"];
 pub const PLACEHOLDERS: &[&str] = &["none", "n/a", "tbd", "tba", "todo", "nothing", "empty"];
 /// A paragraph that starts so only points somewhere else.
 pub const POINTERS: &[&str] = &[
     "see ", "please see ", "please refer ", "refer to ", "full changelog", "full diff", "full set of changes",
     "for details", "for more ", "for a full", "for the full", "compare ", "release notes ", "read the ",
+    "released in ",
 ];
 /// A parent item with one of these words is a sentence, and no label.
 pub const SENTENCE_WORDS: &[&str] = &["for", "the", "to", "in"];
 pub const SPONSOR_WORDS: &[&str] = &["sponsors", "sponsor", "sponsored", "backers", "supporters", "donors", "patrons"];
 pub const THANKS_HEADINGS: &[&str] = &["brought to you by", "authors"];
 /// A paragraph that starts so thanks people for the whole release.
-pub const THANKS_OPENINGS: &[&str] =
-    &["thanks", "thank you", "many thanks", "special thanks", "huge thanks", "big thanks", "danke", "merci", "gracias"];
+pub const THANKS_OPENINGS: &[&str] = &[
+    "thanks", "thank you", "many thanks", "special thanks", "huge thanks", "big thanks", "contributions from", "danke",
+    "merci", "gracias",
+];
 pub const FIRST_CONTRIBUTION: &str = "made their first contribution";
 pub const GREETINGS: &[&str] = &[
     "we hope", "enjoy", "happy", "have fun", "hello", "hi", "we are happy", "we are pleased", "we are proud",

@@ -1,7 +1,7 @@
-//! Migration guides, read as further notes of the releases that they lead to.
+//! Which files are migration guides.
 
-use super::text::is_one_of;
-use super::vocabulary::{GUIDE_FILLERS, GUIDE_WORDS, TEXT_EXTENSIONS};
+use crate::parse::text::{is_number, is_one_of};
+use crate::parse::vocabulary::{GUIDE_FILLERS, GUIDE_WORDS, TEXT_EXTENSIONS};
 
 /// Whether a file's path, with `/` between its parts, names a migration guide: `UPGRADING.md`, `docs/2.0-Upgrade.md`,
 /// `migrating/v5.md` or `NEWS.Debian`. `upgrading-your-cluster.md` is about something else.
@@ -38,7 +38,7 @@ pub fn product_of_guide(path: &str) -> Option<String> {
 /// `2`, `v2` or `2x`, but not the `0012` of a numbered proposal or of a database's migration.
 fn is_version_number(word: &str) -> bool {
     let digits = word.trim_start_matches('v').trim_end_matches('x');
-    digits.len() <= 3 && super::text::is_number(digits)
+    digits.len() <= 3 && is_number(digits)
 }
 
 fn letter_runs(text: &str) -> impl Iterator<Item = &str> {

@@ -1,22 +1,21 @@
-//! One release's title and the blocks under it.
+//! One release's title and the blocks under it, and how they become a release.
 
 use std::ops::Range;
 
 use super::date_line::DateLine;
 use crate::model::{Release, Warning};
-use crate::parse::body::{Body, unread_list};
-use crate::parse::date::{Order, Written};
+use crate::parse::body::{Body, says_nothing, unread_list};
+use crate::parse::date::{DayMonthOrder, WrittenDate};
 use crate::parse::headings::Boundary;
 use crate::parse::headings::title::{Form, Title};
 use crate::parse::outline::{Block, BlockKind};
-use crate::parse::text::starts_with_phrase;
-use crate::parse::vocabulary::EMPTY_NOTES;
 use crate::version::{Stage, Version};
 
 /// How many paragraphs under a heading may hold its date.
 const DATE_REACH: usize = 3;
 
-pub struct Part {
+/// The stretch of a file that tells of one release.
+pub struct Chapter {
     pub title: Title,
     /// None when the version comes from the file's name or `--release`.
     heading: Option<Block>,
@@ -25,49 +24,49 @@ pub struct Part {
     range: Range<usize>,
 }
 
-/// The blocks above the first boundary, and the parts. Each part owns its blocks, so that they are freed as it is read.
-pub fn split(mut blocks: Vec<Block>, boundaries: Vec<Boundary>) -> (Vec<Block>, Vec<Part>) {
+/// The blocks above the first boundary, and the chapters. Each owns its blocks, so that they are freed as it is read.
+pub fn split(mut blocks: Vec<Block>, boundaries: Vec<Boundary>) -> (Vec<Block>, Vec<Chapter>) {
     let has_releases = boundaries.iter().any(|boundary| boundary.title.is_some());
-    let (mut parts, mut end) = (Vec::new(), usize::MAX);
+    let (mut chapters, mut end) = (Vec::new(), usize::MAX);
     for Boundary { block: start, title } in boundaries.into_iter().rev().filter(|_| has_releases) {
         let under = blocks.split_off(start + 1);
         let heading = blocks.pop();
         let next_end = heading.as_ref().map_or(end, |heading| heading.range.start);
-        parts.extend(title.map(|title| Part::new(title, heading, under, end)));
+        chapters.extend(title.map(|title| Chapter::new(title, heading, under, end)));
         end = next_end;
         if blocks.len() * 2 < blocks.capacity() {
             blocks.shrink_to_fit();
         }
     }
-    parts.reverse();
-    (blocks, parts)
+    chapters.reverse();
+    (blocks, chapters)
 }
 
 /// `2031-xx-xx` is a day still to come, unless a later release of the series has a date: then it was forgotten.
-pub fn mark_placeholders_pending(parts: &mut [Part]) {
-    let is_released = |part: &&Part| part.title.date.as_ref().is_some_and(|(date, _)| date.is_a_day());
-    let mut last_released: Vec<(Option<String>, String)> = parts
+pub fn mark_placeholders_pending(chapters: &mut [Chapter]) {
+    let is_released = |chapter: &&Chapter| chapter.title.date.as_ref().is_some_and(|(date, _)| date.is_a_day());
+    let mut last_released: Vec<(Option<String>, String)> = chapters
         .iter()
         .filter(is_released)
-        .map(|part| (part.title.version.series.clone(), part.title.version.sort_key.clone()))
+        .map(|chapter| (chapter.title.version.series.clone(), chapter.title.version.sort_key.clone()))
         .collect();
     last_released.sort_by(|a, b| a.1.cmp(&b.1));
     let mut follows_a_date = false;
-    for part in parts {
-        let Title { version, date: Some((date, _)), status, .. } = &mut part.title else { continue };
+    for chapter in chapters {
+        let Title { version, date: Some((date, _)), status, .. } = &mut chapter.title else { continue };
         let next = last_released.get(last_released.partition_point(|(_, key)| *key <= version.sort_key));
         let is_overtaken = next.is_some_and(|(series, _)| follows_a_date || *series == version.series);
-        status.is_pending |= *date == Written::Placeholder && !is_overtaken;
+        status.is_pending |= *date == WrittenDate::Placeholder && !is_overtaken;
         follows_a_date |= date.is_a_day();
     }
 }
 
-impl Part {
+impl Chapter {
     fn new(title: Title, heading: Option<Block>, blocks: Vec<Block>, end: usize) -> Self {
         let range = heading.as_ref().map_or(0, |heading| heading.range.end).min(end)..end;
-        let mut part = Self { title, heading, blocks, range };
-        part.take_date_line();
-        part
+        let mut chapter = Self { title, heading, blocks, range };
+        chapter.take_date_line();
+        chapter
     }
 
     pub fn without_heading(version: Version, blocks: Vec<Block>) -> Self {
@@ -87,7 +86,7 @@ impl Part {
 
     /// Whether it is no sign of a misread if the release has no entry.
     pub fn may_be_empty(&self) -> bool {
-        let says_so = |block: &Block| starts_with_phrase(block.first_leaf().text(), EMPTY_NOTES);
+        let says_so = |block: &Block| says_nothing(block.first_leaf().text()) && !block.first_leaf().text().is_empty();
         let Title { status, version, .. } = &self.title;
         self.heading.is_none() || status.is_pending || version.is_unreleased() || self.blocks.iter().any(says_so)
     }
@@ -100,12 +99,13 @@ impl Part {
         let paragraphs = under_title.iter().take(DATE_REACH).take_while(|block| block.kind == BlockKind::Paragraph);
         let opening = 0..self.blocks.len().min(usize::from(has_page_title) + paragraphs.count() + 1);
         let last_item = self.blocks.iter().rposition(Block::is_item);
-        let closing = self.blocks.len().checked_sub(1).filter(|&last| self.blocks[last].kind == BlockKind::Paragraph);
+        let closing = self.blocks.len().checked_sub(1);
         let wants_a_date = !self.title.is_dated() && !self.title.version.is_unreleased();
         let read =
             |index: usize| DateLine::read(&self.blocks[index], index <= usize::from(has_page_title), wants_a_date);
         let at_the_start = opening.chain(last_item).find_map(|index| Some((index, read(index)?)));
-        let at_the_end = || closing.and_then(|index| Some((index, read(index).filter(DateLine::can_close)?)));
+        let at_the_end =
+            || closing.and_then(|index| Some((index, DateLine::closing(&self.blocks[index], wants_a_date)?)));
         let Some((index, line)) = at_the_start.or_else(at_the_end) else { return };
         self.title.status |= line.status;
         self.title.date = self.title.date.take().or(line.date);
@@ -117,7 +117,7 @@ impl Part {
         }
     }
 
-    pub fn into_release(self, order: &Order, body: &Body, warnings: &mut Vec<Warning>) -> Release {
+    pub fn into_release(self, order: &DayMonthOrder, body: &Body, warnings: &mut Vec<Warning>) -> Release {
         let Title { mut version, date, status, form, has_stray_year, .. } = self.title;
         if status.is_trial && form == Form::Numbered {
             version.stage = Stage::Early;
@@ -133,7 +133,7 @@ impl Part {
             None if has_stray_year => {
                 warnings.push(Warning::at(line, "the date in this heading cannot be read; write it as YYYY-MM-DD"));
             }
-            None | Some((Written::Placeholder, _)) => {}
+            None | Some((WrittenDate::Placeholder, _)) => {}
             Some((date, written)) => match order.settle(date) {
                 Ok(date) => release.released_on = Some(date),
                 Err(reason) => warnings.push(Warning::at(line, format!("the date `{written}` {reason}"))),

@@ -1,0 +1,115 @@
+//! Tells a guide's steps from its praise and its links.
+
+use crate::model::{Entry, Fact, Kind, Origin, Release};
+use crate::parse::body::{Body, is_navigation, is_pointer};
+use crate::parse::outline::{Block, BlockKind};
+use crate::parse::section_name::{Meaning, bare, is_breaking, is_title, meaning};
+use crate::parse::text::{collapsed, starts_with_phrase, words};
+use crate::parse::vocabulary::*;
+
+/// In bytes. Longer code is an example, which `raw` still has.
+const MAX_CODE_LENGTH: usize = 300;
+/// A shorter heading names a part of the project, whose list is of several steps.
+const MIN_TITLE_WORDS: usize = 3;
+
+/// What the text under a heading is.
+#[derive(Clone, Copy, PartialEq)]
+enum Content {
+    Steps,
+    /// What needs no action yet, as a deprecation.
+    Notices,
+    /// It is left out, but for what takes something away.
+    Praise,
+    Clutter,
+}
+
+/// `blocks` are those that lead to `release`, from their heading on.
+pub fn add_steps(release: &mut Release, blocks: &[Block], opens_with_a_welcome: bool, body: &Body) {
+    release.origin = Origin::Guide;
+    let sections = sections(blocks);
+    let mut open: Vec<(u8, Content)> = Vec::new();
+    for (index, section) in sections.iter().enumerate() {
+        let level = section[0].heading_level();
+        let (heading, under) = section.split_at(usize::from(level.is_some()));
+        let heading = heading.first().filter(|_| index > 0);
+        let mut content = Content::Steps;
+        if let Some((heading, level)) = heading.zip(level) {
+            open.retain(|&(outer, _)| outer < level);
+            content = content_under(heading.text()).or(open.last().map(|outer| outer.1)).unwrap_or(content);
+            open.push((level, content));
+        }
+        for note in notes(heading, under) {
+            let is_a_welcome = index == 0 && (opens_with_a_welcome || (sections.len() > 1 && !note[0].is_item()));
+            let entry = entry_of(&note, if is_a_welcome { Content::Praise } else { content }, heading, body);
+            release.entries.extend(entry);
+        }
+    }
+    release.entries.sort_by_key(|entry| entry.line);
+}
+
+/// Cuts at each heading, but for "Example" or "Why?" under a step's own.
+fn sections(blocks: &[Block]) -> Vec<&[Block]> {
+    let (mut sections, mut start) = (Vec::new(), 0);
+    for (index, heading) in blocks.iter().enumerate().skip(1).filter(|(_, block)| block.heading_level().is_some()) {
+        let is_detail = heading.text().ends_with('?') || starts_with_phrase(heading.text(), STEP_DETAILS);
+        let is_under_a_step = start > 0 && heading.heading_level() > blocks[start].heading_level();
+        if !(is_detail && is_under_a_step && is_title(blocks[start].text())) {
+            sections.push(&blocks[start..index]);
+            start = index;
+        }
+    }
+    sections.extend(Some(&blocks[start..]).filter(|rest| !rest.is_empty()));
+    sections
+}
+
+fn content_under(heading: &str) -> Option<Content> {
+    let name = bare(heading).to_lowercase();
+    let says = |phrases: &[&str]| phrases.iter().any(|phrase| name.contains(phrase));
+    match meaning(&name) {
+        _ if is_breaking(&name) => Some(Content::Steps),
+        _ if starts_with_phrase(&name, GUIDE_CLUTTER) => Some(Content::Clutter),
+        _ if says(GUIDE_PRAISE) || says(NOT_BREAKING_PHRASES) => Some(Content::Praise),
+        Meaning::Kind(Kind::Feature | Kind::Fix | Kind::Performance) => Some(Content::Praise),
+        Meaning::Kind(Kind::Deprecation | Kind::KnownIssue) => Some(Content::Notices),
+        _ => says(STEP_PHRASES).then_some(Content::Steps),
+    }
+}
+
+/// The blocks of each note. Prose is one note with its heading, and so is a list that details it.
+fn notes<'a>(heading: Option<&'a Block>, under: &'a [Block]) -> Vec<Vec<&'a Block>> {
+    let says_something = |block: &&Block| match block.kind {
+        BlockKind::Verbatim => block.text().len() <= MAX_CODE_LENGTH,
+        BlockKind::Item => !is_navigation(block) && !block.first_leaf().rich.is_only_links(),
+        _ => !block.rich.is_only_links() && !is_pointer(block.text()),
+    };
+    let title = heading.filter(|heading| is_title(heading.text()));
+    let is_one_step = title
+        .is_some_and(|title| words(title.text()).count() >= MIN_TITLE_WORDS && !title.text().ends_with('?'))
+        && under.first().is_some_and(|first| !first.is_item());
+    let (items, prose): (Vec<&Block>, Vec<&Block>) =
+        under.iter().filter(says_something).partition(|block| block.is_item() && !is_one_step);
+    let only_introduces = |block: &Block| !items.is_empty() && block.text().ends_with(':');
+    let has_prose = prose.iter().any(|block| !block.rich.is_only_code() && !only_introduces(block));
+    let prose =
+        has_prose.then(|| title.into_iter().chain(prose.into_iter().filter(|it| !only_introduces(it))).collect());
+    prose.into_iter().chain(items.into_iter().map(|item| vec![item])).collect()
+}
+
+fn entry_of(note: &[&Block], content: Content, heading: Option<&Block>, body: &Body) -> Option<Entry> {
+    let Entry { text, raw, line, refs, .. } = body.entry_of(note.iter().copied())?;
+    let mut entry = Entry { text, raw, line, refs, ..Entry::default() };
+    let lower = entry.text.to_lowercase();
+    let says = |phrases: &[&str]| phrases.iter().any(|phrase| lower.contains(phrase));
+    match content {
+        Content::Clutter => return None,
+        Content::Praise if !says(LOSS_PHRASES) => return None,
+        Content::Notices => {}
+        Content::Steps if says(HARMLESS_PHRASES) || starts_with_phrase(&lower, NEW_THINGS) => return Some(entry),
+        Content::Steps | Content::Praise => {
+            entry.is_breaking = true;
+            entry.reasons.add(Fact::Breaking, "a step of a migration guide", heading.map_or("", Block::text));
+        }
+    }
+    entry.section = heading.map(|heading| collapsed(bare(heading.text())));
+    Some(entry)
+}
