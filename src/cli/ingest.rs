@@ -14,7 +14,7 @@ use crate::ingest::{self, Options, Outcome, Request, Spec, parse_size};
 use crate::parse::Format;
 use crate::sources::git::Selection;
 use crate::store::{self, Connection};
-use crate::version::Scheme;
+use crate::version::{Scheme, UNNAMED};
 
 /// Read changelogs into the store
 #[derive(clap::Args)]
@@ -185,7 +185,12 @@ fn configured(config: Option<&Config>, flags: &Options) -> Result<Vec<Spec>> {
 
 /// For `query --source`. Any failure is an error, since an answer from some of the sources would mislead.
 pub fn into_memory(sources: &[PathBuf], release: Option<String>) -> Result<Connection> {
-    let specs = named(sources, &Options { release, ..Options::default() })?;
+    // Nothing is stored, so excerpts need no version. In a folder, a file with none is as likely to be no notes.
+    let spec = |source: &PathBuf| {
+        let release = release.clone().or_else(|| (!source.is_dir()).then(|| UNNAMED.to_owned()));
+        Spec::new(source, Options { release, ..Options::default() }, None)
+    };
+    let specs = sources.iter().map(spec).collect::<Result<_>>()?;
     let request = Request { specs, ..Request::default() };
     let log = Log::new(Style { is_quiet: true, ..Style::default() });
     let outcome = ingest::ingest(&request, &|event| log.take(event));

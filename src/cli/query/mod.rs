@@ -47,7 +47,7 @@ pub struct Args {
     #[arg(long, value_name = "SOURCE")]
     source: Vec<PathBuf>,
 
-    /// The version of a --source that has no version heading
+    /// The version of a --source that has no version heading [default: one release, "unnamed"]
     #[arg(long, value_name = "VERSION", requires = "source")]
     release: Option<String>,
 

@@ -13,7 +13,7 @@ use crate::model::snapshot::Snapshot;
 use crate::model::{Claim, Document, Entry, NotesFile, Origin, Release, Warning};
 use crate::parse::parse;
 use crate::sources::Locator;
-use crate::version::{Scheme, Version};
+use crate::version::{Scheme, UNNAMED, Version};
 
 pub struct Content {
     /// The name of the format that it was read as.
@@ -88,6 +88,7 @@ impl Package {
 }
 
 fn claim_of(release: &mut Release, scheme: Scheme, options: &Options) -> Claim {
+    let is_given = |given: &str| given != UNNAMED || release.version.is_unnamed();
     let is_prerelease_by_number = Version::parse(&release.version.text, scheme).is_some_and(|own| own.is_prerelease());
     Claim {
         version: release.version.clone(),
@@ -100,7 +101,7 @@ fn claim_of(release: &mut Release, scheme: Scheme, options: &Options) -> Claim {
         is_pending: release.is_pending,
         is_marked_prerelease: release.version.is_prerelease() && !is_prerelease_by_number,
         has_heading: release.has_heading,
-        is_fragment: !release.has_heading && options.release.is_some(),
+        is_fragment: !release.has_heading && options.release.as_deref().is_some_and(is_given),
         line: release.line,
         entry_count: release.entries.len(),
         digest: release_digest(release),
