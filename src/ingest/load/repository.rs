@@ -8,7 +8,7 @@ use super::{Content, Package};
 use crate::decode::decode;
 use crate::error::{Error, Result};
 use crate::ingest::discover::Options;
-use crate::model::snapshot::{File, Snapshot};
+use crate::model::snapshot::{self, File, Snapshot};
 use crate::model::{Document, NotesFile, Origin, Warning};
 use crate::reconcile::releases::keep_own_entries;
 use crate::sources::folder::name_for_parser;
@@ -17,8 +17,7 @@ use crate::{parallel, parse};
 
 pub fn read(bytes: &[u8], options: &Options) -> Result<Content> {
     let snapshot = Snapshot::from_bytes(bytes)?;
-    let parsed =
-        parallel::map(snapshot.files.iter().collect(), |file| parse_file(file, &snapshot.package.name, options));
+    let parsed = parallel::map(snapshot.files.iter().collect(), |file| parse_file(file, &snapshot.package, options));
     let given = options.for_parser()?.version_scheme;
     let scheme = given.or(parsed.iter().flatten().find_map(|(document, _)| Some(document.as_ref()?.scheme)));
     let key = options.selection.package.clone().or_else(|| options.selection.path.clone());
@@ -55,12 +54,9 @@ pub fn read(bytes: &[u8], options: &Options) -> Result<Content> {
     Ok(Content { format: "git", role: Origin::Commits, packages: vec![package], warnings })
 }
 
-/// Of a changelog of several packages, it takes the one called `name`, or else the first.
-fn parse_file(file: &File, name: &str, options: &Options) -> Result<(Option<Document>, Vec<Warning>)> {
+fn parse_file(file: &File, package: &snapshot::Package, options: &Options) -> Result<(Option<Document>, Vec<Warning>)> {
     let (text, bad_bytes) = decode(&file.bytes, options.encoding.as_deref())?;
     let file_name = &name_for_parser(Path::new(&file.path));
     let parsed = parse::parse(&text, &parse::Options { file_name, release: None, ..options.for_parser()? })?;
-    let is_named = |document: &Document| document.package.as_deref().is_some_and(|own| own.eq_ignore_ascii_case(name));
-    let place = parsed.documents.iter().position(is_named).unwrap_or(0);
-    Ok((parsed.documents.into_iter().nth(place), bad_bytes.into_iter().chain(parsed.warnings).collect()))
+    Ok((package.own_part(parsed.documents), bad_bytes.into_iter().chain(parsed.warnings).collect()))
 }

@@ -1,6 +1,11 @@
 //! What tells a project's tags, notes and commits from those of the other packages in its repository.
 
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
+
+use crate::model::Document;
+use crate::version::name_key;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -22,6 +27,21 @@ pub struct Package {
 impl Package {
     pub fn folders(&self) -> impl Iterator<Item = &str> {
         self.folder.iter().chain(&self.former_folders).map(String::as_str)
+    }
+
+    /// Whether notes at this path tell of other packages too. The main package is made of those, so all are its own.
+    pub fn shares(&self, path: &str) -> bool {
+        self.folder.is_some()
+            && !self.folders().any(|folder| Path::new(path).starts_with(folder))
+            && name_key(&self.name) != name_key(&self.repository)
+    }
+
+    /// Of a changelog of several packages, the part that has its name, or else the first.
+    pub fn own_part(&self, documents: Vec<Document>) -> Option<Document> {
+        let is_named =
+            |document: &Document| document.package.as_deref().is_some_and(|it| it.eq_ignore_ascii_case(&self.name));
+        let place = documents.iter().position(is_named).unwrap_or(0);
+        documents.into_iter().nth(place)
     }
 
     /// Whether a text has its name, or its folder's, and not just as part of a longer name.

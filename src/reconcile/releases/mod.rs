@@ -17,10 +17,10 @@ pub use self::cut_off::{CUT_OFF_ADVICE, Texts};
 pub use self::shared::keep_own_entries;
 use super::history::History;
 use super::tags;
-use crate::model::snapshot::Snapshot;
+use crate::model::snapshot::{Package, Snapshot};
 use crate::model::{Claim, Fact, NotesFile, Origin, Reason, Reasons, VersionRow};
 use crate::sources::Locator;
-use crate::version::{Scheme, Version};
+use crate::version::Scheme;
 
 /// A project as it is stored, with what this run has learned about each source.
 #[derive(Debug, Clone, Default)]
@@ -218,8 +218,7 @@ pub fn plan(mut project: Project, repository: Option<Repository>, policy: Policy
         let is_given = project.sources.iter().any(|source| source.scheme.is_some());
         choice = tags::choose(&snapshot, &listed, Some(scheme).filter(|&it| is_given || it != Scheme::Semantic));
         scheme = choice.scheme;
-        let asked_for = snapshot.package.known_versions.iter().filter_map(|text| Version::parse(text, scheme));
-        let asked_for = asked_for.map(|version| version.sort_key).collect();
+        let package = snapshot.package.clone();
         for file in &snapshot.passed_over {
             choice.reasons.add(Fact::File, "passed over", format!("{}: {}", file.path, file.rule));
         }
@@ -227,7 +226,7 @@ pub fn plan(mut project: Project, repository: Option<Repository>, policy: Policy
         Tagged {
             source,
             history,
-            asked_for,
+            package,
             disowns_files: choice.disowns_changelog,
             is_in_doubt: choice.doubt.is_some(),
         }
@@ -245,8 +244,7 @@ pub fn plan(mut project: Project, repository: Option<Repository>, policy: Policy
 struct Tagged {
     source: usize,
     history: History,
-    /// The keys of versions that a lock file has, which need entries of their own even as pre-releases.
-    asked_for: Vec<String>,
+    package: Package,
     /// Its changelog is another package's.
     disowns_files: bool,
     /// Some of its releases may have tags that were left out.

@@ -4,14 +4,11 @@ use rustc_hash::FxHashMap;
 
 use crate::model::snapshot::Snapshot;
 use crate::model::{Entry, Release};
-use crate::version::name_key;
 
 /// Drops the entries that are shown to be another package's, if the file at `path` is not the package's own.
 pub fn keep_own_entries(releases: &mut [Release], path: &str, snapshot: &Snapshot) {
     let package = &snapshot.package;
-    let is_own_file = package.folder.is_none() || package.folders().any(|it| path.starts_with(&format!("{it}/")));
-    // The main package is made of the others.
-    if is_own_file || name_key(&package.name) == name_key(&package.repository) {
+    if !package.shares(path) {
         return;
     }
     // Whether each squashed pull request touched the package.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Tagged;
 use super::versions::{Evidence, Versions};
 use super::witnesses::Candidate;
 use crate::model::{Fact, NotesFile, Origin, Reasons};
@@ -14,13 +15,16 @@ use crate::version::Version;
 const RELEASES_OF_A_HABIT: usize = 3;
 
 /// Why a heading in a repository's file is no release, where its version has no tag.
-const NO_RELEASE: [(&str, fn(&Heading) -> bool); 4] = [
+const NO_RELEASE: [(&str, fn(&Heading) -> bool); 5] = [
     ("no release: a draft that left its file untagged and undated", |it| {
         !it.notes.is_live && !it.is_dated() && !it.was_released
     }),
     ("no release: it stands in instructions for releasing", |it| !it.file_is_tagged && it.is_in_instructions()),
     ("no release: only a tour names it, with no date", |it| {
         it.notes.tour_words() > 0 && !it.is_dated() && !it.notes.claim.is_pending && it.below.is_some()
+    }),
+    ("no release: it is undated, in notes that all packages share", |it| {
+        it.is_shared && !it.is_dated() && it.above.is_some()
     }),
     ("no release: another product's, since no tag has a version of its file", |it| {
         !it.file_is_tagged && it.other_files_are_tagged && !it.fits_among_the_tags()
@@ -35,6 +39,7 @@ struct Heading<'a> {
     above: Option<&'a Tag>,
     /// The store has it as released.
     was_released: bool,
+    is_shared: bool,
     releases_in_file: usize,
     file_is_tagged: bool,
     other_files_are_tagged: bool,
@@ -62,7 +67,13 @@ impl Heading<'_> {
 
 /// Takes out the headings that are no releases, and marks those that are still to come. `released` are the keys of
 /// the versions that the store has as released.
-pub fn check(all: &mut Versions, tags: &[Tag], released: &FxHashSet<&str>, reasons: &mut Reasons) {
+pub fn check(
+    all: &mut Versions,
+    Tagged { history, package, .. }: &Tagged,
+    released: &FxHashSet<&str>,
+    reasons: &mut Reasons,
+) {
+    let tags = history.tags();
     let Some(highest) = tags.iter().rfind(|tag| !tag.version.is_prerelease()).or(tags.last()) else { return };
     // For each file, how many numbered releases it has, and how many of them have tags.
     let mut files: FxHashMap<&NotesFile, (usize, usize)> = FxHashMap::default();
@@ -87,6 +98,7 @@ pub fn check(all: &mut Versions, tags: &[Tag], released: &FxHashSet<&str>, reaso
                 below: tags[..at].last(),
                 above: tags.get(at),
                 was_released: released.contains(key.as_str()),
+                is_shared: package.shares(&file.path),
                 releases_in_file: files[file].0,
                 file_is_tagged: files[file].1 > 0,
                 other_files_are_tagged: any_is_tagged,

@@ -9,6 +9,7 @@ use super::untagged;
 use super::witnesses::{self, Candidate};
 use super::{Commits, Fate, Policy, Project, Source, SourcePlan, Tagged, Update, VersionPlan, Witness};
 use crate::digest::digest_of;
+use crate::model::snapshot::Package;
 use crate::model::{Claim, DateSource, Fact, Origin, Reasons, VersionRow};
 use crate::reconcile::tags::Tag;
 use crate::version::{Scheme, Version};
@@ -50,9 +51,9 @@ pub fn plan(
     if let Some(tagged) = tagged {
         if !tagged.is_in_doubt {
             let released = stored.iter().filter(|&(_, &index)| project.versions[index].is_released());
-            untagged::check(&mut all, tagged.history.tags(), &released.map(|(key, _)| key.as_str()).collect(), reasons);
+            untagged::check(&mut all, tagged, &released.map(|(key, _)| key.as_str()).collect(), reasons);
         }
-        mark_covered_prereleases(&mut all, tagged);
+        mark_covered_prereleases(&mut all, &tagged.package, scheme);
         fall_back_on_commits(&mut all, tagged, project.sources[tagged.source].priority);
     }
 
@@ -136,7 +137,12 @@ fn gather<'a>(
             }
         }
     }
-    // A guide makes no release, and an old copy of one adds nothing to today's.
+    // A guide makes a release only where nothing else does, and an old copy of one adds nothing to today's.
+    if all.is_empty() {
+        all.extend(
+            guides.iter().map(|guide| (guide.claim.version.sort_key.clone(), Evidence::new(&guide.claim.version))),
+        );
+    }
     witnesses::rank(&mut guides);
     for guide in guides {
         let is_further = |other: &Candidate| guide.is_live && other.claim.text_digest != guide.claim.text_digest;
@@ -153,12 +159,15 @@ fn gather<'a>(
 }
 
 /// The notes of a final release cover its pre-releases, whose commits would only bury them.
-fn mark_covered_prereleases(all: &mut Versions, tagged: &Tagged) {
+fn mark_covered_prereleases(all: &mut Versions, package: &Package, scheme: Scheme) {
+    // Those that a lock file has need entries of their own.
+    let asked_for =
+        Vec::from_iter(package.known_versions.iter().filter_map(|it| Some(Version::parse(it, scheme)?.sort_key)));
     let finals = all.values().filter(|evidence| evidence.has_notes() && !evidence.version.is_prerelease());
     let finals: FxHashMap<String, String> =
         finals.map(|evidence| (evidence.version.base_key().to_owned(), evidence.version.text.clone())).collect();
     for (key, evidence) in all {
-        if evidence.version.is_prerelease() && !evidence.has_notes() && !tagged.asked_for.contains(key) {
+        if evidence.version.is_prerelease() && !evidence.has_notes() && !asked_for.contains(key) {
             evidence.covered_by = finals.get(evidence.version.base_key()).cloned();
         }
     }

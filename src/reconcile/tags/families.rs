@@ -154,11 +154,15 @@ fn drop_unusual(tags: &mut Vec<Candidate>, are_plain: bool, reasons: &mut Reason
     let usual_numbers: FxHashSet<Vec<u64>> = tags.iter().filter(|tag| is_usual(tag)).map(Candidate::numbers).collect();
     // A lone number counts releases only where nothing else does. Beside `v1.2.3`, `v1` is a tag that moves.
     let counts_in_whole_numbers = are_plain && tags.iter().all(|tag| !tag.tag.version.text.contains('.'));
+    let ending =
+        |tag: &Candidate| tag.tag.version.text.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.').to_owned();
+    let mut endings: FxHashMap<String, usize> = FxHashMap::default();
+    tags.iter().for_each(|tag| *endings.entry(ending(tag)).or_default() += 1);
     let is_release = |tag: &Candidate| match tag.numbers() {
         _ if is_usual(tag) => true,
         numbers if numbers.len() < 2 => counts_in_whole_numbers && tag.tag.version.text.parse::<u64>().is_ok(),
-        // As `1.2.0-incubating` is, unless it is only a variant of a `1.2.0`.
-        numbers => tag.is_final() && !usual_numbers.contains(&numbers),
+        // As `1.2.0-incubating` is, if other tags end so too and it is no variant of a `1.2.0`.
+        numbers => tag.is_final() && endings[&ending(tag)] > 1 && !usual_numbers.contains(&numbers),
     };
     pass_over(tags, reasons, "passed over: an unusual version that no notes list", |tag| !is_release(tag));
 }

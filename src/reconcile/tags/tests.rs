@@ -48,7 +48,7 @@ fn junk_is_skipped() {
     let tags = "dev 1.0.x v1 v1.0=v1.0.0 v1.0.0-jre v1.0.1-test-main v1.1.0-rc.1 bug-12";
     assert_eq!(chosen(tags, &root(), ""), "v1.0.0 v1.1.0-rc.1");
     assert_eq!(chosen("v1 v2", &root(), ""), "v1 v2");
-    assert_eq!(chosen("v0.9-incubating 1.0-stable", &root(), ""), "v0.9-incubating 1.0-stable");
+    assert_eq!(chosen("0.8-incubating 0.9-incubating 1.0-update", &root(), ""), "0.8-incubating 0.9-incubating");
 }
 
 #[test]

@@ -48,7 +48,7 @@ fn other_files_with_versions_are_left_out() {
         &[
             ("-protocol/1.0.md", PROSE),
             ("-protocol/1.1.md", PROSE),
-            ("-docs/releases/upgrading-2.0.md", NOTES),
+            ("-docs/releases/checklist-2.0.md", NOTES),
             ("-news/python-3.12.feature.rst", NOTES),
             ("-tests/notes/1.0.0.md", NOTES),
             ("-tools/fixtures/lamp/CHANGELOG.md", CHANGELOG),

@@ -46,6 +46,7 @@ fn a_changelog_in_another_folder_is_taken_if_the_tags_agree_with_it() {
     let foreign = "## 3.0.0\n- Pack\n## 2.0.0\n- Unpack\n## 1.0.0\n- Start\n";
     let repo = with_files(&[("etc/NEWS.md", NOTES), ("deps/packer/NEWS.md", foreign)]).ingested();
     assert_eq!(repo.rows(WRITTEN), ["demo|1.0.0|Add the lamp", "demo|1.1.0|Add a horn"]);
+    assert!(repo.run("explain").ok().stdout.contains("deps/packer/NEWS.md"));
 }
 
 #[test]

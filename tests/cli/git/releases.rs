@@ -23,6 +23,7 @@ fn ancestry_shows_a_numbered_prerelease() {
 fn latest_is_a_gap_while_newer_tags_may_be_the_projects() {
     let repo = with_releases(&["v1.0.0", "v1.1.0", "wick-2.0.0"]).ingested();
     repo.run("query upgrade --from 1.0.0 --to latest --strict").fails(1).says("--tag-prefix");
+    assert!(repo.run("explain").ok().stdout.contains("wick-2.0.0"));
 
     repo.commit("Add a horn", A);
     repo.release("v1.2.0");

@@ -85,7 +85,7 @@ impl Search<'_> {
             };
             let file = File::new(path.clone(), None, bytes.clone());
             let is_changelog = folder::is_named_as_a_changelog(Path::new(path));
-            let (_, releases) = listing::read(&file);
+            let (_, releases) = listing::read(&file, self.package);
             let tagged: Vec<_> = releases.iter().filter(|it| has_notes(it)).filter_map(tag_of).collect();
             let filling = tagged.iter().filter(|tag| listing.lacks(&tag.version)).count();
             let is_most = |count: usize| count * 3 > releases.len() * 2;
@@ -158,7 +158,7 @@ impl Search<'_> {
                     continue;
                 }
                 let Some(file) = self.file(path, Some(&tags[at].name), blobs.get(id)) else { continue };
-                let (_, releases) = listing::read(&file);
+                let (_, releases) = listing::read(&file, self.package);
                 let told: FxHashSet<String> =
                     releases.iter().filter(|it| has_notes(it)).map(|it| key_of(&it.version)).collect();
                 if gaps.iter().any(|tag| told.contains(&key_of(&tag.version))) {

@@ -6,15 +6,15 @@ use chrono::NaiveDate;
 use rustc_hash::FxHashSet;
 
 use crate::decode::decode;
-use crate::model::snapshot::{File, Snapshot};
+use crate::model::snapshot::{File, Package, Snapshot};
 use crate::model::{Origin, Release};
 use crate::parse::{self, Options};
 use crate::reconcile::tags::{self, Choice};
 use crate::sources::folder::name_for_parser;
 use crate::version::{Scheme, Version};
 
-#[derive(Default)]
-pub struct Listing {
+pub struct Listing<'a> {
+    package: &'a Package,
     /// The first that a file shows, unless that is the usual one.
     scheme: Option<Scheme>,
     versions: Vec<(Version, Option<NaiveDate>)>,
@@ -22,15 +22,15 @@ pub struct Listing {
     told: FxHashSet<String>,
 }
 
-impl Listing {
-    pub fn of(files: &[File]) -> Self {
-        let mut listing = Self::default();
+impl<'a> Listing<'a> {
+    pub fn of(package: &'a Package, files: &[File]) -> Self {
+        let mut listing = Self { package, scheme: None, versions: Vec::new(), told: FxHashSet::default() };
         files.iter().for_each(|file| listing.add(file));
         listing
     }
 
     pub fn add(&mut self, file: &File) {
-        let (scheme, releases) = read(file);
+        let (scheme, releases) = read(file, self.package);
         self.scheme = self.scheme.or(scheme);
         self.versions.extend(releases.iter().map(|release| (release.version.clone(), release.released_on)));
         self.add_told(&releases);
@@ -51,13 +51,12 @@ impl Listing {
 }
 
 /// A file's numbered releases, and its scheme if it shows one. A guide or a packager's log gives none.
-pub fn read(file: &File) -> (Option<Scheme>, Vec<Release>) {
+pub fn read(file: &File, package: &Package) -> (Option<Scheme>, Vec<Release>) {
     let options = Options { file_name: &name_for_parser(Path::new(&file.path)), ..Options::default() };
     let parsed = decode(&file.bytes, None).and_then(|(text, _)| parse::parse(&text, &options));
-    let mut documents = parsed.map(|parsed| parsed.documents).unwrap_or_default();
-    documents.retain(|document| document.scheme != Scheme::Debian);
-    let scheme = documents.iter().map(|it| it.scheme).find(|it| !matches!(it, Scheme::Semantic | Scheme::Calendar));
-    let releases = documents.into_iter().flat_map(|document| document.releases);
+    let document = parsed.ok().and_then(|it| package.own_part(it.documents)).filter(|it| it.scheme != Scheme::Debian);
+    let scheme = document.as_ref().map(|it| it.scheme).filter(|it| !matches!(it, Scheme::Semantic | Scheme::Calendar));
+    let releases = document.into_iter().flat_map(|document| document.releases);
     (scheme, releases.filter(|it| it.origin != Origin::Guide && !it.version.is_unreleased()).collect())
 }
 

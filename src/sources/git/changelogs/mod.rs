@@ -25,7 +25,7 @@ pub struct Search<'a> {
     /// The folders whose notes are the project's. The root is "".
     homes: Vec<String>,
     /// None if the files of tags are known from the previous snapshot.
-    listing: Option<Listing>,
+    listing: Option<Listing<'a>>,
     pub files: Vec<File>,
     pub passed_over: Vec<PassedOver>,
 }
@@ -55,7 +55,7 @@ impl<'a> Search<'a> {
                     .passed_over
                     .extend(earlier.passed_over.iter().filter(|file| head.contains_key(&file.path)).cloned());
             }
-            None => search.listing = Some(Listing::of(&search.files)),
+            None => search.listing = Some(Listing::of(package, &search.files)),
         }
         Ok(search)
     }
