@@ -301,3 +301,59 @@ FROM _changes c
 LEFT JOIN entry_authors credit ON credit.entry_id = c.credit_entry_id AND credit.role = 'author'
 LEFT JOIN authors a ON a.id = credit.author_id
 WHERE c.is_contribution;
+
+-- What advisory databases say of the packages that the store follows. A row is one flaw in one package.
+CREATE TABLE advisories (
+    id             INTEGER PRIMARY KEY AUTOINCREMENT,
+    ecosystem      TEXT NOT NULL,
+    package        TEXT NOT NULL,
+    advisory       TEXT NOT NULL,
+    summary        TEXT,
+    severity       TEXT,
+    url            TEXT NOT NULL,
+    notice         TEXT,
+    version_scheme TEXT NOT NULL
+) STRICT;
+CREATE INDEX _advisories_by_package ON advisories (ecosystem, package);
+
+CREATE TABLE advisory_aliases (
+    advisory_id INTEGER NOT NULL REFERENCES advisories (id),
+    alias       TEXT NOT NULL COLLATE NOCASE,
+    PRIMARY KEY (advisory_id, alias)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE advisory_ranges (
+    advisory_id INTEGER NOT NULL REFERENCES advisories (id),
+    low_key     TEXT NOT NULL,
+    high_key    TEXT NOT NULL,
+    introduced  TEXT,
+    fixed_in    TEXT,
+    PRIMARY KEY (advisory_id, low_key)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE project_packages (
+    project_id INTEGER NOT NULL REFERENCES projects (id),
+    ecosystem  TEXT NOT NULL,
+    package    TEXT NOT NULL,
+    PRIMARY KEY (project_id, ecosystem, package)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE locked_advisories (
+    lock_file    TEXT NOT NULL,
+    advisory_id  INTEGER NOT NULL REFERENCES advisories (id),
+    version      TEXT NOT NULL,
+    fixed_in     TEXT,
+    first_run_id INTEGER NOT NULL REFERENCES runs (id),
+    PRIMARY KEY (lock_file, advisory_id, version)
+) STRICT, WITHOUT ROWID;
+
+-- When each package's advisories were last read. Without a row here, having none proves nothing.
+CREATE TABLE advisory_checks (
+    ecosystem  TEXT NOT NULL,
+    package    TEXT NOT NULL,
+    checked_at TEXT NOT NULL,
+    PRIMARY KEY (ecosystem, package)
+) STRICT, WITHOUT ROWID;
+
+-- Those of the last run that read advisories, so that each is shown only once.
+CREATE TABLE _advisory_warnings (message TEXT NOT NULL) STRICT;

@@ -18,6 +18,7 @@ pub struct Config {
     pub db: Option<PathBuf>,
     /// A folder of the user's own reports.
     pub queries: Option<PathBuf>,
+    advisories: Option<String>,
     /// Where to find the notes of locked packages.
     pub packages: Vec<Override>,
     pub settings: Settings,
@@ -33,6 +34,7 @@ pub struct Config {
 struct File {
     db: Option<PathBuf>,
     queries: Option<PathBuf>,
+    advisories: Option<String>,
     #[serde(default)]
     source: Vec<Spanned<Source>>,
     #[serde(default)]
@@ -66,6 +68,8 @@ pub struct Source {
     #[serde(alias = "tag_prefix")]
     pub tag_prefix: Option<String>,
     pub repository: Option<String>,
+    #[serde(default, deserialize_with = "one_or_many")]
+    pub package: Vec<String>,
     pub priority: Option<i64>,
     #[serde(alias = "max_size")]
     pub max_size: Option<String>,
@@ -111,6 +115,7 @@ impl Config {
         Ok(Self {
             db: beside(file.db),
             queries: beside(file.queries),
+            advisories: file.advisories,
             packages: file.package,
             settings: Settings { people, corrections, organisations, topics },
             person_lines,
@@ -118,6 +123,11 @@ impl Config {
             path: path.to_owned(),
             sources,
         })
+    }
+
+    /// Where the advisories come from, with the folder that a path is relative to.
+    pub fn advisories(&self) -> Option<(&str, &Path)> {
+        Some((self.advisories.as_deref()?, self.folder()))
     }
 
     /// What the file's paths are relative to.
@@ -151,7 +161,7 @@ fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>
         type Value = Vec<String>;
 
         fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-            formatter.write_str("a path or URL, or a list of one or more")
+            formatter.write_str("a text, or a list of one or more")
         }
 
         fn visit_str<E: de::Error>(self, one: &str) -> Result<Self::Value, E> {

@@ -5,7 +5,7 @@ mod record;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use self::ranges::{Range, key};
+pub use self::ranges::Range;
 use self::record::Affected;
 pub use self::record::{Record, subjects};
 use crate::sets::Sets;

@@ -49,7 +49,7 @@ pub fn merged(mut ranges: Vec<Range>) -> Vec<Range> {
 }
 
 /// Build metadata, such as Go's `+incompatible`, has no part in the order.
-pub fn key(version: &str, scheme: Scheme) -> Option<String> {
+pub(super) fn key(version: &str, scheme: Scheme) -> Option<String> {
     Some(Version::parse(version.split('+').next()?, scheme)?.sort_key)
 }
 

@@ -2,29 +2,30 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish};
 
 use super::console;
-use super::location::Location;
+use super::location::{Location, open_existing};
 use super::output_args::OutputArgs;
 use super::results::Results;
+use crate::config::Config;
 use crate::error::{Error, ErrorKind, Result};
-use crate::output::{Format, printable};
+use crate::output::{Format, Options, printable};
 use crate::packages::{self, Finder, Lock, LockKind};
-use crate::query::Arguments;
-use crate::review::{self, Concern, Ledger, Settings, View};
+use crate::query::{Arguments, Report, Session};
+use crate::review::{self, Scratch, Settings};
+use crate::sources::advisories::Database;
 use crate::sources::git;
 
 /// GitHub takes 65,536 characters in a comment. This leaves room for a line of the job's own.
 const COMMENT_BYTES: usize = 65_000;
 
-/// Review what changed between two lock files, from each package's release notes
+/// Review what changed between two lock files, from each package's release notes and advisories
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   relhist deps Cargo.lock --against main
   relhist deps old/package-lock.json package-lock.json --direct --notes
-  relhist deps uv.lock --against HEAD~1 -o review.md --fail-on security")]
+  relhist deps uv.lock --against HEAD~1 -o review.md --fail-on vulnerable,breaking")]
 pub struct Args {
     /// The old lock file; with --against, the new one
     #[arg(value_name = "OLD|LOCKFILE")]
@@ -50,10 +51,13 @@ pub struct Args {
     #[arg(long)]
     direct: bool,
 
-    /// Exit with 1 if a package has such changes, or for `unknown` is not fully covered [repeatable]
-    #[arg(long, value_name = "WHAT", value_delimiter = ',',
-          value_parser = PossibleValuesParser::new(Concern::NAMES).try_map(|name| Concern::from_name(&name).ok_or("unknown")))]
-    fail_on: Vec<Concern>,
+    /// Exit with 1 if this holds for a package, whatever its verdict [repeatable]
+    #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = ["vulnerable", "breaking", "security", "unknown"])]
+    fail_on: Vec<String>,
+
+    /// A folder or zip of OSV records, or the URL of a bucket of them [default: OSV's own]
+    #[arg(long, value_name = "SOURCE")]
+    advisories: Option<String>,
 
     /// Use only what is installed or cached
     #[arg(long)]
@@ -67,32 +71,45 @@ impl Args {
     pub fn run(self, location: &Location) -> Result<()> {
         // Whatever can be wrong with the command is found before any repository is fetched.
         let mut options = self.output.options();
-        let view = match options.format()? {
-            Format::Markdown | Format::Html | Format::Xlsx => View::Document,
-            Format::Atom => return Err(Error::usage("a review is no feed; `digest` gives one")),
-            _ if self.uses.is_some() => View::UsedChanges,
-            _ if self.notes => View::Changes,
-            _ => View::Packages,
-        };
+        let report = self.report(&options)?;
         if options.format()? == Format::Markdown {
             options.max_bytes.get_or_insert(COMMENT_BYTES);
         }
         if let Some(missing) = self.uses.as_ref().filter(|path| !path.exists()) {
             return Err(Error::usage("--uses: no such file or folder").at(missing.display()));
         }
+        let uses = self.uses.as_ref().map(|path| ("uses".to_owned(), path.display().to_string()));
+        let mut arguments = Arguments::new(&report, uses.as_slice())?;
         let [old, new] = self.locks()?;
-
-        let ledger = self.review(&old, &new, location)?;
-        let failure = self.failure(&ledger)?;
-        let uses = self.uses.as_ref().map(|code| ledger.uses_in(code)).transpose()?;
-        let report = view.report()?;
-        let mut arguments = Arguments::new(&report, &Vec::from_iter(uses.map(|json| ("uses".to_owned(), json))))?;
         arguments.asked = self.asked(&old, &new);
+
+        let (scratch, warnings) = self.review(&old, &new, location)?;
+        let mut session = Session::new(open_existing(&scratch.path)?)?;
+        let failure = self.failure(&mut session)?;
         let mut results = Results::new(&options, location);
         self.notices(&old, &new).iter().for_each(|notice| results.note(notice));
-        match results.of_report(&mut ledger.into_session()?, &report, &arguments) {
+        warnings.iter().for_each(|warning| results.note(&format!("advisories: {warning}")));
+        match results.of_report(&mut session, &report, &arguments) {
             Err(error) if error.kind != ErrorKind::PipeClosed => Err(error),
             shown => failure.map_or(shown, Err),
+        }
+    }
+
+    /// The sections that this format and these flags ask for.
+    fn report(&self, options: &Options) -> Result<Report> {
+        let mut report = review::report()?;
+        match options.format()? {
+            Format::Atom => Err(Error::usage("a review is no feed; `digest` gives one")),
+            format @ (Format::Markdown | Format::Html | Format::Xlsx) => {
+                let packages = if format == Format::Xlsx { "packages" } else { "verdicts" };
+                let shown = [packages, "advisories", "warnings", "other"];
+                report.sections.retain(|query| shown.contains(&query.section.name.as_str()));
+                Ok(report)
+            }
+            _ if self.uses.is_some() => report.only_section("uses"),
+            _ if self.notes => report.only_section("notes"),
+            Format::Table if !options.no_header => report.only_section("verdicts"),
+            _ => report.only_section("packages"),
         }
     }
 
@@ -120,7 +137,7 @@ impl Args {
         Ok([old, new])
     }
 
-    fn review(&self, old: &Lock, new: &Lock, location: &Location) -> Result<Ledger> {
+    fn review(&self, old: &Lock, new: &Lock, location: &Location) -> Result<(Scratch, Vec<String>)> {
         let mut bumps = packages::bumps(old, new);
         if self.direct {
             bumps.retain(|bump| bump.is_direct() != Some(false));
@@ -130,28 +147,22 @@ impl Args {
         let settings = Settings {
             ecosystem: new.kind.ecosystem(),
             is_offline: self.offline,
-            config_folder: config.as_ref().map_or(Path::new(""), |config| config.folder()),
+            config_folder: config.as_ref().map_or(Path::new(""), Config::folder),
+            advisories: Database::chosen(self.advisories.as_deref(), config.as_ref().and_then(Config::advisories))?,
         };
-        let look = ProgressStyle::with_template("{bar:24} {pos}/{len} {wide_msg}");
-        let bar =
-            ProgressBar::new(bumps.len() as u64).with_style(look.unwrap_or_else(|_| ProgressStyle::default_bar()));
-        bar.tick();
-        let ledger = review::review(&bumps, &Finder::new(new, overrides), &settings, &|package| {
-            bar.set_message(printable(package).into_owned());
-            bar.inc(1);
-        });
-        bar.finish_and_clear();
-        ledger
+        let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+        let progress = |message: &str| spinner.set_message(printable(message).into_owned());
+        review::review(&bumps, &Finder::new(new, overrides), &settings, &progress)
     }
 
-    fn failure(&self, ledger: &Ledger) -> Result<Option<Error>> {
-        let mut causes = Vec::new();
-        for &concern in &self.fail_on {
-            let packages = ledger.packages_with(concern)?;
-            causes.extend(
-                (!packages.is_empty()).then(|| format!("--fail-on {}: {}", concern.name(), packages.join(", "))),
-            );
+    fn failure(&self, session: &mut Session) -> Result<Option<Error>> {
+        if self.fail_on.is_empty() {
+            return Ok(None);
         }
+        let report = review::report()?.only_section("gates")?;
+        let gates = session.rows(&report, &Arguments::new(&report, &[])?)?;
+        let failed = gates.iter().filter(|row| self.fail_on.iter().any(|gate| *gate == row[0].text()));
+        let causes: Vec<String> = failed.map(|row| format!("--fail-on {}: {}", row[0].text(), row[1].text())).collect();
         Ok((!causes.is_empty()).then(|| Error::failed(causes.join("; "))))
     }
 

@@ -12,6 +12,7 @@ use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::ingest::{self, Options, Outcome, Request, Spec, parse_size};
 use crate::parse::Format;
+use crate::sources::advisories::parse_package;
 use crate::sources::git::Selection;
 use crate::store::{self, Connection};
 use crate::version::{Scheme, UNNAMED};
@@ -60,6 +61,14 @@ pub struct Args {
     /// What stands before the version in a git source's release tags [default: found from its changelog or name]
     #[arg(long, value_name = "TEXT")]
     tag_prefix: Option<String>,
+
+    /// What the project is published as, such as npm:lamp, so that its advisories are kept [repeatable]
+    #[arg(long, value_name = "ECOSYSTEM:NAME")]
+    package: Vec<String>,
+
+    /// A folder or zip of OSV records, or the URL of a bucket of them [default: OSV's own]
+    #[arg(long, value_name = "SOURCE")]
+    advisories: Option<String>,
 
     /// Where several sources list a version, the highest gives its entries [default: 0]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
@@ -124,6 +133,7 @@ impl Args {
                 tag_prefix: self.tag_prefix.clone(),
                 ..Selection::default()
             },
+            packages: self.package.iter().map(|package| parse_package(package)).collect::<Result<_>>()?,
             max_size: self.max_size,
             ..Options::default()
         };
@@ -158,6 +168,7 @@ impl Args {
             is_dry_run: self.dry_run,
             reparses: self.reparse,
             project: options.project.as_deref(),
+            advisories: self.advisories.as_deref(),
             config: config.as_ref(),
         };
         Ok((ingest::ingest(&request, &|event| log.take(event))?, store))

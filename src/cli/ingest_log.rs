@@ -84,7 +84,7 @@ impl Log {
             }
             Event::Note(_) if self.style.is_quiet => {}
             Event::Note(message) => self.bar.suspend(|| console::note(message)),
-            Event::Failure { source, error } => {
+            Event::Failure { source, error, .. } => {
                 let error = error.clone().at(source);
                 self.bar.suspend(|| console::error(&error.message));
                 seen.errors.push(json!({"source": source, "message": error.message}));

@@ -40,6 +40,7 @@ pub fn ingest(request: &Request, observe: &dyn Fn(Event)) -> Result<Outcome> {
     let known = Known::new(db.as_ref().map_or(Ok(Vec::new()), store::all_sources)?);
     let wait = request.wait.saturating_sub(asked_at.elapsed());
     let progress = |source: &str| observe(Event::Progress { done: 0, total, source });
+    let advisories = load::advisories(request, &inputs, &progress)?;
     let downloads = Downloads::fetch(&inputs.list, &known, db, request, &progress);
 
     let write = || {
@@ -67,7 +68,7 @@ pub fn ingest(request: &Request, observe: &dyn Fn(Event)) -> Result<Outcome> {
             }
             Ok::<(), Error>(())
         })?;
-        run.finish()
+        run.finish(&advisories)
     };
     write().map_err(|error: Error| match request.store {
         Some(path) => error.at(path.display()),

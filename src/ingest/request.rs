@@ -21,6 +21,8 @@ pub struct Request<'a> {
     pub reparses: bool,
     /// The `--project` flag, which narrows a reparse and a run from `relhist.toml`.
     pub project: Option<&'a str>,
+    /// The `--advisories` flag.
+    pub advisories: Option<&'a str>,
     /// `relhist.toml`, also if the sources do not come from it.
     pub config: Option<&'a Config>,
 }

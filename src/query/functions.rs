@@ -27,6 +27,14 @@ pub fn register(db: &Connection) -> Result<()> {
             Ok(version(call)?.and_then(|version| version.series))
         })?;
     }
+    db.create_scalar_function("is_major_step", 2, flags, |call| {
+        // The schemes agree on the first numbers, but only Debian's reads an epoch such as `1:`.
+        let [from, to] = [0, 1].map(|index| {
+            let text = text(call.get_raw(index))?;
+            Version::parse(&text, Scheme::Semantic).or_else(|| Version::parse(&text, Scheme::Debian))
+        });
+        Ok(from.zip(to).is_some_and(|(from, to)| from.is_incompatible_with(&to)))
+    })?;
     db.create_scalar_function("fts_query", 1, flags, |call| Ok(text(call.get_raw(0)).map(|words| fts_query(&words))))?;
     db.create_scalar_function("unindexed_words", 1, flags, |call| {
         Ok(text(call.get_raw(0))

@@ -1,117 +1,91 @@
 //! Judges how much of a bump a package's notes cover.
 
-use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
 
 use crate::model::Origin;
+use crate::named_enum::named_enum;
 use crate::packages::leading_numbers;
+use crate::version::{Scheme, Version};
 
 /// A note names no more versions than this.
 const MOST_NAMED: usize = 3;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Coverage {
-    #[default]
-    None,
-    Partial,
-    Full,
-}
-
-impl Coverage {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::None => "none",
-            Self::Partial => "partial",
-            Self::Full => "full",
-        }
+named_enum!(
+    #[derive(Default)]
+    Coverage {
+        #[default]
+        None = "none",
+        Partial = "partial",
+        Full = "full",
     }
-}
+);
 
-/// Where a release stands to a bump.
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Place {
-    /// The old version, or one below it.
-    Before,
-    Between,
-    /// The new version.
-    End,
-    After,
-}
-
-#[derive(Debug, Clone, Deserialize)]
 pub struct Release {
     pub version: String,
-    pub place: Place,
+    pub sort_key: String,
     pub is_prerelease: bool,
     pub tag: Option<String>,
     /// None if nothing tells of its changes.
-    pub origin: Option<String>,
+    pub origin: Option<Origin>,
 }
 
-impl Release {
-    pub fn is_new(&self) -> bool {
-        matches!(self.place, Place::Between | Place::End)
-    }
-
-    pub fn has_only(&self, origin: Origin) -> bool {
-        self.origin.as_deref() == Some(origin.name())
-    }
-}
-
-#[derive(Debug, Default)]
-pub struct Verdict {
+/// How far the notes go.
+#[derive(Default)]
+pub struct Extent {
     pub coverage: Coverage,
-    pub origin: Option<String>,
+    /// The kind of source that most of the releases' notes come from.
+    pub origin: Option<Origin>,
+    /// What the reader should know of how far to trust them.
     pub notes: Vec<String>,
-    pub may_skip_releases: bool,
 }
 
-/// `releases` are all that the package's sources know, in version order.
-pub fn judge(releases: &[Release], [from, to]: [&str; 2]) -> Verdict {
-    let new: Vec<&Release> = releases.iter().filter(|release| release.is_new()).collect();
-    let count_of = |name: &&&str| new.iter().filter(|release| release.origin.as_deref() == Some(**name)).count();
-    let origin = Origin::NAMES.iter().rev().filter(|name| count_of(name) > 0).max_by_key(count_of);
+impl Extent {
+    /// Whether no other source could add a release, or notes that someone wrote.
+    pub fn is_certain(&self) -> bool {
+        self.coverage == Coverage::Full && self.notes.is_empty() && self.origin != Some(Origin::Commits)
+    }
+}
+
+/// `releases` are all that the package's sources know, in version order. `from` is the lower version.
+pub fn judge(releases: &[Release], [from, to]: [&str; 2], scheme: Scheme) -> Extent {
+    let [from_key, to_key] =
+        [from, to].map(|end| Version::parse(end, scheme).map(|it| it.sort_key).unwrap_or_default());
+    let new = Vec::from_iter(releases.iter().filter(|it| from_key < it.sort_key && it.sort_key <= to_key));
+    let of_origin = |origin| new.iter().filter(move |release| release.origin == origin);
+    let origins = new.iter().filter_map(|release| release.origin);
+    let origin = origins.min_by_key(|&origin| (Reverse(of_origin(Some(origin)).count()), origin));
     let (Some(origin), Some(first)) = (origin, new.first()) else {
-        let latest = releases.last().filter(|last| last.place == Place::Before);
-        let note = match latest {
+        let note = match releases.last().filter(|last| last.sort_key <= from_key) {
             Some(last) => format!("its notes end at {}", last.version),
             None => format!("it has no notes after {from}, up to {to}"),
         };
-        return Verdict { notes: vec![note], ..Verdict::default() };
+        return Extent { notes: vec![note], ..Extent::default() };
     };
 
-    let reaches_back = releases[0].place == Place::Before;
-    let mut gaps = Vec::new();
+    let reaches_back = releases[0].sort_key <= from_key;
+    let mut notes = Vec::new();
     if !reaches_back && !is_next(from, &first.version) {
-        gaps.push(format!("its notes start at {}", first.version));
+        notes.push(format!("its notes start at {}", first.version));
     }
     // A final release's notes stand for its pre-releases.
-    let counts = |release: &Release| !release.is_prerelease || release.place == Place::End;
-    let silent = new.iter().filter(|release| release.origin.is_none() && counts(release));
-    let mut missing: Vec<&str> = silent.map(|release| release.version.as_str()).collect();
-    missing.extend(new.iter().all(|release| release.place != Place::End).then_some(to));
-    gaps.extend((!missing.is_empty()).then(|| format!("no notes for {}", named(&missing))));
+    let needing_notes = |origin| of_origin(origin).filter(|it| !it.is_prerelease || it.sort_key == to_key);
+    let mut missing: Vec<&str> = needing_notes(None).map(|release| release.version.as_str()).collect();
+    missing.extend(new.iter().all(|release| release.sort_key != to_key).then_some(to));
+    notes.extend((!missing.is_empty()).then(|| format!("no notes for {}", named(&missing))));
+    let coverage = if notes.is_empty() { Coverage::Full } else { Coverage::Partial };
 
-    let mut verdict = Verdict {
-        coverage: if gaps.is_empty() { Coverage::Full } else { Coverage::Partial },
-        origin: Some((*origin).to_owned()),
-        notes: gaps,
-        may_skip_releases: false,
-    };
     // With no tags to say which releases there were, only the numbers can hint at one that the notes leave out.
-    if verdict.coverage == Coverage::Full && new.iter().all(|release| release.tag.is_none()) {
+    if coverage == Coverage::Full && new.iter().all(|release| release.tag.is_none()) {
         let versions: Vec<&str> = [from].into_iter().chain(new.iter().map(|release| &*release.version)).collect();
         let jump =
             versions.windows(2).find(|pair| !is_next(pair[0], pair[1])).or((!reaches_back).then(|| &versions[..2]));
-        verdict.may_skip_releases = jump.is_some();
-        verdict.notes.extend(jump.map(|pair| format!("no tags confirm that {} followed {}", pair[1], pair[0])));
+        notes.extend(jump.map(|pair| format!("no tags confirm that {} followed {}", pair[1], pair[0])));
     }
-    let of_commits = new.iter().filter(|release| release.has_only(Origin::Commits));
-    let of_commits: Vec<&str> = of_commits.map(|release| release.version.as_str()).collect();
-    if !of_commits.is_empty() && *origin != Origin::Commits.name() {
-        verdict.notes.push(format!("only commits for {}", named(&of_commits)));
+    let of_commits: Vec<&str> = needing_notes(Some(Origin::Commits)).map(|release| release.version.as_str()).collect();
+    if !of_commits.is_empty() && origin != Origin::Commits {
+        notes.push(format!("only commits for {}", named(&of_commits)));
     }
-    verdict
+    Extent { coverage, origin: Some(origin), notes }
 }
 
 /// Whether the numbers leave no room for a release that must have come in between.
@@ -136,23 +110,17 @@ mod tests {
     fn judged(releases: &str) -> String {
         let release = |word: &str| {
             let version = word.trim_end_matches(['!', 'c']);
-            let place = match leading_numbers(version) {
-                numbers if numbers <= [1, 0, 0] => Place::Before,
-                _ if version == "1.2.0" => Place::End,
-                numbers if numbers <= [1, 2, 0] => Place::Between,
-                _ => Place::After,
-            };
-            let origin = if word.ends_with('c') { "commits" } else { "changelog" };
+            let origin = if word.ends_with('c') { Origin::Commits } else { Origin::Changelog };
             Release {
                 version: version.to_owned(),
-                place,
+                sort_key: Version::parse(version, Scheme::SemVer).unwrap().sort_key,
                 is_prerelease: version.contains('-'),
                 tag: word.ends_with('c').then(|| version.to_owned()),
-                origin: (!word.ends_with('!')).then(|| origin.to_owned()),
+                origin: (!word.ends_with('!')).then_some(origin),
             }
         };
-        let verdict = judge(&releases.split(' ').map(release).collect::<Vec<_>>(), ["1.0.0", "1.2.0"]);
-        format!("{} {}: {}", verdict.coverage.name(), verdict.origin.unwrap_or_default(), verdict.notes.join("; "))
+        let extent = judge(&releases.split(' ').map(release).collect::<Vec<_>>(), ["1.0.0", "1.2.0"], Scheme::SemVer);
+        format!("{} {}: {}", extent.coverage.name(), extent.origin.map_or("", Origin::name), extent.notes.join("; "))
     }
 
     #[test]

@@ -1,56 +1,52 @@
 //! Reviews what changed between two lock files.
 //!
-//! `search` finds each package's notes and reads them in a store of its own, which lives in memory for just that long.
-//! What it finds goes to a `Ledger`, and the reports here show that.
+//! `notes` ingests each bump's notes into one scratch store, as a project of its own. The packages' advisories and a
+//! table of the bumps go there too, and `review.sql` is an ordinary report on that store.
 
-mod cache;
 mod coverage;
-mod findings;
-mod ledger;
+mod notes;
 mod release_pages;
-mod search;
+mod scratch;
 
-use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError, mpsc};
-use std::thread;
+use std::collections::BTreeSet;
+use std::path::Path;
 
-use self::findings::Findings;
-pub use self::ledger::{Concern, Ledger, View};
-use self::search::Search;
-pub use self::search::Settings;
+pub use self::scratch::Scratch;
 use crate::error::Result;
-use crate::packages::{Bump, Finder, Home, Whereabouts};
+use crate::packages::{Bump, Ecosystem, Finder};
+use crate::query::Report;
+use crate::sources::advisories::Database;
 
-/// Repositories that are worked on at once. Most of that is waiting for a server, and each holds one package in memory.
-const WORKERS: usize = 6;
+pub struct Settings<'a> {
+    pub ecosystem: Ecosystem,
+    pub is_offline: bool,
+    /// What the paths of `[[package]]` tables are relative to.
+    pub config_folder: &'a Path,
+    pub advisories: Database,
+}
 
-/// `progress` is told of each package that is done.
-pub fn review(bumps: &[Bump], finder: &Finder, settings: &Settings, progress: &dyn Fn(&str)) -> Result<Ledger> {
-    let ledger = Ledger::new()?;
-    let mut by_home = BTreeMap::<Home, Vec<(usize, Whereabouts)>>::new();
-    for (index, bump) in bumps.iter().enumerate() {
-        let whereabouts = finder.find(bump.package());
-        by_home.entry(whereabouts.home.clone()).or_default().push((index, whereabouts));
+pub fn report() -> Result<Report> {
+    Report::parse("deps", "deps", include_str!("review.sql"))
+}
+
+/// Also gives the warnings about the advisories. Whatever goes wrong with a package's notes is a note on its row.
+pub fn review(
+    bumps: &[Bump],
+    finder: &Finder,
+    settings: &Settings,
+    progress: &dyn Fn(&str),
+) -> Result<(Scratch, Vec<String>)> {
+    let scratch = Scratch::new()?;
+    if bumps.is_empty() {
+        return Ok((scratch, Vec::new()));
     }
-    // The packages of a repository go to one worker, so that a slow server holds up only that one.
-    let (search, waiting) = (Search::new(settings), Mutex::new(by_home.into_iter()));
-    let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
-    thread::scope(|scope| {
-        let (sender, receiver) = mpsc::sync_channel(WORKERS);
-        for sender in std::iter::repeat_n(sender, WORKERS) {
-            let (search, next) = (&search, &next);
-            scope.spawn(move || {
-                std::iter::from_fn(next).try_for_each(|(home, packages)| {
-                    let visit = search.visit(&home);
-                    let mut found = packages.iter().map(|(index, at)| (*index, visit.findings(&bumps[*index], at)));
-                    found.try_for_each(|found| sender.send(found).ok())
-                })
-            });
-        }
-        receiver.into_iter().try_for_each(|(index, findings): (usize, Findings)| {
-            progress(&bumps[index].package().name);
-            ledger.add(index, &bumps[index], &findings)
-        })
-    })?;
-    Ok(ledger)
+    let ends = bumps.iter().flat_map(|bump| [bump.from, bump.to]).flatten();
+    let names: BTreeSet<&str> = ends.map(|package| package.name.as_str()).collect();
+    let reading = settings.advisories.read(settings.ecosystem, &names, settings.is_offline, progress)?;
+    let findings = notes::gather(&scratch, bumps, finder, settings, progress)?;
+    scratch.add_bumps(settings.ecosystem, bumps.iter().zip(&findings))?;
+    if let Some(flaws) = &reading.flaws {
+        scratch.add_flaws(settings.ecosystem, &names, flaws)?;
+    }
+    Ok((scratch, reading.warnings))
 }

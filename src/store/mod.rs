@@ -1,5 +1,6 @@
 //! The SQLite file: opening it, and every statement that changes it.
 
+mod advisories;
 mod batch;
 mod changes;
 mod check;

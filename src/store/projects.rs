@@ -71,6 +71,7 @@ impl Writer {
         self.run("DELETE FROM _aliases WHERE project_id = ?", [id])?;
         self.run("DELETE FROM _robots WHERE project_id = ?", [id])?;
         self.run("DELETE FROM packages WHERE project_id = ?", [id])?;
+        self.name_packages(id, &[])?;
         self.run("DELETE FROM projects WHERE id = ?", [id])
     }
 }

@@ -3,6 +3,7 @@
 //! A sort key is ASCII text whose byte order is version order, so that SQLite needs no collation for it.
 
 mod choice;
+mod compatibility;
 mod debian;
 mod dotted;
 mod pep440;

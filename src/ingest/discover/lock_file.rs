@@ -18,6 +18,8 @@ pub struct LockFile {
     /// The file itself, which is no source of notes.
     pub input: Input,
     pub ecosystem: Ecosystem,
+    /// All that it pins, also what is not followed.
+    pub locked: Vec<Package>,
     pub followed: Vec<Followed>,
     pub warning: Option<String>,
 }
@@ -103,7 +105,13 @@ impl<'a> Follower<'a> {
                 problem,
             });
         }
-        inputs.lock_files.push(LockFile { input, ecosystem, followed, warning: lock.unpinned_warning() });
+        inputs.lock_files.push(LockFile {
+            input,
+            ecosystem,
+            locked: lock.packages.clone(),
+            followed,
+            warning: lock.unpinned_warning(),
+        });
     }
 
     /// The package's name, unless a package of another ecosystem has that already.

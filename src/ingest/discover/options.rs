@@ -6,6 +6,7 @@ use url::Url;
 
 use crate::decode::encoding_named;
 use crate::error::{Error, Result};
+use crate::packages::Ecosystem;
 use crate::parse::{self, Format};
 use crate::secrets;
 use crate::sources::git::Selection;
@@ -35,6 +36,9 @@ pub struct Options {
     /// Which part of a git repository is meant.
     #[serde(skip_serializing_if = "is_whole")]
     pub selection: Selection,
+    /// What the project is published as, which leads to its advisories.
+    #[serde(skip)]
+    pub packages: Vec<(Ecosystem, String)>,
     #[serde(skip)]
     pub max_size: Option<u64>,
 }
@@ -58,6 +62,7 @@ impl Options {
                 tag_prefix: self.selection.tag_prefix.or(defaults.selection.tag_prefix),
                 ..self.selection
             },
+            packages: if self.packages.is_empty() { defaults.packages } else { self.packages },
             max_size: self.max_size.or(defaults.max_size),
         }
     }

@@ -6,6 +6,7 @@ use super::options::{Options, is_whole, parse_size};
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::packages::LockKind;
+use crate::sources::advisories::parse_package;
 use crate::sources::git::{Address, Selection};
 use crate::sources::remote::Remote;
 
@@ -98,6 +99,12 @@ impl Spec {
                     tag_prefix: source.tag_prefix.clone(),
                     ..Selection::default()
                 },
+                packages: source
+                    .package
+                    .iter()
+                    .map(|it| parse_package(it))
+                    .collect::<Result<_>>()
+                    .map_err(in_config)?,
                 max_size: source.max_size.as_deref().map(parse_size).transpose().map_err(in_config)?,
             };
             let first = specs.len();

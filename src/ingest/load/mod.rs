@@ -1,5 +1,6 @@
 //! The second stage of a run: gets each source's bytes, and parses those that have changed. It writes nothing.
 
+mod advisories;
 mod content;
 mod download;
 mod kept;
@@ -8,6 +9,7 @@ mod repository;
 
 use chrono::Utc;
 
+pub use self::advisories::{Advisories, advisories};
 pub use self::content::{Content, Package};
 pub use self::download::{Answer, Downloads, is_slow};
 pub use self::kept::Kept;

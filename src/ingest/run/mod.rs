@@ -22,10 +22,10 @@ pub use self::transaction::Transaction;
 use self::transaction::abandon;
 pub use self::updater::{Mode, Planned, Updater};
 use super::discover::{Input, Inputs, Options};
-use super::load::{Answer, Content, Known, Loaded, NewBytes, Package};
+use super::load::{Advisories, Answer, Content, Known, Loaded, NewBytes, Package};
 use super::plan::{Predecessor, ProjectUpdate, Read, name_of, predecessor};
 use super::write::failures::{self, Failure};
-use super::write::{lock_files, settings};
+use super::write::{advisories, lock_files, settings};
 use super::{Outcome, Request};
 use crate::error::{Error, Result};
 use crate::model::Warning;
@@ -80,7 +80,7 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    pub fn finish(mut self) -> Result<Outcome> {
+    pub fn finish(mut self, advised: &[Advisories]) -> Result<Outcome> {
         if self.transaction.has_begun() {
             self.update_other_projects()?;
             self.transaction.updater()?.store.restore_indexes()?;
@@ -89,6 +89,9 @@ impl<'a> Run<'a> {
         if !self.inputs.lock_files.is_empty() {
             let store = &self.transaction.updater()?.store;
             lock_files::record(store, self.request, self.inputs, self.known, &of_packages, &mut self.reporter)?;
+        }
+        if self.transaction.has_begun() && !advised.is_empty() {
+            advisories::record(&self.transaction.updater()?.store, advised, self.inputs, &mut self.reporter)?;
         }
         if self.transaction.has_begun() || self.failures.iter().any(|failure| failure.input.is_configured) {
             let is_whole_config = self.inputs.are_configured() && self.request.project.is_none();
@@ -132,7 +135,7 @@ impl<'a> Run<'a> {
         if input.is_followed {
             return self.pass_over(input, error);
         }
-        self.reporter.fail(&input.shown, error);
+        self.reporter.fail(&input.shown, input.options.project.as_deref(), error);
         self.failures.push(Failure { input, message: error.to_string(), is_error: true });
     }
 

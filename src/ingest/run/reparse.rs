@@ -29,7 +29,9 @@ pub fn catch_up(updater: &mut Updater, reporter: &Reporter) -> Result<()> {
     projects.dedup();
     // These are not the run's own sources, so what is found in them is said, but fails nothing.
     let observe = |event: Event| match event {
-        Event::Failure { source, error } => reporter.mention(source, format!("its entries stay as they are: {error}")),
+        Event::Failure { source, error, .. } => {
+            reporter.mention(source, format!("its entries stay as they are: {error}"))
+        }
         Event::Warning { is_new: false, .. } => {}
         other => (reporter.observe)(other),
     };
@@ -60,7 +62,7 @@ fn reparse(
     for index in 0..update.members.len() {
         let Some(row) = update.members[index].row.clone().filter(&is_wanted) else { continue };
         if let Err(error) = replay(&updater.store, &mut updater.kept, &mut update, index, &row) {
-            reporter.fail(&row.locator.to_string(), &error);
+            reporter.fail(&row.locator.to_string(), None, &error);
             updater.store.mark_reparsed(row.id, None, REVISION)?;
             updater.store.replace_warnings(row.id, &[Warning::whole_file(error.to_string())])?;
         } else if row.package.is_none() && row.parser_revision != Some(REVISION) {

@@ -29,6 +29,8 @@ pub enum Event<'a> {
     },
     Failure {
         source: &'a str,
+        /// The one that the source was given for, if any.
+        project: Option<&'a str>,
         error: &'a Error,
     },
     /// Worth knowing, and no fault.
@@ -68,9 +70,9 @@ impl Reporter<'_> {
         Self { observe: &|_| {}, counts: Counts::default() }
     }
 
-    pub fn fail(&mut self, source: &str, error: &Error) {
+    pub fn fail(&mut self, source: &str, project: Option<&str>, error: &Error) {
         self.counts.sources_failed += 1;
-        (self.observe)(Event::Failure { source, error });
+        (self.observe)(Event::Failure { source, project, error });
     }
 
     pub fn warn(&mut self, source: &str, warning: &Warning, is_new: bool) {

@@ -1,5 +1,6 @@
 //! The last stage of a run: writes what differs to the store. It decides nothing.
 
+pub mod advisories;
 mod entries;
 pub mod failures;
 pub mod lock_files;

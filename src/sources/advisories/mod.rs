@@ -83,8 +83,21 @@ impl Database {
         if !found.has_ecosystem && warnings.is_empty() {
             warnings.push(format!("there is no record of the ecosystem {}", osv_name(ecosystem)));
         }
-        let warnings = warnings.iter().map(|warning| format!("advisories of {place}: {warning}")).collect();
+        let warnings = warnings.iter().map(|warning| format!("{place}: {warning}")).collect();
         Ok(Reading { flaws: found.has_ecosystem.then_some(flaws), warnings })
+    }
+}
+
+/// Reads `npm:NAME`. The ecosystem may have its name here or the one that OSV gives it.
+pub fn parse_package(written: &str) -> Result<(Ecosystem, String)> {
+    let (prefix, name) = written.split_once(':').unwrap_or_default();
+    let is_meant = |it: &Ecosystem| [it.name(), osv_name(*it)].iter().any(|known| known.eq_ignore_ascii_case(prefix));
+    match Ecosystem::NAMES.iter().filter_map(|known| Ecosystem::from_name(known)).find(is_meant) {
+        Some(ecosystem) if !name.is_empty() => Ok((ecosystem, ecosystem.normalize(name))),
+        _ => Err(Error::usage(format!(
+            "--package takes ECOSYSTEM:NAME, not `{written}`; the ecosystems are {}",
+            Ecosystem::NAMES.join(", ")
+        ))),
     }
 }
 

@@ -1,9 +1,11 @@
 //! Lock files: reviewing their bumps, and following their packages. All packages are invented.
 
+mod advisories;
 mod following;
 mod installed;
 mod repositories;
 mod review;
+mod stored_advisories;
 
 use serde_json::{Map, Value, json};
 
@@ -30,6 +32,24 @@ fn install(sandbox: &Sandbox, name: &str, version: &str, repository: Value, chan
     sandbox.write(&format!("node_modules/{name}/package.json"), manifest.to_string());
     if let Some(changelog) = changelog {
         sandbox.write(&format!("node_modules/{name}/CHANGELOG.md"), changelog);
+    }
+}
+
+fn record(id: &str, aliases: &[&str], package: &str, introduced: &str, fixed: Option<&str>) -> Value {
+    let events =
+        Vec::from_iter(fixed.map(|it| json!({"fixed": it})).into_iter().chain([json!({"introduced": introduced})]));
+    json!({
+        "id": id, "aliases": aliases, "summary": format!("A flaw in {package}"), "database_specific": {"severity": "HIGH"},
+        "references": [{"type": "ADVISORY", "url": format!("https://example.org/{id}")}],
+        "affected": [{"package": {"ecosystem": "npm", "name": package}, "ranges": [{"type": "SEMVER", "events": events}]}],
+    })
+}
+
+/// Adds the records to a folder that `relhist.toml` names.
+fn advise(sandbox: &Sandbox, records: &[Value]) {
+    sandbox.write("relhist.toml", "advisories = \"osv\"\n");
+    for record in records {
+        sandbox.write(&format!("osv/{}.json", record["id"].as_str().unwrap()), record.to_string());
     }
 }
 

@@ -36,7 +36,7 @@ fn review(repo: &Repo, call: &str) -> Vec<String> {
     csv.lines().map(str::to_owned).collect()
 }
 
-const OF_COMMITS: &str = "pump,1.0.0,1.1.0,1,minor,2,1,0,0,commits,full,";
+const OF_COMMITS: &str = "pump,1.0.0,1.1.0,1,minor,2,1,0,0,commits,full,marked as breaking,breaking,,,";
 
 #[test]
 fn each_spelling_of_an_address_leads_to_the_commits() {
@@ -63,7 +63,17 @@ fn a_cached_repository_that_lacks_the_new_tag_is_fetched() {
     repo.release("v1.1.1");
     write_locks(&repo.sandbox, &[("pump", "1.1.0")], &[("pump", "1.1.1")]);
     install(&repo.sandbox, "pump", "1.1.1", json!(ADDRESS), None);
-    assert_eq!(review(&repo, DEPS), ["pump,1.1.0,1.1.1,1,patch,1,0,0,0,commits,full,"]);
+    assert_eq!(review(&repo, DEPS), ["pump,1.1.0,1.1.1,1,patch,1,0,0,0,commits,full,,quiet,,,"]);
+}
+
+#[test]
+fn a_removal_in_a_commit_yields_to_a_version_number_that_promises_compatibility() {
+    let repo = with_commits(json!(ADDRESS));
+    repo.commit("Remove the `prime()` method (#4)", A);
+    repo.release("v1.2.0");
+    write_locks(&repo.sandbox, &[("pump", "1.1.0")], &[("pump", "1.2.0")]);
+    install(&repo.sandbox, "pump", "1.2.0", json!(ADDRESS), None);
+    assert_eq!(review(&repo, DEPS), ["pump,1.1.0,1.2.0,1,minor,1,0,1,0,commits,full,,quiet,,,"]);
 }
 
 #[test]

@@ -4,12 +4,12 @@ use std::fs;
 
 use serde_json::Value;
 
-use super::{DEPS, PUMP, VALVE, application, install, write_locks};
+use super::{DEPS, PUMP, VALVE, advise, application, install, record, write_locks};
 use crate::questions::{rows, run};
 use crate::support::Sandbox;
 
 #[test]
-fn warnings_come_first_then_what_is_unknown_and_no_store_is_written() {
+fn the_rows_are_sorted_by_verdict_and_no_store_is_written() {
     let app = application();
     assert_eq!(
         rows(&app, DEPS, "package from to is_direct bump changes breaking removals security origin coverage"),
@@ -17,10 +17,11 @@ fn warnings_come_first_then_what_is_unknown_and_no_store_is_written() {
             "pump|1.0.0|2.0.0|1|major|3|1|1|0|changelog|full",
             "gauge|1.0.0|1.2.0|0|minor||||||none",
             "hose||0.1.0|0|added||||||none",
-            "wick|1.0.0||0|removed||||||none",
             "valve|1.0.0|1.0.1|0|patch|1|0|0|0|changelog|full",
+            "wick|1.0.0||0|removed||||||none",
         ]
     );
+    assert_eq!(rows(&app, DEPS, "verdict"), ["breaking", "unknown", "quiet", "quiet", "quiet"]);
     assert!(rows(&app, DEPS, "package note")[1].contains("npm ci"));
     run(&app, DEPS).ok().says("1 of 3 bumps is not fully covered");
     assert!(!app.store().exists());
@@ -38,12 +39,32 @@ fn the_changes_can_be_listed_and_narrowed() {
 #[test]
 fn a_gate_fails_after_the_review_is_written() {
     let app = application();
+    advise(&app, &[record("A-1", &[], "another", "0", None)]);
     run(&app, &format!("{DEPS} --fail-on security")).ok();
     run(&app, &format!("{DEPS} --fail-on unknown")).fails(1).says("gauge");
     run(&app, &format!("{DEPS} --fail-on unknown --direct")).ok();
     run(&app, &format!("{DEPS} --fail-on security --fail-on breaking -o review.md")).fails(1).says("pump");
     let review = fs::read_to_string(app.path("review.md")).unwrap();
     assert!(review.find("takes a rate").unwrap() < review.find("Fix a drip").unwrap(), "{review}");
+}
+
+#[test]
+fn a_version_number_says_that_a_bump_may_break_by_its_ecosystems_rules() {
+    for (lock, from, to, verdict) in [
+        ("package-lock.json", "0.8.1", "0.9.0", "breaking|"),
+        ("package-lock.json", "23.1.0", "24.0.0", "breaking|"),
+        ("requirements.txt", "1.4", "2.0", "breaking|"),
+        ("requirements.txt", "0.8.1", "0.9.0", "quiet|0"),
+        ("requirements.txt", "23.1", "24.0", "quiet|0"),
+    ] {
+        let app = Sandbox::new();
+        write_locks(&app, &[("lamp", from)], &[("lamp", to)]);
+        app.write("old/requirements.txt", format!("lamp=={from}\n"));
+        app.write("requirements.txt", format!("lamp=={to}\n"));
+        app.write("NEWS.md", format!("## {to} (2024-02-01)\n- Tidy the wick\n## {from} (2023-05-01)\n- Add it\n"));
+        app.write("relhist.toml", "[[package]]\nname = \"lamp\"\nfrom = \"NEWS.md\"\n");
+        assert_eq!(rows(&app, &format!("deps old/{lock} {lock}"), "verdict breaking"), [verdict], "{lock} {to}");
+    }
 }
 
 #[test]

@@ -1,0 +1,9 @@
+-- The advisories of each row `asked` of the table $1, which has an `ecosystem` and a `package`, as they stand to the
+-- version $2. One that is neither open nor fixed there tells of a flaw that came later.
+SELECT asked.*, a.id AS advisory_id, a.advisory, a.summary, a.severity, a.url, a.notice, r.fixed_in,
+    version_key($2, a.version_scheme) < r.high_key IS TRUE AS is_open,
+    version_key($2, a.version_scheme) >= r.high_key IS TRUE AS is_fixed
+FROM $1 asked
+CROSS JOIN advisories a USING (ecosystem, package)
+LEFT JOIN advisory_ranges r ON r.advisory_id = a.id AND r.low_key = (
+    SELECT max(low_key) FROM advisory_ranges WHERE advisory_id = a.id AND low_key <= version_key($2, a.version_scheme))

@@ -1,0 +1,181 @@
+//! Ingests the notes of each bump: the package's own changelog, else its repository, and then that one's release pages.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+
+use super::coverage::{self, Coverage, Extent, Release};
+use super::release_pages::ReleasePages;
+use super::{Scratch, Settings};
+use crate::error::{Error, Result};
+use crate::ingest::{self, Event, Options, Request, Spec};
+use crate::packages::{Bump, Finder, Home, Package, Step, Whereabouts};
+use crate::sources::git::{Address, Refresh, Selection};
+use crate::sources::remote::Remote;
+
+const ADVICE: &str = "if its tags or notes are elsewhere, say where in a [[package]] table";
+
+/// What is known of one bump.
+pub struct Findings {
+    /// The project of the scratch store that has its notes, if any tell of the bump.
+    pub project: Option<String>,
+    pub extent: Extent,
+}
+
+/// The search for the notes of a bump whose versions can be put in order.
+struct Search<'a> {
+    project: String,
+    /// The lower version first.
+    ends: [&'a Package; 2],
+    whereabouts: Whereabouts,
+    /// The packages of one repository share its address, so that it is fetched once.
+    repository: Option<Result<Address>>,
+    releases: Vec<Release>,
+    extent: Extent,
+    failures: Vec<String>,
+}
+
+struct Gatherer<'a> {
+    scratch: &'a Scratch,
+    settings: &'a Settings<'a>,
+    progress: &'a dyn Fn(&str),
+}
+
+/// In the order of `bumps`.
+pub fn gather(
+    scratch: &Scratch,
+    bumps: &[Bump],
+    finder: &Finder,
+    settings: &Settings,
+    progress: &dyn Fn(&str),
+) -> Result<Vec<Findings>> {
+    let refresh = if settings.is_offline { Refresh::Never } else { Refresh::IfMissing };
+    let (mut repositories, mut uses_of_name) = (BTreeMap::new(), HashMap::new());
+    let start = |bump| {
+        let ends = ordered_ends(bump)?;
+        let (name, whereabouts) = (&bump.package().name, finder.find(bump.package()));
+        let repository = repositories.entry(whereabouts.home.clone());
+        let repository = repository.or_insert_with_key(|home| home.repository(settings.config_folder, refresh)).clone();
+        let project = match uses_of_name.entry(name.to_lowercase()).and_modify(|uses| *uses += 1).or_insert(1) {
+            1 => name.clone(),
+            uses => format!("{name} ({uses})"),
+        };
+        let (releases, extent, failures) = Default::default();
+        Ok(Search { project, ends, whereabouts, repository, releases, extent, failures })
+    };
+    let mut searches: Vec<Result<Search, &str>> = bumps.iter().map(start).collect();
+
+    let (gatherer, mut pages) = (Gatherer { scratch, settings, progress }, ReleasePages::new(settings.is_offline));
+    gatherer.ingest(&mut searches, |search| gatherer.shipped(search))?;
+    // What a package ships may be no changelog at all, and its repository is read then anyway.
+    searches.iter_mut().flatten().for_each(|search| search.failures.clear());
+    gatherer.ingest(&mut searches, |search| (!search.extent.is_certain()).then(|| gatherer.home(search)))?;
+    gatherer.ingest(&mut searches, |search| gatherer.release_pages(search, &mut pages).transpose())?;
+    Ok(bumps.iter().zip(searches).map(|(bump, search)| conclude(bump, search)).collect())
+}
+
+/// The error says why there are no notes to look for.
+fn ordered_ends<'a>(bump: &Bump<'a>) -> Result<[&'a Package; 2], &'static str> {
+    let ends = match (bump.from, bump.to) {
+        (Some(from), Some(to)) if bump.step() == Step::Downgrade => [to, from],
+        (Some(from), Some(to)) => [from, to],
+        (None, _) => return Err("new here, so there is nothing to compare"),
+        (_, None) => return Err("no longer used"),
+    };
+    match ends.map(Package::parsed) {
+        [Some(low), Some(high)] if low.sort_key < high.sort_key => Ok(ends),
+        [Some(_), Some(_)] => Err("the same release, built from other sources"),
+        _ => Err("its versions cannot be put in order"),
+    }
+}
+
+fn conclude(bump: &Bump, search: Result<Search, &str>) -> Findings {
+    let (project, mut extent) = match search {
+        Err(reason) => (None, Extent { notes: vec![reason.to_owned()], ..Extent::default() }),
+        Ok(Search { project, mut extent, failures, .. }) => {
+            match extent.coverage {
+                Coverage::None if failures.is_empty() => extent.notes.push(ADVICE.to_owned()),
+                Coverage::None => extent.notes.clear(),
+                _ if bump.step() == Step::Downgrade => extent.notes.push("the counts are of what it undoes".to_owned()),
+                _ => {}
+            }
+            extent.notes.extend(failures);
+            (Some(project).filter(|_| extent.coverage != Coverage::None), extent)
+        }
+    };
+    if let (Some(from), Some(to)) = (bump.from, bump.to)
+        && [from, to].iter().any(|end| end.commit.is_some() && end.named_commit().is_none())
+    {
+        let [from, to] = [from, to].map(|end| format!("{:.12}", end.commit.as_ref().unwrap_or(&end.version)));
+        extent.coverage = extent.coverage.min(Coverage::Partial);
+        extent.notes.push(format!("locked to a commit, which no notes describe; see `git log {from}..{to}`"));
+    }
+    Findings { project, extent }
+}
+
+impl Gatherer<'_> {
+    /// Adds a source to each search that `source_of` has one for, in one run, and judges those searches anew.
+    fn ingest(
+        &self,
+        searches: &mut [Result<Search, &str>],
+        mut source_of: impl FnMut(&Search) -> Option<Result<Spec>>,
+    ) -> Result<()> {
+        let (mut specs, mut by_project) = (Vec::new(), HashMap::new());
+        for search in searches.iter_mut().flatten() {
+            match source_of(search) {
+                Some(Ok(spec)) => {
+                    specs.push(spec);
+                    by_project.insert(search.project.clone(), search);
+                }
+                Some(Err(error)) => search.failures.push(error.message),
+                None => {}
+            }
+        }
+        let by_project = RefCell::new(by_project);
+        let request = Request { specs, store: Some(&self.scratch.path), ..Request::default() };
+        ingest::ingest(&request, &|event| match event {
+            Event::Progress { source, .. } => (self.progress)(source),
+            Event::Failure { source, project: Some(project), error } => {
+                if let Some(search) = by_project.borrow_mut().get_mut(project) {
+                    search.failures.push(format!("{source}: {error}"));
+                }
+            }
+            _ => {}
+        })?;
+        for search in by_project.into_inner().into_values() {
+            search.releases = self.scratch.releases(&search.project)?;
+            let ends = search.ends.map(Package::release);
+            search.extent = coverage::judge(&search.releases, ends, self.settings.ecosystem.scheme());
+        }
+        Ok(())
+    }
+
+    fn options(&self, search: &Search) -> Options {
+        Options::for_package(&search.project, self.settings.ecosystem)
+    }
+
+    /// What was shipped is the text of that very release, so it outranks the repository's.
+    fn shipped(&self, search: &Search) -> Option<Result<Spec>> {
+        let options = Options { priority: Some(1), ..self.options(search) };
+        search.whereabouts.shipped.as_ref().map(|file| Spec::new(file, options, None))
+    }
+
+    fn home(&self, search: &Search) -> Result<Spec> {
+        let home = &search.whereabouts.home;
+        if matches!(home, Home::Configured(source) if self.settings.is_offline && Remote::parse(source).is_some()) {
+            return Err(Error::failed("its source is on the network; run without --offline"));
+        }
+        let selection = Selection { only_between: true, ..search.whereabouts.selection(&search.ends) };
+        let options = Options { selection, ..self.options(search) };
+        Spec::of_home(home, search.repository.clone(), options, self.settings.config_folder)
+    }
+
+    fn release_pages(&self, search: &Search, pages: &mut ReleasePages) -> Result<Option<Spec>> {
+        let Some(Ok(repository)) = search.repository.as_ref().filter(|_| !search.extent.is_certain()) else {
+            return Ok(None);
+        };
+        let file = pages.of_package(repository, &search.releases, &search.whereabouts, self.scratch.folder());
+        let file = file.map_err(|error| error.at("its release pages were not read"))?;
+        let options = Options { input_format: Some("github".to_owned()), ..self.options(search) };
+        file.map(|file| Spec::new(&file, options, None)).transpose()
+    }
+}
