@@ -1,6 +1,7 @@
 -- The breaking changes between two versions: what to read before an upgrade.
 --
--- These are the ones that the changelog marks so. Many leave removals unmarked, so read `deprecations` too.
+-- These are the ones that the notes mark so, and the steps of migration guides. Many notes leave
+-- removals unmarked, so read `deprecations` too.
 --
 -- @needs breaking
 -- @title Breaking changes from :from to :to
@@ -8,7 +9,8 @@
 -- @include change-list
 -- @example --from 1.0.1 --to 1.2.0
 WITH
--- @include upgrade-rows
+-- @include upgrade-rows,
+-- @include unmarked-major
 SELECT version, kind, is_breaking, certainty, component, text, refs, url
 FROM upgrade_rows
 WHERE is_breaking

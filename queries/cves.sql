@@ -1,7 +1,8 @@
 -- The CVEs that are fixed between two versions, or in the whole history.
 --
--- A row a CVE. One that `from` already has a fix for is left out, also where only an advisory says so. A warning
--- or a known issue is no fix. Security changes that name no CVE are not here; `upgrade --kind security` has them.
+-- A row a CVE that the notes name, and one for each other stored advisory, under its own id if it has no CVE. One that
+-- `from` already has a fix for is left out. A warning or a known issue is no fix. For the security changes that name no
+-- CVE, see `upgrade --kind security`.
 --
 -- @group fixes
 -- @example --from 1.0.1 --to 1.2.0
@@ -9,6 +10,8 @@ WITH
 -- @include scope,
 -- @include id-span,
 -- @include range,
+-- @include project-advisories at_from :from,
+-- @include project-advisories at_to coalesce(:to,'Unreleased'),
 named AS MATERIALIZED (
     SELECT r.key AS cve, e.id AS entry_id, e.change_id, h.version, h.sort_key,
            e.version_id, h.is_between, h.is_above,
@@ -27,8 +30,11 @@ advised AS MATERIALIZED (
     FROM named
     CROSS JOIN fixed_versions f USING (entry_id)
 ),
-already_fixed AS (
+ruled_out AS (
     SELECT cve FROM named WHERE is_in_from
+    UNION
+    SELECT alias FROM advisory_aliases
+    WHERE advisory_id IN (SELECT advisory_id FROM at_from WHERE is_fixed UNION SELECT advisory_id FROM at_to WHERE is_open)
     UNION
     SELECT cve FROM advised WHERE series = version_series(:from) AND sort_key <= version_key(:from)
 ),
@@ -56,15 +62,26 @@ fixes AS (
                  n.sort_key <> candidates.sort_key, n.kind <> 'security', n.line) AS place
     FROM candidates
     CROSS JOIN notes n USING (entry_id)
-    WHERE cve NOT IN already_fixed AND
+    WHERE cve NOT IN ruled_out AND
     -- @include filters n n.released_on
+),
+found AS (
+    SELECT n.project_id, cve, fixes.version AS fixed_in, certainty, n.text,
+        coalesce((SELECT url FROM refs WHERE entry_id = n.entry_id AND key = cve), n.url) AS url
+    FROM fixes CROSS JOIN notes n USING (entry_id)
+    WHERE place = 1
+    UNION ALL
+    SELECT project_id, advisory, fixed_in, 'listed', summary, url
+    FROM at_to a
+    WHERE is_fixed AND advisory_id NOT IN (SELECT advisory_id FROM at_from WHERE is_fixed)
+      AND NOT EXISTS (SELECT 1 FROM advisory_aliases WHERE advisory_id = a.advisory_id AND alias IN (SELECT cve FROM fixes)) AND
+    -- @include advisory-filters a
+    AND
+    -- @include dates a.fixed_on
 )
-SELECT n.project, cve, fixes.version AS fixed_in, certainty, n.text,
-       coalesce((SELECT url FROM refs WHERE entry_id = n.entry_id AND key = cve), n.url) AS url
-FROM fixes
-CROSS JOIN notes n USING (entry_id)
-WHERE place = 1
-ORDER BY n.project, fixes.sort_key, cve;
+SELECT p.name AS project, cve, fixed_in, certainty, text, url
+FROM found CROSS JOIN projects p ON p.id = project_id
+ORDER BY p.name, version_key(fixed_in, p.version_scheme), cve;
 
 -- @empty
 SELECT 'security changes that name no CVE: ' || count(*) || '; see `upgrade --kind security`'

@@ -7,14 +7,8 @@
 -- @include change-list
 -- @example --from 1.0.1 --to 1.2.0
 WITH
--- @include upgrade-rows,
--- Format 1 has no flags, so there the kind and one word must do.
-store AS (SELECT user_version = 1 AS lacks_flags FROM pragma_user_version)
+-- @include upgrade-rows
 SELECT version, kind, is_breaking, certainty, component, text, refs, url
 FROM upgrade_rows
 WHERE is_deprecation OR is_removal
-   OR ((SELECT lacks_flags FROM store) AND text LIKE '%deprecat%' AND kind NOT IN ('fix', 'test', 'docs'))
-ORDER BY is_breaking DESC, sort_key, line;
-
--- @gap
-SELECT 'this store has format 1, which misses many removals; run `relhist ingest` to find them' FROM store WHERE lacks_flags;
+ORDER BY is_breaking DESC, sort_key, line

@@ -6,7 +6,7 @@
 -- @title What's new
 -- @group news
 -- @include change-list
--- @role group project version released_on
+-- @role group project package version released_on
 -- @role hidden versions
 -- @example --since 7d
 WITH
@@ -51,9 +51,20 @@ told AS (
     CROSS JOIN notes n USING (entry_id)
     CROSS JOIN changes c ON c.change_id = n.change_id
     WHERE preference = 1
+),
+advised AS (
+    SELECT DISTINCT package, version, severity, coalesce(summary, advisory) AS text, advisory, url, fixed_in, first_run_id
+    FROM locked_advisories JOIN advisories a ON a.id = advisory_id
+    WHERE first_run_id IN chosen_runs AND notice IS NULL AND (:project IS NULL OR (ecosystem, package) IN (
+        SELECT ecosystem, package FROM project_packages WHERE project_id IN (SELECT id FROM scope))) AND
+    -- @include advisory-filters a
 )
 -- @notice
-SELECT 'nothing is new' WHERE NOT EXISTS (SELECT 1 FROM news);
+SELECT 'nothing is new' WHERE NOT EXISTS (SELECT 1 FROM news) AND NOT EXISTS (SELECT 1 FROM advised);
+
+-- @section advisories -- Advisories that newly affect a locked package
+-- @include advisory-list
+SELECT package, version, severity, text, advisory, url, fixed_in FROM advised ORDER BY package, version, advisory;
 
 -- @section warnings -- Warnings
 -- @show list optional
@@ -105,20 +116,28 @@ WITH releases AS MATERIALIZED (
     )
 ),
 listed AS (
-    SELECT n.version_id, n.kind, n.is_breaking, n.is_security, n.is_removal, n.is_deprecation, n.is_warning,
-           n.component, n.text, n.refs, n.url, n.line
+    SELECT n.version_id, kind, is_breaking, is_security, is_removal, is_deprecation, is_warning, component, text, refs, url, line
     FROM releases
     CROSS JOIN notes n USING (version_id)
-    WHERE NOT is_counted AND NOT n.is_repeat AND
+    WHERE NOT is_counted AND NOT is_repeat AND
     -- @include subject-filters n
+),
+items AS (
+    SELECT
+        p.name AS project, v.version, v.released_on AS published_on, stored_at,
+        kind, is_breaking, is_security, is_removal, is_deprecation, is_warning, component,
+        coalesce(text, printf('%,d %s', entries, iif(entries = 1, 'entry', 'entries'))) AS text, refs, url, v.sort_key, n.line
+    FROM releases
+    CROSS JOIN versions v ON v.id = releases.version_id
+    CROSS JOIN projects p ON p.id = v.project_id
+    LEFT JOIN listed n USING (version_id)
+    UNION ALL
+    SELECT package, version || ' is affected by ' || advisory, NULL, (SELECT started_at FROM runs WHERE id = first_run_id),
+        'security', 0, 1, 0, 0, 0, NULL, text, advisory, url, advisory, 0
+    FROM advised
 )
-SELECT
-    p.name AS project, v.version, v.released_on AS published_on, stored_at,
-    kind, is_breaking, is_security, is_removal, is_deprecation, is_warning, component,
-    coalesce(text, printf('%,d %s', entries, iif(entries = 1, 'entry', 'entries'))) AS text, refs, url
-FROM releases
-CROSS JOIN versions v ON v.id = releases.version_id
-CROSS JOIN projects p ON p.id = v.project_id
-LEFT JOIN listed USING (version_id)
-ORDER BY stored_at DESC, v.released_on DESC, p.name, v.sort_key DESC,
-         is_breaking DESC, (is_security OR is_removal OR is_deprecation OR is_warning) DESC, listed.line;
+SELECT project, version, published_on, stored_at, kind, is_breaking, is_security, is_removal, is_deprecation, is_warning,
+    component, text, refs, url
+FROM items
+ORDER BY stored_at DESC, published_on DESC, project, sort_key DESC, version,
+    is_breaking DESC, (is_security OR is_removal OR is_deprecation OR is_warning) DESC, line;

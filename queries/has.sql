@@ -1,8 +1,9 @@
--- Whether a version has a pull request, an issue's fix, a commit or a CVE's fix.
+-- Whether a version has a pull request, an issue's fix, a commit or an advisory's fix.
 --
 -- `first_in` is the first final release that has it in that version's series, or else in the next series that does.
 -- The answer is `unknown` where nothing names the reference, where only patches of older series list it, and where the
--- notes of the version's series end before the version. A git: source settles most of these.
+-- notes of the version's series end before the version. A git: source settles most of these, and a stored
+-- advisory, by any of its ids, all.
 --
 -- @param version version required -- The version that you run
 -- @group fixes
@@ -10,6 +11,8 @@
 WITH
 -- @include scope,
 -- @include fixing-releases,
+-- @include project-advisories flaws :version,
+advised AS (SELECT value AS ref, flaws.* FROM json_each(:ref) JOIN advisory_aliases ON alias = value JOIN flaws USING (advisory_id)),
 asked AS MATERIALIZED (
     SELECT
         p.id AS project_id, p.is_branching, version_series(:version, p.version_scheme) AS series,
@@ -45,6 +48,7 @@ holders AS MATERIALIZED (
 ),
 answers AS (
     SELECT refs.value AS ref, refs.key AS position, CASE
+        WHEN refs.value IN (SELECT ref FROM advised) THEN iif(refs.value IN (SELECT ref FROM advised WHERE is_fixed), 'yes', 'no')
         WHEN EXISTS (SELECT 1 FROM holders WHERE ref = refs.value AND sort_key = asked.sort_key) THEN 'yes'
         WHEN refs.value IN (SELECT ref FROM ref_spans WHERE is_in_git)
             AND EXISTS (SELECT 1 FROM versions WHERE project_id = asked.project_id AND sort_key = asked.sort_key AND tag NOT NULL) THEN 'no'
@@ -61,13 +65,17 @@ answers AS (
     FROM json_each(:ref) refs
     CROSS JOIN asked
 )
+-- @notice
+SELECT ref || ' does not affect ' || :version || ', which is older than the flaw' FROM advised WHERE NOT (is_open OR is_fixed);
 -- @gap
-SELECT reason FROM unfound_refs
+SELECT reason FROM unfound_refs WHERE ref NOT IN (SELECT ref FROM advised)
 UNION ALL
 SELECT 'the notes cannot show whether ' || :version || ' has ' || ref || '; see `fixed-in`'
     || iif(EXISTS (SELECT 1 FROM commits WHERE project_id IN (SELECT id FROM scope)), '', ', or add a git: source')
 FROM answers
 WHERE answer = 'unknown' AND ref IN (SELECT ref FROM fixing_releases);
-SELECT ref, answer, (SELECT version FROM holders WHERE holders.ref = answers.ref AND is_final ORDER BY sort_key) AS first_in
+SELECT ref, answer, coalesce(
+    (SELECT fixed_in FROM advised WHERE advised.ref = answers.ref),
+    (SELECT version FROM holders WHERE holders.ref = answers.ref AND is_final ORDER BY sort_key)) AS first_in
 FROM answers
 ORDER BY position

@@ -9,6 +9,7 @@
 -- @example --version 1.1.0
 WITH
 -- @include scope,
+-- @include project-advisories flaws :version,
 series AS MATERIALIZED (
     SELECT v.id, v.project_id, v.sort_key, v.is_prerelease, version_key(:version, p.version_scheme) AS own_key
     FROM scope p
@@ -49,10 +50,26 @@ missing AS (
     SELECT entry_id, version, sort_key,
            (SELECT v.released_on FROM series s JOIN versions v USING (id) WHERE s.sort_key = advised.sort_key)
     FROM advised
+),
+found AS (
+    SELECT m.version, m.released_on, n.kind, n.component, n.text, n.refs, n.url, m.sort_key, n.line
+    FROM missing m
+    CROSS JOIN notes n USING (entry_id)
+    WHERE NOT n.is_warning AND
+    -- @include filters n m.released_on
+    UNION ALL
+    SELECT fixed_in, fixed_on, 'security', NULL, coalesce(summary, advisory), advisory, url, version_key(fixed_in), 0
+    FROM flaws f
+    WHERE is_open AND version_series(fixed_in) = version_series(:version) AND NOT EXISTS (
+        SELECT 1 FROM advisory_aliases a CROSS JOIN refs r ON r.key = a.alias
+        WHERE a.advisory_id = f.advisory_id AND +r.entry_id IN (SELECT entry_id FROM missing)) AND
+    -- @include advisory-filters f
+    AND
+    -- @include dates f.fixed_on
 )
-SELECT m.version, m.released_on, n.kind, n.component, n.text, n.refs, n.url
-FROM missing m
-CROSS JOIN notes n USING (entry_id)
-WHERE NOT n.is_warning AND
--- @include filters n m.released_on
-ORDER BY n.kind = 'security' DESC, n.kind = 'other', m.sort_key, n.line
+-- @notice
+SELECT 'no patch of this series fixes ' || group_concat(advisory, ', ') || '; see `vulnerabilities`'
+FROM flaws WHERE is_open AND version_series(fixed_in) IS NOT version_series(:version);
+SELECT version, released_on, kind, component, text, refs, url
+FROM found
+ORDER BY kind = 'security' DESC, kind = 'other', sort_key, line

@@ -6,26 +6,46 @@
 -- @group upgrading
 -- @param uses code -- Your code; changes that name something which it uses are marked and come first
 -- @include change-list
--- @role hidden is_breaking
+-- @role hidden is_breaking is_security is_removal is_deprecation
 -- @example --from 1.0.1 --to 1.2.0
 WITH
 -- @include upgrade-rows,
 -- @include uses :uses upgrade_rows,
+-- @include unmarked-major,
+-- @include lost-changes,
+-- @include project-advisories at_from :from,
+-- @include project-advisories at_to :to,
 planned AS (
-    SELECT
-        r.*, used.symbol, used.used_at,
-        CASE
-            WHEN is_breaking THEN 'breaking'
-            WHEN is_security OR kind = 'security' THEN 'security'
-            WHEN is_removal OR kind = 'removal' THEN 'removed'
-            WHEN is_deprecation OR kind = 'deprecation' THEN 'deprecated'
-            WHEN is_warning OR kind = 'known-issue' THEN 'known-issues'
-            WHEN kind = 'feature' THEN 'features'
-            WHEN kind = 'fix' THEN 'fixes'
-            ELSE 'other'
-        END AS section
+    SELECT r.*, symbol, used_at, CASE
+        WHEN max(is_breaking) OVER change THEN 'breaking'
+        WHEN max(is_security OR kind = 'security') OVER change THEN 'security'
+        WHEN max(is_removal OR kind = 'removal') OVER change THEN 'removed'
+        WHEN max(is_deprecation OR kind = 'deprecation') OVER change THEN 'deprecated'
+        WHEN max(is_warning OR kind = 'known-issue') OVER change THEN 'known-issues'
+        WHEN max(kind = 'feature') OVER change THEN 'features'
+        WHEN max(kind = 'fix') OVER change THEN 'fixes'
+        ELSE 'other'
+    END AS section
     FROM upgrade_rows r
-    LEFT JOIN used_entries used USING (entry_id)
+    LEFT JOIN used_entries USING (entry_id)
+    WINDOW change AS (PARTITION BY change_id)
+),
+advised AS (
+    SELECT a.*, CASE WHEN NOT a.is_open THEN 'fixed' WHEN was.is_open THEN 'open' ELSE 'new' END AS status
+    FROM at_to a JOIN at_from was USING (project_id, advisory)
+    WHERE (a.is_open OR was.is_open) AND
+    -- @include advisory-filters a
+),
+releases AS MATERIALIZED (
+    SELECT EXISTS (SELECT 1 FROM entries WHERE version_id = h.id AND origin <> 'commits') AS has_notes
+    FROM history h WHERE is_between
+),
+-- Why an empty section proves nothing, if it does not.
+doubts AS (
+    SELECT unwritten, coalesce(unwritten, (SELECT 'a major upgrade with nothing marked is no all-clear' FROM unmarked_major), iif(
+        NOT EXISTS (SELECT 1 FROM history h CROSS JOIN entries e ON e.version_id = h.id WHERE is_breaking),
+        'these notes never mark a change as breaking, which is no all-clear')) AS unmarked
+    FROM (SELECT iif(max(has_notes) IS NOT TRUE, 'these releases have no written notes') AS unwritten FROM releases)
 )
 -- @notice
 SELECT 'the marks show where your code has a name that a change mentions; an unmarked change may still affect you'
@@ -33,85 +53,80 @@ WHERE :uses NOT NULL;
 
 -- @section summary -- Summary
 -- @show figures
-WITH stored AS (
-    SELECT
-        p.name, version_key(:from, p.version_scheme) AS from_key, version_key(:to, p.version_scheme) AS to_key,
-        v.version, v.sort_key, EXISTS (SELECT 1 FROM entries WHERE version_id = v.id AND origin <> 'commits') AS has_notes
-    FROM scope p
-    CROSS JOIN versions v ON v.project_id = p.id
-    WHERE v.version <> 'Unreleased' OR :to = 'Unreleased'
-),
-span AS (
-    SELECT
-        name,
-        count(*) FILTER (WHERE sort_key > from_key AND sort_key <= to_key) AS releases,
-        count(*) FILTER (WHERE sort_key > from_key AND sort_key <= to_key AND NOT has_notes) AS without_notes,
-        iif(min(sort_key) > from_key, (SELECT version FROM stored ORDER BY sort_key LIMIT 1), NULL) AS late_start,
-        iif(max(sort_key) < to_key, (SELECT version FROM stored ORDER BY sort_key DESC LIMIT 1), NULL) AS early_end
-    FROM stored
-),
--- @include lost-changes
+WITH
+counts AS MATERIALIZED (SELECT section, count(DISTINCT change_id) AS changes FROM planned GROUP BY section),
+silence AS (SELECT iif(unwritten IS NULL, 0, 'not stated') AS none, iif(unmarked IS NULL, 0, 'not stated') AS no_breaks FROM doubts),
+reach AS (
+    SELECT nullif(concat_ws(' and ',
+        (SELECT iif(min(sort_key) > from_key, 'begin at ' || version) FROM history),
+        (SELECT iif(max(sort_key) < to_key, 'end at ' || version) FROM history WHERE version <> 'Unreleased' OR :to = version)
+    ), '') AS limits
+    FROM range_ends
+)
 SELECT
-    (SELECT releases FROM span) AS releases,
-    count(*) AS changes,
-    iif(:uses IS NULL, NULL, count(used_at)) AS in_your_code,
-    count(*) FILTER (WHERE section = 'breaking') AS breaking,
-    count(*) FILTER (WHERE section = 'security') AS security,
-    count(*) FILTER (WHERE section = 'removed') AS removed,
-    count(*) FILTER (WHERE section = 'deprecated') AS deprecated,
-    count(*) FILTER (WHERE section = 'known-issues') AS known_issues,
-    count(*) FILTER (WHERE section = 'features') AS features,
-    count(*) FILTER (WHERE section = 'fixes') AS fixes,
-    count(*) FILTER (WHERE section = 'other') AS other,
+    (SELECT count(*) FROM releases) AS releases,
+    (SELECT coalesce(sum(changes), 0) FROM counts) AS changes,
+    (SELECT count(DISTINCT change_id) FROM planned WHERE used_at NOT NULL HAVING :uses NOT NULL) AS in_your_code,
+    coalesce((SELECT changes FROM counts WHERE section = 'breaking'), no_breaks) AS breaking,
+    coalesce((SELECT changes FROM counts WHERE section = 'security'), none) AS security,
+    coalesce((SELECT changes FROM counts WHERE section = 'removed'), none) AS removed,
+    coalesce((SELECT changes FROM counts WHERE section = 'deprecated'), none) AS deprecated,
+    coalesce((SELECT changes FROM counts WHERE section = 'known-issues'), none) AS known_issues,
+    coalesce((SELECT changes FROM counts WHERE section = 'features'), none) AS features,
+    coalesce((SELECT changes FROM counts WHERE section = 'fixes'), none) AS fixes,
+    coalesce((SELECT changes FROM counts WHERE section = 'other'), 0) AS other,
     (SELECT count(*) FROM lost_changes) AS lost,
-    (SELECT name FROM span) AS project,
-    (SELECT CASE
-                WHEN coalesce(late_start, early_end) IS NULL THEN printf('The notes span the whole range from %s to %s.', :from, :to)
-                ELSE printf('The notes do not cover all of %s to %s: they %s.', :from, :to,
-                            concat_ws(' and ', 'begin at ' || late_start, 'end at ' || early_end))
-            END || iif(without_notes > 0, printf(' Releases without notes: %d.', without_notes), '')
-     FROM span) AS coverage,
-    (SELECT printf('Marked as likely: %d. Only patches of an older series list these, so %s may lack them.', count(*), :to)
-     FROM planned WHERE certainty = 'likely' HAVING count(*) > 0) AS certainty
-FROM planned;
+    (SELECT name FROM scope) AS project,
+    iif(limits IS NULL, printf('The notes span the whole range from %s to %s.', :from, :to),
+        printf('The notes do not cover all of %s to %s: they %s.', :from, :to, limits))
+    || (SELECT iif(count(*), printf(' Releases without notes: %d.', count(*)), '') FROM releases WHERE NOT has_notes) AS coverage,
+    (SELECT printf('Marked as likely: %d. Only patches of an older series list these, so %s may lack them.', count(DISTINCT change_id), :to)
+     FROM planned WHERE certainty = 'likely' HAVING count(*) > 0) AS certainty,
+    (SELECT sum(NOT is_open) FROM advised) AS advisories_fixed,
+    (SELECT sum(is_open) FROM advised) AS advisories_open
+FROM silence, reach;
 
 -- @section breaking -- Breaking changes
 -- What the notes mark as breaking, or as needing action.
--- @needs breaking
--- @include plan-section 'breaking'
+-- @include plan-section 'breaking' unmarked
+
+-- @section advisories -- Advisories
+-- What advisory databases say of the two versions. One that is new affects only the later version.
+-- @include advisory-list
+-- @role flag status=new status=open status=fixed
+SELECT status, severity, coalesce(summary, advisory) AS text, advisory, url, fixed_in
+FROM advised
+ORDER BY status = 'new' DESC, status = 'open' DESC, advisory;
 
 -- @section security -- Security
--- @include plan-section 'security'
+-- @include plan-section 'security' unwritten
 
 -- @section removed -- Removed
--- @include plan-section 'removed'
+-- @include plan-section 'removed' unwritten
 
 -- @section deprecated -- Deprecated
--- @include plan-section 'deprecated'
+-- @include plan-section 'deprecated' unwritten
 
 -- @section known-issues -- Known issues
 -- A later release in the range may have fixed these.
--- @include plan-section 'known-issues'
+-- @include plan-section 'known-issues' unwritten
 
 -- @section features -- Features
--- @include plan-section 'features'
+-- @include plan-section 'features' unwritten
 
 -- @section fixes -- Fixes
--- @include plan-section 'fixes'
+-- @include plan-section 'fixes' unwritten
 
 -- @section other -- Other changes
--- @include plan-section 'other'
+-- @include plan-section 'other' unwritten
 
 -- @section lost -- Lost in the upgrade
 -- What the version that you run has, and the one that you move to lacks.
-WITH
--- @include lost-changes,
-lost_rows AS MATERIALIZED (
-    SELECT
-        l.returns_in, l.kind, l.text, l.refs, l.url, l.place, (SELECT sigs FROM notes WHERE entry_id = e.id) AS sigs,
-        e.id AS entry_id, e.is_breaking, e.is_security, e.is_removal, e.is_deprecation, e.is_warning
+WITH lost_rows AS MATERIALIZED (
+    SELECT l.*, c.sigs, e.id AS entry_id, e.is_breaking, e.is_security, e.is_removal, e.is_deprecation, e.is_warning
     FROM lost_changes l
-    LEFT JOIN entries e ON e.id = (SELECT entry_id FROM changes WHERE change_id = l.change_id)
+    CROSS JOIN changes c USING (change_id)
+    CROSS JOIN entries e ON e.id = c.entry_id
 )
 SELECT returns_in, kind, text, refs, url, sigs, symbol, used_at
 FROM lost_rows
