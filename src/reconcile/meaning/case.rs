@@ -86,6 +86,11 @@ impl<'a> Case<'a> {
         self.findings.iter().find(|finding| finding.verdict == warning).map(|finding| finding.clause.quote())
     }
 
+    /// The words that remove clutter, if nothing else goes.
+    pub fn tidying(&self) -> Option<&'a str> {
+        self.says(Warning::Tidying).filter(|_| self.removal().is_none())
+    }
+
     /// The words that remove something which users rely on.
     pub fn removal(&self) -> Option<&'a str> {
         let found = self.findings.iter().find(|finding| matches!(finding.verdict, Warning::Removal(_)));

@@ -39,8 +39,7 @@ pub fn warnings_in(message: &str) -> Vec<String> {
             explanations
                 .extend(std::iter::from_fn(|| blocks.next_if(|next| next.role == Role::Item)).map(|item| item.text));
         }
-        explanations
-            .retain(|text| words(text).next().is_some() && !says_none(words(sentences(text).next().unwrap_or(text))));
+        explanations.retain(|text| words(text).next().is_some() && !says_none(text));
         found.extend(explanations.iter().map(|text| format!("{label}: {}", shortened(text.trim()))));
     }
     found.dedup();

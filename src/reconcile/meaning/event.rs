@@ -64,8 +64,13 @@ pub fn event_in(text: &str, name: &str) -> Option<&'static str> {
     let is_of_the_name = |finding: &Finding<(Event, Side)>| {
         concerned(finding.clause, finding.verdict.1).any(|word| starts.contains(&word.start))
     };
-    let stated = EVENTS.findings(&passage).filter(is_of_the_name).map(|finding| finding.verdict.0).max();
-    let is_about_it = names.first().is_some_and(|name| leads(*name)) && !EVENTS.may_apply_to(text);
+    let findings: Vec<_> = EVENTS.findings(&passage).collect();
+    let stated = findings.iter().filter(|finding| is_of_the_name(finding)).map(|finding| finding.verdict.0).max();
+    let ends_something_else =
+        |finding: &Finding<(Event, Side)>| finding.verdict.0 >= Deprecated && !has(finding.clause.subject(), PRONOUNS);
+    let is_about_it =
+        names.first().is_some_and(|&name| name.word.sentence == 0 && leads(name) && !EVENTS.may_apply_to(name.quote()))
+            && !findings.iter().any(ends_something_else);
     stated.map(Event::name).or((!is_about_it).then_some("mentioned"))
 }
 
@@ -199,6 +204,8 @@ mod tests {
     #[test]
     fn a_bare_name_leaves_it_to_the_section() {
         assert_eq!(event_in("The --wick flag", "--wick"), None);
+        assert_eq!(event_in("--wick. It was deprecated in 1.2; use the new --oil.", "--wick"), None);
+        assert_eq!(event_in("--wick takes a height. --oil is removed.", "--wick"), Some("mentioned"));
         assert_eq!(event_in("--oil, use --wick", "--wick"), Some("mentioned"));
     }
 }

@@ -5,8 +5,11 @@ use super::warnings::{Warning, tells_of_a_fix};
 use crate::model::Fact::{Breaking, Deprecation, Removal, Security};
 use crate::model::{Fact, Kind, KindSource, Reason};
 
-/// Those that go by sections, tags and references. Each gives the words that it went by.
-const RULES: &[(Fact, &str, for<'a> fn(&Case<'a>) -> Option<&'a str>)] = &[
+/// A flag, the rule's name, and what finds the words that it goes by.
+type Rule = (Fact, &'static str, for<'a> fn(&Case<'a>) -> Option<&'a str>);
+
+/// These go by sections, tags and references. Those for an entry's own words are in `warnings`.
+const RULES: &[Rule] = &[
     (Breaking, "its source marks it", |case| {
         (case.entry.is_breaking && case.entry.reasons.0.is_empty()).then_some("breaking")
     }),
@@ -18,8 +21,8 @@ const RULES: &[(Fact, &str, for<'a> fn(&Case<'a>) -> Option<&'a str>)] = &[
     (Security, "its section lists security fixes", |case| case.section.security),
     (Security, "it is tagged as a security fix", |case| stated(case, Kind::Security)),
     (Security, "it names an advisory", |case| case.advisory()),
-    (Removal, "its section lists removals", |case| case.section.removals.filter(|_| !only_tidies(case))),
-    (Removal, "it is tagged as a removal", |case| stated(case, Kind::Removal).filter(|_| !only_tidies(case))),
+    (Removal, "its section lists removals", |case| case.section.removals.filter(|_| case.tidying().is_none())),
+    (Removal, "it is tagged as a removal", |case| stated(case, Kind::Removal).filter(|_| case.tidying().is_none())),
     (Deprecation, "its section lists deprecations", |case| listed_as_deprecated(case).filter(|_| !undeprecates(case))),
     (Deprecation, "it is tagged as a deprecation", |case| {
         stated(case, Kind::Deprecation).filter(|_| !undeprecates(case))
@@ -65,10 +68,6 @@ fn stated<'a>(case: &Case<'a>, kind: Kind) -> Option<&'a str> {
     let is_from_source =
         case.entry.kind == kind && (case.entry.kind_source == KindSource::Tag || kind == Kind::Security);
     case.tag_of(kind).or(is_from_source.then_some(kind.name()))
-}
-
-fn only_tidies(case: &Case) -> bool {
-    case.says(Warning::Tidying).is_some() && case.removal().is_none()
 }
 
 fn undeprecates(case: &Case) -> bool {

@@ -13,20 +13,18 @@ use crate::parse::vocabulary::kind_of_verb;
 /// A kind, and the words that it goes by.
 type Verdict<'a> = Option<(Kind, &'a str)>;
 
-const RULES: &[(KindSource, &str, for<'a> fn(&Case<'a>) -> Verdict<'a>)] = &[
+type Rule = (KindSource, &'static str, for<'a> fn(&Case<'a>) -> Verdict<'a>);
+
+const RULES: &[Rule] = &[
     (Section, "its section names the kind", |case| case.section.kind),
     (Tag, "its tag names the kind", |case| case.tags.kind),
     (Text, "it names an advisory", |case| Some((Kind::Security, case.advisory()?))),
     (Text, "it updates something to a version", updates_to_a_version),
     (Text, "its first verb names the kind", |case| first_verb(case).filter(|(kind, _)| PLAIN_KINDS.contains(kind))),
-    (Text, "it says that something is gone", |case| {
-        Some((Kind::Removal, case.removal().filter(|_| first_verb(case).is_none())?))
-    }),
+    (Text, "it says that something is gone", announces_a_removal),
     (Text, "it says that something is deprecated", announces_a_deprecation),
     (Text, "it has a word for a fault or its repair", |case| Some((Kind::Fix, fix_word(case)?))),
-    (Text, "it removes only clutter", |case| {
-        Some((Kind::Cleanup, case.says(Warning::Tidying).filter(|_| case.removal().is_none())?))
-    }),
+    (Text, "it removes only clutter", |case| Some((Kind::Cleanup, case.tidying()?))),
     (Text, "its first verb suggests the kind", first_verb),
     (Text, "it says what is now possible", tells_what_is_possible),
 ];
@@ -36,7 +34,7 @@ const PLAIN_KINDS: &[Kind] = &[Kind::Fix, Kind::Feature, Kind::Deprecation, Kind
 const FIX_WORDS: &[&str] = &[
     "fix~", "bug", "bugs", "bugfix", "regression~", "panic", "panics", "panicking", "crash~", "segfault", "race",
     "races", "deadlock~", "leak~", "prevent", "prevents", "prevented", "avoid", "avoids", "avoided", "resolve",
-    "resolves", "resolved", "incorrect", "incorrectly", "correct~", "correctly", "properly",
+    "resolves", "resolved", "incorrect", "incorrectly", "correct~", "correctly", "properly", "を修正",
 ];
 const FEATURE_VERBS: &[&str] = &[
     "allow", "allows", "enable", "enables", "enabled", "expose", "exposes", "exposed", "promote", "promoted",
@@ -94,6 +92,10 @@ fn updates_to_a_version<'a>(case: &Case<'a>) -> Verdict<'a> {
     let is_update = is_one_of(verb, &["update", "updates", "updated", "upgrade", "upgraded"])
         && case.untagged.split(" to ").skip(1).any(is_version);
     (is_update && fix_word(case).is_none()).then_some((Kind::Dependency, verb))
+}
+
+fn announces_a_removal<'a>(case: &Case<'a>) -> Verdict<'a> {
+    Some((Kind::Removal, case.removal().filter(|_| first_verb(case).is_none())?))
 }
 
 fn announces_a_deprecation<'a>(case: &Case<'a>) -> Verdict<'a> {

@@ -60,7 +60,7 @@ impl<'a> Tags<'a> {
         };
         self.kind = self.kind.or(kind.map(|kind| (kind, written)));
         let is_breaking = is_breaking_tag(tag);
-        if written.ends_with('!') || (is_breaking && !says_none(words(after))) {
+        if written.ends_with('!') || (is_breaking && !says_none(after)) {
             self.breaking = Some(written);
         }
         let is_component = kind.is_none()

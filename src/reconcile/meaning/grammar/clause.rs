@@ -6,6 +6,7 @@ use super::small_words::*;
 use super::{Passage, Word};
 use crate::parse::text::is_one_of;
 use crate::parse::vocabulary::DENIALS;
+use crate::script::is_unspaced;
 
 /// Rules look no further from a phrase, which keeps them linear in a text with no full stops.
 const REACH: usize = 50;
@@ -30,6 +31,8 @@ pub struct Clause<'a> {
     /// What its last word has after the phrase, as `-in` in "drop-in".
     pub suffix: &'a str,
     pub after: &'a [Word<'a>],
+    /// All the text after the phrase.
+    pub rest: &'a str,
 }
 
 /// How a verb says what the entry does.
@@ -51,15 +54,19 @@ impl<'a> Clause<'a> {
         let (text, words) = (passage.text, passage.words());
         let first = words.partition_point(|word| word.end() <= place.start).min(words.len().checked_sub(1)?);
         let end = words.partition_point(|word| word.start < place.end).max(first + 1);
-        let word = words[first];
+        // Chinese and Japanese have no spaces, so what stands beside their words says nothing.
+        let is_unspaced = text[place.clone()].starts_with(is_unspaced);
+        let word = Word { is_code: words[first].is_code && !is_unspaced, ..words[first] };
+        let affix = |part: Range<usize>| text.get(part).filter(|_| !is_unspaced).unwrap_or_default();
         let is_near = |other: &&Word| other.sentence == word.sentence;
         Some(Self {
             text,
             before: &words[first - words[..first].iter().rev().take(REACH).take_while(is_near).count()..first],
             word,
-            prefix: text.get(word.start..place.start).unwrap_or_default(),
+            prefix: affix(word.start..place.start),
             phrase: &text[place.clone()],
-            suffix: text.get(place.end..words[end - 1].end()).unwrap_or_default(),
+            suffix: affix(place.end..words[end - 1].end()),
+            rest: &text[place.end..],
             after: &words[end..end + words[end..].iter().take(REACH).take_while(is_near).count()],
         })
     }
@@ -67,9 +74,9 @@ impl<'a> Clause<'a> {
     /// The phrase with the words next to it, as a reason shows it.
     pub fn quote(self) -> &'a str {
         let first = self.before.iter().rev().take(QUOTED_WORDS).next_back().unwrap_or(&self.word);
-        let phrase_end = self.word.start + self.prefix.len() + self.phrase.len();
+        let phrase_end = self.word.end().max(self.text.len() - self.rest.len());
         let end = self.after.iter().take(QUOTED_WORDS).next_back().map_or(phrase_end, |last| last.end());
-        self.text.get(first.start..end).unwrap_or(self.phrase)
+        &self.text[first.start.min(self.text.len() - self.rest.len() - self.phrase.len())..end]
     }
 
     /// Whether one of the `count` words before it, back to a comma or a colon, is in `list`.

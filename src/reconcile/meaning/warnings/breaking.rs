@@ -1,7 +1,7 @@
 //! Whether an entry says that it is breaking. It is never inferred from what the entry does.
 
 use super::Warning::{self, Breaking};
-use crate::parse::text::{is_one_of, words};
+use crate::parse::text::{is_one_of, starts_with_phrase, words};
 use crate::reconcile::meaning::grammar::*;
 
 pub const RULES: &[Rule<Warning>] = &[
@@ -20,7 +20,7 @@ const MARKERS: &[&str] = &[
     "incompatible api change~", "backward incompatib*", "backwards incompatib*", "potentially incompatible",
     "possibly incompatible", "binary incompatible", "source incompatible", "action_required", "breaking_change",
 ];
-const COMPATIBLE: &[&str] = &["backward compatib*", "backwards compatib*"];
+const COMPATIBLE: &[&str] = &["backward compatible", "backwards compatible"];
 const BEFORE_UPGRADING: &[&str] = &["before upgrading", "before you upgrade", "prior to upgrading"];
 const SIGNS: &[&str] = &["破坏性", "非兼容", "破壊的", "後方互換性のない", "💥", ":boom:"];
 /// These mark a break only as a tag. So does every tag that starts with "breaking".
@@ -41,22 +41,26 @@ const TOPIC_NOUNS: &[&str] = &["section~", "policy", "label", "list", "detection
 const DOCUMENTING_VERBS: &[&str] = &["document~", "mention~", "clarify~", "detect~", "parse", "list", "note"];
 const STEP_VERBS: &[&str] = &["update", "upgrade", "migrate", "remove", "delete", "ensure", "make", "back", "run"];
 
+const EMPTY_ANSWERS: &[&str] = &["none", "no", "n/a", "na", "nothing", "nope", "false"];
+const DENYING_ANSWERS: &[&str] = &[
+    "no breaking", "no known", "none expected", "none known", "not applicable", "not a breaking",
+    "there are no breaking", "there are none",
+];
+/// In bytes.
+const MAX_ANSWER: usize = 20;
+
 pub fn is_breaking_tag(tag: &str) -> bool {
     let telling: Vec<&str> = words(tag).skip_while(|word| is_one_of(word, QUALIFIERS)).collect();
     telling.first().is_some_and(|first| first.eq_ignore_ascii_case("breaking")) || is_one_of(&telling.join(" "), TAGS)
 }
 
-/// Whether the words after a label take it back, as in "BREAKING CHANGE: none".
-pub fn says_none<'a>(words: impl Iterator<Item = &'a str>) -> bool {
-    let words: Vec<&str> = words.take(4).collect();
-    let is_at = |at: usize, list: &[&str]| words.get(at).is_some_and(|word| is_one_of(word, list));
-    match words.len() {
-        1 => is_at(0, &["none", "no", "n/a", "na", "nothing", "nope", "false", "nil"]),
-        _ if is_at(0, &["n"]) => is_at(1, &["a"]),
-        _ if is_at(0, &["none", "n/a", "nothing"]) => !is_at(1, &["of", "is", "values", "value"]),
-        _ if is_at(0, &["no", "not"]) => is_at(1, &["breaking", ",", "applicable", "changes", "known", "this", "a"]),
-        _ => is_at(0, &["there"]) && (is_at(2, &["none"]) || (is_at(2, &["no"]) && is_at(3, &["breaking"]))),
-    }
+/// Whether the text after a label takes it back, as in "BREAKING CHANGE: none".
+pub fn says_none(text: &str) -> bool {
+    let text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
+    let answer =
+        text[..text.floor_char_boundary(MAX_ANSWER)].split(['.', ',', '!', '(', '\n']).next().unwrap_or_default();
+    is_one_of(answer.trim_end_matches(|c: char| !c.is_alphanumeric()), EMPTY_ANSWERS)
+        || starts_with_phrase(text, DENYING_ANSWERS)
 }
 
 fn is_phrase(clause: Clause) -> bool {
@@ -76,14 +80,15 @@ fn is_meant(clause: Clause) -> bool {
 fn is_label(clause: Clause) -> bool {
     let previous = clause.before.iter().rev().find(|word| !word.is_in(QUALIFIERS));
     let is_opened = previous.is_none_or(|word| word.is_in(LABEL_ENDS) || word.is_in(&["(", "[", ","]));
-    let is_whole = is_phrase(clause) || !(clause.next_is(&["change~"]) || clause.suffix.len() > 1);
-    let answer = clause.after.iter().skip_while(|word| word.is(":")).map(|word| word.text);
-    (is_opened && is_whole && is_meant(clause))
-        && (is_closed(clause)
-            || is_phrase(clause)
-            || (clause.phrase.starts_with("B") && !clause.next_is(&["up", "out", "down", "the", "long"])))
-        && !clause.precedes(TOPIC_NOUNS, 2)
-        && !says_none(answer)
+    let stands_apart = match is_phrase(clause) {
+        true => true,
+        // The longer marker decides.
+        false if clause.next_is(&["change~"]) || !clause.suffix.is_empty() => false,
+        false => {
+            is_closed(clause) || (clause.phrase.starts_with('B') && !clause.next_is(&["up", "out", "down", "the"]))
+        }
+    };
+    is_opened && stands_apart && is_meant(clause) && !clause.precedes(TOPIC_NOUNS, 2) && !says_none(clause.rest)
 }
 
 /// "This is a breaking change", "which is breaking for plugins".
@@ -104,8 +109,7 @@ fn is_news(clause: Clause) -> bool {
 }
 
 fn denies_compatibility(clause: Clause) -> bool {
-    let is_denied = clause.word.ends_with("compatible") || clause.phrase.ends_with("compatible");
-    is_denied && (clause.follows(&["not", "isn't"], 2) || clause.prefix == "non-") && is_news(clause)
+    (clause.follows(&["not", "isn't"], 2) || clause.prefix == "non-") && is_news(clause)
 }
 
 /// "This might break plugins", "it breaks backward compatibility".
@@ -113,18 +117,15 @@ fn foretells_a_break(clause: Clause) -> bool {
     let is_foretold = (clause.follows(&["may", "might", "will"], 2) && !has(clause.before, &["where", "issue", "bug"]))
         || (clause.follows(&["can", "could"], 2) && clause.follows(&["this"], 4));
     let breaks_compatibility = has(clause.object(), &["compatibility", "compat", "bc"]) && !clause.follows(&["to"], 1);
-    let is_conditional = has(clause.before, &["otherwise", "without"]) || clause.precedes(&["otherwise"], 6);
-    (is_foretold || breaks_compatibility)
-        && clause.suffix.is_empty()
-        && is_meant(clause)
-        && is_news(clause)
-        && !is_conditional
+    let is_conditional = clause.sentence_has(&["otherwise"]) || has(clause.before, &["without"]);
+    (is_foretold || breaks_compatibility) && !is_conditional && is_meant(clause) && is_news(clause)
 }
 
 /// "Update your files before upgrading", but not "check the headers before upgrading the connection".
 fn is_a_step(clause: Clause) -> bool {
     let is_of_the_release = clause.after.is_empty() || clause.next_is(&["to", ","]);
-    clause.sentence_has(&["you", "your", "users", "must", "should", "please"]) && !clause.starts_with(FIX_VERBS)
+    let addresses_users = clause.sentence_has(&["you", "your", "users", "must", "should", "please"]);
+    (addresses_users && !clause.starts_with(FIX_VERBS))
         || (is_of_the_release && (clause.before.is_empty() || clause.starts_with(STEP_VERBS)))
 }
 

@@ -10,7 +10,7 @@ pub const RULES: &[Rule<Warning>] = &[
     rule("it marks something as deprecated", ADJECTIVES, |clause| is_marked(clause).then_some(Deprecation)),
     rule("it announces a deprecation", &["deprecation~"], |clause| is_announced(clause).then_some(Deprecation)),
     rule("it adds a deprecation warning", NOTICES, |clause| is_added(clause).then_some(Deprecation)).also_in_code(),
-    rule("it has a foreign word for a deprecation", &["非推奨", "弃用", "废弃"], |_| Some(Deprecation)).also_in_code(),
+    rule("it has a foreign word for a deprecation", &["非推奨", "弃用", "废弃"], |_| Some(Deprecation)),
     rule("it takes a deprecation back", &["undeprecat*", "un deprecat*", "no longer deprecated"], |_| {
         Some(Undeprecation)
     }),

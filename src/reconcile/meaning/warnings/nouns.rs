@@ -1,5 +1,9 @@
 //! Whether a noun phrase names something that users rely on, and not a bug, a dependency or a line of output.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
 use crate::reconcile::meaning::grammar::*;
 use crate::symbols::is_file_or_host;
 
@@ -28,49 +32,35 @@ pub enum Noun {
     Upkeep,
 }
 
-/// In the singular.
-const NOUNS: &[(Noun, &[&str])] = &[
-    (
-        Noun::Interface,
-        &[
-            "flag", "option", "setting", "gate", "feature-gate", "feature", "api", "command", "subcommand", "plugin",
-            "provider", "endpoint", "metric", "alias", "cop", "mode", "config", "configuration", "driver", "backend",
-            "protocol", "extension", "integration", "directive", "switch", "syntax", "annotation", "ability", "binary",
-            "schematic", "builder", "collector", "exporter", "extractor", "addon", "engine", "adapter",
-        ],
-    ),
-    (
-        Noun::Code,
-        &[
-            "method", "function", "class", "parameter", "param", "argument", "arg", "kwarg", "field", "property",
-            "attribute", "module", "package", "type", "trait", "interface", "constant", "enum", "struct", "macro",
-            "hook", "helper", "export", "wrapper", "constructor", "accessor", "signal", "event", "namespace",
-            "implementation", "impl", "variant", "operator", "component", "resource", "middleware", "version", "key",
-            "script", "tool", "functionality", "keyword", "library", "directory", "flavor", "definition", "overload",
-        ],
-    ),
-    (
-        Noun::Detail,
-        &[
-            "requirement", "bug", "race", "leak", "warning", "message", "log", "logging", "line", "limitation",
-            "limit", "restriction", "constraint", "check", "assertion", "assert", "code", "space", "newline", "quote",
-            "usage", "use", "reference", "need", "call", "overhead", "allocation", "copy", "lock", "mutex", "loop",
-            "condition", "branch", "logic", "behavior", "behaviour", "error", "exception", "panic", "file", "entry",
-            "duplicate", "text", "word", "variable", "cast", "statement", "output", "prefix", "suffix", "character",
-            "handling", "filtering", "validation", "pin", "shim", "polyfill", "fallback", "patch", "notice", "zero",
-            "name", "bound", "job", "step", "cycle", "ambiguity", "delay", "sleep", "guard", "deprecation", "symlink",
-            "conditional", "information", "spec", "link", "note", "import", "include",
-        ],
-    ),
-    (
-        Noun::Upkeep,
-        &[
-            "dependency", "dep", "dependence", "reliance", "test", "lint", "linter", "comment", "doc", "documentation",
-            "typo", "whitespace", "workaround", "hack", "mention", "duplication", "sentence", "example", "badge",
-            "todo", "fixme", "ci", "workflow", "benchmark", "readme", "travis", "appveyor", "circleci", "sample",
-            "fixture", "bench", "docstring", "javadoc",
-        ],
-    ),
+// Nouns are in the singular.
+const INTERFACE_NOUNS: &[&str] = &[
+    "flag", "option", "setting", "gate", "feature-gate", "feature", "api", "command", "subcommand", "plugin",
+    "provider", "endpoint", "metric", "alias", "cop", "mode", "config", "configuration", "driver", "backend",
+    "protocol", "extension", "integration", "directive", "switch", "syntax", "annotation", "ability", "binary",
+    "schematic", "builder", "collector", "exporter", "extractor", "addon", "engine", "adapter",
+];
+const CODE_NOUNS: &[&str] = &[
+    "method", "function", "class", "parameter", "param", "argument", "arg", "kwarg", "field", "property", "attribute",
+    "module", "package", "type", "trait", "interface", "constant", "enum", "struct", "macro", "hook", "helper",
+    "export", "wrapper", "constructor", "accessor", "signal", "event", "namespace", "implementation", "impl",
+    "variant", "operator", "component", "resource", "middleware", "version", "key", "script", "tool", "functionality",
+    "keyword", "library", "directory", "flavor", "definition", "overload",
+];
+const DETAIL_NOUNS: &[&str] = &[
+    "requirement", "bug", "race", "leak", "warning", "message", "log", "logging", "line", "limitation", "limit",
+    "restriction", "constraint", "check", "assertion", "assert", "code", "space", "newline", "quote", "usage", "use",
+    "reference", "need", "call", "overhead", "allocation", "copy", "lock", "mutex", "loop", "condition", "branch",
+    "logic", "behavior", "behaviour", "error", "exception", "panic", "file", "entry", "duplicate", "text", "word",
+    "variable", "cast", "statement", "output", "prefix", "suffix", "character", "handling", "filtering", "validation",
+    "pin", "shim", "polyfill", "fallback", "patch", "notice", "zero", "name", "bound", "job", "step", "cycle",
+    "ambiguity", "delay", "sleep", "guard", "deprecation", "symlink", "conditional", "information", "spec", "link",
+    "note", "import", "include",
+];
+const UPKEEP_NOUNS: &[&str] = &[
+    "dependency", "dep", "dependence", "reliance", "test", "lint", "linter", "comment", "doc", "documentation", "typo",
+    "whitespace", "workaround", "hack", "mention", "duplication", "sentence", "example", "badge", "todo", "fixme",
+    "ci", "workflow", "benchmark", "readme", "travis", "appveyor", "circleci", "sample", "fixture", "bench",
+    "docstring", "javadoc",
 ];
 const CLUTTER_ADJECTIVES: &[&str] = &[
     "unused", "unnecessary", "unneeded", "redundant", "duplicate~", "extra", "extraneous", "superfluous", "useless",
@@ -83,45 +73,55 @@ const PRIVATE_ADJECTIVES: &[&str] = &["internal", "private"];
 impl Noun {
     /// English puts the noun that matters last: a "flag warning" is a warning.
     pub fn of(phrase: &[Word]) -> Option<Self> {
-        let has_code = phrase.iter().any(|word| word.is_code);
         phrase.iter().rev().find_map(|&word| match Self::of_word(word)? {
             _ if word.is("variable~") && has(phrase, &["environment", "env"]) => Some(Self::Interface),
-            _ if word.is("exception~") && has_code => Some(Self::Code),
+            _ if word.is("exception~") && has_code(phrase) => Some(Self::Code),
             _ if word.is_in(&["code", "behavior~", "behaviour~"]) && is_deprecated(phrase) => Some(Self::Code),
             noun => Some(noun),
         })
     }
 
     fn of_word(word: Word) -> Option<Self> {
-        if word.is_code {
-            return None;
-        }
-        let lower = word.text.to_ascii_lowercase();
-        let singular = |(plural, ending): (&str, &str)| Some([lower.strip_suffix(plural)?, ending].concat());
-        let mut singulars = [("", ""), ("s", ""), ("es", ""), ("ies", "y")].into_iter().filter_map(singular);
-        singulars.find_map(|word| NOUNS.iter().find(|(_, nouns)| nouns.contains(&&*word))).map(|(noun, _)| *noun)
+        static NOUNS: LazyLock<FxHashMap<String, Noun>> = LazyLock::new(|| {
+            let lists = [
+                (Noun::Interface, INTERFACE_NOUNS),
+                (Noun::Code, CODE_NOUNS),
+                (Noun::Detail, DETAIL_NOUNS),
+                (Noun::Upkeep, UPKEEP_NOUNS),
+            ];
+            let forms = |noun: &str| {
+                [
+                    noun.to_owned(),
+                    format!("{noun}s"),
+                    format!("{noun}es"),
+                    noun.trim_end_matches('y').to_owned() + "ies",
+                ]
+            };
+            lists
+                .into_iter()
+                .flat_map(|(class, nouns)| nouns.iter().flat_map(move |noun| forms(noun).map(|form| (form, class))))
+                .collect()
+        });
+        NOUNS.get(&word.text.to_ascii_lowercase()).copied().filter(|_| !word.is_code)
     }
 }
 
 impl Exposure {
     pub fn of(phrase: &[Word]) -> Option<Self> {
-        let has_code = phrase.iter().any(|word| word.is_code);
+        let (is_named, is_deprecated) = (has_code(phrase), is_deprecated(phrase));
+        let is_a_file = phrase.iter().find(|word| word.is_code).is_some_and(|name| is_file_or_host(name.text));
         Some(match Noun::of(phrase) {
             Some(Noun::Detail | Noun::Upkeep) => return None,
-            None if !has_code && has(phrase, PRONOUNS) => return None,
-            None if phrase.iter().find(|word| word.is_code).is_some_and(|word| is_file_or_host(word.text))
-                && !is_deprecated(phrase) =>
-            {
-                Self::Doubtful
-            }
-            _ if has(phrase, PRIVATE_ADJECTIVES) || (is_for_upkeep(phrase) && !is_deprecated(phrase)) => Self::Doubtful,
-            Some(Noun::Interface) if has(phrase, CLUTTER_ADJECTIVES) && has_code => Self::Code,
+            None if !is_named && has(phrase, PRONOUNS) => return None,
+            None if is_a_file && !is_deprecated => Self::Doubtful,
+            _ if has(phrase, PRIVATE_ADJECTIVES) || (is_for_upkeep(phrase) && !is_deprecated) => Self::Doubtful,
+            Some(Noun::Interface) if has(phrase, CLUTTER_ADJECTIVES) && is_named => Self::Code,
             _ if has(phrase, CLUTTER_ADJECTIVES) => Self::Doubtful,
             Some(Noun::Interface) => Self::Interface,
-            Some(Noun::Code) if is_deprecated(phrase) => Self::Interface,
-            Some(Noun::Code) if has_code || has(phrase, &["public"]) => Self::Named,
-            None if phrase.iter().any(looks_public) || is_deprecated(phrase) || is_platform(phrase) => Self::Named,
-            None if !has_code => Self::Doubtful,
+            Some(Noun::Code) if is_deprecated => Self::Interface,
+            Some(Noun::Code) if is_named || has(phrase, &["public"]) => Self::Named,
+            None if is_deprecated || phrase.iter().any(looks_public) || is_platform(phrase) => Self::Named,
+            None if !is_named => Self::Doubtful,
             _ => Self::Code,
         })
     }
@@ -138,6 +138,10 @@ fn looks_public(word: &Word) -> bool {
     word.is_code && (is_a_type || word.text.starts_with("--") || word.text.contains('('))
 }
 
+fn has_code(phrase: &[Word]) -> bool {
+    phrase.iter().any(|word| word.is_code)
+}
+
 fn is_deprecated(phrase: &[Word]) -> bool {
     phrase.iter().any(|word| !word.is_code && word.ends_with("deprecated"))
 }
@@ -145,12 +149,11 @@ fn is_deprecated(phrase: &[Word]) -> bool {
 /// "An unused import", "the old tests".
 pub fn is_clutter(phrase: &[Word]) -> bool {
     match Noun::of(phrase) {
-        Some(Noun::Upkeep) => true,
-        Some(Noun::Detail) => has(phrase, CLUTTER_ADJECTIVES),
-        _ => {
-            has(phrase, PRIVATE_ADJECTIVES)
-                || has(phrase, CLUTTER_ADJECTIVES) && !phrase.iter().any(|word| word.is_code)
-        }
+        // A named lint may be a linter's feature.
+        Some(Noun::Upkeep) if !has_code(phrase) || has(phrase, &["dep*"]) => true,
+        Some(Noun::Upkeep | Noun::Detail) => has(phrase, CLUTTER_ADJECTIVES),
+        Some(Noun::Interface) => has(phrase, PRIVATE_ADJECTIVES),
+        _ => has(phrase, PRIVATE_ADJECTIVES) || (has(phrase, CLUTTER_ADJECTIVES) && !has_code(phrase)),
     }
 }
 

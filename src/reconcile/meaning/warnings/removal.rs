@@ -96,8 +96,10 @@ fn tidies(clause: Clause) -> bool {
 
 /// "The flag has been removed".
 fn removed_subject(clause: Clause) -> Option<Exposure> {
-    let exposure =
-        exposure_of_subject(clause).filter(|_| clause.voice() == Some(Voice::Passive) && is_announced(clause))?;
+    if clause.voice() != Some(Voice::Passive) || !is_announced(clause) {
+        return None;
+    }
+    let exposure = exposure_of_subject(clause)?;
     // Whatever the noun, a sentence that says no more than "The wick was removed" is an announcement.
     let is_plain = clause.after.is_empty()
         && has(clause.helpers(), &["was", "were", "been"])
@@ -142,14 +144,7 @@ fn announces_a_removal(clause: Clause) -> Option<Warning> {
 
 /// "Is no longer supported", "will no longer be served in 3.0".
 fn is_no_longer_there(clause: Clause) -> Option<Warning> {
-    let is_adjective = clause.before.last().is_some_and(|word| {
-        word.ends_a_phrase() && !word.is(":") && !word.is("(") || word.is_in(REMOVAL_VERBS) || word.is("the")
-    });
-    let verb = clause
-        .after
-        .iter()
-        .find(|word| !word.is("be") && !word.is_in(ADVERBS))
-        .filter(|_| is_news(clause) && !is_adjective)?;
+    let verb = clause.after.iter().find(|word| !word.is("be") && !word.is_in(ADVERBS)).filter(|_| is_news(clause))?;
     let exposure = match verb.is_in(SUPPORT_WORDS) {
         true => Exposure::Support,
         false => Exposure::of(head(clause.subject())).filter(|_| verb.is_in(AVAILABILITY_WORDS))?,
@@ -158,10 +153,11 @@ fn is_no_longer_there(clause: Clause) -> Option<Warning> {
     Some(if is_planned { PlannedRemoval(exposure) } else { Removal(exposure) })
 }
 
-/// Whether the clause is what its sentence says, and not a condition, a reason or the cause of a bug.
+/// Whether the clause is what its sentence says, and not an adjective, a condition, a reason or the cause of a bug.
 fn is_news(clause: Clause) -> bool {
     let subject = clause.subject();
     !clause.starts_with(FIX_VERBS)
+        && !clause.follows(&["the", "for", "of", "remove~"], 1)
         && !(has(subject, CONDITIONS) || has(subject, REASON_WORDS))
         && !subject.iter().skip(2).any(|word| word.is("that"))
         && !subject.last().is_some_and(|word| word.is_in(&["that", "which"]))

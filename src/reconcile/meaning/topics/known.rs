@@ -1,0 +1,177 @@
+//! The rules for the topics that relhist knows.
+
+use std::sync::LazyLock;
+
+use self::Topic::{Crash, Initialization, Leak, Performance, Race};
+use crate::model::{Entry, Kind, KindSource};
+use crate::named_enum::named_enum;
+use crate::reconcile::meaning::grammar::*;
+
+named_enum!(Topic {
+    Initialization = "initialization", Leak = "leak", Race = "race", Crash = "crash", Performance = "performance"
+});
+
+/// A topic that the words name, and whether they also show a repair, as those of an entry of no known kind must.
+type Mention = (Topic, bool);
+
+const RULES: &[Rule<Mention>] = &[
+    rule("it speaks of initializing", INITIALIZING, speaks_of_initializing).also_in_code(),
+    rule("it speaks of an init that is no command", &["init", "initializer~"], speaks_of_init),
+    rule("it speaks of a leak", LEAKS, |clause| is_a_fault(clause).then_some((Leak, true))),
+    rule("it speaks of a race or a deadlock", RACES, |clause| is_a_fault(clause).then_some((Race, true))),
+    rule("it speaks of concurrent use", CONCURRENT_USE, |_| Some((Race, false))),
+    rule("it speaks of a crash", CRASHES, |clause| is_a_fault(clause).then(|| (Crash, is_unwanted(clause)))),
+    rule("it names an error that crashes", &["nullpointerexception"], |_| Some((Crash, false))).also_in_code(),
+    rule("it speaks of speed", SPEED, speaks_of_speed),
+    rule("it speaks of what a program consumes", CONSUMPTION, speaks_of_consumption),
+];
+
+/// Each topic that the entry is a fix about, with the rule and the words that say so.
+pub fn topics_of(entry: &Entry, is_fix: bool) -> Vec<(Topic, &'static str, String)> {
+    static MENTIONS: LazyLock<Rules<Mention>> = LazyLock::new(|| Rules::new(&[RULES]));
+    let is_guessed = entry.kind_source >= KindSource::Text;
+    if entry.kind == Kind::Performance && !is_fix {
+        return vec![(Performance, "it is of that kind", entry.kind.name().to_owned())];
+    } else if !(is_fix || is_guessed || entry.kind == Kind::Change) {
+        return Vec::new();
+    }
+    let is_mended = |&Finding { verdict: (topic, is_repair), clause, .. }: &Finding<Mention>| {
+        let is_repair = match entry.kind {
+            Kind::Other | Kind::Change => is_repair,
+            // "Add a lock to prevent a race" is a feature only by its first verb.
+            _ => clause.follows(&["prevent~", "avoid~", "fix~"], 3) || clause.follows(&["missing"], 1),
+        };
+        let may_be_a_speed_up = topic == Initialization && (is_guessed || !is_fix);
+        (is_fix || is_repair) && !mends_only_words(clause) && !(may_be_a_speed_up && is_a_speed_up(clause))
+    };
+    let passage = Passage::new(&entry.text, &entry.raw);
+    let found = MENTIONS.findings(&passage).filter(is_mended);
+    found.map(|finding| (finding.verdict.0, finding.rule, finding.clause.quote().to_owned())).collect()
+}
+
+/// "Fix a typo in the page on crashes", "Fix the docs of the initialization".
+fn mends_only_words(clause: Clause) -> bool {
+    let is_object =
+        clause.starts_with(FIX_VERBS) && has(head(clause.subject()), &["comment~", "doc~", "documentation"]);
+    is_object || clause.sentence_has(&["typo~", "spelling"])
+}
+
+/// "Avoid needless initialization".
+fn is_a_speed_up(clause: Clause) -> bool {
+    const SAVINGS: &[&str] = &[
+        "faster", "speed*", "perf", "performance", "optimi*", "overhead", "unnecessar*", "redundant*", "needless*",
+        "duplicate~",
+    ];
+    clause.sentence_has(SAVINGS)
+        && !clause.starts_with(FIX_VERBS)
+        && !clause.sentence_has(&["crash~", "leak~", "race~"])
+}
+
+const INITIALIZING: &[&str] = &[
+    "*initialize~", "*initialise~", "*initialization~", "*initialisation~", "*initaliz*", "*initiliz*", "*intializ*",
+    "uninit", "uninited", "reinit", "*initializationerror", "*initializationexception", "*initializede*",
+    "*initializererror", "初始化", "初期化",
+];
+const LEAKS: &[&str] = &["leak~", "leakage", "leaky", "memleak~", "泄漏", "泄露", "リーク"];
+const RACES: &[&str] = &[
+    "race~", "racy", "deadlock~", "dead lock~", "livelock~", "toctou", "死锁", "竞态", "竞争", "デッドロック",
+    "競合状態",
+];
+const CONCURRENT_USE: &[&str] = &[
+    "thread safe*", "threadsafe*", "concurrent map", "concurrent modifi*", "concurrently modifi*",
+    "concurrent access*", "concurrent writ*", "concurrent read*",
+];
+const CRASHES: &[&str] = &[
+    "crash~", "crasher~", "panic~", "panick*", "segfault*", "segv", "sigsegv", "sigabrt", "sigbus", "npe", "npes",
+    "segmentation fault~", "segmentation violation", "nil pointer", "null pointer exception", "pointer deref*",
+    "nil deref*", "null deref*", "ptr deref*", "崩溃", "闪退", "クラッシュ",
+];
+const SPEED: &[&str] = &[
+    "performance~", "perf regression", "perf improvement~", "slow~", "slower", "slowly", "slowness", "slowdown~",
+    "faster", "speed up", "speeds up", "sped up", "speedup~", "quadratic", "exponential time", "exponential blow*",
+    "exponential complexity", "性能", "卡顿", "パフォーマンス", "高速化",
+];
+const CONSUMPTION: &[&str] = &[
+    "latency", "throughput", "cpu usage", "cpu consumption", "memory usage", "memory use", "memory consumption",
+    "memory footprint",
+];
+const FAULT_ADJECTIVES: &[&str] = &["missing", "double", "incorrect", "wrong", "proper", "correct", "bad", "broken"];
+const FAULT_NOUNS: &[&str] = &["error~", "fail*", "order*", "issue~", "problem~", "race~", "bug~"];
+const IMPROVING_VERBS: &[&str] = &["improv*", "reduce~", "better", "regress*", "optimi*", "lower~"];
+
+/// A name such as `initialize_cache` does not count, but an exception's, a quoted message and a compiler's warning do.
+fn speaks_of_initializing(clause: Clause) -> Option<Mention> {
+    if clause.word.text.starts_with("-W") {
+        return clause.word.ends_with("uninitialized").then_some((Initialization, true));
+    } else if clause.word.ends_with("error") || clause.word.ends_with("exception") {
+        return Some((Initialization, false));
+    }
+    let is_in_message =
+        clause.prefix.is_empty() && clause.suffix.is_empty() && clause.before.last().is_some_and(|word| word.is_code);
+    // Ruby calls an unknown name an "uninitialized constant".
+    ((!clause.word.is_code || is_in_message) && !clause.next_is(&["constant"]))
+        .then(|| (Initialization, repairs_initialization(clause)))
+}
+
+/// "Initialize the counter", "it was not initialized", but not "use uninitialized memory", which is a speed-up.
+fn repairs_initialization(clause: Clause) -> bool {
+    if clause.word.is("un*") || clause.word.ends_with("uninitialized") {
+        return clause
+            .precedes(&["var*", "value~", "warning~", "read~", "field~", "member~", "access~", "pointer~"], 2)
+            || clause.follows(&["handle~", "silence~", "suppress~", "guard~", "of", "used", "read~", "against"], 3)
+            || clause.is_denied(4);
+    }
+    let is_order = clause.word.is_in(&["initialize", "initialise"]) || clause.word.ends_with("-initialize");
+    let leads = clause.subject().iter().all(|word| word.is_in(&["always", "properly", "only", "zero", "null"]))
+        && !clause.follows(&["to"], 1);
+    let starts_something =
+        has(clause.object(), &["repo", "repository", "project", "package"]) || clause.object().is_empty();
+    (is_order && leads && !starts_something && !clause.sentence_has(&["lazily", "lazy"]))
+        || (clause.is_denied(3) && (clause.word.ends_with("ed") || clause.follows(&["does*"], 2)))
+        || (clause.sentence_has(&["warning~"]) && !clause.word.ends_with("ion"))
+        || clause.starts_with(&["ensure~"])
+        || (clause.starts_with(&["make"]) && has(clause.before, &["sure"]))
+        || clause.follows(&["fail*", "unable"], 2)
+        || clause.follows(FAULT_ADJECTIVES, 1)
+        || clause.next_is(FAULT_NOUNS)
+}
+
+/// Alone, "init" is mostly a command or a kind of container, and "initializer" a part of a language.
+fn speaks_of_init(clause: Clause) -> Option<Mention> {
+    let ends_phrase = clause.object().is_empty();
+    let is_faulty = (clause.follows(FAULT_ADJECTIVES, 2) && ends_phrase) || clause.next_is(&["order*", "race~"]);
+    let is_a_time = ends_phrase && clause.follows(&["during", "at", "after", "before", "static", "lazy"], 1);
+    let is_meant =
+        is_faulty || (clause.word.is("init") && (is_a_time || clause.next_is(&["routine", "code", "value~"])));
+    (is_meant && clause.prefix.is_empty() && clause.suffix.is_empty()).then_some((Initialization, is_faulty))
+}
+
+/// Not in "race detector", "leaky bucket" or "crash-loop", which name other things.
+fn is_a_fault(clause: Clause) -> bool {
+    const OTHER_THINGS: &[&str] = &[
+        "detect*", "check*", "sanitizer", "test~", "relu", "bucket", "report*", "handler~", "message~", "log~", "dump~",
+    ];
+    let is_compound = !clause.suffix.is_empty() && !clause.suffix.starts_with("-cond");
+    !is_compound && !clause.next_is(OTHER_THINGS)
+}
+
+/// "No longer panics" and "crash when the tank is empty" are repairs, and "panic if the tank is empty" is a design.
+fn is_unwanted(clause: Clause) -> bool {
+    let is_a_report = clause.voice() == Some(Voice::Active) && !clause.word.is("panic~");
+    is_a_report
+        || clause.is_denied(3)
+        || has(clause.before, &["instead", "rather", "would", "could", "cause~", "avoid~", "prevent~", "stop~"])
+}
+
+fn speaks_of_speed(clause: Clause) -> Option<Mention> {
+    let is_a_circumstance = clause.word.is_in(&["slow", "slower"]) && clause.follows(&["on", "for", "with"], 1);
+    let is_gain = clause.word.is_in(&["faster", "speed*", "sped", "quadratic"])
+        || clause.follows(&["too", "very"], 1)
+        || ["优化", "提升", "改善", "高速化"].iter().any(|word| clause.word.text.contains(word));
+    (!is_a_circumstance).then(|| (Performance, is_gain || clause.sentence_has(IMPROVING_VERBS)))
+}
+
+fn speaks_of_consumption(clause: Clause) -> Option<Mention> {
+    let is_improved = clause.follows(IMPROVING_VERBS, 3);
+    (is_improved || clause.follows(&["high", "increase~", "excessive"], 2)).then_some((Performance, is_improved))
+}
