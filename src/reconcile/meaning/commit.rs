@@ -146,7 +146,7 @@ fn starts_with_a_label(rest: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::reconcile::classify;
+    use crate::reconcile::meaning::classify;
 
     #[test]
     fn a_warning_keeps_its_words_and_raises_its_flag_on_a_later_line() {

@@ -180,6 +180,8 @@ fn a_commits_title_warns_only_of_what_looks_public() {
         ("Remove SoftWick", "removal"),
         ("Drop trim_wick from the public API", "removal"),
         ("Remove trim_wick", ""),
+        ("Remove `#![allow(deprecated)]`", ""),
+        ("The top-level Makefile has been removed", ""),
         ("Remove the old test classes", ""),
         ("Remove --wick from build.yml", ""),
         ("Use a newer image, 20.04 is deprecated", ""),

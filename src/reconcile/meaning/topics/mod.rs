@@ -91,7 +91,7 @@ pub fn mentions(text: &str, wanted: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::reconcile::classify;
+    use crate::reconcile::meaning::classify;
 
     fn topics(own: &[UserTopic], raw: &str) -> String {
         let mut entry = Entry { text: raw.replace('`', ""), raw: raw.to_owned(), ..Entry::default() };

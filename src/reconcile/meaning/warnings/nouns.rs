@@ -60,7 +60,7 @@ const UPKEEP_NOUNS: &[&str] = &[
     "dependency", "dep", "dependence", "reliance", "test", "lint", "linter", "comment", "doc", "documentation", "typo",
     "whitespace", "workaround", "hack", "mention", "duplication", "sentence", "example", "badge", "todo", "fixme",
     "ci", "workflow", "benchmark", "readme", "travis", "appveyor", "circleci", "sample", "fixture", "bench",
-    "docstring", "javadoc",
+    "docstring", "javadoc", "makefile", "vendor", "clippy", "suppression",
 ];
 const CLUTTER_ADJECTIVES: &[&str] = &[
     "unused", "unnecessary", "unneeded", "redundant", "duplicate~", "extra", "extraneous", "superfluous", "useless",
@@ -135,7 +135,7 @@ pub fn is_for_upkeep(phrase: &[Word]) -> bool {
 /// `SoftWick`, `--wick` and `glow()` do, unlike `trim_wick` and `USE_WICK`.
 fn looks_public(word: &Word) -> bool {
     let is_a_type = word.text.starts_with(char::is_uppercase) && word.text.contains(char::is_lowercase);
-    word.is_code && (is_a_type || word.text.starts_with("--") || word.text.contains('('))
+    word.is_code && (is_a_type || word.text.starts_with("--") || word.ends_with("()"))
 }
 
 fn has_code(phrase: &[Word]) -> bool {

@@ -30,7 +30,7 @@ const NO_ANNOUNCEMENT: &[&str] = &[
 /// Removing something from these takes it from no user.
 const INTERNAL_PLACES: &[&str] = &[
     "output", "log~", "message~", "help", "changelog", "repository", "repo", "code", "codebase", "manifest",
-    "response~", "tarball", "sdist", "matrix", "requirements",
+    "response~", "tarball", "sdist", "matrix", "requirements", "script~",
 ];
 
 /// "Remove the flag", "Rename the option and drop the alias".
