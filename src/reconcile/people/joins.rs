@@ -71,27 +71,32 @@ impl<'a> Joins<'a> {
 
     /// Joins those who go by one word: as their handle, as their only name, or before the `@` of their address.
     pub fn by_handles_and_short_names(&mut self) {
-        let roots: Vec<usize> = (0..self.found.len()).filter(|&root| !self.found[root].name.is_empty()).collect();
-        let mut by_word: BTreeMap<u32, (String, Vec<usize>)> = BTreeMap::new();
-        let mut by_handle: BTreeMap<String, usize> = BTreeMap::new();
-        for (root, handle) in roots.into_iter().map(|root| (root, self.found[root].name.clone())).collect::<Vec<_>>() {
-            self.join(*by_handle.entry(handle.to_lowercase()).or_insert(root), root, "one handle");
-            by_word.entry(likeness(&handle)).or_insert((handle, Vec::new())).1.push(root);
-        }
         let signatures = || self.signatures.iter().enumerate().filter(|(_, it)| it.mapped_to.is_none());
-        for (index, it) in signatures().filter(|(_, it)| !is_full_name(&it.name) && !is_no_name(&it.name)) {
-            by_word.entry(likeness(&it.name)).or_insert((it.name.clone(), Vec::new())).1.push(index);
-        }
-        for (index, mailbox) in signatures().filter_map(|(index, it)| Some((index, it.mailbox?))) {
-            by_word.entry(mailbox).and_modify(|(_, bearers)| bearers.push(index));
-        }
         // Many people have one first name, and any of them may have it for a handle or an address.
         let full_names = signatures().map(|(_, it)| it.name.as_str()).filter(|name| is_full_name(name));
         let common: FxHashSet<String> = full_names.flat_map(words_of).collect();
-        for (word, bearers) in by_word.into_values().filter(|(_, bearers)| bearers.len() > 1) {
-            let is_common = common.contains(&squeezed(&word)) || is_first_name(&word);
-            if !is_common && self.have_one_full_name(&bearers) {
-                self.join_unless_unlike(&bearers, "one handle, as a name or before the @ of an address");
+        let is_telling = |word: &str| !is_no_name(word) && !is_first_name(word) && !common.contains(&squeezed(word));
+
+        let mut by_word: BTreeMap<u32, Vec<usize>> = BTreeMap::new();
+        let mut by_handle: BTreeMap<String, usize> = BTreeMap::new();
+        let handles = self.found.iter().map(|person| person.name.clone()).zip(0..).filter(|(name, _)| !name.is_empty());
+        for (handle, root) in Vec::from_iter(handles) {
+            self.join(*by_handle.entry(handle.to_lowercase()).or_insert(root), root, "one handle");
+            if is_telling(&handle) {
+                by_word.entry(likeness(&handle)).or_default().push(root);
+            }
+        }
+        for (index, it) in signatures().filter(|(_, it)| !is_full_name(&it.name) && is_telling(&it.name)) {
+            by_word.entry(likeness(&it.name)).or_default().push(index);
+        }
+        by_word.values().for_each(|bearers| self.join_unless_unlike(bearers, "one handle, also given as a name"));
+
+        for (index, mailbox) in signatures().filter_map(|(index, it)| Some((index, it.mailbox?))) {
+            by_word.entry(mailbox).and_modify(|bearers| bearers.push(index));
+        }
+        for bearers in by_word.values() {
+            if self.have_one_full_name(bearers) {
+                self.join_unless_unlike(bearers, "one handle, also before the @ of an address");
             }
         }
     }
@@ -154,6 +159,9 @@ impl<'a> Joins<'a> {
 
     /// A robot is not its owner. Where two accounts fit, those who have none belong to neither.
     fn join_unless_unlike(&mut self, alike: &[usize], rule: &'static str) {
+        if alike.len() < 2 {
+            return;
+        }
         let mut people: Vec<(usize, usize)> = alike.iter().map(|&index| (index, self.sets.root(index))).collect();
         let is_human = |&(_, root): &(usize, usize)| !self.found[root].is_robot;
         if people.iter().any(is_human) {
