@@ -12,6 +12,8 @@ use crate::model::snapshot::{ChangedCode, Commit};
 use crate::model::{AuthorSource, Entry, Fact, Ref, RefKind};
 use crate::reconcile::warnings_in;
 
+/// A number that comes again after so long is of a new count, as when a repository has moved.
+const SECONDS_TO_A_NEW_COUNT: u64 = 365 * 24 * 60 * 60;
 /// How many files an entry names, where its commit does not say what it did.
 const MAX_NAMED_FILES: usize = 3;
 
@@ -116,10 +118,11 @@ impl History {
     pub fn reference_to(&self, merged: usize) -> Ref {
         let commit = self.log.merged[merged].commit;
         let message = &self.log.messages[commit];
+        let is_the_same = |found: usize| self.copies.originals[found] == self.copies.originals[merged];
+        let time_of = |merged: usize| self.log.commits[self.log.merged[merged].commit].committed_at;
+        let is_long_ago = |found: usize| time_of(found).abs_diff(time_of(merged)) > SECONDS_TO_A_NEW_COUNT;
         let leads_here = |&number: &u32| {
-            self.index
-                .pull_request(number)
-                .is_some_and(|found| self.copies.originals[found] == self.copies.originals[merged])
+            self.index.pull_request(number).is_some_and(|found| is_the_same(found) || is_long_ago(found))
         };
         let (kind, key) = match message.number.filter(leads_here) {
             Some(number) => (RefKind::Pr, number.to_string()),

@@ -171,6 +171,16 @@ fn a_marked_backport_and_an_amended_commit_are_copies() {
 }
 
 #[test]
+fn a_number_that_comes_again_is_an_issues_unless_it_is_of_a_new_count() {
+    let repo = started();
+    repo.commit("Add a horn (#2)", A);
+    let follow_up = repo.commit("Tune the horn (#2)", A);
+    repo.wait(400);
+    repo.commit("Add a bell (#2)", A);
+    assert_eq!(entries(repo, "refs"), ["#2", &follow_up[..7], "#2"]);
+}
+
+#[test]
 fn reading_only_the_new_commits_keeps_what_reading_all_would() {
     let repo = started();
     let kept = |store: &str| {

@@ -44,6 +44,10 @@ impl Repo {
         String::from_utf8(output.stdout).unwrap().trim().to_owned()
     }
 
+    pub fn wait(&self, days: u64) {
+        self.days.set(self.days.get() + days);
+    }
+
     /// Gives the hash.
     pub fn commit(&self, message: &str, author: &str) -> String {
         self.commit_file(&format!("src/{}.txt", self.days.get()), message, message, author)
