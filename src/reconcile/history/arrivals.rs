@@ -38,14 +38,21 @@ impl<'a> Arrivals<'a> {
         Self { releases, openers, higher_ancestors }
     }
 
+    /// Whether the release before `tag` is in `span`. A patch of an older series is not what a new series builds on.
+    pub fn is_inherited_by(&self, tag: usize, span: &Span) -> bool {
+        let index = self.releases.partition_point(|release| release.tag < tag);
+        let is_held = |index: usize| span.has(self.releases[index].tag);
+        index > 0 && is_held(index - 1) && (self.openers[index] != index || is_held(self.openers[index - 1]))
+    }
+
     /// The tags of the lowest release in `span`, and of each later one that its commits reached by a merge.
     pub fn of(&self, span: &Span) -> Vec<usize> {
         let mut tags = Vec::new();
         for run in span.runs() {
             let first = self.releases.partition_point(|release| release.tag < run.start);
             let mut in_run = self.releases.iter().enumerate().skip(first).take_while(|(_, it)| it.tag < run.end);
-            let is_inherited = |index: usize| self.higher_ancestors[index].is_some_and(|tag| span.has(tag));
-            let Some((index, release)) = in_run.find(|&(index, _)| !is_inherited(index)) else { continue };
+            let has_it_from_above = |index: usize| self.higher_ancestors[index].is_some_and(|tag| span.has(tag));
+            let Some((index, release)) = in_run.find(|&(index, _)| !has_it_from_above(index)) else { continue };
             // A tag on unrelated history also breaks a run, but the release after it brings nothing anew.
             let is_arrival = || {
                 let (previous, opener) = (&self.releases[index - 1], &self.releases[self.openers[index - 1]]);

@@ -22,7 +22,10 @@ impl History {
     pub fn merged_by_tag(&self, arrivals: &Arrivals) -> Vec<Vec<usize>> {
         let mut by_tag = vec![Vec::new(); self.tags.len()];
         for merged in (0..self.log.merged.len()).filter(|&merged| self.is_worth_an_entry(merged)) {
-            arrivals.of(&self.log.merged[merged].span).into_iter().for_each(|tag| by_tag[tag].push(merged));
+            let (own, with_copies) = (&self.log.merged[merged].span, &self.copies.spans[merged]);
+            // The release before may have a copy, as when commits were rebased after they were tagged.
+            let is_new = |&tag: &usize| own == with_copies || !arrivals.is_inherited_by(tag, &with_copies.without(own));
+            arrivals.of(own).into_iter().filter(is_new).for_each(|tag| by_tag[tag].push(merged));
         }
         by_tag
     }

@@ -167,7 +167,9 @@ fn a_marked_backport_and_an_amended_commit_are_copies() {
     repo.git(&["commit", "--amend", "--message", "Add a loud horn"]);
     repo.release("v2.0.0");
     let shared = "SELECT min(text), max(text) FROM notes GROUP BY change_id HAVING count(*) > 1 ORDER BY 1";
-    assert_eq!(repo.ingested().rows(shared), ["Add a loud horn|Add horn", "Fix leak|[1.0] Fix leak"]);
+    let repo = repo.ingested();
+    assert_eq!(repo.rows(shared), ["Fix leak|[1.0] Fix leak"]);
+    assert_eq!(repo.rows("SELECT version, text FROM notes WHERE text LIKE '%horn'"), ["1.1.0|Add horn"]);
 }
 
 #[test]
