@@ -15,7 +15,7 @@ const SERVICE_WORDS: &[&str] = &[
     "deploy", "release", "releaser", "service", "updater",
 ];
 /// A title that one author gives so many commits, apart from its numbers, is a template.
-const MIN_REPEATS: usize = 3;
+const MIN_REPEATS: usize = 5;
 
 /// What is known of one author.
 struct Evidence {
@@ -73,7 +73,7 @@ fn evidence(people: &People, index: usize, commits: &[usize], log: &Log, copies:
         match log.merged_of[commit] {
             Some(merged) if log.merged[merged].is_routine => routine += 1,
             Some(merged) if is_anothers(merged) || is_a_bump(title) => mechanical += 1,
-            _ if is_from_the_web_editor(title) => {}
+            _ if is_from_the_web_editor(title) || copies.original_commits[commit] != commit => {}
             _ => *templates.entry(template_of(title)).or_default() += 1,
         }
     }
