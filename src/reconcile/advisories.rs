@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::entries::{Content, Details};
 use super::history::History;
-use super::links::Link;
+use super::links::{Link, TaggedVersions};
 use super::meaning::classify;
 use super::releases::Plan;
 use crate::model::{Entry, Fact, Origin, Ref};
@@ -19,8 +19,7 @@ pub fn add_from_commits(plan: &Plan, history: &History, contents: &mut [Content]
             named.entry(found.key.clone()).or_insert_with(|| release.version.base_key().to_owned());
         }
     }
-    let tagged: Vec<usize> = (0..plan.versions.len()).filter(|&index| plan.versions[index].tag.is_some()).collect();
-    let arrivals = history.arrivals(|tag| plan.versions[tagged[tag]].row.covered_by.is_none());
+    let tagged = TaggedVersions::new(plan, history);
     let counts = |&merged: &usize| history.is_worth_an_entry(merged) && !history.is_cancelled(merged);
     for merged in (0..history.log.merged.len()).rev().filter(counts) {
         let all = history.advisories_of(merged);
@@ -28,7 +27,7 @@ pub fn add_from_commits(plan: &Plan, history: &History, contents: &mut [Content]
         if fixed().next().is_none() {
             continue;
         }
-        for index in arrivals.of(&history.log.merged[merged].span).into_iter().map(|tag| tagged[tag]) {
+        for index in tagged.that_brought(&history.log.merged[merged].span) {
             let key = plan.versions[index].row.version.base_key();
             let is_unnamed = |found: &&Ref| named.get(&found.key).is_none_or(|lowest| lowest.as_str() > key);
             let unnamed: Vec<Ref> = fixed().filter(is_unnamed).cloned().collect();

@@ -4,8 +4,8 @@ use rustc_hash::FxHashSet;
 
 use super::changes::Listing;
 use super::entries::Finisher;
-use super::history::{Arrivals, History, Span};
-use super::links::{self, Bounds, Holders, Link};
+use super::history::History;
+use super::links::{self, Bounds, Holders, Link, TaggedVersions};
 use super::releases::Plan;
 use super::rows::{ChangeRow, joined};
 use crate::model::{AuthorSource, Kind, Origin, RefKind};
@@ -99,7 +99,7 @@ pub fn of_history<'a>(
         let (commit, tags) = (&log.commits[index], &log.graph.spans[index]);
         let span = holders.of_work(tags, log.graph.is_in_head(index));
         if seen.insert(span) {
-            rows.arrivals.extend(work.arrivals_of(tags).map(|version| (span, version)));
+            rows.arrivals.extend(work.tagged.that_brought(tags).map(|version| (span, version)));
         }
         rows.commits.push(CommitRow {
             hash: &commit.hash,
@@ -161,9 +161,7 @@ struct Work<'a, 'b> {
     copies: Vec<Vec<usize>>,
     /// A backport of several pull requests is no work beside them.
     carriers: FxHashSet<usize>,
-    arrivals: Arrivals<'a>,
-    /// For each tag, the index of its version.
-    versions: Vec<usize>,
+    tagged: TaggedVersions<'a>,
 }
 
 impl<'a, 'b> Work<'a, 'b> {
@@ -176,18 +174,15 @@ impl<'a, 'b> Work<'a, 'b> {
         for (index, row) in noted.changes.iter().enumerate() {
             row.change.entries.iter().for_each(|&listing| changes[listing] = index);
         }
-        let versions: Vec<usize> =
-            (0..plan.versions.len()).filter(|&version| plan.versions[version].tag.is_some()).collect();
         Self {
             notes: links::notes_of_merged(history, noted.listings, noted.links, noted.bounds),
             carriers: carried.iter().map(|&(backport, _)| backport).collect(),
-            arrivals: history.arrivals(|tag| plan.versions[versions[tag]].row.covered_by.is_none()),
+            tagged: TaggedVersions::new(plan, history),
             history,
             finisher,
             noted,
             changes,
             copies,
-            versions,
         }
     }
 
@@ -217,10 +212,10 @@ impl<'a, 'b> Work<'a, 'b> {
             authors: self.or_co_authors(written.unwrap_or_else(in_git), merged),
             domain: history.domain_of(merged),
             backported_on: copied_on.min().map(|day| day.to_string()),
-            home: self.arrivals_of(&log.merged[merged].span).next(),
+            home: self.tagged.that_brought(&log.merged[merged].span).next(),
             first_stable: holders
                 .find(|&tag| !history.tags()[tag].version.is_prerelease())
-                .map(|tag| self.versions[tag]),
+                .map(|tag| self.tagged.of_tags[tag]),
         })
     }
 
@@ -248,11 +243,7 @@ impl<'a, 'b> Work<'a, 'b> {
         let History { log, copies, .. } = self.history;
         let original = copies.originals[merged];
         let landings = std::iter::once(&original).chain(&self.copies[original]);
-        landings.flat_map(|&own| self.arrivals_of(&log.merged[own].span)).collect()
-    }
-
-    fn arrivals_of(&self, tags: &Span) -> impl Iterator<Item = usize> {
-        self.arrivals.of(tags).into_iter().map(|tag| self.versions[tag])
+        landings.flat_map(|&own| self.tagged.that_brought(&log.merged[own].span)).collect()
     }
 }
 

@@ -8,4 +8,4 @@ mod releases;
 pub use self::citations::{Link, Linker};
 pub use self::holders::{Holders, Run, is_in_head};
 pub use self::noted::notes_of_merged;
-pub use self::releases::Bounds;
+pub use self::releases::{Bounds, TaggedVersions};
