@@ -1,11 +1,11 @@
 //! What was merged, by whom and when: the unit that people and trends are counted in.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::changes::Listing;
 use super::entries::Finisher;
 use super::history::History;
-use super::links::{self, Bounds, Holders, Link, TaggedVersions};
+use super::links::{self, Holders, Link, TaggedVersions};
 use super::releases::Plan;
 use super::rows::{ChangeRow, joined};
 use crate::model::{AuthorSource, Kind, Origin, RefKind};
@@ -67,11 +67,10 @@ pub struct Contribution<'a> {
     pub first_stable: Option<usize>,
 }
 
-/// What the notes have come to. `links` has those of each listing, and `bounds` those of each version.
+/// What the notes have come to. `links` has those of each listing.
 pub struct Noted<'a> {
     pub listings: &'a [Listing<'a>],
     pub links: &'a [&'a [Link]],
-    pub bounds: &'a [Bounds],
     pub changes: &'a [ChangeRow],
 }
 
@@ -175,7 +174,7 @@ impl<'a, 'b> Work<'a, 'b> {
             row.change.entries.iter().for_each(|&listing| changes[listing] = index);
         }
         Self {
-            notes: links::notes_of_merged(history, noted.listings, noted.links, noted.bounds),
+            notes: notes_of_merged(history, noted),
             carriers: carried.iter().map(|&(backport, _)| backport).collect(),
             tagged: TaggedVersions::new(plan, history),
             history,
@@ -245,6 +244,25 @@ impl<'a, 'b> Work<'a, 'b> {
         let landings = std::iter::once(&original).chain(&self.copies[original]);
         landings.flat_map(|&own| self.tagged.that_brought(&log.merged[own].span)).collect()
     }
+}
+
+/// For each original, the listing that tells of it: a note before an entry made of commits, and one about this work
+/// alone before one that sums up several. A note on a carrier tells of all that it carries.
+fn notes_of_merged(History { copies, .. }: &History, Noted { listings, links, .. }: &Noted) -> Vec<Option<usize>> {
+    let mut carried: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
+    copies.carried.iter().for_each(|&(carrier, original)| carried.entry(carrier).or_default().push(original));
+    let is_of_commits = |listing: usize| listings[listing].entry.origin == Origin::Commits;
+    let mut ranked: Vec<usize> = (0..listings.len()).collect();
+    ranked.sort_by_key(|&listing| (is_of_commits(listing), links[listing].len()));
+    let mut told = vec![None; copies.originals.len()];
+    for (listing, link) in ranked.into_iter().flat_map(|listing| links[listing].iter().map(move |link| (listing, link)))
+    {
+        let others = carried.get(&link.merged).filter(|_| !is_of_commits(listing)).into_iter().flatten();
+        for &merged in others.chain([&link.merged]) {
+            told[copies.originals[merged]].get_or_insert(listing);
+        }
+    }
+    told
 }
 
 /// How many of the versions came out before the repository began, so that only their notes tell of their work.

@@ -118,7 +118,7 @@ pub fn rows<'a>(plan: &'a Plan, testimony: Testimony) -> Rows<'a> {
         ChangeRow { fixes_about, spans: holders.of_change(&listed), is_contribution, change }
     };
     let changes: Vec<ChangeRow> = grouping.changes.into_iter().map(row).collect();
-    let noted = Noted { listings: &listings, links: &links, bounds: &bounds, changes: &changes };
+    let noted = Noted { listings: &listings, links: &links, changes: &changes };
     let git = history
         .map(|history| contributions::of_history(plan, history, &noted, &finisher, &mut holders))
         .unwrap_or_default();

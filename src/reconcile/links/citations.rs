@@ -5,13 +5,15 @@
 
 use std::cell::LazyCell;
 use std::ops::RangeInclusive;
+use std::sync::OnceLock;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Bounds;
 use crate::forge;
 use crate::model::{AuthorSource, Entry, Fact, Origin, Ref, RefKind};
 use crate::reconcile::history::History;
+use crate::reconcile::history::message::{closed_numbers, title_key};
 use crate::reconcile::words::{REWORDED, Words};
 
 /// How many days before a release its work was merged. Notes are also written a little ahead of the last merge.
@@ -29,6 +31,16 @@ pub struct Linker<'a> {
     history: &'a History,
     /// All that was merged under a number, the likeliest first.
     by_number: FxHashMap<u32, Vec<usize>>,
+    /// Made on first use, since a project with no notes needs none.
+    clues: OnceLock<FxHashMap<Clue, Vec<usize>>>,
+}
+
+/// What merged work may be known by, beside its own number.
+#[derive(PartialEq, Eq, Hash)]
+enum Clue {
+    /// An issue that it closes, or that its subject names.
+    Issue(u32),
+    Title(u64),
 }
 
 impl<'a> Linker<'a> {
@@ -40,7 +52,7 @@ impl<'a> Linker<'a> {
                 all.insert(if history.index.pull_request(number) == Some(index) { 0 } else { all.len() }, index);
             }
         }
-        Self { history, by_number }
+        Self { history, by_number, clues: OnceLock::new() }
     }
 
     /// The sound links of an entry in a release with these bounds, its main one first.
@@ -68,8 +80,67 @@ impl<'a> Linker<'a> {
             // A note with a pull request and its commit is about the pull request.
             links.extend(sound.map(|(link, _)| link).filter(|new| links.iter().all(|old| old.merged != new.merged)));
         }
+        if links.is_empty() && entry.origin != Origin::Commits {
+            links = self.link_by_clues(entry, bounds);
+        }
         entry.keys.git = links.first().and_then(|&link| link.key(self.history));
         links
+    }
+
+    /// For a note that cites no work as its own. Only what its release brought can be meant.
+    fn link_by_clues(&self, entry: &mut Entry, bounds: Bounds) -> Vec<Link> {
+        let is_of_release = |&merged: &usize| {
+            let is_new =
+                bounds.brought(&self.history.copies.spans[merged]) && (bounds.is_tagged || bounds.before.is_some());
+            is_new && self.history.is_worth_an_entry(merged)
+        };
+        let numbers = |is_own: bool| {
+            entry.refs.iter().filter(move |own| own.is_own == is_own).filter_map(|own| self.own_number(own))
+        };
+        let with =
+            |clue: Clue| self.clues.get_or_init(|| self.gather_clues()).get(&clue).into_iter().flatten().copied();
+        let note = LazyCell::new(|| Words::of_subject(&entry.text));
+        let words_fit = |&merged: &usize| note.fit(&Words::of_subject(self.history.title_of(merged)));
+        let mentioned = numbers(false).flat_map(|number| {
+            self.by_number.get(&number).into_iter().flatten().copied().chain(with(Clue::Issue(number)))
+        });
+        let rules: [(&str, Vec<usize>); 3] = [
+            (
+                "this work closes the issue that the note cites",
+                numbers(true).map(Clue::Issue).flat_map(with).filter(is_of_release).collect(),
+            ),
+            (
+                "the note mentions this work, and their words fit",
+                mentioned.filter(is_of_release).filter(words_fit).collect(),
+            ),
+            (
+                "the note repeats this work's title",
+                title_key(&entry.text).map(Clue::Title).into_iter().flat_map(with).filter(is_of_release).collect(),
+            ),
+        ];
+        let Some((rule, mut found)) = rules.into_iter().find(|(_, found)| !found.is_empty()) else { return Vec::new() };
+        let mut seen = FxHashSet::default();
+        found.retain(|&merged| seen.insert(self.history.copies.originals[merged]));
+        for &merged in &found {
+            let (label, title) = (self.history.reference_to(merged).label(), self.history.title_of(merged));
+            entry.reasons.add(Fact::Link, rule, format!("{label} is {title:?}"));
+        }
+        found.into_iter().map(Link::to).collect()
+    }
+
+    fn gather_clues(&self) -> FxHashMap<Clue, Vec<usize>> {
+        let (log, mut all) = (&self.history.log, FxHashMap::<Clue, Vec<usize>>::default());
+        for (index, merged) in log.merged.iter().enumerate().rev() {
+            let issues = log.commits_of(merged).flat_map(|commit| {
+                let message = &log.messages[commit];
+                let in_subject =
+                    message.earlier_numbers.iter().copied().chain(message.number.filter(|_| commit != merged.commit));
+                in_subject.chain(closed_numbers(&log.commits[commit]))
+            });
+            let clues = issues.map(Clue::Issue).chain(title_key(self.history.title_of(index)).map(Clue::Title));
+            clues.for_each(|clue| all.entry(clue).or_default().push(index));
+        }
+        all
     }
 
     /// The name of the rule by which a note with this text may mean this work.
@@ -118,7 +189,7 @@ impl<'a> Linker<'a> {
     }
 
     /// The number of an issue or a pull request of this repository, and not of another one or another tracker.
-    pub(super) fn own_number(&self, reference: &Ref) -> Option<u32> {
+    fn own_number(&self, reference: &Ref) -> Option<u32> {
         let History { url, repository, .. } = self.history;
         let own = url.as_deref().and_then(forge::split).map_or(repository.as_str(), |(_, path)| path);
         // A repository keeps its numbers when it moves to another owner.

@@ -2,10 +2,8 @@
 
 mod citations;
 mod holders;
-mod noted;
 mod releases;
 
 pub use self::citations::{Link, Linker};
 pub use self::holders::{Holders, Run, is_in_head};
-pub use self::noted::notes_of_merged;
 pub use self::releases::{Bounds, TaggedVersions};

@@ -62,3 +62,17 @@ fn a_prerelease_that_its_final_covers_is_a_gap_as_the_end_of_a_range() {
     repo.run(&format!("query {call} --strict")).fails(1).says("those of 2.0.0");
     repo.run("query upgrade --from 2.0.0-rc.1 --to 2.0.0 --strict").ok();
 }
+
+#[test]
+fn a_note_finds_its_work_by_an_issue_a_mention_or_its_title() {
+    let notes = "## 2.0.0\n- No more soot (#20)\n- As #22 asked, the glass is thicker now\n- Give the handle a grip\n\
+                 - Read keys as in PKCS #24 files\n- Mend it again (#3)\n";
+    let repo = with_notes(notes, |repo| {
+        repo.commit("Trim the wick (#21)\n\nFixes #20", A);
+        repo.commit("Use thicker glass (#22)", B);
+        repo.commit("Give the handle a grip", A);
+        repo.commit("Oil the hinge (#24)", B);
+    });
+    let authors = repo.ingested().rows("SELECT authors FROM notes WHERE version = '2.0.0' ORDER BY line");
+    assert_eq!(authors, ["dev-a", "Dev Beta", "dev-a", "", ""]);
+}
