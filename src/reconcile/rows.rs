@@ -8,7 +8,7 @@ use super::advisories;
 use super::changes::{self, Change, Dated, Join, Listing};
 use super::contributions::{self, GitRows, Noted};
 use super::entries::{self, Content, Finisher, SecondOpinions};
-use super::links::{Bounds, Holders, Link, Linker, Run};
+use super::links::{self, Bounds, Holders, Link, Linker, Run};
 use super::meaning::Topics;
 use super::people::Aliases;
 use super::releases::Plan;
@@ -87,6 +87,7 @@ pub fn rows<'a>(plan: &'a Plan, testimony: Testimony) -> Rows<'a> {
     let mut contents = parallel::map(versions.into_iter().enumerate().collect(), read);
 
     if let Some(history) = history {
+        links::add_silent_backports(plan, history, &mut contents);
         advisories::add_from_commits(plan, history, &mut contents);
     }
     let aliases = Aliases::new(&settings.people, history, contents.iter().flat_map(Content::citations));

@@ -3,7 +3,9 @@
 mod citations;
 mod holders;
 mod releases;
+mod silent_backports;
 
 pub use self::citations::{Link, Linker};
 pub use self::holders::{Holders, Run, is_in_head};
 pub use self::releases::{Bounds, TaggedVersions};
+pub use self::silent_backports::add_silent_backports;

@@ -76,3 +76,21 @@ fn a_note_finds_its_work_by_an_issue_a_mention_or_its_title() {
     let authors = repo.ingested().rows("SELECT authors FROM notes WHERE version = '2.0.0' ORDER BY line");
     assert_eq!(authors, ["dev-a", "Dev Beta", "dev-a", "", ""]);
 }
+
+#[test]
+fn a_patch_gets_the_note_of_a_backport_that_it_is_silent_on() {
+    let repo = with_notes("## 2.0.0\n- Remove the leaky valve (#8)\n## 1.0.1\n- Oil the hinge\n", |repo| {
+        repo.commit("Take the valve out (#8)", A);
+        repo.git(&["switch", "--detach", "v1.0.0"]);
+        repo.commit("Take the valve out (#8) (#9)", B);
+        repo.release("v1.0.1");
+        repo.git(&["switch", "main"]);
+    });
+    let repo = repo.ingested();
+    let rows = repo.rows("SELECT text, origin FROM notes WHERE version = '1.0.1' ORDER BY text");
+    assert_eq!(rows, ["Oil the hinge|changelog", "Remove the leaky valve|commits"]);
+    assert_eq!(
+        repo.rows("SELECT first_stable, versions, authors FROM changes WHERE refs = '#8'"),
+        ["1.0.1|1.0.1; 2.0.0|dev-a"]
+    );
+}
