@@ -74,20 +74,22 @@ fn between(mut events: Vec<(String, &Event)>) -> Vec<Range> {
     let limits = events.extract_if(.., |(_, event)| matches!(event, Event::Limit(_)));
     let limit = limits.map(|(key, _)| key).max().unwrap_or_else(|| NO_END.to_owned());
     events.retain(|(key, _)| *key < limit);
-    // The sort is stable, so where one version has two events, the later one holds.
     events.sort_by(|(one, _), (other, _)| one.cmp(other));
     let (mut ranges, mut open) = (Vec::new(), None::<Range>);
-    for (key, event) in events {
-        match event {
-            Event::Introduced(version) => {
-                let introduced = Some(version.clone()).filter(|_| !key.is_empty());
-                open.get_or_insert(Range { low_key: key, high_key: limit.clone(), introduced, fixed_in: None });
-            }
-            Event::Fixed(version) => {
-                ranges.extend(open.take().map(|open| Range { high_key: key, fixed_in: Some(version.clone()), ..open }));
-            }
-            _ => ranges.extend(open.take().map(|open| Range { high_key: key, ..open })),
+    // One version may end a range and start the next, or start one and end it at once.
+    for at_one_key in events.chunk_by(|(one, _), (other, _)| one == other) {
+        let (key, was_open) = (&at_one_key[0].0, open.is_some());
+        let [start, end] = [true, false].map(|is_start| {
+            at_one_key.iter().map(|(_, event)| event).find(|event| matches!(event, Event::Introduced(_)) == is_start)
+        });
+        if let Some(end) = end {
+            let fixed_in = if let Event::Fixed(version) = end { Some(version.clone()) } else { None };
+            ranges.extend(open.take().map(|open| Range { high_key: key.clone(), fixed_in, ..open }));
+        }
+        if let Some(Event::Introduced(version)) = start.filter(|_| was_open || end.is_none()) {
+            let introduced = Some(version.clone()).filter(|_| !key.is_empty());
+            open.get_or_insert(Range { low_key: key.clone(), high_key: limit.clone(), introduced, fixed_in: None });
         }
     }
-    ranges.into_iter().chain(open).filter(|range| range.low_key < range.high_key).collect()
+    ranges.into_iter().chain(open).collect()
 }

@@ -32,6 +32,8 @@ fn a_range_holds_its_first_and_its_last_affected_version_and_not_its_fix() {
         (Scheme::SemVer, "introduced 1.0.0, last_affected 1.2.0", "1.0.0 1.2.0+build", "1.0.0-0 1.2.1-0"),
         (Scheme::SemVer, "introduced 2.0.0+incompatible", "2.0.0 99.0.0", "1.9.0"),
         (Scheme::SemVer, "introduced 1.0.0, limit 2.0.0, introduced 3.0.0", "1.5.0", "2.0.0 3.0.0"),
+        (Scheme::SemVer, "introduced 2.0.0, fixed 3.0.0, introduced 1.0.0, fixed 2.0.0", "1.0.0 2.0.0", "3.0.0"),
+        (Scheme::SemVer, "introduced 0, fixed 1.0.0, introduced 2.0.0, fixed 2.0.0", "0.9.0", "2.0.0 2.1.0"),
         (Scheme::Pep440, "introduced 1.0a1, last_affected 1.0", "1.0b2 1.0.0", "1.0.dev1 1.0.post1"),
     ] {
         let (flaws, _) = read(&[record("A-1", &[], events)], scheme);
