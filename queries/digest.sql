@@ -12,26 +12,18 @@
 WITH
 -- @include scope,
 -- @include chosen-runs,
+-- The projects that these runs touched, each with the run that first stored anything of it.
 touched AS MATERIALIZED (
-    SELECT v.id, v.project_id
+    SELECT p.id, (SELECT min(first_run_id) FROM notes WHERE project_id = p.id) AS import_run_id
     FROM scope p
-    CROSS JOIN versions v ON v.project_id = p.id AND v.last_run_id >= (SELECT min(id) FROM chosen_runs)
-),
--- The run that first stored anything of each project.
-first_runs AS MATERIALIZED (
-    SELECT v.project_id, min(e.first_run_id) AS run_id
-    FROM versions v
-    CROSS JOIN entries e ON e.version_id = v.id
-    WHERE v.project_id IN (SELECT project_id FROM touched)
-    GROUP BY v.project_id
+    WHERE (SELECT max(last_run_id) FROM versions WHERE project_id = p.id) >= (SELECT min(id) FROM chosen_runs)
 ),
 news AS MATERIALIZED (
-    SELECT
-        n.entry_id, n.change_id, n.version_id, n.project_id, n.sort_key, n.is_prerelease, n.first_run_id,
-        n.first_run_id = first_runs.run_id AS is_import
-    FROM touched
-    CROSS JOIN first_runs USING (project_id)
-    CROSS JOIN notes n ON n.version_id = touched.id
+    SELECT n.project, n.version, n.sort_key, n.is_prerelease, entry_id, change_id, version_id, first_run_id,
+        first_run_id = import_run_id AS is_import
+    FROM touched p
+    CROSS JOIN versions v ON v.project_id = p.id AND v.last_run_id >= (SELECT min(id) FROM chosen_runs)
+    CROSS JOIN notes n ON n.version_id = v.id
     WHERE +n.first_run_id IN chosen_runs AND NOT n.is_repeat AND NOT n.is_backfill AND
     -- @include subject-filters n
 ),
@@ -78,20 +70,14 @@ ORDER BY project, sort_key DESC, is_breaking DESC, is_security DESC, line;
 -- @show list optional
 -- @role prefix name
 -- @role hidden releases changes
-SELECT
-    p.name,
-    printf('%,d %s in %,d %s, up to %s', changes, iif(changes = 1, 'change', 'changes'), releases, iif(releases = 1, 'release', 'releases'),
-           (SELECT version FROM versions WHERE (project_id, sort_key) = (p.id, last_key))) AS text,
-    releases, changes
+SELECT name, printf('%,d %s in %,d %s, up to %s', changes, iif(changes = 1, 'change', 'changes'),
+                    releases, iif(releases = 1, 'release', 'releases'), version) AS text, releases, changes
 FROM (
-    SELECT project_id, count(DISTINCT version_id) AS releases, count(DISTINCT change_id) AS changes,
-           coalesce(max(sort_key) FILTER (WHERE NOT is_prerelease), max(sort_key)) AS last_key
-    FROM news
-    WHERE is_import
-    GROUP BY project_id
+    SELECT project AS name, count(DISTINCT version_id) AS releases, count(DISTINCT change_id) AS changes,
+        version, max((NOT is_prerelease) || sort_key)
+    FROM news WHERE is_import GROUP BY project
 )
-CROSS JOIN projects p ON p.id = project_id
-ORDER BY p.name;
+ORDER BY name;
 
 -- @section changes -- Changes
 -- @show list optional
@@ -106,14 +92,10 @@ ORDER BY project, sort_key DESC, line;
 -- @role updated stored_at
 -- @role published published_on
 WITH releases AS MATERIALIZED (
-    SELECT
-        version_id, (SELECT started_at FROM runs WHERE id = last_run_id) AS stored_at, entries,
-        is_import AND row_number() OVER (PARTITION BY project_id ORDER BY sort_key DESC) > 20 AS is_counted
-    FROM (
-        SELECT version_id, project_id, sort_key, max(first_run_id) AS last_run_id, min(is_import) AS is_import, count(*) AS entries
-        FROM news
-        GROUP BY version_id
-    )
+    SELECT version_id, project, version, sort_key, count(*) AS entries, max(started_at) AS stored_at,
+        min(is_import) AND row_number() OVER (PARTITION BY project ORDER BY sort_key DESC) > 20 AS is_counted
+    FROM news CROSS JOIN runs ON runs.id = first_run_id
+    GROUP BY version_id
 ),
 listed AS (
     SELECT n.version_id, kind, is_breaking, is_security, is_removal, is_deprecation, is_warning, component, text, refs, url, line
@@ -124,13 +106,10 @@ listed AS (
 ),
 items AS (
     SELECT
-        p.name AS project, v.version, v.released_on AS published_on, stored_at,
+        project, version, (SELECT released_on FROM versions WHERE id = version_id) AS published_on, stored_at,
         kind, is_breaking, is_security, is_removal, is_deprecation, is_warning, component,
-        coalesce(text, printf('%,d %s', entries, iif(entries = 1, 'entry', 'entries'))) AS text, refs, url, v.sort_key, n.line
-    FROM releases
-    CROSS JOIN versions v ON v.id = releases.version_id
-    CROSS JOIN projects p ON p.id = v.project_id
-    LEFT JOIN listed n USING (version_id)
+        coalesce(text, printf('%,d %s', entries, iif(entries = 1, 'entry', 'entries'))) AS text, refs, url, sort_key, line
+    FROM releases LEFT JOIN listed USING (version_id)
     UNION ALL
     SELECT package, version || ' is affected by ' || advisory, NULL, (SELECT started_at FROM runs WHERE id = first_run_id),
         'security', 0, 1, 0, 0, 0, NULL, text, advisory, url, advisory, 0
