@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::{DEPS, install, lock, write_locks};
 use crate::git::repo::{A, Repo};
+use crate::support::server::{Reply, Server};
 
 const ADDRESS: &str = "https://git.invalid/acme/demo";
 
@@ -102,6 +103,19 @@ fn each_package_of_a_monorepo_has_its_own_tags_and_commits() {
     write_locks(&repo.sandbox, &[("pump", "1.0.0"), ("valve", "1.0.0")], &[("pump", "1.1.0"), ("valve", "1.0.1")]);
     let rows = review(&repo, &format!("{DEPS} --notes"));
     assert!(rows.len() == 2 && rows[0].contains("Fix the pump") && rows[1].contains("Fix the valve"), "{rows:?}");
+}
+
+#[test]
+fn with_a_token_release_pages_fill_in_for_commits() {
+    let repo = with_commits(json!("github:acme/demo"));
+    let rules = fs::read_to_string(repo.sandbox.path(".gitconfig")).unwrap();
+    repo.sandbox.write(".gitconfig", rules.replace(ADDRESS, "https://github.com/acme/demo"));
+    let pages = json!([{"tag_name": "v1.1.0", "body": "- Stop the stalls", "published_at": "2030-01-01T00:00:00Z"}]);
+    let server = Server::start(move |_| Reply::ok(pages.to_string()));
+    let variables = [("PATH", env!("PATH")), ("GITHUB_TOKEN", "invented"), ("GITHUB_API_URL", &server.url(""))];
+    let call = format!("{DEPS} --notes --format csv");
+    let notes = repo.sandbox.run_with_env(&variables, &Vec::from_iter(call.split(' '))).ok().stdout;
+    assert!(notes.contains("Stop the stalls"), "{notes}");
 }
 
 #[test]
