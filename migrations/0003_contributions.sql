@@ -112,7 +112,12 @@ CREATE TABLE _merged (
     home_version_id INTEGER REFERENCES versions (id),
     first_stable_id INTEGER REFERENCES versions (id),
     -- Of its author's mail address.
-    domain          TEXT
+    domain          TEXT,
+    is_breaking     INTEGER,
+    is_security     INTEGER,
+    is_removal      INTEGER,
+    is_deprecation  INTEGER,
+    author_count    INTEGER
 ) STRICT;
 CREATE INDEX _merged_by_project ON _merged (project_id);
 
@@ -240,7 +245,7 @@ CREATE VIEW contributions AS
 SELECT
     (SELECT name FROM projects WHERE id = m.project_id) AS project,
     m.id AS contribution_id,
-    (SELECT label FROM git_merged WHERE id = m.id) AS ref,
+    coalesce('#' || m.number, substr(landing.hash, 1, 7)) AS ref,
     (SELECT url FROM git_merged WHERE id = m.id) AS url,
     iif(m.is_noted, (SELECT e.text FROM _changes c JOIN entries e ON e.id = c.entry_id WHERE c.id = m.change_id),
         (SELECT text FROM git_merged WHERE id = m.id)) AS text,
@@ -254,7 +259,7 @@ SELECT
          WHERE author_id IS NULL AND substr('.' || m.domain, -length(domain) - 1) = '.' || domain
          ORDER BY length(domain) DESC),
         (SELECT organisation FROM _affiliations WHERE author_id = a.id)) AS organisation,
-    (SELECT committed_on FROM _commits WHERE id = m.commit_id) AS merged_on,
+    landing.committed_on AS merged_on,
     m.backported_on,
     (SELECT version FROM versions WHERE id = m.first_stable_id) AS first_stable,
     (SELECT released_on FROM versions WHERE id = m.first_stable_id) AS released_on,
@@ -262,12 +267,23 @@ SELECT
     m.change_id,
     m.is_reverted,
     m.fixes_about,
-    (SELECT committed_on FROM _commits WHERE id = m.commit_id) AS counted_on,
+    landing.committed_on AS counted_on,
     m.project_id,
     a.id AS author_id,
     m.home_version_id,
-    m.span_id
+    m.span_id,
+    iif(m.author_count > 1 AND EXISTS (
+        SELECT 1 FROM _merged_authors JOIN authors other ON other.id = author_id
+        WHERE merged_id = m.id AND author_id < credit.author_id AND NOT other.is_bot), 0, a.is_bot IS NOT 1) AS is_counted,
+    coalesce((SELECT version FROM versions WHERE id = coalesce(m.first_stable_id, m.home_version_id)), 'Unreleased') AS version,
+    coalesce((SELECT coalesce(series, version) FROM versions WHERE id = m.home_version_id), 'Unreleased') AS series,
+    (SELECT label FROM git_merged WHERE id = m.id) AS refs,
+    m.is_breaking,
+    m.is_security,
+    m.is_removal,
+    m.is_deprecation
 FROM _merged m
+LEFT JOIN _commits landing ON landing.id = m.commit_id
 LEFT JOIN _merged_authors credit ON credit.merged_id = m.id
 LEFT JOIN authors a ON a.id = credit.author_id
 WHERE m.kind NOT NULL
@@ -296,7 +312,17 @@ SELECT
     c.project_id,
     a.id,
     c.home_version_id,
-    NULL
+    NULL,
+    a.is_bot IS NOT 1 AND NOT EXISTS (
+        SELECT 1 FROM entry_authors JOIN authors other ON other.id = author_id
+        WHERE entry_id = c.credit_entry_id AND role = 'author' AND author_id < credit.author_id AND NOT other.is_bot),
+    (SELECT version FROM versions WHERE id = coalesce(c.first_stable_id, c.home_version_id)),
+    (SELECT coalesce(series, version) FROM versions WHERE id = c.home_version_id),
+    (SELECT refs FROM changes WHERE change_id = c.id),
+    c.is_breaking,
+    c.is_security,
+    c.is_removal,
+    c.is_deprecation
 FROM _changes c
 LEFT JOIN entry_authors credit ON credit.entry_id = c.credit_entry_id AND credit.role = 'author'
 LEFT JOIN authors a ON a.id = credit.author_id

@@ -8,7 +8,7 @@ use super::history::History;
 use super::links::{self, Holders, Link, TaggedVersions};
 use super::releases::Plan;
 use super::rows::{ChangeRow, joined};
-use crate::model::{AuthorSource, Kind, Origin, RefKind};
+use crate::model::{AuthorSource, Entry, Kind, Origin, RefKind};
 use crate::parallel;
 
 /// What git knows of a project. A `span` is an index into the project's sets of releases.
@@ -59,6 +59,10 @@ pub struct Contribution<'a> {
     pub change: Option<usize>,
     pub is_noted: bool,
     pub is_reverted: bool,
+    pub is_breaking: bool,
+    pub is_security: bool,
+    pub is_removal: bool,
+    pub is_deprecation: bool,
     pub authors: Vec<String>,
     pub domain: Option<&'a str>,
     pub backported_on: Option<String>,
@@ -200,6 +204,9 @@ impl<'a, 'b> Work<'a, 'b> {
         let in_git = || history.author_of(merged).map(|name| self.finisher.shown(name)).into_iter().collect();
         let copied_on = self.copies[merged].iter().filter_map(|&copy| log.commits[log.merged[copy].commit].day());
         let mut holders = copies.spans[merged].runs().iter().cloned().flatten();
+        let listings = change.map_or(&[][..], |change| &self.noted.changes[change].change.entries);
+        let any =
+            |flag: fn(&Entry) -> bool| flag(entry) || listings.iter().any(|&it| flag(self.noted.listings[it].entry));
         Some(Contribution {
             kind: entry.kind,
             component: entry.component.clone(),
@@ -208,6 +215,10 @@ impl<'a, 'b> Work<'a, 'b> {
             change,
             is_noted: note.is_some_and(|listing| self.noted.listings[listing].entry.origin != Origin::Commits),
             is_reverted: history.reverted_by(merged).is_some(),
+            is_breaking: any(|entry| entry.is_breaking),
+            is_security: any(|entry| entry.is_security),
+            is_removal: any(|entry| entry.is_removal),
+            is_deprecation: any(|entry| entry.is_deprecation),
             authors: self.or_co_authors(written.unwrap_or_else(in_git), merged),
             domain: history.domain_of(merged),
             backported_on: copied_on.min().map(|day| day.to_string()),

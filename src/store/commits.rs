@@ -22,7 +22,8 @@ const COMMITS: Table = Table {
 const MERGED: Table = Table {
     name: "_merged",
     columns: "id, project_id, commit_id, original_id, span_id, number, page, title, title_length, kind, component,
-        fixes_about, change_id, is_noted, is_reverted, backported_on, home_version_id, first_stable_id, domain",
+        fixes_about, change_id, is_noted, is_reverted, backported_on, home_version_id, first_stable_id, domain,
+        is_breaking, is_security, is_removal, is_deprecation, author_count",
     keys: 1,
     scope: OF_PROJECT,
 };
@@ -112,7 +113,7 @@ impl Writer {
     }
 }
 
-fn merged_row<'a>(git: &GitRows, row: &'a MergedRow, id: i64, ids: &GitIds) -> [ValueRef<'a>; 19] {
+fn merged_row<'a>(git: &GitRows, row: &'a MergedRow, id: i64, ids: &GitIds) -> [ValueRef<'a>; 24] {
     let (work, version_id) = (row.contribution.as_ref(), |version: usize| ids.project.versions[version]);
     let starts_subject = git.commits[row.commit].subject.starts_with(row.title);
     [
@@ -135,5 +136,10 @@ fn merged_row<'a>(git: &GitRows, row: &'a MergedRow, id: i64, ids: &GitIds) -> [
         maybe(work.and_then(|work| work.home).map(version_id)),
         maybe(work.and_then(|work| work.first_stable).map(version_id)),
         text(work.and_then(|work| work.domain)),
+        maybe(work.map(|work| work.is_breaking.into())),
+        maybe(work.map(|work| work.is_security.into())),
+        maybe(work.map(|work| work.is_removal.into())),
+        maybe(work.map(|work| work.is_deprecation.into())),
+        maybe(work.map(|work| work.authors.len() as i64)),
     ]
 }
