@@ -10,7 +10,7 @@ use super::checks::{self, Notice, Scope};
 use super::report::{Occasion, Provenance, Query, Report};
 use super::sql::Sql;
 use super::types::Type;
-use super::{diagnose, heading, lexer, links};
+use super::{diagnose, heading, lexer, links, session};
 use crate::error::{Error, Result};
 use crate::output::{Document, ResultSet, Section};
 use crate::symbols;
@@ -29,6 +29,7 @@ pub fn give<T>(
     let heading = heading::of(report, &arguments, &scope);
     arguments.replace(Type::Code, |path| Ok(vec![symbols::uses_as_json(Path::new(path), &scope.symbols()?)?]))?;
     let answer = Answer { db, origin: &report.origin, arguments: &arguments, scope: &scope };
+    let report = &answer.with_kept_tables(report)?;
     let queries: Vec<Query> =
         report.queries().filter(|query| !heading.has_sections || is_wanted(&query.section)).collect();
     // Compiled first, so that a fault in one is named at its own line and not at a notice that shares its tables.
@@ -68,7 +69,26 @@ struct Answer<'a> {
 
 impl<'a> Answer<'a> {
     fn prepare(&self, sql: &Sql) -> Result<Statement<'a>> {
-        let mut statement = sql.prepare(self.db, self.origin)?;
+        self.bind(sql.prepare(self.db, self.origin)?)
+    }
+
+    /// The report, reading its `@once` tables from temporary ones. They go when the session's transaction does.
+    fn with_kept_tables(&self, report: &Report) -> Result<Report> {
+        let (mut report, has_with_clause) = (report.clone(), lexer::leading_with(report.top.sql.text()).is_some());
+        // EXPLAIN in front of the WITH clause runs nothing.
+        for table in report.kept_tables.iter().filter(|_| has_with_clause) {
+            let unknown =
+                || Error::failed(format!("`@once {table}` names no table of the WITH clause")).at(self.origin);
+            let sql = report.top.sql.set_aside(table).ok_or_else(unknown)?;
+            let explain = |error| diagnose::explain(error, &sql, self.origin);
+            session::with_temporary_tables(self.db, || {
+                self.bind(self.db.prepare(sql.text()).map_err(explain)?)?.raw_execute().map_err(explain)
+            })?;
+        }
+        Ok(report)
+    }
+
+    fn bind(&self, mut statement: Statement<'a>) -> Result<Statement<'a>> {
         let unnamed = || Error::usage("give each parameter a name, as in `:who`, and its value with -p who=VALUE");
         for index in 1..=statement.parameter_count() {
             let value = statement.parameter_name(index).and_then(|name| self.arguments.bound(name));

@@ -15,7 +15,8 @@ pub fn of(report: &Report, arguments: &Arguments, scope: &Scope) -> Document<'st
         }
         None => (report.summary().trim_end_matches('.').to_owned(), String::new()),
     };
-    let filters = [Type::Kind, Type::Sig, Type::Author, Type::Word, Type::Text].map(|it| arguments.array(it));
+    let filters =
+        [Type::Kind, Type::Sig, Type::Author, Type::Word, Type::Text, Type::Topic].map(|it| arguments.array(it));
     Document {
         name: report.name.clone(),
         title,
@@ -41,6 +42,8 @@ fn filled(title: &str, arguments: &Arguments, scope: &Scope) -> String {
                 // A project that was not given stands for all.
                 Some(parameter) if parameter.value_type == Type::Project => scope.summary(),
                 Some(parameter) => arguments.shown(parameter),
+                // The `@if` that has this parameter is left out.
+                None if is_bracketed && piece.starts_with(char::is_alphabetic) => String::new(),
                 None => format!(":{}", &piece[..piece.len() - rest.len()]),
             };
             is_complete &= !values.is_empty();

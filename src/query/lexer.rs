@@ -81,6 +81,11 @@ pub fn main_select(sql: &str) -> Option<usize> {
     tokens(sql).find(|token| token.is("select") || token.is("values")).map(|token| token.start)
 }
 
+/// Where a table of the statement's WITH clause gets its name.
+pub fn table_name(sql: &str, name: &str) -> Option<usize> {
+    tokens(sql).find(|token| token.is(name)).map(|token| token.start)
+}
+
 /// Where `WITH` or `WITH RECURSIVE` stands, if the statement starts so.
 pub fn leading_with(sql: &str) -> Option<Range<usize>> {
     let mut tokens = tokens(sql);

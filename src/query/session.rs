@@ -1,5 +1,6 @@
 //! A connection on which SQL can change neither the store nor any other file.
 
+use std::cell::Cell;
 use std::time::Duration;
 
 use rusqlite::Connection;
@@ -19,6 +20,11 @@ const INSPECTING_PRAGMAS: &[&str] = &[
     "table_info", "table_xinfo", "table_list", "index_info", "index_xinfo", "index_list", "foreign_key_list",
     "foreign_key_check", "integrity_check", "quick_check",
 ];
+
+thread_local! {
+    /// Tells `authorize` that the pragma is ours. An authorizer cannot be changed during a transaction.
+    static IS_OWN_PRAGMA: Cell<bool> = const { Cell::new(false) };
+}
 
 pub struct Session {
     db: Connection,
@@ -74,9 +80,24 @@ impl Session {
     }
 }
 
+/// Lifts `query_only` for a statement of ours that makes a temporary table of a SELECT.
+pub(super) fn with_temporary_tables<T>(db: &Connection, make: impl FnOnce() -> Result<T>) -> Result<T> {
+    let set_query_only = |is_on: bool| {
+        IS_OWN_PRAGMA.set(true);
+        let outcome = db.pragma_update(None, "query_only", is_on);
+        IS_OWN_PRAGMA.set(false);
+        outcome
+    };
+    set_query_only(false)?;
+    let made = make();
+    set_query_only(true)?;
+    made
+}
+
 /// Most pragmas act as soon as they are compiled. Whatever else does more than read, `Sql::prepare` refuses.
 fn authorize(context: AuthContext) -> Authorization {
     match context.action {
+        _ if IS_OWN_PRAGMA.get() => Authorization::Allow,
         AuthAction::Attach { .. } | AuthAction::Detach { .. } => Authorization::Deny,
         AuthAction::Pragma { pragma_name, pragma_value: Some(_) }
             if !INSPECTING_PRAGMAS.iter().any(|name| name.eq_ignore_ascii_case(pragma_name)) =>

@@ -65,6 +65,14 @@ impl Sql {
         }
     }
 
+    /// Takes its name from a table of the WITH clause, so that a temporary table can stand in for it. Gives the
+    /// statement that makes that one.
+    pub fn set_aside(&mut self, table: &str) -> Option<Self> {
+        self.text.insert(lexer::table_name(&self.text, table)?, '_');
+        let Self { text, lines } = self.with_clause();
+        Some(Self { text: format!("CREATE TEMP TABLE {table} AS {text} SELECT * FROM _{table}"), lines })
+    }
+
     /// This WITH clause in front of `statement`. If that has a WITH clause too, the two become one.
     pub fn followed_by(&self, statement: &Self) -> Self {
         let mut rest = statement.text.clone();

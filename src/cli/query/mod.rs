@@ -55,9 +55,9 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     queries: Vec<PathBuf>,
 
-    /// Print the SQL as a file that runs as it is, and do not run it
-    #[arg(long)]
-    show_sql: bool,
+    /// Print the report's SQL and do not run it; with `=all`, also that of the filters which are not given
+    #[arg(long, value_name = "all", num_args = 0..=1, require_equals = true, value_parser = ["all"], hide_possible_values = true)]
+    show_sql: Option<Option<String>>,
 
     /// Stop the query after this long
     #[arg(long, value_name = "SECONDS", value_parser = duration::parse)]
@@ -86,11 +86,14 @@ impl Args {
             return list(&catalog(location, &self.queries)?, results);
         };
         given.extend(self.params.iter().cloned());
+        Arguments::partial(&report, &given)?;
+        if !matches!(self.show_sql, Some(Some(_))) {
+            report = report.narrowed_to(&given)?;
+        }
         if let Some(name) = &self.section {
             report = report.only_section(name)?;
         }
-        if self.show_sql {
-            Arguments::partial(&report, &given)?;
+        if self.show_sql.is_some() {
             return console::write(report.standalone(&given).as_bytes());
         }
         flags::check_unflagged(&report, &given)?;

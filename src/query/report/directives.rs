@@ -26,6 +26,7 @@ impl Report {
             ("empty", [_, ..]) => self.last_query().why_empty = Some(rest.to_owned()),
             ("component", [name]) => self.component = Some(self.declared(name, &[Type::Text])?.0),
             ("range", [first, last]) => self.take_range(first, last)?,
+            ("once", [table]) => self.kept_tables.push(table.to_string()),
             ("section", _) => return self.start_section(rest).map(|()| true),
             ("notice" | "gap", _) => return Err(format!("put the SELECT of a `@{word}` on the lines below it")),
             _ if Presentation::DIRECTIVES.contains(&word) => self.last_query().section.presentation.take(word, rest)?,

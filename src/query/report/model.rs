@@ -62,6 +62,8 @@ pub struct Report {
     /// What messages call it: its file, or its name.
     pub origin: String,
     pub provenance: Provenance,
+    /// As it is written.
+    pub text: String,
     /// The leading comment. Its first paragraph is the summary.
     pub help: String,
     /// May name parameters, as in `Upgrade to :to`.
@@ -77,6 +79,8 @@ pub struct Report {
     pub component: Option<String>,
     /// Whether it has no answer without a `git:` source. A section that needs git is merely empty.
     pub needs_git: bool,
+    /// Tables of the shared WITH clause that are worked out once, and not anew for each section.
+    pub kept_tables: Vec<String>,
     /// The whole statement or, in a report with sections, the WITH clause that they share.
     pub top: Query,
     pub sections: Vec<Query>,

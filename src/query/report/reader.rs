@@ -24,11 +24,23 @@ impl Report {
     }
 
     pub fn read(provenance: Provenance, name: &str, origin: &str, text: &str) -> Result<Self> {
-        let report = Self { name: name.to_owned(), origin: origin.to_owned(), provenance, ..Self::default() };
-        let mut reader = Reader { report, open_notice: None, included_parameters: Vec::new() };
-        for (number, text) in (1..).zip(text.lines()) {
+        let (name, origin, text) = (name.to_owned(), origin.to_owned(), text.to_owned());
+        Self { name, origin, provenance, text, ..Self::default() }.reread(None)
+    }
+
+    /// Without the `@if` parts whose parameters have no value. `given` has names and values as typed.
+    pub fn narrowed_to(&self, given: &[(String, String)]) -> Result<Self> {
+        let always = self.parameters.iter().filter(|it| it.is_required || !it.default.is_empty());
+        self.reread(Some(always.map(|it| it.name.clone()).chain(given.iter().map(|it| flag_name(&it.0))).collect()))
+    }
+
+    fn reread(&self, with_values: Option<Vec<String>>) -> Result<Self> {
+        let Self { name, origin, provenance, text, .. } = self.clone();
+        let report = Self { name, origin, provenance, text, ..Self::default() };
+        let mut reader = Reader { report, with_values, ..Reader::default() };
+        for (number, text) in (1..).zip(self.text.lines()) {
             let taken = reader.take_line(text, "", Line { number, is_included: false });
-            taken.map_err(|message| Error::failed(message).at(format_args!("{origin}:{number}")))?;
+            taken.map_err(|message| Error::failed(message).at(format_args!("{}:{number}", self.origin)))?;
         }
         reader.finish()
     }
@@ -40,17 +52,27 @@ struct Line {
     is_included: bool,
 }
 
+#[derive(Default)]
 struct Reader {
     report: Report,
     /// The notice whose statement is being read. It ends at a semicolon, and the SQL around it goes on.
     open_notice: Option<(Occasion, Sql)>,
     included_parameters: Vec<String>,
+    /// The parameters that have values. None takes in every `@if` part.
+    with_values: Option<Vec<String>>,
+    is_skipping: bool,
 }
 
 impl Reader {
     fn take_line(&mut self, text: &str, indent: &str, line: Line) -> Result<(), String> {
         let comment = text.trim().strip_prefix("--").map(str::trim);
         match comment.and_then(|comment| comment.strip_prefix('@')).map(next_word) {
+            Some(("end", "")) => self.is_skipping = false,
+            _ if self.is_skipping => {}
+            Some(("if", names)) => {
+                let has_any = |known: &Vec<String>| names.split_whitespace().any(|it| known.contains(&flag_name(it)));
+                self.is_skipping = !self.with_values.as_ref().is_none_or(has_any);
+            }
             Some(("param", declaration)) => self.take_parameter(Parameter::parse(declaration)?, line),
             Some(("include", call)) => {
                 self.include(call, &format!("{indent}{}", &text[..text.len() - text.trim_start().len()]), line)?
@@ -152,7 +174,10 @@ impl Reader {
     }
 
     fn finish(mut self) -> Result<Report> {
-        let closed = self.close_notice(Line { number: 0, is_included: false });
+        let closed = match self.is_skipping {
+            true => Err("an `@if` has no `@end`".to_owned()),
+            false => self.close_notice(Line { number: 0, is_included: false }),
+        };
         let Self { mut report, included_parameters, .. } = self;
         closed.map_err(|message| Error::failed(message).at(&report.origin))?;
         check_statements(&report)?;

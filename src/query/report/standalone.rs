@@ -1,6 +1,6 @@
 //! Writes a report out again, for `--show-sql`.
 
-use super::model::{Query, Report};
+use super::model::{Occasion, Query, Report};
 use crate::query::lexer;
 use crate::query::parameter::{Parameter, flag_name};
 use crate::query::sql::Sql;
@@ -36,7 +36,9 @@ fn with_default(parameter: &Parameter, given: &[(String, String)]) -> Parameter 
 fn write_body(query: &Query, needs_semicolon: bool, lines: &mut Vec<String>) {
     lines.extend(query.directives.iter().cloned());
     lines.push(if needs_semicolon { ended(&query.sql) } else { query.sql.text().to_owned() });
-    lines.extend(query.notices.iter().map(|(occasion, sql)| format!("-- @{}\n{}", occasion.name(), ended(sql))));
+    // Other programs would take a notice for a statement of its own, which lacks the tables of the WITH clause.
+    let notice = |(occasion, sql): &(Occasion, Sql)| format!("/*\n-- @{}\n{}*/\n", occasion.name(), ended(sql));
+    lines.extend(query.notices.iter().map(notice));
 }
 
 fn ended(sql: &Sql) -> String {

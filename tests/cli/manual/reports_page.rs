@@ -36,7 +36,7 @@ struct Header {
 }
 
 fn header(store: &Sandbox, name: &str, group: &str) -> Header {
-    let sql = store.run(&["query", name, "--show-sql"]).ok().stdout;
+    let sql = store.run(&["query", name, "--show-sql=all"]).ok().stdout;
     let comments = sql.lines().map_while(|line| line.strip_prefix("--")).map(str::trim);
     let help = comments.take_while(|line| !line.starts_with('@')).collect::<Vec<_>>().join("\n");
     let all = |directive| sql.lines().filter_map(|line| line.strip_prefix(directive)).map(str::to_owned).collect();

@@ -44,7 +44,7 @@ fn interface() -> BTreeSet<String> {
         lines.extend(flags(&store, &command));
     }
     for report in saved_reports().iter().map(|name| format!("query {name}")) {
-        let sql = run(&store, &format!("{report} --show-sql")).ok().stdout;
+        let sql = run(&store, &format!("{report} --show-sql=all")).ok().stdout;
         let parameters = sql.lines().filter_map(|line| line.strip_prefix("-- @param ")?.split(" -- ").next());
         lines.extend(parameters.map(|parameter| format!("{report} --{parameter}")));
         let example = &examples(&report)[0];

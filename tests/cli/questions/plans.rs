@@ -15,7 +15,7 @@ const LARGE: &str = "
 fn full_scans(store: &Sandbox, report: &str) -> Vec<String> {
     let header = report.lines().take_while(|line| line.starts_with("--"));
     let (header, sql) = report.split_at(header.map(|line| line.len() + 1).sum());
-    let statement = sql.split_once(";\n\n-- @").map_or(sql, |(first, _)| first);
+    let statement = sql.split_once(";\n\n/*").map_or(sql, |(first, _)| first);
     store.write("explained.sql", format!("{header}EXPLAIN {statement}"));
     let steps = rows(store, "query explained.sql", "opcode p1 p2");
     let steps: Vec<Vec<&str>> = steps.iter().map(|step| step.split('|').collect()).collect();

@@ -109,3 +109,17 @@ fn a_fault_is_named_with_its_line() {
         assert!(!store.path("out.json").exists(), "{broken}");
     }
 }
+
+#[test]
+fn a_table_that_is_worked_out_once_is_the_same_in_every_section_and_leaves_sql_read_only() {
+    let store = harbor();
+    let sections = "-- @section a\nSELECT n FROM drawn;\n-- @section b\nSELECT n FROM drawn;\n";
+    store.write("once.sql", format!("-- @once drawn\nWITH drawn AS (SELECT random() AS n)\n{sections}"));
+    let shown: serde_json::Value =
+        serde_json::from_str(&run(&store, "query once.sql --format json").ok().stdout).unwrap();
+    assert_eq!(shown["a"], shown["b"]);
+    let script = ".format csv\n.run once.sql --section a\n.run once.sql --section a\nPRAGMA query_only;\n";
+    assert!(store.run_with_input(script, &["shell"]).ok().stdout.trim_end().ends_with("\n1"));
+    store.write("once.sql", format!("-- @once lost\nWITH drawn AS (SELECT 1 AS n)\n{sections}"));
+    run(&store, "query once.sql").fails(1).says("`@once lost` names no table");
+}
