@@ -1,8 +1,8 @@
 -- How many changes and authors each month, quarter, year or series has.
 --
--- A change counts once, where it was first released: in its earliest version, or without dates in its lowest. An
--- author is new in the period of their first change, and with `--sig` of their first for that SIG. Bots and reporters
--- are not counted, and a period with no change has no row.
+-- Work counts on the day of its merge, or without git of its first release, and in the series that it was made for. An
+-- author is new in the period of their first change, and with `--sig` of their first for that SIG. Robots and
+-- reporters are not counted, and a period with no change has no row.
 --
 -- @group history
 -- @param by month|quarter|year|series = year -- The period that a row stands for
@@ -10,17 +10,16 @@
 -- @chart stacked period returning_authors new_authors
 -- @example --by quarter --sig node
 WITH
--- @include scope,
--- @include range,
--- @include first-releases,
+-- @include chosen,
+-- @include tally,
 period_unit (unit) AS (VALUES (:by)),
 -- @include periods
 SELECT period, changes, fixes, features, authors, new_authors, returning_authors
 FROM activity
 ORDER BY timeline, place
 -- @notice
-SELECT printf('changes left out for lack of a date: %,d; --by series counts them', count(*)) ||
+SELECT printf('changes left out for lack of a date: %,d; --by series counts them', sum(is_counted)) ||
 -- @include dates-advice
 FROM chosen
-WHERE released_on IS NULL AND :by <> 'series'
+WHERE span_id IS NULL AND counted_on IS NULL AND :by <> 'series'
 HAVING count(*) > 0;

@@ -1,37 +1,43 @@
--- The changes that several series list, with every version that has them.
+-- The changes that several series have, with every version that brought them.
 --
--- @param series series... -- Only those that this series lists, such as 1.27
+-- With git these are also the copies that no note tells of.
+--
+-- @param series series... -- Only those that this series has, such as 1.27
 -- @group fixes
 -- @example --series 1.1
 WITH
 -- @include scope,
--- Each is listed in a series other than the one that it was made in.
-backported AS (
-    SELECT DISTINCT c.change_id
-    FROM scope p
-    CROSS JOIN versions v ON v.project_id = p.id
-    CROSS JOIN entries e ON e.version_id = v.id
-    CROSS JOIN changes c ON c.change_id = e.change_id
-    WHERE :series IS NULL AND c.home_version_id <> v.id
-    AND v.series <> (SELECT series FROM versions WHERE id = c.home_version_id)
+copied AS MATERIALIZED (
+    SELECT DISTINCT
+        coalesce(change_id, contribution_id) AS id, contribution_id, project, kind, text, refs, url, change_id, component,
+        is_security, is_removal, is_deprecation, released_on
+    FROM contributions
+    WHERE backported_on NOT NULL AND project_id IN (SELECT id FROM scope)
 ),
-in_series AS (
-    SELECT e.change_id
-    FROM scope p
-    CROSS JOIN versions v ON v.project_id = p.id AND v.series IN (SELECT value FROM json_each(:series))
-    CROSS JOIN entries e ON e.version_id = v.id
+-- Changes and merged work never share an id.
+arrivals AS (
+    SELECT id, version_id FROM copied CROSS JOIN git_merged_versions ON merged_id = contribution_id
+    UNION
+    SELECT e.change_id, v.id FROM scope p CROSS JOIN versions v ON v.project_id = p.id CROSS JOIN entries e ON e.version_id = v.id
 ),
-spread AS (
-    SELECT e.change_id, count(DISTINCT v.series) AS series_count, max(v.sort_key) AS sort_key
-    FROM entries e
-    CROSS JOIN versions v ON v.id = e.version_id
-    WHERE e.change_id IN (SELECT * FROM backported UNION ALL SELECT * FROM in_series)
-    GROUP BY e.change_id
-    HAVING series_count > 1
+spread AS MATERIALIZED (
+    SELECT
+        arrivals.id, count(DISTINCT v.series) AS series_count, max(v.sort_key) AS sort_key,
+        group_concat(v.version, '; ' ORDER BY v.sort_key) AS versions
+    FROM arrivals
+    CROSS JOIN versions v ON v.id = version_id
+    GROUP BY arrivals.id
+    HAVING series_count > 1 AND (:series IS NULL OR max(v.series IN (SELECT value FROM json_each(:series))))
 )
-SELECT c.project, c.kind, spread.series_count, c.text, c.versions, c.refs, c.url
-FROM spread
-CROSS JOIN changes c USING (change_id)
+SELECT project, kind, series_count, text, spread.versions, refs, url
+FROM (
+    SELECT id, project, kind, text, refs, url, change_id, component, is_security, is_removal, is_deprecation, released_on
+    FROM copied WHERE change_id IS NULL
+    UNION ALL
+    SELECT change_id, project, kind, text, refs, url, change_id, component, is_security, is_removal, is_deprecation, first_released_on
+    FROM changes WHERE change_id IN (SELECT id FROM spread)
+) c
+JOIN spread USING (id)
 WHERE
--- @include filters c c.first_released_on
-ORDER BY c.project, spread.sort_key DESC, c.text
+-- @include filters c c.released_on
+ORDER BY project, spread.sort_key DESC, text

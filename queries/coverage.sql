@@ -2,7 +2,7 @@
 --
 -- `dated_percent` is a share of the versions. The other shares are of the changes: those with an author, a reference,
 -- a kind other than `other`, and a SIG. With a git source, `tags_without_notes` lists the releases of which only
--- their commits tell.
+-- their commits tell, and `noted_percent` is the share of merged work that a note tells of.
 --
 -- @group history
 -- @example
@@ -25,6 +25,12 @@ known AS (
     FROM changes c
     WHERE c.project_id IN (SELECT id FROM scope)
     GROUP BY c.project_id
+),
+merged AS (
+    SELECT project_id, avg(is_noted) AS noted
+    FROM contributions
+    WHERE project_id IN (SELECT id FROM scope) AND span_id NOT NULL AND is_counted
+    GROUP BY project_id
 )
 SELECT
     p.name AS project,
@@ -41,9 +47,11 @@ SELECT
     nullif(tags, 0) AS tags,
     (SELECT group_concat(v.tag, '; ' ORDER BY v.sort_key)
      FROM versions v
-     WHERE v.project_id = p.id AND v.tag NOT NULL
-       AND NOT EXISTS (SELECT 1 FROM entries WHERE version_id = v.id AND origin <> 'commits')) AS tags_without_notes
+     WHERE v.project_id = p.id AND v.tag NOT NULL AND v.covered_by IS NULL
+       AND NOT EXISTS (SELECT 1 FROM entries WHERE version_id = v.id AND origin <> 'commits')) AS tags_without_notes,
+    CAST(round(100 * noted) AS INTEGER) AS noted_percent
 FROM scope p
 LEFT JOIN releases ON releases.project_id = p.id
 LEFT JOIN known ON known.project_id = p.id
+LEFT JOIN merged ON merged.project_id = p.id
 ORDER BY p.name

@@ -1,7 +1,7 @@
 -- Who fixed the most bugs of one sort, such as leaks or crashes.
 --
--- A fix counts if its note has the topic's words; `race` takes in deadlocks. Security fixes count, and so do notes of no
--- known kind that plainly repair. `fixes` lists the changes behind a rank.
+-- `--about` takes a topic, or else any words, which a fix must all have in some form. `fixes` lists the changes behind
+-- a rank.
 --
 -- @title Who fixed the most: :about
 -- @group people

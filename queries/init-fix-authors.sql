@@ -1,7 +1,7 @@
 -- Who fixed the most initialization bugs.
 --
 -- Counts the fixes that say initialize or initialization in any form, as a word of prose or in an exception's name.
--- Security fixes count, and so do notes of no known kind that plainly repair. "initial", "init container" and names
+-- Security fixes count, and so does work of no known kind that plainly repairs. "initial", "init container" and names
 -- such as `initialize_cache` do not. `fixes --about initialization` lists the changes behind a rank.
 --
 -- @group people

@@ -1,55 +1,69 @@
 -- A project, a SIG or a period at a glance, with charts: kinds of change, activity, cadence and people.
 --
--- A change counts once, where it was first released. Bots and reporters are not counted as authors.
+-- It counts as `activity` and `top-authors` do, unreleased work included.
 --
--- @title Overview of :project
+-- @title Overview of :project[, SIG :sig][, series :series][ from :from][ to :to][ since :since][ until :until]
 -- @group history
 -- @param limit count = 15 -- How many rows each list of people or SIGs has; 0 for all
 -- @example --sig node
+-- @once tally
 WITH
--- @include scope,
--- @include range,
--- @include first-releases
+-- @include chosen,
+-- @include tally,
+in_period AS (
+    SELECT * FROM versions
+    WHERE project_id IN (SELECT id FROM scope) AND version <> 'Unreleased' AND NOT is_pending
+    -- @if from to
+    AND id IN (SELECT id FROM history WHERE is_between)
+    -- @end
+    -- @if since until
+    AND
+    -- @include dates released_on
+    -- @end
+    -- @if series
+    AND (:series IS NULL OR series IN (SELECT value FROM json_each(:series)))
+    -- @end
+)
+-- @empty
+SELECT 'no change matches' WHERE NOT EXISTS (SELECT 1 FROM tally WHERE is_chosen);
 
 -- @section summary -- Summary
 -- @show figures
+WITH releases AS MATERIALIZED (
+    SELECT version, sort_key FROM in_period
+    -- @if kind sig component mentions
+    WHERE coalesce(:kind, :sig, :component, :mentions) IS NULL OR +id IN (
+        SELECT version_id FROM entries WHERE change_id IN (SELECT change_id FROM chosen)
+        UNION SELECT version_id FROM git_merged_versions WHERE merged_id IN (SELECT contribution_id FROM chosen))
+    -- @end
+)
 SELECT
-    (SELECT count(*)
-     FROM scope p
-     CROSS JOIN versions v ON v.project_id = p.id
-     WHERE v.version <> 'Unreleased' AND NOT v.is_pending
-       AND (:from IS NULL OR v.sort_key > version_key(:from, p.version_scheme))
-       AND (:to IS NULL OR v.sort_key <= version_key(:to, p.version_scheme)) AND
-     -- @include dates v.released_on
-    ) AS releases,
-    count(*) AS changes,
-    count(*) FILTER (WHERE kind = 'feature') AS features,
-    count(*) FILTER (WHERE kind = 'fix') AS fixes,
-    count(*) FILTER (WHERE is_breaking) AS breaking,
-    (SELECT count(DISTINCT author_id) FROM authored WHERE is_chosen) AS authors,
+    (SELECT count(*) FROM releases) AS releases, coalesce(sum(changes), 0) AS changes, coalesce(sum(features), 0) AS features,
+    coalesce(sum(fixes), 0) AS fixes, coalesce(sum(breaking), 0) AS breaking, count(DISTINCT author_id) AS authors,
     (SELECT group_concat(name, '; ' ORDER BY name) FROM scope) AS project,
-    iif(count(DISTINCT project_id) = 1, (SELECT version FROM chosen ORDER BY sort_key LIMIT 1) || ' to '
-        || (SELECT version FROM chosen ORDER BY sort_key DESC LIMIT 1), NULL) AS versions,
-    min(released_on) || ' to ' || max(released_on) AS dates
-FROM chosen;
--- @notice
-SELECT CASE
-    WHEN coalesce(:since, :until) NOT NULL AND NOT EXISTS (SELECT 1 FROM first_releases WHERE released_on NOT NULL)
-    THEN 'no release has a date, so none lies in this period; a git: source can add dates'
-    ELSE 'no released change matches'
-END
-WHERE NOT EXISTS (SELECT 1 FROM chosen);
+    (SELECT version FROM releases WHERE (SELECT count(*) FROM scope) = 1 ORDER BY sort_key) || ' to '
+        || (SELECT version FROM releases ORDER BY sort_key DESC) AS versions,
+    min(first_day) || ' to ' || max(last_day) AS dates,
+    sum(changes) FILTER (WHERE NOT EXISTS (
+        SELECT 1 FROM versions WHERE id = home_version_id AND version <> 'Unreleased' AND NOT is_pending)) AS unreleased
+FROM tally
+WHERE is_chosen;
 
 -- @section kinds -- Changes by kind
 -- @chart stacked series features fixes api security deprecations other
--- @empty no released change matches
 WITH period_unit (unit) AS (VALUES ('series')),
 -- @include periods
 SELECT
-    period AS series, sum(kind = 'feature') AS features, sum(kind = 'fix') AS fixes, sum(kind = 'api') AS api,
-    sum(kind = 'security') AS security, sum(kind IN ('deprecation', 'removal')) AS deprecations,
-    sum(kind NOT IN ('feature', 'fix', 'api', 'security', 'deprecation', 'removal')) AS other, count(*) AS changes
-FROM period_changes
+    period AS series, sum(features) AS features, sum(fixes) AS fixes, sum(api) AS api, sum(security) AS security,
+    sum(deprecations) AS deprecations, sum(changes - features - fixes - api - security - deprecations) AS other,
+    sum(changes) AS changes
+FROM (
+    SELECT period, timeline, place, features, fixes, api, security, deprecations, changes FROM period_tally WHERE is_chosen
+    UNION ALL
+    -- A quiet series keeps its place.
+    SELECT period, timeline, place, 0, 0, 0, 0, 0, 0 FROM series_names WHERE id IN (SELECT id FROM in_period)
+)
+WHERE EXISTS (SELECT 1 FROM tally WHERE is_chosen)
 GROUP BY period
 ORDER BY timeline, min(place);
 
@@ -58,30 +72,24 @@ ORDER BY timeline, min(place);
 WITH
 -- The longer the history, the longer a period.
 period_unit AS MATERIALIZED (
-    SELECT first_day, last_day, months, CASE months WHEN 1 THEN 'month' WHEN 3 THEN 'quarter' ELSE 'year' END AS unit
-    FROM (
-        SELECT
-            min(released_on) AS first_day, max(released_on) AS last_day,
-            CASE
-                WHEN max(released_on) < date(min(released_on), '+2 years') THEN 1
-                WHEN max(released_on) < date(min(released_on), '+8 years') THEN 3
-                ELSE 12
-            END AS months
-        FROM chosen
-    )
+    SELECT min(first_day) AS first_day, max(last_day) AS last_day, CASE
+        WHEN max(last_day) < date(min(first_day), '+2 years') THEN 'month'
+        WHEN max(last_day) < date(min(first_day), '+8 years') THEN 'quarter'
+        ELSE 'year' END AS unit
+    FROM tally WHERE is_chosen
 ),
--- The first day of every period, so that a quiet one shows as zero.
+-- Every month, so that a quiet period shows as zero.
 calendar (day) AS (
-    SELECT date(first_day, 'start of year', ((substr(first_day, 6, 2) - 1) / months * months) || ' months') FROM period_unit WHERE first_day NOT NULL
+    SELECT date(first_day, 'start of month') FROM period_unit WHERE first_day NOT NULL
     UNION ALL
-    SELECT date(day, months || ' months') FROM calendar, period_unit WHERE date(day, months || ' months') <= last_day
+    SELECT date(day, '+1 month') FROM calendar, period_unit WHERE date(day, '+1 month') <= last_day
 ),
 -- @include periods
 SELECT
     period, coalesce(changes, 0) AS changes, coalesce(features, 0) AS features, coalesce(fixes, 0) AS fixes,
     coalesce(authors, 0) AS authors, coalesce(new_authors, 0) AS new_authors
 FROM (
-    SELECT
+    SELECT DISTINCT
         -- @include period-of unit day
         AS period
     FROM calendar, period_unit
@@ -89,13 +97,12 @@ FROM (
 LEFT JOIN activity USING (period)
 ORDER BY period;
 -- @notice
-SELECT iif(count(released_on) = 0, 'no release has a date',
-           printf('changes left out for lack of a date: %,d', count(*) - count(released_on))) ||
+SELECT iif(count(month) = 0, 'no release has a date',
+           printf('changes left out for lack of a date: %,d', sum(changes) FILTER (WHERE month IS NULL))) ||
 -- @include dates-advice
-FROM chosen
-HAVING count(*) > count(released_on);
--- @empty
-SELECT 'no released change matches' WHERE NOT EXISTS (SELECT 1 FROM chosen);
+FROM tally
+WHERE is_chosen
+HAVING count(*) > count(month);
 
 -- @section cadence -- Cadence
 -- When each series came out, and for how long it got patches.
@@ -106,15 +113,18 @@ SELECT
     iif((SELECT count(*) FROM scope) > 1, project || ' ', '') || series AS series,
     released_on, days_since_previous, patches, last_patch_on, days_maintained
 FROM series_dates s
-WHERE (project_id, s.series) IN (SELECT project_id, series FROM chosen) AND released_on NOT NULL
+WHERE (project_id, s.series) IN (SELECT project_id, series FROM in_period)
+AND EXISTS (SELECT 1 FROM in_period WHERE released_on NOT NULL)
 ORDER BY project, sort_key;
 -- @empty
-SELECT iif(EXISTS (SELECT 1 FROM chosen), 'no series has a date; a git: source can add dates', 'no released change matches');
+SELECT iif(EXISTS (SELECT 1 FROM in_period), 'no series has a date' ||
+-- @include dates-advice
+, 'no release matches');
 
 -- @section top-authors -- Top authors
 -- @chart bar author changes
 -- @role hidden refs
-WITH counted AS (SELECT change_id, credit_entry_id FROM chosen),
+WITH counted AS NOT MATERIALIZED (SELECT * FROM chosen),
 -- @include ranking
 ;
 -- @include few-credits change changes
@@ -123,13 +133,18 @@ WITH counted AS (SELECT change_id, credit_entry_id FROM chosen),
 -- An author is new in the series of their first change.
 -- @chart stacked series returning_authors new_authors
 -- @needs authors
-WITH counted AS (SELECT change_id, credit_entry_id FROM chosen),
+WITH counted AS NOT MATERIALIZED (SELECT * FROM chosen),
 period_unit (unit) AS (VALUES ('series')),
 -- @include periods
-SELECT period AS series, authors, new_authors, returning_authors
-FROM activity
-WHERE (SELECT count(*) FROM period_authors) > 0
-ORDER BY timeline, place;
+SELECT period AS series, sum(authors) AS authors, sum(new_authors) AS new_authors, sum(returning_authors) AS returning_authors
+FROM (
+    SELECT period, timeline, place, authors, new_authors, returning_authors FROM activity
+    UNION ALL
+    SELECT period, timeline, place, 0, 0, 0 FROM series_names WHERE id IN (SELECT id FROM in_period)
+)
+WHERE EXISTS (SELECT 1 FROM tally WHERE is_chosen AND author_id NOT NULL)
+GROUP BY period
+ORDER BY timeline, min(place);
 -- @include few-credits change changes
 
 -- @section new-authors -- Newest authors
@@ -140,43 +155,38 @@ ORDER BY timeline, place;
 -- @role link url
 -- @needs authors
 -- @empty nobody made their first change here
-WITH newcomers AS (
-    SELECT author, change_id, version, released_on, is_chosen, min(moment) AS moment
-    FROM authored
+WITH newest AS (
+    SELECT author_id, min(coalesce(first_day, '~') || coalesce(sort_key, '~')) AS moment, is_chosen
+    FROM tally
+    LEFT JOIN versions v ON v.id = home_version_id
+    WHERE author_id NOT NULL
+    GROUP BY author_id
+    HAVING is_chosen
+    ORDER BY moment DESC, (SELECT name FROM authors WHERE id = author_id)
+    LIMIT coalesce(nullif(:limit, 0), -1)
+)
+SELECT author, version, released_on, first_change, refs, url, merged_on
+FROM (
+    SELECT
+        author, chosen.version, chosen.released_on, substr(text, 1, instr(text || char(10), char(10)) - 1) AS first_change,
+        refs, url, merged_on, min(coalesce(counted_on, '~') || coalesce(sort_key, '~')) AS moment
+    FROM chosen
+    LEFT JOIN versions v ON v.id = home_version_id
+    WHERE +author_id IN (SELECT author_id FROM newest)
     GROUP BY author_id
 )
-SELECT n.author, n.version, n.released_on, substr(c.text, 1, instr(c.text || char(10), char(10)) - 1) AS first_change,
-       c.refs, c.url
-FROM newcomers n
-CROSS JOIN changes c USING (change_id)
-WHERE n.is_chosen
-ORDER BY n.released_on DESC, n.moment DESC, n.author
-LIMIT coalesce(nullif(:limit, 0), -1);
+ORDER BY moment DESC, author;
 
 -- @section sigs -- SIGs
--- A change with several SIGs counts for each.
+-- A change with several SIGs counts for each, and one with none is left out.
 -- @chart bar sig changes
--- @show ranking
--- @needs sigs
-SELECT rank() OVER (ORDER BY count(*) DESC) AS rank, s.name AS sig, count(*) AS changes, sum(kind = 'fix') AS fixes
-FROM (
-    SELECT DISTINCT chosen.change_id, chosen.kind, es.sig_id
-    FROM chosen
-    CROSS JOIN entries e ON e.change_id = chosen.change_id
-    CROSS JOIN entry_sigs es ON es.entry_id = e.id
-)
-JOIN sigs s ON s.id = sig_id
-GROUP BY s.id
-ORDER BY changes DESC, s.name
-LIMIT coalesce(nullif(:limit, 0), -1);
+WITH
+-- @include sig-ranking
+;
 
 -- @section init-fix-authors -- Top authors of initialization fixes
 -- @chart bar author changes
--- @role hidden refs
-WITH
--- @include id-span,
--- @include fixes-about 'initialization',
-counted AS (SELECT change_id, credit_entry_id FROM chosen WHERE change_id IN fixes_about),
+WITH counted AS NOT MATERIALIZED (SELECT * FROM chosen WHERE instr('; ' || fixes_about || ';', '; initialization;')),
 -- @include ranking
 ;
 -- @include few-credits fix fixes

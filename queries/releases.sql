@@ -1,7 +1,8 @@
 -- Every version, newest first, with its date and its changes by kind.
 --
 -- `days` counts from the project's release before it in time, in any series. `security`, `deprecations` (with
--- removals) and `breaking` count what changes warn of, so a fix may count there too.
+-- removals) and `breaking` count what changes warn of, so a fix may count there too. A pre-release with no notes of its
+-- own has no counts, and `covered_by` names the release whose notes tell of its work.
 --
 -- @param series series... -- Only this series, such as 1.27
 -- @group history
@@ -9,11 +10,9 @@
 WITH
 -- @include scope,
 dated AS (
-    SELECT v.id, p.name AS project, v.version, v.sort_key, v.series, v.released_on, v.is_yanked,
-           -- Format 1 does not know.
-           iif((SELECT user_version FROM pragma_user_version) = 1, NULL, v.is_pending) AS is_pending,
-           CAST(julianday(v.released_on)
-               - julianday(lag(v.released_on) OVER (PARTITION BY p.id ORDER BY v.released_on, v.sort_key)) AS INTEGER) AS days
+    SELECT
+        v.*, p.name AS project, iif(covered_by IS NULL, 0, NULL) AS zero_if_known,
+        CAST(julianday(released_on) - julianday(lag(released_on) OVER (PARTITION BY p.id ORDER BY released_on, sort_key)) AS INTEGER) AS days
     FROM scope p
     CROSS JOIN versions v ON v.project_id = p.id
 ),
@@ -30,9 +29,10 @@ counts AS (
 )
 SELECT
     project, version, released_on, days,
-    coalesce(changes, 0) AS changes, coalesce(features, 0) AS features, coalesce(fixes, 0) AS fixes,
-    coalesce(security, 0) AS security, coalesce(deprecations, 0) AS deprecations, coalesce(other, 0) AS other,
-    coalesce(breaking, 0) AS breaking, is_yanked, is_pending
+    coalesce(changes, zero_if_known) AS changes, coalesce(features, zero_if_known) AS features,
+    coalesce(fixes, zero_if_known) AS fixes, coalesce(security, zero_if_known) AS security,
+    coalesce(deprecations, zero_if_known) AS deprecations, coalesce(other, zero_if_known) AS other,
+    coalesce(breaking, zero_if_known) AS breaking, is_yanked, is_pending, covered_by
 FROM dated
 LEFT JOIN counts USING (id)
 WHERE (:series IS NULL OR series IN (SELECT value FROM json_each(:series))) AND

@@ -1,15 +1,10 @@
--- @include scope,
--- @include id-span,
--- @include range,
--- @include fixes-about $1,
-counted AS (
-    SELECT c.change_id, c.credit_entry_id
-    FROM fixes_about
-    CROSS JOIN changes c USING (change_id)
-    WHERE
-    -- @include in-range c
-    AND
-    -- @include in-series c
-    AND
-    -- @include filters c c.first_released_on
+-- @param about topic required -- initialization, leak, race, crash, performance, a topic of relhist.toml, or any words
+-- @include chosen,
+counted AS NOT MATERIALIZED (
+    SELECT * FROM chosen
+    WHERE instr('; ' || fixes_about || ';', '; ' || $1 || ';')
+    -- @if about
+    -- What is no topic's name comes in quotes.
+    OR ($1 GLOB '"*' AND (kind = 'fix' OR is_security) AND mentions(text, trim($1, '"')))
+    -- @end
 )

@@ -1,39 +1,38 @@
--- The changes and authors of each period. It follows `first-releases` and `period_unit (unit)`, which is one row with
--- month, quarter, year or series.
-period_changes AS (
-    SELECT kind,
-    -- @include period-columns
-    FROM period_unit CROSS JOIN chosen
-    WHERE period NOT NULL
+-- It follows `tally` and `period_unit (unit)`, which is one row with month, quarter, year or series. Periods are in the
+-- order of `timeline` and `place`: each project has series of its own, while all share the calendar.
+series_names AS MATERIALIZED (
+    SELECT p.id AS project_id, v.id, p.name AS timeline, v.sort_key AS place,
+           iif((SELECT count(*) FROM scope) > 1, p.name || ' ', '') || v.series AS period
+    FROM scope p
+    JOIN (SELECT project_id, id, sort_key, coalesce(series, version) AS series FROM versions
+          UNION ALL SELECT id, NULL, '~', 'Unreleased' FROM scope) v ON v.project_id = p.id
 ),
--- An author is new in the period of their first change, whatever the dates and kinds that were asked for.
+period_tally AS NOT MATERIALIZED (
+    SELECT tally.*, period, timeline, place, iif(is_in_git, tally.first_day, ' ') || place AS moment
+    FROM period_unit CROSS JOIN tally CROSS JOIN series_names s
+    WHERE unit = 'series' AND s.project_id = tally.project_id AND s.id IS home_version_id
+    UNION ALL
+    SELECT tally.*,
+        -- @include period-of unit month
+        , '', month, month
+    FROM period_unit CROSS JOIN tally
+    WHERE unit <> 'series' AND month NOT NULL
+),
+-- An author is new in the period of their first change, whatever the dates and kinds that were asked for. Between
+-- series, git's dates say which that is, since an old series still gets work.
 period_authors AS MATERIALIZED (
-    SELECT period, count(*) AS authors, sum(is_new) AS new_authors
-    FROM (
-        SELECT
-            period, max(is_chosen) AS is_chosen,
-            row_number() OVER (PARTITION BY timeline, author_id ORDER BY min(place)) = 1 AS is_new
-        FROM (
-            SELECT author_id, is_chosen,
-            -- @include period-columns
-            FROM period_unit CROSS JOIN authored
-        )
-        WHERE period NOT NULL
-        GROUP BY period, author_id
-    )
+    SELECT
+        author_id, period, timeline, min(place) AS place, min(moment) AS moment, max(is_chosen) AS is_chosen,
+        sum(changes * is_chosen) AS changes, sum(fixes * is_chosen) AS fixes, sum(features * is_chosen) AS features
+    FROM period_tally
+    GROUP BY author_id, period
+),
+activity AS (
+    SELECT
+        period, timeline, min(place) AS place, sum(changes) AS changes, sum(fixes) AS fixes, sum(features) AS features,
+        count(author_id) AS authors, count(author_id) FILTER (WHERE is_new) AS new_authors,
+        count(author_id) FILTER (WHERE NOT is_new) AS returning_authors
+    FROM (SELECT *, moment = min(moment) OVER (PARTITION BY author_id, timeline) AS is_new FROM period_authors)
     WHERE is_chosen
     GROUP BY period
-),
-activity AS MATERIALIZED (
-    SELECT
-        period, changes, fixes, features, coalesce(authors, 0) AS authors, coalesce(new_authors, 0) AS new_authors,
-        coalesce(authors - new_authors, 0) AS returning_authors, timeline, place
-    FROM (
-        SELECT
-            period, count(*) AS changes, sum(kind = 'fix') AS fixes, sum(kind = 'feature') AS features, timeline,
-            min(place) AS place
-        FROM period_changes
-        GROUP BY period
-    )
-    LEFT JOIN period_authors USING (period)
 )

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::search::{fts_query, unindexed_words};
 use crate::error::Result;
-use crate::reconcile::event_in;
+use crate::reconcile::{event_in, mentions};
 use crate::symbols::has_token;
 use crate::version::{Scheme, Version};
 
@@ -45,6 +45,9 @@ pub fn register(db: &Connection) -> Result<()> {
     db.create_scalar_function("_folded", 1, flags, |call| Ok(text(call.get_raw(0)).map(|text| text.to_lowercase())))?;
     db.create_scalar_function("has_token", 2, flags, |call| {
         Ok(two_texts(call).map(|(text, name)| has_token(&text, &name)))
+    })?;
+    db.create_scalar_function("mentions", 2, flags, |call| {
+        Ok(two_texts(call).map(|(text, words)| mentions(&text, &words)))
     })?;
     db.create_scalar_function("event_in", 2, flags, |call| {
         Ok(two_texts(call).and_then(|(text, name)| event_in(&text, &name)))

@@ -15,6 +15,10 @@ named_enum!(
         Text = "text", Integer = "integer", Count = "count", Number = "number", Flag = "flag", Date = "date",
         Time = "time", Version = "version", Series = "series", Project = "project", Kind = "kind", Sig = "sig",
         Author = "author", Ref = "ref",
+        /// The name of a topic of fixes, or else any words, which are bound in double quotes.
+        Topic = "topic",
+        /// Which contributions count: `merged` or `notes`.
+        Unit = "unit",
         /// A word to look for in a text, bound as a GLOB pattern.
         Word = "word",
         /// The path of the user's code, bound as the symbols that occur in it.
@@ -45,6 +49,8 @@ pub fn convert(value_type: Type, written: &str) -> Result<Value, String> {
             let kind = Kind::from_name(&text.to_lowercase()).map(|kind| kind.name().into());
             return kind.ok_or_else(|| format!("no kind `{text}`{}", advice(text, Kind::NAMES)));
         }
+        Type::Topic => (text.contains(char::is_alphanumeric).then(|| text.into()), "a topic or a word"),
+        Type::Unit => (["merged", "notes"].contains(&text).then(|| text.into()), "`merged` or `notes`"),
         Type::Integer => (integer().map(Value::Integer), "a whole number"),
         Type::Count => (integer().filter(|&count| count >= 0).map(Value::Integer), "a whole number from 0 up"),
         Type::Number => (text.parse().ok().filter(|number: &f64| number.is_finite()).map(Value::Real), "a number"),

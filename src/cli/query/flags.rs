@@ -109,7 +109,7 @@ pub fn flag(parameter: &Parameter) -> Arg {
     match parameter.value_type {
         Type::Flag => arg.num_args(0).default_missing_value("true"),
         // What a user looks for is often a flag of the project, such as `--short`.
-        Type::Text | Type::Word if parameter.choices.is_empty() => {
+        Type::Text | Type::Word | Type::Topic if parameter.choices.is_empty() => {
             arg.value_name(parameter.value_name()).allow_hyphen_values(true)
         }
         _ => arg.value_name(parameter.value_name()).allow_negative_numbers(true),

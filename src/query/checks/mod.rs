@@ -5,6 +5,7 @@ mod literals;
 mod names;
 mod needs;
 mod scope;
+mod topics;
 mod versions;
 
 use rusqlite::Connection;
@@ -22,6 +23,7 @@ pub fn check<'a>(db: &'a Connection, arguments: &mut Arguments) -> Result<(Scope
     let scope = Scope::new(db, arguments)?;
     needs::require(&scope, arguments.report)?;
     let mut notices = names::check(&scope, arguments)?;
+    notices.extend(topics::resolve(&scope, arguments)?);
     let span = versions::check(&scope, arguments, &mut notices)?;
     notices.extend(filters::check(&scope, arguments, &span)?);
     Ok((scope, notices))

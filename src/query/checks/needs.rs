@@ -16,7 +16,7 @@ pub fn require(scope: &Scope, report: &Report) -> Result<()> {
 pub fn lack(scope: &Scope, need: Need) -> Result<Option<&'static str>> {
     let (rows, lack) = match need {
         Need::Authors => (
-            "versions v JOIN entries e ON e.version_id = v.id JOIN entry_authors ON entry_id = e.id",
+            "(SELECT project_id FROM contributions WHERE author NOT NULL) v",
             "no entry names its authors; `contributors` lists the people who are thanked for whole releases",
         ),
         Need::Sigs => (

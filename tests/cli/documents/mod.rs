@@ -1,6 +1,7 @@
 //! Reports of several sections in each format, and the reports on trends. The page's script is tested in `tests/browser`.
 
 mod digest;
+mod merged_work;
 mod overview;
 mod own_documents;
 mod trends;

@@ -12,12 +12,21 @@ fn its_sections_agree_with_the_reports_of_the_same_names() {
             assert_eq!(cells(&overview[report], "rank author changes"), ranking, "{report} {filter}");
         }
         let by_series = json(&store, &format!("activity --by series {filter}"));
-        assert_eq!(
-            cells(&overview["kinds"], "series changes fixes"),
-            cells(&by_series, "period changes fixes"),
-            "{filter}"
-        );
+        let mut kinds = cells(&overview["kinds"], "series changes fixes");
+        kinds.retain(|row| !row.ends_with("|0|0"));
+        assert_eq!(kinds, cells(&by_series, "period changes fixes"), "{filter}");
     }
+}
+
+#[test]
+fn a_sig_has_its_own_releases_and_title_and_a_quiet_series_keeps_its_place() {
+    let store = Sandbox::holding(
+        "## 1.2.0\n- Add a bell [SIG Node]\n## 1.1.0\n- Add a horn [SIG Network]\n## 1.0.0\n- Add a lamp [SIG Node]\n",
+    );
+    let overview = json(&store, "overview --sig node");
+    assert_eq!(cells(&overview["summary"], "releases changes"), ["2|2"]);
+    assert_eq!(cells(&overview["kinds"], "series changes"), ["1.0|1", "1.1|0", "1.2|1"]);
+    assert!(query(&store, "overview --sig node").ok().stdout.starts_with("Overview of demo, SIG Node\n"));
 }
 
 #[test]

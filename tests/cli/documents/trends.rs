@@ -30,12 +30,15 @@ fn activity(store: &Sandbox, flags: &str) -> Vec<String> {
 }
 
 #[test]
-fn a_change_counts_once_where_it_was_first_released() {
+fn a_change_counts_on_the_day_of_its_first_release_and_in_the_series_that_it_was_made_for() {
     let store = Sandbox::holding(HISTORY);
-    assert_eq!(activity(&store, "--by year"), ["2024|2|0|2|2|2|0", "2025|4|3|1|3|1|2"]);
-    assert_eq!(activity(&store, "--by quarter"), ["2024-Q4|2|0|2|2|2|0", "2025-Q1|3|2|1|3|1|2", "2025-Q2|1|1|0|0|0|0"]);
-    assert_eq!(activity(&store, "--by series"), ["1.0|1|0|1|1|1|0", "1.1|3|2|1|2|2|0", "1.2|2|1|1|1|0|1"]);
-    assert_eq!(activity(&store, "--by month").len(), 5);
+    assert_eq!(activity(&store, "--by year"), ["2024|2|0|2|2|2|0", "2025|3|2|1|3|1|2"]);
+    assert_eq!(activity(&store, "--by quarter"), ["2024-Q4|2|0|2|2|2|0", "2025-Q1|3|2|1|3|1|2"]);
+    assert_eq!(
+        activity(&store, "--by series"),
+        ["1.0|1|0|1|1|1|0", "1.1|2|1|1|1|1|0", "1.2|2|1|1|2|1|1", "Unreleased|1|0|1|1|1|0"]
+    );
+    assert_eq!(activity(&store, "--by month").len(), 4);
     query(&store, "activity --by week").fails(2).says("quarter");
 }
 
@@ -43,7 +46,7 @@ fn a_change_counts_once_where_it_was_first_released() {
 fn new_means_new_to_the_sig_and_not_to_the_dates_or_kinds_asked_for() {
     let store = Sandbox::holding(HISTORY);
     assert_eq!(activity(&store, "--since 2025-01-01 --sig network"), ["2025|2|1|1|2|1|1"]);
-    assert_eq!(activity(&store, "--kind fix"), ["2025|3|3|0|2|1|1"]);
+    assert_eq!(activity(&store, "--kind fix"), ["2025|2|2|0|2|1|1"]);
 }
 
 #[test]
@@ -59,8 +62,8 @@ fn each_project_has_its_own_series() {
     let store = Sandbox::holding(HISTORY);
     store.write("tool/CHANGELOG.md", "## 1.0.0\n- Add a crank (#1, @dev-a)\n");
     store.run(&["ingest", "tool/CHANGELOG.md"]).ok();
-    assert_eq!(activity(&store, "--by series")[2..], ["demo 1.2|2|1|1|1|0|1", "tool 1.0|1|0|1|1|1|0"]);
-    query(&store, "activity").ok().says("for lack of a date: 1;");
+    assert_eq!(activity(&store, "--by series")[3..], ["demo Unreleased|1|0|1|1|1|0", "tool 1.0|1|0|1|1|1|0"]);
+    query(&store, "activity").ok().says("for lack of a date: 2;");
     query(&store, "cadence").ok().says("1 of 4 series have no date");
 }
 

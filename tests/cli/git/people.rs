@@ -69,7 +69,7 @@ fn a_written_name_joins_its_handle() {
     let repo = Repo::new();
     repo.commit("Add the pump (#1)", A);
     repo.release_with_notes("v1.0.0", "## 1.0.0\n- Add a pump (#1)\n- Add a dial. Thanks to Dev Alpha.\n");
-    assert_eq!(repo.ingested().report("top-authors", "author changes"), ["dev-a|2"]);
+    assert_eq!(repo.ingested().rows("SELECT authors FROM notes"), ["dev-a", "dev-a"]);
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn values_are_taken_as_people_write_them() {
         ("top-authors -p limit=1", "top-authors --limit=1"),
     ] {
         let [written, plain] = [written, plain].map(|call| run(&store, &format!("query {call}")).ok());
-        assert_eq!((written.stdout, written.stderr.as_str()), (plain.stdout, ""), "{}", written.call);
+        assert_eq!((written.stdout, written.stderr), (plain.stdout, plain.stderr), "{}", written.call);
     }
 }
 
@@ -117,7 +117,8 @@ fn wrong_usage_exits_with_2_and_says_what_to_do() {
         ("releases --since 6m", "is not a date"),
         ("releases --since 2024-02-02 --until 2024-02-01", "swap them"),
         ("releases -p seris=1.0", "did you mean `series`?"),
-        ("fixes --about leek", "not one of initialization, leak, race, crash, performance; did you mean `leak`?"),
+        ("fixes --about leek", "no fix says `leek`; did you mean the topic `leak`?"),
+        ("top-authors --count all", "`all` is not `merged` or `notes`"),
         ("releases --section all", "releases has no sections"),
         ("releases extra", "give one report or statement"),
         ("top-authors --limit many", "is not a whole number"),

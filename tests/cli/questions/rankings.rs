@@ -40,11 +40,24 @@ fn a_topic_has_its_fixes_and_no_look_alikes() {
 }
 
 #[test]
-fn the_topics_that_about_takes_are_those_of_the_table() {
-    let store = Sandbox::holding("## 1.0.0\n- Start\n");
-    let names = rows(&store, "query 'WITH\n-- @include topics\nSELECT name FROM topics'", "name");
-    assert_eq!(names, TOPICS.map(|(name, ..)| name));
-    assert!(run(&store, "query fixes --help").ok().stdout.contains(&format!("<{}>", names.join("|"))));
+fn about_takes_any_words_or_a_topic_of_the_users() {
+    let store = Sandbox::new();
+    store.write("relhist.toml", "[[topic]]\nname = 'TLS'\nwords = ['certificate', 'x509']\nunless = ['restart']\n");
+    let notes = "## 1.0.1\n- Fix a stall when rotating certificates (#1)\n- Fix certificate rotation on restart (#2)\n\
+        - Fix the rotation of traces (#3)\n- Add certificate rotation (#4)\n- Fix an x509 bundle (#5)\n- Fix the tls flag (#6)\n";
+    store.ingest(notes, &[]).ok();
+    for (about, expected) in [
+        ("'certificate rotation'", vec!["#1", "#2"]),
+        ("tls", vec!["#1", "#5"]),
+        ("'\"tls\"'", vec!["#6"]),
+        ("trace", vec!["#3"]),
+        ("bundl*", vec!["#5"]),
+        ("lantern", vec![]),
+    ] {
+        assert_eq!(rows(&store, &format!("query fixes --about {about}"), "refs"), expected, "{about}");
+    }
+    run(&store, "query fixes --about trace").ok().says("did you mean the topic `race`?");
+    run(&store, "query fixes --about initialisaton").fails(2).says("did you mean the topic `initialization`?");
 }
 
 #[test]
@@ -80,5 +93,35 @@ fn a_ranking_says_when_it_rests_on_little() {
         .says("2 fixes match, and none is credited; a git: source can add authors");
     run(&store, "query fix-authors --about crash").ok().says("1 fix matches, and none is credited");
     run(&store, "query top-authors --strict").fails(1).says("5 changes match, and only 1 is credited");
-    assert_eq!(run(&store, "query fix-authors --about leak").ok().stderr, "");
+    run(&store, "query fix-authors --about leak --strict").ok();
+}
+
+#[test]
+fn work_of_several_authors_counts_once_and_for_each_of_them() {
+    let store = Sandbox::holding(
+        "## 1.0.0 - 2025-01-06\n- Fix a leak (#1, @dependabot[bot], @dev-a, @dev-b) [SIG Node]\n- Fix a crash (#2, @dependabot[bot]) [SIG Node]\n",
+    );
+    assert_eq!(rows(&store, "query top-authors", "author changes"), ["dev-a|1", "dev-b|1"]);
+    for report in ["activity", "sig-activity", "organisations", "year-in-review --year 2025 --section summary"] {
+        assert_eq!(rows(&store, &format!("query {report}"), "changes authors")[0], "1|2", "{report}");
+    }
+    assert_eq!(rows(&store, "query fixes --about leak --author dev-b", "authors"), ["dev-a; dev-b"]);
+}
+
+#[test]
+fn a_series_that_lacks_what_the_others_tell_is_a_gap() {
+    let notes = |numbers: std::ops::Range<u32>, credit: &str| -> String {
+        numbers.map(|n| format!("- Fix part {n} (#{n}{credit}\n")).collect()
+    };
+    let store =
+        Sandbox::holding(format!("## 1.1.0\n{}## 1.0.0\n{}", notes(50..60, ")"), notes(1..30, ", @dev-a) [SIG Node]")));
+    for (call, gap) in [
+        ("activity --by series --sig node", "series 1.1 have no SIG, so --sig cannot match them"),
+        ("releases --sig node", "series 1.1 have no SIG"),
+        ("sig-activity", "series 1.1 have no SIG, so they are left out"),
+        ("top-authors", "series 1.1 credit nobody"),
+    ] {
+        run(&store, &format!("query {call} --strict")).fails(1).says(gap);
+        run(&store, &format!("query {call} --strict --series 1.0")).ok();
+    }
 }

@@ -11,7 +11,7 @@ pub const CASES: &[(&str, &str, &[&str])] = &[
     ("author --name dev-a", "version released_on kind refs", &[
         "1.2.0|2024-05-01|fix|#33",
         "1.1.0|2024-03-01|deprecation|#14",
-        "1.1.0|2024-02-01|fix|#10; #11",
+        "1.0.1|2024-02-01|fix|#10; #11",
         "1.0.0|2024-01-10|feature|#1",
     ]),
     ("author --name k8s-infra-cherrypick-robot", "refs", &[]),

@@ -18,7 +18,8 @@ fn every_report_runs_again_from_its_printed_sql() {
 #[test]
 fn it_runs_from_standard_input_and_as_an_argument() {
     let store = harbor();
-    let call = "query top-authors --sig 'SIG Node' --sig storage --topic '\"crane\" --'";
+    let call =
+        "query top-authors --sig 'SIG Node' --sig storage --topic 'crane' --mentions '\"crane\" --' --mentions crane";
     let (table, sql) = (run(&store, call).ok().stdout, run(&store, &format!("{call} --show-sql")).ok().stdout);
     assert!(table.contains("dev-a"), "{table}");
     assert_eq!(store.run_with_input(&sql, &["query", "-"]).ok().stdout, table);
@@ -33,4 +34,27 @@ fn it_needs_no_store_and_no_values_but_refuses_wrong_ones() {
     run(&store, "query shown.sql").fails(2).says("needs --version");
     assert_eq!(rows(&store, "query shown.sql --version 1.2.1", "refs"), ["#40"]);
     run(&empty, "query release --version soon --show-sql").fails(2).says("is not a version");
+}
+
+#[test]
+fn the_main_report_is_short_and_runs_in_plain_sqlite() {
+    let store = harbor();
+    let sql = run(&store, "query init-fix-authors --show-sql").ok().stdout;
+    assert!(sql.lines().count() < 60, "{sql}");
+    let db = rusqlite::Connection::open(store.path("relhist.db")).unwrap();
+    let mut statement = db.prepare(&sql).unwrap();
+    let authors: Vec<String> = statement.raw_query().mapped(|row| row.get("author")).map(Result::unwrap).collect();
+    assert_eq!(authors, ["dev-a", "dev-d"]);
+}
+
+#[test]
+fn a_filter_is_in_it_only_if_it_is_given_or_all_are_asked_for() {
+    let store = harbor();
+    store.write("some.sql", run(&store, "query top-authors --show-sql").ok().stdout);
+    run(&store, "query some.sql --from 1.1.2").fails(2);
+    store.write("all.sql", run(&store, "query top-authors --show-sql=all").ok().stdout);
+    for flags in ["", "--from 1.1.2 --to 1.2.1 --kind fix"] {
+        let ranking = |report| rows(&store, &format!("query {report} {flags}"), "author changes");
+        assert_eq!(ranking("all.sql"), ranking("top-authors"));
+    }
 }

@@ -73,10 +73,14 @@ impl Topics {
 
 /// Whether the text has all the words, in any order and form: "certificate rotation" is in "rotating certificates".
 ///
-/// A word with signs, digits or letters of another script must stand there as it is, in any case.
+/// A word with signs, digits or letters of another script must stand there as it is, in any case. One that
+/// ends in `*` is a prefix.
 pub fn mentions(text: &str, wanted: &str) -> bool {
     let (text, wanted, stemmer) = (text.to_lowercase(), wanted.to_lowercase(), Stemmer::create(Algorithm::English));
     let is_there = |wanted: &str| {
+        if let Some(start) = wanted.strip_suffix('*') {
+            return text.match_indices(start).any(|(at, _)| !text[..at].ends_with(|c: char| c.is_ascii_alphanumeric()));
+        }
         if !wanted.bytes().all(|byte| byte.is_ascii_lowercase()) {
             return has_token(&text, wanted);
         }
