@@ -1,10 +1,8 @@
 //! Joins the entries that cite the same work, and those that a final release repeats from its pre-releases.
 
-use std::cell::LazyCell;
-
 use super::{Joins, Listings};
 use crate::model::{Keys, Origin};
-use crate::reconcile::words::Words;
+use crate::reconcile::words::{REWORDED, Words};
 
 /// An entry is compared with no more than this many earlier ones that have its number.
 const MAX_COMPARED: usize = 8;
@@ -50,10 +48,17 @@ fn groups(all: &Listings, key_of: fn(&Keys) -> Option<i64>) -> Vec<Vec<usize>> {
 fn mean_one_thing(all: &Listings, a: usize, b: usize) -> bool {
     let is_one_release = all.release_of(a).version.base_key() == all.release_of(b).version.base_key();
     let [a, b] = [a, b].map(|entry| all.listings[entry].entry);
-    let words = LazyCell::new(|| [a, b].map(|entry| Words::of_subject(&entry.text)));
-    // Where git agrees with only one of the two, or takes them for different work, the other means something else.
-    is_one_release
-        || (a.keys.git == b.keys.git && a.is_warning == b.is_warning && (a.text == b.text || words[0].fit(&words[1])))
+    if is_one_release || a.is_warning != b.is_warning {
+        return is_one_release;
+    }
+    let words = || [a, b].map(|entry| Words::of_subject(&entry.text));
+    match (a.keys.git, b.keys.git) {
+        (Some(a), Some(b)) => a == b,
+        _ if a.text == b.text => true,
+        (None, None) => matches!(words(), [a, b] if a.fit(&b)),
+        // Git agrees with only one of them, so the other must say nearly the same.
+        _ => matches!(words(), [a, b] if a.likeness(&b) >= REWORDED),
+    }
 }
 
 /// `alike` have one text, and stand in one release and its pre-releases.

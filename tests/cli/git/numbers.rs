@@ -94,3 +94,10 @@ fn a_patch_gets_the_note_of_a_backport_that_it_is_silent_on() {
         ["1.0.1|1.0.1; 2.0.0|dev-a"]
     );
 }
+
+#[test]
+fn a_note_that_repeats_an_earlier_note_is_the_same_change_whatever_the_commit_is_called() {
+    let note = "- Make the lamp stand firm on any table (#3)\n";
+    let repo = with_notes(&format!("## 2.0.0\n{note}- Add a timer\n## 1.0.0\n{note}"), |_| {}).ingested();
+    assert_eq!(repo.report("upgrade --from 1.0.0 --to 2.0.0", "text"), ["Add a timer"]);
+}
