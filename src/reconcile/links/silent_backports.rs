@@ -1,4 +1,4 @@
-//! Repeats a note in the patches that git shows to have its work, where their own notes are silent.
+//! Repeats a note in the releases that git shows to have brought its work, where their own notes are silent.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -31,15 +31,16 @@ pub fn add_silent_backports(plan: &Plan, history: &History, contents: &mut [Cont
     for (landed, original) in landings.map(|(landed, of)| (landed, originals[of])) {
         let Some(&(listed_in, index, link)) = notes.get(&original) else { continue };
         for version in tagged.that_brought(&history.log.merged[landed].span) {
-            let is_patch = plan.versions[version].row.version.is_patch;
-            if is_patch && !history.is_cancelled(landed) && told.insert((original, series_of(version))) {
+            // A later x.y.0 has what the patches before it list, and needs no note of that.
+            let needs_note = plan.versions[version].row.version.is_patch || version < listed_in;
+            if needs_note && !history.is_cancelled(landed) && told.insert((original, series_of(version))) {
                 let note = contents[listed_in].release.entries[index].clone();
                 let Content { release, details: Some(details) } = &mut contents[version] else { continue };
                 let mut entry = Entry { origin: Origin::Commits, line: release.line, ..note };
                 let (work, source) = (history.reference_to(landed).label(), &plan.versions[listed_in].row.version.text);
                 entry.reasons.add(
                     Fact::Release,
-                    "the patch has this work, and its notes are silent",
+                    "the release brought this work, and its notes are silent",
                     format!("{work}; the note is of {source}"),
                 );
                 release.entries.push(entry);
