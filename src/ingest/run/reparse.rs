@@ -38,6 +38,8 @@ pub fn catch_up(updater: &mut Updater, reporter: &Reporter) -> Result<()> {
     let mut aside = Reporter { observe: &observe, counts: Counts::default() };
     projects.iter().try_for_each(|(_, name)| reparse(updater, name, is_outdated, Mode::default(), &mut aside))?;
     if !projects.is_empty() {
+        // Every digest is new, whether or not its entry is.
+        updater.store.counts.entries_changed = 0;
         (reporter.observe)(Event::Note(
             "the sources that an older relhist had stored were read again from their kept bytes",
         ));
