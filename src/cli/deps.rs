@@ -168,7 +168,7 @@ impl Args {
 
     /// What the lock files keep the review from knowing.
     fn notices(&self, old: &Lock, new: &Lock) -> Vec<String> {
-        let mut notices: Vec<String> = [old, new].iter().filter_map(|lock| lock.unpinned_warning()).collect();
+        let mut notices: Vec<String> = [old, new].iter().filter_map(|lock| lock.warning()).collect();
         notices.dedup();
         let unsure = new.packages.iter().filter(|package| self.direct && package.is_direct.is_none()).count();
         if unsure > 0 {

@@ -22,13 +22,13 @@ static ARCHIVE: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Address {
+pub struct RepositoryLink {
     pub url: String,
     /// The package's folder in the repository.
     pub folder: Option<String>,
 }
 
-impl Address {
+impl RepositoryLink {
     /// None for whatever is no https address, nor a usual way to spell one.
     pub fn parse(written: &str) -> Option<Self> {
         let url = Url::parse(&with_scheme(written.trim())?).ok()?;
@@ -98,7 +98,7 @@ pub fn locked_commit(source: &str) -> Option<(String, &str)> {
     // After the address of a registry's archive stands a checksum, which looks just like a commit.
     let is_repository = ["git", "ssh:", "bitbucket:"].iter().any(|start| address.starts_with(start))
         || address.ends_with(".git")
-        || Address::parse(address).is_some_and(|it| it.is_on_a_forge() && address.matches('/').count() == 4);
+        || RepositoryLink::parse(address).is_some_and(|it| it.is_on_a_forge() && address.matches('/').count() == 4);
     Some((address.to_owned(), named.or(is_repository.then_some(fragment))?))
 }
 
@@ -134,11 +134,11 @@ mod tests {
             "http://www.github.com/acme/lamp/",
             "https://github.com/acme/lamp/blob/main/CHANGES.md",
         ] {
-            let expected = Address { url: "https://github.com/acme/lamp".to_owned(), folder: None };
-            assert_eq!(Address::parse(written), Some(expected), "{written}");
+            let expected = RepositoryLink { url: "https://github.com/acme/lamp".to_owned(), folder: None };
+            assert_eq!(RepositoryLink::parse(written), Some(expected), "{written}");
         }
         assert_eq!(
-            Address::parse("git@forge.example:acme/lamp.git").unwrap().url,
+            RepositoryLink::parse("git@forge.example:acme/lamp.git").unwrap().url,
             "https://forge.example/acme/lamp.git"
         );
     }
@@ -146,10 +146,10 @@ mod tests {
     #[test]
     fn the_page_of_a_folder_gives_that_folder() {
         for url in ["https://github.com/acme/lamp", "https://forge.example/acme/lamp"] {
-            let expected = Address { url: url.to_owned(), folder: Some("crates/wick".to_owned()) };
-            assert_eq!(Address::parse(&format!("{url}/tree/main/crates/wick")), Some(expected));
+            let expected = RepositoryLink { url: url.to_owned(), folder: Some("crates/wick".to_owned()) };
+            assert_eq!(RepositoryLink::parse(&format!("{url}/tree/main/crates/wick")), Some(expected));
         }
-        let nested = Address::parse("https://gitlab.com/acme/lights/lamp/-/tree/main/wick").unwrap();
+        let nested = RepositoryLink::parse("https://gitlab.com/acme/lights/lamp/-/tree/main/wick").unwrap();
         assert_eq!((&*nested.url, nested.folder.as_deref()), ("https://gitlab.com/acme/lights/lamp", Some("wick")));
     }
 
@@ -169,7 +169,7 @@ mod tests {
             "git://forge.example/acme/lamp",
             "",
         ] {
-            assert_eq!(Address::parse(written), None, "{written}");
+            assert_eq!(RepositoryLink::parse(written), None, "{written}");
         }
     }
 
@@ -191,7 +191,10 @@ mod tests {
         ] {
             let written = written.replace("HASH", &hash);
             let (repository, commit) = locked_commit(&written).unwrap();
-            assert!(commit == hash && Address::parse(&repository).unwrap().url.ends_with("/acme/lamp"), "{written}");
+            assert!(
+                commit == hash && RepositoryLink::parse(&repository).unwrap().url.ends_with("/acme/lamp"),
+                "{written}"
+            );
         }
         for checksum in ["https://registry.example/lamp/-/lamp-1.0.0.tgz#", "https://npm.example/download/lamp/1.0.0/"]
         {
@@ -212,7 +215,7 @@ mod tests {
         fn whatever_is_taken_is_https_with_no_password(
             written in "(git\\+|git@|github:)?(https://|ssh://|file://)?(u:p@)?(github.com|a.b)?[a-c/:.# -]{0,12}",
         ) {
-            if let Some(address) = Address::parse(&written) {
+            if let Some(address) = RepositoryLink::parse(&written) {
                 let url = Url::parse(&address.url).unwrap();
                 prop_assert_eq!((url.scheme(), url.username(), url.password()), ("https", "", None));
             }

@@ -1,24 +1,25 @@
 //! Where a package's notes may be: in its own files, in its repository, or where the user says.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::address::{Address, inner_folder};
+use super::address::{RepositoryLink, inner_folder};
 use super::installed::Installed;
 use super::lock::Lock;
 use super::overrides::Override;
 use super::package::{Ecosystem, Package};
 use crate::error::Result;
 use crate::parse::vocabulary::TEXT_EXTENSIONS;
-use crate::sources::folder::CHANGELOG_NAMES;
 use crate::sources::git::{self, Refresh, Selection};
+use crate::sources::{folder, read};
 
 /// Extensions of text files that also end the names of repositories, as in `lamp.org` and `lamp.rest`.
 const ENDS_OF_NAMES: &[&str] = &["org", "rest", "text"];
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Whereabouts {
-    /// The changelog among the package's installed files.
-    pub shipped: Option<PathBuf>,
+    /// The changelogs and guides among the package's installed files.
+    pub shipped: Vec<PathBuf>,
     pub home: Home,
     /// The package's folder in its repository.
     pub folder: Option<String>,
@@ -83,7 +84,7 @@ impl<'a> Finder<'a> {
         if let Some(given) = self.overrides.iter().find(|given| ecosystem.normalize(&given.name) == package.name) {
             if let Some(from) = &given.from {
                 let home = Home::Configured(as_source(from));
-                found = Whereabouts { shipped: None, home, folder: None, tag_prefix: None };
+                found = Whereabouts { shipped: Vec::new(), home, folder: None, tag_prefix: None };
             }
             found.folder = given.path.clone().or(found.folder);
             found.tag_prefix = given.tag_prefix.clone().or(found.tag_prefix);
@@ -98,7 +99,7 @@ impl<'a> Finder<'a> {
         let is_installed = installed.as_ref().is_some_and(|metadata| metadata.files.is_some());
         let metadata = installed.unwrap_or_default();
         let address =
-            package.repository.as_ref().or(metadata.repository.as_ref()).map(|written| Address::parse(written));
+            package.repository.as_ref().or(metadata.repository.as_ref()).map(|written| RepositoryLink::parse(written));
         let folder = match &metadata.folder {
             Some(folder) => inner_folder(folder),
             None => address.clone().flatten().and_then(|address| address.folder),
@@ -115,7 +116,12 @@ impl<'a> Finder<'a> {
         };
         // Go itself finds a module's versions by this rule.
         let tag_prefix = is_go.then(|| folder.as_ref().map_or("v".to_owned(), |folder| format!("{folder}/v")));
-        Whereabouts { shipped: metadata.files.as_deref().and_then(shipped_changelog), home, folder, tag_prefix }
+        Whereabouts {
+            shipped: metadata.files.as_deref().map(shipped_notes).unwrap_or_default(),
+            home,
+            folder,
+            tag_prefix,
+        }
     }
 }
 
@@ -125,24 +131,21 @@ fn as_source(from: &str) -> String {
     let name = from.rsplit('/').next().unwrap_or_default();
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
     let is_text = extension == "json" || (TEXT_EXTENSIONS.contains(&extension) && !ENDS_OF_NAMES.contains(&extension));
-    let is_file = is_text || (name.starts_with(char::is_uppercase) && changelog_rank(name).is_some());
+    let is_file = is_text || (name.starts_with(char::is_uppercase) && folder::is_named_as_a_changelog(name.as_ref()));
     let has_kind = from.starts_with("git:") && !from.starts_with("git://");
     if is_address && !is_file && !has_kind { format!("git:{from}") } else { from.to_owned() }
 }
 
-/// Only a plain file counts: a link in a package could lead to any file of the user's.
-fn shipped_changelog(folder: &Path) -> Option<PathBuf> {
-    let files = folder.read_dir().ok()?.flatten().filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()));
-    let ranked = files.filter_map(|file| Some((changelog_rank(file.file_name().to_str()?)?, file.path())));
-    ranked.min().map(|(_, path)| path)
-}
-
-fn changelog_rank(file_name: &str) -> Option<usize> {
-    let name = file_name.to_lowercase().replace(['-', '_'], "");
-    let (stem, extension) = name.split_once('.').unwrap_or((&name, "txt"));
-    // `RELEASE.md` in a package more often says how to make one.
-    let may_be_notes = TEXT_EXTENSIONS.contains(&extension) && stem != "release";
-    CHANGELOG_NAMES.iter().position(|&known| may_be_notes && known == stem)
+/// Only plain files at the package's top count: a link could lead to any file of the user's.
+fn shipped_notes(top: &Path) -> Vec<PathBuf> {
+    let entries = top.read_dir().into_iter().flatten().flatten();
+    let files = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()));
+    let names: BTreeSet<PathBuf> =
+        files.map(|file| PathBuf::from(file.file_name())).filter(|name| folder::may_hold_notes(name)).collect();
+    let read = |name: &Path, max_size| read::file(&top.join(names.get(name)?), max_size).ok();
+    let choice =
+        folder::choose(&folder::Tree { name: "", is_repository: true, read: &read }, names.iter().map(|it| &**it));
+    choice.notes.iter().map(|notes| top.join(&notes.path)).collect()
 }
 
 #[cfg(test)]

@@ -113,21 +113,23 @@ fn conclude(bump: &Bump, search: Result<Search, &str>) -> Findings {
 }
 
 impl Gatherer<'_> {
-    /// Adds a source to each search that `source_of` has one for, in one run, and judges those searches anew.
-    fn ingest(
+    /// Adds to each search what `sources_of` has for it, in one run, and judges the searches that got any anew.
+    fn ingest<Sources: IntoIterator<Item = Result<Spec>>>(
         &self,
         searches: &mut [Result<Search, &str>],
-        mut source_of: impl FnMut(&Search) -> Option<Result<Spec>>,
+        mut sources_of: impl FnMut(&Search) -> Sources,
     ) -> Result<()> {
         let (mut specs, mut by_project) = (Vec::new(), HashMap::new());
         for search in searches.iter_mut().flatten() {
-            match source_of(search) {
-                Some(Ok(spec)) => {
-                    specs.push(spec);
-                    by_project.insert(search.project.clone(), search);
+            let earlier = specs.len();
+            for source in sources_of(search) {
+                match source {
+                    Ok(spec) => specs.push(spec),
+                    Err(error) => search.failures.push(error.message),
                 }
-                Some(Err(error)) => search.failures.push(error.message),
-                None => {}
+            }
+            if specs.len() > earlier {
+                by_project.insert(search.project.clone(), search);
             }
         }
         let by_project = RefCell::new(by_project);
@@ -154,9 +156,9 @@ impl Gatherer<'_> {
     }
 
     /// What was shipped is the text of that very release, so it outranks the repository's.
-    fn shipped(&self, search: &Search) -> Option<Result<Spec>> {
+    fn shipped(&self, search: &Search) -> Vec<Result<Spec>> {
         let options = Options { priority: Some(1), ..self.options(search) };
-        search.whereabouts.shipped.as_ref().map(|file| Spec::new(file, options, None))
+        search.whereabouts.shipped.iter().map(|file| Spec::new(file, options.clone(), None)).collect()
     }
 
     fn home(&self, search: &Search) -> Result<Spec> {

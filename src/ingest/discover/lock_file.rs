@@ -94,9 +94,9 @@ impl<'a> Follower<'a> {
         for versions in wanted.chunk_by(|one, other| one.name == other.name) {
             let project = self.project_for(&versions[0].name, ecosystem);
             let options = Options { max_size: spec.options.max_size, ..Options::for_package(&project, ecosystem) };
-            let (source, problem) = self.source_of(versions, &finder.find(versions[0]), options);
-            let (first, has_source) = (inputs.list.len(), source.is_some());
-            source.iter().for_each(|source| inputs.add(source));
+            let (sources, problem) = self.sources_of(versions, &finder.find(versions[0]), options);
+            let (first, has_source) = (inputs.list.len(), !sources.is_empty());
+            sources.iter().for_each(|source| inputs.add(source));
             inputs.list[first..].iter_mut().for_each(|input| input.is_followed = true);
             followed.push(Followed {
                 versions: versions.iter().copied().cloned().collect(),
@@ -110,7 +110,7 @@ impl<'a> Follower<'a> {
             ecosystem,
             locked: lock.packages.clone(),
             followed,
-            warning: lock.unpinned_warning(),
+            warning: lock.warning(),
         });
     }
 
@@ -124,22 +124,22 @@ impl<'a> Follower<'a> {
     }
 
     /// A shipped changelog ends at the installed version, so it only stands in where no home is known.
-    fn source_of(
+    fn sources_of(
         &mut self,
         versions: &[&Package],
         whereabouts: &Whereabouts,
         options: Options,
-    ) -> (Option<Spec>, Option<String>) {
+    ) -> (Vec<Spec>, Option<String>) {
         let (home, folder) = (&whereabouts.home, self.config_folder);
         let repository =
             self.repositories.entry(home.clone()).or_insert_with(|| home.repository(folder, Refresh::Always));
         let options = Options { selection: whereabouts.selection(versions), ..options };
         let source = Spec::of_home(home, repository.clone(), options.clone(), folder);
         match source {
-            Ok(source) => (Some(source), None),
+            Ok(source) => (vec![source], None),
             Err(error) => {
-                let shipped = whereabouts.shipped.as_ref().and_then(|file| Spec::new(file, options, None).ok());
-                (shipped, Some(error.message))
+                let shipped = whereabouts.shipped.iter().filter_map(|file| Spec::new(file, options.clone(), None).ok());
+                (shipped.collect(), Some(error.message))
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Which of the links in a package's metadata leads to its repository.
 
-use crate::packages::address::Address;
+use crate::packages::address::RepositoryLink;
 
 /// Labels without case, spaces and signs, as PEP 753 compares them.
 const REPOSITORY_LABELS: &[&str] =
@@ -13,8 +13,8 @@ const OWN_PAGE_LABELS: &[&str] =
 pub fn repository<'a>(links: impl IntoIterator<Item = (&'a str, &'a str)>) -> Option<String> {
     let rank = |label: &str, link: &str| {
         let label = label.replace(|c: char| !c.is_ascii_alphanumeric(), "").to_lowercase();
-        let address = Address::parse(link);
-        let is_on_a_forge = address.as_ref().is_some_and(Address::is_on_a_forge);
+        let address = RepositoryLink::parse(link);
+        let is_on_a_forge = address.as_ref().is_some_and(RepositoryLink::is_on_a_forge);
         // A home page elsewhere may be a repository if it has an owner and a name.
         let has_path = address.is_some_and(|address| address.url.matches('/').count() > 3);
         let fits = [

@@ -144,7 +144,8 @@ impl Lock {
         Ok(Self { path: path.to_owned(), kind, packages: each_once(packages), unpinned })
     }
 
-    pub fn unpinned_warning(&self) -> Option<String> {
+    /// What the file leaves in doubt.
+    pub fn warning(&self) -> Option<String> {
         let names: Vec<&str> = self.unpinned.iter().map(String::as_str).collect();
         match (names.is_empty(), self.packages.is_empty()) {
             (false, _) => Some(format!("left out, since no version is fixed: {}", names.join(", "))),

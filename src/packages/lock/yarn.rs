@@ -12,7 +12,7 @@ const LOCAL_PROTOCOLS: [&str; 4] = ["workspace:", "link:", "portal:", "file:"];
 
 /// One package of the file, in either format.
 #[derive(Default)]
-struct Block {
+struct Stanza {
     line: Option<usize>,
     /// The names and ranges that it was asked for by.
     descriptors: Vec<(String, String)>,
@@ -25,32 +25,33 @@ struct Block {
 }
 
 pub fn read(text: &str) -> Result<Vec<Package>> {
-    let blocks = if text.lines().any(|line| line.starts_with("__metadata:")) { yaml(text) } else { classic(text) }?;
-    let listed = blocks.iter().flat_map(|block| &block.descriptors).map(|(name, _)| &**name);
-    check_not_cut_off(listed, blocks.iter().flat_map(|block| &block.needs).map(|(name, _)| &**name))?;
+    let stanzas = if text.lines().any(|line| line.starts_with("__metadata:")) { yaml(text) } else { classic(text) }?;
+    let listed = stanzas.iter().flat_map(|stanza| &stanza.descriptors).map(|(name, _)| &**name);
+    check_not_cut_off(listed, stanzas.iter().flat_map(|stanza| &stanza.needs).map(|(name, _)| &**name))?;
 
-    let direct = direct_versions(&blocks);
-    let package = |block: &Block| {
-        let Some(version) = block.version.as_deref() else {
-            let error = broken(format_args!("`{}` has no version", block.name));
-            return Err(block.line.into_iter().fold(error, |error, line| error.on_line(line)));
+    let direct = direct_versions(&stanzas);
+    let package = |stanza: &Stanza| {
+        let Some(version) = stanza.version.as_deref() else {
+            let error = broken(format_args!("`{}` has no version", stanza.name));
+            return Err(stanza.line.into_iter().fold(error, |error, line| error.on_line(line)));
         };
         let is_direct =
-            direct.as_ref().and_then(|direct| *direct.get(&(&*block.name, version)).unwrap_or(&Some(false)));
-        Ok(Package::new(Ecosystem::Npm, &block.name, version, is_direct).with_source(&block.source))
+            direct.as_ref().and_then(|direct| *direct.get(&(&*stanza.name, version)).unwrap_or(&Some(false)));
+        Ok(Package::new(Ecosystem::Npm, &stanza.name, version, is_direct).with_source(&stanza.source))
     };
-    // What a patch applies to has a block of its own.
-    let is_listed = |block: &&Block| !LOCAL_PROTOCOLS.iter().chain(&["patch:"]).any(|it| block.source.starts_with(it));
-    blocks.iter().filter(is_listed).map(package).collect()
+    // What a patch applies to has a stanza of its own.
+    let is_listed =
+        |stanza: &&Stanza| !LOCAL_PROTOCOLS.iter().chain(&["patch:"]).any(|it| stanza.source.starts_with(it));
+    stanzas.iter().filter(is_listed).map(package).collect()
 }
 
 /// The names and versions that a workspace asks for, or may ask for. None if the file has no workspace, as with Yarn 1.
-fn direct_versions(blocks: &[Block]) -> Option<HashMap<(&str, &str), Option<bool>>> {
-    let mut by_name = HashMap::<&str, Vec<(&str, &Block)>>::new();
-    for block in blocks {
-        block.descriptors.iter().for_each(|(name, range)| by_name.entry(name).or_default().push((range, block)));
+fn direct_versions(stanzas: &[Stanza]) -> Option<HashMap<(&str, &str), Option<bool>>> {
+    let mut by_name = HashMap::<&str, Vec<(&str, &Stanza)>>::new();
+    for stanza in stanzas {
+        stanza.descriptors.iter().for_each(|(name, range)| by_name.entry(name).or_default().push((range, stanza)));
     }
-    let mut workspaces = blocks.iter().filter(|block| block.source.starts_with("workspace:")).peekable();
+    let mut workspaces = stanzas.iter().filter(|stanza| stanza.source.starts_with("workspace:")).peekable();
     workspaces.peek()?;
     let mut direct = HashMap::new();
     for (name, range) in workspaces.flat_map(|workspace| &workspace.needs) {
@@ -73,13 +74,13 @@ fn descriptors(key: &str) -> Vec<(String, String)> {
     parts.map(|part| split_name(part).unwrap_or((part, ""))).map(|(name, range)| (name.into(), range.into())).collect()
 }
 
-fn yaml(text: &str) -> Result<Vec<Block>> {
+fn yaml(text: &str) -> Result<Vec<Stanza>> {
     let file = from_yaml(text)?;
     check_format(&scalar(&file["__metadata"]["version"]).unwrap_or_default(), NEWEST_FORMAT)?;
-    let block = |(key, entry): (String, &yaml_rust2::Yaml)| {
+    let stanza = |(key, entry): (String, &yaml_rust2::Yaml)| {
         let resolution = entry["resolution"].as_str().and_then(split_name);
         let (name, source) = resolution.ok_or_else(|| broken(format_args!("`{key}` has no `resolution`")))?;
-        Ok(Block {
+        Ok(Stanza {
             line: None,
             descriptors: descriptors(&key),
             name: name.to_owned(),
@@ -88,28 +89,28 @@ fn yaml(text: &str) -> Result<Vec<Block>> {
             needs: mapping(&entry["dependencies"]).filter_map(|(name, range)| Some((name, scalar(range)?))).collect(),
         })
     };
-    mapping(&file).filter(|(key, _)| key != "__metadata").map(block).collect()
+    mapping(&file).filter(|(key, _)| key != "__metadata").map(stanza).collect()
 }
 
 /// A line of `name@range` descriptors, and the fields that are indented below it.
-fn classic(text: &str) -> Result<Vec<Block>> {
-    let (mut blocks, mut field) = (Vec::<Block>::new(), "");
+fn classic(text: &str) -> Result<Vec<Stanza>> {
+    let (mut stanzas, mut field) = (Vec::<Stanza>::new(), "");
     for (number, line) in (1..).zip(text.lines().map(str::trim_end)) {
         let content = line.trim_start();
         let (key, value) = content.split_once(' ').unwrap_or((content, ""));
         let (key, value) = (key.trim_matches('"'), value.trim_matches('"').to_owned());
-        match (line.len() - content.len(), blocks.last_mut()) {
+        match (line.len() - content.len(), stanzas.last_mut()) {
             _ if line.starts_with("# yarn lockfile v") => check_format(&line["# yarn lockfile v".len()..], 1)?,
             _ if content.is_empty() || content.starts_with('#') => {}
-            (2, Some(block)) => {
+            (2, Some(stanza)) => {
                 field = key;
                 match key {
-                    "version" => block.version = Some(value),
-                    "resolved" if !block.source.starts_with("file:") => block.source = value,
+                    "version" => stanza.version = Some(value),
+                    "resolved" if !stanza.source.starts_with("file:") => stanza.source = value,
                     _ => {}
                 }
             }
-            (4, Some(block)) if field == "dependencies:" => block.needs.push((key.to_owned(), value)),
+            (4, Some(stanza)) if field == "dependencies:" => stanza.needs.push((key.to_owned(), value)),
             (3.., Some(_)) => {}
             _ => {
                 let descriptors = line.strip_suffix(':').map(descriptors);
@@ -118,9 +119,9 @@ fn classic(text: &str) -> Result<Vec<Block>> {
                 // An alias is `alias@npm:name@range`.
                 let (name, range) = range.strip_prefix("npm:").and_then(split_name).unwrap_or((name, range));
                 let (name, source) = (name.to_owned(), range.to_owned());
-                blocks.push(Block { line: Some(number), descriptors, name, source, ..Block::default() });
+                stanzas.push(Stanza { line: Some(number), descriptors, name, source, ..Stanza::default() });
             }
         }
     }
-    Ok(blocks)
+    Ok(stanzas)
 }

@@ -16,7 +16,6 @@ pub use self::choice::{choose, is_guide, is_likely_notes, slashed};
 pub use self::elsewhere::without_dots;
 pub use self::home::{home_of, is_a_main_page, is_in_documentation, is_own_notes, may_lead_to_notes};
 use self::names::FileName;
-pub use self::words::CHANGELOG_NAMES;
 use self::words::VENDORED;
 use super::read;
 use crate::error::Error;

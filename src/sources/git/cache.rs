@@ -1,20 +1,17 @@
 //! The copies of remote repositories in the user's cache folder. They have commits and trees, and few blobs.
 
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 use std::{env, fs, io};
 
 use super::Progress;
 use super::address::{Address, Place, Refresh, Remote};
 use super::command::{Git, is_complaint};
-use super::network::{self, Failure, Fault, Wanted};
+use super::network::{self, FailedFetch, Fault, Wanted};
 use crate::error::{Error, Result};
 
 /// Where the copy keeps the remote's HEAD. Other branches are not fetched: a release is a tag.
 const HEAD_BRANCH: &str = "refs/heads/default";
 const HISTORY: Wanted = Wanted::History(&["+HEAD:refs/heads/default", "+refs/tags/*:refs/tags/*"]);
-/// A file in the copy that each update writes.
-const STAMP: &str = "relhist-updated";
 
 pub struct CachedCopy<'a> {
     remote: &'a Remote,
@@ -42,10 +39,9 @@ impl<'a> CachedCopy<'a> {
             }
             remove_stale_locks(&self.folder).map_err(|error| self.unwritable(&error))?;
             match network::fetch(&self.git, self.remote, HISTORY, progress) {
-                Ok(()) => self.stamp(),
                 // Only a new clone tells whether the copy or the server is at fault.
-                Err(Failure { fault: Fault::Unknown | Fault::OtherHash, .. }) => self.clone_anew(progress),
-                Err(failure) => Err(failure.error),
+                Err(FailedFetch { fault: Fault::Unknown | Fault::OtherHash, .. }) => self.clone_anew(progress),
+                fetched => fetched.map_err(|failure| failure.error),
             }
         };
         self.remote.update.get_or_init(update).clone()
@@ -72,18 +68,14 @@ impl<'a> CachedCopy<'a> {
             network::fetch(&git, self.remote, HISTORY, progress)?;
             git.text(&["pack-refs", "--all"])?;
             let _ = fs::remove_dir_all(&self.folder);
-            fs::rename(&unfinished, &self.folder).map_err(|error| Failure::from(self.unwritable(&error)))
+            fs::rename(&unfinished, &self.folder).map_err(|error| FailedFetch::from(self.unwritable(&error)))
         };
         let cloned = match clone("sha1") {
-            Err(Failure { fault: Fault::OtherHash, .. }) => clone("sha256"),
+            Err(FailedFetch { fault: Fault::OtherHash, .. }) => clone("sha256"),
             cloned => cloned,
         };
         let _ = fs::remove_dir_all(&unfinished);
-        cloned.map_err(|failure| failure.error).and_then(|()| self.stamp())
-    }
-
-    fn stamp(&self) -> Result<()> {
-        fs::write(self.folder.join(STAMP), "\n").map_err(|error| self.unwritable(&error))
+        cloned.map_err(|failure| failure.error)
     }
 
     /// Lets one thread or process at a time write to the copy. The system frees the lock if its holder is killed.
@@ -119,12 +111,6 @@ pub fn repairing<T>(address: &Address, progress: Progress, read: impl Fn() -> Re
         }
         (outcome, _) => outcome,
     }
-}
-
-/// When the cached copy of a URL last fetched its tags. None if there is no such copy.
-pub fn updated_at(address: &Address) -> Option<SystemTime> {
-    let Place::Remote(remote) = &address.0 else { return None };
-    CachedCopy::of(remote, &address.name()).ok()?.folder.join(STAMP).metadata().ok()?.modified().ok()
 }
 
 pub fn cache_folder() -> Result<PathBuf> {

@@ -21,7 +21,7 @@ use std::thread;
 pub use self::address::{Address, Refresh};
 use self::address::{Place, Remote};
 use self::cache::CachedCopy;
-pub use self::cache::{cache_folder, updated_at};
+pub use self::cache::cache_folder;
 use self::changelogs::{MISSING, Search};
 use self::command::Git;
 use self::refs::{Refs, Upstream};

@@ -47,12 +47,12 @@ const FAULTS: [(Fault, &[&str]); 4] = [
     (Fault::Passing, &["timed out", "too slow", "early EOF", "reset by peer", "error: 429", "error: 5"]),
 ];
 
-pub struct Failure {
+pub struct FailedFetch {
     pub fault: Fault,
     pub error: Error,
 }
 
-impl<E: Into<Error>> From<E> for Failure {
+impl<E: Into<Error>> From<E> for FailedFetch {
     fn from(error: E) -> Self {
         Self { fault: Fault::Local, error: error.into() }
     }
@@ -64,7 +64,7 @@ pub enum Wanted<'a> {
     Blobs(&'a [&'a str]),
 }
 
-pub fn fetch(git: &Git, remote: &Remote, wanted: Wanted, progress: Progress) -> Result<(), Failure> {
+pub fn fetch(git: &Git, remote: &Remote, wanted: Wanted, progress: Progress) -> Result<(), FailedFetch> {
     let mut child = start(command(git, remote, &wanted).stdout(Stdio::null()))?;
     let (Wanted::History(lines) | Wanted::Blobs(lines)) = wanted;
     let (input, stdin, stderr) = (lines.join("\n") + "\n", child.stdin.take(), child.stderr.take());
@@ -94,7 +94,7 @@ pub fn fetch(git: &Git, remote: &Remote, wanted: Wanted, progress: Progress) -> 
             child.wait()?;
             let seconds = started.elapsed().as_secs();
             let message = format!("gave up fetching after {seconds} s; try later, or clone it and give git:PATH");
-            return Err(Failure { fault: Fault::Passing, error: Error::try_later(message) });
+            return Err(FailedFetch { fault: Fault::Passing, error: Error::try_later(message) });
         }
     }
     let status = child.wait()?;
@@ -146,7 +146,7 @@ fn command(git: &Git, remote: &Remote, wanted: &Wanted) -> Command {
     command
 }
 
-fn failure(cause: &str) -> Failure {
+fn failure(cause: &str) -> FailedFetch {
     let row = FAULTS.iter().find(|(_, signs)| signs.iter().any(|sign| cause.contains(sign)));
     let fault = row.map_or(Fault::Unknown, |(fault, _)| *fault);
     let message = match fault {
@@ -158,7 +158,7 @@ fn failure(cause: &str) -> Failure {
         _ => format!("cannot be fetched: {cause}; check the URL, the network and your access"),
     };
     let kind = if fault == Fault::Passing { ErrorKind::TryLater } else { ErrorKind::Failed };
-    Failure { fault, error: Error::new(kind, message) }
+    FailedFetch { fault, error: Error::new(kind, message) }
 }
 
 #[cfg(test)]

@@ -12,10 +12,10 @@ use crate::secrets;
 
 /// A URL or `github:OWNER/REPO`.
 #[derive(Clone)]
-pub struct Remote(pub(super) Address);
+pub struct Remote(pub(super) Endpoint);
 
 #[derive(Clone)]
-pub(super) enum Address {
+pub(super) enum Endpoint {
     Url { url: Url, credentials: Option<Credentials> },
     GitHub { owner: String, repository: String },
 }
@@ -40,50 +40,50 @@ impl Remote {
     /// What is stored and shown. It has no secrets, so it also stays the same when they are replaced.
     pub fn locator(&self) -> String {
         match &self.0 {
-            Address::Url { url, .. } => secrets::clean(url.as_str()),
-            Address::GitHub { owner, repository } => format!("github:{owner}/{repository}"),
+            Endpoint::Url { url, .. } => secrets::clean(url.as_str()),
+            Endpoint::GitHub { owner, repository } => format!("github:{owner}/{repository}"),
         }
     }
 
     /// Whether both ask for the same thing. Two URLs can share a locator and still differ in a masked parameter.
     pub fn is_same_request(&self, other: &Remote) -> bool {
         match (&self.0, &other.0) {
-            (Address::Url { url, .. }, Address::Url { url: other, .. }) => url == other,
+            (Endpoint::Url { url, .. }, Endpoint::Url { url: other, .. }) => url == other,
             _ => self.locator() == other.locator(),
         }
     }
 
     /// Whether this is a `github:` source, or a URL of the same list in GitHub's API or one like it.
     pub fn is_release_list(&self) -> bool {
-        matches!(self.0, Address::GitHub { .. }) || forge::is_release_list(&self.path_segments())
+        matches!(self.0, Endpoint::GitHub { .. }) || forge::is_release_list(&self.path_segments())
     }
 
     /// Without the port. For a `github:` source it is `github.com`, whichever server answers for it.
     pub fn host(&self) -> &str {
         match &self.0 {
-            Address::Url { url, .. } => url.host_str().unwrap_or_default(),
-            Address::GitHub { .. } => "github.com",
+            Endpoint::Url { url, .. } => url.host_str().unwrap_or_default(),
+            Endpoint::GitHub { .. } => "github.com",
         }
     }
 
     /// The repository's name, for a `github:` source or the URL of a file on a forge.
     pub fn repository_name(&self) -> Option<String> {
         match &self.0 {
-            Address::Url { .. } => forge::repository_name(self.host(), &self.path_segments()),
-            Address::GitHub { repository, .. } => Some(repository.clone()),
+            Endpoint::Url { .. } => forge::repository_name(self.host(), &self.path_segments()),
+            Endpoint::GitHub { repository, .. } => Some(repository.clone()),
         }
     }
 
     /// The decoded segments of the path that are not empty. The last is the file's name.
     pub fn path_segments(&self) -> Vec<String> {
         match &self.0 {
-            Address::Url { url, .. } => url
+            Endpoint::Url { url, .. } => url
                 .path()
                 .split('/')
                 .filter(|segment| !segment.is_empty())
                 .map(|segment| percent_decode_str(segment).decode_utf8_lossy().into_owned())
                 .collect(),
-            Address::GitHub { .. } => vec!["releases.json".to_owned()],
+            Endpoint::GitHub { .. } => vec!["releases.json".to_owned()],
         }
     }
 }
@@ -94,11 +94,11 @@ impl fmt::Debug for Remote {
     }
 }
 
-fn parse_repository(path: &str) -> Result<Address> {
+fn parse_repository(path: &str) -> Result<Endpoint> {
     let path = path.trim_end_matches('/');
     match path.strip_suffix(".git").unwrap_or(path).split_once('/') {
         Some((owner, repository)) if is_github_name(owner) && is_github_name(repository) => {
-            Ok(Address::GitHub { owner: owner.to_owned(), repository: repository.to_owned() })
+            Ok(Endpoint::GitHub { owner: owner.to_owned(), repository: repository.to_owned() })
         }
         _ => Err(Error::usage("malformed GitHub source: write it as github:OWNER/REPO")),
     }
@@ -108,7 +108,7 @@ fn is_github_name(name: &str) -> bool {
     !matches!(name, "" | "." | "..") && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
 }
 
-fn parse_url(spec: &str, after_scheme: &str) -> Result<Address> {
+fn parse_url(spec: &str, after_scheme: &str) -> Result<Endpoint> {
     // The parser would forgive other numbers of slashes, and take a folder for the host.
     let url = match after_scheme.strip_prefix("//") {
         Some(rest) if !rest.starts_with('/') => secrets::parse_url(spec),
@@ -116,7 +116,7 @@ fn parse_url(spec: &str, after_scheme: &str) -> Result<Address> {
     };
     let mut url = url.map_err(|reason| Error::usage(format!("malformed URL: {reason}")))?;
     let credentials = Credentials::take_from(&mut url);
-    Ok(Address::Url { url, credentials })
+    Ok(Endpoint::Url { url, credentials })
 }
 
 #[cfg(test)]

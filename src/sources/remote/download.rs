@@ -7,7 +7,7 @@ use std::path::Path;
 use ureq::Body;
 use ureq::http::StatusCode;
 
-use super::address::Address;
+use super::address::Endpoint;
 use super::failure::Failure;
 use super::http::Requests;
 use super::{Client, Remote, explain_for_url, file};
@@ -25,7 +25,7 @@ impl Remote {
     /// The URL of a file in the folder that this one names.
     pub fn below(&self, segments: &[&str]) -> Result<Self> {
         let mut below = self.clone();
-        let Address::Url { url, .. } = &mut below.0 else { return Err(no_url()) };
+        let Endpoint::Url { url, .. } = &mut below.0 else { return Err(no_url()) };
         url.path_segments_mut().map_err(|()| no_url())?.pop_if_empty().extend(segments);
         Ok(below)
     }
@@ -41,7 +41,7 @@ impl Client {
         max_size: u64,
         progress: &dyn Fn(u64),
     ) -> Result<Download> {
-        let Address::Url { url, credentials } = &remote.0 else { return Err(no_url()) };
+        let Endpoint::Url { url, credentials } = &remote.0 else { return Err(no_url()) };
         let requests = Requests::new(&self.transport, credentials.as_ref(), file::MEDIA_TYPE);
         let response = requests.get(url, etag, |body| save(body, path, max_size, progress));
         let download = response.and_then(|response| match response.status {

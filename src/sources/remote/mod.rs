@@ -20,7 +20,7 @@ mod transport;
 use std::env;
 
 use crate::error::{Error, Result};
-use address::Address;
+use address::Endpoint;
 pub use address::Remote;
 pub use download::Download;
 use failure::Failure;
@@ -60,7 +60,7 @@ impl Client {
     /// `etag` is what an earlier [`Fetched::Changed`] gave. Errors leave it to the caller to name the source.
     pub fn fetch(&self, remote: &Remote, etag: Option<&str>, max_size: u64) -> Result<Fetched> {
         match &remote.0 {
-            Address::Url { url, credentials } => {
+            Endpoint::Url { url, credentials } => {
                 let requests = |accept| Requests::new(&self.transport, credentials.as_ref(), accept);
                 let fetched = if remote.is_release_list() {
                     release_list::fetch(requests(release_list::MEDIA_TYPE), url, etag, max_size)
@@ -69,7 +69,7 @@ impl Client {
                 };
                 fetched.map_err(|failure| explain_for_url(failure, credentials.is_some()))
             }
-            Address::GitHub { owner, repository } => {
+            Endpoint::GitHub { owner, repository } => {
                 let github = self.github.as_ref().map_err(Clone::clone)?;
                 github.fetch(&self.transport, owner, repository, etag, max_size)
             }

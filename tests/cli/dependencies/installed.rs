@@ -43,6 +43,17 @@ fn composers_lock_file_names_the_repository() {
 }
 
 #[test]
+fn a_guide_that_a_package_ships_adds_to_its_changelog() {
+    let sandbox = Sandbox::new();
+    sandbox.write("vendor/acme/lamp/CHANGELOG.md", VALVE);
+    sandbox.write("vendor/acme/lamp/RELEASE.md", "# How to release\n\n- Push a tag\n");
+    let lock = r#"{"packages": [{"name": "acme/lamp", "version": "VERSION"}]}"#;
+    assert!(review(&sandbox, "composer.lock", lock).contains(",quiet,"));
+    sandbox.write("vendor/acme/lamp/UPGRADING.md", "## Upgrading to 1.0.1\n\n- You must rename `wick` to `cord`.\n");
+    assert!(review(&sandbox, "composer.lock", lock).contains("patch,2,1,"));
+}
+
+#[test]
 fn poetry_installs_outside_the_project() {
     let sandbox = Sandbox::new();
     sandbox.write(
