@@ -48,7 +48,7 @@ fn sources(store: &Path, location: &Location, named: &[PathBuf]) -> Result<Vec<P
     };
     let mut sources = named.to_vec();
     sources.extend(named.iter().filter_map(|source| local(source.to_str()?, Path::new(""))));
-    // A stored path may be relative to a `relhist.toml` that this command was not given, which is most often beside the store.
+    // A stored path may be relative to a `relhist.toml` that this command was not given, most often beside the store.
     let mut bases = Vec::from_iter(store.parent());
     let config = location.config().unwrap_or_default();
     if let Some(config) = &config {
@@ -60,7 +60,7 @@ fn sources(store: &Path, location: &Location, named: &[PathBuf]) -> Result<Vec<P
     for locator in db.prepare("SELECT DISTINCT locator FROM sources")?.query_map([], |row| row.get::<_, String>(0))? {
         let locator = locator?;
         for path in bases.iter().filter_map(|base| local(&locator, base)) {
-            // The store knows a folder only by its files. The current folder is spared, since exports such as news.md go there.
+            // The store knows a folder only by its files. The current one is spared: exports such as news.md go there.
             let folder = path.parent().filter(|folder| path.is_file() && !is_same_file(folder, ".".as_ref()));
             sources.extend(folder.map(Path::to_owned));
             sources.push(path);

@@ -35,10 +35,8 @@ pub fn give<T>(
     // Compiled first, so that a fault in one is named at its own line and not at a notice that shares its tables.
     let mut statements = queries.iter().map(|query| answer.prepare(&query.sql)).collect::<Result<Vec<_>>>()?;
     notices.extend(answer.notices(&report.top)?);
-    if report.provenance == Provenance::Typed {
-        queries
-            .iter()
-            .try_for_each(|query| checks::literals(db, query.sql.text()).map(|hints| notices.extend(hints)))?;
+    for query in queries.iter().filter(|_| report.provenance == Provenance::Typed) {
+        notices.extend(checks::literals(db, query.sql.text())?);
     }
     let mut notes_of = |notices: Vec<Notice>| {
         gaps.extend(notices.iter().filter(|notice| notice.is_gap).map(|notice| notice.message.clone()));
@@ -47,13 +45,13 @@ pub fn give<T>(
     let (notes, mut sets) = (notes_of(notices), Vec::new());
     for (query, statement) in queries.iter().zip(&mut statements) {
         let mut set = answer.result_set(query, statement)?;
-        let why_empty = if set.first_row.is_none() { Some(answer.why_empty(query)?) } else { None };
-        set.notes = match (heading.has_sections, why_empty) {
-            (true, reason) => notes_of(answer.notices(query)?).into_iter().chain(reason.flatten()).collect(),
-            (false, Some(Some(reason))) => vec![format!("no rows: {reason}")],
-            (false, Some(None)) => vec!["no rows".to_owned()],
-            (false, None) => Vec::new(),
-        };
+        let reason = if set.first_row.is_none() { answer.why_empty(query)? } else { None };
+        if heading.has_sections {
+            set.notes = notes_of(answer.notices(query)?);
+            set.notes.extend(reason);
+        } else if set.first_row.is_none() {
+            set.notes.push(reason.map_or("no rows".to_owned(), |reason| format!("no rows: {reason}")));
+        }
         sets.push(set);
     }
     take(Document { notes, sets, find_links: Some(&|labels| links::find(db, &scope, labels)), ..heading })

@@ -7,7 +7,8 @@ use crate::error::Result;
 use crate::output::Link;
 
 const LINKS: &str = "
-    WITH wanted AS (SELECT value FROM json_each(?1)), scope AS (SELECT * FROM projects WHERE name IN (SELECT value FROM json_each(?2)))
+    WITH wanted AS (SELECT value FROM json_each(?1)),
+    scope AS (SELECT * FROM projects WHERE name IN (SELECT value FROM json_each(?2)))
     SELECT r.label, r.url, p.name, a.name, r.is_own
     FROM scope p
     CROSS JOIN versions v ON v.project_id = p.id

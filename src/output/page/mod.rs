@@ -13,6 +13,7 @@ use minijinja::{Value, context};
 use self::chart::Plot;
 use self::filters::Filter;
 use self::table::Table;
+use super::cell::Cell;
 use super::gathered::{Gathered, gather};
 use super::presentation::Form;
 use super::text::as_label;
@@ -39,10 +40,11 @@ pub fn write(out: &mut impl Write, mut document: Document) -> Result<()> {
 fn section(document: &Document, gathered: &Gathered, filters: &[Filter]) -> Value {
     let (section, presentation) = (&gathered.section, &gathered.section.presentation);
     let is_figures = presentation.form == Some(Form::Figures);
+    let figure = |(name, cell): (&String, &Cell)| {
+        context! { label => as_label(name), text => &*cell.text, is_number => cell.number.is_some() }
+    };
     let figures = gathered.rows.iter().filter(|_| is_figures).map(|row| {
-        let filled = gathered.columns.iter().zip(row).filter(|(_, cell)| !cell.text.is_empty());
-        let figures = filled.map(|(name, cell)| context! { label => as_label(name), text => &*cell.text, is_number => cell.number.is_some() });
-        Value::from_iter(figures)
+        Value::from_iter(gathered.columns.iter().zip(row).filter(|(_, cell)| !cell.text.is_empty()).map(figure))
     });
     let has_table = !is_figures && !gathered.rows.is_empty();
     // The bars of a chart and the first few of a ranking are no count of anything.

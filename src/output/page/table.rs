@@ -12,7 +12,7 @@ use crate::output::gathered::Gathered;
 use crate::output::list::{Group, Item, List};
 use crate::output::presentation::Form;
 use crate::output::spans::{self, Span};
-use crate::output::text::{LIST_SEPARATOR, as_label, is_list};
+use crate::output::text::{as_label, is_list};
 
 /// A column whose cells are no longer than this does not wrap.
 const SHORT: usize = 24;
@@ -46,8 +46,8 @@ struct Column<'a> {
 
 #[derive(Serialize)]
 struct Row<'a> {
-    /// The number of each filter that applies, and the row's values for it.
-    filters: Vec<(usize, String)>,
+    /// The row's values for each filter that applies to its table.
+    filters: Vec<Option<Vec<&'a str>>>,
     change: Option<Item<'a>>,
     cells: Vec<CellView<'a>>,
 }
@@ -68,15 +68,11 @@ impl<'a> Table<'a> {
             Some(list) => list.text == index || list.others.contains(&index),
             None => !document.has_sections || gathered.texts(index).next().is_some(),
         };
-        let column = |index| Column::of(gathered, index, list.as_ref().map(|list| list.text), filters, document);
+        let sentence = list.as_ref().map(|list| list.text);
+        let column = |index| Column::of(gathered, index, sentence == Some(index), filters, document);
         let columns: Vec<Column> = gathered.shown_columns().into_iter().filter(is_shown).map(column).collect();
         let row = |cells: &'a Vec<Cell>| Row {
-            filters: (0..)
-                .zip(filters)
-                .filter_map(|(number, filter)| {
-                    Some((number, values_of(gathered, cells, filter.column)?.join(LIST_SEPARATOR)))
-                })
-                .collect(),
+            filters: filters.iter().map(|filter| values_of(gathered, cells, filter.column)).collect(),
             change: list.as_ref().map(|list| change(list, cells)),
             cells: columns.iter().map(|column| column.view(&cells[column.index])).collect(),
         };
@@ -100,26 +96,24 @@ fn change<'a>(list: &List<'a>, cells: &'a [Cell]) -> Item<'a> {
     item
 }
 
+/// The class of a column's cells, and the characters that they need.
+fn content_of(gathered: &Gathered, index: usize) -> (&'static str, usize) {
+    let mut filled = gathered.cells(index).filter(|cell| !cell.text.is_empty());
+    let is_truth =
+        gathered.columns[index].starts_with("is_") && gathered.texts(index).all(|it| ["0", "1"].contains(&it));
+    match filled.clone().map(|cell| cell.width).max().unwrap_or(0) {
+        _ if is_truth => ("truth", "yes".len()),
+        widest @ 1.. if filled.clone().all(|cell| cell.number.is_some()) => ("number", widest),
+        widest @ ..=SHORT => ("short", widest),
+        _ if filled.all(|cell| cell.width <= SHORT || is_list(&cell.text)) => ("items", ITEMS_WIDTH),
+        _ => ("prose", PROSE_WIDTH),
+    }
+}
+
 impl<'a> Column<'a> {
-    fn of(
-        gathered: &'a Gathered,
-        index: usize,
-        sentence: Option<usize>,
-        filters: &[Filter],
-        document: &Document,
-    ) -> Self {
+    fn of(gathered: &'a Gathered, index: usize, is_sentence: bool, filters: &[Filter], document: &Document) -> Self {
         let name = &gathered.columns[index];
-        let mut filled = gathered.cells(index).filter(|cell| !cell.text.is_empty());
-        let (content, cells_width) = match filled.clone().map(|cell| cell.width).max().unwrap_or(0) {
-            _ if sentence == Some(index) => ("change", PROSE_WIDTH),
-            _ if name.starts_with("is_") && filled.clone().all(|cell| ["0", "1"].contains(&&*cell.text)) => {
-                ("truth", 3)
-            }
-            widest @ 1.. if filled.clone().all(|cell| cell.number.is_some()) => ("number", widest),
-            widest @ ..=SHORT => ("short", widest),
-            _ if filled.all(|cell| cell.width <= SHORT || is_list(&cell.text)) => ("items", ITEMS_WIDTH),
-            _ => ("prose", PROSE_WIDTH),
-        };
+        let (content, cells_width) = if is_sentence { ("change", PROSE_WIDTH) } else { content_of(gathered, index) };
         let may_be_versions = ["short", "items"].contains(&content);
         let ranks = may_be_versions.then(|| version_ranks(gathered.texts(index), document.scheme)).flatten();
         let label = as_label(if content == "truth" { &name["is_".len()..] } else { name });

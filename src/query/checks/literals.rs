@@ -31,7 +31,8 @@ pub fn literals(db: &Connection, sql: &str) -> Result<Vec<Notice>> {
                 && ORDERINGS.contains(&sign.as_str())
                 && is_literal(next)
             {
-                hints.insert(format!("`{column} {sign}` compares text, by which 1.10 is below 1.9; compare version_key({column}) with version_key('…')"));
+                let advice = format!("compare version_key({column}) with version_key({next})");
+                hints.insert(format!("`{column} {sign}` compares text, by which 1.10 is below 1.9; {advice}"));
             }
             for literal in compared(words[at + 1..].iter()).chain(compared(words[..at].iter().rev())) {
                 hints.extend(hint(db, &tables, column, literal)?);
