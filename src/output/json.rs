@@ -8,7 +8,7 @@ use serde_json::json;
 use super::text::{has_controls, is_control};
 use super::{Document, ResultSet};
 use crate::error::Result;
-use crate::value::{Row, Value};
+use crate::value::Row;
 
 /// An array, or for a document an object with an array for each section.
 pub fn write(out: &mut impl Write, document: Document) -> Result<()> {
@@ -42,8 +42,12 @@ fn write_array(out: &mut impl Write, set: ResultSet, indent: &str) -> Result<()>
 fn objects(set: ResultSet<'_>) -> impl Iterator<Item = Result<String>> {
     let keys: Vec<String> = distinct_names(&set.columns).iter().map(|name| json!(name).to_string()).collect();
     let object = move |row: Row| {
-        let member = |(key, value): (&String, &Value)| format!("{key}:{}", json!(value));
-        without_raw_controls(format!("{{{}}}", keys.iter().zip(&row).map(member).collect::<Vec<_>>().join(",")))
+        let mut object = String::new();
+        for (key, value) in keys.iter().zip(&row) {
+            let value = serde_json::to_string(value).unwrap_or_default();
+            object.extend([if object.is_empty() { "{" } else { "," }, key, ":", &value]);
+        }
+        without_raw_controls(object + "}")
     };
     set.rows.map(move |row| row.map(&object))
 }

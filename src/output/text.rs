@@ -27,7 +27,8 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 
 /// Printable, and also fit for XML, which refuses the two characters at the end of Unicode's first plane.
 pub fn shown(text: &str) -> String {
-    printable(&text.replace("\r\n", "\n")).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+    let text = if has_controls(text) { printable(&text.replace("\r\n", "\n")).into_owned() } else { text.to_owned() };
+    if text.is_ascii() { text } else { text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}") }
 }
 
 /// C0 but `\n`, DEL, C1, the line and paragraph separators, and what overrides the direction of text.
