@@ -2,7 +2,7 @@
 
 use rusqlite::params_from_iter;
 use rusqlite::types::ValueRef;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::{Writer, batch};
@@ -33,16 +33,11 @@ impl Writer {
         if stored.is_empty() {
             return batch::insert(&self.db, &insert, rows);
         }
-        let (stored, mut kept) = (FxHashMap::from_iter(stored), FxHashSet::default());
-        let is_new = |row: &[ValueRef; N]| {
-            let digest = digest(row, &mut buffer);
-            kept.insert(digest);
-            !stored.contains_key(&digest)
-        };
-        let added: Vec<[ValueRef; N]> = rows.into_iter().filter(is_new).collect();
+        let mut outdated = FxHashMap::from_iter(stored);
+        let added = Vec::from_iter(rows.into_iter().filter(|row| outdated.remove(&digest(row, &mut buffer)).is_none()));
         let key = Vec::from_iter(columns.split(',').take(*keys).map(|column| format!("{column} = ?"))).join(" AND ");
         let delete = format!("DELETE FROM {name} WHERE {key}");
-        for (_, values) in stored.iter().filter(|(digest, _)| !kept.contains(digest)) {
+        for values in outdated.values() {
             self.run(&delete, params_from_iter(&values[..*keys]))?;
         }
         batch::insert(&self.db, &insert, added)
