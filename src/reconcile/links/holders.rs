@@ -30,6 +30,14 @@ pub struct Run {
 /// The places that hold something, by certainty.
 type Held = [Span; 3];
 
+#[derive(PartialEq, Eq, Hash)]
+struct Evidence {
+    /// Those whose notes list it.
+    versions: Vec<usize>,
+    /// The tags that have it, and whether HEAD does.
+    in_git: Option<(Span, bool)>,
+}
+
 /// A version, or the end of a series, in version order.
 struct Place {
     key: String,
@@ -47,6 +55,7 @@ pub struct Holders<'a> {
     of_tags: Vec<usize>,
     tagged: Span,
     numbers: FxHashMap<Held, usize>,
+    weighed: FxHashMap<Evidence, usize>,
 }
 
 impl<'a> Holders<'a> {
@@ -69,7 +78,16 @@ impl<'a> Holders<'a> {
         let tagged = plan.versions.iter().zip(&of_versions).filter(|(version, _)| version.tag.is_some());
         let of_tags: Vec<usize> = tagged.map(|(_, &place)| place).collect();
         let tagged = of_tags.iter().map(|&place| place..place + 1).collect();
-        Self { plan, is_branching, places, of_versions, of_tags, tagged, numbers: FxHashMap::default() }
+        Self {
+            plan,
+            is_branching,
+            places,
+            of_versions,
+            of_tags,
+            tagged,
+            numbers: FxHashMap::default(),
+            weighed: FxHashMap::default(),
+        }
     }
 
     /// `listings` are the entries of one change: each one's version and its links.
@@ -77,11 +95,10 @@ impl<'a> Holders<'a> {
     pub fn of_change(&mut self, listings: &[(usize, &[Link])]) -> Vec<usize> {
         let versions: Vec<usize> = listings.iter().map(|&(version, _)| version).collect();
         let main: Vec<usize> = listings.iter().filter_map(|(_, links)| Some(links.first()?.merged)).collect();
-        let mut parts = vec![self.held(&versions, &main)];
+        let mut numbers = vec![self.of_part(versions, &main)];
         for (version, links) in listings {
-            parts.extend(links.iter().skip(1).map(|link| self.held(&[*version], &[link.merged])));
+            numbers.extend(links.iter().skip(1).map(|link| self.of_part(vec![*version], &[link.merged])));
         }
-        let mut numbers: Vec<usize> = parts.into_iter().map(|held| self.number(held)).collect();
         numbers.sort_unstable();
         numbers.dedup();
         numbers
@@ -89,7 +106,7 @@ impl<'a> Holders<'a> {
 
     /// `tags` hold it. What HEAD has is also in all that comes after the last tag.
     pub fn of_work(&mut self, tags: &Span, is_in_head: bool) -> usize {
-        self.number([self.by_git(tags, is_in_head), Span::default(), Span::default()])
+        self.number(Evidence { versions: Vec::new(), in_git: Some((tags.clone(), is_in_head)) })
     }
 
     pub fn into_runs(self) -> Vec<Vec<Run>> {
@@ -104,20 +121,33 @@ impl<'a> Holders<'a> {
         all
     }
 
-    fn number(&mut self, held: Held) -> usize {
-        let next = self.numbers.len();
-        *self.numbers.entry(held).or_insert(next)
+    /// Most changes of a release have the same evidence, so it is weighed once.
+    fn of_part(&mut self, versions: Vec<usize>, merged: &[usize]) -> usize {
+        let in_git = self.plan.history.as_ref().filter(|_| !merged.is_empty()).map(|history| {
+            let tags = Span::in_at_least(1, merged.iter().map(|&merged| &history.copies.spans[merged]));
+            (tags, merged.iter().any(|&merged| is_in_head(history, merged)))
+        });
+        self.number(Evidence { versions, in_git })
     }
 
-    fn held(&self, versions: &[usize], merged: &[usize]) -> Held {
+    fn number(&mut self, evidence: Evidence) -> usize {
+        if let Some(&number) = self.weighed.get(&evidence) {
+            return number;
+        }
+        let (held, next) = (self.held(&evidence), self.numbers.len());
+        let number = *self.numbers.entry(held).or_insert(next);
+        self.weighed.insert(evidence, number);
+        number
+    }
+
+    fn held(&self, Evidence { versions, in_git }: &Evidence) -> Held {
         let [listed, likely] = self.by_notes(versions);
-        let Some(history) = self.plan.history.as_ref().filter(|_| !merged.is_empty()) else {
+        let Some((history, (tags, is_in_head))) = self.plan.history.as_ref().zip(in_git.as_ref()) else {
             return [Span::default(), listed, likely];
         };
-        let tags = Span::in_at_least(1, merged.iter().map(|&merged| &history.copies.spans[merged]));
-        let shown = self.by_git(&tags, merged.iter().any(|&merged| is_in_head(history, merged)));
+        let shown = self.by_git(tags, *is_in_head);
         let unseen = versions.iter().filter_map(|&version| self.plan.versions[version].tag);
-        let unseen = unseen.filter(|&tag| is_unseen_copy(history, &tags, tag));
+        let unseen = unseen.filter(|&tag| is_unseen_copy(history, tags, tag));
         let unseen = self.by_git(&Span::in_at_least(1, unseen.map(|tag| history.descendants_of(tag))), false);
         let undecided = |span: Span| span.without(&shown).without(&self.tagged);
         [shown.clone(), undecided(listed).union(&unseen), undecided(likely)]
