@@ -43,7 +43,7 @@ pub fn cannot_read(error: std::io::Error) -> Error {
     })
 }
 
-fn too_large(max_size: u64) -> Error {
+pub fn too_large(max_size: u64) -> Error {
     Error::failed(format!(
         "larger than the limit of {max_size} bytes, counted after unpacking; raise it with --max-size"
     ))

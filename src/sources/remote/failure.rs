@@ -80,10 +80,6 @@ impl Failure {
     }
 }
 
-pub fn too_large(max_size: u64) -> Error {
-    Error::failed(format!("larger than {max_size} bytes; raise --max-size to read it"))
-}
-
 fn describe_status(status: StatusCode) -> String {
     format!("the server answered {} {}", status.as_u16(), status.canonical_reason().unwrap_or("(unknown status)"))
 }

@@ -6,10 +6,11 @@ use ureq::Body;
 use ureq::http::StatusCode;
 use url::Url;
 
-use super::failure::{Failure, too_large};
+use super::failure::Failure;
 use super::http::Requests;
 use super::{Fetched, html};
 use crate::error::Error;
+use crate::sources::read::too_large;
 
 pub const MEDIA_TYPE: &str = "*/*";
 

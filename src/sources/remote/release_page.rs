@@ -10,9 +10,10 @@ use std::io::{self, BufReader, Read};
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserializer, Serialize};
 
-use super::failure::{Failure, too_large};
+use super::failure::Failure;
 use super::limits::{MAX_RELEASES, MAX_SKIPPED_BYTES};
 use crate::error::Error;
+use crate::sources::read::too_large;
 
 /// Leaves out download counters and reactions, so that the stored list changes only when the releases do.
 #[derive(Default, Serialize)]
