@@ -124,7 +124,13 @@ SELECT iif(EXISTS (SELECT 1 FROM in_period), 'no series has a date' ||
 -- @section top-authors -- Top authors
 -- @chart bar author changes
 -- @role hidden refs
-WITH counted AS NOT MATERIALIZED (SELECT * FROM chosen),
+WITH ranks AS (
+    SELECT author_id, rank() OVER (ORDER BY sum(credits) DESC) AS rank FROM tally WHERE is_chosen AND author_id NOT NULL GROUP BY 1
+),
+-- Of merged work, which is much, only that of those who are shown is gathered.
+counted AS NOT MATERIALIZED (
+    SELECT * FROM chosen WHERE span_id IS NULL OR +author_id IN (SELECT author_id FROM ranks WHERE :limit = 0 OR rank <= :limit)
+),
 -- @include ranking
 ;
 -- @include few-credits change changes

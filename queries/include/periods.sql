@@ -27,12 +27,18 @@ period_authors AS MATERIALIZED (
     FROM period_tally
     GROUP BY author_id, period
 ),
-activity AS (
-    SELECT
-        period, timeline, min(place) AS place, sum(changes) AS changes, sum(fixes) AS fixes, sum(features) AS features,
-        count(author_id) AS authors, count(author_id) FILTER (WHERE is_new) AS new_authors,
-        count(author_id) FILTER (WHERE NOT is_new) AS returning_authors
-    FROM (SELECT *, moment = min(moment) OVER (PARTITION BY author_id, timeline) AS is_new FROM period_authors)
+newcomers AS MATERIALIZED (
+    SELECT period, count(*) AS new_authors
+    FROM (SELECT period, is_chosen, min(moment) FROM period_authors WHERE author_id NOT NULL GROUP BY author_id, timeline)
     WHERE is_chosen
     GROUP BY period
+),
+activity AS (
+    SELECT sums.*, coalesce(new_authors, 0) AS new_authors, authors - coalesce(new_authors, 0) AS returning_authors
+    FROM (
+        SELECT
+            period, timeline, min(place) AS place, sum(changes) AS changes, sum(fixes) AS fixes, sum(features) AS features,
+            count(author_id) AS authors
+        FROM period_authors WHERE is_chosen GROUP BY period) sums
+    LEFT JOIN newcomers USING (period)
 )

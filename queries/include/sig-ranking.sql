@@ -2,10 +2,12 @@
 -- @show ranking
 sig_work AS (
     SELECT DISTINCT contribution_id, author_id, is_counted, c.kind, es.sig_id
-    FROM chosen c
+    -- In a store with no SIGs, no work is read.
+    FROM (SELECT 1 FROM sigs LIMIT 1)
+    CROSS JOIN chosen c
     CROSS JOIN entries e ON e.change_id = c.change_id
     CROSS JOIN entry_sigs es ON es.entry_id = e.id
-    WHERE c.change_id NOT NULL AND EXISTS (SELECT 1 FROM sigs)
+    WHERE c.change_id NOT NULL
 )
 SELECT
     rank() OVER (ORDER BY sum(is_counted) DESC) AS rank, s.name AS sig, sum(is_counted) AS changes,
