@@ -32,29 +32,28 @@ impl History {
     /// Each once: those that its title names, and those that one of its commits says it fixes.
     pub fn advisories_of(&self, merged: usize) -> Vec<Named<'_>> {
         let title = self.title_of(merged);
-        let mut all: Vec<Named> = named_in(title, says_fixed(title, true), false).collect();
+        let is_fix = |text: &str, is_title: bool| says_fixed(text, is_title) && !is_revert(title);
+        let in_title = |found: Ref| {
+            let reference = Ref { is_own: found.is_own && is_fix(title, true), ..found };
+            Named { reference, words: title, is_in_body: false }
+        };
+        let mut all: Vec<Named> = advisories_in(title).into_iter().map(in_title).collect();
         let commits = self.log.commits_of(&self.log.merged[merged]);
         for commit in commits.filter(|&commit| !self.reverts.is_taken_back_at_once(commit)) {
             let found = &self.log.commits[commit];
             // Dependency robots quote the notes of other projects.
-            let body = found.body.lines().filter(|_| !self.is_by_a_robot(commit)).map(|line| (line, false));
-            for (line, is_subject) in body.chain([(found.subject.as_str(), true)]) {
-                let is_new = |new: &Named| all.iter().all(|old| old.reference.key != new.reference.key);
-                let fixed = named_in(line, true, !is_subject).filter(|new| new.reference.is_own && is_new(new));
-                let mut fixed: Vec<Named> =
-                    fixed.filter(|_| says_fixed(line, is_subject) && !is_revert(title)).collect();
-                fixed.dedup_by(|a, b| a.reference.key == b.reference.key);
-                all.extend(fixed);
+            let body = found.body.lines().filter(|_| !self.is_by_a_robot(commit)).map(|line| (line, true));
+            for (words, is_in_body) in body.chain([(found.subject.as_str(), false)]) {
+                for reference in advisories_in(words) {
+                    let is_new = all.iter().all(|old| old.reference.key != reference.key);
+                    if is_new && reference.is_own && is_fix(words, !is_in_body) {
+                        all.push(Named { reference, words, is_in_body });
+                    }
+                }
             }
         }
         all
     }
-}
-
-fn named_in(words: &str, is_fixed: bool, is_in_body: bool) -> impl Iterator<Item = Named<'_>> {
-    let named =
-        move |found: Ref| Named { reference: Ref { is_own: found.is_own && is_fixed, ..found }, words, is_in_body };
-    advisories_in(words).into_iter().map(named)
 }
 
 fn is_revert(title: &str) -> bool {

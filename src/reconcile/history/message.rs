@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use xxhash_rust::xxh3::Xxh3Default;
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::model::snapshot::Commit;
 
@@ -215,15 +215,14 @@ pub fn key_of_any_title(title: &str) -> (u64, bool) {
     let starts_like_a_mark = ["back", "cherry"]
         .iter()
         .any(|word| title.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word)));
+    let has_a_branch = || title.split_once(':').is_some_and(|(before, _)| before.contains('.'));
     let may_have_marks =
-        starts_like_a_mark || title.starts_with(['[', '(']) || title.ends_with([']', ')']) || title.contains('.');
-    let title = if may_have_marks { BACKPORT_MARKS.replace_all(title, "") } else { title.into() }.to_ascii_lowercase();
-    let mut hasher = Xxh3Default::new();
-    for word in title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
-        hasher.update(word.as_bytes());
-        hasher.update(b" ");
-    }
-    (hasher.digest(), title.split_whitespace().count() >= MIN_TITLE_WORDS)
+        starts_like_a_mark || title.starts_with(['[', '(']) || title.ends_with([']', ')']) || has_a_branch();
+    let title = if may_have_marks { BACKPORT_MARKS.replace_all(title, "") } else { title.into() };
+    let letters = title.bytes().filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii() || *byte == b'.');
+    let letters: Vec<u8> = letters.map(|byte| byte.to_ascii_lowercase()).collect();
+    let key = xxh3_64(letters.strip_suffix(b".").unwrap_or(&letters));
+    (key, title.split_ascii_whitespace().nth(MIN_TITLE_WORDS - 1).is_some())
 }
 
 #[cfg(test)]

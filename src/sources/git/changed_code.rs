@@ -2,10 +2,11 @@
 //!
 //! Only paths count, so that a clone without blobs gives the same answer.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::command::Git;
-use crate::model::snapshot::{ChangedCode, Snapshot};
+use crate::model::snapshot::{ChangedCode, Commit, Snapshot};
+use crate::parse::text::words;
 use crate::reconcile::history::Routine;
 
 const MAX_PATHS: usize = 8;
@@ -28,9 +29,16 @@ const OTHER_NAME_PARTS: &[&str] = &[
 /// Sets `Commit::changed_code`. It stays unknown where git cannot tell, as in a clone without trees.
 pub fn look_up(git: &Git, snapshot: &mut Snapshot) {
     let routine = Routine::new(snapshot);
+    let tips: FxHashSet<String> = snapshot.tips().map(str::to_owned).collect();
+    // Changelogs are edited between releases too, in more commits than all the others together.
+    let may_do_work = |commit: &Commit| {
+        routine.tells_of_no_work(&commit.subject)
+            && (tips.contains(&commit.hash)
+                || !words(&commit.subject).any(|word| word.eq_ignore_ascii_case("changelog")))
+    };
     let mut wanted = FxHashMap::default();
     for commit in &mut snapshot.commits {
-        if commit.parents.len() != 1 || !commit.is_in_folder || !routine.tells_of_no_work(&commit.subject) {
+        if commit.parents.len() != 1 || !commit.is_in_folder || !may_do_work(commit) {
             commit.changed_code = None;
         } else if commit.changed_code.is_none() {
             wanted.insert(commit.hash.as_str(), &mut commit.changed_code);
