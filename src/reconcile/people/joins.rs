@@ -64,7 +64,10 @@ impl<'a> Joins<'a> {
         }
         let full_names: FxHashSet<String> =
             self.signatures.iter().filter(|it| is_full_name(&it.name)).map(|it| squeezed(&it.name)).collect();
-        for alike in self.groups(|signature| Some(squeezed(&signature.name)).filter(|name| full_names.contains(name))) {
+        // `DevAlpha30` is Dev Alpha too.
+        let letters =
+            |it: &Signature| squeezed(it.name.trim_end_matches(|c: char| c.is_ascii_digit() && !it.name.contains(' ')));
+        for alike in self.groups(|signature| Some(letters(signature)).filter(|name| full_names.contains(name))) {
             self.join_unless_unlike(&alike, "one full name");
         }
     }

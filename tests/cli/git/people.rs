@@ -15,10 +15,11 @@ fn an_address_a_full_name_or_the_mailmap_joins_people_and_likeness_does_not() {
     repo.commit("Add a pump", "D. Alpha <old@example.org>");
     repo.commit("Add a horn", "Dev Alpha <work@example.org>");
     repo.commit("Add a dial", "alpha <work@example.org>");
+    repo.commit("Add a gong", "DevAlpha30 <home@example.org>");
     repo.commit("Add a bell", "Dev Alphas <alphas@example.org>");
     repo.commit("Add a wick", "Dev Gamma <1+dev-c@users.noreply.github.com>");
     repo.commit("Add a lens", "Dev Gamma <2+dev-d@users.noreply.github.com>");
-    assert_eq!(authors(repo), ["dev-a", "dev-a", "dev-a", "dev-a", "Dev Alphas", "dev-c", "dev-d"]);
+    assert_eq!(authors(repo), ["dev-a", "dev-a", "dev-a", "dev-a", "dev-a", "Dev Alphas", "dev-c", "dev-d"]);
 }
 
 #[test]
