@@ -31,7 +31,8 @@ SELECT
         WHEN stated IS NULL AND is_deprecation THEN 'deprecated'
         WHEN kind IN ('fix', 'security') THEN 'fixed'
         -- The first note to have the name brings it in, if it tells of a feature.
-        WHEN kind = 'feature' AND stated IS NOT 'changed' AND rank() OVER by_version = 1 THEN 'added'
+        WHEN kind = 'feature' AND stated IS NOT 'changed' AND NOT (is_removal OR is_deprecation)
+            AND rank() OVER by_version = 1 THEN 'added'
         ELSE 'changed'
     END AS event,
     text, refs, url, project

@@ -56,7 +56,8 @@ pub fn places_of<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = Range
 
 /// Whether this part of the text is no mere piece of a longer name, as `--short` is of `--short-names`.
 ///
-/// A dot or a slash ends a name, so `lamp.glow` is whole in `self.lamp.glow`. Only a flag goes on after a dot.
+/// A dot or a slash ends a name, so `lamp.glow` is whole in `self.lamp.glow`. Only a flag goes on after a dot,
+/// and only a name under a domain starts before one.
 pub fn is_whole(text: &[u8], place: Range<usize>) -> bool {
     let (before, name, after) = (&text[..place.start], &text[place.clone()], &text[place.end..]);
     let is_flag = name.starts_with(b"-");
@@ -65,6 +66,7 @@ pub fn is_whole(text: &[u8], place: Range<usize>) -> bool {
     let starts_earlier = match *before {
         [.., b'-'] if is_flag => true,
         [.., byte, b'-'] => takes_hyphens && is_word_byte(byte),
+        [.., byte, b'.'] => name.contains(&b'/') && is_word_byte(byte),
         [.., byte] => is_word_byte(byte),
         [] => false,
     };
@@ -96,7 +98,7 @@ mod tests {
             ("--short", "run --short=1", ["--short-names", "--shorter", "--short.names", "no--short"]),
             ("-log-dir", "run -log-dir.", ["--log-dir", "-log-dirs", "-log-dir-2", "a-log-dir"]),
             ("max_size", "self.max_size-1", ["max_size_2", "_max_size", "a_max_size", "max_sizes"]),
-            ("batch/v1", "api: batch/v1", ["batch/v1beta1", "my-batch/v1", "batch/v12", "xbatch/v1"]),
+            ("batch/v1", "api: batch/v1", ["batch/v1beta1", "my-batch/v1", "batch/v12", "x.batch/v1"]),
             ("Lamp", "(Lamp)", ["lamp", "LAMP", "Lamps", "Lamp-post"]),
         ] {
             assert!(has_token(whole, name), "{whole}");

@@ -26,7 +26,7 @@ pub fn warnings_in(message: &str) -> Vec<String> {
     let mut blocks = blocks(message).into_iter().peekable();
     while let Some(block) = blocks.next() {
         let (label, explanation) = block.text.split_once(':').unwrap_or((&block.text, ""));
-        if !is_breaking_tag(label) || words(label).count() > MAX_LABEL_WORDS {
+        if !is_breaking_tag(label) || words(label).count() > MAX_LABEL_WORDS || label.ends_with('.') {
             found.extend(sentences(&block.text).filter(|sentence| warns(sentence)).map(str::to_owned));
             continue;
         }
@@ -160,6 +160,7 @@ mod tests {
             ("BREAKING-CHANGE:\n\nwicks are metric\n\nCloses #4", "BREAKING-CHANGE: wicks are metric", breaking),
             ("## Breaking changes\n\n- `glow` takes a colour", "Breaking changes: `glow` takes a colour", breaking),
             ("* feat(cli)!: take a colour\n\n* fix the test", "feat(cli)!: take a colour", breaking),
+            ("Tidy up.\n\nBREAKING change.", "BREAKING change.", breaking),
             ("It is tidier. This is a breaking\nchange.", "This is a breaking change.", breaking),
             ("It is old. This drops support\nfor Python 3.7.", "This drops support for Python 3.7.", removal),
             ("The `--wick` flag is now deprecated.", "The `--wick` flag is now deprecated.", deprecation),

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use self::Event::{Added, Changed, Deprecated, Removed};
 use super::grammar::*;
-use super::warnings::{AVAILABILITY_WORDS, Noun, SUPPORT_WORDS, is_from_an_internal_place};
+use super::warnings::{AVAILABILITY_WORDS, Noun, SUPPORT_WORDS, is_from_an_internal_place, tells_of_the_entry};
 use crate::named_enum::named_enum;
 use crate::symbols::places_of;
 
@@ -80,8 +80,7 @@ fn of_verb(event: Event, clause: Clause) -> Option<(Event, Side)> {
     match clause.voice() {
         _ if clause.starts_with(UNDOING_VERBS) => None,
         Some(Voice::Active) => Some((event, Side::Object)),
-        // "X is deprecated and removed in 2.0" has no object.
-        Some(Voice::Joined) => Some((event, Side::Object)).filter(|_| !clause.object().is_empty()),
+        Some(Voice::Joined) => (tells_of_the_entry(clause) || event != Removed).then_some((event, Side::Object)),
         Some(Voice::Passive) => Some((event, Side::Subject)).filter(|_| !clause.recalls_history()),
         Some(Voice::Future) => (event >= Deprecated).then_some((Deprecated, Side::Subject)),
         None => is_terse.then_some((event, Side::Subject)),
@@ -100,9 +99,10 @@ fn concerned<'a>(clause: Clause<'a>, side: Side) -> impl Iterator<Item = &'a Wor
     let from = |sign: &str| clause.after.iter().position(|word| word.is(sign)).map(|at| &clause.after[at..]);
     let listed = from(":").map(|list| &list[..=things(&list[1..]).len()]);
     let (named, listed) = match side {
-        Side::Subject => {
-            (things(own_subject(clause)), listed.filter(|_| has(clause.subject(), &["following", "these"])))
+        Side::Subject if has(clause.subject(), &["following", "these"]) => {
+            (things(own_subject(clause)), listed.or(Some(clause.after)))
         }
+        Side::Subject => (things(own_subject(clause)), None),
         Side::Object => (things(clause.after), listed),
         Side::Target => (from("to").map(|target| head(&target[1..])).unwrap_or_default(), None),
     };
@@ -184,6 +184,8 @@ mod tests {
             ("The flags --oil, --wick and --gas (inert since 1.2) are removed", "removed"),
             ("These flags are also removed with the burner: --oil, --wick", "removed"),
             ("--wick is no longer supported", "removed"),
+            ("The following flags are removed with the burner --oil, --wick", "removed"),
+            ("Review and delete any --wick that you set", "mentioned"),
             ("--wick is kept, and --oil is removed", "mentioned"),
             ("Fix the deprecated --wick flag", "mentioned"),
             ("--wick will be removed", "deprecated"),

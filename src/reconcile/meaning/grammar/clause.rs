@@ -123,7 +123,10 @@ impl<'a> Clause<'a> {
             return None;
         }
         let lead = without_trailing(without_trailing(without_trailing(self.before, ADVERBS), SPEAKERS), ADVERBS);
-        if lead.last().is_none_or(|word| word.is_in(LABEL_ENDS)) || self.follows_a_label_in_capitals() {
+        // "Lamp 2.0 drops the flag" speaks of the release, as "This version drops" does.
+        let is_the_release = matches!(lead, [_, version] if version.is_version()) && self.word.ends_with("s");
+        if lead.last().is_none_or(|word| word.is_in(LABEL_ENDS)) || is_the_release || self.follows_a_label_in_capitals()
+        {
             return Some(Voice::Active);
         }
         let helpers = self.helpers();
@@ -204,9 +207,12 @@ pub fn has(words: &[Word], list: &[&str]) -> bool {
     words.iter().any(|word| word.is_in(list))
 }
 
-/// The words of a noun phrase up to its first preposition or conjunction.
+/// The words of a noun phrase up to its first preposition or conjunction, or to advice such as ", use …".
 pub fn head<'a>(phrase: &'a [Word<'a>]) -> &'a [Word<'a>] {
-    phrase.split(|word| word.ends_a_phrase()).next().unwrap_or(phrase)
+    let gives_advice = |at: usize| {
+        phrase[at].is(",") && has(&phrase[at + 1..phrase.len().min(at + 2)], &["use", "see", "prefer", "please"])
+    };
+    &phrase[..(0..phrase.len()).find(|&at| phrase[at].ends_a_phrase() || gives_advice(at)).unwrap_or(phrase.len())]
 }
 
 fn is_denial(word: Word) -> bool {

@@ -133,7 +133,7 @@ pub fn is_for_upkeep(phrase: &[Word]) -> bool {
 }
 
 /// `SoftWick`, `--wick` and `glow()` do, unlike `trim_wick` and `USE_WICK`.
-fn looks_public(word: &Word) -> bool {
+pub fn looks_public(word: &Word) -> bool {
     let is_a_type = word.text.starts_with(char::is_uppercase) && word.text.contains(char::is_lowercase);
     word.is_code && (is_a_type || word.text.starts_with("--") || word.ends_with("()"))
 }

@@ -1,7 +1,7 @@
 //! Whether an entry's words say that something which users rely on is gone, or is going.
 
 use super::Warning::{self, PlannedRemoval, Removal, Tidying};
-use super::nouns::{Exposure, Noun, is_clutter, is_for_upkeep, is_platform};
+use super::nouns::{Exposure, Noun, is_clutter, is_for_upkeep, is_platform, looks_public};
 use crate::parse::vocabulary::is_verb;
 use crate::reconcile::meaning::grammar::*;
 use crate::symbols::is_file_or_host;
@@ -49,12 +49,22 @@ fn removed_object(clause: Clause) -> Option<Exposure> {
         Some(Exposure::Interface)
     } else if is_platform(object) && clause.word.is("drop~") {
         Some(Exposure::Support)
+    } else if is_a_member(clause) {
+        Some(Exposure::Code)
     } else {
         // "Remove the finalizer when a pod ends" and "remove the lock on exit" are what a feature does.
         let link = clause.after.get(object.len());
         let is_behaviour = link.is_some_and(|word| word.is_in(CONDITIONS) || word.is_in(&["on", "upon", "during"]));
         Exposure::of(object).map(|exposure| if is_behaviour { Exposure::Doubtful } else { exposure })
     }
+}
+
+/// "Remove colour from `Lamp`": a plain word, but of a type that looks public.
+fn is_a_member(clause: Clause) -> bool {
+    let is_plain = clause.object().len() <= 1
+        && Noun::of(clause.object()).is_none()
+        && Exposure::of(clause.object()) == Some(Exposure::Doubtful);
+    is_plain && clause.after.windows(2).take(4).any(|pair| pair[0].is("from") && looks_public(&pair[1]))
 }
 
 /// Not a "compatibility hack".
@@ -66,7 +76,7 @@ fn is_support(phrase: &[Word]) -> bool {
 }
 
 /// "Rename a and remove b" does, and "the cleaner finds and removes b" does not.
-fn tells_of_the_entry(clause: Clause) -> bool {
+pub fn tells_of_the_entry(clause: Clause) -> bool {
     let starts_with_a_verb = clause.subject().first().is_some_and(|first| is_verb(first.text) || first.is("breaking"));
     // After a subject the verb would be "removes", so this is a second order.
     let is_order = clause.word.is_in(&["remove", "drop"]) && clause.after.first().is_some_and(|word| word.is_code);
