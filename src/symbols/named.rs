@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use memchr::memchr;
-
 use super::shape::{could_be_identifier, is_api_version, is_identifier};
 use super::token::tokens;
 use crate::model::Entry;
@@ -39,33 +37,15 @@ pub fn named_in(entry: &Entry) -> Vec<String> {
     symbols.into_iter().map(str::to_owned).collect()
 }
 
-/// Passes over the ordinary words, which are nearly all of a note, without splitting them into tokens.
+/// Passes over the words in small letters, which are nearly all of a note.
 fn unusual_tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let (bytes, mut end) = (text.as_bytes(), 0);
-    let unusual_words = std::iter::from_fn(move || {
-        let at = next_unusual_byte(bytes, end)?;
-        let start = bytes[end..at].iter().rposition(u8::is_ascii_whitespace).map_or(end, |space| end + space + 1);
-        end = bytes[at..].iter().position(u8::is_ascii_whitespace).map_or(bytes.len(), |space| at + space);
-        Some(start..end)
+    let mut end = 0;
+    let words = text.split_inclusive(' ').map(move |word| {
+        end += word.len();
+        (end - word.len(), word)
     });
-    unusual_words.flat_map(|word| tokens(&text[word.clone()]).map(move |it| word.start + it.start..word.start + it.end))
-}
-
-/// An ordinary word has only small letters, but for a capital at its start and a comma or full stop at its end.
-fn next_unusual_byte(text: &[u8], mut at: usize) -> Option<usize> {
-    loop {
-        // With `&&`, the branch for a space would be mispredicted at every word.
-        at += text[at..].iter().position(|&byte| !byte.is_ascii_lowercase() & (byte != b' '))?;
-        let is_usual = match text[at] {
-            b',' | b'.' => text.get(at + 1).is_none_or(u8::is_ascii_whitespace),
-            b'A'..=b'Z' => text[..at].last().is_none_or(u8::is_ascii_whitespace),
-            other => other.is_ascii_whitespace(),
-        };
-        if !is_usual {
-            return Some(at);
-        }
-        at += 1;
-    }
+    let unusual = words.filter(|(_, word)| !word.bytes().all(|byte| byte.is_ascii_lowercase() | (byte == b' ')));
+    unusual.flat_map(|(start, word)| tokens(word).map(move |token| start + token.start..start + token.end))
 }
 
 /// `glow()`, `$LAMP` and "the LAMP environment variable" need no backticks.
@@ -78,10 +58,8 @@ fn is_written_as_code(text: &str, place: &Range<usize>) -> bool {
 /// The tokens that stand alone in backticks, with at most their arguments or value, in byte order.
 /// A longer span is a command or an example, whose plain words are no more than words.
 fn quoted_symbols(raw: &str) -> Vec<&str> {
-    let Some(first) = memchr(b'`', raw.as_bytes()) else { return Vec::new() };
     // A run of backticks counts as one, so that every other piece is quoted. One of several lines is a block of code.
-    let spans =
-        raw[first..].split('`').filter(|piece| !piece.is_empty()).step_by(2).filter(|span| !span.contains('\n'));
+    let spans = raw.split('`').skip(1).filter(|piece| !piece.is_empty()).step_by(2).filter(|span| !span.contains('\n'));
     let mut quoted: Vec<&str> = spans.filter_map(subject_of_span).filter(|token| could_be_identifier(token)).collect();
     quoted.sort_unstable();
     quoted

@@ -19,6 +19,7 @@ const RULES: &[Rule] = &[
     (Section, "its section names the kind", |case| case.section.kind),
     (Tag, "its tag names the kind", |case| case.tags.kind),
     (Text, "it names an advisory", |case| Some((Kind::Security, case.advisory()?))),
+    (Text, "it takes a commit back", |case| case.untagged.starts_with("Revert \"").then_some((Kind::Change, "Revert"))),
     (Text, "it updates something to a version", updates_to_a_version),
     (Text, "its first verb names the kind", |case| first_verb(case).filter(|(kind, _)| PLAIN_KINDS.contains(kind))),
     (Text, "it says that something is gone", announces_a_removal),

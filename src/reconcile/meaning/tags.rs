@@ -76,7 +76,9 @@ impl<'a> Tags<'a> {
 fn kind_of_tag(tag: &str) -> Option<Kind> {
     match tag {
         "change" | "update" | "style" => Some(Kind::Change),
-        "new" => Some(Kind::Feature),
+        "new" | "enh" => Some(Kind::Feature),
+        "tst" => Some(Kind::Test),
+        "maint" | "mnt" | "sty" | "bld" => Some(Kind::Cleanup),
         "known issue" | "known issues" | "known bug" | "known regression" => Some(Kind::KnownIssue),
         _ if words(tag).all(|word| kind_of_word(word).is_some() || word == "new") => words(tag).find_map(kind_of_word),
         _ => None,

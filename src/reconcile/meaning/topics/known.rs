@@ -6,6 +6,7 @@ use self::Topic::{Crash, Initialization, Leak, Performance, Race};
 use crate::model::{Entry, Kind, KindSource};
 use crate::named_enum::named_enum;
 use crate::reconcile::meaning::grammar::*;
+use crate::symbols::is_file_or_host;
 
 named_enum!(Topic {
     Initialization = "initialization", Leak = "leak", Race = "race", Crash = "crash", Performance = "performance"
@@ -35,18 +36,21 @@ pub fn topics_of(entry: &Entry, is_fix: bool) -> Vec<(Topic, &'static str, Strin
     } else if !(is_fix || is_guessed || entry.kind == Kind::Change) {
         return Vec::new();
     }
-    let is_mended = |&Finding { verdict: (topic, is_repair), clause, .. }: &Finding<Mention>| {
+    let is_mended = |&Finding { verdict: (_, is_repair), clause, .. }: &Finding<Mention>| {
         let is_repair = match entry.kind {
-            Kind::Other | Kind::Change => is_repair,
+            Kind::Other | Kind::Change => is_repair && !has(clause.before, &["revert~"]),
             // "Add a lock to prevent a race" is a feature only by its first verb.
             _ => clause.follows(&["prevent~", "avoid~", "fix~"], 3) || clause.follows(&["missing"], 1),
         };
-        let may_be_a_speed_up = topic == Initialization && (is_guessed || !is_fix);
-        (is_fix || is_repair) && !mends_only_words(clause) && !(may_be_a_speed_up && is_a_speed_up(clause))
+
+        (is_fix || is_repair) && !mends_only_words(clause)
     };
     let passage = Passage::new(&entry.text, &entry.raw);
-    let found = MENTIONS.findings(&passage).filter(is_mended);
-    found.map(|finding| (finding.verdict.0, finding.rule, finding.clause.quote().to_owned())).collect()
+    let mut found: Vec<_> = MENTIONS.findings(&passage).filter(is_mended).collect();
+    if !found.is_empty() && (is_guessed || !is_fix) && is_a_speed_up(passage.words()) {
+        found.retain(|finding| finding.verdict.0 != Initialization);
+    }
+    found.iter().map(|finding| (finding.verdict.0, finding.rule, finding.clause.quote().to_owned())).collect()
 }
 
 /// "Fix a typo in the page on crashes", "Fix the docs of the initialization".
@@ -57,14 +61,12 @@ fn mends_only_words(clause: Clause) -> bool {
 }
 
 /// "Avoid needless initialization".
-fn is_a_speed_up(clause: Clause) -> bool {
+fn is_a_speed_up(words: &[Word]) -> bool {
     const SAVINGS: &[&str] = &[
         "faster", "speed*", "perf", "performance", "optimi*", "overhead", "unnecessar*", "redundant*", "needless*",
         "duplicate~",
     ];
-    clause.sentence_has(SAVINGS)
-        && !clause.starts_with(FIX_VERBS)
-        && !clause.sentence_has(&["crash~", "leak~", "race~"])
+    has(words, SAVINGS) && !has(words, &["fix~", "crash~", "leak~", "race~"])
 }
 
 const INITIALIZING: &[&str] = &[
@@ -96,7 +98,7 @@ const CONSUMPTION: &[&str] = &[
     "memory footprint",
 ];
 const FAULT_ADJECTIVES: &[&str] = &["missing", "double", "incorrect", "wrong", "proper", "correct", "bad", "broken"];
-const FAULT_NOUNS: &[&str] = &["error~", "fail*", "order*", "issue~", "problem~", "race~", "bug~"];
+
 const IMPROVING_VERBS: &[&str] = &["improv*", "reduce~", "better", "regress*", "optimi*", "lower~"];
 
 /// A name such as `initialize_cache` does not count, but an exception's, a quoted message and a compiler's warning do.
@@ -121,19 +123,34 @@ fn repairs_initialization(clause: Clause) -> bool {
             || clause.follows(&["handle~", "silence~", "suppress~", "guard~", "of", "used", "read~", "against"], 3)
             || clause.is_denied(4);
     }
-    let is_order = clause.word.is_in(&["initialize", "initialise"]) || clause.word.ends_with("-initialize");
-    let leads = clause.subject().iter().all(|word| word.is_in(&["always", "properly", "only", "zero", "null"]))
-        && !clause.follows(&["to"], 1);
-    let starts_something =
-        has(clause.object(), &["repo", "repository", "project", "package"]) || clause.object().is_empty();
-    (is_order && leads && !starts_something && !clause.sentence_has(&["lazily", "lazy"]))
+    sets_a_variable(clause)
         || (clause.is_denied(3) && (clause.word.ends_with("ed") || clause.follows(&["does*"], 2)))
         || (clause.sentence_has(&["warning~"]) && !clause.word.ends_with("ion"))
         || clause.starts_with(&["ensure~"])
         || (clause.starts_with(&["make"]) && has(clause.before, &["sure"]))
         || clause.follows(&["fail*", "unable"], 2)
         || clause.follows(FAULT_ADJECTIVES, 1)
-        || clause.next_is(FAULT_NOUNS)
+        || clause.next_is(&["issue~", "problem~", "race~", "bug~", "failure~"])
+}
+
+/// "Initialize the counter to 0", but neither "initialize the repository" nor "initialize `x` with a constructor".
+fn sets_a_variable(clause: Clause) -> bool {
+    const STATE: &[&str] = &[
+        "var*", "ivar~", "field~", "member~", "value~", "struct*", "mutex", "buffer~", "pointer~", "flag~", "counter~",
+    ];
+    let is_order = clause.word.is_in(&["initialize", "initialise"]) || clause.word.ends_with("-initialize");
+    let leads = clause
+        .before
+        .rsplit(|word| word.is_in(LABEL_ENDS))
+        .next()
+        .is_some_and(|lead| lead.iter().all(|word| word.is_in(&["always", "properly", "fully", "explicitly"])));
+    let is_state =
+        clause.object().iter().any(|word| word.is_in(STATE) || (word.is_code && !is_file_or_host(word.text)))
+            || clause.sentence_has(&["null", "nil", "zero", "0", "before", "always", "explicitly"]);
+    is_order
+        && leads
+        && is_state
+        && !clause.sentence_has(&["via", "using", "with", "only", "once", "lazily", "instead"])
 }
 
 /// Alone, "init" is mostly a command or a kind of container, and "initializer" a part of a language.

@@ -139,6 +139,8 @@ mod tests {
             "Use uninitialized memory for the buffer",
             "Avoid needless initialization of the buffer",
             "Initialize the repository",
+            "Initialize `wick` with a constructor",
+            "Revert \"Fix a leak\"",
             "Fix a typo in the page on initialization",
             "Fix the leaky bucket and the race detector",
             "Panic if the tank is empty",
