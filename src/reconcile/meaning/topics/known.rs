@@ -71,7 +71,7 @@ fn is_a_speed_up(words: &[Word]) -> bool {
 
 const INITIALIZING: &[&str] = &[
     "*initialize~", "*initialise~", "*initialization~", "*initialisation~", "*initaliz*", "*initiliz*", "*intializ*",
-    "uninit", "uninited", "reinit", "*initializationerror", "*initializationexception", "*initializede*",
+    "uninit", "uninited", "reinit", "*initializationerror", "*initializationexception", "*initialized*",
     "*initializererror", "初始化", "初期化",
 ];
 const LEAKS: &[&str] = &["leak~", "leakage", "leaky", "memleak~", "泄漏", "泄露", "リーク"];

@@ -120,6 +120,7 @@ mod tests {
             ("修复初始化时的崩溃", "crash initialization"),
             ("Plug a memory leak", "leak"),
             ("Fix an ExceptionInInitializerError", "initialization"),
+            ("Fix an UninitializedPropertyAccessException", "initialization"),
             ("初期化の順序を修正", "initialization"),
             ("Add a lock to prevent a deadlock", "race"),
             ("The pump no longer panics on an empty tank", "crash"),
