@@ -1,5 +1,5 @@
 -- @show list optional
 -- @role text text
--- @role refs advisory
+-- @role prefix advisory
 -- @role link url
 -- @role flag severity=critical severity=high severity=medium severity=low
