@@ -66,7 +66,8 @@ fixes AS (
     -- @include filters n n.released_on
 ),
 found AS (
-    SELECT n.project_id, cve, fixes.version AS fixed_in, certainty, n.text,
+    SELECT n.project_id, cve, fixes.version AS fixed_in, iif(certainty = 'likely' AND cve IN (
+            SELECT alias FROM at_to JOIN advisory_aliases USING (advisory_id) WHERE is_fixed), 'listed', certainty) AS certainty, n.text,
         coalesce((SELECT url FROM refs WHERE entry_id = n.entry_id AND key = cve), n.url) AS url
     FROM fixes CROSS JOIN notes n USING (entry_id)
     WHERE place = 1

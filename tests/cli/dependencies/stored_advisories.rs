@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{PUMP, advise, install, lock, record};
 use crate::questions::{rows, run};
-use crate::support::Sandbox;
+use crate::support::{Sandbox, in_repository};
 
 const NOTES: &str = "## 2.0.0\n- Rework the horn\n## 1.1.1\n- Check the key (GHSA-2222-3333-4444)\n\
                      ## 1.1.0\n- Add a tone\n## 1.0.0\n- Add the horn\n";
@@ -50,6 +50,13 @@ fn a_run_that_can_ask_nothing_keeps_the_advisories_and_remove_drops_the_link() {
 }
 
 #[test]
+fn an_advisory_settles_a_fix_that_only_an_older_series_lists() {
+    let (store, sample) = (Sandbox::new(), in_repository("sample/lighthouse"));
+    store.run(&["ingest", sample.to_str().unwrap(), "--package", "python:lighthouse"]).ok();
+    assert_eq!(rows(&store, "query cves --from 1.0.1 --to 1.2.0", "cve certainty"), ["CVE-2025-99999|listed"]);
+}
+
+#[test]
 fn no_advisories_are_no_all_clear() {
     let store = Sandbox::holding(NOTES);
     run(&store, "query vulnerabilities --version 1.0.0 --strict").fails(1).says("--package");
@@ -70,6 +77,7 @@ fn an_advisory_that_newly_affects_a_locked_package_is_news_once() {
     };
     assert_eq!(news_after(&[record("A-1", &[], "pump", "0", Some("1.1.0"))]), ["pump|1.0.0|A-1"]);
     assert_eq!(news_after(&[record("A-2", &[], "valve", "0", None)]), ["valve|1.0.0|A-2"]);
+    assert!(run(&app, "query digest").ok().stdout.contains("A-2: A flaw in valve"));
     assert!(run(&app, "query digest --format atom").ok().stdout.contains("A flaw in valve"));
     assert_eq!(news_after(&[record("A-2", &["CVE-2030-2222"], "valve", "0", None)]), [""; 0]);
     assert_eq!(rows(&app, "query vulnerabilities", "package advisory"), ["pump|A-1", "valve|CVE-2030-2222"]);
