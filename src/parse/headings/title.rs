@@ -232,8 +232,14 @@ fn lone_number(text: &str) -> Option<(Range<usize>, Form)> {
     }
 }
 
-/// In "Changes between 1.0 and 1.1" or "1.0 -> 1.1", the release is the second.
+/// In "Changes between 1.0 and 1.1", "1.0 -> 1.1" or "1.0.1-1.0.3", the release is the second.
 fn second_of_a_range(text: &str, first: &Range<usize>, before: &[&str]) -> Option<Range<usize>> {
+    let series = |version: &str| version.rsplit_once('.').map(|(series, _)| series.to_owned());
+    if let Some((from, to)) = text[first.clone()].split_once('-')
+        && series(from).is_some_and(|own| own.contains('.') && Some(own) == series(to))
+    {
+        return Some(first.end - to.len()..first.end);
+    }
     let second = dotted_number(text, first.end).or_else(|| numbers(text, first.end).next())?;
     let joint = text[first.end..second.start].split_whitespace().next()?;
     let is_range =
