@@ -86,6 +86,11 @@ fn read_prose(tokens: &mut Tokens, Range { start: mut at, end }: Range<usize>) {
 
 /// The kind and the length of the token that starts `rest`.
 fn read_token(tokens: &mut Tokens, rest: &str, before: &str) -> (TokenKind, usize) {
+    // Most tokens are letters before another word, and need no closer look.
+    let letters = rest.bytes().take_while(u8::is_ascii_lowercase).count();
+    if letters > 0 && matches!(rest.as_bytes()[letters..], [b' ', next, ..] if next.is_ascii_alphabetic()) {
+        return (TokenKind::Word, letters);
+    }
     let first = rest.chars().next().unwrap_or(' ');
     let sign = (TokenKind::Sign(first), first.len_utf8());
     let (citation, length) = match first {
