@@ -41,6 +41,9 @@ pub fn is_any_name(text: &str) -> bool {
     let lower_case = words.iter().filter(|word| word.starts_with(char::is_lowercase) && !NAME_PARTICLES.contains(word));
     let is_plausible = match words[..] {
         [word] => word.len() > 1 && !is_one_of(word, NOT_LONE_NAMES),
+        [first, last] if first.starts_with(char::is_lowercase) => {
+            is_name_word(last) && !is_verb(first) && !is_one_of(first, PREPOSITIONS) && !is_one_of(first, CREDIT_WORDS)
+        }
         _ => words.len() <= MAX_NAME_WORDS + 1 && lower_case.count() <= 1 && !text.starts_with(char::is_lowercase),
     };
     let has_letters = text.contains(char::is_alphabetic) && advisories_in(text).is_empty();

@@ -48,7 +48,7 @@ const REPORTER_RULES: &[Rule] = &[
 /// For names in the midst of the text. Generators link whatever starts with `@`, so a link alone proves little.
 const TEXT_RULES: &[Rule] = &[
     (Author, "named after a word of thanks or of work", follows_a_cue),
-    (LikelyAuthor, "named after \"by\" or \"from\"", follows_by),
+    (LikelyAuthor, "named after \"by\", or linked after a word of work", follows_by),
     (LikelyAuthor, "marked up as a user", |people| people.is(NamedBy::Markup).then_some(people.first)),
     (LikelyAuthor, "a handle after a reference or in brackets", is_set_off),
     (LikelyAuthor, "a linked handle that opens or ends a sentence", is_linked_signer),
@@ -123,7 +123,7 @@ fn follows_a_cue(people: People<'_>) -> Option<Token<'_>> {
 fn follows_by(people: People<'_>) -> Option<Token<'_>> {
     let word = people.first.previous();
     let is_by = word.word() == "by" && !word.previous().is(PASSIVE_VERBS);
-    (is_by || (word.word() == "from" && people.is(NamedBy::LinkedHandle))).then_some(word)
+    (is_by || ((word.word() == "from" || word.is(WORK_WORDS)) && people.is(NamedBy::LinkedHandle))).then_some(word)
 }
 
 fn is_set_off(people: People<'_>) -> Option<Token<'_>> {

@@ -162,7 +162,7 @@ fn logins_among(endings: &[Ending], blocks: &[&Block]) -> (FxHashSet<String>, bo
                 Some(balance) => *balance -= 1,
                 None => {}
             }
-            follows_a_cue = is_one_of(word, WORDS_BEFORE_A_NAME);
+            follows_a_cue = is_one_of(word, WORDS_BEFORE_A_NAME) || (follows_a_cue && word == "to");
         }
     }
     let logins: FxHashSet<String> = balance.iter().filter(|it| *it.1 > 0).map(|it| (*it.0).to_owned()).collect();

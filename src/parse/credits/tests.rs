@@ -27,6 +27,7 @@ fn what_only_looks_like_a_person_stays_in_the_text() {
         "Made by @tf.function",
         "Faster thanks to SIMD",
         "Fix a crash found by Coverity",
+        "Fix a crash (patch by Google)",
         "Fix a crash caused by @Retry",
         "Parse (@media) rules",
         "Keep the defaults of props spreading",
@@ -114,6 +115,8 @@ fn lone_words_in_brackets_are_people_only_by_habit() {
     assert_eq!(authors(&signed), [""; 3], "nothing shows that these are people");
     assert_eq!(authors(&[&signed[..], &["Oil it (Dev Gamma)"]].concat()), ["deva", "devb", "deva", "Dev Gamma"]);
     assert_eq!(authors(&[&signed[..], &["Oil it, thanks to devb"]].concat()), ["deva", "devb", "deva", "devb"]);
+    let all_signed = ["Add a lamp (Dev Alpha)", "Add a horn (Dev Beta)", "Oil it (Dev Alpha)", "Fix it (dev Gamma)"];
+    assert_eq!(authors(&all_signed)[3], "dev Gamma");
     let no_people =
         ["Mend it (r6298)", "Build it (x86_64)", "Tick (NOT Itanium)", "Add fuels (LampOil, Wax and Tallow)"];
     assert_eq!(authors(&no_people), [""; 4]);

@@ -87,9 +87,11 @@ pub const PLATFORMS: &[&str] = &[
     "nvidia", "openbsd", "os", "raspberry", "ryzen", "silicon", "solaris", "ubuntu", "unix", "wayland", "win32",
     "win64", "windows", "x64", "x86", "x86_64", "x86-64", "xeon",
 ];
-/// These may be a surname, but are no name by themselves.
-pub const NOT_LONE_NAMES: &[&str] =
-    &["alpha", "apple", "beta", "darwin", "lot", "mac", "major", "minor", "pi", "safari"];
+/// These may be a surname or an employer, but are no person by themselves.
+pub const NOT_LONE_NAMES: &[&str] = &[
+    "alpha", "amazon", "apple", "beta", "darwin", "facebook", "google", "lot", "mac", "major", "microsoft", "minor",
+    "mozilla", "oracle", "pi", "safari",
+];
 pub const EXCEPTION_ENDINGS: &[&str] = &["Error", "Exception", "Warning"];
 /// Starts of words that make a label in a Debian changelog a topic, and not a person.
 pub const TOPIC_STEMS: &[&str] = &["translation", "update", "change", "upstream", "fix", "packag", "debconf"];
