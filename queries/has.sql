@@ -44,6 +44,7 @@ holders AS MATERIALIZED (
     UNION
     SELECT f.ref, c.* FROM fixing_releases f CROSS JOIN asked CROSS JOIN candidates c
     WHERE f.witness IN (1, 3) AND c.sort_key >= f.sort_key
+      AND (f.witness = 3 OR f.ref NOT IN (SELECT ref FROM ref_spans WHERE is_in_git))
       AND (c.series = f.series OR (f.witness = 3 AND NOT (asked.is_branching AND f.is_patch)))
 ),
 answers AS (

@@ -58,6 +58,8 @@ fixing_releases AS MATERIALIZED (
 -- Why nothing says so, for each of the other references.
 unfound_refs AS (
     SELECT value AS ref, CASE
+        WHEN value IN (SELECT ref FROM git_named WHERE span_id NOT IN (SELECT id FROM spans WHERE id = span_id))
+            THEN value || ' was merged, but reverted before any release'
         WHEN value IN (SELECT ref FROM git_named) THEN value || ' is merged, but is in no release yet'
         WHEN value IN (
             SELECT ref FROM named_entries CROSS JOIN notes USING (entry_id) WHERE is_warning AND project_id IN (SELECT id FROM scope))

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::changes::Listing;
 use super::entries::Finisher;
 use super::history::History;
-use super::links::{self, Holders, Link, TaggedVersions};
+use super::links::{Holders, Link, OwnRevert, Presence, Presences, TaggedVersions};
 use super::releases::Plan;
 use super::rows::{ChangeRow, joined};
 use crate::model::{AuthorSource, Entry, Kind, Origin, RefKind};
@@ -83,6 +83,7 @@ pub fn of_history<'a>(
     history: &'a History,
     noted: &Noted,
     finisher: &Finisher,
+    presences: &Presences,
     holders: &mut Holders,
 ) -> GitRows<'a> {
     let History { log, copies, .. } = history;
@@ -100,7 +101,7 @@ pub fn of_history<'a>(
     let (mut rows, mut seen) = (GitRows::default(), FxHashSet::default());
     for index in own_commits {
         let (commit, tags) = (&log.commits[index], &log.graph.spans[index]);
-        let span = holders.of_work(tags, log.graph.is_in_head(index));
+        let span = holders.of_work(Presence { tags: tags.clone(), is_in_head: log.graph.is_in_head(index) });
         if seen.insert(span) {
             rows.arrivals.extend(work.tagged.that_brought(tags).map(|version| (span, version)));
         }
@@ -116,16 +117,7 @@ pub fn of_history<'a>(
         });
     }
 
-    let span_of = |merged: usize| {
-        let (tags, is_in_head) = (&copies.spans[merged], links::is_in_head(history, merged));
-        let span = match history.withdrawn_by(copies.originals[merged]).map(|revert| &log.merged[revert]) {
-            Some(revert) => {
-                holders.of_work(&tags.without(&revert.span), is_in_head && !log.graph.is_in_head(revert.commit))
-            }
-            None => holders.of_work(tags, is_in_head),
-        };
-        (merged, span)
-    };
+    let span_of = |merged: usize| (merged, holders.of_work(presences.of(merged, OwnRevert::Counts)));
     let row = |&(merged, span): &(usize, usize)| {
         let reference = history.reference_to(merged);
         let page = || reference.url.as_deref()?.strip_prefix(history.url.as_deref()?)?.strip_suffix(&reference.key);
@@ -137,7 +129,7 @@ pub fn of_history<'a>(
             page: page().map(str::to_owned),
             span,
             arrivals: work.versions_that_brought(merged),
-            contribution: work.contribution(merged),
+            contribution: work.contribution(merged, presences),
         }
     };
     let spans: Vec<(usize, usize)> = own_merged.into_iter().map(span_of).collect();
@@ -189,7 +181,7 @@ impl<'a, 'b> Work<'a, 'b> {
         }
     }
 
-    fn contribution(&self, merged: usize) -> Option<Contribution<'a>> {
+    fn contribution(&self, merged: usize, presences: &Presences) -> Option<Contribution<'a>> {
         let (history, History { log, copies, .. }) = (self.history, self.history);
         if copies.originals[merged] != merged || self.carriers.contains(&merged) || !history.is_worth_an_entry(merged) {
             return None;
@@ -203,7 +195,8 @@ impl<'a, 'b> Work<'a, 'b> {
         let written = note.map_or_else(|| Some(entry.authors.clone()), |listing| self.credit_of(listing, merged));
         let in_git = || history.author_of(merged).map(|name| self.finisher.shown(name)).into_iter().collect();
         let copied_on = self.copies[merged].iter().filter_map(|&copy| log.commits[log.merged[copy].commit].day());
-        let mut holders = copies.spans[merged].runs().iter().cloned().flatten();
+        let present = presences.of(merged, OwnRevert::Counts);
+        let mut holders = present.tags.runs().iter().cloned().flatten();
         let listings = change.map_or(&[][..], |change| &self.noted.changes[change].change.entries);
         let any =
             |flag: fn(&Entry) -> bool| flag(entry) || listings.iter().any(|&it| flag(self.noted.listings[it].entry));

@@ -8,7 +8,7 @@ use super::advisories;
 use super::changes::{self, Change, Dated, Join, Listing};
 use super::contributions::{self, GitRows, Noted};
 use super::entries::{self, Content, Finisher, SecondOpinions};
-use super::links::{self, Bounds, Holders, Link, Linker, Run};
+use super::links::{self, Bounds, Holders, Link, Linker, OwnRevert, Presences, Run};
 use super::meaning::Topics;
 use super::people::Aliases;
 use super::releases::Plan;
@@ -109,19 +109,26 @@ pub fn rows<'a>(plan: &'a Plan, testimony: Testimony) -> Rows<'a> {
         rows.map(|row| Dated { version: row.version.clone(), released_on: row.released_on.map(|(date, _)| date) });
     let grouping = changes::group(&Vec::from_iter(dated), &listings, plan.scheme);
 
+    let presences = history.map(Presences::new);
     let (mut holders, before_git) =
-        (Holders::new(plan, grouping.is_branching), contributions::versions_before_git(plan));
+        (Holders::new(plan, presences.as_ref(), grouping.is_branching), contributions::versions_before_git(plan));
     let row = |change: Change| {
         let listed: Vec<_> = change.entries.iter().map(|&entry| (listings[entry].release, links[entry])).collect();
         let is_outside_git = listed.iter().all(|(version, links)| *version < before_git && links.is_empty());
         let is_contribution = is_outside_git && listings[change.wording].entry.origin != Origin::Guide;
         let fixes_about = joined(change.entries.iter().flat_map(|&entry| &listings[entry].entry.topics));
-        ChangeRow { fixes_about, spans: holders.of_change(&listed), is_contribution, change }
+        // A release is never said to have the fix of a vulnerability that it has reverted.
+        let is_security = change.entries.iter().any(|&entry| listings[entry].entry.is_security);
+        let own_revert = if is_security { OwnRevert::Counts } else { OwnRevert::IsIgnored };
+        ChangeRow { fixes_about, spans: holders.of_change(&listed, own_revert), is_contribution, change }
     };
     let changes: Vec<ChangeRow> = grouping.changes.into_iter().map(row).collect();
     let noted = Noted { listings: &listings, links: &links, changes: &changes };
     let git = history
-        .map(|history| contributions::of_history(plan, history, &noted, &finisher, &mut holders))
+        .zip(presences.as_ref())
+        .map(|(history, presences)| {
+            contributions::of_history(plan, history, &noted, &finisher, presences, &mut holders)
+        })
         .unwrap_or_default();
     let first_names = history.into_iter().flat_map(|history| history.people.first_names());
     let first_names = first_names.filter(|name| !settings.names_person(name)).map(str::to_owned).collect();

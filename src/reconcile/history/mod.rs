@@ -109,9 +109,9 @@ impl History {
         self.reverts.reverted_by[merged]
     }
 
-    /// The revert after which releases no longer hold it. None if it came back under the same title.
-    pub fn withdrawn_by(&self, merged: usize) -> Option<usize> {
-        self.reverted_by(merged).filter(|_| !self.reverts.came_back.contains(&merged))
+    /// What was reverted, each with its revert. What came back under the same title is left out.
+    pub fn withdrawals(&self) -> &[(usize, usize)] {
+        &self.reverts.withdrawals
     }
 
     /// It is a change or its revert, and no release has the one without the other.

@@ -25,8 +25,8 @@ pub struct Reverts {
     pub is_cancelled: Vec<bool>,
     /// What it brings back, if it reverts a revert.
     pub restored: Vec<Option<usize>>,
-    /// Those that were reverted, and then merged again under the same title.
-    pub came_back: FxHashSet<usize>,
+    /// What was reverted, each with its revert, unless it was merged again under the same title.
+    pub withdrawals: Vec<(usize, usize)>,
     /// The commits that their own pull request reverts.
     taken_back: FxHashSet<usize>,
 }
@@ -38,7 +38,7 @@ impl Reverts {
             reverted_by: vec![None; count],
             is_cancelled: vec![false; count],
             restored: vec![None; count],
-            came_back: FxHashSet::default(),
+            withdrawals: Vec::new(),
             taken_back: FxHashSet::default(),
         };
         let finder = Finder::new(log, index, copies);
@@ -63,8 +63,9 @@ impl Reverts {
             }
             if reverts.reverted_by[revert].is_none() {
                 own.iter().for_each(|&target| reverts.reverted_by[target] = Some(revert));
-                reverts.came_back.extend(own.iter().filter(|&&target| finder.comes_again(target, revert)));
             }
+            let withdrawn = own.iter().filter(|&&target| !finder.comes_again(target, revert));
+            reverts.withdrawals.extend(withdrawn.map(|&target| (target, revert)));
         }
         reverts
     }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use chrono::NaiveDate;
 use rustc_hash::FxHashMap;
 
-use super::Link;
+use super::{Link, OwnRevert, Presence, Presences};
 use crate::reconcile::history::{History, Span};
 use crate::reconcile::releases::Plan;
 use crate::version::Version;
@@ -34,8 +34,7 @@ type Held = [Span; 3];
 struct Evidence {
     /// Those whose notes list it.
     versions: Vec<usize>,
-    /// The tags that have it, and whether HEAD does.
-    in_git: Option<(Span, bool)>,
+    in_git: Option<Presence>,
 }
 
 /// A version, or the end of a series, in version order.
@@ -49,6 +48,7 @@ struct Place {
 /// Gives each distinct set of releases a number: an index into what [`Holders::into_runs`] gives.
 pub struct Holders<'a> {
     plan: &'a Plan,
+    presences: Option<&'a Presences<'a>>,
     is_branching: bool,
     places: Vec<Place>,
     of_versions: Vec<usize>,
@@ -59,7 +59,7 @@ pub struct Holders<'a> {
 }
 
 impl<'a> Holders<'a> {
-    pub fn new(plan: &'a Plan, is_branching: bool) -> Self {
+    pub fn new(plan: &'a Plan, presences: Option<&'a Presences<'a>>, is_branching: bool) -> Self {
         let (mut places, mut of_versions) = (Vec::new(), Vec::new());
         for series in plan.versions.chunk_by(|a, b| a.row.version.series == b.row.version.series) {
             let series_end = places.len() + series.len();
@@ -80,6 +80,7 @@ impl<'a> Holders<'a> {
         let tagged = of_tags.iter().map(|&place| place..place + 1).collect();
         Self {
             plan,
+            presences,
             is_branching,
             places,
             of_versions,
@@ -92,21 +93,20 @@ impl<'a> Holders<'a> {
 
     /// `listings` are the entries of one change: each one's version and its links.
     /// A note that sums up several pull requests is new if one of them is, so each gets a set of its own.
-    pub fn of_change(&mut self, listings: &[(usize, &[Link])]) -> Vec<usize> {
+    pub fn of_change(&mut self, listings: &[(usize, &[Link])], own_revert: OwnRevert) -> Vec<usize> {
         let versions: Vec<usize> = listings.iter().map(|&(version, _)| version).collect();
         let main: Vec<usize> = listings.iter().filter_map(|(_, links)| Some(links.first()?.merged)).collect();
-        let mut numbers = vec![self.of_part(versions, &main)];
+        let mut numbers = vec![self.of_part(versions, &main, own_revert)];
         for (version, links) in listings {
-            numbers.extend(links.iter().skip(1).map(|link| self.of_part(vec![*version], &[link.merged])));
+            numbers.extend(links.iter().skip(1).map(|link| self.of_part(vec![*version], &[link.merged], own_revert)));
         }
         numbers.sort_unstable();
         numbers.dedup();
         numbers
     }
 
-    /// `tags` hold it. What HEAD has is also in all that comes after the last tag.
-    pub fn of_work(&mut self, tags: &Span, is_in_head: bool) -> usize {
-        self.number(Evidence { versions: Vec::new(), in_git: Some((tags.clone(), is_in_head)) })
+    pub fn of_work(&mut self, presence: Presence) -> usize {
+        self.number(Evidence { versions: Vec::new(), in_git: Some(presence) })
     }
 
     pub fn into_runs(self) -> Vec<Vec<Run>> {
@@ -121,15 +121,13 @@ impl<'a> Holders<'a> {
         all
     }
 
-    /// Most changes of a release have the same evidence, so it is weighed once.
-    fn of_part(&mut self, versions: Vec<usize>, merged: &[usize]) -> usize {
-        let in_git = self.plan.history.as_ref().filter(|_| !merged.is_empty()).map(|history| {
-            let tags = Span::in_at_least(1, merged.iter().map(|&merged| &history.copies.spans[merged]));
-            (tags, merged.iter().any(|&merged| is_in_head(history, merged)))
-        });
-        self.number(Evidence { versions, in_git })
+    fn of_part(&mut self, versions: Vec<usize>, merged: &[usize], own_revert: OwnRevert) -> usize {
+        let each =
+            self.presences.iter().flat_map(|presences| merged.iter().map(move |&own| presences.of(own, own_revert)));
+        self.number(Evidence { versions, in_git: each.reduce(Presence::union) })
     }
 
+    /// Most changes of a release have the same evidence, so it is weighed once.
     fn number(&mut self, evidence: Evidence) -> usize {
         if let Some(&number) = self.weighed.get(&evidence) {
             return number;
@@ -142,7 +140,7 @@ impl<'a> Holders<'a> {
 
     fn held(&self, Evidence { versions, in_git }: &Evidence) -> Held {
         let [listed, likely] = self.by_notes(versions);
-        let Some((history, (tags, is_in_head))) = self.plan.history.as_ref().zip(in_git.as_ref()) else {
+        let Some((history, Presence { tags, is_in_head })) = self.plan.history.as_ref().zip(in_git.as_ref()) else {
             return [Span::default(), listed, likely];
         };
         let shown = self.by_git(tags, *is_in_head);
@@ -172,6 +170,7 @@ impl<'a> Holders<'a> {
     }
 
     /// An untagged version has what the tag before it in its series has, or what the tags on both sides have.
+    /// What HEAD has is also in all that comes after the last tag.
     fn by_git(&self, tags: &Span, is_in_head: bool) -> Span {
         let in_places = |run: &Range<usize>| {
             let series_end = self.places[self.of_tags[run.end - 1]].series_end;
@@ -184,10 +183,6 @@ impl<'a> Holders<'a> {
         let after_the_tags = is_in_head.then(|| self.of_tags.last().map_or(0, |last| last + 1)..OPEN);
         tags.runs().iter().map(in_places).chain(after_the_tags).collect()
     }
-}
-
-pub fn is_in_head(history: &History, merged: usize) -> bool {
-    history.log.graph.is_in_head(history.log.merged[history.copies.originals[merged]].commit)
 }
 
 /// Whether the release `tag`, which lists work that the tags in `holders` have, has a copy that left no trace in git.

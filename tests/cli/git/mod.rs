@@ -12,6 +12,7 @@ mod people;
 mod releases;
 pub mod repo;
 mod reports;
+mod reverts;
 mod sources;
 mod urls;
 mod witnesses;
