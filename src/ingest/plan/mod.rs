@@ -171,16 +171,17 @@ impl ProjectUpdate {
         indexes
     }
 
-    /// The member whose git history is the project's, and its snapshot. Of several, that is the one read last.
-    pub fn repository_source(&self) -> Option<(usize, Option<i64>)> {
-        let snapshot_of = |index: usize| {
+    /// The members that are repositories, each with its snapshot: those of the highest priority, then those read last.
+    pub fn repositories(&self) -> Vec<(usize, Option<i64>)> {
+        let with_snapshot = |index: usize| {
             let source = &self.sources[index];
-            source.snapshot_id.filter(|_| !matches!(source.update, Update::Read(_)))
+            (index, source.snapshot_id.filter(|_| !matches!(source.update, Update::Read(_))))
         };
-        let repositories = self.ranked().into_iter().filter(|&index| self.sources[index].locator.is_git());
-        let best = repositories
-            .min_by_key(|&index| (Reverse(self.sources[index].priority), snapshot_of(index).map(Reverse)))?;
-        Some((best, snapshot_of(best)))
+        let mut all = Vec::from_iter(
+            self.ranked().into_iter().filter(|&index| self.sources[index].locator.is_git()).map(with_snapshot),
+        );
+        all.sort_by_key(|&(index, snapshot_id)| (Reverse(self.sources[index].priority), snapshot_id.map(Reverse)));
+        all
     }
 
     /// What the user says that bare references link to.

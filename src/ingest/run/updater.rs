@@ -73,13 +73,15 @@ impl Updater {
     pub fn plan(&mut self, update: &mut ProjectUpdate, mode: Mode, reporter: &Reporter) -> Result<Option<Planned>> {
         let stored_versions =
             update.stored.as_ref().map_or(Ok(Vec::new()), |project| self.store.versions_of(project))?;
-        let git =
-            update.repository_source().map(|place| (place.0, self.parsed(update, place, reporter).snapshot.take()));
-        let git = match git {
-            Some((_, None)) => return Ok(None),
-            Some((source, Some(snapshot))) => Some(Repository { source, snapshot }),
-            None => None,
-        };
+        let mut git: Option<Repository> = None;
+        for place in update.repositories() {
+            let Some(snapshot) = self.parsed(update, place, reporter).snapshot.take() else { return Ok(None) };
+            let other = Repository { source: place.0, snapshot };
+            git = Some(match git {
+                Some(best) => best.join(other),
+                None => other,
+            });
+        }
         let repository = update.given_repository().or_else(|| git.as_ref()?.snapshot.url.clone());
         let has_lost_git = git.is_none() && update.members.iter().any(|member| member.locator.is_git());
         let is_outdated = |stored: &Project| self.is_outdated(stored) || stored.repository != repository;

@@ -13,13 +13,12 @@ impl Snapshot {
     }
 
     /// Takes over the version tags that are gone since `older`, with their commits and notes, so that a release keeps
-    /// its date and its changes. They come after the live tags. An unrelated history gives none.
+    /// its date and its changes. They come after the live tags.
     pub fn keep_deleted_tags_of(&mut self, older: &Self) {
         let live: FxHashSet<&str> = self.tags.iter().map(|tag| tag.name.as_str()).collect();
         let is_deleted = |name: &str| !live.contains(name) && name.contains(|c: char| c.is_ascii_digit());
         let mut tags: Vec<_> = older.tags.iter().filter(|tag| is_deleted(&tag.name)).cloned().collect();
-        let shares_history = || older.root_commit().is_some_and(|root| self.commits.iter().any(|it| it.hash == root));
-        if tags.is_empty() || !shares_history() {
+        if tags.is_empty() {
             return;
         }
         let files: Vec<_> = older.files.iter().filter(|file| file.tag.as_deref().is_some_and(is_deleted)).collect();

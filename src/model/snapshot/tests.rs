@@ -34,7 +34,7 @@ fn a_deleted_version_tag_stays_with_its_commits() {
 
     let mut unrelated = snapshot(&[("z", &[])], &[]);
     unrelated.keep_deleted_tags_of(&older);
-    assert_eq!((unrelated.tags.len(), unrelated.commits.len()), (0, 1));
+    assert_eq!((unrelated.tags.len(), unrelated.commits.len(), unrelated.root_commit()), (2, 3, Some("z")));
 }
 
 #[test]

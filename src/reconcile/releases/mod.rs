@@ -36,6 +36,16 @@ pub struct Repository {
     pub snapshot: Snapshot,
 }
 
+impl Repository {
+    /// Of two clones the one that is further on tells the history, and the other adds the tags that it lacks.
+    pub fn join(self, other: Self) -> Self {
+        let is_stale = other.snapshot.continues(&self.snapshot) && !self.snapshot.continues(&other.snapshot);
+        let (mut best, other) = if is_stale { (other, self) } else { (self, other) };
+        best.snapshot.keep_deleted_tags_of(&other.snapshot);
+        best
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct Source {
     pub locator: Locator,

@@ -126,3 +126,20 @@ fn a_store_that_follows_a_repository_equals_a_fresh_one() {
     fs::remove_file(repo.sandbox.store()).unwrap();
     assert_eq!(followed, rows());
 }
+
+#[test]
+fn neither_a_stale_clone_nor_a_new_history_takes_releases_away() {
+    let repo = Repo::new();
+    repo.commit("Add the lamp", A);
+    repo.release("v1.0.0");
+    repo.git(&["clone", ".", "../stale"]);
+    repo.commit("Add the horn", A);
+    repo.release("v1.1.0");
+    let repo = repo.ingested();
+    assert_nothing_changes(&repo, "git:stale --project demo");
+    repo.run(&format!("remove demo --source git:{}", repo.sandbox.path("stale").display())).ok();
+    fs::remove_dir_all(repo.sandbox.path("demo/.git")).unwrap();
+    repo.git(&["init", "--initial-branch", "main"]);
+    repo.release("v2.0.0");
+    assert_eq!(repo.ingested().rows("SELECT version FROM versions ORDER BY sort_key"), ["1.0.0", "1.1.0", "2.0.0"]);
+}
