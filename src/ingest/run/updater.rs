@@ -2,7 +2,7 @@
 
 use super::Reporter;
 use crate::digest::digest_of;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::ingest::load::Kept;
 use crate::ingest::plan::{Member, Parsed, ProjectUpdate};
 use crate::ingest::write::{self, Work, settings};
@@ -60,6 +60,20 @@ impl Updater {
 
     pub fn update(&mut self, mut update: ProjectUpdate, mode: Mode, reporter: &mut Reporter) -> Result<()> {
         let Some(planned) = self.plan(&mut update, mode, reporter)? else { return Ok(()) };
+        // As after a mistyped --tag-prefix.
+        let loses_tags = planned.stored_versions.iter().any(|stored| stored.row.tag.is_some()) && !mode.prunes;
+        let mut read =
+            update.members.iter().filter(|member| member.locator.is_git()).filter_map(|member| member.read.as_ref());
+        if let Some((warning, read)) =
+            planned.plan.warning.as_ref().filter(|_| loses_tags).zip(read.find(|read| read.bytes.is_some()))
+        {
+            reporter.fail(
+                &read.shown,
+                Some(&update.name),
+                &Error::failed(format!("{warning}; the stored releases stay, unless you give --prune")),
+            );
+            return Ok(());
+        }
         let (versions, outranked, stored_entries) = self.notes(&planned, &mut update, reporter)?;
         let (project, settings, repository) = (&update.name, &self.settings, planned.repository.as_deref());
         let rows = reconcile::rows(&planned.plan, Testimony { project, versions, outranked, settings, repository });

@@ -143,3 +143,10 @@ fn neither_a_stale_clone_nor_a_new_history_takes_releases_away() {
     repo.release("v2.0.0");
     assert_eq!(repo.ingested().rows("SELECT version FROM versions ORDER BY sort_key"), ["1.0.0", "1.1.0", "2.0.0"]);
 }
+
+#[test]
+fn a_tag_prefix_that_matches_nothing_takes_no_release_away() {
+    let repo = with_two_releases();
+    repo.run("ingest git:demo --tag-prefix lmap-").fails(1).says("the stored releases stay");
+    assert_eq!(repo.rows("SELECT tag FROM versions ORDER BY sort_key"), ["v1.0.0", "v1.1.0"]);
+}
