@@ -23,10 +23,13 @@ fn plan_one(source: &Source, tags: &[Tag], policy: Policy) -> SourcePlan {
     match &source.update {
         Update::None => with_fate(Fate::Untouched, source.claims.clone()),
         Update::Read(reading) => {
-            let stays = |claim: &&Claim| !(reading.is_on_another_branch && is_a_draft(claim, tags));
+            // A branch drafts one release. Several that have no tag are a project that has stopped tagging.
+            let untagged = source.claims.iter().filter(|claim| claim.is_released() && is_a_draft(claim, tags));
+            let has_one = FxHashSet::from_iter(untagged.map(|claim| claim.version.base_key())).len() == 1;
+            let stays = |claim: &&Claim| !(reading.is_on_another_branch && has_one && is_a_draft(claim, tags));
             after_reading(&Vec::from_iter(source.claims.iter().filter(stays).cloned()), reading, policy)
         }
-        Update::Reparsed(readings) => after_reparse(source, readings, policy),
+        Update::Reparsed(readings) => after_reparse(source, readings, tags, policy),
         Update::Missing { was_sought: true } if policy.prunes => with_fate(Fate::Dropped, Vec::new()),
         Update::Missing { .. } if source.is_gone => with_fate(Fate::Untouched, source.claims.clone()),
         Update::Missing { .. } => {
@@ -61,7 +64,7 @@ fn after_reading(stored: &[Claim], reading: &Reading, policy: Policy) -> SourceP
 }
 
 /// Takes the snapshots in turn, as the runs did that stored them.
-fn after_reparse(source: &Source, readings: &[Reading], policy: Policy) -> SourcePlan {
+fn after_reparse(source: &Source, readings: &[Reading], tags: &[Tag], policy: Policy) -> SourcePlan {
     let mut plan = with_fate(Fate::Taken, Vec::new());
     let stored = by_key(&source.claims);
     for reading in readings {
@@ -86,7 +89,10 @@ fn after_reparse(source: &Source, readings: &[Reading], policy: Policy) -> Sourc
             claim.seen_run_id = seen_run_id;
         }
     }
-    plan.claims.retain(|claim| !source.is_gone || claim.is_released());
+    let went_with_its_branch = |claim: &Claim| {
+        claim.snapshot_id != source.snapshot_id && !stored.contains_key(&key_of(claim)) && is_a_draft(claim, tags)
+    };
+    plan.claims.retain(|claim| (!source.is_gone || claim.is_released()) && !went_with_its_branch(claim));
     plan
 }
 

@@ -150,3 +150,24 @@ fn a_tag_prefix_that_matches_nothing_takes_no_release_away() {
     repo.run("ingest git:demo --tag-prefix lmap-").fails(1).says("the stored releases stay");
     assert_eq!(repo.rows("SELECT tag FROM versions ORDER BY sort_key"), ["v1.0.0", "v1.1.0"]);
 }
+
+#[test]
+fn a_reparse_brings_no_draft_back() {
+    let repo = with_two_releases();
+    repo.git(&["switch", "--create", "next"]);
+    let notes = format!("## 2.0.0 (2025-02-01)\n- Add a mast\n{BOTH}## 0.9.0 (2024-01-01)\n- Draw the plan\n");
+    repo.commit_file("CHANGELOG.md", &notes, "Draft the notes", A);
+    let repo = repo.ingested();
+    repo.git(&["switch", "main"]);
+    assert_nothing_changes(&repo.ingested(), "git:demo");
+}
+
+#[test]
+fn an_old_checkout_keeps_the_releases_of_a_project_that_stopped_tagging() {
+    let repo = with_two_releases();
+    let notes = format!("## 1.3.0 (2025-03-01)\n- Add a flag\n## 1.2.0 (2025-02-01)\n- Add a mast\n{BOTH}");
+    repo.commit_file("CHANGELOG.md", &notes, "Write the notes", A);
+    let repo = repo.ingested();
+    repo.git(&["switch", "--detach", "v1.1.0"]);
+    assert_nothing_changes(&repo, "git:demo");
+}
