@@ -7,7 +7,7 @@ use super::entries::Finisher;
 use super::history::History;
 use super::links::{Holders, Link, OwnRevert, Presence, Presences, TaggedVersions};
 use super::releases::Plan;
-use super::rows::{ChangeRow, joined};
+use super::rows::{ChangeRow, changes_of_listings, joined};
 use crate::model::{AuthorSource, Entry, Kind, Origin, RefKind};
 use crate::parallel;
 
@@ -165,10 +165,6 @@ impl<'a, 'b> Work<'a, 'b> {
         let mut copies = vec![Vec::new(); originals.len()];
         let pairs = (0..originals.len()).map(|merged| (merged, merged)).chain(carried.iter().copied());
         pairs.filter(|&(copy, of)| copy != originals[of]).for_each(|(copy, of)| copies[originals[of]].push(copy));
-        let mut changes = vec![0; noted.listings.len()];
-        for (index, row) in noted.changes.iter().enumerate() {
-            row.change.entries.iter().for_each(|&listing| changes[listing] = index);
-        }
         Self {
             notes: notes_of_merged(history, noted),
             carriers: carried.iter().map(|&(backport, _)| backport).collect(),
@@ -176,7 +172,7 @@ impl<'a, 'b> Work<'a, 'b> {
             history,
             finisher,
             noted,
-            changes,
+            changes: changes_of_listings(noted.changes),
             copies,
         }
     }

@@ -21,7 +21,7 @@ mod words;
 
 pub use self::contributions::{GitRows, MergedRow};
 pub use self::meaning::{TOPIC_NAMES, UserTopic, event_in, mentions, warnings_in};
-pub use self::rows::{Notes, Rows, Testimony, rows};
+pub use self::rows::{Notes, Rows, Testimony, changes_of_listings, rows};
 pub use self::settings::{Correction, Organisation, Person, Settings};
 
 /// Raise this when a change here gives other rows for the same releases: stored projects are then worked out again.

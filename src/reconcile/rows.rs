@@ -136,6 +136,15 @@ pub fn rows<'a>(plan: &'a Plan, testimony: Testimony) -> Rows<'a> {
     Rows { contents, changes, joins, is_branching, spans, git, aliases, first_names }
 }
 
+/// For each listing, the index of its change.
+pub fn changes_of_listings(changes: &[ChangeRow]) -> Vec<usize> {
+    let mut all = vec![0; changes.iter().map(|row| row.change.entries.len()).sum()];
+    for (index, row) in changes.iter().enumerate() {
+        row.change.entries.iter().for_each(|&listing| all[listing] = index);
+    }
+    all
+}
+
 /// As the views show a list. None for an empty one.
 pub fn joined<'a>(names: impl Iterator<Item = &'a String>) -> Option<String> {
     let names: BTreeSet<&str> = names.map(String::as_str).collect();

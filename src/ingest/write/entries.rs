@@ -4,7 +4,7 @@ use super::Work;
 use crate::error::Result;
 use crate::ingest::run::Planned;
 use crate::model::StoredEntry;
-use crate::reconcile::identity;
+use crate::reconcile::{changes_of_listings, identity};
 use crate::store::{Ids, NewEntry, Writer};
 
 pub fn write(store: &mut Writer, work: &Work, project_id: i64, source_ids: &[i64], versions: Vec<i64>) -> Result<Ids> {
@@ -17,10 +17,7 @@ pub fn write(store: &mut Writer, work: &Work, project_id: i64, source_ids: &[i64
         olds.iter().map(|old| old.map_or_else(|| store.last_ids.next_entry(), |old| old.id)).collect();
     let kept_ids = identity::changes(rows, &Vec::from_iter(olds.iter().map(|old| old.map(|old| old.change_id))));
     let changes: Vec<i64> = kept_ids.into_iter().map(|id| id.unwrap_or_else(|| store.last_ids.next_change())).collect();
-    let mut change_ids = vec![0; entries.len()];
-    for (row, &id) in rows.changes.iter().zip(&changes) {
-        row.change.entries.iter().for_each(|&listing| change_ids[listing] = id);
-    }
+    let change_ids = Vec::from_iter(changes_of_listings(&rows.changes).into_iter().map(|change| changes[change]));
 
     let (mut added, mut rewritten, mut listings) = (Vec::new(), Vec::new(), 0..);
     for (index, (version, content)) in plan.versions.iter().zip(&rows.contents).enumerate() {
@@ -40,7 +37,7 @@ pub fn write(store: &mut Writer, work: &Work, project_id: i64, source_ids: &[i64
                 let (witness, digest) = (details[place].witness, details[place].digest);
                 let has_new_notes = || version.witnesses.iter().any(|own| own.brings_news);
                 let has_new_commits = || version.commits.as_ref().map_or_else(has_new_notes, |own| own.are_news);
-                let is_news = witness.map_or_else(has_new_commits, |own| own.brings_news);
+                let is_news = || identity::is_news(version, witness, &stored_entries[index]);
                 let file = witness.and_then(|witness| Some(plan.claim(witness).file.as_ref()?.path.as_str()));
                 NewEntry {
                     id: entries[listing],
@@ -51,7 +48,7 @@ pub fn write(store: &mut Writer, work: &Work, project_id: i64, source_ids: &[i64
                     source_id: witness.filter(|own| own.source != version.source).map(|own| source_ids[own.source]),
                     file: file.filter(|&file| Some(file) != version.row.file.as_deref()),
                     first_run_id: old.map_or(store.run_id(), |old| old.first_run_id),
-                    is_backfill: old.map_or(!is_news, |old| old.is_backfill),
+                    is_backfill: old.map_or_else(|| !is_news(), |old| old.is_backfill),
                 }
             });
             has_changed |= new.is_some_and(|new| old.is_none_or(|old| old.digest != new.digest));

@@ -5,9 +5,9 @@ mod wording;
 use rustc_hash::FxHashSet;
 
 use self::wording::{Wording, match_entries};
-use super::releases::Plan;
+use super::releases::{Plan, VersionPlan, Witness};
 use super::rows::Rows;
-use crate::model::StoredEntry;
+use crate::model::{Origin, StoredEntry};
 
 /// For each entry of each version, the index of the one in `stored` that it continues.
 pub fn entries(plan: &Plan, rows: &Rows, stored: &[Vec<StoredEntry>]) -> Vec<Vec<Option<usize>>> {
@@ -43,4 +43,14 @@ pub fn changes(rows: &Rows, stored: &[Option<i64>]) -> Vec<Option<i64>> {
         id
     };
     rows.changes.iter().map(|row| &row.change.entries[..]).map(inherit).collect()
+}
+
+/// Whether an entry that continues none is announced. `witness` is None if it is made of commits, and `stored` are its
+/// version's entries so far. A release whose commits were announced is not announced again when it gets notes.
+pub fn is_news(version: &VersionPlan, witness: Option<Witness>, stored: &[StoredEntry]) -> bool {
+    let had_commits = !stored.is_empty() && stored.iter().all(|old| old.entry.origin == Origin::Commits);
+    match witness {
+        Some(witness) => witness.brings_news && !(had_commits && version.row.is_released()),
+        None => version.commits.as_ref().is_some_and(|commits| commits.are_news),
+    }
 }

@@ -171,3 +171,15 @@ fn an_old_checkout_keeps_the_releases_of_a_project_that_stopped_tagging() {
     repo.git(&["switch", "--detach", "v1.1.0"]);
     assert_nothing_changes(&repo, "git:demo");
 }
+
+#[test]
+fn a_release_that_gets_its_notes_late_is_not_announced_again() {
+    let repo = Repo::new();
+    repo.commit("Solder the first parts", A);
+    repo.release("v1.0.0");
+    let repo = repo.ingested();
+    repo.commit_file("CHANGELOG.md", FIRST, "Write the notes", A);
+    let repo = repo.ingested();
+    assert_eq!(repo.rows("SELECT text FROM notes"), ["Add the lamp"]);
+    assert_eq!(repo.report("whats-new", "text"), [""; 0]);
+}
