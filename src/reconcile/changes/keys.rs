@@ -12,19 +12,6 @@ const MIN_WORDS: usize = 3;
 /// Credit ranks from here on name only bots, and from twice this nobody.
 pub const BOTS_ONLY: i64 = 1000;
 
-/// Each byte in lower case, and 0 for punctuation and spaces. Some signs tell `C++` from `C#`, and `<=` from `>=`.
-const FOLDED: [u8; 256] = {
-    let (mut table, mut index) = ([0; 256], 0);
-    while index < table.len() {
-        let byte = index as u8;
-        if byte.is_ascii_alphanumeric() || !byte.is_ascii() || matches!(byte, b'+' | b'#' | b'<' | b'=' | b'>') {
-            table[index] = byte.to_ascii_lowercase();
-        }
-        index += 1;
-    }
-    table
-};
-
 /// `entries` are those of one release.
 pub fn assign_keys(entries: &mut [Entry], is_bot: &dyn Fn(&str) -> bool) {
     let mut best: FxHashMap<(Option<i64>, Option<i64>, i64), usize> = FxHashMap::default();
@@ -91,20 +78,14 @@ fn normalize(text: &str, buffer: &mut Vec<u8>) -> usize {
     let folded =
         (!text.is_ascii()).then(|| text.to_lowercase().replace(|c: char| !c.is_ascii() && !c.is_alphanumeric(), " "));
     let bytes = folded.as_deref().unwrap_or(text).as_bytes();
-    buffer.resize(bytes.len(), 0);
-    let (mut length, mut last_kept, mut after_sign) = (0, 0_u8, false);
-    // No branch depends on a byte, since the end of each word would be mispredicted.
-    for &byte in bytes {
-        let folded = FOLDED[usize::from(byte)];
+    // Some signs tell `C++` from `C#`, and `<=` from `>=`.
+    for word in bytes.split(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric() && !b"+#<=>".contains(byte)) {
         // 1.20.6 and 12.0.6 must differ.
-        buffer[length] = b'.';
-        length += usize::from(byte.is_ascii_digit() & after_sign & last_kept.is_ascii_digit());
-        buffer[length] = folded;
-        after_sign = folded == 0;
-        length += usize::from(!after_sign);
-        last_kept = std::hint::select_unpredictable(after_sign, last_kept, folded);
+        if buffer.last().is_some_and(u8::is_ascii_digit) && word.first().is_some_and(u8::is_ascii_digit) {
+            buffer.push(b'.');
+        }
+        buffer.extend(word.iter().map(u8::to_ascii_lowercase));
     }
-    buffer.truncate(length);
     // Chinese and Japanese have no spaces; about two characters make a word.
     let count = |word: &str| word.chars().filter(|&c| is_unspaced(c) && c.is_alphabetic()).count().div_ceil(2).max(1);
     text.split_whitespace().filter(|word| word.contains(char::is_alphanumeric)).take(MIN_WORDS).map(count).sum()
