@@ -33,7 +33,8 @@ span_ends AS MATERIALIZED (
     SELECT
         s.id AS span_id, s.project_id, min(s.certainty) = 1 AND are_tagged AS is_decided,
         min(s.certainty) FILTER (WHERE from_key >= low_key AND from_key < high_key) AS in_from,
-        min(max(s.certainty, 2 - are_tagged)) FILTER (WHERE to_key >= low_key AND to_key < high_key) AS in_to
+        -- Git proves nothing of an end that has no tag.
+        min(max(s.certainty, iif(are_tagged, 1, 2))) FILTER (WHERE to_key >= low_key AND to_key < high_key) AS in_to
     FROM range_ends ends
     CROSS JOIN spans s ON s.project_id = ends.id
     GROUP BY s.id
@@ -53,6 +54,7 @@ new_changes AS (
             -- @include holds listed.span_id v.sort_key
             ORDER BY v.is_prerelease, v.sort_key)) AS version_id
     FROM (
+        -- SQLite takes the other columns from the row that has the minimum: the preferred listing, at its most certain.
         SELECT e.change_id, e.version_id AS listed_in, h.is_between, h.is_side_patch, new.*, min(h.preference * 4 + in_to)
         FROM new_spans new
         CROSS JOIN change_spans USING (span_id)
