@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use unicode_width::UnicodeWidthStr;
 
+use crate::version::UNRELEASED;
+
 pub const LIST_SEPARATOR: &str = "; ";
 const MOST_WORDS_IN_AN_ITEM: usize = 5;
 const WIDEST_ITEM: usize = 44;
@@ -61,7 +63,7 @@ pub fn has_short_items(text: &str) -> bool {
 
 /// Whether a chart's label is a period, a version or the like, as opposed to a name.
 pub fn is_on_a_scale(label: &str) -> bool {
-    label.starts_with(|c: char| c.is_ascii_digit())
+    label.starts_with(|c: char| c.is_ascii_digit()) || label == UNRELEASED
 }
 
 /// Whether the text has the shape of `YYYY-MM-DD`.

@@ -72,8 +72,9 @@ pub fn depth(sql: &str) -> i32 {
     tokens(sql).last().map_or(0, |token| token.depth)
 }
 
+/// Whether it ends in a LIMIT, or takes `--limit` for one further in.
 pub fn has_limit(sql: &str) -> bool {
-    tokens(sql).any(|token| token.is("limit"))
+    tokens(sql).any(|token| token.is("limit") || token.text == ":limit")
 }
 
 /// Where the statement's own SELECT or VALUES starts, after the tables of its WITH clause.

@@ -218,7 +218,7 @@ const WIDE = series(3, `'a-package-of-some-length' AS package, '10.20.30' AS ver
 const LONG = series(600, "i * 987654321 AS number, 'A sentence that is long enough to be prose' AS text, 1000000 AS n");
 const FIGURES = "-- @show figures\nSELECT 123456789012 AS large, 1 AS small";
 
-for (const query of [PLAN, ["overview"], ["digest"], ["releases"], [WIDE], [LONG], [FIGURES]]) {
+for (const query of [PLAN, ["overview"], ["year-in-review", "--year", "2025"], ["digest"], ["releases"], [WIDE], [LONG], [FIGURES]]) {
   test(`nothing is cut off in ${query[0].slice(-30)}`, () =>
     onPage(query, {}, async (page) => {
       for (const width of [1280, 800, 390]) {

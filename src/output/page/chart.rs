@@ -229,7 +229,7 @@ mod tests {
 
     #[test]
     fn periods_stack_upwards_on_a_round_scale() {
-        let gathered = gathered("chart stacked label a b", &[["2024", "10", "20"], ["2025", "40", ""]]);
+        let gathered = gathered("chart stacked label a b", &[["2024", "10", "20"], ["Unreleased", "40", ""]]);
         let plot = plot(&gathered).unwrap();
         assert_eq!(plot.ticks.iter().map(|tick| tick.text.as_str()).collect::<Vec<_>>(), ["0", "10", "20", "30", "40"]);
         assert_eq!(boxes(&plot), [[25.0, 100.0, 75.0], [25.0, 75.0, 25.0], [75.0, 100.0, 0.0]]);
