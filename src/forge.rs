@@ -92,19 +92,24 @@ pub fn link(repository_url: &str, reference: &Ref) -> Option<String> {
 
 /// `key` is a number or a hash. None where the forge has no such pages.
 pub fn address(repository_url: &str, page: Page, key: &str) -> Option<String> {
+    let is_a_key = matches!(page, Page::Commit) || key.bytes().all(|byte| byte.is_ascii_digit());
+    Some(pages(repository_url, page).filter(|_| is_a_key)? + key)
+}
+
+/// What stands before the number or the hash in the address of such a page.
+pub fn pages(repository_url: &str, page: Page) -> Option<String> {
     let (origin, _) = split(repository_url)?;
     let fits =
         |layout: &&Layout| if layout.sign.starts_with('/') { repository_url } else { origin }.contains(layout.sign);
     let layout = LAYOUTS.iter().find(fits)?;
     let folder = match page {
         Page::Commit => layout.commits,
-        _ if !key.bytes().all(|byte| byte.is_ascii_digit()) => return None,
         Page::PullRequest => layout.pull_requests,
         // GitHub leads from the one to the other. Forges that number them apart mean the issue by `#12`.
         Page::Number if layout.pull_requests == "pull" => layout.pull_requests,
         Page::Number | Page::Issue => layout.issues?,
     };
-    Some(format!("{repository_url}/{folder}/{key}"))
+    Some(format!("{repository_url}/{folder}/"))
 }
 
 #[cfg(test)]

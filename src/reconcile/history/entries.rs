@@ -131,11 +131,11 @@ impl History {
             Some(number) => (RefKind::Pr, number.to_string()),
             None => (RefKind::Commit, self.log.commits[commit].hash.clone()),
         };
-        let url = self.url.as_deref().and_then(|url| match kind {
-            RefKind::Commit => forge::address(url, Page::Commit, &key),
+        let url = self.url.as_ref().zip(self.pages.as_ref()).map(|(url, (commits, pull_requests))| match kind {
+            RefKind::Commit => [commits.as_str(), &key].concat(),
             // The message shows that this is GitLab, whatever its host is called.
-            _ if message.is_merge_request => Some(format!("{url}/-/merge_requests/{key}")),
-            _ => forge::address(url, Page::PullRequest, &key),
+            _ if message.is_merge_request => format!("{url}/-/merge_requests/{key}"),
+            _ => [pull_requests.as_str(), &key].concat(),
         });
         Ref { kind, repo: None, key, url, is_own: true }
     }

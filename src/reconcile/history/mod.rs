@@ -30,12 +30,15 @@ pub use self::routine::Routine;
 pub use self::span::Span;
 use super::people::People;
 use super::tags::Tag;
+use crate::forge::{self, Page};
 use crate::model::snapshot::{ChangedCode, Commit, Snapshot};
 use crate::model::{Fact, Reason};
 
 pub struct History {
     pub repository: String,
     pub url: Option<String>,
+    /// How the addresses of its commits and of its pull requests start.
+    pages: Option<(String, String)>,
     /// In version order. A `Span` has indexes into these.
     pub tags: Vec<Tag>,
     /// Each tag's commit.
@@ -78,7 +81,9 @@ impl History {
         let reverts = Reverts::find(&log, &index, &copies);
         let people = People::find(signatures, &log, &copies, url.as_deref());
         let writers = authors::writers(&log, &copies, &people);
-        Self { repository: package.repository, url, tags, tagged, log, index, copies, people, reverts, writers }
+        let pages =
+            url.as_deref().and_then(|url| forge::pages(url, Page::Commit).zip(forge::pages(url, Page::PullRequest)));
+        Self { repository: package.repository, url, pages, tags, tagged, log, index, copies, people, reverts, writers }
     }
 
     pub fn tags(&self) -> &[Tag] {
