@@ -79,7 +79,7 @@ impl Aliases {
     /// Which names were joined for whoever has this one, and why they show as they do.
     pub fn reasons_for(&self, name: &str, history: Option<&History>) -> Vec<Reason> {
         let is_theirs = |other: &str| self.shown(other).eq_ignore_ascii_case(self.shown(name));
-        let in_git = history.into_iter().flat_map(|history| history.people.reasons_for(name, &is_theirs));
+        let in_git = history.into_iter().flat_map(|history| history.people.reasons_for(name, is_theirs));
         let by_credits = self.by_credits.iter().filter(|same| is_theirs(&same.shown)).map(|same| same.reason.clone());
         let of_user = self.all.values().filter(|it| it.is_from_user && it.written != it.shown && is_theirs(&it.shown));
         let mut of_user: Vec<String> = of_user.map(|alias| format!("{} is {}", alias.written, alias.shown)).collect();

@@ -62,7 +62,7 @@ pub fn same_people<'a>(history: &History, citations: impl Iterator<Item = Citati
             return None;
         }
         let evidence = format!("the notes credit {written} with {count} of {}'s pull requests", person.name);
-        let is_a_handle = !written.contains(' ') && !(is_first_name(written) && person.name.starts_with(written));
+        let is_a_handle = !(written.contains(' ') || (is_first_name(written) && person.name.starts_with(written)));
         let (other, shown) = (written.to_owned(), person.name.clone());
         let (other, shown) = if is_a_handle && !person.has_handle() { (shown, other) } else { (other, shown) };
         Some(SamePerson {
