@@ -21,7 +21,8 @@ const BY_NUMBER: &str = "taken: most releases are tagged so";
 const JOINING: [(&str, fn(&Relation) -> bool); 5] = [
     ("taken: named for the project, and in step with its other tags", |it| it.is_named),
     ("taken: the notes list versions that only these tags have", |it| {
-        it.is_mostly_new && it.confirmed * 2 > it.new.len() && (it.confirmed > 1 || it.is_plain)
+        let finals = it.new.iter().filter(|tag| tag.is_final()).count();
+        it.is_mostly_new && it.confirmed * 2 > finals && (it.confirmed > 1 || it.is_plain)
     }),
     ("taken: the tags that all packages share count on with its own", |it| {
         it.is_plain && it.new.len() > 1 && it.adjoins && (it.confirmed > 0 || !it.has_notes)

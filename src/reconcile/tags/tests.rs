@@ -61,6 +61,8 @@ fn prefixes_may_change_over_time() {
     ] {
         assert_eq!(chosen(tags, &root(), ""), tags);
     }
+    let tags = "torch-0.1 torch-0.5-rc1 torch-0.5-rc2 torch-0.5 v2.0";
+    assert_eq!(chosen(tags, &root(), "0.1 0.5 2.0"), tags);
     let tags = "torch-0.1 torch-0.5 wick-0.1 v2.0 wick-2.0";
     assert_eq!(chosen(tags, &root(), "0.1 0.5 2.0"), "torch-0.1 torch-0.5 v2.0");
 }
