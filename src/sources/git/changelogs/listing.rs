@@ -9,7 +9,7 @@ use crate::decode::decode;
 use crate::model::snapshot::{File, Package, Snapshot};
 use crate::model::{Origin, Release};
 use crate::parse::{self, Options};
-use crate::reconcile::tags::{self, Choice};
+use crate::reconcile::tags::{self, Choice, Tag};
 use crate::sources::folder::name_for_parser;
 use crate::version::{Scheme, Version};
 
@@ -19,7 +19,7 @@ pub struct Listing<'a> {
     scheme: Option<Scheme>,
     versions: Vec<(Version, Option<NaiveDate>)>,
     /// The keys of those that have notes, always in the usual scheme.
-    told: FxHashSet<String>,
+    pub told: FxHashSet<String>,
 }
 
 impl<'a> Listing<'a> {
@@ -33,11 +33,11 @@ impl<'a> Listing<'a> {
         let (scheme, releases) = read(file, self.package);
         self.scheme = self.scheme.or(scheme);
         self.versions.extend(releases.iter().map(|release| (release.version.clone(), release.released_on)));
-        self.add_told(&releases);
+        self.told.extend(Self::told_by(&releases));
     }
 
-    pub fn add_told(&mut self, releases: &[Release]) {
-        self.told.extend(releases.iter().filter(|release| has_notes(release)).map(|release| key_of(&release.version)));
+    pub fn told_by(releases: &[Release]) -> FxHashSet<String> {
+        releases.iter().filter(|release| has_notes(release)).map(|release| key_of(&release.version)).collect()
     }
 
     pub fn lacks(&self, version: &Version) -> bool {
@@ -66,4 +66,11 @@ pub fn has_notes(release: &Release) -> bool {
 
 pub fn key_of(version: &Version) -> String {
     version.in_scheme(Scheme::Semantic).sort_key
+}
+
+/// Parsing is the costly part, and most files do not even name a version that is looked for.
+pub fn is_named_in(bytes: &[u8], tag: &Tag) -> bool {
+    let text = &tag.version.text;
+    let short = text.strip_suffix(".0").filter(|short| short.contains('.')).unwrap_or(text);
+    memchr::memmem::find(bytes, short.as_bytes()).is_some()
 }

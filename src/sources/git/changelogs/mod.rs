@@ -2,6 +2,7 @@
 
 mod gaps;
 mod listing;
+mod old_tags;
 
 use std::cell::RefCell;
 use std::path::Path;
