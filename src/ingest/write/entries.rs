@@ -35,8 +35,6 @@ pub fn write(store: &mut Writer, work: &Work, project_id: i64, source_ids: &[i64
             let (old, change_id, line) = (olds[listing], change_ids[listing], entry.line.wrapping_add(shift));
             let new = content.details.as_ref().map(|details| {
                 let (witness, digest) = (details[place].witness, details[place].digest);
-                let has_new_notes = || version.witnesses.iter().any(|own| own.brings_news);
-                let has_new_commits = || version.commits.as_ref().map_or_else(has_new_notes, |own| own.are_news);
                 let is_news = || identity::is_news(version, witness, &stored_entries[index]);
                 let file = witness.and_then(|witness| Some(plan.claim(witness).file.as_ref()?.path.as_str()));
                 NewEntry {

@@ -51,6 +51,8 @@ pub fn is_news(version: &VersionPlan, witness: Option<Witness>, stored: &[Stored
     let had_commits = !stored.is_empty() && stored.iter().all(|old| old.entry.origin == Origin::Commits);
     match witness {
         Some(witness) => witness.brings_news && !(had_commits && version.row.is_released()),
-        None => version.commits.as_ref().is_some_and(|commits| commits.are_news),
+        None if let Some(commits) = &version.commits => commits.are_news,
+        // What git adds to written notes is news with them.
+        None => version.witnesses.iter().any(|witness| witness.brings_news),
     }
 }
