@@ -6,7 +6,6 @@ use super::{Event, Reporter};
 use crate::error::Result;
 use crate::ingest::plan::ProjectUpdate;
 use crate::reconcile::explain::{Explainer, Explanation, Question};
-use crate::reconcile::{self, Testimony};
 use crate::store::{self, Connection, Counts, Writer};
 
 /// It works on a copy of the store, which may be of any format. With no `project`, it asks each in turn.
@@ -26,11 +25,10 @@ pub fn explain(
         let mut update = ProjectUpdate::start(&updater.store, &project.name)?;
         let mode = Mode { distrusts_rows: true, ..Mode::default() };
         let Some(planned) = updater.plan(&mut update, mode, &reporter)? else { continue };
-        let (versions, outranked, _) = updater.notes(&planned, &mut update, &reporter)?;
-        let (project, settings, repository) = (&project.name, &updater.settings, planned.repository.as_deref());
-        let rows = reconcile::rows(&planned.plan, Testimony { project, versions, outranked, settings, repository });
+        let (rows, _) = updater.rows(&planned, &mut update, &reporter)?;
         let locators = update.members.iter().map(|member| &member.locator).collect();
-        explanations.extend(Explainer { project, locators, plan: &planned.plan, rows: &rows }.answer(question));
+        explanations
+            .extend(Explainer { project: &project.name, locators, plan: &planned.plan, rows: &rows }.answer(question));
     }
     Ok(explanations)
 }

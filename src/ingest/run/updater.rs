@@ -8,7 +8,7 @@ use crate::ingest::plan::{Member, Parsed, ProjectUpdate};
 use crate::ingest::write::{self, Work, settings};
 use crate::model::{Release, StoredEntry};
 use crate::reconcile::releases::{self, Plan, Policy, Repository, Witness};
-use crate::reconcile::{self, Notes, Settings, Testimony};
+use crate::reconcile::{self, Notes, Rows, Settings, Testimony};
 use crate::store::{Project, StoredVersion, Writer};
 
 /// A store's open transaction, with what its projects' updates share.
@@ -74,9 +74,7 @@ impl Updater {
             );
             return Ok(());
         }
-        let (versions, outranked, stored_entries) = self.notes(&planned, &mut update, reporter)?;
-        let (project, settings, repository) = (&update.name, &self.settings, planned.repository.as_deref());
-        let rows = reconcile::rows(&planned.plan, Testimony { project, versions, outranked, settings, repository });
+        let (rows, stored_entries) = self.rows(&planned, &mut update, reporter)?;
         let rules_digest = self.rules_digest(&update.name);
         self.has_written = true;
         let work = Work { update: &update, planned: &planned, rows: &rows, stored_entries, rules_digest, mode };
@@ -107,13 +105,13 @@ impl Updater {
         Ok(Some(Planned { plan, stored_versions, repository }))
     }
 
-    /// For each planned version its notes, then what the outranked claims say, then each version's stored entries.
-    pub fn notes(
+    /// Also gives the stored entries of each planned version.
+    pub fn rows<'a>(
         &mut self,
-        Planned { plan, stored_versions, .. }: &Planned,
+        Planned { plan, stored_versions, repository }: &'a Planned,
         update: &mut ProjectUpdate,
         reporter: &Reporter,
-    ) -> Result<(Vec<Notes>, Vec<Release>, Vec<Vec<StoredEntry>>)> {
+    ) -> Result<(Rows<'a>, Vec<Vec<StoredEntry>>)> {
         let (mut notes, mut stored_entries, mut outranked) = (Vec::new(), Vec::new(), Vec::new());
         for versions in plan.versions.chunk_by(|a, b| a.row.version.base_key() == b.row.version.base_key()) {
             for version in versions {
@@ -135,7 +133,11 @@ impl Updater {
             }
         }
         update.parsed.clear();
-        Ok((notes, outranked, stored_entries))
+        let (project, settings, repository) = (&update.name, &self.settings, repository.as_deref());
+        Ok((
+            reconcile::rows(plan, Testimony { project, versions: notes, outranked, settings, repository }),
+            stored_entries,
+        ))
     }
 
     /// None if its kept bytes cannot be read.
