@@ -18,7 +18,7 @@ pub struct Range {
 }
 
 /// The ranges that `affected` gives, and the versions in its events that have no place in the scheme's order.
-pub fn of<'a>(affected: &'a Affected, scheme: Scheme) -> (Vec<Range>, Vec<&'a str>) {
+pub fn of(affected: &Affected, scheme: Scheme) -> (Vec<Range>, Vec<&str>) {
     let (mut ranges, mut unplaced) = (Vec::new(), Vec::new());
     // A `GIT` timeline names commits. Databases list the releases that it covers under `versions`.
     for timeline in affected.ranges.iter().filter(|timeline| timeline.kind != "GIT") {

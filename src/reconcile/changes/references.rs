@@ -7,13 +7,15 @@ use crate::reconcile::words::{REWORDED, Words};
 /// An entry is compared with no more than this many earlier ones that have its number.
 const MAX_COMPARED: usize = 8;
 
+type KeyOf = fn(&Keys) -> Option<i64>;
+
 pub fn join(all: &Listings, joins: &mut Joins) {
     for same in groups(all, |keys| keys.git) {
         for pair in same.windows(2) {
             joins.join("git shows the same work, or a copy of it", pair[0], pair[1]);
         }
     }
-    let numbers: [(_, fn(&Keys) -> Option<i64>); 2] =
+    let numbers: [(&str, KeyOf); 2] =
         [("the same pull request", |keys| keys.pr), ("the same ticket", |keys| keys.ticket)];
     for (rule, key_of) in numbers {
         for same in groups(all, key_of) {
@@ -32,7 +34,7 @@ pub fn join(all: &Listings, joins: &mut Joins) {
 }
 
 /// The entries that share a key, each group in the order of its releases.
-fn groups(all: &Listings, key_of: fn(&Keys) -> Option<i64>) -> Vec<Vec<usize>> {
+fn groups(all: &Listings, key_of: KeyOf) -> Vec<Vec<usize>> {
     let keyed = all.listings.iter().enumerate().filter(|(_, listing)| listing.entry.origin != Origin::Guide);
     let mut keyed: Vec<(i64, usize)> = keyed.filter_map(|(at, own)| Some((key_of(&own.entry.keys)?, at))).collect();
     keyed.sort_unstable();

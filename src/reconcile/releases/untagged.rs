@@ -14,8 +14,10 @@ use crate::version::Version;
 /// So many undated releases above the last tag show that the project has stopped tagging.
 const RELEASES_OF_A_HABIT: usize = 3;
 
+type Condition = fn(&Heading) -> bool;
+
 /// Why a heading in a repository's file is no release, where its version has no tag.
-const NO_RELEASE: [(&str, fn(&Heading) -> bool); 5] = [
+const NO_RELEASE: [(&str, Condition); 5] = [
     ("no release: a draft that left its file untagged and undated", |it| {
         !it.notes.is_live && !it.is_dated() && !it.was_released
     }),

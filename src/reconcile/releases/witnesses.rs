@@ -20,8 +20,10 @@ pub struct Candidate<'a> {
     pub witness: Witness,
 }
 
+type Measure = fn(&Candidate) -> i64;
+
 /// The first rule that tells two claims apart decides, and the higher value wins.
-const RANKING: [(&str, fn(&Candidate) -> i64); 9] = [
+const RANKING: [(&str, Measure); 9] = [
     ("the higher --priority", |candidate| candidate.source.priority),
     ("having entries", |candidate| i64::from(candidate.claim.entry_count > 0)),
     ("saying anything", |candidate| i64::from(candidate.claim.has_notes())),

@@ -17,8 +17,11 @@ use crate::version::name_key;
 const MAX_TIME_BETWEEN_TWINS: u64 = 30 * 24 * 60 * 60;
 const BY_NUMBER: &str = "taken: most releases are tagged so";
 
+type RelationTest = fn(&Relation) -> bool;
+type FamilyTest<'a> = &'a dyn Fn(&Family) -> bool;
+
 /// Why a family that is in step with the project's tags joins them. The rules are tried in this order.
-const JOINING: [(&str, fn(&Relation) -> bool); 5] = [
+const JOINING: [(&str, RelationTest); 5] = [
     ("taken: named for the project, and in step with its other tags", |it| it.is_named),
     ("taken: the notes list versions that only these tags have", |it| {
         let finals = it.new.iter().filter(|tag| tag.is_final()).count();
@@ -117,7 +120,7 @@ impl Project<'_> {
         };
         let is_stray = |family: &Family| self.is_root && family.tags.len() * 10 < most;
         let is_unopposed = |family: &Family| self.listed == 0 || family.confirmed() > 0;
-        let rules: [(&str, &dyn Fn(&Family) -> bool); 4] = [
+        let rules: [(&str, FamilyTest); 4] = [
             ("taken: the notes list these versions", &is_confirmed),
             ("taken: named for the project, or for no package", &|it| is_named(it) && !is_stray(it)),
             (BY_NUMBER, &|it| self.is_root && it.tags.len() == most && is_unopposed(it)),

@@ -40,10 +40,10 @@ fn deals_with_it(clause: Clause) -> bool {
 }
 
 fn deprecates(clause: Clause) -> bool {
-    !(is_taken_back(clause)
-        || clause.is_denied(3)
-        || clause.follows(ABILITY_WORDS, 3)
-        || clause.follows(REASON_WORDS, 3))
+    !is_taken_back(clause)
+        && !clause.is_denied(3)
+        && !clause.follows(ABILITY_WORDS, 3)
+        && !clause.follows(REASON_WORDS, 3)
         && !clause.follows(REMOVAL_VERBS, 1)
         && clause.suffix.is_empty()
 }

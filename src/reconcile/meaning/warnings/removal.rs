@@ -130,7 +130,9 @@ fn doomed(clause: Clause) -> Option<Exposure> {
 }
 
 fn is_announced(clause: Clause) -> bool {
-    !(clause.precedes(CONDITIONS, 2) || clause.precedes(NO_ANNOUNCEMENT, 2) || clause.follows(NO_ANNOUNCEMENT, 1))
+    !clause.precedes(CONDITIONS, 2)
+        && !clause.precedes(NO_ANNOUNCEMENT, 2)
+        && !clause.follows(NO_ANNOUNCEMENT, 1)
         && !clause.starts_with(FIX_VERBS)
         && !clause.recalls_history()
 }
@@ -168,7 +170,8 @@ fn is_news(clause: Clause) -> bool {
     let subject = clause.subject();
     !clause.starts_with(FIX_VERBS)
         && !clause.follows(&["the", "for", "of", "remove~"], 1)
-        && !(has(subject, CONDITIONS) || has(subject, REASON_WORDS))
+        && !has(subject, CONDITIONS)
+        && !has(subject, REASON_WORDS)
         && !subject.iter().skip(2).any(|word| word.is("that"))
         && !subject.last().is_some_and(|word| word.is_in(&["that", "which"]))
 }
