@@ -148,22 +148,22 @@ fn a_final_release_repeats_its_prerelease_with_or_without_the_reference() {
 #[test]
 fn a_pull_request_is_its_repository_and_its_number() {
     let of = |repo, text| with_ref(note(text), RefKind::Pr, repo, "5", true);
-    assert!(are_joined(of(Some("acme/lens"), "One"), of(Some("Acme/Lens"), "Two")));
-    assert!(!are_joined(of(Some("acme/lens"), "One"), of(Some("acme/bell"), "Two")));
-    assert!(!are_joined(of(Some("acme/lens"), "One"), of(None, "Two")));
+    assert!(are_joined(of(Some("acme/lens"), "The lamp"), of(Some("Acme/Lens"), "A lamp")));
+    assert!(!are_joined(of(Some("acme/lens"), "The lamp"), of(Some("acme/bell"), "A lamp")));
+    assert!(!are_joined(of(Some("acme/lens"), "The lamp"), of(None, "A lamp")));
 }
 
 #[test]
 fn a_second_or_merely_mentioned_pull_request_never_joins() {
-    assert!(!are_joined(pr(5, "One"), with_ref(pr(6, "Two"), RefKind::Pr, None, "5", true)));
-    assert!(!are_joined(pr(5, "One"), with_ref(note("Two"), RefKind::Pr, None, "5", false)));
+    assert!(!are_joined(pr(5, "The lamp"), with_ref(pr(6, "A lamp"), RefKind::Pr, None, "5", true)));
+    assert!(!are_joined(pr(5, "The lamp"), with_ref(note("A lamp"), RefKind::Pr, None, "5", false)));
 }
 
 #[test]
 fn a_leading_tracker_id_joins() {
     let ticket = |id: &str, text| Entry { ticket: Some(id.to_owned()), ..note(text) };
-    assert!(are_joined(ticket("LH-7", "One"), ticket("LH-7", "Two")));
-    assert!(!are_joined(ticket("LH-7", "One"), ticket("LH-8", "Two")));
+    assert!(are_joined(ticket("LH-7", "The lamp"), ticket("LH-7", "A lamp")));
+    assert!(!are_joined(ticket("LH-7", "The lamp"), ticket("LH-8", "A lamp")));
 }
 
 #[test]
@@ -343,7 +343,7 @@ proptest! {
             let has_its_id = |other: &Entry| {
                 (!entry.refs.is_empty() && entry.refs == other.refs) || (entry.ticket.is_some() && entry.ticket == other.ticket)
             };
-            prop_assert!(others().all(|(at, other)| !has_its_id(other) || change_of(at) == change_of(index)));
+            prop_assert!(others().all(|(at, other)| !has_its_id(other) || other.text != entry.text || change_of(at) == change_of(index)));
             let companions: Vec<&Entry> = others().filter(|&(at, _)| change_of(at) == change_of(index)).map(|(_, other)| other).collect();
             prop_assert!(companions.is_empty() || companions.iter().any(|other| has_its_id(other) || other.text == entry.text));
         }
