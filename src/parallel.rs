@@ -1,5 +1,6 @@
 //! Works ahead on other threads while the caller takes the results.
 
+use std::panic::resume_unwind;
 use std::sync::Mutex;
 use std::sync::mpsc::sync_channel;
 use std::thread;
@@ -21,6 +22,14 @@ impl Pace {
 pub fn map<Item: Send, Output: Send>(items: Vec<Item>, work: impl Fn(Item) -> Output + Sync) -> Vec<Output> {
     let pace = Pace::of_cores(items.len());
     map_in_order(items, pace, work, |results| results.collect())
+}
+
+/// Does `aside` on another thread while this one does `here`.
+pub fn join<Aside: Send, Here>(aside: impl FnOnce() -> Aside + Send, here: impl FnOnce() -> Here) -> (Aside, Here) {
+    thread::scope(|scope| {
+        let (aside, here) = (scope.spawn(aside), here());
+        (aside.join().unwrap_or_else(|panic| resume_unwind(panic)), here)
+    })
 }
 
 /// Gives `consume` the result of `work` for each item, in order.

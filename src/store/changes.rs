@@ -2,7 +2,8 @@
 
 use super::Writer;
 use super::batch::{maybe, number, text};
-use super::sync::Table;
+use super::commits::{GIT_TABLES, StoredGitIds};
+use super::sync::{StoredRows, Table};
 use crate::digest::digest_of;
 use crate::error::Result;
 use crate::model::Entry;
@@ -28,28 +29,40 @@ pub struct Ids {
     pub changes: Vec<i64>,
 }
 
+/// What the store has so far of all that follows from a project's versions and entries.
+#[derive(Default)]
+pub struct StoredDerived {
+    rows: StoredRows,
+    git_ids: StoredGitIds,
+}
+
 impl Writer {
+    pub fn derived_of(&self, project_id: i64) -> Result<StoredDerived> {
+        let tables = [&[&CHANGES, &SPANS, &CHANGE_SPANS], &GIT_TABLES[..]].concat();
+        Ok(StoredDerived { rows: self.read_digests(&tables, project_id)?, git_ids: self.git_ids_of(project_id)? })
+    }
+
     /// Writes all that follows from a project's versions and entries, which must be stored already.
-    pub fn put_derived(&mut self, rows: &Rows, ids: &Ids) -> Result<()> {
+    pub fn put_derived(&mut self, rows: &Rows, ids: &Ids, old: StoredDerived) -> Result<()> {
+        let StoredDerived { rows: mut stored, git_ids } = old;
         let span_ids: Vec<i64> = rows.spans.iter().map(|runs| digest_of((ids.project, runs))).collect();
-        self.put_changes(rows, ids)?;
-        self.put_history(rows, ids, &span_ids)?;
+        self.put_changes(rows, ids, &mut stored)?;
+        self.put_history(rows, ids, &span_ids, &git_ids, &mut stored)?;
 
         let held =
             rows.changes.iter().zip(&ids.changes).flat_map(|(row, &id)| row.spans.iter().map(move |&span| (span, id)));
         let mut held: Vec<[i64; 2]> =
             held.filter(|&(span, _)| !rows.spans[span].is_empty()).map(|(span, id)| [span_ids[span], id]).collect();
         held.sort_unstable();
-        self.sync(&CHANGE_SPANS, ids.project, held.into_iter().map(|row| row.map(number)))?;
-        // These come last, since the rows that refer to spans are found through them.
+        self.sync(&CHANGE_SPANS, &mut stored, held.into_iter().map(|row| row.map(number)))?;
         let runs = rows.spans.iter().zip(span_ids).flat_map(|(runs, id)| runs.iter().map(move |run| (id, run)));
         let runs = runs.map(|(id, run)| {
             [number(id), number(ids.project), number(run.certainty), text(&*run.low_key), text(&*run.high_key)]
         });
-        self.sync(&SPANS, ids.project, runs)
+        self.sync(&SPANS, &mut stored, runs)
     }
 
-    fn put_changes(&self, rows: &Rows, ids: &Ids) -> Result<()> {
+    fn put_changes(&self, rows: &Rows, ids: &Ids, stored: &mut StoredRows) -> Result<()> {
         let listings = rows.listings();
         let days =
             Vec::from_iter(rows.changes.iter().map(|row| row.change.first_released_on.map(|day| day.to_string())));
@@ -75,6 +88,6 @@ impl Writer {
                 number(row.is_contribution),
             ]
         });
-        self.sync(&CHANGES, ids.project, changes)
+        self.sync(&CHANGES, stored, changes)
     }
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::batch::{maybe, number, text};
 use super::changes::OF_SPANS;
-use super::sync::Table;
+use super::sync::{StoredRows, Table};
 use super::{Ids, Writer};
 use crate::error::Result;
 use crate::reconcile::{GitRows, MergedRow, Rows};
@@ -33,6 +33,16 @@ const MERGED_VERSIONS: Table =
     Table { name: "git_merged_versions", columns: "merged_id, version_id", keys: 2, scope: OF_MERGED };
 const SPAN_VERSIONS: Table = Table { name: "_span_versions", columns: "span_id, version_id", keys: 2, scope: OF_SPANS };
 
+pub(super) const GIT_TABLES: [&Table; 5] = [&COMMITS, &MERGED, &MERGED_AUTHORS, &MERGED_VERSIONS, &SPAN_VERSIONS];
+
+#[derive(Default)]
+pub(super) struct StoredGitIds {
+    /// By hash.
+    commits: FxHashMap<String, i64>,
+    /// By the id of their commit.
+    merged: FxHashMap<i64, i64>,
+}
+
 /// By the indexes of the rows.
 struct GitIds<'a> {
     project: &'a Ids,
@@ -42,9 +52,16 @@ struct GitIds<'a> {
 }
 
 impl Writer {
-    pub(super) fn put_history(&mut self, rows: &Rows, project: &Ids, spans: &[i64]) -> Result<()> {
+    pub(super) fn put_history(
+        &mut self,
+        rows: &Rows,
+        project: &Ids,
+        spans: &[i64],
+        old_ids: &StoredGitIds,
+        stored: &mut StoredRows,
+    ) -> Result<()> {
         let GitRows { commits, merged, arrivals } = &rows.git;
-        let ids = self.git_ids(&rows.git, project, spans)?;
+        let ids = self.git_ids(&rows.git, old_ids, project, spans);
 
         let mut credits = Vec::new();
         for (row, &id) in merged.iter().zip(&ids.merged) {
@@ -52,24 +69,20 @@ impl Writer {
                 credits.push([id, self.people.author_id(&self.db, name)?].map(number));
             }
         }
-        self.sync(&MERGED_AUTHORS, project.project, credits)?;
+        self.sync(&MERGED_AUTHORS, stored, credits)?;
         let brought = merged
             .iter()
             .zip(&ids.merged)
             .flat_map(|(row, &id)| row.arrivals.iter().map(move |&version| (id, version)));
-        self.sync(
-            &MERGED_VERSIONS,
-            project.project,
-            brought.map(|(id, version)| [id, project.versions[version]].map(number)),
-        )?;
+        self.sync(&MERGED_VERSIONS, stored, brought.map(|(id, version)| [id, project.versions[version]].map(number)))?;
         self.sync(
             &MERGED,
-            project.project,
+            stored,
             merged.iter().zip(&ids.merged).map(|(row, &id)| merged_row(&rows.git, row, id, &ids)),
         )?;
 
         let brought = arrivals.iter().map(|&(span, version)| [spans[span], project.versions[version]].map(number));
-        self.sync(&SPAN_VERSIONS, project.project, brought)?;
+        self.sync(&SPAN_VERSIONS, stored, brought)?;
         let author_id = |name: &String| {
             Some(name).filter(|name| !name.is_empty()).map(|name| self.people.author_id(&self.db, name)).transpose()
         };
@@ -88,28 +101,28 @@ impl Writer {
                 maybe(row.merged.map(|merged| ids.merged[merged])),
             ]
         });
-        self.sync(&COMMITS, project.project, commits)
+        self.sync(&COMMITS, stored, commits)
+    }
+
+    pub(super) fn git_ids_of(&self, project_id: i64) -> Result<StoredGitIds> {
+        let sql = "SELECT hash, id FROM _commits WHERE project_id = ?";
+        let commits = self.all(sql, [project_id], |row| Ok((row.get(0)?, row.get(1)?)))?.into_iter().collect();
+        let sql = "SELECT commit_id, id FROM _merged WHERE project_id = ?";
+        let merged = self.all(sql, [project_id], |row| Ok((row.get(0)?, row.get(1)?)))?.into_iter().collect();
+        Ok(StoredGitIds { commits, merged })
     }
 
     /// What was stored before keeps its id.
-    fn git_ids<'a>(&mut self, git: &GitRows, project: &'a Ids, spans: &'a [i64]) -> Result<GitIds<'a>> {
-        let old = self.all("SELECT hash, id FROM _commits WHERE project_id = ?", [project.project], |row| {
-            Ok((row.get(0)?, row.get(1)?))
-        })?;
-        let old: FxHashMap<String, i64> = old.into_iter().collect();
-        let commits =
-            git.commits.iter().map(|row| old.get(row.hash).copied().unwrap_or_else(|| self.last_ids.next_commit()));
-        let commits: Vec<i64> = commits.collect();
-
-        let old = self.all("SELECT commit_id, id FROM _merged WHERE project_id = ?", [project.project], |row| {
-            Ok((row.get(0)?, row.get(1)?))
-        })?;
-        let old: FxHashMap<i64, i64> = old.into_iter().collect();
+    fn git_ids<'a>(&mut self, git: &GitRows, old: &StoredGitIds, project: &'a Ids, spans: &'a [i64]) -> GitIds<'a> {
+        let ids = &mut self.last_ids;
+        let commits = Vec::from_iter(
+            git.commits.iter().map(|row| old.commits.get(row.hash).copied().unwrap_or_else(|| ids.next_commit())),
+        );
         let merged = git
             .merged
             .iter()
-            .map(|row| old.get(&commits[row.commit]).copied().unwrap_or_else(|| self.last_ids.next_change()));
-        Ok(GitIds { project, spans, merged: merged.collect(), commits })
+            .map(|row| old.merged.get(&commits[row.commit]).copied().unwrap_or_else(|| ids.next_change()));
+        GitIds { project, spans, merged: merged.collect(), commits }
     }
 }
 

@@ -27,7 +27,7 @@ mod writer;
 
 pub use rusqlite::Connection;
 
-pub use self::changes::Ids;
+pub use self::changes::{Ids, StoredDerived};
 pub use self::check::check;
 pub use self::entries::NewEntry;
 pub use self::migrate::{CURRENT_FORMAT, format_of};

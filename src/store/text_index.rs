@@ -28,11 +28,11 @@ impl TextIndex {
         Ok(db.execute_batch("INSERT INTO entries_fts (entries_fts) VALUES ('delete-all')")?)
     }
 
-    pub fn finish(self, db: &Connection) -> Result<()> {
-        db.execute(
-            "INSERT INTO entries_fts (rowid, text) SELECT id, text FROM entries WHERE id > ?",
-            [self.last_indexed_id],
-        )?;
+    pub fn catch_up(&mut self, db: &Connection) -> Result<()> {
+        let sql = "INSERT INTO entries_fts (rowid, text) SELECT id, text FROM entries WHERE id > ?";
+        db.execute(sql, [self.last_indexed_id])?;
+        self.last_indexed_id =
+            db.query_row("SELECT max(?, coalesce(max(id), 0)) FROM entries", [self.last_indexed_id], |row| row.get(0))?;
         Ok(())
     }
 }

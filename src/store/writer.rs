@@ -106,7 +106,7 @@ impl Writer {
                 "this run would leave rows that refer to missing ones; `relhist check` says if the store is damaged",
             ));
         }
-        self.text_index.finish(&self.db)?;
+        self.index_new_entries()?;
         self.db.execute_batch("COMMIT")?;
         super::secrets::clean_file(&self.db);
         Ok(self.db)

@@ -18,6 +18,7 @@ use crate::error::{Error, Result};
 use crate::ingest::Request;
 use crate::ingest::discover::Input;
 use crate::model::Warning;
+use crate::parallel;
 use crate::sources::Locator;
 use crate::store::{KeptBytes, StoredSource, fingerprint};
 
@@ -66,12 +67,12 @@ pub fn load(input: &Input, answer: Result<(Answer, Option<Vec<u8>>)>, known: &Kn
         let content = request.is_dry_run.then(|| read().ok()).flatten();
         return Loaded::Unchanged { source_ids: ids(&rows), answer, content };
     }
-    match read() {
+    let (snapshot, content) = parallel::join(|| KeptBytes::new(&bytes, options, fingerprint), read);
+    match content {
         Ok(mut content) => {
             content.warnings.extend(answer.warnings.drain(..).map(Warning::whole_file));
             // One release's notes in a pipe say nothing about the releases that were piped before.
             answer.is_partial |= input.locator == Locator::Stdin && input.options.release.is_some();
-            let snapshot = KeptBytes::new(&bytes, options, fingerprint);
             Loaded::Changed(Box::new(NewBytes { snapshot, digest: digest.to_string(), answer }), content)
         }
         Err(error) => Loaded::Unreadable(error),

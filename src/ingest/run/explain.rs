@@ -24,7 +24,7 @@ pub fn explain(
     for project in projects {
         let mut update = ProjectUpdate::start(&updater.store, &project.name)?;
         let mode = Mode { distrusts_rows: true, ..Mode::default() };
-        let Some(planned) = updater.plan(&mut update, mode, &reporter)? else { continue };
+        let Some((planned, _)) = updater.plan(&mut update, mode, &reporter)? else { continue };
         let (rows, _) = updater.rows(&planned, &mut update, &reporter)?;
         let locators = update.members.iter().map(|member| &member.locator).collect();
         explanations

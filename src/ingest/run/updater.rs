@@ -7,9 +7,10 @@ use crate::ingest::load::Kept;
 use crate::ingest::plan::{Member, Parsed, ProjectUpdate};
 use crate::ingest::write::{self, Work, settings};
 use crate::model::{Release, StoredEntry};
+use crate::parallel;
 use crate::reconcile::releases::{self, Plan, Policy, Repository, Witness};
 use crate::reconcile::{self, Notes, Rows, Settings, Testimony};
-use crate::store::{Project, StoredVersion, Writer};
+use crate::store::{Project, StoredDerived, StoredVersion, Writer};
 
 /// A store's open transaction, with what its projects' updates share.
 pub struct Updater {
@@ -59,7 +60,7 @@ impl Updater {
     }
 
     pub fn update(&mut self, mut update: ProjectUpdate, mode: Mode, reporter: &mut Reporter) -> Result<()> {
-        let Some(planned) = self.plan(&mut update, mode, reporter)? else { return Ok(()) };
+        let Some((planned, derived)) = self.plan(&mut update, mode, reporter)? else { return Ok(()) };
         // As after a mistyped --tag-prefix.
         let loses_tags = planned.stored_versions.iter().any(|stored| stored.row.tag.is_some()) && !mode.prunes;
         let mut read =
@@ -78,11 +79,17 @@ impl Updater {
         let rules_digest = self.rules_digest(&update.name);
         self.has_written = true;
         let work = Work { update: &update, planned: &planned, rows: &rows, stored_entries, rules_digest, mode };
-        write::project(&mut self.store, &work, reporter)
+        write::project(&mut self.store, &work, derived, reporter)?;
+        parallel::join(|| drop(rows), || self.store.index_new_entries()).1
     }
 
     /// None if what is kept of its repository is damaged: without the tags, a plan would drop releases.
-    pub fn plan(&mut self, update: &mut ProjectUpdate, mode: Mode, reporter: &Reporter) -> Result<Option<Planned>> {
+    pub fn plan(
+        &mut self,
+        update: &mut ProjectUpdate,
+        mode: Mode,
+        reporter: &Reporter,
+    ) -> Result<Option<(Planned, StoredDerived)>> {
         let stored_versions =
             update.stored.as_ref().map_or(Ok(Vec::new()), |project| self.store.versions_of(project))?;
         let mut git: Option<Repository> = None;
@@ -100,9 +107,10 @@ impl Updater {
         let rewrites_all = mode.distrusts_rows || has_lost_git || update.stored.as_ref().is_none_or(is_outdated);
         let versions = stored_versions.iter().map(|stored| stored.row.clone()).collect();
         let project = releases::Project { sources: std::mem::take(&mut update.sources), versions };
-        let plan =
-            releases::plan(project, git, Policy { run_id: self.store.run_id(), prunes: mode.prunes, rewrites_all });
-        Ok(Some(Planned { plan, stored_versions, repository }))
+        let policy = Policy { run_id: self.store.run_id(), prunes: mode.prunes, rewrites_all };
+        let read_stored = || update.stored.as_ref().map(|stored| self.store.derived_of(stored.id)).transpose();
+        let (plan, derived) = parallel::join(|| releases::plan(project, git, policy), read_stored);
+        Ok(Some((Planned { plan, stored_versions, repository }, derived?.unwrap_or_default())))
     }
 
     /// Also gives the stored entries of each planned version.

@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::model::StoredEntry;
 use crate::reconcile::Rows;
 use crate::reconcile::releases::Fate;
-use crate::store::{Project, Writer};
+use crate::store::{Project, StoredDerived, Writer};
 
 pub struct Work<'a> {
     pub update: &'a ProjectUpdate,
@@ -27,7 +27,7 @@ pub struct Work<'a> {
     pub mode: Mode,
 }
 
-pub fn project(store: &mut Writer, work: &Work, reporter: &mut Reporter) -> Result<()> {
+pub fn project(store: &mut Writer, work: &Work, derived: StoredDerived, reporter: &mut Reporter) -> Result<()> {
     let Work { update, planned: Planned { plan, repository, .. }, rows, .. } = work;
     let id =
         update.stored.as_ref().map_or_else(|| store.add_project(&update.name, plan.scheme), |stored| Ok(stored.id))?;
@@ -45,7 +45,7 @@ pub fn project(store: &mut Writer, work: &Work, reporter: &mut Reporter) -> Resu
     let source_ids = sources::write(store, work, id, reporter)?;
     let version_ids = versions::write(store, work, id, &source_ids)?;
     let ids = entries::write(store, work, id, &source_ids, version_ids)?;
-    store.put_derived(rows, &ids)?;
+    store.put_derived(rows, &ids, derived)?;
     store.replace_aliases(id, rows.aliases.pairs())?;
     store.replace_robots(id, &rows.aliases.robots)?;
 

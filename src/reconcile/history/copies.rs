@@ -10,6 +10,7 @@ use super::index::Index;
 use super::merged::Merged;
 use super::message::{copied_numbers, is_marked_as_copy, key_of_any_title, picked_hashes};
 use super::span::Span;
+use crate::parallel;
 use crate::sets::Sets;
 
 /// Two commits with one title are copies only if they are no further apart than this.
@@ -40,13 +41,14 @@ pub struct Copies {
 
 impl Copies {
     pub fn find(log: &Log, index: &Index) -> Self {
-        let (original_commits, commit_rules) = original_commits(log, index);
+        let (named, (original_commits, commit_rules)) =
+            parallel::join(|| named_originals(log, index), || original_commits(log, index));
         let spans = spans_by_commits(log, &original_commits);
         let originals = (0..log.merged.len()).collect();
         let mut copies = Self { original_commits, originals, spans, carried: Vec::new(), rules: FxHashMap::default() };
 
         let mut sets = Sets::new(log.merged.len());
-        for (copy, named) in named_originals(log, index).into_iter().enumerate() {
+        for (copy, named) in named.into_iter().enumerate() {
             let by_commits = || log.commits_of(&log.merged[copy]).find_map(|commit| commit_rules[commit]);
             let rule = if named.is_empty() { by_commits() } else { Some(NAMES_THE_NUMBER) };
             copies.rules.extend(rule.map(|rule| (copy, rule)));

@@ -33,6 +33,7 @@ use super::tags::Tag;
 use crate::forge::{self, Page};
 use crate::model::snapshot::{ChangedCode, Commit, Snapshot};
 use crate::model::{Fact, Reason};
+use crate::parallel;
 
 pub struct History {
     pub repository: String,
@@ -78,8 +79,10 @@ impl History {
         let log = Log::new(commits, graph, &routine);
         let index = Index::new(&log);
         let copies = Copies::find(&log, &index);
-        let reverts = Reverts::find(&log, &index, &copies);
-        let people = People::find(signatures, &log, &copies, url.as_deref());
+        let (reverts, people) = parallel::join(
+            || Reverts::find(&log, &index, &copies),
+            || People::find(signatures, &log, &copies, url.as_deref()),
+        );
         let writers = authors::writers(&log, &copies, &people);
         let pages =
             url.as_deref().and_then(|url| forge::pages(url, Page::Commit).zip(forge::pages(url, Page::PullRequest)));
