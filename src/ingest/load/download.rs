@@ -28,6 +28,8 @@ pub struct Answer {
     pub warnings: Vec<String>,
     /// The server stopped short of the end of its list.
     pub is_partial: bool,
+    /// The kept snapshot of a repository that this one goes on from, with all its tags.
+    pub builds_on: Option<i64>,
 }
 
 /// Where an answer's bytes are in the temporary file.
@@ -73,6 +75,7 @@ impl Downloads {
             let row = known.up_to_date(input, request.prunes).first().copied().filter(|_| !is_read_anew);
             let previous = || kept_bytes(&*store.as_ref()?.lock().ok()?, row?.snapshot_id?).ok()?.bytes().ok();
             let (answer, bytes) = ask(input, row.and_then(|row| row.etag.as_deref()), &previous, client, say)?;
+            let answer = Answer { builds_on: row.and_then(|row| row.snapshot_id), ..answer };
             Ok((answer, bytes.map(|bytes| downloads.put_aside(&bytes)).transpose()?))
         };
         let work = |(job, messages): (&[usize], Sender<String>)| {
@@ -143,7 +146,7 @@ fn ask(
     Ok(match fetched {
         Fetched::Unchanged => (Answer { fetched_at, ..Answer::default() }, None),
         Fetched::Changed { bytes, etag, warnings, is_partial } => {
-            (Answer { etag, fetched_at, warnings, is_partial }, Some(read::unpack(bytes, max_size)?))
+            (Answer { etag, fetched_at, warnings, is_partial, builds_on: None }, Some(read::unpack(bytes, max_size)?))
         }
     })
 }

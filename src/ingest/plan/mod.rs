@@ -7,6 +7,7 @@ mod reading;
 mod reparse;
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -19,7 +20,7 @@ use super::discover::{Input, Options};
 use super::load::{NewBytes, Package};
 use crate::error::Result;
 use crate::model::snapshot::Snapshot;
-use crate::model::{NotesFile, Origin, Release, Warning};
+use crate::model::{Claim, NotesFile, Origin, Release, Warning};
 use crate::reconcile::releases::{self, Reading, Update};
 use crate::sources::Locator;
 use crate::store::{Project, StoredSource, Writer};
@@ -131,7 +132,16 @@ impl ProjectUpdate {
         let is_partial = read.bytes.as_ref().is_some_and(|bytes| bytes.answer.is_partial);
         let mut reading = Reading { claims: package.claims.clone(), is_partial, ..Reading::default() };
         let row = self.members[index].row.as_ref();
-        if let Some((previous_id, new)) = row.and_then(|row| row.snapshot_id).zip(read.bytes.clone()) {
+        // Where a repository only has further commits, there is nothing to compare.
+        let digests =
+            |claims: &[Claim]| BTreeSet::from_iter(claims.iter().map(|own| (own.version.text.clone(), own.digest)));
+        let only_goes_on = |(previous_id, new): &(i64, Rc<NewBytes>)| {
+            package.snapshot.is_some()
+                && new.answer.builds_on == Some(*previous_id)
+                && digests(&package.claims) == digests(&self.sources[index].claims)
+        };
+        let compared = row.and_then(|row| row.snapshot_id).zip(read.bytes.clone()).filter(|pair| !only_goes_on(pair));
+        if let Some((previous_id, new)) = compared {
             let mut past = Past::new(store, input.locator.is_git(), &self.sources[index].claims);
             let now = match &package.snapshot {
                 Some(snapshot) => State::of_repository(snapshot, &input.options),
