@@ -4,7 +4,7 @@ use super::Writer;
 use crate::error::Result;
 
 /// Rows enter these all over, so sorting them once is much quicker than keeping them in order.
-const DEFERRED_INDEXES: [&str; 3] = ["_entries_by_change", "_refs_by_key", "_entry_authors_by_author"];
+const DEFERRED_INDEXES: [&str; 2] = ["_refs_by_key", "_entry_authors_by_author"];
 
 impl Writer {
     /// Does nothing in a store that has entries. A commit brings the indexes back at the latest.
