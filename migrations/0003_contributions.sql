@@ -5,6 +5,8 @@
 DROP VIEW notes;
 DROP VIEW commit_versions;
 DROP VIEW author_aliases;
+-- Only the search for topics used it, and those are now stored.
+DROP INDEX _entries_in_other_scripts;
 
 -- Why the newest releases may be missing, where the tags do not settle that.
 ALTER TABLE projects ADD COLUMN doubt TEXT;
