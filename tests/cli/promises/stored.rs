@@ -66,7 +66,8 @@ fn an_upgrade_keeps_every_row_id_and_run() {
             after.truncate(after.len() - usize::from(table.starts_with("runs|")));
             // Releases before 0.3 left this list out of an advisory's text.
             let as_before = |row: &String| row.replacen("\nFixed Versions:\n- buoy v1.0.1", "", 1);
-            assert_eq!(Vec::from_iter(after.iter().map(as_before)), before, "{table}");
+            let [after, before] = [after, before].map(|rows| Vec::from_iter(rows.iter().map(as_before)));
+            assert_eq!(after, before, "{table}");
         }
     }
 }
