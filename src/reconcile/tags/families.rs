@@ -122,7 +122,12 @@ pub fn of(snapshot: &Snapshot, listed: &Listed, scheme: Scheme, reasons: &mut Re
                 if commit.is_some() || snapshot.head.is_none() {
                     let date = raw.tagged_on.as_ref().and_then(|day| day.parse().ok());
                     let tag = Tag { version, name: raw.name.clone(), commit_hash: raw.commit_hash.clone(), date };
-                    by_key.entry(key).or_default().push(listed.candidate(tag, commit));
+                    let undated = without_date(&tag, scheme).map(|tag| listed.candidate(tag, commit));
+                    let whole = listed.candidate(tag, commit);
+                    by_key
+                        .entry(key)
+                        .or_default()
+                        .push(undated.filter(|own| own.is_listed && !whole.is_listed).unwrap_or(whole));
                     continue;
                 }
                 "passed over: it points at no commit"
@@ -147,6 +152,13 @@ pub fn of(snapshot: &Snapshot, listed: &Listed, scheme: Scheme, reasons: &mut Re
         pass_over(tags, reasons, "passed over: a second tag of its version", is_second);
     }
     by_key.into_iter().filter(|(_, tags)| !tags.is_empty()).map(|(key, tags)| Family { key, tags }).collect()
+}
+
+/// Some projects tag 1.2 as `1.2-20250131`.
+fn without_date(tag: &Tag, scheme: Scheme) -> Option<Tag> {
+    let (version, day) = tag.version.text.rsplit_once('-')?;
+    NaiveDate::parse_from_str(day, "%Y%m%d").ok().filter(|_| day.len() == "YYYYMMDD".len())?;
+    Some(Tag { version: Version::parse(version, scheme)?, ..tag.clone() })
 }
 
 fn drop_unusual(tags: &mut Vec<Candidate>, are_plain: bool, reasons: &mut Reasons) {

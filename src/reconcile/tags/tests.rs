@@ -52,6 +52,14 @@ fn junk_is_skipped() {
 }
 
 #[test]
+fn a_date_after_a_listed_version_is_no_part_of_it() {
+    let snapshot = history("lamp-0.9-20240105 lamp-1.0-20250131", &root());
+    let versions = |listed| Vec::from_iter(choice_in(&snapshot, listed).tags.into_iter().map(|tag| tag.version.text));
+    assert_eq!(versions("0.9 1.0"), ["0.9", "1.0"]);
+    assert_eq!(versions("0.9-20240105 1.0-20250131"), ["0.9-20240105", "1.0-20250131"]);
+}
+
+#[test]
 fn prefixes_may_change_over_time() {
     for tags in [
         "0.9 v1.0 lamp-1.1 lamp-parent-1.2 release-all-2.0",
