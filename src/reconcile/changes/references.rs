@@ -20,9 +20,10 @@ pub fn join(all: &Listings, joins: &mut Joins) {
     for (rule, key_of) in numbers {
         for same in groups(all, key_of) {
             for (at, &entry) in same.iter().enumerate() {
-                let mut earlier = same[..at].iter().rev().take(MAX_COMPARED);
-                if let Some(&other) = earlier.find(|&&other| mean_one_thing(all, other, entry)) {
-                    joins.join(rule, other, entry);
+                for &other in same[..at].iter().rev().take(MAX_COMPARED) {
+                    if joins.sets.root(other) != joins.sets.root(entry) && mean_one_thing(all, other, entry) {
+                        joins.join(rule, other, entry);
+                    }
                 }
             }
         }
