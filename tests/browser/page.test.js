@@ -229,14 +229,24 @@ for (const query of [PLAN, ["overview"], ["year-in-review", "--year", "2025"], [
     }));
 }
 
+/** Where the glyphs of each text start and end across the page. Its box is larger, by an amount that each browser chooses. */
+const inkOfEach = (texts) => texts.map((text) => {
+  const [style, box] = [getComputedStyle(text), text.getBoundingClientRect()];
+  const canvas = Object.assign(document.createElement("canvas").getContext("2d"), { font: `${style.fontSize} ${style.fontFamily}` });
+  const glyphs = canvas.measureText(text.textContent);
+  const isTurned = style.writingMode.startsWith("vertical");
+  const across = box.width && (isTurned ? glyphs.actualBoundingBoxAscent + glyphs.actualBoundingBoxDescent : glyphs.width);
+  return { left: (box.left + box.right - across) / 2, right: (box.left + box.right + across) / 2 };
+});
+
 test("each bar has its label and its place, and the highest its value", () =>
   onPage([`-- @chart bar series changes\n${series(26, "'1.' || i AS series, nullif(i, 9) * 37 AS changes")}`], {}, async (page) => {
     for (const width of [1280, 390]) {
       await page.setViewportSize({ width, height: 740 });
-      const boxes = await page.locator("text.name").evaluateAll((all) => all.map((it) => it.getBoundingClientRect().toJSON()));
-      // A line of text is a little taller than its digits.
-      assert.ok(boxes.every((box, index) => box.width > 0 && (index === 0 || box.left > boxes[index - 1].right - box.width / 3)));
-      assert.deepEqual([boxes.length, await page.locator("rect").count(), await page.locator("text.value").allTextContents()], [26, 25, ["962"]]);
+      const labels = await page.locator("text.name").evaluateAll(inkOfEach);
+      const gaps = labels.slice(1).map((label, index) => label.left - labels[index].right);
+      assert.ok(labels.every((label) => label.right > label.left) && gaps.every((gap) => gap >= 1), `at ${width}: ${gaps}`);
+      assert.deepEqual([labels.length, await page.locator("rect").count(), await page.locator("text.value").allTextContents()], [26, 25, ["962"]]);
     }
   }));
 
