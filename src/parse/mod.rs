@@ -41,7 +41,7 @@ use crate::model::{Document, Origin, Release, Warning};
 use crate::version::{Scheme, scheme_of};
 
 /// Raise this when a change here gives other rows for the same bytes: stored sources are then read again.
-pub const REVISION: i64 = 3;
+pub const REVISION: i64 = 4;
 
 #[derive(Debug)]
 pub struct Parsed {

@@ -25,4 +25,4 @@ pub use self::rows::{Notes, Rows, Testimony, changes_of_listings, rows};
 pub use self::settings::{Correction, Organisation, Person, Settings};
 
 /// Raise this when a change here gives other rows for the same releases: stored projects are then worked out again.
-pub const REVISION: i64 = 2;
+pub const REVISION: i64 = 3;
