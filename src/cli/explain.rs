@@ -4,6 +4,7 @@ use super::location::{Location, open_existing};
 use super::output_args::OutputArgs;
 use super::remove::show_warning;
 use super::results::Results;
+use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::ingest;
 use crate::model::Reason;
@@ -49,8 +50,11 @@ impl Args {
             (.., Some(name)) => (Question::Author(name), format!("nobody is credited as `{name}`")),
             _ => (Question::Sources, "the store has no project".to_owned()),
         };
-        let db = open_existing(&location.store()?)?;
-        let explanations = ingest::explain(&db, self.project.as_deref(), question, &show_warning)?;
+        let (store, config) = (location.store()?, location.config()?);
+        // A `relhist.toml` that this command was not given is most often beside the store.
+        let base = config.as_ref().map(Config::folder).or(store.parent()).unwrap_or(&store);
+        let explanations =
+            ingest::explain(&open_existing(&store)?, base, self.project.as_deref(), question, &show_warning)?;
         if explanations.is_empty() {
             return Err(Error::failed(absence));
         }

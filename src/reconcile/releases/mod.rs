@@ -18,7 +18,7 @@ pub use self::shared::keep_own_entries;
 use super::history::History;
 use super::tags;
 use crate::model::snapshot::{Package, Snapshot};
-use crate::model::{Claim, Fact, NotesFile, Origin, Reason, Reasons, VersionRow};
+use crate::model::{Claim, NotesFile, Origin, Reason, Reasons, VersionRow};
 use crate::sources::Locator;
 use crate::version::Scheme;
 
@@ -229,9 +229,6 @@ pub fn plan(mut project: Project, repository: Option<Repository>, policy: Policy
         choice = tags::choose(&snapshot, &listed, Some(scheme).filter(|&it| is_given || it != Scheme::Semantic));
         scheme = choice.scheme;
         let package = snapshot.package.clone();
-        for file in &snapshot.passed_over {
-            choice.reasons.add(Fact::File, "passed over", format!("{}: {}", file.path, file.rule));
-        }
         let history = History::new(snapshot, std::mem::take(&mut choice.tags));
         Tagged {
             source,

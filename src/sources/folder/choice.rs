@@ -6,10 +6,10 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::home::{depth_of, folders_of};
+use super::home::{depth_of, folders_of, is_in_documentation, is_own_notes};
 use super::names::{FileName, is_numbered_folder, squeezed};
 use super::words::*;
-use super::{Choice, Notes, Tree, elsewhere, rivals};
+use super::{Choice, NO_RELEASE, Notes, Tree, elsewhere, rivals};
 use crate::parse;
 
 /// So many files that are named alike make a folder of releases, whatever it is called.
@@ -63,7 +63,7 @@ pub fn choose<'a>(tree: &Tree, paths: impl IntoIterator<Item = &'a Path>) -> Cho
                 let home = below_the_top[..depth_of(below_the_top, &name)].iter().collect();
                 choice.notes.push(Notes { path: path.to_owned(), home, name, alike });
             } else {
-                choice.passed_over.push((path.to_owned(), "it lists no release"));
+                choice.passed_over.push((path.to_owned(), NO_RELEASE));
             }
         }
     }
@@ -72,6 +72,18 @@ pub fn choose<'a>(tree: &Tree, paths: impl IntoIterator<Item = &'a Path>) -> Cho
     elsewhere::look_further(&mut choice, tree, &others);
     elsewhere::add_guides(&mut choice, tree, &guides);
     choice.notes.sort_by(|a, b| (a.folder(), &a.path).cmp(&(b.folder(), &b.path)));
+    choice
+}
+
+/// Chooses the notes of the project at the tree's top, and passes over those of the packages below it.
+pub fn choose_own<'a>(tree: &Tree, paths: impl IntoIterator<Item = &'a Path>) -> Choice {
+    const ANOTHER_PACKAGE: &str = "it is another package's";
+    let (own, others): (Vec<&Path>, Vec<&Path>) =
+        paths.into_iter().partition(|path| is_own_notes(path) || is_in_documentation(path) || is_guide(path));
+    let mut choice = choose(tree, own);
+    choice.pass_over(ANOTHER_PACKAGE, |file| !file.home.as_os_str().is_empty());
+    let changelogs = others.into_iter().filter(|path| FileName::of(path).is_changelog());
+    choice.passed_over.extend(changelogs.map(|path| (path.to_owned(), ANOTHER_PACKAGE)));
     choice
 }
 

@@ -9,7 +9,8 @@ use super::choice::{is_guide, slashed};
 use super::home::{above_documentation, is_in_documentation, is_own_notes};
 use super::names::{FileName, squeezed};
 use super::words::COLLECTIONS;
-use super::{Choice, Notes, Tree};
+use super::{Choice, NO_RELEASE, Notes, Tree};
+use crate::decode::decode;
 use crate::parse::product_of_guide;
 use crate::version::name_key;
 
@@ -41,7 +42,7 @@ pub fn follow_pointers(choice: &mut Choice, tree: &Tree) {
 
 /// None unless it lists no release and names files that do.
 fn targets_of(path: &Path, tree: &Tree) -> Option<Vec<PathBuf>> {
-    let text = String::from_utf8((tree.read)(path, MAX_POINTER_SIZE)?).ok()?;
+    let text = decode(&(tree.read)(path, MAX_POINTER_SIZE)?, None).ok()?.0.into_owned();
     let words =
         text.split(|c: char| !c.is_alphanumeric() && !"./-_".contains(c)).map(|word| word.trim_end_matches('.'));
     let resolve = |word: &str| {
@@ -116,7 +117,7 @@ pub fn add_guides(choice: &mut Choice, tree: &Tree, guides: &[&Path]) {
             None => "it is the guide of a package that has no notes",
             _ if guide.is_last_resort() => "it is a translation, or a post",
             _ if product_of_guide(&slashed(path)).is_some_and(is_foreign) => "it is another product's guide",
-            _ if !tree.lists_releases(path) => "it lists no release",
+            _ if !tree.lists_releases(path) => NO_RELEASE,
             _ => {
                 choice.notes.push(guide);
                 continue;

@@ -12,15 +12,17 @@ use std::path::{Path, PathBuf};
 use ignore::WalkBuilder;
 use rustc_hash::FxHashSet;
 
-pub use self::choice::{choose, is_guide, is_likely_notes, slashed};
+pub use self::choice::{choose, choose_own, is_guide, is_likely_notes, slashed};
 pub use self::elsewhere::without_dots;
 pub use self::home::{home_of, is_a_main_page, is_in_documentation, is_own_notes, may_lead_to_notes};
 use self::names::FileName;
 use self::words::VENDORED;
 use super::read;
+use crate::decode::decode;
 use crate::error::Error;
 use crate::parse::{self, Options};
 
+pub const NO_RELEASE: &str = "it lists no release";
 /// A file is opened here only to see whether it holds releases, and a larger one is taken not to.
 const MAX_SIZE_TO_OPEN: u64 = 64 << 20;
 
@@ -34,7 +36,7 @@ pub struct Tree<'a> {
 
 impl Tree<'_> {
     fn text(&self, path: &Path) -> Option<String> {
-        Some(String::from_utf8_lossy(&(self.read)(path, MAX_SIZE_TO_OPEN)?).into_owned())
+        Some(decode(&(self.read)(path, MAX_SIZE_TO_OPEN)?, None).ok()?.0.into_owned())
     }
 
     fn lists_releases(&self, path: &Path) -> bool {
@@ -86,6 +88,25 @@ impl Notes {
 
 /// The notes, and then the parts of the folder that could not be read.
 pub fn find_notes(folder: &Path) -> (Vec<Notes>, Vec<Error>) {
+    search(folder, |tree, paths| choose(tree, paths.iter().map(PathBuf::as_path)).notes)
+}
+
+/// The files in a project's folder that look like notes and are not stored, each with the reason.
+pub fn passed_over(folder: &Path, is_stored: impl Fn(&Path) -> bool) -> Vec<(PathBuf, &'static str)> {
+    let (mut files, _) = search(folder, |tree, paths| {
+        let Choice { notes, mut passed_over } = choose_own(tree, paths.iter().map(PathBuf::as_path));
+        for Notes { path, .. } in notes.into_iter().filter(|file| !is_stored(&file.path)) {
+            let rule = if tree.lists_releases(&path) { "it was not ingested into this project" } else { NO_RELEASE };
+            passed_over.push((path, rule));
+        }
+        passed_over
+    });
+    files.retain(|(path, _)| !is_stored(path));
+    files
+}
+
+/// Gives `choose` the paths that may hold notes. Also returns what could not be read.
+fn search<T>(folder: &Path, choose: impl FnOnce(&Tree, &[PathBuf]) -> T) -> (T, Vec<Error>) {
     let real = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
     // Ignore files from above count only as far up as the checkout goes: a `*` in the home folder's hides nothing.
     let is_in_checkout = real.ancestors().any(|up| up.join(".git").exists());
@@ -114,7 +135,7 @@ pub fn find_notes(folder: &Path) -> (Vec<Notes>, Vec<Error>) {
         is_repository: real.join(".git").exists(),
         read: &|path, max_size| read::file(&folder.join(found.get(path)?), max_size).ok(),
     };
-    (choose(&tree, paths.iter().map(PathBuf::as_path)).notes, errors)
+    (choose(&tree, &paths), errors)
 }
 
 pub fn is_named_as_a_changelog(path: &Path) -> bool {

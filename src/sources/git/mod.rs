@@ -173,9 +173,7 @@ fn take_snapshot(
         let mut search = Search::at_head(reader, &package, head, same_tags)?;
         let snapshot = Snapshot { tags: refs.tags, ..finish(log)? };
         search.fill_gaps(&snapshot, is_wanted)?;
-        search.passed_over.sort();
-        search.passed_over.dedup_by(|a, b| a.path == b.path);
-        Ok(Snapshot { files: search.files, passed_over: search.passed_over, ..snapshot })
+        Ok(search.finish(snapshot))
     })
 }
 

@@ -37,3 +37,47 @@ fn what_the_store_lacks_is_an_error() {
     }
     repo.run("explain --ref 5 --version 1.0.0").fails(2);
 }
+
+#[test]
+fn a_folder_and_its_repository_pass_over_the_same_files_for_the_same_reasons() {
+    let repo = Repo::new();
+    let notes = "## 1.0.0\n- Add the pump\n";
+    for (path, text) in [
+        ("CHANGELOG.zh-CN.md", notes),
+        ("NEWS.md", "Nothing yet.\n"),
+        ("docs/releases/policy.md", "We release in spring.\n"),
+        ("packages/dial/CHANGELOG.md", notes),
+    ] {
+        repo.sandbox.write(&format!("demo/{path}"), text);
+    }
+    repo.release_with_notes("v1.0.0", notes);
+    let folder = format!("{}/", repo.sandbox.path("demo").canonicalize().unwrap().display());
+    for (source, db) in [("git:demo", "git.db"), ("demo", "folder.db")] {
+        repo.run(&format!("ingest {source} --db {db}")).ok();
+        let said = repo.run(&format!("explain --project demo --format csv --db {db}")).ok().stdout.replace(&folder, "");
+        let mut files: Vec<&str> =
+            said.lines().filter_map(|line| line.strip_prefix("demo,file,passed over,")).collect();
+        files.sort_unstable();
+        let expected = [
+            "it is a translation,CHANGELOG.zh-CN.md",
+            "it is another package's,packages/dial/CHANGELOG.md",
+            "it lists no release,NEWS.md",
+            "it lists no release,docs/releases/policy.md",
+        ];
+        assert_eq!(files, expected, "{source}");
+    }
+    std::fs::remove_dir_all(repo.sandbox.path("demo")).unwrap();
+    assert_says(&repo, "--db folder.db", &["the folder is gone", "CHANGELOG.md gives the notes"]);
+}
+
+#[test]
+fn a_configured_folder_is_searched_from_anywhere() {
+    let repo = Repo::new();
+    repo.sandbox.write("demo/relhist.toml", "db = \"own.db\"\n[[source]]\nfrom = \".\"\n");
+    repo.sandbox.write("demo/CHANGELOG.md", "## 1.0.0\n- Add the pump\n");
+    repo.run("ingest --config demo/relhist.toml").ok();
+    repo.sandbox.write("demo/HISTORY.md", "## 0.1.0\n- Add the tank\n");
+    for flags in ["--config demo/relhist.toml", "--db demo/own.db"] {
+        assert_says(&repo, flags, &["it was not ingested into this project,HISTORY.md"]);
+    }
+}

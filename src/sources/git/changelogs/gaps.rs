@@ -104,7 +104,6 @@ impl Search<'_> {
 
     fn take(&mut self, file: File, listing: &mut Listing) {
         listing.add(&file);
-        self.passed_over.retain(|passed| passed.path != file.path);
         self.files.push(file);
     }
 }

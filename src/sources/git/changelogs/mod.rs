@@ -5,6 +5,7 @@ mod listing;
 mod old_tags;
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use rustc_hash::FxHashSet;
@@ -27,8 +28,9 @@ pub struct Search<'a> {
     homes: Vec<String>,
     /// None if the files of tags are known from the previous snapshot.
     listing: Option<Listing<'a>>,
-    pub files: Vec<File>,
-    pub passed_over: Vec<PassedOver>,
+    files: Vec<File>,
+    /// The last reason against each path.
+    passed_over: BTreeMap<String, String>,
 }
 
 impl<'a> Search<'a> {
@@ -41,7 +43,7 @@ impl<'a> Search<'a> {
     ) -> Result<Self> {
         let homes = homes_of(package, head);
         let mut search =
-            Self { reader, package, head, homes, listing: None, files: Vec::new(), passed_over: Vec::new() };
+            Self { reader, package, head, homes, listing: None, files: Vec::new(), passed_over: BTreeMap::new() };
         for home in search.homes.clone().iter().take(if package.folder.is_some() { 1 } else { usize::MAX }) {
             let files = search.notes_in(home)?;
             search.files.extend(files);
@@ -52,13 +54,19 @@ impl<'a> Search<'a> {
         match same_tags.filter(|earlier| search.has_lost_nothing_since(earlier)) {
             Some(earlier) => {
                 search.files.extend(earlier.files.iter().filter(|file| file.tag.is_some()).cloned());
-                search
-                    .passed_over
-                    .extend(earlier.passed_over.iter().filter(|file| head.contains_key(&file.path)).cloned());
+                let at_head = earlier.passed_over.iter().filter(|file| head.contains_key(&file.path));
+                at_head.for_each(|file| search.pass_over(file.path.clone(), &file.rule));
             }
             None => search.listing = Some(Listing::of(package, &search.files)),
         }
         Ok(search)
+    }
+
+    /// Puts the files into the snapshot.
+    pub fn finish(mut self, snapshot: Snapshot) -> Snapshot {
+        self.files.iter().filter(|file| file.tag.is_none()).for_each(|file| drop(self.passed_over.remove(&file.path)));
+        let passed_over = self.passed_over.into_iter().map(|(path, rule)| PassedOver { path, rule }).collect();
+        Snapshot { files: self.files, passed_over, ..snapshot }
     }
 
     fn has_lost_nothing_since(&self, earlier: &Snapshot) -> bool {
@@ -70,12 +78,8 @@ impl<'a> Search<'a> {
 
     /// HEAD's notes of the package in `home`, and not those of packages below it.
     fn notes_in(&mut self, home: &str) -> Result<Vec<File>> {
-        let is_own = |path: &&Path| {
-            folder::may_hold_notes(path)
-                && (folder::is_own_notes(path) || folder::is_in_documentation(path) || folder::is_guide(path))
-        };
-        let paths: Vec<&Path> =
-            self.head.keys().filter_map(|path| within(home, path)).map(Path::new).filter(is_own).collect();
+        let paths = self.head.keys().filter_map(|path| within(home, path)).map(Path::new);
+        let paths: Vec<&Path> = paths.filter(|path| folder::may_hold_notes(path)).collect();
         let in_repository = |path: &Path| slashed(&folder::without_dots(&Path::new(home).join(path)));
 
         // The choice looks into a few files. Each round learns which, so that they come in one request.
@@ -88,11 +92,8 @@ impl<'a> Search<'a> {
                 blobs.get(id).filter(|bytes| bytes.len() as u64 <= max_size).cloned()
             };
             let name = self.package.name.rsplit('/').next().unwrap_or_default();
-            let mut choice =
-                folder::choose(&folder::Tree { name, is_repository: true, read: &read }, paths.iter().copied());
-            let others = choice.notes.extract_if(.., |file| !file.home.as_os_str().is_empty());
-            choice.passed_over.extend(others.map(|file| (file.path, "it is another package's")));
-
+            let tree = folder::Tree { name, is_repository: true, read: &read };
+            let choice = folder::choose_own(&tree, paths.iter().copied());
             let (mut wanted, chosen) =
                 (wanted.take(), choice.notes.iter().map(|file| &head[&in_repository(&file.path)]));
             wanted.retain(|&id| asked.insert(id));
@@ -116,7 +117,7 @@ impl<'a> Search<'a> {
     }
 
     fn pass_over(&mut self, path: String, rule: &str) {
-        self.passed_over.push(PassedOver { path, rule: rule.to_owned() });
+        self.passed_over.insert(path, rule.to_owned());
     }
 }
 
