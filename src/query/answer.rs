@@ -25,7 +25,7 @@ pub fn give<T>(
     gaps: &mut Vec<String>,
     take: impl FnOnce(Document) -> Result<T>,
 ) -> Result<T> {
-    let (scope, mut notices) = checks::check(db, &mut arguments)?;
+    let (scope, mut notices, survey) = checks::check(db, &mut arguments)?;
     let heading = heading::of(report, &arguments, &scope);
     arguments.replace(Type::Code, |path| Ok(vec![symbols::uses_as_json(Path::new(path), &scope.symbols()?)?]))?;
     let answer = Answer { db, origin: &report.origin, arguments: &arguments, scope: &scope };
@@ -34,7 +34,6 @@ pub fn give<T>(
         report.queries().filter(|query| !heading.has_sections || is_wanted(&query.section)).collect();
     // Compiled first, so that a fault in one is named at its own line and not at a notice that shares its tables.
     let mut statements = queries.iter().map(|query| answer.prepare(&query.sql)).collect::<Result<Vec<_>>>()?;
-    notices.extend(answer.notices(&report.top)?);
     for query in queries.iter().filter(|_| report.provenance == Provenance::Typed) {
         notices.extend(checks::literals(db, query.sql.text())?);
     }
@@ -42,18 +41,22 @@ pub fn give<T>(
         gaps.extend(notices.iter().filter(|notice| notice.is_gap).map(|notice| notice.message.clone()));
         Vec::from_iter(notices.into_iter().map(|notice| notice.message))
     };
-    let (notes, mut sets) = (notes_of(notices), Vec::new());
-    for (query, statement) in queries.iter().zip(&mut statements) {
-        let mut set = answer.result_set(query, statement)?;
-        let reason = if set.first_row.is_none() { answer.why_empty(query)? } else { None };
-        if heading.has_sections {
-            set.notes = notes_of(answer.notices(query)?);
-            set.notes.extend(reason);
-        } else if set.first_row.is_none() {
-            set.notes.push(reason.map_or("no rows".to_owned(), |reason| format!("no rows: {reason}")));
+    let (mut sets, statements) = (Vec::new(), statements.iter_mut());
+    let (surveyed, own) = survey.beside(db, || {
+        for (query, statement) in queries.iter().zip(statements) {
+            let mut set = answer.result_set(query, statement)?;
+            let reason = if set.first_row.is_none() { answer.why_empty(query)? } else { None };
+            if heading.has_sections {
+                set.notes = notes_of(answer.notices(query)?);
+                set.notes.extend(reason);
+            } else if set.first_row.is_none() {
+                set.notes.push(reason.map_or("no rows".to_owned(), |reason| format!("no rows: {reason}")));
+            }
+            sets.push(set);
         }
-        sets.push(set);
-    }
+        answer.notices(&report.top)
+    })?;
+    let notes = notes_of(notices.into_iter().chain(surveyed).chain(own).collect());
     take(Document { notes, sets, find_links: Some(&|labels| links::find(db, &scope, labels)), ..heading })
 }
 

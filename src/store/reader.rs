@@ -27,6 +27,14 @@ pub fn open_reader(path: &Path, wait: Duration) -> Result<Option<Connection>> {
     open().map_err(|error: Error| error.at(path.display()))
 }
 
+/// Another connection that sees what `db` sees, since nobody can commit while `db` is reading. None for a store that is
+/// no file, or that someone has switched to WAL, where they can.
+pub fn second_reader(db: &Connection) -> Option<Connection> {
+    let journal: String = db.pragma_query_value(None, "journal_mode", |row| row.get(0)).ok()?;
+    let path = db.path().filter(|path| !path.is_empty() && journal != "wal")?;
+    open_reader(Path::new(path), Duration::ZERO).ok()?
+}
+
 /// SQLite does this on the first read of a connection that may write.
 fn roll_back_killed_run(path: &Path, wait: Duration) -> Result<()> {
     let first_read = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE, wait).and_then(|db| format_of(&db));

@@ -10,17 +10,28 @@ use crate::version::{UNRELEASED, Version};
 
 /// The versions that a question is about.
 #[derive(Default)]
-pub struct Span {
+pub struct AskedVersions {
     /// The sort keys of a range's two ends.
-    pub after: Option<String>,
-    pub last: Option<String>,
-    /// The series of a version that is no end of a range.
-    pub series: Option<String>,
+    after: Option<String>,
+    last: Option<String>,
+    /// As a JSON array: those that were asked for, or else that of a version which is no end of a range.
+    series: Option<String>,
 }
 
-pub fn check(scope: &Scope, arguments: &mut Arguments, notices: &mut Vec<Notice>) -> Result<Span> {
+impl AskedVersions {
+    /// Whether the version `v` is one of them, given `params`.
+    pub const CONDITION: &str = "(?1 IS NULL OR v.sort_key > ?1) AND (?2 IS NULL OR v.sort_key <= ?2)
+        AND (?3 IS NULL OR v.series IN (SELECT value FROM json_each(?3)))";
+
+    pub fn params(&self) -> [&Option<String>; 3] {
+        [&self.after, &self.last, &self.series]
+    }
+}
+
+pub fn check(scope: &Scope, arguments: &mut Arguments, notices: &mut Vec<Notice>) -> Result<AskedVersions> {
+    let mut asked = AskedVersions { series: arguments.array(Type::Series), ..AskedVersions::default() };
     if arguments.texts(Type::Version).next().is_none() {
-        return Ok(Span::default());
+        return Ok(asked);
     }
     if arguments.texts(Type::Version).any(|(_, text)| text == LATEST) {
         let sql = format!("SELECT doubt FROM projects WHERE id IN {} AND doubt NOT NULL", scope.ids);
@@ -28,7 +39,7 @@ pub fn check(scope: &Scope, arguments: &mut Arguments, notices: &mut Vec<Notice>
         notices.extend(texts(scope.db, &sql, [])?.into_iter().map(gap));
     }
     arguments.replace(Type::Version, |text| Ok(vec![if text == LATEST { latest(scope)? } else { text.to_owned() }]))?;
-    let Some(project) = only_project(scope, arguments)? else { return Ok(Span::default()) };
+    let Some(project) = only_project(scope, arguments)? else { return Ok(asked) };
     let notes = Notes::of(scope, project)?;
     let parse = |name: &str, text: &str| {
         Version::parse(text, project.scheme)
@@ -38,19 +49,19 @@ pub fn check(scope: &Scope, arguments: &mut Arguments, notices: &mut Vec<Notice>
     for (name, text) in arguments.texts(Type::Version) {
         others.entry(name).or_default().push(parse(name, text)?);
     }
-    let mut span = Span::default();
     for [first, last] in &arguments.report.ranges {
         let [from, to] = [first, last].map(|name| others.remove(name.as_str()).and_then(|mut all| all.pop()));
         if let Some((from, to)) = from.as_ref().zip(to.as_ref()).filter(|(from, to)| from.sort_key > to.sort_key) {
             return Err(reversed([first, last], [&from.text, &to.text]));
         }
         notices.extend(notes.notices_of_range(from.as_ref(), to.as_ref()));
-        span.after = from.map(|from| from.sort_key).or(span.after);
-        span.last = to.map(|to| to.sort_key).or(span.last);
+        asked.after = from.map(|from| from.sort_key).or(asked.after);
+        asked.last = to.map(|to| to.sort_key).or(asked.last);
     }
-    span.series = others.values().flatten().find_map(|version| version.series.clone());
+    let series = others.values().flatten().find_map(|version| version.series.as_ref());
+    asked.series = asked.series.or(series.map(|series| serde_json::json!([series]).to_string()));
     notices.extend(others.values().flatten().filter_map(|version| notes.notice_of(version)));
-    Ok(span)
+    Ok(asked)
 }
 
 fn latest(scope: &Scope) -> Result<String> {

@@ -125,3 +125,28 @@ fn a_series_that_lacks_what_the_others_tell_is_a_gap() {
         run(&store, &format!("query {call} --strict --series 1.0")).ok();
     }
 }
+
+#[test]
+fn a_period_that_lacks_what_the_rest_of_its_series_tells_is_a_gap() {
+    let notes = |numbers: std::ops::Range<u32>, sig: &str| -> String {
+        numbers.map(|n| format!("- Fix part {n} (#{n}, @dev-a){sig}\n")).collect()
+    };
+    let store = Sandbox::holding(format!(
+        "## 1.0.2 - 2025-08-04\n{}## 1.0.1 - 2025-02-03\n{}## 1.0.0 - 2022-01-03\n{}",
+        notes(60..63, ""),
+        notes(50..52, " [SIG Node]"),
+        notes(1..30, " [SIG Node]")
+    ));
+    for (call, gap) in [
+        ("activity --by month --sig node", "changes of 2025-08 have no SIG"),
+        ("activity --by quarter --sig node", "changes of 2025-Q3 have no SIG"),
+        ("activity --by year --sig node", "changes of 2025 have no SIG"),
+        ("sig-activity", "changes of 2025 have no SIG"),
+        ("year-in-review --year 2025 --sig node", "60% of the changes have no SIG"),
+    ] {
+        run(&store, &format!("query {call} --strict")).fails(1).says(gap);
+    }
+    for call in ["activity --by series", "activity --until 2025-03-01", "year-in-review --year 2022"] {
+        run(&store, &format!("query {call} --sig node --strict")).ok();
+    }
+}
