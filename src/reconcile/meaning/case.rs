@@ -14,6 +14,8 @@ const INTERNAL_COMPONENTS: &[&str] = &[
 
 pub struct Case<'a> {
     pub entry: &'a Entry,
+    /// `Other` until the rules for kinds have decided.
+    pub kind: Kind,
     pub section: Section<'a>,
     pub tags: Tags<'a>,
     /// The text after its tags.
@@ -26,8 +28,8 @@ pub struct Case<'a> {
 impl<'a> Case<'a> {
     pub fn new(entry: &'a Entry, section: Section<'a>, passage: &'a Passage<'a>) -> Self {
         let (tags, untagged) = Tags::read(&entry.text, &entry.raw);
-        let mut case =
-            Self { entry, section, tags, untagged, passage, findings: warnings::RULES.findings(passage).collect() };
+        let findings = warnings::RULES.findings(passage).collect();
+        let mut case = Self { entry, kind: Kind::Other, section, tags, untagged, passage, findings };
         let (needed, is_title) = (case.needed_exposure(), case.is_title());
         case.findings.retain(|finding| match finding.verdict {
             Warning::Removal(exposure) | Warning::PlannedRemoval(exposure) => exposure >= needed,

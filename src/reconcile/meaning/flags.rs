@@ -27,27 +27,27 @@ const RULES: &[Rule] = &[
     (Deprecation, "it is tagged as a deprecation", |case| {
         stated(case, Kind::Deprecation).filter(|_| !undeprecates(case))
     }),
+    (Fact::Warning, "it is a known issue", |case| (case.kind == Kind::KnownIssue).then_some(case.kind.name())),
+    (Fact::Warning, "it is prose that warns and mends nothing", warns_in_prose),
 ];
 
-pub fn raised(case: &Case, kind: Kind) -> Vec<Reason> {
-    let by_label = RULES.iter().filter_map(|&(fact, rule, evidence)| Some((fact, rule, evidence(case)?)));
+/// Adds a reason for each rule that applies.
+pub fn raise(case: &Case, reasons: &mut Vec<Reason>) {
+    for (fact, rule, evidence) in applying(case, |_| true) {
+        if !reasons.iter().any(|earlier| (earlier.fact, earlier.rule) == (fact, rule)) {
+            reasons.push(Reason { fact, rule, evidence: evidence.to_owned() });
+        }
+    }
+}
+
+/// The flag, the name and the evidence of each rule that applies, here or in `warnings`.
+fn applying<'a>(case: &Case<'a>, is_asked: fn(Fact) -> bool) -> impl Iterator<Item = (Fact, &'static str, &'a str)> {
+    let by_label = RULES.iter().filter(move |(fact, ..)| is_asked(*fact));
     let by_words = case.findings.iter().flat_map(|finding| {
         facts_of(finding.verdict, case.entry.is_prose).iter().map(|&fact| (fact, finding.rule, finding.clause.quote()))
     });
-    let mut raised: Vec<(Fact, &str, &str)> = Vec::new();
-    for (fact, rule, evidence) in by_label.chain(by_words) {
-        if !raised.iter().any(|earlier| (earlier.0, earlier.1) == (fact, rule)) {
-            raised.push((fact, rule, evidence));
-        }
-    }
-    if kind == Kind::KnownIssue {
-        raised.push((Fact::Warning, "it is a known issue", kind.name()));
-    } else if let Some(&(.., evidence)) = raised.iter().find(|(fact, ..)| [Breaking, Security].contains(fact))
-        && is_only_a_warning(case)
-    {
-        raised.push((Fact::Warning, "it is prose that warns and mends nothing", evidence));
-    }
-    raised.into_iter().map(|(fact, rule, evidence)| Reason { fact, rule, evidence: evidence.to_owned() }).collect()
+    let by_label = by_label.filter_map(|&(fact, rule, evidence)| Some((fact, rule, evidence(case)?)));
+    by_label.chain(by_words.filter(move |(fact, ..)| is_asked(*fact)))
 }
 
 fn facts_of(warning: Warning, is_prose: bool) -> &'static [Fact] {
@@ -80,6 +80,10 @@ fn listed_as_deprecated<'a>(case: &Case<'a>) -> Option<&'a str> {
 }
 
 /// Under a heading such as "Security" or "Removed", prose tells of a change as a list item does.
-fn is_only_a_warning(case: &Case) -> bool {
-    case.entry.is_prose && case.section.kind.is_none() && !tells_of_a_fix(case.passage)
+fn warns_in_prose<'a>(case: &Case<'a>) -> Option<&'a str> {
+    if !case.entry.is_prose || case.section.kind.is_some() || case.kind == Kind::KnownIssue {
+        return None;
+    }
+    let (.., evidence) = applying(case, |fact| matches!(fact, Breaking | Security)).next()?;
+    (!tells_of_a_fix(case.passage)).then_some(evidence)
 }

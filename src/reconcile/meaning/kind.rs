@@ -16,6 +16,9 @@ type Verdict<'a> = Option<(Kind, &'a str)>;
 type Rule = (KindSource, &'static str, for<'a> fn(&Case<'a>) -> Verdict<'a>);
 
 const RULES: &[Rule] = &[
+    (KindSource::None, "its source states the kind", |Case { entry, .. }| {
+        (entry.kind_source != KindSource::None).then_some((entry.kind, entry.kind.name()))
+    }),
     (Section, "its section names the kind", |case| case.section.kind),
     (Tag, "its tag names the kind", |case| case.tags.kind),
     (Text, "it names an advisory", |case| Some((Kind::Security, case.advisory()?))),
@@ -54,16 +57,12 @@ const FOREIGN_VERBS: &[(&str, Kind)] = &[
     ("удал", Kind::Removal),
 ];
 
-pub fn of(case: &Case) -> (Kind, KindSource, Option<Reason>) {
-    let Case { entry, .. } = case;
-    let reason = |rule, evidence: &str| Some(Reason { fact: Fact::Kind, rule, evidence: evidence.to_owned() });
-    if entry.kind_source != KindSource::None {
-        return (entry.kind, entry.kind_source, reason("its source states the kind", entry.kind.name()));
-    }
-    let decided = RULES.iter().find_map(|&(source, rule, verdict)| {
-        verdict(case).map(|(kind, evidence)| (kind, source, reason(rule, evidence)))
-    });
-    decided.unwrap_or_default()
+/// Gives the kind, how it is known, and why. A source that states a kind has also said how it is known.
+pub fn of(case: &Case) -> Option<(Kind, KindSource, Reason)> {
+    RULES.iter().find_map(|&(source, rule, verdict)| {
+        let (kind, evidence) = verdict(case)?;
+        Some((kind, source.min(case.entry.kind_source), Reason { fact: Fact::Kind, rule, evidence: evidence.into() }))
+    })
 }
 
 fn first_word<'a>(case: &Case<'a>) -> &'a str {

@@ -17,7 +17,7 @@ pub use self::event::event_in;
 use self::grammar::Passage;
 use self::section::Section;
 pub use self::topics::{TOPIC_NAMES, Topics, UserTopic, mentions};
-use crate::model::{Entry, Fact};
+use crate::model::{Entry, Fact, KindSource};
 
 /// Works out the kind, component and flags of a release's entries from their sections, tags and words.
 ///
@@ -37,13 +37,16 @@ pub fn classify(entry: &mut Entry) {
 
 fn classify_in(entry: &mut Entry, section: Section) {
     let passage = Passage::new(&entry.text, &entry.raw);
-    let case = Case::new(entry, section, &passage);
-    let (kind, kind_source, kind_reason) = kind::of(&case);
-    let component = case.component().map(str::to_owned);
-    let flag_reasons = flags::raised(&case, kind);
+    let mut case = Case::new(entry, section, &passage);
+    let (mut kind_source, mut reasons) = (KindSource::None, Vec::new());
+    if let Some((kind, source, reason)) = kind::of(&case) {
+        (case.kind, kind_source) = (kind, source);
+        reasons.push(reason);
+    }
+    flags::raise(&case, &mut reasons);
 
-    (entry.kind, entry.kind_source, entry.component) = (kind, kind_source, component);
-    for reason in kind_reason.into_iter().chain(flag_reasons) {
+    (entry.kind, entry.kind_source, entry.component) = (case.kind, kind_source, case.component().map(str::to_owned));
+    for reason in reasons {
         match reason.fact {
             Fact::Breaking => entry.is_breaking = true,
             Fact::Security => entry.is_security = true,
@@ -52,7 +55,7 @@ fn classify_in(entry: &mut Entry, section: Section) {
             Fact::Warning => entry.is_warning = true,
             _ => {}
         }
-        entry.reasons.add(reason.fact, reason.rule, reason.evidence);
+        entry.reasons.0.push(reason);
     }
 }
 
