@@ -14,6 +14,7 @@ named_enum!(
         Deprecation = "is_deprecation",
         Warning = "is_warning",
         Topic = "topic",
+        Event = "event",
         Authors = "authors",
         Sigs = "sigs",
         Link = "link",

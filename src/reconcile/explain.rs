@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::changes::Listing;
 use super::entries::Details;
-use super::meaning::classify;
+use super::meaning::{classify, explained_event};
 use super::releases::{Plan, VersionPlan};
 use super::rows::Rows;
 use crate::model::{Fact, Reason, Reasons};
@@ -137,7 +137,12 @@ impl Explainer<'_> {
         };
         let (version, title) =
             (&self.plan.versions[release].row.version.text, entry.text.lines().next().unwrap_or_default());
-        Explanation { subject: format!("{} {version}: {title}", self.project), reasons: valued(&reasons, value) }
+        let mut reasons = valued(&reasons, value);
+        for symbol in &entry.symbols {
+            let (event, reason) = explained_event(&entry.text, symbol);
+            reasons.push((event.map_or_else(|| symbol.clone(), |event| format!("{symbol}: {event}")), reason));
+        }
+        Explanation { subject: format!("{} {version}: {title}", self.project), reasons }
     }
 
     /// For work that no entry names.

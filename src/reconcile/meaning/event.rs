@@ -6,10 +6,11 @@ use std::sync::LazyLock;
 use self::Event::{Added, Changed, Deprecated, Removed};
 use super::grammar::*;
 use super::warnings::{AVAILABILITY_WORDS, Noun, SUPPORT_WORDS, is_from_an_internal_place, tells_of_the_entry};
+use crate::model::{Fact, Reason};
 use crate::named_enum::named_enum;
 use crate::symbols::places_of;
 
-// Where a note says several of these of one name, the later one counts.
+// Where a note says several of these of one name, the one that stands last here counts.
 named_enum!(Event { Changed = "changed", Added = "added", Deprecated = "deprecated", Removed = "removed" });
 
 /// Where a clause has what its event happened to.
@@ -22,35 +23,65 @@ enum Side {
 }
 
 const RULES: &[Rule<(Event, Side)>] = &[
-    rule("it adds it", ADDING_VERBS, |clause| of_verb(Added, clause)),
-    rule("it calls it new", &["new"], |clause| {
+    rule("the note adds it", ADDING_VERBS, |clause| of_verb(Added, clause)),
+    rule("the note calls it new", &["new"], |clause| {
         (!clause.follows(&["the"], 1) && !clause.follows(PHRASE_ENDS, 1)).then_some((Added, Side::Object))
     }),
-    rule("it deprecates it", &["deprecate~", "deprecation of"], |clause| of_verb(Deprecated, clause)),
-    rule("it marks it as deprecated", &["as deprecated"], |_| Some((Deprecated, Side::Subject))),
-    rule("it removes it", REMOVAL_VERBS, |clause| {
+    rule("the note deprecates it", &["deprecate~", "deprecation of"], |clause| of_verb(Deprecated, clause)),
+    rule("the note marks it as deprecated", &["as deprecated"], |_| Some((Deprecated, Side::Subject))),
+    rule("the note removes it", REMOVAL_VERBS, |clause| {
         of_verb(Removed, clause).filter(|_| !is_from_an_internal_place(clause))
     }),
-    rule("it says that it is gone", &["removal of", "gone", "defunct"], |clause| of_verb(Removed, clause)),
-    rule("it says that it is no longer there", &["no longer"], is_no_longer_there),
-    rule("it adds to it", ADDING_VERBS, |_| Some((Changed, Side::Target))),
-    rule("it says how it is now", &["now"], |clause| {
+    rule("it is said to be gone", &["removal of", "gone", "defunct"], |clause| of_verb(Removed, clause)),
+    rule("it is said to be no longer there", &["no longer"], is_no_longer_there),
+    rule("the note adds to it", ADDING_VERBS, |_| Some((Changed, Side::Target))),
+    rule("the note says how it is now", &["now"], |clause| {
         (!clause.next_is(&["available"])).then_some((Changed, Side::Subject))
     }),
-    rule("it promotes it", &["promote~", "graduate~"], |clause| of_verb(Changed, clause)),
+    rule("the note promotes it", &["promote~", "graduate~"], |clause| of_verb(Changed, clause)),
 ];
 
+static EVENTS: LazyLock<Rules<(Event, Side)>> = LazyLock::new(|| Rules::new(&[RULES]));
+
+const MENTIONED: &str = "mentioned";
 const ADDING_VERBS: &[&str] = &["add~", "introduce~", "implement~"];
 /// "Support for X" and "removal of X" are still about X.
 const TRANSPARENT_NOUNS: &[&str] = &["support", "removal", "deprecation", "ability"];
 /// A note that has a name more often than this has said what happened to it by then.
 const MOST_PLACES: usize = 8;
 
+/// A name in a note, where no rule above gives it an event.
+struct Bystander<'a> {
+    /// The first place where the note has it.
+    name: Clause<'a>,
+    /// What the note says of other things.
+    findings: &'a [Finding<'a, (Event, Side)>],
+}
+
+/// A rule's name, and what finds the words that it goes by.
+type MentionRule = (&'static str, for<'a> fn(&Bystander<'a>) -> Option<&'a str>);
+
+/// If one of these applies, the entry's kind and flags say nothing of the name.
+const MENTION_RULES: &[MentionRule] = &[
+    ("it stands after the first sentence", |it| (it.name.word.sentence > 0).then(|| it.name.quote())),
+    ("it is not what its sentence is about", |it| (!leads(it.name)).then(|| it.name.quote())),
+    ("the verb beside it is about something else", |it| Some(it.name.quote()).filter(|near| EVENTS.may_apply_to(near))),
+    ("something else is deprecated or removed", |it| {
+        let mut ends = it.findings.iter().filter(|finding| finding.verdict.0 >= Deprecated);
+        ends.find(|finding| !has(finding.clause.subject(), PRONOUNS)).map(|finding| finding.clause.quote())
+    }),
+];
+
 /// `added`, `changed`, `deprecated` or `removed`, where a sentence says so of `name`. `mentioned` where the name stands
 /// in a lesser place or the note speaks of something else. `None` where the note has no such verb and is about the
 /// name, so that its kind can decide.
 pub fn event_in(text: &str, name: &str) -> Option<&'static str> {
-    static EVENTS: LazyLock<Rules<(Event, Side)>> = LazyLock::new(|| Rules::new(&[RULES]));
+    explained_event(text, name).0
+}
+
+/// The same, with its reason.
+pub fn explained_event(text: &str, name: &str) -> (Option<&'static str>, Reason) {
+    let reason = |rule, evidence: &str| Reason { fact: Fact::Event, rule, evidence: evidence.to_owned() };
     // Adding `Lamp.glow` does not add `Lamp`.
     let names_a_member = |place: &Range<usize>| {
         matches!(text.as_bytes()[place.end..], [b'.' | b'#', b'A'..=b'z', ..] | [b':', b':', ..])
@@ -58,20 +89,24 @@ pub fn event_in(text: &str, name: &str) -> Option<&'static str> {
     let places = places_of(text, name).take(MOST_PLACES).filter(|place| !names_a_member(place));
     let passage = Passage::new(text, text);
     let names: Vec<Clause> = places.filter_map(|place| Clause::at(&passage, place)).collect();
+    let Some(&first) = names.first() else {
+        return (Some(MENTIONED), reason("it stands only as a part of a longer name", name));
+    };
     // In "Add `--wick` tests" the name only says which tests.
     let things = names.iter().filter(|name| !matches!(Noun::of(own_words(**name)), Some(Noun::Detail | Noun::Upkeep)));
     let starts: Vec<usize> = things.flat_map(|&name| [Some(name.word.start), lead_in(text, name)]).flatten().collect();
-    let is_of_the_name = |finding: &Finding<(Event, Side)>| {
+    let is_of_the_name = |finding: &&Finding<(Event, Side)>| {
         concerned(finding.clause, finding.verdict.1).any(|word| starts.contains(&word.start))
     };
     let findings: Vec<_> = EVENTS.findings(&passage).collect();
-    let stated = findings.iter().filter(|finding| is_of_the_name(finding)).map(|finding| finding.verdict.0).max();
-    let ends_something_else =
-        |finding: &Finding<(Event, Side)>| finding.verdict.0 >= Deprecated && !has(finding.clause.subject(), PRONOUNS);
-    let is_about_it =
-        names.first().is_some_and(|&name| name.word.sentence == 0 && leads(name) && !EVENTS.may_apply_to(name.quote()))
-            && !findings.iter().any(ends_something_else);
-    stated.map(Event::name).or((!is_about_it).then_some("mentioned"))
+    if let Some(stated) = findings.iter().filter(is_of_the_name).max_by_key(|finding| finding.verdict.0) {
+        return (Some(stated.verdict.0.name()), reason(stated.rule, stated.clause.quote()));
+    }
+    let bystander = Bystander { name: first, findings: &findings };
+    match MENTION_RULES.iter().find_map(|(rule, evidence)| Some(reason(rule, evidence(&bystander)?))) {
+        Some(reason) => (Some(MENTIONED), reason),
+        None => (None, reason("the note is about it, so the entry's flags and kind decide", first.quote())),
+    }
 }
 
 fn of_verb(event: Event, clause: Clause) -> Option<(Event, Side)> {

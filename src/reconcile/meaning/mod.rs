@@ -13,7 +13,7 @@ mod warnings;
 
 use self::case::Case;
 pub use self::commit::warnings_in;
-pub use self::event::event_in;
+pub use self::event::{event_in, explained_event};
 use self::grammar::Passage;
 use self::section::Section;
 pub use self::topics::{TOPIC_NAMES, Topics, UserTopic, mentions};

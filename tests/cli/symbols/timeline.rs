@@ -49,3 +49,22 @@ fn a_removal_that_recalls_its_deprecation_is_a_removal() {
         Sandbox::holding("## 2.0.0\n### Deprecations\n- The SoftWick plugin, deprecated since 1.2, is removed.\n");
     assert_eq!(rows(&store, "query timeline --of SoftWick", "event"), ["removed"]);
 }
+
+#[test]
+fn explain_gives_each_symbols_event_with_its_rule_and_words() {
+    let events = |store: &Sandbox| {
+        let reasons = rows(store, "explain --ref 7", "fact value rule evidence");
+        Vec::from_iter(reasons.iter().filter_map(|row| Some(row.strip_prefix("event|")?.to_owned())))
+    };
+    assert_eq!(
+        events(&Sandbox::holding(NOTES)),
+        [
+            "--brief: mentioned|it stands after the first sentence|use --brief",
+            "--short: removed|the note removes it|Remove the deprecated --short flag",
+        ]
+    );
+    assert_eq!(
+        events(&Sandbox::holding("## 1.0.0\n### Removed\n- The `--short` flag (#7)\n")),
+        ["--short|the note is about it, so the entry's flags and kind decide|The --short flag"]
+    );
+}
