@@ -12,15 +12,13 @@ pub fn named_in(entry: &Entry) -> Vec<String> {
     let mut symbols = quoted.clone();
     for place in unusual_tokens(text) {
         let token = &text[place.clone()];
-        if text[..place.start].ends_with('@') || quoted.binary_search(&token).is_ok() {
+        let is_code = is_written_as_code(text, &place);
+        if (is_plain(token) && !is_code) || text[..place.start].ends_with('@') || quoted.binary_search(&token).is_ok() {
             continue;
         }
-        if is_identifier(token)
-            || is_api_version(token)
-            || (is_written_as_code(text, &place) && could_be_identifier(token))
-        {
+        if is_identifier(token) || is_api_version(token) || (is_code && could_be_identifier(token)) {
             symbols.push(token);
-        } else {
+        } else if token.bytes().any(|byte| b"/-".contains(&byte)) {
             // In prose, these signs also join names to each other and to words: `minSize/maxSize`, `SoftWick-enabled`.
             let signs: &[char] = if token.starts_with('-') { &['/'] } else { &['/', '-'] };
             symbols.extend(token.split(signs).filter(|part| part.len() < token.len() && is_identifier(part)));
@@ -39,13 +37,19 @@ pub fn named_in(entry: &Entry) -> Vec<String> {
 
 /// Passes over the words in small letters, which are nearly all of a note.
 fn unusual_tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let mut end = 0;
-    let words = text.split_inclusive(' ').map(move |word| {
-        end += word.len();
-        (end - word.len(), word)
+    let (bytes, mut end) = (text.as_bytes(), 0);
+    let words = std::iter::from_fn(move || {
+        let odd = end + bytes[end..].iter().position(|byte| !matches!(byte, b'a'..=b'z' | b' '))?;
+        let start = odd - bytes[..odd].iter().rev().take_while(|&&byte| byte != b' ').count();
+        end = odd + bytes[odd..].iter().take_while(|&&byte| byte != b' ').count();
+        Some((start, &text[start..end]))
     });
-    let unusual = words.filter(|(_, word)| !word.bytes().all(|byte| byte.is_ascii_lowercase() | (byte == b' ')));
-    unusual.flat_map(|(start, word)| tokens(word).map(move |token| start + token.start..start + token.end))
+    words.flat_map(|(start, word)| tokens(word).map(move |token| start + token.start..start + token.end))
+}
+
+/// A word of prose, perhaps with a capital.
+fn is_plain(token: &str) -> bool {
+    token.as_bytes()[0].is_ascii_alphabetic() && token.bytes().skip(1).all(|byte| byte.is_ascii_lowercase())
 }
 
 /// `glow()`, `$LAMP` and "the LAMP environment variable" need no backticks.

@@ -34,8 +34,8 @@ impl<'a> Case<'a> {
         case.findings.retain(|finding| match finding.verdict {
             Warning::Removal(exposure) | Warning::PlannedRemoval(exposure) => exposure >= needed,
             // A title such as "Ubuntu 20.04 is deprecated" gives the reason for a chore.
-            Warning::Deprecation if is_title && finding.clause.voice() == Some(Voice::Passive) => {
-                has(finding.clause.helpers(), &["now", "been"]) || finding.clause.sentence_has(&["favor", "favour"])
+            Warning::Deprecation if is_title && finding.clause.voice == Some(Voice::Passive) => {
+                has(finding.clause.helpers, &["now", "been"]) || finding.clause.sentence_has(&["favor", "favour"])
             }
             _ => true,
         });

@@ -53,14 +53,14 @@ fn warns(sentence: &str) -> bool {
 }
 
 /// A body also tells of the steps of the work and of other projects: "`slice()` is deprecated" mostly gives a reason.
-fn is_of_this_commit(&Finding { verdict, clause, .. }: &Finding<Warning>) -> bool {
-    let is_done_here = clause.voice() == Some(Voice::Active) || has(clause.helpers(), &["now"]);
+fn is_of_this_commit(Finding { verdict, clause, .. }: &Finding<Warning>) -> bool {
+    let is_done_here = clause.voice == Some(Voice::Active) || has(clause.helpers, &["now"]);
     match verdict {
         Warning::Breaking => is_done_here || clause.phrase == "!:" || clause.follows(&["this"], 6),
-        Warning::Deprecation => is_done_here || (clause.voice() == Some(Voice::Joined) && clause.word.is("deprecate")),
+        Warning::Deprecation => is_done_here || (clause.voice == Some(Voice::Joined) && clause.word.is("deprecate")),
         Warning::Removal(Exposure::Support) => is_done_here,
         Warning::Removal(Exposure::Interface) => {
-            let mut named = clause.subject().iter().chain(clause.object());
+            let mut named = clause.subject.iter().chain(clause.object);
             is_done_here && named.any(|word| word.is("deprecated") || word.text.starts_with("--"))
         }
         _ => false,

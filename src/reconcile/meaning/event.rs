@@ -53,7 +53,7 @@ const MOST_PLACES: usize = 8;
 /// A name in a note, where no rule above gives it an event.
 struct Bystander<'a> {
     /// The first place where the note has it.
-    name: Clause<'a>,
+    name: &'a Clause<'a>,
     /// What the note says of other things.
     findings: &'a [Finding<'a, (Event, Side)>],
 }
@@ -68,7 +68,7 @@ const MENTION_RULES: &[MentionRule] = &[
     ("the verb beside it is about something else", |it| Some(it.name.quote()).filter(|near| EVENTS.may_apply_to(near))),
     ("something else is deprecated or removed", |it| {
         let mut ends = it.findings.iter().filter(|finding| finding.verdict.0 >= Deprecated);
-        ends.find(|finding| !has(finding.clause.subject(), PRONOUNS)).map(|finding| finding.clause.quote())
+        ends.find(|finding| !has(finding.clause.subject, PRONOUNS)).map(|finding| finding.clause.quote())
     }),
 ];
 
@@ -89,14 +89,14 @@ pub fn explained_event(text: &str, name: &str) -> (Option<&'static str>, Reason)
     let places = places_of(text, name).take(MOST_PLACES).filter(|place| !names_a_member(place));
     let passage = Passage::new(text, text);
     let names: Vec<Clause> = places.filter_map(|place| Clause::at(&passage, place)).collect();
-    let Some(&first) = names.first() else {
+    let Some(first) = names.first() else {
         return (Some(MENTIONED), reason("it stands only as a part of a longer name", name));
     };
     // In "Add `--wick` tests" the name only says which tests.
-    let things = names.iter().filter(|name| !matches!(Noun::of(own_words(**name)), Some(Noun::Detail | Noun::Upkeep)));
-    let starts: Vec<usize> = things.flat_map(|&name| [Some(name.word.start), lead_in(text, name)]).flatten().collect();
+    let things = names.iter().filter(|name| !matches!(Noun::of(own_words(name)), Some(Noun::Detail | Noun::Upkeep)));
+    let starts: Vec<usize> = things.flat_map(|name| [Some(name.word.start), lead_in(text, name)]).flatten().collect();
     let is_of_the_name = |finding: &&Finding<(Event, Side)>| {
-        concerned(finding.clause, finding.verdict.1).any(|word| starts.contains(&word.start))
+        concerned(&finding.clause, finding.verdict.1).any(|word| starts.contains(&word.start))
     };
     let findings: Vec<_> = EVENTS.findings(&passage).collect();
     if let Some(stated) = findings.iter().filter(is_of_the_name).max_by_key(|finding| finding.verdict.0) {
@@ -109,10 +109,10 @@ pub fn explained_event(text: &str, name: &str) -> (Option<&'static str>, Reason)
     }
 }
 
-fn of_verb(event: Event, clause: Clause) -> Option<(Event, Side)> {
+fn of_verb(event: Event, clause: &Clause) -> Option<(Event, Side)> {
     // As in a list: "`--wick` removed".
-    let is_terse = clause.word.ends_with("ed") && clause.after.is_empty() && clause.helpers().is_empty();
-    match clause.voice() {
+    let is_terse = clause.word.ends_with("ed") && clause.after.is_empty() && clause.helpers.is_empty();
+    match clause.voice {
         _ if clause.starts_with(UNDOING_VERBS) => None,
         Some(Voice::Active) => Some((event, Side::Object)),
         Some(Voice::Joined) => (tells_of_the_entry(clause) || event != Removed).then_some((event, Side::Object)),
@@ -122,7 +122,7 @@ fn of_verb(event: Event, clause: Clause) -> Option<(Event, Side)> {
     }
 }
 
-fn is_no_longer_there(clause: Clause) -> Option<(Event, Side)> {
+fn is_no_longer_there(clause: &Clause) -> Option<(Event, Side)> {
     let verb = clause.after.iter().find(|word| !word.is("be"))?;
     let event = if clause.follows(&["will"], 1) && clause.names_a_later_release() { Deprecated } else { Removed };
     let side = if verb.is_in(&["support", "supports"]) { Side::Object } else { Side::Subject };
@@ -130,11 +130,11 @@ fn is_no_longer_there(clause: Clause) -> Option<(Event, Side)> {
 }
 
 /// The words that name what the event happened to. A list after a colon continues a subject or an object.
-fn concerned<'a>(clause: Clause<'a>, side: Side) -> impl Iterator<Item = &'a Word<'a>> {
+fn concerned<'a>(clause: &Clause<'a>, side: Side) -> impl Iterator<Item = &'a Word<'a>> {
     let from = |sign: &str| clause.after.iter().position(|word| word.is(sign)).map(|at| &clause.after[at..]);
     let listed = from(":").map(|list| &list[..=things(&list[1..]).len()]);
     let (named, listed) = match side {
-        Side::Subject if has(clause.subject(), &["following", "these"]) => {
+        Side::Subject if has(clause.subject, &["following", "these"]) => {
             (things(own_subject(clause)), listed.or(Some(clause.after)))
         }
         Side::Subject => (things(own_subject(clause)), None),
@@ -157,33 +157,32 @@ fn things<'a>(words: &'a [Word<'a>]) -> &'a [Word<'a>] {
 }
 
 /// Of two statements in one sentence the second, unless it only says "it". "Which" means what stands before it.
-fn own_subject(clause: Clause<'_>) -> &[Word<'_>] {
-    let subject = clause.subject();
+fn own_subject<'a>(clause: &Clause<'a>) -> &'a [Word<'a>] {
     let last_part =
         |words: &[Word]| words.iter().rposition(|word| word.is_in(JOINTS) || word.is("but")).map_or(0, |at| at + 1);
-    let (earlier, last) = subject.split_at(last_part(subject));
+    let (earlier, last) = clause.subject.split_at(last_part(clause.subject));
     match last {
         [which] if which.is("which") => &earlier[earlier.len().saturating_sub(2)..],
         [first, ..] if !first.is_in(PRONOUNS) && earlier.iter().any(|word| word.is_helper()) => last,
-        _ => subject,
+        _ => clause.subject,
     }
 }
 
 /// The plain words that follow a name within its noun phrase, as "feature gate" does.
-fn own_words(name: Clause<'_>) -> &[Word<'_>] {
+fn own_words<'a>(name: &Clause<'a>) -> &'a [Word<'a>] {
     let ends = |word: &Word| {
         word.is_code || word.is_helper() || word.is_in(JOINTS) || word.ends_with("ing") || word.ends_with("ed")
     };
-    name.object().split(ends).next().unwrap_or_default()
+    name.object.split(ends).next().unwrap_or_default()
 }
 
 /// Whether no preposition or the like stands before the name.
-fn leads(name: Clause) -> bool {
-    things(name.subject()).len() == name.subject().len()
+fn leads(name: &Clause) -> bool {
+    things(name.subject).len() == name.subject.len()
 }
 
 /// For a name that leads an item of a list, the colon of the line that introduces the list.
-fn lead_in(text: &str, name: Clause) -> Option<usize> {
+fn lead_in(text: &str, name: &Clause) -> Option<usize> {
     let (above, line) = text[..name.word.start].rsplit_once('\n')?;
     let is_first_sentence = !line.contains(". ") && !line.contains(';');
     text[..=above.len()].rfind(":\n").filter(|_| is_first_sentence && leads(name))

@@ -96,7 +96,7 @@ fn split_tag(text: &str) -> Option<(&str, &str)> {
     let head = &text[..text.floor_char_boundary(MAX_TAG_LENGTH)];
     let (tag, length) = match head.strip_prefix('[') {
         Some(inner) => inner.split_once(']').map(|(tag, _)| (tag, tag.len() + 2))?,
-        None => head.split_once(": ").map(|(tag, _)| (tag, tag.len() + 1))?,
+        None => head.as_bytes().windows(2).position(|pair| pair == b": ").map(|at| (&head[..at], at + 1))?,
     };
     let count = tag.split(' ').count();
     let is_sentence = count > 1

@@ -33,6 +33,13 @@ pub struct Clause<'a> {
     pub after: &'a [Word<'a>],
     /// All the text after the phrase.
     pub rest: &'a str,
+    /// The words before the phrase and its helpers, without a label such as "kubelet:".
+    pub subject: &'a [Word<'a>],
+    /// "Has now been" and the like, before a verb.
+    pub helpers: &'a [Word<'a>],
+    pub object: &'a [Word<'a>],
+    /// None if a verb is only mentioned, is part of a longer word, or stands in a condition or a denial.
+    pub voice: Option<Voice>,
 }
 
 /// How a verb says what the entry does.
@@ -59,20 +66,18 @@ impl<'a> Clause<'a> {
         let word = Word { is_code: words[first].is_code && !is_unspaced, ..words[first] };
         let affix = |part: Range<usize>| text.get(part).filter(|_| !is_unspaced).unwrap_or_default();
         let is_near = |other: &&Word| other.sentence == word.sentence;
-        Some(Self {
-            text,
-            before: &words[first - words[..first].iter().rev().take(REACH).take_while(is_near).count()..first],
-            word,
-            prefix: affix(word.start..place.start),
-            phrase: &text[place.clone()],
-            suffix: affix(place.end..words[end - 1].end()),
-            rest: &text[place.end..],
-            after: &words[end..end + words[end..].iter().take(REACH).take_while(is_near).count()],
-        })
+        let before = &words[first - words[..first].iter().rev().take(REACH).take_while(is_near).count()..first];
+        let after = &words[end..end + words[end..].iter().take(REACH).take_while(is_near).count()];
+        let (prefix, suffix) = (affix(word.start..place.start), affix(place.end..words[end - 1].end()));
+        let (phrase, rest, object) = (&text[place.clone()], &text[place.end..], head(after));
+        let (subject, helpers) = subject_and_helpers(before);
+        let clause =
+            Self { text, before, word, prefix, phrase, suffix, after, rest, subject, helpers, object, voice: None };
+        Some(Self { voice: clause.find_voice(), ..clause })
     }
 
     /// The phrase with the words next to it, as a reason shows it.
-    pub fn quote(self) -> &'a str {
+    pub fn quote(&self) -> &'a str {
         let first = self.before.iter().rev().take(QUOTED_WORDS).next_back().unwrap_or(&self.word);
         let phrase_end = self.word.end().max(self.text.len() - self.rest.len());
         let end = self.after.iter().take(QUOTED_WORDS).next_back().map_or(phrase_end, |last| last.end());
@@ -80,34 +85,34 @@ impl<'a> Clause<'a> {
     }
 
     /// Whether one of the `count` words before it, back to a comma or a colon, is in `list`.
-    pub fn follows(self, list: &[&str], count: usize) -> bool {
+    pub fn follows(&self, list: &[&str], count: usize) -> bool {
         self.last_words(count).any(|word| word.is_in(list))
     }
 
     /// Whether one of the `count` words after it is in `list`.
-    pub fn precedes(self, list: &[&str], count: usize) -> bool {
+    pub fn precedes(&self, list: &[&str], count: usize) -> bool {
         self.after.iter().take(count).any(|word| word.is_in(list))
     }
 
-    pub fn next_is(self, list: &[&str]) -> bool {
+    pub fn next_is(&self, list: &[&str]) -> bool {
         self.precedes(list, 1)
     }
 
-    pub fn sentence_has(self, list: &[&str]) -> bool {
+    pub fn sentence_has(&self, list: &[&str]) -> bool {
         has(self.before, list) || has(self.after, list)
     }
 
     /// Whether its prefix, or one of the `count` words before it, denies it.
-    pub fn is_denied(self, count: usize) -> bool {
+    pub fn is_denied(&self, count: usize) -> bool {
         is_one_of(self.prefix, &["un-", "de-", "non-", "not-", "no-"]) || self.last_words(count).any(is_denial)
     }
 
-    fn last_words(self, count: usize) -> impl Iterator<Item = Word<'a>> {
+    fn last_words(&self, count: usize) -> impl Iterator<Item = Word<'a>> {
         self.before.iter().rev().copied().take_while(|word| !word.is_in(&[":", ","])).take(count)
     }
 
     /// Whether the sentence starts with one of these verbs, after any labels.
-    pub fn starts_with(self, verbs: &[&str]) -> bool {
+    pub fn starts_with(&self, verbs: &[&str]) -> bool {
         let is_a_label = |at: usize| self.before.get(at + 1).is_some_and(|next| next.is_in(LABEL_ENDS));
         let starts = (0..self.before.len()).filter(|&at| at == 0 || self.before[at - 1].is_in(LABEL_ENDS));
         starts.filter(|&at| !is_a_label(at)).any(|at| {
@@ -116,8 +121,7 @@ impl<'a> Clause<'a> {
         })
     }
 
-    /// None if the verb is only mentioned, is part of a longer word, or stands in a condition or a denial.
-    pub fn voice(self) -> Option<Voice> {
+    fn find_voice(&self) -> Option<Voice> {
         if !self.suffix.is_empty() || !(self.prefix.is_empty() || is_one_of(self.prefix.trim_end_matches('-'), ADVERBS))
         {
             return None;
@@ -129,63 +133,34 @@ impl<'a> Clause<'a> {
         {
             return Some(Voice::Active);
         }
-        let helpers = self.helpers();
         // "Now" alone makes a passive only at the end of a phrase: "the flag, now removed in 2.0".
-        let is_passive = helpers.iter().any(|word| word.is_in(PASSIVE_HELPERS) && !word.is("now"))
-            || (has(helpers, &["now"]) && self.object().is_empty());
-        if helpers.iter().copied().any(is_denial) || has(helpers, MODALS) || is_subordinate(self.subject()) {
+        let is_passive = self.helpers.iter().any(|word| word.is_in(PASSIVE_HELPERS) && !word.is("now"))
+            || (has(self.helpers, &["now"]) && self.object.is_empty());
+        if self.helpers.iter().copied().any(is_denial) || has(self.helpers, MODALS) || is_subordinate(self.subject) {
             None
         } else if is_passive && (self.word.ends_with("ed") || self.word.is_in(&["gone", "obsolete", "defunct"])) {
-            Some(if has(helpers, FUTURE_HELPERS) { Voice::Future } else { Voice::Passive })
+            Some(if has(self.helpers, FUTURE_HELPERS) { Voice::Future } else { Voice::Passive })
         } else {
             (lead.last().is_some_and(|word| word.is_in(JOINTS)) && !self.word.ends_with("ing")).then_some(Voice::Joined)
         }
     }
 
     /// As in "BACKWARDS INCOMPATIBLE Removed the flag".
-    fn follows_a_label_in_capitals(self) -> bool {
+    fn follows_a_label_in_capitals(&self) -> bool {
         self.phrase.starts_with(char::is_uppercase)
             && self.before.iter().any(|word| word.text.len() > MAX_ACRONYM_LENGTH)
             && !self.before.iter().any(|word| word.text.contains(char::is_lowercase))
     }
 
-    /// "Has now been" and the like, before the verb.
-    pub fn helpers(self) -> &'a [Word<'a>] {
-        self.split_helpers().1
-    }
-
-    fn split_helpers(self) -> (&'a [Word<'a>], &'a [Word<'a>]) {
-        // In "were renamed or removed" both verbs have the same helpers.
-        let before = match self.before {
-            [before @ .., other_verb, or] if or.is("or") && other_verb.ends_with("ed") => before,
-            before => before,
-        };
-        let leads_to_a_verb =
-            |word: &&Word| word.is_helper() || word.is_in(ADVERBS) || word.is("to") || is_denial(**word);
-        before.split_at(before.len() - before.iter().rev().take_while(leads_to_a_verb).count())
-    }
-
-    /// The words of the sentence before the verb and its helpers, without a label such as "kubelet:".
-    pub fn subject(self) -> &'a [Word<'a>] {
-        let words = self.split_helpers().0;
-        let words = words.rsplit(|word| word.is(":")).next().unwrap_or(words);
-        &words[words.iter().take(MAX_TAG_WORDS).rposition(|word| word.is("]")).map_or(0, |end| end + 1)..]
-    }
-
-    pub fn object(self) -> &'a [Word<'a>] {
-        head(self.after)
-    }
-
     /// "Which was removed in 1.0" and "since it was removed" recall an earlier release.
-    pub fn recalls_history(self) -> bool {
-        let subject = self.subject();
-        let gives_a_reason = subject.windows(2).any(|pair| pair[0].is_in(REASON_WORDS) && !pair[1].is_version());
-        (gives_a_reason || subject.last().is_some_and(|word| word.is("which")))
-            && !has(self.helpers(), &["now", "will"])
+    pub fn recalls_history(&self) -> bool {
+        let gives_a_reason = self.subject.windows(2).any(|pair| pair[0].is_in(REASON_WORDS) && !pair[1].is_version());
+        (gives_a_reason || self.subject.last().is_some_and(|word| word.is("which")))
+            && !has(self.helpers, &["now", "will"])
     }
 
     /// As in "will go in 3.0" and "in a future release".
-    pub fn names_a_later_release(self) -> bool {
+    pub fn names_a_later_release(&self) -> bool {
         const LATER: &[&str] =
             &["future", "next", "later", "subsequent", "upcoming", "release~", "version~", "eventually", "soon"];
         self.after.iter().take(7).any(|word| word.is_in(LATER) || word.is_version())
@@ -201,6 +176,18 @@ impl Word<'_> {
     pub fn ends_a_phrase(self) -> bool {
         self.is_in(PHRASE_ENDS) || self.is_in(CONDITIONS)
     }
+}
+
+fn subject_and_helpers<'a>(before: &'a [Word<'a>]) -> (&'a [Word<'a>], &'a [Word<'a>]) {
+    // In "were renamed or removed" both verbs have the same helpers.
+    let before = match before {
+        [before @ .., other_verb, or] if or.is("or") && other_verb.ends_with("ed") => before,
+        before => before,
+    };
+    let leads_to_a_verb = |word: &&Word| word.is_helper() || word.is_in(ADVERBS) || word.is("to") || is_denial(**word);
+    let (words, helpers) = before.split_at(before.len() - before.iter().rev().take_while(leads_to_a_verb).count());
+    let words = words.rsplit(|word| word.is(":")).next().unwrap_or(words);
+    (&words[words.iter().take(MAX_TAG_WORDS).rposition(|word| word.is("]")).map_or(0, |end| end + 1)..], helpers)
 }
 
 pub fn has(words: &[Word], list: &[&str]) -> bool {

@@ -35,12 +35,12 @@ impl<'a> Passage<'a> {
 pub struct Rule<V> {
     name: &'static str,
     phrases: &'static [&'static str],
-    verdict: fn(Clause) -> Option<V>,
+    verdict: fn(&Clause) -> Option<V>,
     reads_code: bool,
 }
 
 /// `phrases` are written as [`Phrases`] describes.
-pub const fn rule<V>(name: &'static str, phrases: &'static [&str], verdict: fn(Clause) -> Option<V>) -> Rule<V> {
+pub const fn rule<V>(name: &'static str, phrases: &'static [&str], verdict: fn(&Clause) -> Option<V>) -> Rule<V> {
     Rule { name, phrases, verdict, reads_code: false }
 }
 
@@ -73,10 +73,15 @@ impl<V> Rules<V> {
 
     /// In the order of the text.
     pub fn findings<'a>(&'a self, passage: &'a Passage) -> impl Iterator<Item = Finding<'a, V>> {
-        self.phrases.find(passage.text).filter_map(|(index, place)| {
+        // Several rules judge one verb, and share its clause.
+        let mut last = (0..0, None);
+        self.phrases.find(passage.text).filter_map(move |(index, place)| {
+            if last.0 != place {
+                last = (place.clone(), Clause::at(passage, place));
+            }
             let rule = self.rules[index];
-            let clause = Clause::at(passage, place).filter(|clause| rule.reads_code || !clause.word.is_code)?;
-            Some(Finding { rule: rule.name, verdict: (rule.verdict)(clause)?, clause })
+            let clause = last.1.as_ref().filter(|clause| rule.reads_code || !clause.word.is_code)?;
+            Some(Finding { rule: rule.name, verdict: (rule.verdict)(clause)?, clause: *clause })
         })
     }
 

@@ -55,8 +55,7 @@ const MAX_ENDING: usize = 40;
 
 /// Whether a word is the listed one, which may end in `~` or `*`.
 pub fn fits(written: &str, listed: &str) -> bool {
-    written.as_bytes().first().map(u8::to_ascii_lowercase) == listed.bytes().next()
-        && strip_prefix_any_case(written, root(listed)).is_some_and(|ending| takes_ending(listed, ending))
+    strip_prefix_any_case(written, root(listed)).is_some_and(|ending| takes_ending(listed, ending))
 }
 
 /// What all forms have in common.

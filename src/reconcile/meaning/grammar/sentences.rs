@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::phrases::fits;
+use crate::parse::text::is_one_of;
 
 /// The signs that shape a sentence. Each is a word of its own, and all others are dropped.
-const SIGNS: &[char] = &[',', ':', '(', ')', '[', ']'];
+const SIGNS: &[u8] = b",:()[]";
 /// Their full stop ends no sentence.
 const ABBREVIATIONS: &[&str] = &["e.g", "i.e", "etc", "vs", "cf"];
 /// Words of prose that have the shape of identifiers.
@@ -15,6 +16,7 @@ const MAX_SEARCH: usize = 1000;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Word<'a> {
+    /// Never empty.
     pub text: &'a str,
     /// Where it starts in the whole text.
     pub start: usize,
@@ -25,13 +27,16 @@ pub struct Word<'a> {
 }
 
 impl Word<'_> {
-    /// Code is never a word of the language, even if it is spelled `remove`.
+    #[inline]
     pub fn is(self, listed: &str) -> bool {
-        !self.is_code && fits(self.text, listed)
+        self.is_in(&[listed])
     }
 
+    /// Code is never a word of the language, even if it is spelled `remove`.
+    #[inline]
     pub fn is_in(self, list: &[&str]) -> bool {
-        list.iter().any(|listed| self.is(listed))
+        let initial = self.text.as_bytes()[0].to_ascii_lowercase();
+        !self.is_code && list.iter().any(|listed| listed.as_bytes()[0] == initial && fits(self.text, listed))
     }
 
     pub fn ends_with(self, ending: &str) -> bool {
@@ -51,24 +56,23 @@ impl Word<'_> {
 /// `raw` is the same text with its markup.
 pub fn words<'a>(text: &'a str, raw: &str) -> Vec<Word<'a>> {
     let mut spans = code_spans(text, raw).into_iter().peekable();
-    let (mut words, mut sentence, mut at) = (Vec::new(), 0, 0);
-    for chunk in text.split_inclusive([' ', '\n']) {
-        let core = core_of(chunk);
-        let word = Word { text: &chunk[core.clone()], start: at + core.start, sentence, is_code: false };
-        while spans.next_if(|span| span.end <= word.start).is_some() {}
-        let is_code = spans.peek().is_some_and(|span| span.start < word.end()) || looks_like_code(word.text);
-        let signs = |part: Range<usize>| {
-            let start = at + part.start;
-            chunk[part].match_indices(SIGNS).map(move |(offset, text)| Word { text, start: start + offset, ..word })
-        };
-        words.extend(signs(0..core.start));
-        words.extend((!core.is_empty()).then_some(Word { is_code, ..word }));
-        words.extend(signs(core.end..chunk.len()));
-        let is_dash = chunk.trim_end() == "-" || chunk.starts_with(['–', '—']);
-        let has_stop = chunk[core.end..].contains(['.', '!', '?', ';', '。']) && !word.is_in(ABBREVIATIONS);
-        let ends_a_tag = chunk.ends_with("!: ");
-        sentence += usize::from(is_dash || (has_stop && !ends_a_tag) || chunk.ends_with('\n'));
-        at += chunk.len();
+    let (mut words, mut sentence, mut end) = (Vec::with_capacity(text.len() / 4), 0, 0);
+    for bytes in text.as_bytes().split_inclusive(|byte| matches!(byte, b' ' | b'\n')) {
+        let start = end;
+        end += bytes.len();
+        let (chunk, core) = (&text[start..end], core_of(&text[start..end]));
+        let (written, ending, core) = (&chunk[core.clone()], &chunk[core.end..], start + core.start..start + core.end);
+        while spans.next_if(|span| span.end <= core.start).is_some() {}
+        let is_code = spans.peek().is_some_and(|span| span.start < core.end) || looks_like_code(written);
+        for at in (start..core.start + core.len().min(1)).chain(core.end..end) {
+            if at == core.start && !core.is_empty() {
+                words.push(Word { text: written, start: at, sentence, is_code });
+            } else if SIGNS.contains(&text.as_bytes()[at]) {
+                words.push(Word { text: &text[at..=at], start: at, sentence, is_code: false });
+            }
+        }
+        let is_dash = matches!(chunk, "- " | "-") || chunk.starts_with(['–', '—']);
+        sentence += usize::from(is_dash || ends_a_sentence(written, ending));
     }
     words
 }
@@ -76,23 +80,26 @@ pub fn words<'a>(text: &'a str, raw: &str) -> Vec<Word<'a>> {
 /// Where the word is between the signs round it. `--flag` keeps its dashes, and `call()` its brackets.
 fn core_of(chunk: &str) -> Range<usize> {
     let Some(first) = chunk.find(char::is_alphanumeric) else { return 0..0 };
-    let start = chunk[..first].trim_end_matches(['-', '_']).len();
+    let dashes = chunk[..first].bytes().rev().take_while(|byte| b"-_".contains(byte)).count();
     let end = chunk.trim_end_matches(|c: char| !c.is_alphanumeric() && c != '_').len();
-    start..end + if chunk[end..].starts_with("()") { "()".len() } else { 0 }
+    first - dashes..end + if chunk[end..].starts_with("()") { "()".len() } else { 0 }
+}
+
+/// `ending` is what follows the word up to the next one. The `!` of a tag ends nothing.
+fn ends_a_sentence(word: &str, ending: &str) -> bool {
+    let has_stop = ending.contains(['.', '!', '?', ';', '。']) && !ending.ends_with("!: ");
+    (has_stop && !is_one_of(word, ABBREVIATIONS)) || ending.ends_with('\n')
 }
 
 fn looks_like_code(word: &str) -> bool {
-    let joins_words = |pair: &[u8]| match *pair {
-        [left, right] => {
-            (left.is_ascii_lowercase() && right.is_ascii_uppercase())
-                || (b".:/#".contains(&left) && right.is_ascii_alphabetic())
-        }
-        _ => false,
+    let mut previous = b' ';
+    let is_odd = |byte: u8| match std::mem::replace(&mut previous, byte) {
+        b'a'..=b'z' if byte.is_ascii_uppercase() => true,
+        b'.' | b':' | b'/' | b'#' if byte.is_ascii_alphabetic() => true,
+        _ => matches!(byte, b'_' | b'=' | b'('),
     };
     let is_url = word.starts_with("http");
-    !is_url
-        && !ODDLY_SPELLED_WORDS.contains(&word)
-        && (word.starts_with('-') || word.contains(['_', '=', '(']) || word.as_bytes().windows(2).any(joins_words))
+    (word.starts_with('-') || word.bytes().any(is_odd)) && !is_url && !ODDLY_SPELLED_WORDS.contains(&word)
 }
 
 /// Where the text in backticks of `raw` stands in `text`.

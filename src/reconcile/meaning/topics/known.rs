@@ -36,7 +36,7 @@ pub fn topics_of(entry: &Entry, is_fix: bool) -> Vec<(Topic, &'static str, Strin
     } else if !(is_fix || is_guessed || entry.kind == Kind::Change) {
         return Vec::new();
     }
-    let is_mended = |&Finding { verdict: (_, is_repair), clause, .. }: &Finding<Mention>| {
+    let is_mended = |&Finding { verdict: (_, is_repair), ref clause, .. }: &Finding<Mention>| {
         let is_repair = match entry.kind {
             Kind::Other | Kind::Change => is_repair && !has(clause.before, &["revert~"]),
             // "Add a lock to prevent a race" is a feature only by its first verb.
@@ -54,9 +54,8 @@ pub fn topics_of(entry: &Entry, is_fix: bool) -> Vec<(Topic, &'static str, Strin
 }
 
 /// "Fix a typo in the page on crashes", "Fix the docs of the initialization".
-fn mends_only_words(clause: Clause) -> bool {
-    let is_object =
-        clause.starts_with(FIX_VERBS) && has(head(clause.subject()), &["comment~", "doc~", "documentation"]);
+fn mends_only_words(clause: &Clause) -> bool {
+    let is_object = clause.starts_with(FIX_VERBS) && has(head(clause.subject), &["comment~", "doc~", "documentation"]);
     is_object || clause.sentence_has(&["typo~", "spelling"])
 }
 
@@ -102,7 +101,7 @@ const FAULT_ADJECTIVES: &[&str] = &["missing", "double", "incorrect", "wrong", "
 const IMPROVING_VERBS: &[&str] = &["improv*", "reduce~", "better", "regress*", "optimi*", "lower~"];
 
 /// A name such as `initialize_cache` does not count, but an exception's, a quoted message and a compiler's warning do.
-fn speaks_of_initializing(clause: Clause) -> Option<Mention> {
+fn speaks_of_initializing(clause: &Clause) -> Option<Mention> {
     if clause.word.text.starts_with("-W") {
         return clause.word.ends_with("uninitialized").then_some((Initialization, true));
     } else if clause.word.ends_with("error") || clause.word.ends_with("exception") {
@@ -116,7 +115,7 @@ fn speaks_of_initializing(clause: Clause) -> Option<Mention> {
 }
 
 /// "Initialize the counter", "it was not initialized", but not "use uninitialized memory", which is a speed-up.
-fn repairs_initialization(clause: Clause) -> bool {
+fn repairs_initialization(clause: &Clause) -> bool {
     if clause.word.is("un*") || clause.word.ends_with("uninitialized") {
         return clause
             .precedes(&["var*", "value~", "warning~", "read~", "field~", "member~", "access~", "pointer~"], 2)
@@ -134,7 +133,7 @@ fn repairs_initialization(clause: Clause) -> bool {
 }
 
 /// "Initialize the counter to 0", but neither "initialize the repository" nor "initialize `x` with a constructor".
-fn sets_a_variable(clause: Clause) -> bool {
+fn sets_a_variable(clause: &Clause) -> bool {
     const STATE: &[&str] = &[
         "var*", "ivar~", "field~", "member~", "value~", "struct*", "mutex", "buffer~", "pointer~", "flag~", "counter~",
     ];
@@ -144,9 +143,8 @@ fn sets_a_variable(clause: Clause) -> bool {
         .rsplit(|word| word.is_in(LABEL_ENDS))
         .next()
         .is_some_and(|lead| lead.iter().all(|word| word.is_in(&["always", "properly", "fully", "explicitly"])));
-    let is_state =
-        clause.object().iter().any(|word| word.is_in(STATE) || (word.is_code && !is_file_or_host(word.text)))
-            || clause.sentence_has(&["null", "nil", "zero", "0", "before", "always", "explicitly"]);
+    let is_state = clause.object.iter().any(|word| word.is_in(STATE) || (word.is_code && !is_file_or_host(word.text)))
+        || clause.sentence_has(&["null", "nil", "zero", "0", "before", "always", "explicitly"]);
     is_order
         && leads
         && is_state
@@ -154,8 +152,8 @@ fn sets_a_variable(clause: Clause) -> bool {
 }
 
 /// Alone, "init" is mostly a command or a kind of container, and "initializer" a part of a language.
-fn speaks_of_init(clause: Clause) -> Option<Mention> {
-    let ends_phrase = clause.object().is_empty();
+fn speaks_of_init(clause: &Clause) -> Option<Mention> {
+    let ends_phrase = clause.object.is_empty();
     let is_faulty = (clause.follows(FAULT_ADJECTIVES, 2) && ends_phrase) || clause.next_is(&["order*", "race~"]);
     let is_a_time = ends_phrase && clause.follows(&["during", "at", "after", "before", "static", "lazy"], 1);
     let is_meant =
@@ -164,7 +162,7 @@ fn speaks_of_init(clause: Clause) -> Option<Mention> {
 }
 
 /// Not in "race detector", "leaky bucket" or "crash-loop", which name other things.
-fn is_a_fault(clause: Clause) -> bool {
+fn is_a_fault(clause: &Clause) -> bool {
     const OTHER_THINGS: &[&str] = &[
         "detect*", "check*", "sanitizer", "test~", "relu", "bucket", "report*", "handler~", "message~", "log~", "dump~",
     ];
@@ -173,14 +171,14 @@ fn is_a_fault(clause: Clause) -> bool {
 }
 
 /// "No longer panics" and "crash when the tank is empty" are repairs, and "panic if the tank is empty" is a design.
-fn is_unwanted(clause: Clause) -> bool {
-    let is_a_report = clause.voice() == Some(Voice::Active) && !clause.word.is("panic~");
+fn is_unwanted(clause: &Clause) -> bool {
+    let is_a_report = clause.voice == Some(Voice::Active) && !clause.word.is("panic~");
     is_a_report
         || clause.is_denied(3)
         || has(clause.before, &["instead", "rather", "would", "could", "cause~", "avoid~", "prevent~", "stop~"])
 }
 
-fn speaks_of_speed(clause: Clause) -> Option<Mention> {
+fn speaks_of_speed(clause: &Clause) -> Option<Mention> {
     let is_a_circumstance = clause.word.is_in(&["slow", "slower"]) && clause.follows(&["on", "for", "with"], 1);
     let is_gain = clause.word.is_in(&["faster", "speed*", "sped", "quadratic"])
         || clause.follows(&["too", "very"], 1)
@@ -188,7 +186,7 @@ fn speaks_of_speed(clause: Clause) -> Option<Mention> {
     (!is_a_circumstance).then(|| (Performance, is_gain || clause.sentence_has(IMPROVING_VERBS)))
 }
 
-fn speaks_of_consumption(clause: Clause) -> Option<Mention> {
+fn speaks_of_consumption(clause: &Clause) -> Option<Mention> {
     let is_improved = clause.follows(IMPROVING_VERBS, 3);
     (is_improved || clause.follows(&["high", "increase~", "excessive"], 2)).then_some((Performance, is_improved))
 }

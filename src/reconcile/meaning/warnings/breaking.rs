@@ -63,21 +63,21 @@ pub fn says_none(text: &str) -> bool {
         || starts_with_phrase(text, DENYING_ANSWERS)
 }
 
-fn is_phrase(clause: Clause) -> bool {
+fn is_phrase(clause: &Clause) -> bool {
     clause.phrase.contains([' ', '-', '_'])
 }
 
-fn is_closed(clause: Clause) -> bool {
+fn is_closed(clause: &Clause) -> bool {
     clause.after.is_empty() || clause.next_is(&[":", ")", "]", ","])
 }
 
 /// Neither denied, nor an accident, nor part of a word such as "line-breaking".
-fn is_meant(clause: Clause) -> bool {
+fn is_meant(clause: &Clause) -> bool {
     clause.prefix.is_empty() && !clause.is_denied(3) && !clause.follows(ACCIDENT_WORDS, 3)
 }
 
 /// "(Breaking)", "Incompatible change: …", "BREAKING Drop the flag".
-fn is_label(clause: Clause) -> bool {
+fn is_label(clause: &Clause) -> bool {
     let previous = clause.before.iter().rev().find(|word| !word.is_in(QUALIFIERS));
     let is_opened = previous.is_none_or(|word| word.is_in(LABEL_ENDS) || word.is_in(&["(", "[", ","]));
     let stands_apart = match is_phrase(clause) {
@@ -92,14 +92,14 @@ fn is_label(clause: Clause) -> bool {
 }
 
 /// "This is a breaking change", "which is breaking for plugins".
-fn is_said_of_the_change(clause: Clause) -> bool {
+fn is_said_of_the_change(clause: &Clause) -> bool {
     let is_predicate = is_phrase(clause)
         || ((is_closed(clause) || clause.next_is(&["for", "if"])) && clause.follows(&["is", "be", "are"], 2));
     is_predicate && clause.follows(STATING_WORDS, 5) && is_meant(clause) && is_news(clause)
 }
 
 /// Not what the entry fixes, avoids or documents, nor what a later release will bring.
-fn is_news(clause: Clause) -> bool {
+fn is_news(clause: &Clause) -> bool {
     let is_dealt_with = [FIX_VERBS, UNDOING_VERBS, AVOIDING_VERBS]
         .iter()
         .any(|verbs| clause.starts_with(verbs) || clause.follows(verbs, 4));
@@ -108,21 +108,21 @@ fn is_news(clause: Clause) -> bool {
     !is_later && (!is_topic || clause.follows(&["is", "this"], 4))
 }
 
-fn denies_compatibility(clause: Clause) -> bool {
+fn denies_compatibility(clause: &Clause) -> bool {
     (clause.follows(&["not", "isn't"], 2) || clause.prefix == "non-") && is_news(clause)
 }
 
 /// "This might break plugins", "it breaks backward compatibility".
-fn foretells_a_break(clause: Clause) -> bool {
+fn foretells_a_break(clause: &Clause) -> bool {
     let is_foretold = (clause.follows(&["may", "might", "will"], 2) && !has(clause.before, &["where", "issue", "bug"]))
         || (clause.follows(&["can", "could"], 2) && clause.follows(&["this"], 4));
-    let breaks_compatibility = has(clause.object(), &["compatibility", "compat", "bc"]) && !clause.follows(&["to"], 1);
+    let breaks_compatibility = has(clause.object, &["compatibility", "compat", "bc"]) && !clause.follows(&["to"], 1);
     let is_conditional = clause.sentence_has(&["otherwise"]) || has(clause.before, &["without"]);
     (is_foretold || breaks_compatibility) && !is_conditional && is_meant(clause) && is_news(clause)
 }
 
 /// "Update your files before upgrading", but not "check the headers before upgrading the connection".
-fn is_a_step(clause: Clause) -> bool {
+fn is_a_step(clause: &Clause) -> bool {
     let is_of_the_release = clause.after.is_empty() || clause.next_is(&["to", ","]);
     let addresses_users = clause.sentence_has(&["you", "your", "users", "must", "should", "please"]);
     (addresses_users && !clause.starts_with(FIX_VERBS))
@@ -130,6 +130,6 @@ fn is_a_step(clause: Clause) -> bool {
 }
 
 /// `feat!:` or `fix(cli)!:`, where the sentence starts with it.
-fn ends_a_tag(clause: Clause) -> bool {
+fn ends_a_tag(clause: &Clause) -> bool {
     matches!(clause.before, [_] | [_, Word { text: ")", .. }]) && !clause.after.is_empty()
 }

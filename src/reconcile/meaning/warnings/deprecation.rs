@@ -30,16 +30,16 @@ const STARTING_WORDS: &[&str] =
     &["start~", "begin", "began", "announce~", "add~", "runtime", "doc-only", "documentation-only"];
 const FAVOUR: &[&str] = &["favor", "favour"];
 
-fn is_taken_back(clause: Clause) -> bool {
+fn is_taken_back(clause: &Clause) -> bool {
     clause.is_denied(0) || clause.starts_with(UNDOING_VERBS)
 }
 
 /// The sentence mends, removes or avoids what is deprecated.
-fn deals_with_it(clause: Clause) -> bool {
+fn deals_with_it(clause: &Clause) -> bool {
     [FIX_VERBS, REMOVAL_VERBS, AVOIDING_VERBS].iter().any(|verbs| clause.starts_with(verbs))
 }
 
-fn deprecates(clause: Clause) -> bool {
+fn deprecates(clause: &Clause) -> bool {
     !is_taken_back(clause)
         && !clause.is_denied(3)
         && !clause.follows(ABILITY_WORDS, 3)
@@ -48,27 +48,27 @@ fn deprecates(clause: Clause) -> bool {
         && clause.suffix.is_empty()
 }
 
-fn ends_the_phrase(clause: Clause) -> bool {
+fn ends_the_phrase(clause: &Clause) -> bool {
     clause.after.first().is_none_or(|word| word.is_in(PHRASE_ENDS) || word.is(","))
 }
 
 /// "Mark the flag as deprecated", "the flag is now obsolete".
-fn is_marked(clause: Clause) -> bool {
+fn is_marked(clause: &Clause) -> bool {
     let is_marked = (clause.follows(&["as"], 2) && has(clause.before, MARKING_VERBS))
         || (ends_the_phrase(clause) && clause.starts_with(MARKING_VERBS));
     let is_obsolete =
-        clause.word.is("obsolete~") && clause.voice() == Some(Voice::Passive) && clause.follows(&["now", "been"], 2);
+        clause.word.is("obsolete~") && clause.voice == Some(Voice::Passive) && clause.follows(&["now", "been"], 2);
     (is_marked || is_obsolete) && !clause.is_denied(6) && !is_taken_back(clause)
 }
 
 /// "Deprecated the flag" and "the flag is deprecated", but not "the deprecated flag".
-fn is_verb(clause: Clause) -> bool {
+fn is_verb(clause: &Clause) -> bool {
     // In "Deprecated flags now warn", a later verb shows that this one is an adjective.
-    let has_another_verb = clause.object().iter().any(|word| word.is_helper());
-    let is_verb = match clause.voice() {
+    let has_another_verb = clause.object.iter().any(|word| word.is_helper());
+    let is_verb = match clause.voice {
         Some(Voice::Active) => clause.next_is(&["the"]) || !has_another_verb,
         Some(Voice::Joined) => {
-            let follows_a_past_verb = clause.subject().first().is_some_and(|first| first.ends_with("ed"));
+            let follows_a_past_verb = clause.subject.first().is_some_and(|first| first.ends_with("ed"));
             (ends_the_phrase(clause) || follows_a_past_verb || clause.next_is(DETERMINERS))
                 && !clause.next_is(&["since"])
                 && !(has_another_verb || clause.starts_with(REMOVAL_VERBS) || clause.starts_with(FIX_VERBS))
@@ -81,25 +81,24 @@ fn is_verb(clause: Clause) -> bool {
 }
 
 /// "Stop using the call, as it is deprecated" and "it was deprecated in 1.0" give a reason, and announce nothing.
-fn is_recalled(clause: Clause) -> bool {
-    let helpers = clause.helpers();
-    let is_dated = has(helpers, &["was", "were", "had"])
+fn is_recalled(clause: &Clause) -> bool {
+    let is_dated = has(clause.helpers, &["was", "were", "had"])
         && clause.next_is(&["in", "since", "for"])
         && !(clause.precedes(FAVOUR, 2) || clause.precedes(&["this"], 2));
-    let is_recent = has(helpers, &["now"])
-        || (has(helpers, &["been"]) && !has(helpers, &["had"]) && !clause.next_is(&["since", "for"]));
+    let is_recent = has(clause.helpers, &["now"])
+        || (has(clause.helpers, &["been"]) && !has(clause.helpers, &["had"]) && !clause.next_is(&["since", "for"]));
     let is_a_reason = clause.recalls_history() || clause.starts_with(AVOIDING_VERBS);
     is_dated || clause.starts_with(REMOVAL_VERBS) || clause.starts_with(FIX_VERBS) || (is_a_reason && !is_recent)
 }
 
 /// "Deprecation of the flag".
-fn is_announced(clause: Clause) -> bool {
-    let starts = clause.voice() == Some(Voice::Active) || (clause.follows(STARTING_WORDS, 2) && !clause.is_denied(4));
+fn is_announced(clause: &Clause) -> bool {
+    let starts = clause.voice == Some(Voice::Active) || (clause.follows(STARTING_WORDS, 2) && !clause.is_denied(4));
     starts && clause.next_is(&["of", "for", ":"]) && !is_taken_back(clause)
 }
 
 /// "Emit a deprecation warning", "A `DeprecationWarning` is now raised".
-fn is_added(clause: Clause) -> bool {
+fn is_added(clause: &Clause) -> bool {
     let is_silenced =
         deals_with_it(clause) || is_taken_back(clause) || clause.is_denied(5) || clause.follows(&["instead"], 4);
     let previous = clause.before.iter().rev().find(|word| !word.is_code && !word.is_in(DETERMINERS));

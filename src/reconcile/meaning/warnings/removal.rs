@@ -34,36 +34,35 @@ const INTERNAL_PLACES: &[&str] = &[
 ];
 
 /// "Remove the flag", "Rename the option and drop the alias".
-fn removed_object(clause: Clause) -> Option<Exposure> {
-    let object = clause.object();
-    match clause.voice()? {
+fn removed_object(clause: &Clause) -> Option<Exposure> {
+    match clause.voice? {
         Voice::Active => {}
         Voice::Joined if clause.next_is(SUPPORT_WORDS) || tells_of_the_entry(clause) => {}
         _ => return None,
     }
-    if is_support(object) {
+    if is_support(clause.object) {
         Some(Exposure::Support)
     } else if is_from_an_internal_place(clause) {
         None
     } else if has(place(clause), &["public"]) {
         Some(Exposure::Interface)
-    } else if is_platform(object) && clause.word.is("drop~") {
+    } else if is_platform(clause.object) && clause.word.is("drop~") {
         Some(Exposure::Support)
     } else if is_a_member(clause) {
         Some(Exposure::Code)
     } else {
         // "Remove the finalizer when a pod ends" and "remove the lock on exit" are what a feature does.
-        let link = clause.after.get(object.len());
+        let link = clause.after.get(clause.object.len());
         let is_behaviour = link.is_some_and(|word| word.is_in(CONDITIONS) || word.is_in(&["on", "upon", "during"]));
-        Exposure::of(object).map(|exposure| if is_behaviour { Exposure::Doubtful } else { exposure })
+        Exposure::of(clause.object).map(|exposure| if is_behaviour { Exposure::Doubtful } else { exposure })
     }
 }
 
 /// "Remove colour from `Lamp`": a plain word, but of a type that looks public.
-fn is_a_member(clause: Clause) -> bool {
-    let is_plain = clause.object().len() <= 1
-        && Noun::of(clause.object()).is_none()
-        && Exposure::of(clause.object()) == Some(Exposure::Doubtful);
+fn is_a_member(clause: &Clause) -> bool {
+    let is_plain = clause.object.len() <= 1
+        && Noun::of(clause.object).is_none()
+        && Exposure::of(clause.object) == Some(Exposure::Doubtful);
     is_plain && clause.after.windows(2).take(4).any(|pair| pair[0].is("from") && looks_public(&pair[1]))
 }
 
@@ -76,23 +75,23 @@ fn is_support(phrase: &[Word]) -> bool {
 }
 
 /// "Rename a and remove b" does, and "the cleaner finds and removes b" does not.
-pub fn tells_of_the_entry(clause: Clause) -> bool {
-    let starts_with_a_verb = clause.subject().first().is_some_and(|first| is_verb(first.text) || first.is("breaking"));
+pub fn tells_of_the_entry(clause: &Clause) -> bool {
+    let starts_with_a_verb = clause.subject.first().is_some_and(|first| is_verb(first.text) || first.is("breaking"));
     // After a subject the verb would be "removes", so this is a second order.
     let is_order = clause.word.is_in(&["remove", "drop"]) && clause.after.first().is_some_and(|word| word.is_code);
     (clause.word.ends_with("ed") || starts_with_a_verb || is_order) && !has(clause.before, &["to", "that", "which"])
 }
 
 /// "Remove the flag from the tests".
-pub fn is_from_an_internal_place(clause: Clause) -> bool {
+pub fn is_from_an_internal_place(clause: &Clause) -> bool {
     let place = place(clause);
     let is_source_file = |word: &Word| is_file_or_host(word.text) && !word.ends_with(".h");
     is_for_upkeep(place) || place.last().is_some_and(|word| word.is_in(INTERNAL_PLACES) || is_source_file(word))
 }
 
 /// What the object is removed from.
-fn place(clause: Clause<'_>) -> &[Word<'_>] {
-    match &clause.after[clause.object().len()..] {
+fn place<'a>(clause: &Clause<'a>) -> &'a [Word<'a>] {
+    match &clause.after[clause.object.len()..] {
         [link, rest @ ..] if link.is_in(&["from", "in"]) => {
             head(rest).split(|word| word.is_in(JOINTS)).next().unwrap_or_default()
         }
@@ -100,36 +99,36 @@ fn place(clause: Clause<'_>) -> &[Word<'_>] {
     }
 }
 
-fn tidies(clause: Clause) -> bool {
-    clause.voice() == Some(Voice::Active) && is_clutter(clause.object()) && !is_support(clause.object())
+fn tidies(clause: &Clause) -> bool {
+    clause.voice == Some(Voice::Active) && is_clutter(clause.object) && !is_support(clause.object)
 }
 
 /// "The flag has been removed".
-fn removed_subject(clause: Clause) -> Option<Exposure> {
-    if clause.voice() != Some(Voice::Passive) || !is_announced(clause) {
+fn removed_subject(clause: &Clause) -> Option<Exposure> {
+    if clause.voice != Some(Voice::Passive) || !is_announced(clause) {
         return None;
     }
     let exposure = exposure_of_subject(clause)?;
     // Whatever the noun, a sentence that says no more than "The wick was removed" is an announcement.
     let is_plain = clause.after.is_empty()
-        && has(clause.helpers(), &["was", "were", "been"])
-        && head(clause.subject()).len() == clause.subject().len();
-    Some(if is_plain && Noun::of(clause.subject()).is_none() { exposure.max(Exposure::Code) } else { exposure })
+        && has(clause.helpers, &["was", "were", "been"])
+        && head(clause.subject).len() == clause.subject.len();
+    Some(if is_plain && Noun::of(clause.subject).is_none() { exposure.max(Exposure::Code) } else { exposure })
 }
 
 /// "The flag will be removed", "We plan to drop support for it".
-fn doomed(clause: Clause) -> Option<Exposure> {
+fn doomed(clause: &Clause) -> Option<Exposure> {
     let is_planned = clause.follows(&["to"], 1) && clause.follows(&["plan~", "intend~", "going"], 2);
     if (is_planned || clause.follows(&["will"], 1)) && clause.next_is(SUPPORT_WORDS) && !clause.is_denied(4) {
         return Some(Exposure::Support);
     }
-    if clause.voice() != Some(Voice::Future) || !is_announced(clause) {
+    if clause.voice != Some(Voice::Future) || !is_announced(clause) {
         return None;
     }
     exposure_of_subject(clause).max(clause.names_a_later_release().then_some(Exposure::Code))
 }
 
-fn is_announced(clause: Clause) -> bool {
+fn is_announced(clause: &Clause) -> bool {
     !clause.precedes(CONDITIONS, 2)
         && !clause.precedes(NO_ANNOUNCEMENT, 2)
         && !clause.follows(NO_ANNOUNCEMENT, 1)
@@ -138,46 +137,48 @@ fn is_announced(clause: Clause) -> bool {
 }
 
 /// The subject starts the sentence, or else follows its last joint: "Add a tank, and the old flag is removed".
-fn exposure_of_subject(clause: Clause) -> Option<Exposure> {
-    let subject = clause.subject();
-    let last = subject.rsplit(|word| word.is_in(&["and", "but", ","])).find(|part| !part.is_empty()).map(head);
+fn exposure_of_subject(clause: &Clause) -> Option<Exposure> {
+    let last = clause.subject.rsplit(|word| word.is_in(&["and", "but", ","])).find(|part| !part.is_empty()).map(head);
     let of_last = last.filter(|last| Noun::of(last).is_some()).and_then(Exposure::of);
-    if is_support(head(subject)) { Some(Exposure::Support) } else { Exposure::of(head(subject)).max(of_last) }
+    if is_support(head(clause.subject)) {
+        Some(Exposure::Support)
+    } else {
+        Exposure::of(head(clause.subject)).max(of_last)
+    }
 }
 
 /// "Removal of the flag", "scheduled for removal".
-fn announces_a_removal(clause: Clause) -> Option<Warning> {
+fn announces_a_removal(clause: &Clause) -> Option<Warning> {
     if clause.follows(&["for"], 1) && clause.follows(&["scheduled", "slated", "marked", "planned", "targeted"], 2) {
         return (!clause.starts_with(FIX_VERBS)).then_some(PlannedRemoval(Exposure::Support));
     }
-    let starts = clause.voice() == Some(Voice::Active) && clause.next_is(&["of"]);
+    let starts = clause.voice == Some(Voice::Active) && clause.next_is(&["of"]);
     starts.then(|| Exposure::of(head(&clause.after[1..])))?.map(Removal)
 }
 
 /// "Is no longer supported", "will no longer be served in 3.0".
-fn is_no_longer_there(clause: Clause) -> Option<Warning> {
+fn is_no_longer_there(clause: &Clause) -> Option<Warning> {
     let verb = clause.after.iter().find(|word| !word.is("be") && !word.is_in(ADVERBS)).filter(|_| is_news(clause))?;
     let exposure = match verb.is_in(SUPPORT_WORDS) {
         true => Exposure::Support,
-        false => Exposure::of(head(clause.subject())).filter(|_| verb.is_in(AVAILABILITY_WORDS))?,
+        false => Exposure::of(head(clause.subject)).filter(|_| verb.is_in(AVAILABILITY_WORDS))?,
     };
     let is_planned = clause.follows(&["will"], 1) && clause.names_a_later_release() && verb.is_in(AVAILABILITY_WORDS);
     Some(if is_planned { PlannedRemoval(exposure) } else { Removal(exposure) })
 }
 
 /// Whether the clause is what its sentence says, and not an adjective, a condition, a reason or the cause of a bug.
-fn is_news(clause: Clause) -> bool {
-    let subject = clause.subject();
+fn is_news(clause: &Clause) -> bool {
     !clause.starts_with(FIX_VERBS)
         && !clause.follows(&["the", "for", "of", "remove~"], 1)
-        && !has(subject, CONDITIONS)
-        && !has(subject, REASON_WORDS)
-        && !subject.iter().skip(2).any(|word| word.is("that"))
-        && !subject.last().is_some_and(|word| word.is_in(&["that", "which"]))
+        && !has(clause.subject, CONDITIONS)
+        && !has(clause.subject, REASON_WORDS)
+        && !clause.subject.iter().skip(2).any(|word| word.is("that"))
+        && !clause.subject.last().is_some_and(|word| word.is_in(&["that", "which"]))
 }
 
 /// "Stop supporting", "end of support", "not supported anymore", "the last release to support".
-fn ends_support(clause: Clause) -> Option<Warning> {
+fn ends_support(clause: &Clause) -> Option<Warning> {
     if clause.follows(&["last", "final"], 4) && clause.follows(&["release", "version", "series"], 3) {
         return Some(PlannedRemoval(Exposure::Support));
     }

@@ -40,18 +40,18 @@ const MENDING_VERBS: &[&str] = &[
 const DESCRIBING_VERBS: &[&str] =
     &["add~", "expose~", "support~", "document~", "report~", "show~", "list~", "mention~"];
 
-fn is_meant(clause: Clause) -> bool {
+fn is_meant(clause: &Clause) -> bool {
     !clause.is_denied(3) && !clause.precedes(TOOL_NOUNS, 2)
 }
 
 /// The subject of a feature or of a page, as in "Add a list of CPU vulnerabilities".
-fn is_only_described(clause: Clause) -> bool {
+fn is_only_described(clause: &Clause) -> bool {
     (clause.starts_with(DESCRIBING_VERBS) && !clause.sentence_has(MENDING_VERBS) && !clause.follows(&["against"], 4))
         || clause.follows(&["report", "reporting"], 3)
 }
 
 /// Not in "vulnerability parsing", where it only says what is parsed.
-fn is_a_flaw(clause: Clause) -> bool {
+fn is_a_flaw(clause: &Clause) -> bool {
     let goes_on = |next: &Word| {
         let is_verb = next.is_helper() || next.ends_with("ed") || next.is_in(&["found", "allow~", "affect~", "exist~"]);
         let is_joint = next.ends_a_phrase() || next.is_in(&["and", "or", "regarding", "through", "involving", "due"]);
@@ -62,22 +62,22 @@ fn is_a_flaw(clause: Clause) -> bool {
         && !is_only_described(clause)
 }
 
-fn is_an_attack(clause: Clause) -> bool {
+fn is_an_attack(clause: &Clause) -> bool {
     let is_the_system = clause.word.is("dos") && clause.phrase != "DoS" && !clause.next_is(&["attack~", "vector~"]);
     clause.prefix.is_empty() && !is_the_system && is_meant(clause)
 }
 
 /// Not in "will only receive security updates", which is a promise.
-fn is_delivered(clause: Clause) -> bool {
+fn is_delivered(clause: &Clause) -> bool {
     !clause.follows(&["receive~", "get~", "only", "for"], 4) && is_meant(clause) && !is_only_described(clause)
 }
 
 /// Harmful code is mended only by taking it out: "fixed bugs in the backdoor" is still a warning.
-fn is_still_there(clause: Clause) -> bool {
+fn is_still_there(clause: &Clause) -> bool {
     !clause.follows(REMOVAL_VERBS, 3) && !clause.is_denied(3)
 }
 
-fn is_of_the_release(clause: Clause) -> bool {
+fn is_of_the_release(clause: &Clause) -> bool {
     let quote = clause.quote().to_lowercase();
     quote.contains("this release") || quote.contains("this version")
 }
@@ -88,7 +88,7 @@ pub fn tells_of_a_fix(passage: &Passage) -> bool {
         rule("it mends something", MENDING_VERBS, is_done),
         rule("it is a security release", &["security release", "security update"], is_done),
     ];
-    fn is_done(clause: Clause) -> Option<()> {
+    fn is_done(clause: &Clause) -> Option<()> {
         (!clause.is_denied(3) && !clause.follows(&["will", "until", "future"], 3)).then_some(())
     }
     static FIXES: LazyLock<Rules<()>> = LazyLock::new(|| Rules::new(&[TABLE]));
