@@ -1,11 +1,12 @@
 //! All that the rules for kinds and flags know of one entry.
 
-use super::grammar::{Finding, Passage, Voice, has};
+use super::grammar::{Clause, Finding, Passage, Voice, has};
 use super::section::Section;
 use super::tags::Tags;
 use super::warnings::{self, Exposure, Warning};
 use crate::model::{Entry, Kind, Origin};
-use crate::parse::text::is_one_of;
+use crate::parse::text::{is_one_of, words};
+use crate::parse::vocabulary::is_verb;
 
 const INTERNAL_COMPONENTS: &[&str] = &[
     "ci", "build", "tools", "test", "tests", "doc", "docs", "meta", "benchmark", "benchmarks", "deps", "chore", "src",
@@ -21,7 +22,7 @@ pub struct Case<'a> {
     /// The text after its tags.
     pub untagged: &'a str,
     pub passage: &'a Passage<'a>,
-    /// What its words warn of, without the removal of things that users are not sure enough to see.
+    /// What its words warn of, without what its section, its tags or its origin speak against.
     pub findings: Vec<Finding<'a, Warning>>,
 }
 
@@ -30,16 +31,29 @@ impl<'a> Case<'a> {
         let (tags, untagged) = Tags::read(&entry.text, &entry.raw);
         let findings = warnings::RULES.findings(passage).collect();
         let mut case = Self { entry, kind: Kind::Other, section, tags, untagged, passage, findings };
-        let (needed, is_title) = (case.needed_exposure(), case.is_title());
-        case.findings.retain(|finding| match finding.verdict {
+        let needed = case.needed_exposure();
+        let counts = |Finding { verdict, clause, .. }: &Finding<Warning>| match *verdict {
             Warning::Removal(exposure) | Warning::PlannedRemoval(exposure) => exposure >= needed,
             // A title such as "Ubuntu 20.04 is deprecated" gives the reason for a chore.
-            Warning::Deprecation if is_title && finding.clause.voice == Some(Voice::Passive) => {
-                has(finding.clause.helpers, &["now", "been"]) || finding.clause.sentence_has(&["favor", "favour"])
+            Warning::Deprecation if case.is_title() && clause.voice == Some(Voice::Passive) => {
+                has(clause.helpers, &["now", "been"]) || clause.sentence_has(&["favor", "favour"])
             }
+            Warning::Breaking => !case.reports_a_fault(clause),
             _ => true,
-        });
+        };
+        case.findings = case.findings.iter().copied().filter(counts).collect();
         case
+    }
+
+    /// Notes that are made from a tracker keep the titles of bug reports. In "LAMP-1 The cache may break builds", what
+    /// breaks is the fault and not its fix. A label still counts there.
+    fn reports_a_fault(&self, clause: &Clause) -> bool {
+        let is_a_fix = matches!(self.section.kind, Some((Kind::Fix, _)));
+        let is_a_verb = clause.word.is_in(&["break", "breaks"]);
+        let is_a_report = self.entry.ticket.is_some() || (is_a_fix && is_a_verb);
+        let is_a_label = (clause.is_closed() && !is_a_verb) || !clause.phrase.contains(char::is_lowercase);
+        let tells_of_a_change = is_verb(self.first_word()) || has(clause.before, &["this", "now", "longer"]);
+        is_a_report && clause.word.sentence == 0 && !is_a_label && !tells_of_a_change
     }
 
     /// In a breaking change "remove" nearly always means an interface, and in a change to tests nearly never.
@@ -67,6 +81,10 @@ impl<'a> Case<'a> {
     /// A commit's title is written for developers, and tells of private code as often as not.
     pub fn is_title(&self) -> bool {
         self.entry.origin == Origin::Commits
+    }
+
+    pub fn first_word(&self) -> &'a str {
+        words(self.untagged).next().unwrap_or_default()
     }
 
     pub fn component(&self) -> Option<&'a str> {

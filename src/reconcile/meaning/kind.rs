@@ -7,7 +7,7 @@ use super::grammar::Phrases;
 use super::warnings::Warning;
 use crate::model::KindSource::{Section, Tag, Text};
 use crate::model::{Fact, Kind, KindSource, Reason};
-use crate::parse::text::{is_one_of, words};
+use crate::parse::text::is_one_of;
 use crate::parse::vocabulary::kind_of_verb;
 
 /// A kind, and the words that it goes by.
@@ -65,12 +65,8 @@ pub fn of(case: &Case) -> Option<(Kind, KindSource, Reason)> {
     })
 }
 
-fn first_word<'a>(case: &Case<'a>) -> &'a str {
-    words(case.untagged).next().unwrap_or_default()
-}
-
 fn first_verb<'a>(case: &Case<'a>) -> Verdict<'a> {
-    let (word, lower) = (first_word(case), first_word(case).to_lowercase());
+    let (word, lower) = (case.first_word(), case.first_word().to_lowercase());
     let foreign = || FOREIGN_VERBS.iter().find(|(start, _)| lower.starts_with(start)).map(|(_, kind)| *kind);
     Some((kind_of_verb(&lower).or_else(foreign)?, word))
 }
@@ -79,7 +75,7 @@ fn first_verb<'a>(case: &Case<'a>) -> Verdict<'a> {
 fn fix_word<'a>(case: &Case<'a>) -> Option<&'a str> {
     static PHRASES: LazyLock<Phrases> = LazyLock::new(|| Phrases::new([FIX_WORDS]));
     let (text, joints) = (case.passage.text, ['_', '-', '/']);
-    let is_order = |word: &str| word == first_word(case) && word.eq_ignore_ascii_case("panic");
+    let is_order = |word: &str| word == case.first_word() && word.eq_ignore_ascii_case("panic");
     let mut places = PHRASES.find(text).map(|(_, place)| place).filter(|place| !is_order(&text[place.clone()]));
     places
         .find(|place| !text[..place.start].ends_with(joints) && !text[place.end..].starts_with(joints))
@@ -87,7 +83,7 @@ fn fix_word<'a>(case: &Case<'a>) -> Option<&'a str> {
 }
 
 fn updates_to_a_version<'a>(case: &Case<'a>) -> Verdict<'a> {
-    let verb = first_word(case);
+    let verb = case.first_word();
     let is_version = |word: &str| word.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit());
     let is_update = is_one_of(verb, &["update", "updates", "updated", "upgrade", "upgraded"])
         && case.untagged.split(" to ").skip(1).any(is_version);
@@ -105,6 +101,6 @@ fn announces_a_deprecation<'a>(case: &Case<'a>) -> Verdict<'a> {
 
 fn tells_what_is_possible<'a>(case: &Case<'a>) -> Verdict<'a> {
     static PHRASES: LazyLock<Phrases> = LazyLock::new(|| Phrases::new([FEATURE_PHRASES]));
-    let verb = Some(first_word(case)).filter(|word| is_one_of(word, FEATURE_VERBS));
+    let verb = Some(case.first_word()).filter(|word| is_one_of(word, FEATURE_VERBS));
     Some((Kind::Feature, verb.or_else(|| PHRASES.first_in(case.passage.text))?))
 }

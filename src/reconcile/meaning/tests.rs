@@ -155,6 +155,26 @@ fn a_break_is_neither_inferred_nor_found_in_its_denial_or_repair() {
 }
 
 #[test]
+fn the_title_of_a_bug_report_tells_what_the_fault_breaks() {
+    for (text, expected) in [
+        ("The wick cache may break builds", ""),
+        ("Binary incompatible change in 1.2 makes plugins fail", ""),
+        ("The new pump is backward incompatible with old tanks", ""),
+        ("Incompatible change: wicks are metric", "breaking"),
+        ("BREAKING Wicks are metric", "breaking"),
+        ("Wicks are now metric, which may break scripts", "breaking"),
+        ("Change wicks to metric, which may break scripts", "breaking"),
+        ("Wicks are too short. The fix may break scripts.", "breaking"),
+    ] {
+        let mut entry = Entry { text: text.to_owned(), ticket: Some("LAMP-1".to_owned()), ..Entry::default() };
+        classify(&mut entry);
+        assert_eq!(flags(&entry), expected, "{text}");
+    }
+    assert_flags("", &["Bug Fixes|A long label may break the page", "Bug Fixes|Plugins may break"]);
+    assert_flags("breaking", &["Bug Fixes|Labels are cut, and this may break tests"]);
+}
+
+#[test]
 fn a_vulnerability_is_found_and_a_feature_about_security_is_none() {
     assert_flags("security", &["Bug Fixes|Fix a vulnerability in the keeper's login", "Security|Hide the token"]);
     assert_flags("security", &["Fix a DoS attack on the parser", "Stop a crafted file from running arbitrary code"]);

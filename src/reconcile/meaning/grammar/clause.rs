@@ -98,6 +98,11 @@ impl<'a> Clause<'a> {
         self.precedes(list, 1)
     }
 
+    /// Whether a sign or the end of the sentence follows.
+    pub fn is_closed(&self) -> bool {
+        self.after.is_empty() || self.next_is(&[":", ")", "]", ","])
+    }
+
     pub fn sentence_has(&self, list: &[&str]) -> bool {
         has(self.before, list) || has(self.after, list)
     }

@@ -67,10 +67,6 @@ fn is_phrase(clause: &Clause) -> bool {
     clause.phrase.contains([' ', '-', '_'])
 }
 
-fn is_closed(clause: &Clause) -> bool {
-    clause.after.is_empty() || clause.next_is(&[":", ")", "]", ","])
-}
-
 /// Neither denied, nor an accident, nor part of a word such as "line-breaking".
 fn is_meant(clause: &Clause) -> bool {
     clause.prefix.is_empty() && !clause.is_denied(3) && !clause.follows(ACCIDENT_WORDS, 3)
@@ -85,7 +81,7 @@ fn is_label(clause: &Clause) -> bool {
         // The longer marker decides.
         false if clause.next_is(&["change~"]) || !clause.suffix.is_empty() => false,
         false => {
-            is_closed(clause) || (clause.phrase.starts_with('B') && !clause.next_is(&["up", "out", "down", "the"]))
+            clause.is_closed() || (clause.phrase.starts_with('B') && !clause.next_is(&["up", "out", "down", "the"]))
         }
     };
     is_opened && stands_apart && is_meant(clause) && !clause.precedes(TOPIC_NOUNS, 2) && !says_none(clause.rest)
@@ -94,7 +90,7 @@ fn is_label(clause: &Clause) -> bool {
 /// "This is a breaking change", "which is breaking for plugins".
 fn is_said_of_the_change(clause: &Clause) -> bool {
     let is_predicate = is_phrase(clause)
-        || ((is_closed(clause) || clause.next_is(&["for", "if"])) && clause.follows(&["is", "be", "are"], 2));
+        || ((clause.is_closed() || clause.next_is(&["for", "if"])) && clause.follows(&["is", "be", "are"], 2));
     is_predicate && clause.follows(STATING_WORDS, 5) && is_meant(clause) && is_news(clause)
 }
 
