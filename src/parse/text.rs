@@ -10,45 +10,13 @@ pub fn is_one_of(word: &str, list: &[&str]) -> bool {
     list.iter().any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
-/// Word lists for lookups that are made for every word of a file. A table of first letters, last letters and lengths
-/// rules out most words before the lists are searched.
-pub struct WordSet {
-    lists: &'static [&'static [&'static str]],
-    /// Which slots a listed word falls into.
-    is_taken: [bool; Self::SLOTS],
+/// Whether one of its words is listed, in any case.
+pub fn has_word(text: &str, list: &[&str]) -> bool {
+    words(text).any(|word| is_one_of(word, list))
 }
 
-impl WordSet {
-    const SLOTS: usize = 1024;
-
-    pub const fn new(lists: &'static [&'static [&'static str]]) -> Self {
-        let (mut is_taken, mut list) = ([false; Self::SLOTS], 0);
-        while list < lists.len() {
-            let mut index = 0;
-            while index < lists[list].len() {
-                is_taken[Self::slot(lists[list][index])] = true;
-                index += 1;
-            }
-            list += 1;
-        }
-        Self { lists, is_taken }
-    }
-
-    #[inline]
-    pub fn contains(&self, word: &str) -> bool {
-        self.is_taken[Self::slot(word)] && self.is_listed(word)
-    }
-
-    fn is_listed(&self, word: &str) -> bool {
-        self.lists.iter().any(|list| is_one_of(word, list))
-    }
-
-    /// A letter is the same modulo 32 in either case.
-    #[inline]
-    const fn slot(word: &str) -> usize {
-        let (&[first, ..], &[.., last]) = (word.as_bytes(), word.as_bytes()) else { return 0 };
-        (first as usize % 32 * 32 + last as usize % 32 + word.len() * 197) % Self::SLOTS
-    }
+pub fn has_phrase(text: &str, phrases: &[&str]) -> bool {
+    phrases.iter().any(|phrase| text.contains(phrase))
 }
 
 #[inline]

@@ -18,14 +18,15 @@ pub fn is_navigation(item: &Block) -> bool {
             || (!url.starts_with('#') && !url.contains("://") && !url.is_empty() && !is_a_note())
             || (rich.text.ends_with(".md") && url.ends_with(&rich.text))
     };
-    let is_comparison = || {
-        let (label, url) = rich.text.rsplit_once(' ').unwrap_or_default();
-        url.contains("/compare/")
+    // "Full changelog: https://example.org/compare/v1...v2"
+    let is_comparison = |(label, url): (&str, &str)| {
+        url.starts_with("http")
+            && url.contains("/compare/")
             && label.contains(':')
             && label.split(' ').count() <= MAX_TITLE_WORDS
-            && item.children.len() == 1
     };
-    (rich.links.iter().all(|link| link.url().is_some_and(is_local)) && rich.is_only_links()) || is_comparison()
+    (rich.links.iter().all(|link| link.url().is_some_and(is_local)) && rich.is_only_links())
+        || (item.children.len() == 1 && rich.text.rsplit_once([' ']).is_some_and(is_comparison))
 }
 
 /// "Nothing has changed", or a template's `<DESCRIBE THE CHANGE HERE>`.

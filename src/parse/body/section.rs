@@ -187,12 +187,13 @@ fn subject(name: &str) -> &str {
 }
 
 fn purpose_of(name: &str, inherited: Purpose) -> Purpose {
-    let has_one_of = |list: &[&str], most_words: usize| {
-        words(name).count() <= most_words && words(name).any(|word| list.contains(&word))
-    };
+    let words: Vec<&str> = words(name).collect();
+    let has_one_of = |list: &[&str], most: usize| words.len() <= most && words.iter().any(|word| list.contains(word));
     match inherited {
         _ if starts_with_one_of(name, DOWNLOAD_HEADINGS) => Purpose::Downloads,
-        _ if has_one_of(SPONSOR_WORDS, MAX_SPONSORS_WORDS) && !words(name).any(is_verb) => Purpose::Sponsors,
+        _ if has_one_of(SPONSOR_WORDS, MAX_SPONSORS_WORDS) && !words.iter().any(|word| is_verb(word)) => {
+            Purpose::Sponsors
+        }
         _ if has_one_of(THANKS_WORDS, MAX_THANKS_WORDS) || starts_with_one_of(name, THANKS_HEADINGS) => Purpose::Thanks,
         Purpose::Notes => Purpose::Notes,
         _ if name.contains("change") || (inherited != Purpose::Downloads && is_kind_label(name)) => Purpose::Notes,

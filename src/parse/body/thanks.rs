@@ -3,7 +3,7 @@
 use super::section::Purpose;
 use crate::parse::credits::{handles_in, is_any_name};
 use crate::parse::outline::Block;
-use crate::parse::text::{collapsed, is_one_of, starts_with_one_of, words};
+use crate::parse::text::{collapsed, has_word, starts_with_one_of};
 use crate::parse::vocabulary::{FIRST_CONTRIBUTION, THANKS_OPENINGS, THANKS_WORDS, is_verb};
 
 const MAX_NAME_WORDS: usize = 5;
@@ -31,7 +31,7 @@ pub fn in_item(item: &Block, purpose: Purpose) -> Option<Vec<String>> {
 /// "Thanks to everyone who made this release possible:"
 pub fn announces_a_list(text: &str) -> bool {
     let last_sentence = text.rsplit(". ").next().unwrap_or(text);
-    text.ends_with(':') && words(last_sentence).any(|word| is_one_of(word, THANKS_WORDS))
+    text.ends_with(':') && has_word(last_sentence, THANKS_WORDS)
 }
 
 pub fn in_paragraph(paragraph: &Block, purpose: Purpose) -> Option<Vec<String>> {

@@ -15,7 +15,7 @@ const MIN_NOTE_WORDS: usize = 3;
 pub fn unread_list(body: &Body, release: &Release, blocks: &[Block], range: Range<usize>) -> Option<Warning> {
     // Beside real items, a list in a code block is an example.
     let (start, text, reason) = if blocks.iter().any(Block::is_item) {
-        let item = blocks.iter().find(|block| links_to_a_file(block)).filter(|_| is_empty(release))?;
+        let item = blocks.iter().find(|block| is_empty(release) && links_to_a_file(block))?;
         (item.range.start, item.first_leaf().text(), "only links to another file")
     } else {
         let (line, text) = hidden_item(body, release, blocks, range)?;

@@ -6,7 +6,6 @@ use super::refs::Citation;
 use super::signing::Signing;
 use super::tokens::{NamedBy, Token, TokenKind, Tokens};
 use crate::model::RefKind;
-use crate::parse::text::WordSet;
 use crate::parse::vocabulary::*;
 
 pub struct Credit {
@@ -93,19 +92,18 @@ pub fn closing_credit(tokens: &Tokens, text_start: usize, signing: &Signing) -> 
 /// Each `(#1, @a)`, with the `[SIG X]` after it.
 pub fn signatures(tokens: &Tokens) -> Vec<Range<usize>> {
     let signature = |open: Token| {
-        let inside = open.next().onward().take_while(|token| token.fits_a_credit() && !token.is_sign("()"));
-        let close = inside.clone().last()?.next();
-        let has_account = inside.clone().filter_map(Token::named_by).any(|named_by| named_by != NamedBy::Habit);
+        let close = open.next().past(usize::MAX, |token| token.fits_a_credit() && !token.is_sign("()"));
+        let inside = || tokens.within(open.index + 1..close.index);
+        let has_account = inside().filter_map(Token::named_by).any(|named_by| named_by != NamedBy::Habit);
         let end = close.next().past(1, |token| token.kind() == TokenKind::Sigs);
-        (close.is_sign(")") && has_account && inside.clone().any(Token::is_ref)).then_some(open.index..end.index)
+        (close.is_sign(")") && has_account && inside().any(Token::is_ref)).then_some(open.index..end.index)
     };
     tokens.all().filter(|token| token.kind() == TokenKind::Sign('(')).filter_map(signature).collect()
 }
 
 impl Token<'_> {
     pub fn is_credit_word(self) -> bool {
-        static WORDS: WordSet = WordSet::new(&[CREDIT_WORDS, CLOSING_WORDS, SEE_WORDS, THANKS_CUES, WORK_WORDS]);
-        WORDS.contains(self.word())
+        [CREDIT_WORDS, CLOSING_WORDS, SEE_WORDS, THANKS_CUES, WORK_WORDS].iter().any(|words| self.is(words))
     }
 
     fn fits_a_credit(self) -> bool {
@@ -185,11 +183,9 @@ fn thanks_somebody(case: &Case) -> bool {
 }
 
 /// "Closes #12", "Patch by @a".
-fn starts_a_credit_sentence(case: &Case) -> bool {
-    match case.token {
-        token if token.is(UNPUNCTUATED_CREDIT_WORDS) => !token.is_in_a_sentence(),
-        token => {
-            !token.word().is_empty() && case.starts_a_sentence() && !token.is(PREPOSITIONS) && !token.is(NOUN_CUES)
-        }
+fn starts_a_credit_sentence(case @ &Case { token, .. }: &Case) -> bool {
+    if token.is(UNPUNCTUATED_CREDIT_WORDS) {
+        return !token.is_in_a_sentence();
     }
+    !token.word().is_empty() && case.starts_a_sentence() && !token.is(PREPOSITIONS) && !token.is(NOUN_CUES)
 }

@@ -3,7 +3,6 @@
 use super::lexer::is_handle;
 use super::names::{is_common_word, is_full_name, is_name_word};
 use super::tokens::{NamedBy, Token, TokenKind, Tokens};
-use crate::parse::text::WordSet;
 use crate::parse::vocabulary::*;
 
 /// The most tokens from a "for" to the next name, as in "for the report and".
@@ -12,9 +11,8 @@ const MAX_FILLERS: usize = 3;
 
 /// Makes one token of each name after a cue.
 pub fn mark_cued_names(tokens: &mut Tokens) {
-    static CUE_WORDS: WordSet = WordSet::new(&[THANKS_CUES, &["by", "from", "with"]]);
     let (mut names, mut done) = (Vec::new(), 0);
-    for cue in tokens.all().filter(|token| CUE_WORDS.contains(token.word())) {
+    for cue in tokens.all().filter(|token| token.is(THANKS_CUES) || token.is(WORK_JOINTS)) {
         let Some((start, stands_out)) = names_after(cue).filter(|_| cue.index >= done) else { continue };
         let mut next = Some(start);
         while let Some((first, end)) = next.and_then(|first| Some((first, name_end(first, stands_out)?))) {

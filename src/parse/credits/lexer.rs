@@ -86,8 +86,11 @@ fn read_prose(tokens: &mut Tokens, Range { start: mut at, end }: Range<usize>) {
 
 /// The kind and the length of the token that starts `rest`.
 fn read_token(tokens: &mut Tokens, rest: &str, before: &str) -> (TokenKind, usize) {
+    if rest.starts_with(SIG_COURTESY) {
+        return (TokenKind::Sigs, rest.find(['\n', '(']).unwrap_or(rest.len()));
+    }
     // Most tokens are letters before another word, and need no closer look.
-    let letters = rest.bytes().take_while(u8::is_ascii_lowercase).count();
+    let letters = rest.bytes().take_while(u8::is_ascii_alphabetic).count();
     if letters > 0 && matches!(rest.as_bytes()[letters..], [b' ', next, ..] if next.is_ascii_alphabetic()) {
         return (TokenKind::Word, letters);
     }
@@ -98,9 +101,6 @@ fn read_token(tokens: &mut Tokens, rest: &str, before: &str) -> (TokenKind, usiz
             return person_length(&rest[1..], before).map_or(sign, |it| (TokenKind::Person(NamedBy::Handle), 1 + it));
         }
         '[' => return sig_list_length(rest).map_or(sign, |length| (TokenKind::Sigs, length)),
-        'C' if rest.starts_with(SIG_COURTESY) => {
-            return (TokenKind::Sigs, rest.find(['\n', '(']).unwrap_or(rest.len()));
-        }
         '#' | '!' if let Some(found) = spelling::marked_number(rest, before) => found,
         'h' if rest.starts_with("https://") || rest.starts_with("http://") => {
             let url = rest.split(|c: char| !c.is_ascii_graphic() || "<>\"()[]".contains(c)).next().unwrap_or(rest);

@@ -6,16 +6,16 @@ use super::advisories::advisories_in;
 use super::spelling::is_hash;
 use super::tokens::{Token, Tokens};
 use crate::names::{is_bot, sig_name};
-use crate::parse::text::{WordSet, collapsed, is_number, is_one_of};
+use crate::parse::text::{collapsed, is_number, is_one_of};
 use crate::parse::vocabulary::*;
 
 const MAX_NAME_WORDS: usize = 4;
 
 /// A word of the language or of programming, though it is spelled like a name.
 pub fn is_common_word(word: &str) -> bool {
-    static WORDS: WordSet = WordSet::new(&[NOT_NAMES, PLATFORMS]);
     let is_revision = word.strip_prefix(['r', 'v']).is_some_and(|rest| rest.split('.').all(is_number));
-    WORDS.contains(word) || is_revision || EXCEPTION_ENDINGS.iter().any(|ending| word.ends_with(ending))
+    let is_exception = EXCEPTION_ENDINGS.iter().any(|ending| word.ends_with(ending));
+    is_one_of(word, NOT_NAMES) || is_one_of(word, PLATFORMS) || is_revision || is_exception
 }
 
 pub fn is_name_word(word: &str) -> bool {
@@ -63,10 +63,11 @@ pub fn listed(tokens: &Tokens, run: Range<usize>) -> Vec<Range<usize>> {
 /// The name in `@jdoe`, `jdoe@github` or `Jo Doe <mail>`, and the two in `jdoe/aroe`.
 pub fn spelled_in(written: &str) -> impl Iterator<Item = String> {
     written.split('<').next().unwrap_or_default().split('/').map(|name| {
-        let name = name.trim().trim_start_matches('@').trim_end_matches("@github");
+        let name = name.strip_suffix("@github").unwrap_or(name).trim().trim_start_matches('@');
         // The dot of `Jr.` or of an initial stays.
-        let ends_in_a_word = name.rsplit(' ').next().is_some_and(|last| last.len() > "Jr.".len());
-        collapsed(if ends_in_a_word { name.trim_end_matches('.') } else { name })
+        let ends_a_sentence =
+            name.ends_with('.') && name.rsplit(' ').next().is_some_and(|last| last.len() > "Jr.".len());
+        collapsed(if ends_a_sentence { name.trim_end_matches('.') } else { name })
     })
 }
 

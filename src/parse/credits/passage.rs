@@ -1,7 +1,5 @@
 //! Takes one block apart into its prose and what its credits say.
 
-use std::ops::Range;
-
 use super::bounds::{self, Credit};
 use super::names::{self, is_any_name, is_full_name};
 use super::refs::{self, Citation, Place};
@@ -40,8 +38,10 @@ impl Passage {
         let opening = bounds::opening_credit(&tokens);
         let first = tokens.within(opening.run.clone()).find_map(Token::citation);
         let ticket = first.filter(|first| first.is_ticket()).map(|first| first.key.clone());
+        // The titles of a tracker's issues speak of `@JvmStatic` far more often than of people.
         if ticket.is_some() {
-            mark_annotations(&mut tokens);
+            let annotations = tokens.all().filter(|it| it.named_by() == Some(NamedBy::Handle) && it.is_capitalized());
+            tokens.join(annotations.map(|it| (it.index..it.index + 1, TokenKind::Code)).collect());
         }
         let signing_rule = habits.signing.mark_names(&mut tokens);
         let closing = bounds::closing_credit(&tokens, opening.run.end, &habits.signing);
@@ -54,22 +54,19 @@ impl Passage {
         let text = opening.run.end..closing.run.start;
         let in_text = signatures.iter().filter(|run| text.start <= run.start && run.end <= text.end);
         let in_text = in_text.map(|run| Credit { run: run.clone(), rule: "named in brackets with a reference" });
-        let credits: Vec<Credit> = [opening].into_iter().chain(in_text).chain([closing]).collect();
 
-        let (mut passage, mut placed, mut done) = (Self::default(), Vec::new(), 0);
-        for credit in &credits {
+        let (mut passage, mut places, mut done) = (Self::default(), Vec::new(), 0);
+        for credit in [opening].into_iter().chain(in_text).chain([closing]) {
             passage.add_prose(tokens.text_of(done..credit.run.start));
-            passage.mentions.extend(roles::mentions(&tokens, done..credit.run.start, None));
-            passage.mentions.extend(roles::mentions(&tokens, credit.run.clone(), Some(credit)));
+            roles::add_mentions(&mut passage.mentions, &tokens, done..credit.run.start, None);
+            roles::add_mentions(&mut passage.mentions, &tokens, credit.run.clone(), Some(&credit));
             for token in tokens.within(done..credit.run.end) {
-                let is_in_credit = token.index >= credit.run.start;
-                match token.kind() {
-                    TokenKind::Sigs if is_in_credit => passage.sig_lists.push(token.text().to_owned()),
-                    TokenKind::Ref(cited) => {
-                        let credit = is_in_credit.then(|| credit.run.clone());
+                match (token.kind(), Some(&credit.run).filter(|run| token.index >= run.start)) {
+                    (TokenKind::Sigs, Some(_)) => passage.sig_lists.push(token.text().to_owned()),
+                    (TokenKind::Ref(cited), credit) => {
                         let signature = signatures.partition_point(|run| run.end <= token.index);
                         let is_signed = signatures.get(signature).is_some_and(|run| run.contains(&token.index));
-                        placed.push((cited, refs::place(token, &tokens.refs[cited], credit, is_signed, habits)));
+                        places.push((cited, refs::place(token, &tokens.refs[cited], credit, is_signed, habits)));
                     }
                     _ => {}
                 }
@@ -78,10 +75,13 @@ impl Passage {
         }
         if text.end < tokens.len() {
             let kept = passage.prose.trim_end_matches([',', ';', '，', '–', '—', ' ']);
-            passage.prose.truncate(kept.trim_end_matches(" --").trim_end_matches(" -").len());
+            passage.prose.truncate(kept.strip_suffix(" --").or(kept.strip_suffix(" -")).unwrap_or(kept).len());
         }
-        passage.has_signature = signatures.iter().any(|run| is_generated(&tokens, run.clone()));
-        for (cited, (place, kind)) in placed {
+        // People, unlike generators, write "(#1 by @a)" after any line of a note.
+        passage.has_signature = signatures.iter().any(|run| {
+            tokens.at(run.end - 1).kind() == TokenKind::Sigs || !tokens.within(run.clone()).any(|it| it.word() == "by")
+        });
+        for (cited, (place, kind)) in places {
             (tokens.refs[cited].place, tokens.refs[cited].kind) = (place, kind);
         }
         passage.refs = tokens.refs.into_iter().filter(|found| !found.is_doubtful()).collect();
@@ -98,11 +98,6 @@ impl Passage {
     }
 }
 
-/// People write "(#1 by @a)" after any line of a note.
-fn is_generated(tokens: &Tokens, signature: Range<usize>) -> bool {
-    tokens.at(signature.end - 1).kind() == TokenKind::Sigs || !tokens.within(signature).any(|it| it.word() == "by")
-}
-
 /// A paragraph such as `*Jo Doe*, *Al Roe*`.
 fn emphasized_names(rich: &Rich, tokens: &Tokens) -> Option<Mention> {
     let text = rich.text.trim();
@@ -113,18 +108,7 @@ fn emphasized_names(rich: &Rich, tokens: &Tokens) -> Option<Mention> {
     let runs = names::listed(tokens, 0..tokens.len());
     let names: Vec<String> = runs.into_iter().flat_map(|run| names::spelled_in(tokens.text_of(run))).collect();
     let is_name = if text.ends_with('.') { is_full_name } else { is_any_name };
-    let (role, rule) = (Role::Author, "named in italics below the note");
-    (!names.is_empty() && names.iter().all(|name| is_name(name))).then(|| Mention {
-        names,
-        role,
-        rule,
-        evidence: collapsed(text),
-    })
-}
-
-/// The titles of tracker issues speak of `@JvmStatic` far more often than of people.
-fn mark_annotations(tokens: &mut Tokens) {
-    let annotations = tokens.all().filter(|it| it.named_by() == Some(NamedBy::Handle) && it.is_capitalized());
-    let runs = annotations.map(|it| (it.index..it.index + 1, TokenKind::Code)).collect();
-    tokens.join(runs);
+    let mention =
+        Mention { names, role: Role::Author, rule: "named in italics below the note", evidence: collapsed(text) };
+    Some(mention).filter(|it| !it.names.is_empty() && it.names.iter().all(|name| is_name(name)))
 }

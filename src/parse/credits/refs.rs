@@ -56,7 +56,7 @@ impl Citation {
 
     pub fn resolve(&self, habits: &Habits, is_own: bool) -> Ref {
         let kind = self.kind.unwrap_or(if is_own { RefKind::Pr } else { RefKind::Issue });
-        let repo = self.repo.clone().filter(|repo| !habits.is_own_repository(repo));
+        let repo = self.repo.as_ref().filter(|repo| !habits.is_own_repository(repo)).cloned();
         let found = Ref { kind, repo, key: self.key.clone(), url: None, is_own };
         Ref { url: self.url.clone().or_else(|| habits.repository.as_ref()?.link(&found, self.kind)), ..found }
     }
@@ -86,7 +86,7 @@ pub fn mark_other_projects(tokens: &mut Tokens) {
 pub fn place(
     token: Token,
     found: &Citation,
-    credit: Option<Range<usize>>,
+    credit: Option<&Range<usize>>,
     is_in_a_signature: bool,
     habits: &Habits,
 ) -> (Place, Option<RefKind>) {
@@ -109,11 +109,11 @@ pub fn place(
     (if is_own { Place::Pointed } else { Place::Mentioned }, found.kind)
 }
 
-fn kind_in_credit(token: Token, found: &Citation, label: &str, credit: Range<usize>) -> Option<RefKind> {
+fn kind_in_credit(token: Token, found: &Citation, label: &str, credit: &Range<usize>) -> Option<RefKind> {
     // Tools that list commits link the `(#12)` of a squashed pull request as an issue.
     let is_squashed = || {
         token.previous().is_sign("(")
-            && token.tokens.within(credit).filter_map(Token::citation).any(Citation::is_commit)
+            && token.tokens.within(credit.clone()).filter_map(Token::citation).any(Citation::is_commit)
     };
     match found.kind {
         None if is_one_of(label, CLOSING_WORDS) => Some(RefKind::Issue),

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use self::Role::{Author, LikelyAuthor, Reporter};
 use super::bounds::Credit;
 use super::names;
 use super::tokens::{NamedBy, Token, Tokens};
@@ -38,8 +39,6 @@ struct People<'a> {
 /// A rule gives the token that it went by.
 type Rule = (Role, &'static str, for<'a> fn(People<'a>) -> Option<Token<'a>>);
 
-use self::Role::{Author, LikelyAuthor, Reporter};
-
 /// These hold wherever the names stand. Other people in a credit are authors.
 const REPORTER_RULES: &[Rule] = &[
     (Reporter, "only a reporter: thanked for a report", |people| only_reported(people.words_after())?),
@@ -54,9 +53,9 @@ const TEXT_RULES: &[Rule] = &[
     (LikelyAuthor, "a linked handle that opens or ends a sentence", is_linked_signer),
 ];
 
-/// The mentions among these tokens, which are a credit or else text.
-pub fn mentions(tokens: &Tokens, run: Range<usize>, credit: Option<&Credit>) -> Vec<Mention> {
-    let (mut mentions, mut start) = (Vec::new(), run.start);
+/// Adds the mentions among these tokens, which are a credit or else text.
+pub fn add_mentions(mentions: &mut Vec<Mention>, tokens: &Tokens, run: Range<usize>, credit: Option<&Credit>) {
+    let mut start = run.start;
     while let Some(first) = tokens.within(start..run.end).find(|token| token.is_person()) {
         let list = tokens.within(first.index..run.end).take_while(|token| token.is_person() || token.is_joint());
         let list = list.filter(|token| token.is_person());
@@ -77,7 +76,6 @@ pub fn mentions(tokens: &Tokens, run: Range<usize>, credit: Option<&Credit>) -> 
             mentions.push(Mention { names, role, rule, evidence: collapsed(tokens.text_of(words)) });
         }
     }
-    mentions
 }
 
 impl<'a> People<'a> {
@@ -116,7 +114,7 @@ fn follows_a_report(people: People<'_>) -> Option<Token<'_>> {
 }
 
 fn follows_a_cue(people: People<'_>) -> Option<Token<'_>> {
-    let is_cue = |it: &Token| it.is(THANKS_CUES) || it.next().is(&["by", "from", "with"]);
+    let is_cue = |it: &Token| it.is(THANKS_CUES) || it.next().is(WORK_JOINTS);
     people.is(NamedBy::Cue).then(|| people.first.earlier().find(is_cue).unwrap_or(people.first))
 }
 

@@ -67,8 +67,18 @@ impl Signing {
         let meets = |threshold: Threshold, count| {
             threshold.iter().any(|&(n, share)| count >= n && count * 100 >= share * notes)
         };
-        let lines = || blocks.iter().filter(|block| block.is_item()).map(|item| item.first_leaf());
-        let endings: Vec<Ending> = lines().filter_map(Ending::of_line).collect();
+        let (mut endings, mut bare_handles) = (Vec::new(), 0);
+        for line in blocks.iter().filter(|block| block.is_item()).map(|item| &item.first_leaf().rich) {
+            let text = without_last_refs(&line.text);
+            let handle =
+                text.rsplit([' ']).next().and_then(|word| word.strip_prefix('@')).filter(|it| lexer::is_handle(it));
+            let has_refs = text.len() < line.text.trim_end().len();
+            bare_handles += usize::from(handle.is_some_and(|it| has_refs || it.starts_with(char::is_lowercase)));
+            endings.extend(closing_list(text).and_then(|(mark, bytes)| {
+                let tokens = lexer::read(line, bytes);
+                Ending::new(mark, &tokens, 0..tokens.len())
+            }));
+        }
         let count = |is_counted: &dyn Fn(&Ending) -> bool| endings.iter().filter(|ending| is_counted(ending)).count();
         let full_names = count(&|ending| ending.names.iter().all(|name| is_full_name(name)));
 
@@ -85,13 +95,13 @@ impl Signing {
             is_always_signed: meets(MANY_FULL_NAMES, full_names),
             logins,
             usual_marks: MARKS.into_iter().filter(is_usual).collect(),
-            uses_bare_handles: meets(BARE_HANDLES, lines().filter(|line| ends_in_a_bare_handle(line.text())).count()),
+            uses_bare_handles: meets(BARE_HANDLES, bare_handles),
         }
     }
 
     /// Makes people of the names that sign the block. Gives the rule that showed it.
     pub fn mark_names(&self, tokens: &mut Tokens) -> Option<&'static str> {
-        let (mark, bytes) = closing_list(tokens.text)?;
+        let (mark, bytes) = closing_list(without_last_refs(tokens.text))?;
         let ending = Ending::new(mark, tokens, tokens.run_at(bytes))?;
         let rule_for = |name: &String| RULES.iter().find(|(_, applies)| applies(self, &ending, name));
         let rules: Vec<&Rule> = ending.names.iter().map(rule_for).collect::<Option<_>>()?;
@@ -105,12 +115,6 @@ impl Signing {
 }
 
 impl Ending {
-    fn of_line(line: &Block) -> Option<Self> {
-        let (mark, bytes) = closing_list(&line.rich.text)?;
-        let tokens = lexer::read(&line.rich, bytes);
-        Self::new(mark, &tokens, 0..tokens.len())
-    }
-
     fn new(mark: &'static str, tokens: &Tokens, list: Range<usize>) -> Option<Self> {
         let is_plain = |token: Token| matches!(token.kind(), TokenKind::Word | TokenKind::Sign(_) | TokenKind::Ref(_));
         let runs = tokens.within(list.clone()).all(is_plain).then(|| names::listed(tokens, list.clone()))?;
@@ -126,7 +130,7 @@ const MARKS: [&str; 5] = [" (", " [", " by ", " -- ", " — "];
 
 /// The mark that starts what may be a list of names at the end of a text, and that list's bytes.
 fn closing_list(text: &str) -> Option<(&'static str, Range<usize>)> {
-    let text = without_last_refs(text.trim_end()).trim_end_matches('.');
+    let text = text.trim_end_matches('.');
     let from = text.ceil_char_boundary(text.len().saturating_sub(MAX_LIST_LENGTH));
     let (marks, end) = match text.as_bytes().last()? {
         b')' => (&MARKS[..1], text.len() - 1),
@@ -136,10 +140,12 @@ fn closing_list(text: &str) -> Option<(&'static str, Range<usize>)> {
     };
     marks.iter().find_map(|&mark| {
         // A line break may stand for the space that a mark starts with.
-        let mut starts = text[from..].rmatch_indices(&mark[1..]).map(|(at, _)| from + at);
-        let list = starts.find(|&at| text[..at].ends_with([' ', '\n', '\t']))? + mark.len() - 1..end;
-        let may_be_names = text.get(list.clone()).is_some_and(|list| end < text.len() || list.contains(' '));
-        (may_be_names && !text[list.clone()].starts_with("SIG ")).then_some((mark, list))
+        let mut gaps = text[from..].rmatch_indices([' ', '\n', '\t']).map(|(at, _)| from + at);
+        let start = gaps.find(|&at| text[at + 1..].starts_with(&mark[1..]))? + mark.len();
+        let list = text.get(start..end).filter(|list| end < text.len() || list.contains(' '))?;
+        // Handles and SIGs need no habit to be known as such.
+        let is_marked = list.starts_with("SIG ") || list.split([' ']).any(|word| word.starts_with('@'));
+        (!is_marked).then_some((mark, start..end))
     })
 }
 
@@ -170,15 +176,11 @@ fn logins_among(endings: &[Ending], blocks: &[&Block]) -> (FxHashSet<String>, bo
     (if are_most { logins } else { FxHashSet::default() }, is_vouched_for)
 }
 
-fn ends_in_a_bare_handle(text: &str) -> bool {
-    let before = without_last_refs(text);
-    let handle = before.rsplit(' ').next().and_then(|word| word.strip_prefix('@')).filter(|it| lexer::is_handle(it));
-    handle.is_some_and(|handle| before.len() < text.len() || handle.starts_with(char::is_lowercase))
-}
-
 /// `text (Jo Doe)` for `text (Jo Doe) #12` and `text (Jo Doe) (#12)`.
-fn without_last_refs(mut text: &str) -> &str {
-    while let Some((before, last)) = text.rsplit_once(char::is_whitespace)
+fn without_last_refs(text: &str) -> &str {
+    let mut text = text.trim_end();
+    while let Some((before, last)) = text.rsplit_once([' ', '\n', '\t'])
+        && last.bytes().any(|byte| byte.is_ascii_digit())
         && (last.contains('#') || spelling::id(last.trim_matches(|c: char| !c.is_alphanumeric())).is_some())
         && last.contains(['(', '[']) == last.contains([')', ']'])
     {

@@ -53,6 +53,7 @@ impl<'a> Tokens<'a> {
         Self { text, list: Vec::with_capacity(text.len().min(4000) / 4), refs: Vec::new() }
     }
 
+    #[inline]
     pub fn push(&mut self, kind: TokenKind, bytes: Range<usize>) {
         let depth = self.list.last().map_or(0, |last| last.2).saturating_add_signed(bracket_step(kind));
         self.list.push((kind, bytes, depth));
@@ -132,15 +133,18 @@ impl<'a> Token<'a> {
         self.tokens.at(self.index + self.onward().take(most).take_while(|&token| is_skipped(token)).count())
     }
 
+    #[inline]
     pub fn kind(self) -> TokenKind {
         self.tokens.list.get(self.index).map_or(TokenKind::Edge, |token| token.0)
     }
 
+    #[inline]
     pub fn text(self) -> &'a str {
         self.tokens.list.get(self.index).map_or("", |token| &self.tokens.text[token.1.clone()])
     }
 
     /// Its text if it is a word, else "".
+    #[inline]
     pub fn word(self) -> &'a str {
         if self.kind() == TokenKind::Word { self.text() } else { "" }
     }
@@ -154,12 +158,14 @@ impl<'a> Token<'a> {
     }
 
     /// Whether it is one of these words, in any case.
+    #[inline]
     pub fn is(self, words: &[&str]) -> bool {
         self.kind() == TokenKind::Word && is_one_of(self.text(), words)
     }
 
+    #[inline]
     pub fn is_sign(self, signs: &str) -> bool {
-        matches!(self.kind(), TokenKind::Sign(sign) if signs.contains(sign))
+        matches!(self.kind(), TokenKind::Sign(sign) if signs.chars().any(|listed| listed == sign))
     }
 
     pub fn is_any_sign(self) -> bool {
@@ -174,6 +180,7 @@ impl<'a> Token<'a> {
         self.citation().is_some()
     }
 
+    #[inline]
     pub fn is_person(self) -> bool {
         self.named_by().is_some()
     }

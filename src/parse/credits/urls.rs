@@ -53,7 +53,7 @@ pub fn page(url: &str) -> Option<RepositoryPage<'_>> {
             Some(_) => is_number(key),
             None => true,
         };
-        let repo = path[..repo_length].trim_end_matches("/-");
+        let repo = path[..repo_length].strip_suffix("/-").unwrap_or(&path[..repo_length]);
         return is_valid.then_some(RepositoryPage { site, repo, kind, key, is_from_api: api_path.is_some() });
     }
     None
@@ -64,10 +64,8 @@ pub fn citation(url: &str) -> Option<Citation> {
         let ticket = url.rsplit('/').next().filter(|last| is_ticket(last))?;
         return Some(Citation { url: Some(url.to_owned()), ..Citation::new(Some(RefKind::Issue), None, ticket) });
     };
-    let web_page = || {
-        forge::link(&format!("{site}/{repo}"), &Ref { kind, repo: None, key: key.to_owned(), url: None, is_own: true })
-    };
-    let url = if is_from_api { web_page() } else { Some(url.to_owned()) };
+    let bare = || Ref { kind, repo: None, key: key.to_owned(), url: None, is_own: true };
+    let url = if is_from_api { forge::link(&format!("{site}/{repo}"), &bare()) } else { Some(url.to_owned()) };
     Some(Citation { url, ..Citation::new(Some(kind), Some(repo), key) })
 }
 

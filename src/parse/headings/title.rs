@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::status::{Status, is_plain};
 use crate::parse::date::{self, WrittenDate};
-use crate::parse::text::{is_number, is_one_of, starts_with_one_of, words};
+use crate::parse::text::{has_phrase, is_number, is_one_of, starts_with_one_of, words};
 use crate::parse::version_text::{dotted_number, numbers};
 use crate::parse::vocabulary::*;
 use crate::version::{Scheme, Version};
@@ -140,14 +140,13 @@ impl Title {
 
 fn unreleased(text: &str) -> Option<Title> {
     let text = text.to_lowercase();
-    let is_development = text.contains("(development version)") || text.contains("$next");
-    let count = words(&text).count();
-    if count <= 5 && (is_development || words(&text).any(|word| UNRELEASED_WORDS.contains(&word))) {
+    let words: Vec<&str> = words(&text).collect();
+    let says = |list: &[&str]| words.iter().any(|word| list.contains(word));
+    if words.len() <= 5 && (says(UNRELEASED_WORDS) || has_phrase(&text, &["(development version)", "$next"])) {
         return Some(Title::new(Version::unreleased(), Form::Unreleased));
     }
-    let is_known =
-        |word: &str| [PENDING_WORDS, UNRELEASED_FILLERS, RELEASE_WORDS].iter().any(|list| list.contains(&word));
-    let is_pending = words(&text).any(|word| PENDING_WORDS.contains(&word)) && words(&text).all(is_known);
+    let is_known = |word| [PENDING_WORDS, UNRELEASED_FILLERS, RELEASE_WORDS].iter().any(|list| list.contains(word));
+    let is_pending = says(PENDING_WORDS) && words.iter().all(is_known);
     is_pending.then(|| Title::new(Version::unreleased(), Form::Pending))
 }
 

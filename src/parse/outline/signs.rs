@@ -2,16 +2,18 @@
 
 use crate::parse::text::is_number;
 
-const BULLETS: &[&str] = &["*)", "--", "**", "#.", "*", "-", "+", "o", ".", "•", "·", "–", "—", "・", "◦", "▪"];
+const BULLETS: &[&str] = &["*", "-", "+", "*)", "--", "**", "#.", "o", ".", "•", "·", "–", "—", "◦", "▪"];
 /// In bytes. What stands before a later colon is a clause.
 const MAX_LABEL_LENGTH: usize = 24;
 
 /// The text after a list marker at the start of `content`.
 pub fn bullet(content: &str) -> Option<&str> {
-    let digits = content.bytes().take_while(u8::is_ascii_digit).count();
-    let after_number = content[digits..].strip_prefix(['.', ')']).filter(|_| (1..=2).contains(&digits));
-    let after_marker = after_number.or_else(|| BULLETS.iter().find_map(|marker| content.strip_prefix(marker)))?;
-    after_marker.strip_prefix([' ', '\t']).or_else(|| content.strip_prefix(['・', '•']))
+    let is_marker = |word: &str| {
+        BULLETS.contains(&word) || word.strip_suffix(['.', ')']).is_some_and(|it| it.len() <= 2 && is_number(it))
+    };
+    let gap = content.bytes().take("• ".len()).position(|byte| matches!(byte, b' ' | b'\t'));
+    let after_marker = gap.filter(|&gap| is_marker(&content[..gap])).map(|gap| &content[gap + 1..]);
+    after_marker.or_else(|| content.strip_prefix(['・', '•']))
 }
 
 /// The sign that a rule or an underline is made of.
@@ -23,27 +25,26 @@ pub fn rule_sign(line: &str) -> Option<char> {
 
 /// `#12 Text`, `#12, #13: Text` or `LAMP-12: Text`, where the number stands for the bullet.
 pub fn starts_with_an_issue(content: &str) -> bool {
-    let is_issue = |word: &str| match word.rsplit_once(['#', '-']) {
-        Some((tracker, number)) => {
-            let is_tracker =
-                word.contains('#') || (tracker.len() > 1 && tracker.bytes().all(|b| b.is_ascii_uppercase()));
-            is_number(number) && is_tracker
-        }
-        None => false,
+    let is_issue = |word: &str| {
+        let (tracker, number) = word.rsplit_once(['#', '-']).unwrap_or_default();
+        is_number(number)
+            && (word.contains('#') || (tracker.len() > 1 && tracker.bytes().all(|b| b.is_ascii_uppercase())))
     };
     // With no colon, only a capital or a label tells it from a wrapped line that starts with a number.
     let is_before_a_note = |(number, text): (&str, &str)| {
-        number.strip_prefix('#').is_some_and(is_number)
-            && text.starts_with(|c: char| c.is_uppercase() || "([".contains(c))
+        is_number(number) && text.starts_with(|c: char| c.is_uppercase() || "([".contains(c))
     };
     lead_of(content).is_some_and(|lead| lead.split([',', ' ', '/']).filter(|word| !word.is_empty()).all(is_issue))
-        || content.split_once(' ').is_some_and(is_before_a_note)
+        || content.strip_prefix('#').and_then(|rest| rest.split_once(' ')).is_some_and(is_before_a_note)
 }
 
 /// `cli: text`, `API exp : text` or `[fix] text`, where a label stands for the bullet.
 pub fn starts_with_a_label(content: &str) -> bool {
-    let head = &content[..content.floor_char_boundary(MAX_LABEL_LENGTH + "[] ".len())];
-    let in_brackets = || head.strip_prefix('[')?.split_once("] ").map(|(label, _)| label);
+    let in_brackets = || {
+        let rest = content.strip_prefix('[')?;
+        let close = rest.bytes().take(MAX_LABEL_LENGTH + 1).position(|byte| byte == b']')?;
+        rest[close..].starts_with("] ").then(|| &rest[..close])
+    };
     lead_of(content).or_else(in_brackets).is_some_and(|label| {
         label.len() <= MAX_LABEL_LENGTH
             && label.split_whitespace().count() <= 3

@@ -86,7 +86,7 @@ impl Chapter {
 
     /// Whether it is no sign of a misread if the release has no entry.
     pub fn may_be_empty(&self) -> bool {
-        let says_so = |block: &Block| says_nothing(block.first_leaf().text()) && !block.first_leaf().text().is_empty();
+        let says_so = |block: &Block| !block.first_leaf().text().is_empty() && says_nothing(block.first_leaf().text());
         let Title { status, version, .. } = &self.title;
         self.heading.is_none() || status.is_pending || version.is_unreleased() || self.blocks.iter().any(says_so)
     }

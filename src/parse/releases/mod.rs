@@ -94,10 +94,10 @@ pub fn read(
 
     let order = DayMonthOrder::of(chapters.iter().filter_map(|chapter| Some(chapter.title.date.as_ref()?.0)));
     let packages = packages::of_each(&chapters);
-    let says_it_is_empty = chapters.iter().all(Chapter::may_be_empty);
+    let must_have_entries = file.is_named_for_a_release && !chapters.iter().all(Chapter::may_be_empty);
     let releases: Vec<Release> =
         chapters.into_iter().map(|chapter| chapter.into_release(&order, &body, warnings)).collect();
-    if let Some(first) = releases.first().filter(|_| file.is_named_for_a_release && !says_it_is_empty)
+    if let Some(first) = releases.first().filter(|_| must_have_entries)
         && releases.iter().all(|release| release.entries.is_empty())
     {
         warnings.push(Warning::at(first.line, "this file of release notes gave no entry"));

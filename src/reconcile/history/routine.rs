@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::snapshot::Snapshot;
-use crate::parse::text::{WordSet, is_one_of};
+use crate::parse::text::is_one_of;
 
 /// One of these, or a version, is in every release commit's title.
 const RELEASE_WORDS: &[&str] = &[
@@ -20,7 +20,6 @@ const FILLERS: &[&str] = &[
     "preparation", "prepare", "preparing", "preview", "rc", "ready", "rel", "rst", "section", "set", "skip", "start",
     "tag", "tagged", "tagging", "the", "to", "txt", "up", "upcoming", "update", "updated", "updates", "updating", "v",
 ];
-static KNOWN_WORDS: WordSet = WordSet::new(&[RELEASE_WORDS, FILLERS]);
 /// "Add Python 3.13" makes no release of python-lamp.
 const PLATFORMS: &[&str] = &["dart", "go", "java", "net", "node", "perl", "php", "python", "ruby", "rust", "swift"];
 /// A word is a habit of a project's release commits if so many have it, and a quarter of those that name a version.
@@ -49,7 +48,11 @@ impl Routine {
         let is_own = |word: &str| self.own_words.contains(&word.to_lowercase());
         let is_known = |part: &str| {
             let word = part.trim_end_matches(|c: char| c.is_ascii_digit());
-            word.is_empty() || KNOWN_WORDS.contains(word) || is_own(part) || !part.contains(char::is_alphabetic)
+            word.is_empty()
+                || is_one_of(word, RELEASE_WORDS)
+                || is_one_of(word, FILLERS)
+                || is_own(part)
+                || !part.contains(char::is_alphabetic)
         };
         let is_version = |word: &str| {
             has_version(word) && word.trim_start_matches(['v', 'V']).starts_with(|c: char| c.is_ascii_digit())

@@ -1,9 +1,7 @@
 //! Turns the CommonMark parser's events into blocks.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use memchr::memmem::FinderRev;
 use pulldown_cmark::{BrokenLink, CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use rustc_hash::FxHashMap;
 
@@ -228,11 +226,9 @@ impl Reader<'_> {
 
     /// Generators append `([#1](url), [@a](url))` to a note even when it ends inside code or a comment.
     fn rescue_credit(&self, leaf: &mut Block) -> Result<Option<Block>> {
-        static START: LazyLock<FinderRev> = LazyLock::new(|| FinderRev::new("([#"));
-        let written = self.source[leaf.range.clone()].trim_end();
-        let Some(cut) = START.rfind(&leaf.rich.text).filter(|&at| leaf.rich.text[at..].contains("](")) else {
-            return Ok(None);
-        };
+        let (text, written) = (&leaf.rich.text, self.source[leaf.range.clone()].trim_end());
+        let unread_link = text.contains("](").then(|| text.rfind("([#")).flatten();
+        let Some(cut) = unread_link.filter(|&at| text[at..].contains("](")) else { return Ok(None) };
         let last_line = lines(written.trim_end_matches(['`', '\n', ' '])).last().map_or("", |line| line.text);
         let Some(credit) = last_line.rfind("([#").map(|at| last_line[at..].replace('`', "")) else { return Ok(None) };
         let reader = Reader { source: &credit, ..Reader::default() };

@@ -18,13 +18,13 @@ pub fn read<'a>(text: &'a str, clues: &dyn Clues) -> Result<Outline<'a>> {
     let Some((start, fence)) =
         last_code.and_then(|range| Some((range.start, repair::runaway_fence(&source[range], clues)?)))
     else {
-        return Ok(Outline { source, blocks, warnings: Vec::new() });
+        return Ok(Outline { source: source.into(), blocks, warnings: Vec::new() });
     };
     let warning = Warning::at(
         LineNumbers::of(&source).at(start),
         "this code block is never closed; what follows is read as text",
     );
     let source = [&source[..start], source[start + fence.len()..].trim_start_matches(|c| c != '\n')].concat();
-    let source = repair::repair(&source, clues).into_owned();
+    let source = repair::repair(&source, clues);
     Ok(Outline { blocks: windows::read(&source)?, source: source.into(), warnings: vec![warning] })
 }

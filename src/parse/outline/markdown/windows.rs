@@ -31,7 +31,8 @@ fn read_in_windows(source: &str, usual_length: usize) -> Result<Vec<Block>> {
         // The last block may go on past the window, so the next window starts with it.
         let next = source[..last_start].rfind('\n').map_or(0, |at| at + 1);
         length = if next > start { usual_length } else { window.len() * 2 };
-        blocks.extend(found.into_iter().filter(|block| block.range.end <= next));
+        found.retain(|block| block.range.end <= next);
+        blocks.append(&mut found);
         start = next;
     }
 }
@@ -44,8 +45,9 @@ fn whole_lines(source: &str, start: usize, length: usize) -> Range<usize> {
 /// The `[label]: url` lines of the whole text, since a link and its target may be in different windows.
 fn link_targets(source: &str) -> LinkTargets<'_> {
     let mut targets = FxHashMap::default();
-    for (label, rest) in lines(source).filter_map(|line| line.content().strip_prefix('[')?.split_once("]:")) {
-        if let Some(url) = rest.split_whitespace().next() {
+    let candidates = lines(source).filter_map(|line| line.text.trim_start().strip_prefix('[')?.split_once(']'));
+    for (label, rest) in candidates {
+        if let Some(url) = rest.strip_prefix(':').and_then(|rest| rest.split_whitespace().next()) {
             targets.entry(label.to_lowercase()).or_insert(url.trim_matches(['<', '>']));
         }
     }

@@ -31,7 +31,8 @@ pub const PASSIVE_VERBS: &[&str] = &[
     "recommended", "caused", "introduced", "used", "generated", "annotated", "marked", "triggered", "replaced",
     "inspired", "reviewed",
 ];
-/// Followed by "by", "from" or "with", these credit someone.
+pub const WORK_JOINTS: &[&str] = &["by", "from", "with"];
+/// Followed by one of `WORK_JOINTS`, these credit someone.
 pub const WORK_WORDS: &[&str] = &[
     "patch", "patches", "contributed", "contribution", "reported", "report", "submitted", "suggested", "suggestion",
     "discovered", "spotted", "noticed", "authored", "collaboration", "work", "supplied", "idea", "pr", "prs",
