@@ -7,6 +7,7 @@ mod check;
 mod claims;
 mod commits;
 mod entries;
+mod handles;
 mod ids;
 mod indexes;
 mod migrate;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::reparse::catch_up;
+use super::reparse::{catch_up, reparse_project};
 use super::updater::{Mode, Updater};
 use crate::error::{Error, Result};
 use crate::ingest::plan::ProjectUpdate;
@@ -35,10 +35,11 @@ pub fn remove(db: Connection, project: &str, source: Option<&str>, observe: &dyn
         let advice = advice(&shown.to_string(), &locators);
         return Err(Error::usage(format!("project `{}` has no source `{shown}`{advice}", project.name)));
     }
+    let with_its_handles = updater.store.projects_with_handles_of(project.id)?;
     updater.update(update, Mode::default(), &mut reporter)?;
-    let store = updater.finish()?;
-    let counts = store.counts.clone();
-    store.commit()?;
+    let counts = updater.store.counts.clone();
+    with_its_handles.iter().try_for_each(|name| reparse_project(&mut updater, name, &mut Reporter::silent()))?;
+    updater.finish()?.commit()?;
     Ok(counts)
 }
 

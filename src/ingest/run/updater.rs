@@ -185,6 +185,7 @@ impl Updater {
     pub fn finish(mut self) -> Result<Writer> {
         if self.has_written {
             self.store.drop_unused_snapshots()?;
+            self.store.share_handles()?;
             self.store.drop_unused_people()?;
             self.store.name_people()?;
             self.store.mark_bots(|name, works_like_one| self.settings.is_bot(name, works_like_one))?;

@@ -67,6 +67,29 @@ fn a_first_name_shows_with_its_project_only_while_another_has_it_too() {
 }
 
 #[test]
+fn a_handle_that_one_project_knows_names_its_owner_in_another_but_no_namesake() {
+    let repo = Repo::new();
+    repo.commit("Add the lamp", "Dev Beta <dev-b@users.noreply.github.com>");
+    repo.commit("Add the wick", "Dev Beta <beta@lamp.example>");
+    repo.commit("Add the shade", "Dev Beta <beta@lamp.example>");
+    let authors = "SELECT DISTINCT project, author FROM contributions ORDER BY 1";
+    for (part, domain) in [("bell", "elsewhere"), ("horn", "lamp")] {
+        let other = Repo::new();
+        other.commit(&format!("Add the {part}"), &format!("Dev Beta <beta@{domain}.example>"));
+        other.release("v1.0.0");
+        repo.run(&format!("ingest git:{} --project {part}", other.sandbox.path("demo").display())).ok();
+    }
+    let repo = repo.ingested();
+    assert_eq!(repo.rows(authors), ["bell|Dev Beta", "demo|dev-b", "horn|dev-b"]);
+    assert_eq!(repo.rows("SELECT authors FROM notes WHERE project = 'horn'"), ["dev-b"]);
+    repo.run("ingest --reparse --project horn").ok();
+    assert_eq!(repo.rows(authors), ["bell|Dev Beta", "demo|dev-b", "horn|dev-b"]);
+    repo.run("remove demo").ok();
+    assert_eq!(repo.rows(authors), ["bell|Dev Beta", "horn|Dev Beta"]);
+    assert_eq!(repo.rows("SELECT authors FROM notes WHERE project = 'horn'"), ["Dev Beta"]);
+}
+
+#[test]
 fn an_outranked_witness_still_tells_of_a_pull_request_also_in_a_prerelease() {
     let sandbox = Repo::new().sandbox;
     sandbox.write(
