@@ -82,6 +82,19 @@ fn an_upgrade_fills_in_the_new_columns_and_is_no_news() {
 }
 
 #[test]
+fn an_upgrade_gives_a_release_its_deleted_tag_and_its_date_back() {
+    let old = Sandbox::new();
+    let dump = fs::read_to_string(in_repository("tests/fixtures/promises/deleted-tag.sql")).unwrap();
+    Connection::open(old.store()).unwrap().execute_batch(&dump).unwrap();
+    upgrade(&old);
+    assert_eq!(
+        old.rows("SELECT n.version, tag, n.released_on, entry_id FROM notes n JOIN versions v ON v.id = version_id ORDER BY 1"),
+        ["1.0.0|v1.0.0|2025-01-01|1", "1.0.1|v1.0.1|2025-01-02|2", "1.1.0|v1.1.0|2025-01-03|3", "1.1.1|v1.1.1|2025-01-04|6"]
+    );
+    assert_eq!(rows(&old, "query whats-new", "text"), [""; 0]);
+}
+
+#[test]
 fn an_upgraded_schema_equals_a_fresh_one() {
     for old in old_folders() {
         upgrade(&old);
