@@ -72,6 +72,8 @@ pub struct Keys {
     pub git: Option<i64>,
     /// None for a text too short to match on.
     pub text: Option<i64>,
+    /// Of the people that it credits. None if it names only robots, or nobody.
+    pub authors: Option<u32>,
     /// How well the entry says who made the change; lower is better.
     pub credit_rank: i64,
     /// The same release has this note once more, in a place that says more about it.

@@ -106,11 +106,7 @@ impl Explainer<'_> {
         for join in self.rows.joins.iter().filter(|join| join.entries.contains(&index)) {
             let other = join.entries[usize::from(join.entries[0] == index)];
             let version = &self.plan.versions[listings[other].release].row.version.text;
-            reasons.add(
-                Fact::Change,
-                join.rule,
-                format!("one change with the entry of {version} in {}", places[other]),
-            );
+            reasons.add(Fact::Change, join.rule, format!("with the entry of {version} in {}", places[other]));
         }
         let defaults = [
             (Fact::Kind, "no rule gives it a kind"),

@@ -54,7 +54,7 @@ pub struct ChangeRow {
     pub change: Change,
     /// Indexes into the sets of releases.
     pub spans: Vec<usize>,
-    /// Git does not have its work, so the change itself is what people are counted by.
+    /// Git does not have its work and it is no backport, so the change itself is what people are counted by.
     pub is_contribution: bool,
     pub fixes_about: Option<String>,
 }
@@ -107,7 +107,8 @@ pub fn rows<'a>(plan: &'a Plan, testimony: Testimony) -> Rows<'a> {
     let rows = plan.versions.iter().map(|version| &version.row);
     let dated =
         rows.map(|row| Dated { version: row.version.clone(), released_on: row.released_on.map(|(date, _)| date) });
-    let grouping = changes::group(&Vec::from_iter(dated), &listings, plan.scheme);
+    let dated: Vec<Dated> = dated.collect();
+    let mut grouping = changes::group(&dated, &listings, plan.scheme);
 
     let presences = history.map(Presences::new);
     let (mut holders, before_git) =
@@ -122,7 +123,13 @@ pub fn rows<'a>(plan: &'a Plan, testimony: Testimony) -> Rows<'a> {
         let own_revert = if is_security { OwnRevert::Counts } else { OwnRevert::IsIgnored };
         ChangeRow { fixes_about, spans: holders.of_change(&listed, own_revert), is_contribution, change }
     };
-    let changes: Vec<ChangeRow> = grouping.changes.into_iter().map(row).collect();
+    let mut changes: Vec<ChangeRow> = grouping.changes.into_iter().map(row).collect();
+    if grouping.is_branching {
+        let counted = changes.iter().filter(|row| row.is_contribution).map(|row| &row.change);
+        let backports = changes::reworded_backports(&dated, &listings, counted);
+        count_once(&mut changes, &backports);
+        grouping.joins.extend(backports);
+    }
     let noted = Noted { listings: &listings, links: &links, changes: &changes };
     let git = history
         .zip(presences.as_ref())
@@ -134,6 +141,15 @@ pub fn rows<'a>(plan: &'a Plan, testimony: Testimony) -> Rows<'a> {
     let first_names = first_names.filter(|name| !settings.names_person(name)).map(str::to_owned).collect();
     let (spans, joins, is_branching) = (holders.into_runs(), grouping.joins, grouping.is_branching);
     Rows { contents, changes, joins, is_branching, spans, git, aliases, first_names }
+}
+
+/// A backport is no contribution. Its original takes over what it is a fix about, if its own words do not say.
+fn count_once(changes: &mut [ChangeRow], backports: &[Join]) {
+    let change_of = changes_of_listings(changes);
+    for [backport, original] in backports.iter().map(|join| join.entries.map(|listing| change_of[listing])) {
+        changes[backport].is_contribution = false;
+        changes[original].fixes_about = changes[original].fixes_about.take().or(changes[backport].fixes_about.clone());
+    }
 }
 
 /// For each listing, the index of its change.

@@ -1,6 +1,10 @@
 //! How alike two texts are, by the words that they share.
 
-use xxhash_rust::xxh3::xxh3_64;
+use std::hash::Hasher;
+
+use rustc_hash::FxHasher;
+
+use crate::parse::text::is_one_of;
 
 /// The likeness from which one text counts as a rewording of another.
 pub const REWORDED: usize = 50;
@@ -9,6 +13,8 @@ pub const REWORDED: usize = 50;
 const MAX_WORDS: usize = 200;
 /// Words that start with the same letters, so many, are forms of one word.
 const STEM_LENGTH: usize = 5;
+/// Texts seldom open with so many like words by chance.
+const OPENING_WORDS: usize = 5;
 /// These say nothing of what a change is about.
 const COMMON_WORDS: &[&str] = &[
     "add", "added", "adds", "all", "allow", "and", "are", "bug", "can", "chore", "feat", "fix", "fixed", "fixes",
@@ -21,17 +27,16 @@ pub struct Words(Vec<u64>);
 
 impl Words {
     pub fn of(text: &str) -> Self {
-        Self::hashed(split(text))
+        Self::sorted(split(text).map(|word| hash(word.chars())))
     }
 
     /// The stems of the words that tell what the text is about.
     pub fn of_subject(text: &str) -> Self {
-        let telling = split(text).filter(|word| word.len() > 2 && !COMMON_WORDS.contains(&word.as_str()));
-        Self::hashed(telling.map(|word| word.chars().take(STEM_LENGTH).collect()))
+        Self::sorted(stems(text))
     }
 
-    fn hashed(words: impl Iterator<Item = String>) -> Self {
-        let mut hashes: Vec<u64> = words.map(|word| xxh3_64(word.as_bytes())).collect();
+    fn sorted(hashes: impl Iterator<Item = u64>) -> Self {
+        let mut hashes: Vec<u64> = hashes.collect();
         hashes.sort_unstable();
         hashes.dedup();
         Self(hashes)
@@ -52,11 +57,29 @@ impl Words {
         shared >= 2 || (shared == 1 && fewer <= 3) || self.0 == other.0
     }
 
-    fn shared_with(&self, other: &Self) -> usize {
+    pub fn shared_with(&self, other: &Self) -> usize {
         self.0.iter().filter(|word| other.0.binary_search(word).is_ok()).count()
     }
 }
 
-fn split(text: &str) -> impl Iterator<Item = String> {
-    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(MAX_WORDS).map(str::to_lowercase)
+/// The same for texts whose first few telling words have the same stems. None for a shorter text.
+pub fn opening_of(text: &str) -> Option<u64> {
+    let mut stems = stems(text);
+    (0..OPENING_WORDS).try_fold(0_u64, |key, _| Some(key.rotate_left(7) ^ stems.next()?))
+}
+
+fn stems(text: &str) -> impl Iterator<Item = u64> {
+    let telling = split(text).filter(|word| word.len() > 2 && !is_one_of(word, COMMON_WORDS));
+    telling.map(|word| hash(word.chars().take(STEM_LENGTH)))
+}
+
+fn split(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(MAX_WORDS)
+}
+
+/// The same in any case.
+fn hash(letters: impl Iterator<Item = char>) -> u64 {
+    let mut hasher = FxHasher::default();
+    letters.flat_map(char::to_lowercase).for_each(|letter| hasher.write_u32(letter.into()));
+    hasher.finish()
 }

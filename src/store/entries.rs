@@ -153,7 +153,8 @@ fn read(row: &Row) -> rusqlite::Result<StoredEntry> {
             ticket: row.get(19)?,
             git: row.get(20)?,
             text: row.get(21)?,
-            credit_rank: row.get(22)?,
+            authors: Some((row.get::<_, i64>(22)? >> 32) as u32).filter(|&key| key != 0),
+            credit_rank: row.get::<_, i64>(22)? & 0xffff_ffff,
             is_repeat: row.get(23)?,
         },
         ..Entry::default()
@@ -200,7 +201,8 @@ fn entry_row<'a>(new: &NewEntry<'a>, topics: &'a str) -> [ValueRef<'a>; 29] {
         maybe(keys.pr),
         maybe(keys.ticket),
         maybe(keys.text),
-        number(keys.credit_rank),
+        // The key of the authors has no column, and takes the high half of this one.
+        number(i64::from(keys.authors.unwrap_or(0)) << 32 | keys.credit_rank),
         number(new.digest),
         text(entry.component.as_deref()),
         text(entry.section.as_deref()),

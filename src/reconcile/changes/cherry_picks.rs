@@ -2,10 +2,8 @@
 
 use chrono::NaiveDate;
 
-use super::{Joins, Listings};
+use super::{Joins, Listings, MAX_DAYS_TO_A_BACKPORT};
 use crate::version::Stage;
-
-const MAX_DAYS_APART: i64 = 180;
 
 pub fn join(all: &Listings, joins: &mut Joins) {
     let count = all.listings.len();
@@ -58,7 +56,7 @@ fn join_alike(all: &Listings, alike: &[usize], joins: &mut Joins, main_line: &mu
         let dates =
             span.iter().flat_map(|&(first, last)| [first, last]).chain(later.released_on).chain(earlier.released_on);
         let widened = dates.clone().min().zip(dates.max());
-        let is_close = widened.is_none_or(|(first, last)| (last - first).num_days() <= MAX_DAYS_APART);
+        let is_close = widened.is_none_or(|(first, last)| (last - first).num_days() <= MAX_DAYS_TO_A_BACKPORT);
 
         let (a, b) = (joins.sets.root(pair[0]), joins.sets.root(pair[1]));
         let is_repeated_in_its_candidate =

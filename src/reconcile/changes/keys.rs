@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::model::{Entry, Keys, RefKind};
+use crate::names::likeness;
 use crate::script::is_unspaced;
 
 const MIN_WORDS: usize = 3;
@@ -24,12 +25,14 @@ pub fn assign_keys(entries: &mut [Entry], is_bot: &dyn Fn(&str) -> bool) {
         // With no pull request or ticket, the same words may be about another component or issue.
         let setting = || hash(format!("{:?}{:?}{:?}", entry.component, entry.refs, entry.authors));
         let identity = (pr.or_else(|| ticket.is_none().then(setting)), ticket, text);
+        let credit_rank = credit_rank(entry, is_bot);
         let keys = Keys {
             pr,
             ticket,
             git: entry.keys.git,
             text: is_long_enough.then_some(text),
-            credit_rank: credit_rank(entry, is_bot),
+            authors: (credit_rank < BOTS_ONLY).then(|| authors_key(entry)),
+            credit_rank,
             is_repeat: false,
         };
         entries[index].keys = keys;
@@ -60,6 +63,11 @@ fn pr_key(entry: &Entry) -> Option<i64> {
     let number: u32 = first.key.parse().ok()?;
     let repo = first.repo.as_deref().map_or(0, |repo| (hash(repo.to_lowercase()) | 1) & 0x7fff_ffff);
     Some(repo << 32 | i64::from(number))
+}
+
+/// Never 0, which the store has for none.
+fn authors_key(entry: &Entry) -> u32 {
+    entry.authors.iter().fold(0, |key: u32, name| key.wrapping_add(likeness(name))).max(1)
 }
 
 /// A note that sums up several pull requests names all their authors, so one with fewer is more exact.

@@ -6,6 +6,7 @@ mod branching;
 mod cherry_picks;
 mod keys;
 mod references;
+mod reworded;
 
 use std::cmp::Reverse;
 
@@ -16,6 +17,9 @@ pub use self::keys::assign_keys;
 use crate::model::Entry;
 use crate::sets::Sets;
 use crate::version::{Scheme, Version};
+
+/// A backport comes out no further than this from its original.
+const MAX_DAYS_TO_A_BACKPORT: i64 = 180;
 
 /// A release, with its date if it has one.
 pub struct Dated {
@@ -52,7 +56,7 @@ pub struct Grouping {
     pub joins: Vec<Join>,
 }
 
-/// Why two listings are one change.
+/// Why two listings are one change, or count as one.
 pub struct Join {
     pub rule: &'static str,
     pub entries: [usize; 2],
@@ -68,6 +72,15 @@ pub fn group(releases: &[Dated], listings: &[Listing], scheme: Scheme) -> Groupi
     }
     let changes = joins.sets.into_groups().into_iter().map(|entries| project.describe(entries)).collect();
     Grouping { is_branching, changes, joins: joins.made }
+}
+
+/// The backports among `changes` that are no work of their own. Each join has an entry of one, then its original's.
+pub fn reworded_backports<'a>(
+    releases: &'a [Dated],
+    listings: &'a [Listing<'a>],
+    changes: impl Iterator<Item = &'a Change>,
+) -> Vec<Join> {
+    reworded::find(&Listings::new(releases, listings), changes)
 }
 
 struct Joins {

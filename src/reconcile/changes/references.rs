@@ -48,8 +48,10 @@ fn groups(all: &Listings, key_of: KeyOf) -> Vec<Vec<usize>> {
 }
 
 /// A number is no identity: issues and former trackers use the same ones, and notes refer back to old work.
+/// `a` is in the lower release.
 fn mean_one_thing(all: &Listings, a: usize, b: usize) -> bool {
     let is_one_release = all.release_of(a).version.base_key() == all.release_of(b).version.base_key();
+    let is_backported = all.release_of(a).version.is_patch && all.series_of(a) < all.series_of(b);
     let [a, b] = [a, b].map(|entry| all.listings[entry].entry);
     if is_one_release || a.is_warning != b.is_warning {
         return is_one_release;
@@ -58,6 +60,7 @@ fn mean_one_thing(all: &Listings, a: usize, b: usize) -> bool {
     match (a.keys.git, b.keys.git) {
         (Some(a), Some(b)) => a == b,
         _ if a.text == b.text => true,
+        (None, None) if is_backported && a.keys.authors.is_some() && a.keys.authors == b.keys.authors => true,
         (None, None) => matches!(words(), [a, b] if a.fit(&b)),
         // Git agrees with only one of them, so the other must say nearly the same.
         _ => matches!(words(), [a, b] if a.likeness(&b) >= REWORDED),

@@ -289,6 +289,47 @@ fn different_notes_of_one_pull_request_are_one_change_and_no_repeats() {
     assert_eq!(project.entries.iter().map(|entry| entry.keys.is_repeat).collect::<Vec<_>>(), [false, false, true]);
 }
 
+#[test]
+fn one_pull_request_and_one_author_join_a_backport_in_any_words() {
+    let joins = |author| are_joined(by("dev-a", pr(5, "Fix the lamp")), by(author, pr(5, "Stop a leak of oil")));
+    assert_eq!([joins("Dev-A"), joins("dev-b")], [true, false]);
+}
+
+/// Whether the note of 1.0.1 counts as a backport of that of 1.1.0. The two series share another change.
+fn counts_once(backport: Entry, original: Entry) -> bool {
+    let project = Project::branching([("1.0.1", vec![pr(1, LEAK), backport]), ("1.1.0", vec![pr(1, LEAK), original])]);
+    let (listings, changes) = (project.listings(), project.group().changes);
+    assert_eq!(changes.len(), 3);
+    !reworded_backports(&project.releases, &listings, changes.iter()).is_empty()
+}
+
+#[test]
+fn a_reworded_backport_counts_once_and_stays_a_change() {
+    let of = |author, text| counts_once(by(author, pr(9, text)), by("dev-a", pr(5, "Trim the long brass wick early")));
+    assert!(of("dev-a", "The long brass wick is trimmed early, trim"));
+    assert!(!of("dev-b", "The long brass wick is trimmed early, trim"));
+    assert!(of("dev-b", "Trim the long brass wick early. Polish the lens"));
+    assert!(!of("dev-a", "Polish the long brass lens early"));
+    assert!(!of("dev-a", "Revert \"Trim the long brass wick early\""));
+}
+
+#[test]
+fn two_updates_of_one_dependency_count_twice() {
+    let update = |number, text| by("dev-a", pr(number, text));
+    assert!(!counts_once(update(9, "Build the lamp with wick 1.4.2"), update(5, "Build the lamp with wick 1.5.1")));
+}
+
+#[test]
+fn like_words_count_twice_in_series_that_show_no_backports() {
+    let count = |patch| {
+        let [first, second] = ["Trim the long brass wick", "Trim the long brass wick early"].map(note);
+        let project =
+            Project::branching([(patch, vec![by("dev-a", first)]), ("1.1.0 2024-03-01", vec![by("dev-a", second)])]);
+        reworded_backports(&project.releases, &project.listings(), project.group().changes.iter()).len()
+    };
+    assert_eq!([count("1.0.1 2024-02-01"), count("1.0.1 2024-03-02"), count("1.0.1 2025-03-02")], [0, 1, 0]);
+}
+
 /// Few texts, numbers and lines, so that entries collide in every way.
 fn any_entry() -> impl Strategy<Value = Entry> {
     let texts = prop::sample::select(&[LEAK, "Add a second bell", "Update the base image", "Fix typos"]);

@@ -93,3 +93,13 @@ fn an_entry_that_leaves_unreleased_is_new_and_gets_an_unused_id() {
     assert_eq!(whats_new(&sandbox), ["Fix the list"]);
     assert_eq!(sandbox.rows("SELECT version, entry_id FROM notes WHERE text LIKE 'Fix%'"), ["1.0.1|4"]);
 }
+
+#[test]
+fn a_reworded_backport_counts_once_also_when_its_original_is_not_read_again() {
+    let original = "## 1.1.0 - 2025-03-01\n- Fix the initialization of the long brass wick (#5, @dev-a)\n";
+    let backport = "## 1.0.1 - 2025-03-02\n- The long brass wick: fix its initialization (#9, @dev-a)\n";
+    let sandbox = Sandbox::holding(original);
+    sandbox.ingest(format!("{original}{backport}"), &[]).ok();
+    assert_eq!(sandbox.rows("SELECT ref FROM contributions"), ["#5"]);
+    assert_eq!(sandbox.rows("SELECT count(*) FROM changes"), ["2"]);
+}

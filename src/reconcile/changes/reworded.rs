@@ -1,0 +1,141 @@
+//! Finds the backports that have a pull request and a wording of their own.
+//!
+//! Like words are enough to count the work once. They are not enough to hide a note from an upgrade, so the two stay
+//! separate changes.
+
+use std::cell::OnceCell;
+use std::cmp::Reverse;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Change, Join, Listings, MAX_DAYS_TO_A_BACKPORT};
+use crate::model::{Entry, Kind};
+use crate::reconcile::words::{Words, opening_of};
+
+/// A change is compared with no more than this many backports for each clue.
+const MAX_COMPARED: usize = 32;
+
+/// Each rule's name, and whether it holds.
+type Rule = (&'static str, fn(&Pair) -> bool);
+
+const RULES: [Rule; 4] = [
+    ("counted once: its author's backport, in nearly the same words", |it| {
+        it.has_one_author && it.likeness >= 75 && !it.differ_in_numbers
+    }),
+    ("counted once: its author's backport of a fix, with the numbers of its branch", |it| {
+        it.has_one_author && it.likeness >= 90 && it.are_fixes
+    }),
+    ("counted once: a backport in all but the same words", |it| it.likeness >= 90 && !it.differ_in_numbers),
+    ("counted once: one note has all the words of the other", |it| {
+        it.is_contained && it.likeness >= 55 && !it.differ_in_numbers
+    }),
+];
+
+/// How a backport's note stands to that of a later series.
+struct Pair {
+    has_one_author: bool,
+    likeness: usize,
+    is_contained: bool,
+    /// Each has a number that the other lacks, as two updates of one dependency do.
+    differ_in_numbers: bool,
+    are_fixes: bool,
+}
+
+/// What a backport and its original must share to be compared at all.
+#[derive(PartialEq, Eq, Hash)]
+enum Clue {
+    Authors(u32),
+    Opening(u64),
+}
+
+struct Note<'a> {
+    change: &'a Change,
+    entry: &'a Entry,
+    authors: Option<u32>,
+    latest_series: usize,
+    words: OnceCell<Words>,
+}
+
+/// Each join has an entry of a backport, and then the wording of its original.
+pub fn find<'a>(all: &Listings<'a>, changes: impl Iterator<Item = &'a Change>) -> Vec<Join> {
+    let notes = Vec::from_iter(changes.map(|change| Note::of(change, all)));
+    let is_patch = |&entry: &usize| all.release_of(entry).version.is_patch;
+    // For each series, the latest one that its patches are seen to share a change with.
+    let mut reach = vec![0; all.releases.len()];
+    for note in &notes {
+        for series in note.change.entries.iter().copied().filter(is_patch).map(|entry| all.series_of(entry)) {
+            reach[series] = note.latest_series.max(reach[series]);
+        }
+    }
+    let mut in_patches = Vec::from_iter(notes.iter().filter(|note| note.change.entries.iter().all(is_patch)));
+    in_patches.sort_by_key(|note| (note.latest_series, all.place_of(note.change.wording)));
+    let mut by_clue: FxHashMap<Clue, Vec<&Note>> = FxHashMap::default();
+    in_patches.into_iter().for_each(|note| note.clues().for_each(|clue| by_clue.entry(clue).or_default().push(note)));
+
+    let may_be_its_backport = |original: &Note, backport: &Note| {
+        let dates = original.change.first_released_on.zip(backport.change.first_released_on);
+        let days_later = dates.map(|(original, backport)| (backport - original).num_days());
+        // Where patches are not backported to, like words in a later series are further work.
+        (original.latest_series <= reach[backport.latest_series] || days_later >= Some(0))
+            && days_later.is_none_or(|days| days.abs() <= MAX_DAYS_TO_A_BACKPORT)
+            && original.change.entries.iter().all(|&entry| all.series_of(entry) != backport.latest_series)
+    };
+    let mut found = Vec::new();
+    for original in &notes {
+        for alike in original.clues().filter_map(|clue| by_clue.get(&clue)) {
+            let older = &alike[..alike.partition_point(|note| note.latest_series < original.latest_series)];
+            for backport in older.iter().rev().take(MAX_COMPARED).filter(|it| may_be_its_backport(original, it)) {
+                let Some(pair) = backport.compare(original) else { continue };
+                let rule = RULES.iter().find(|(_, holds)| holds(&pair));
+                found.extend(rule.map(|&(rule, _)| (backport.change, pair.likeness, original.change.wording, rule)));
+            }
+        }
+    }
+    found.sort_by_key(|&(backport, likeness, original, _)| {
+        (backport.wording, Reverse(likeness), all.place_of(original))
+    });
+    found.dedup_by_key(|(backport, ..)| backport.wording);
+    let joins = found.into_iter().flat_map(|(backport, _, original, rule)| {
+        backport.entries.iter().map(move |&entry| Join { rule, entries: [entry, original] })
+    });
+    joins.collect()
+}
+
+impl<'a> Note<'a> {
+    fn of(change: &'a Change, all: &Listings<'a>) -> Self {
+        Self {
+            change,
+            entry: all.listings[change.wording].entry,
+            authors: all.listings[change.credit].entry.keys.authors,
+            latest_series: change.entries.iter().map(|&entry| all.series_of(entry)).max().unwrap_or_default(),
+            words: OnceCell::new(),
+        }
+    }
+
+    fn clues(&self) -> impl Iterator<Item = Clue> {
+        self.authors.map(Clue::Authors).into_iter().chain(opening_of(&self.entry.text).map(Clue::Opening))
+    }
+
+    /// None if the two have too little in common, or if one takes the other back.
+    fn compare(&self, other: &Self) -> Option<Pair> {
+        let [own, others] = [self, other].map(|note| note.words.get_or_init(|| Words::of_subject(&note.entry.text)));
+        let (shared, entries) = (own.shared_with(others), [self.entry, other.entry]);
+        let reverts = entries.map(|entry| entry.text.starts_with("Revert"));
+        (shared >= 3 && reverts[0] == reverts[1]).then(|| {
+            let [a, b] = entries.map(|entry| numbers_in(&entry.text));
+            Pair {
+                has_one_author: self.authors.is_some() && self.authors == other.authors,
+                likeness: own.likeness(others),
+                is_contained: shared >= 5 && shared == own.hashes().len().min(others.hashes().len()),
+                differ_in_numbers: !a.is_subset(&b) && !b.is_subset(&a),
+                are_fixes: entries.iter().all(|entry| entry.kind == Kind::Fix),
+            }
+        })
+    }
+}
+
+/// A version is one number.
+fn numbers_in(text: &str) -> FxHashSet<&str> {
+    let runs = text.split(|c: char| !c.is_ascii_digit() && c != '.').map(|run| run.trim_matches('.'));
+    runs.filter(|run| !run.is_empty()).collect()
+}
