@@ -1,6 +1,6 @@
 //! Works out which signatures are one person.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
@@ -13,6 +13,8 @@ use crate::sets::Sets;
 
 /// An address with more names than this, which are not spellings of each other, belongs to a team or a machine.
 const MAX_UNLIKE_NAMES: usize = 3;
+/// Commits that are no further apart than this are of one period.
+const MAX_SECONDS_OF_A_PAUSE: i64 = 90 * 24 * 60 * 60;
 /// What stands before the `@` in an address that many people use.
 const SHARED_MAILBOXES: &[&str] = &[
     "admin", "anonymous", "devnull", "email", "info", "nobody", "none", "noreply", "opensource", "root", "support",
@@ -100,6 +102,32 @@ impl<'a> Joins<'a> {
         for bearers in by_word.values() {
             if self.have_one_full_name(bearers) {
                 self.join_unless_unlike(bearers, "one handle, also before the @ of an address");
+            }
+        }
+    }
+
+    /// An import from Subversion leaves only an account, such as `ivo`. That is whoever else has it before the `@` and
+    /// in their name, if no other Ivo worked on the project in those days. `periods` has one for each signature.
+    pub fn by_imported_accounts(&mut self, periods: &[Option<(i64, i64)>]) {
+        let mut by_word: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+        for (index, it) in self.signatures.iter().enumerate().filter(|(_, it)| is_full_name(&it.name)) {
+            words_of(&it.name).for_each(|word| by_word.entry(word).or_default().push(index));
+        }
+        let is_an_account =
+            |it: &Signature| it.address.is_none() && it.mapped_to.is_none() && it.mailbox == Some(likeness(&it.name));
+        for (index, account) in self.signatures.iter().enumerate().filter(|(_, it)| is_an_account(it)) {
+            let is_of_its_days = |&other: &usize| {
+                periods[index].zip(periods[other]).is_some_and(|((first, last), (from, until))| {
+                    from.saturating_sub(last).max(first.saturating_sub(until)) <= MAX_SECONDS_OF_A_PAUSE
+                })
+            };
+            let bearers = by_word.get(&account.name.to_lowercase()).map_or(&[][..], Vec::as_slice);
+            let active = bearers.iter().copied().filter(is_of_its_days);
+            let [root] = Vec::from_iter(BTreeSet::from_iter(active.map(|other| self.sets.root(other))))[..] else {
+                continue;
+            };
+            if self.found[root].signatures.iter().any(|&own| self.signatures[own].mailbox == account.mailbox) {
+                self.join_unless_unlike(&[root, index], "an account with no address, which only they had at the time");
             }
         }
     }

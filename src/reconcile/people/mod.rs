@@ -16,7 +16,7 @@ use self::joins::Joins;
 use self::spelling::{is_first_name, is_full_name};
 use super::history::{Copies, Log};
 use crate::forge;
-use crate::model::snapshot::Signature;
+use crate::model::snapshot::{Commit, Signature};
 use crate::model::{Fact, Reason};
 use crate::names::is_no_name;
 
@@ -60,8 +60,13 @@ impl People {
         let likely_accounts = forks::learn_handles(&mut joins, log, copies, owner.as_deref());
         joins.by_handles_and_short_names();
 
-        let mut uses = vec![0_usize; signatures.len()];
-        log.commits.iter().for_each(|commit| uses[signatures[commit.author].mapped_to.unwrap_or(commit.author)] += 1);
+        let (mut uses, mut periods) = (vec![0_usize; signatures.len()], vec![None; signatures.len()]);
+        for &Commit { author, authored_at, .. } in &log.commits {
+            uses[signatures[author].mapped_to.unwrap_or(author)] += 1;
+            let (first, last) = periods[author].unwrap_or((authored_at, authored_at));
+            periods[author] = Some((authored_at.min(first), authored_at.max(last)));
+        }
+        joins.by_imported_accounts(&periods);
         let mut all = joins.into_contributors();
         let mut indexes = vec![0; signatures.len()];
         for (index, person) in all.iter_mut().enumerate() {

@@ -66,6 +66,20 @@ fn a_short_name_joins_the_handle_that_its_address_has() {
 }
 
 #[test]
+fn an_imported_account_joins_the_only_one_of_that_name_in_its_days() {
+    let with = |days: u64, other: &str| {
+        let repo = Repo::new();
+        repo.commit("Add a pump", "gamma <gamma@0f3a-77c1>");
+        repo.commit("Add a horn", "Gamma One <gamma@example.org>");
+        repo.wait(days);
+        repo.commit("Add a dial", other);
+        authors(repo).remove(0)
+    };
+    assert_eq!(with(200, "Gamma Two <two@example.org>"), "Gamma One");
+    assert_eq!(with(0, "Gamma Two <two@example.org>"), "gamma");
+}
+
+#[test]
 fn a_written_name_joins_its_handle() {
     let repo = Repo::new();
     repo.commit("Add the pump (#1)", A);
