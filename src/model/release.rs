@@ -50,6 +50,12 @@ impl Release {
         }
     }
 
+    /// "See https://…" only says where the notes are.
+    pub fn has_notes(&self) -> bool {
+        let is_a_pointer = self.summary.contains("://") && self.summary.split_whitespace().count() <= 6;
+        !self.entries.is_empty() || !(self.summary.is_empty() || is_a_pointer)
+    }
+
     pub fn add_to_summary(&mut self, paragraph: &str) {
         if !self.summary.is_empty() && !paragraph.is_empty() {
             self.summary.push_str("\n\n");

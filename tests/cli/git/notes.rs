@@ -143,3 +143,16 @@ fn a_checkout_is_one_project_by_either_way_in() {
         assert_eq!(repo.rows("SELECT name FROM projects"), [project]);
     }
 }
+
+#[test]
+fn notes_are_found_behind_a_bare_link_and_when_they_came_late() {
+    let repo = Repo::new();
+    repo.release_with_notes("v1.0.0", "## 1.0.0\n- Add the pump\n");
+    repo.commit("Work on the horn", A);
+    repo.release("v1.0.1");
+    repo.release_with_notes("v1.0.2", "## 1.0.2\n- Fix the dial\n## 1.0.0\nSee https://example.org/1.0.0\n");
+    repo.release_with_notes("v1.1.0", "## 1.0.1\n- Fix the horn\n");
+    repo.release_with_notes("v2.0.0", "## 2.0.0\n- Add a mast\n");
+    let notes = repo.ingested().rows("SELECT text FROM notes WHERE origin = 'changelog' ORDER BY sort_key");
+    assert_eq!(notes, ["Add the pump", "Fix the horn", "Fix the dial", "Add a mast"]);
+}

@@ -5,7 +5,7 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 use super::Search;
-use super::listing::{self, Listing, has_notes, is_named_in, key_of};
+use super::listing::{self, Listing, is_named_in, key_of};
 use crate::error::Result;
 use crate::model::Release;
 use crate::model::snapshot::{File, Snapshot};
@@ -73,7 +73,7 @@ impl Search<'_> {
         let blobs = self.reader.blobs(others.iter().map(|(_, id)| id.as_str()))?;
         let tags: FxHashMap<String, &Tag> = tags.iter().map(|tag| (key_of(&tag.version), tag)).collect();
         let tag_of = |release: &Release| {
-            let tag = tags.get(&key_of(&release.version)).filter(|_| has_notes(release))?;
+            let tag = tags.get(&key_of(&release.version)).filter(|_| release.has_notes())?;
             release.released_on.is_none_or(|day| tag.is_near(day)).then_some(tag)
         };
         let mut rivals = Vec::new();

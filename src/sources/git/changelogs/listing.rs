@@ -37,7 +37,7 @@ impl<'a> Listing<'a> {
     }
 
     pub fn told_by(releases: &[Release]) -> FxHashSet<String> {
-        releases.iter().filter(|release| has_notes(release)).map(|release| key_of(&release.version)).collect()
+        releases.iter().filter(|release| release.has_notes()).map(|release| key_of(&release.version)).collect()
     }
 
     pub fn lacks(&self, version: &Version) -> bool {
@@ -58,10 +58,6 @@ pub fn read(file: &File, package: &Package) -> (Option<Scheme>, Vec<Release>) {
     let scheme = document.as_ref().map(|it| it.scheme).filter(|it| !matches!(it, Scheme::Semantic | Scheme::Calendar));
     let releases = document.into_iter().flat_map(|document| document.releases);
     (scheme, releases.filter(|it| it.origin != Origin::Guide && !it.version.is_unreleased()).collect())
-}
-
-pub fn has_notes(release: &Release) -> bool {
-    !release.entries.is_empty() || !release.summary.is_empty()
 }
 
 pub fn key_of(version: &Version) -> String {

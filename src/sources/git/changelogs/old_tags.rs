@@ -13,10 +13,12 @@ use crate::sources::folder;
 
 /// The files of no more tags than this are read at once. The first few usually fill all gaps, so the rounds start small.
 const MAX_ROUND: usize = 64;
+/// Notes that were forgotten are added within so many releases, if at all.
+const MAX_RELEASES_LATE: usize = 3;
 
 impl Search<'_> {
     /// Notes that were trimmed or deleted, or written on a release branch, are in the tree of their own tag. Those that
-    /// were written late are in the next one's, or in that of the last of their series.
+    /// were written late are in that of one of the next few, or in that of the last of their series.
     pub(super) fn add_from_tags(
         &mut self,
         listing: &mut Listing,
@@ -28,7 +30,10 @@ impl Search<'_> {
             let is_last = !tags.get(at + 1).as_ref().is_some_and(is_of_its_series);
             let before = if is_last { tags[..at].iter().rev().take_while(is_of_its_series).count() } else { 0 };
             Vec::from_iter(
-                tags[at.saturating_sub(before.max(1))..=at].iter().copied().filter(|tag| is_gap(listing, tag)),
+                tags[at.saturating_sub(before.max(MAX_RELEASES_LATE))..=at]
+                    .iter()
+                    .copied()
+                    .filter(|tag| is_gap(listing, tag)),
             )
         };
         let places: Vec<usize> = (0..tags.len()).rev().filter(|&at| !gaps_at(listing, at).is_empty()).collect();
