@@ -154,7 +154,7 @@ impl ProjectUpdate {
             if let Some(now) = &mut package.snapshot
                 && let Some(before) = &past.state(previous_id).snapshot
             {
-                reading.is_on_another_branch = !now.continues(before);
+                reading.has_left_a_work_branch = before.is_on_a_work_branch && !now.continues(before);
                 reading.fills_in_the_past = before.is_outdated();
                 if (is_partial || !prunes) && has_regained_tags(now, before) {
                     let (snapshot, digest, answer) =

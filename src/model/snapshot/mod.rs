@@ -39,6 +39,9 @@ pub struct Snapshot {
     pub mailmap: Option<String>,
     #[serde(default)]
     pub passed_over: Vec<PassedOver>,
+    /// The main branch lacks HEAD's commit, so what HEAD's notes add may be a draft.
+    #[serde(default)]
+    pub is_on_a_work_branch: bool,
 }
 
 /// A file that looked like notes, and the reason why it was not taken.

@@ -26,7 +26,7 @@ fn plan_one(source: &Source, tags: &[Tag], policy: Policy) -> SourcePlan {
             // A branch drafts one release. Several that have no tag are a project that has stopped tagging.
             let untagged = source.claims.iter().filter(|claim| claim.is_released() && is_a_draft(claim, tags));
             let has_one = FxHashSet::from_iter(untagged.map(|claim| claim.version.base_key())).len() == 1;
-            let stays = |claim: &&Claim| !(reading.is_on_another_branch && has_one && is_a_draft(claim, tags));
+            let stays = |claim: &&Claim| !(reading.has_left_a_work_branch && has_one && is_a_draft(claim, tags));
             after_reading(&Vec::from_iter(source.claims.iter().filter(stays).cloned()), reading, policy)
         }
         Update::Reparsed(readings) => after_reparse(source, readings, tags, policy),

@@ -118,8 +118,8 @@ pub struct Reading {
     pub claims: Vec<Claim>,
     /// It does not mean to list every release, so one that it lacks may still exist.
     pub is_partial: bool,
-    /// A repository's HEAD does not descend from the one that was read before.
-    pub is_on_another_branch: bool,
+    /// The repository was last read on a work branch, and HEAD does not descend from that.
+    pub has_left_a_work_branch: bool,
     /// An older relhist kept less of the source, so what this adds to stored releases is no news.
     pub fills_in_the_past: bool,
     /// By file, for those that were read before and could be cut off unnoticed.

@@ -169,9 +169,11 @@ fn take_snapshot(
     thread::scope(|scope| {
         let log = scope.spawn(|| log::read(reader, outline, stretch, previous));
         refs.add_dates(reader.git)?;
+        let is_on_a_work_branch =
+            refs.head.as_ref().map_or(Ok(false), |it| refs::is_on_a_work_branch(reader.git, it))?;
         let same_tags = whole.filter(|previous| previous.package == package && previous.tags == refs.tags);
         let mut search = Search::at_head(reader, &package, head, same_tags)?;
-        let snapshot = Snapshot { tags: refs.tags, ..finish(log)? };
+        let snapshot = Snapshot { tags: refs.tags, is_on_a_work_branch, ..finish(log)? };
         search.fill_gaps(&snapshot, is_wanted)?;
         Ok(search.finish(snapshot))
     })

@@ -60,6 +60,15 @@ impl Refs {
     }
 }
 
+/// Whether the commit is on none of the branches that may be the main one, here or at a remote.
+pub fn is_on_a_work_branch(git: &Git, commit: &str) -> Result<bool> {
+    let names = ["HEAD", "main", "master", "trunk", "develop"];
+    let branches = names.map(|name| [format!("refs/heads/{name}"), format!("refs/remotes/*/{name}")]);
+    let mut arguments = vec!["for-each-ref", "--count=1", "--contains", commit];
+    arguments.extend(branches.iter().flatten().map(String::as_str));
+    Ok(git.text(&arguments)?.is_empty())
+}
+
 /// Refuses a folder that is not the top of a repository with its whole history.
 pub fn check_folder(git: &Git, folder: &Path) -> Result<()> {
     if !folder.is_dir() {

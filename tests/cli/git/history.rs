@@ -173,6 +173,15 @@ fn an_old_checkout_keeps_the_releases_of_a_project_that_stopped_tagging() {
 }
 
 #[test]
+fn an_old_checkout_keeps_one_untagged_release_of_the_main_branch() {
+    let repo = with_two_releases();
+    repo.commit_file("CHANGELOG.md", &format!("## 1.2.0 (2025-02-01)\n- Add a mast\n{BOTH}"), "Write the notes", A);
+    let repo = repo.ingested();
+    repo.git(&["switch", "--create", "old", "v1.1.0"]);
+    assert_nothing_changes(&repo, "git:demo");
+}
+
+#[test]
 fn a_release_that_gets_its_notes_late_is_not_announced_again() {
     let repo = Repo::new();
     repo.commit("Solder the first parts", A);
