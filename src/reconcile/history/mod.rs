@@ -81,7 +81,7 @@ impl History {
         let copies = Copies::find(&log, &index);
         let (reverts, people) = parallel::join(
             || Reverts::find(&log, &index, &copies),
-            || People::find(signatures, &log, &copies, url.as_deref()),
+            || People::find(signatures, &log, &copies, url.as_deref(), &package),
         );
         let writers = authors::writers(&log, &copies, &people);
         let pages =

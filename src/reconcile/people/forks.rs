@@ -25,7 +25,7 @@ pub fn learn_handles<'l>(
     joins: &mut Joins,
     log: &'l Log,
     copies: &Copies,
-    own_owner: Option<&str>,
+    own_accounts: &[String],
 ) -> Vec<(usize, &'l str)> {
     let mut counts: BTreeMap<(usize, &str), Counts> = BTreeMap::new();
     let (mut of_fork, mut of_person) = (BTreeMap::<&str, usize>::new(), BTreeMap::<usize, usize>::new());
@@ -49,10 +49,14 @@ pub fn learn_handles<'l>(
 
     let mut counts: Vec<_> = counts.into_iter().collect();
     counts.retain(|&((person, owner), _)| !joins.person(person).is_robot && !is_bot(owner));
-    counts.sort_by_key(|(_, counts)| Reverse(counts.begun));
+    // The first that is confirmed shows, and a name is a surer sign than an address.
+    counts.sort_by_cached_key(|&((person, owner), Counts { begun, .. })| {
+        let mut names = joins.person(person).signatures.iter().map(|&index| &joins.signatures[index].name);
+        Reverse((names.any(|name| is_made_of(owner, name)), begun))
+    });
     let mut likely = Vec::new();
     for ((person, owner), Counts { begun, alone }) in counts {
-        let is_projects_own = own_owner.is_some_and(|own| own.eq_ignore_ascii_case(owner));
+        let is_projects_own = own_accounts.contains(&owner.to_lowercase());
         let signatures = || joins.person(person).signatures.iter().map(|&index| &joins.signatures[index]);
         let by_name = signatures().find(|it| is_made_of(owner, &it.name)).map(|it| (it, "name"));
         // People also make up an address for each project, and name it after that.

@@ -1,10 +1,11 @@
 //! Works out which signatures are one person.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::spelling::{are_alike, is_first_name, is_full_name, words_of};
+use super::spelling::{are_alike, is_first_name, is_full_name, letters_of, plainer_forms, words_of};
 use super::{Contributor, reason};
 use crate::model::Reason;
 use crate::model::snapshot::Signature;
@@ -64,12 +65,11 @@ impl<'a> Joins<'a> {
                 self.join_unless_unlike(&alike, "one personal address");
             }
         }
-        let full_names: FxHashSet<String> =
-            self.signatures.iter().filter(|it| is_full_name(&it.name)).map(|it| squeezed(&it.name)).collect();
-        // `DevAlpha30` is Dev Alpha too.
-        let letters =
-            |it: &Signature| squeezed(it.name.trim_end_matches(|c: char| c.is_ascii_digit() && !it.name.contains(' ')));
-        for alike in self.groups(|signature| Some(letters(signature)).filter(|name| full_names.contains(name))) {
+        let full_names = self.signatures.iter().filter(|it| is_full_name(&it.name));
+        let full_names = FxHashSet::from_iter(full_names.map(|it| letters_of(&it.name)));
+        let full_name =
+            |it: &Signature| plainer_forms(&it.name).map(|name| letters_of(&name)).find(|it| full_names.contains(it));
+        for alike in self.groups(full_name) {
             self.join_unless_unlike(&alike, "one full name");
         }
     }
@@ -106,28 +106,31 @@ impl<'a> Joins<'a> {
         }
     }
 
-    /// An import from Subversion leaves only an account, such as `ivo`. That is whoever else has it before the `@` and
-    /// in their name, if no other Ivo worked on the project in those days. `periods` has one for each signature.
-    pub fn by_imported_accounts(&mut self, periods: &[Option<(i64, i64)>]) {
+    /// `ivo` alone is whoever else has that before the `@`, if no other Ivo worked on the project in those days. They
+    /// must commit as `ivo` too, unless it has no address, as after an import from Subversion.
+    /// `periods` has one for each signature.
+    pub fn by_first_names(&mut self, periods: &[Option<(i64, i64)>]) {
         let mut by_word: BTreeMap<String, Vec<usize>> = BTreeMap::new();
-        for (index, it) in self.signatures.iter().enumerate().filter(|(_, it)| is_full_name(&it.name)) {
+        for (index, it) in self.signatures.iter().enumerate() {
             words_of(&it.name).for_each(|word| by_word.entry(word).or_default().push(index));
         }
-        let is_an_account =
-            |it: &Signature| it.address.is_none() && it.mapped_to.is_none() && it.mailbox == Some(likeness(&it.name));
-        for (index, account) in self.signatures.iter().enumerate().filter(|(_, it)| is_an_account(it)) {
+        for (index, short) in self.signatures.iter().enumerate().filter(|(_, it)| it.mapped_to.is_none()) {
+            let root = self.sets.root(index);
+            let bearers = by_word.get(&short.name.to_lowercase()).filter(|_| self.found[root].signatures.len() == 1);
             let is_of_its_days = |&other: &usize| {
                 periods[index].zip(periods[other]).is_some_and(|((first, last), (from, until))| {
-                    from.saturating_sub(last).max(first.saturating_sub(until)) <= MAX_SECONDS_OF_A_PAUSE
+                    other != index
+                        && from.saturating_sub(last).max(first.saturating_sub(until)) <= MAX_SECONDS_OF_A_PAUSE
                 })
             };
-            let bearers = by_word.get(&account.name.to_lowercase()).map_or(&[][..], Vec::as_slice);
-            let active = bearers.iter().copied().filter(is_of_its_days);
-            let [root] = Vec::from_iter(BTreeSet::from_iter(active.map(|other| self.sets.root(other))))[..] else {
-                continue;
-            };
-            if self.found[root].signatures.iter().any(|&own| self.signatures[own].mailbox == account.mailbox) {
-                self.join_unless_unlike(&[root, index], "an account with no address, which only they had at the time");
+            let active = bearers.into_iter().flatten().copied().filter(is_of_its_days);
+            let Ok(other) = active.map(|other| self.sets.root(other)).all_equal_value() else { continue };
+            let theirs = || self.found[other].signatures.iter().map(|&own| &self.signatures[own]);
+            if theirs().any(|own| own.mailbox == Some(likeness(&short.name)))
+                && theirs().any(|own| is_full_name(&own.name))
+                && (short.address.is_none() || theirs().any(|own| own.name == short.name))
+            {
+                self.join_unless_unlike(&[other, index], "a short name that only they had at the time");
             }
         }
     }

@@ -16,7 +16,7 @@ use self::joins::Joins;
 use self::spelling::{is_first_name, is_full_name};
 use super::history::{Copies, Log};
 use crate::forge;
-use crate::model::snapshot::{Commit, Signature};
+use crate::model::snapshot::{Commit, Package, Signature};
 use crate::model::{Fact, Reason};
 use crate::names::is_no_name;
 
@@ -26,8 +26,8 @@ pub struct People {
     /// For each signature, an index into `all`.
     indexes: Vec<usize>,
     all: Vec<Contributor>,
-    /// The account that the repository belongs to.
-    owner: Option<String>,
+    /// The account that the repository belongs to, and the project's names, which its organisation often has.
+    own_accounts: Vec<String>,
 }
 
 #[derive(Default)]
@@ -53,11 +53,13 @@ impl Contributor {
 }
 
 impl People {
-    pub fn find(signatures: Vec<Signature>, log: &Log, copies: &Copies, url: Option<&str>) -> Self {
-        let owner = url.and_then(forge::split).and_then(|(_, path)| path.split('/').next()).map(str::to_owned);
+    pub fn find(signatures: Vec<Signature>, log: &Log, copies: &Copies, url: Option<&str>, package: &Package) -> Self {
+        let owner = url.and_then(forge::split).and_then(|(_, path)| path.split('/').next());
+        let names = package.other_names.iter().chain([&package.name, &package.repository]).map(String::as_str);
+        let own_accounts = Vec::from_iter(names.chain(owner).map(str::to_lowercase));
         let mut joins = Joins::new(&signatures);
         joins.by_addresses_and_full_names();
-        let likely_accounts = forks::learn_handles(&mut joins, log, copies, owner.as_deref());
+        let likely_accounts = forks::learn_handles(&mut joins, log, copies, &own_accounts);
         joins.by_handles_and_short_names();
 
         let (mut uses, mut periods) = (vec![0_usize; signatures.len()], vec![None; signatures.len()]);
@@ -66,7 +68,7 @@ impl People {
             let (first, last) = periods[author].unwrap_or((authored_at, authored_at));
             periods[author] = Some((authored_at.min(first), authored_at.max(last)));
         }
-        joins.by_imported_accounts(&periods);
+        joins.by_first_names(&periods);
         let mut all = joins.into_contributors();
         let mut indexes = vec![0; signatures.len()];
         for (index, person) in all.iter_mut().enumerate() {
@@ -81,7 +83,7 @@ impl People {
             let rule = "probably has this account, but nothing confirms it";
             person.reasons.push(reason(rule, format!("{} wrote all that came from {account}'s fork", person.name)));
         }
-        let mut people = Self { signatures, indexes, all, owner };
+        let mut people = Self { signatures, indexes, all, own_accounts };
         robots::find_by_their_work(&mut people, log, copies);
         people
     }
@@ -99,7 +101,7 @@ impl People {
     }
 
     pub fn is_projects_own(&self, account: &str) -> bool {
-        self.owner.as_deref().is_some_and(|owner| owner.eq_ignore_ascii_case(account))
+        self.own_accounts.contains(&account.to_lowercase())
     }
 
     /// Each other name of a person, with the name that shows for them.

@@ -1,5 +1,7 @@
 //! What the spelling of a name shows. Likeness only confirms other evidence, and never joins people by itself.
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::names::{is_no_name, squeezed};
 
 /// So many letters of a name, found in a handle, are no chance.
@@ -18,6 +20,20 @@ pub fn is_first_name(name: &str) -> bool {
     let mut letters = name.chars();
     let starts_like_one = |first: char| first.is_uppercase() || name.chars().count() <= MAX_SHORT_NAME;
     letters.next().is_some_and(starts_like_one) && letters.all(char::is_lowercase)
+}
+
+/// The same with and without accents.
+pub fn letters_of(name: &str) -> String {
+    squeezed(&String::from_iter(name.nfd().filter(|c| !('\u{300}'..='\u{36f}').contains(c))))
+}
+
+/// What may be meant by `Alpha, Dev`, `Dev Alpha dalpha` and `DevAlpha30`. Any other name means itself.
+pub fn plainer_forms(name: &str) -> impl Iterator<Item = String> {
+    let turned = name.split_once(", ").map(|(last, first)| format!("{first} {last}"));
+    let is_a_handle = |word: &str| name.starts_with(char::is_uppercase) && word.starts_with(char::is_lowercase);
+    let without_handle = name.rsplit_once(' ').filter(|(rest, word)| rest.contains(' ') && is_a_handle(word));
+    let without_number = name.trim_end_matches(|c: char| c.is_ascii_digit() && !name.contains(' '));
+    [turned, without_handle.map(|(rest, _)| rest.to_owned()), Some(without_number.to_owned())].into_iter().flatten()
 }
 
 /// In lower case.

@@ -80,6 +80,41 @@ fn an_imported_account_joins_the_only_one_of_that_name_in_its_days() {
 }
 
 #[test]
+fn a_short_name_joins_someone_who_also_commits_under_it() {
+    let with = |name: &str| {
+        let repo = Repo::new();
+        repo.commit("Add a pump", "gam <first@example.org>");
+        repo.commit("Add a horn", "Gam One <gam@example.org>");
+        repo.commit("Add a dial", &format!("{name} <gam@example.org>"));
+        authors(repo).remove(0)
+    };
+    assert_eq!([with("gam"), with("Gam One")], ["Gam One", "gam"]);
+}
+
+#[test]
+fn a_full_name_is_the_same_without_accents_turned_round_or_with_a_handle() {
+    let repo = Repo::new();
+    let names =
+        ["Dév Gamma", "Dév Gamma", "De\u{301}v Gamma", "Dev Gamma", "Gamma, Dev", "Dev Gamma dgam", "Gamma Dev"];
+    for (index, name) in names.iter().enumerate() {
+        repo.commit("Polish it", &format!("{name} <box{index}@example.org>"));
+    }
+    assert_eq!(authors(repo), [&["Dév Gamma"; 6][..], &["Gamma Dev"]].concat());
+}
+
+#[test]
+fn nobody_is_named_after_the_project_or_an_address_where_a_fork_has_their_name() {
+    let repo = Repo::new();
+    repo.release("v0.1.0");
+    let (gamma, delta) = ("Dev Gamma <demo@example.org>", "Dev Delta <lamps@example.org>");
+    for (number, (fork, author)) in (1..).zip([("demo", gamma), ("lamps", delta), ("lamps", delta), ("ddelta", delta)])
+    {
+        repo.merge(&format!("Merge pull request #{number} from {fork}/part\n\nAdd a part"), &[("part", author)]);
+    }
+    assert_eq!(authors(repo), ["Dev Gamma", "ddelta", "ddelta", "ddelta"]);
+}
+
+#[test]
 fn a_written_name_joins_its_handle() {
     let repo = Repo::new();
     repo.commit("Add the pump (#1)", A);
