@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use csv::{Terminator, WriterBuilder};
+use csv::{ByteRecord, Terminator, WriterBuilder};
 
 use super::{Format, Options, ResultSet, printable};
 use crate::error::Result;
@@ -20,16 +20,18 @@ pub fn write(out: &mut impl Write, set: ResultSet, options: &Options, is_termina
         .delimiter(options.delimiter.unwrap_or(if is_csv { b',' } else { b'\t' }))
         .terminator(if is_csv && !is_terminal { Terminator::CRLF } else { Terminator::Any(b'\n') })
         .from_writer(out);
-    let field = |value: Value| {
-        let Value::Text(mut text) = value else { return value.text().into_owned() };
-        if !options.verbatim && text.starts_with(FORMULA_TRIGGERS) {
-            text.insert(0, '\'');
-        }
-        if is_terminal { printable(&text).into_owned() } else { text }
-    };
     let header = (!options.no_header).then(|| Ok(set.columns.into_iter().map(Value::Text).collect()));
+    let mut record = ByteRecord::new();
     for row in header.into_iter().chain(set.rows) {
-        writer.write_record(row?.into_iter().map(field)).map_err(io_error)?;
+        record.clear();
+        for value in &row? {
+            let mut text = value.text();
+            if !options.verbatim && value.number().is_none() && text.starts_with(FORMULA_TRIGGERS) {
+                text.to_mut().insert(0, '\'');
+            }
+            record.push_field(if is_terminal { printable(&text) } else { text }.as_bytes());
+        }
+        writer.write_byte_record(&record).map_err(io_error)?;
     }
     Ok(writer.flush()?)
 }

@@ -1,14 +1,13 @@
 //! JSON and JSON Lines.
 
 use std::collections::HashSet;
-use std::io::Write;
+use std::io::{self, Write};
 
 use serde_json::json;
 
 use super::text::{has_controls, is_control};
 use super::{Document, ResultSet};
 use crate::error::Result;
-use crate::value::Row;
 
 /// An array, or for a document an object with an array for each section.
 pub fn write(out: &mut impl Write, document: Document) -> Result<()> {
@@ -40,16 +39,18 @@ fn write_array(out: &mut impl Write, set: ResultSet, indent: &str) -> Result<()>
 
 /// Keys are in the order of the columns.
 fn objects(set: ResultSet<'_>) -> impl Iterator<Item = Result<String>> {
-    let keys: Vec<String> = distinct_names(&set.columns).iter().map(|name| json!(name).to_string()).collect();
-    let object = move |row: Row| {
-        let mut object = String::new();
-        for (key, value) in keys.iter().zip(&row) {
-            let value = serde_json::to_string(value).unwrap_or_default();
-            object.extend([if object.is_empty() { "{" } else { "," }, key, ":", &value]);
+    let keys: Vec<String> = distinct_names(&set.columns).iter().map(|name| format!("{}:", json!(name))).collect();
+    let mut object = Vec::new();
+    set.rows.map(move |row| {
+        object.clear();
+        for (key, value) in keys.iter().zip(&row?) {
+            object.push(if object.is_empty() { b'{' } else { b',' });
+            object.extend(key.as_bytes());
+            serde_json::to_writer(&mut object, value).map_err(io::Error::from)?;
         }
-        without_raw_controls(object + "}")
-    };
-    set.rows.map(move |row| row.map(&object))
+        object.push(b'}');
+        Ok(without_raw_controls(str::from_utf8(&object).map_err(io::Error::other)?.to_owned()))
+    })
 }
 
 /// JSON allows some characters in a string that a terminal would act on. Escaping them loses nothing.

@@ -101,7 +101,7 @@ impl<'a> Answer<'a> {
     fn rows<'s>(&'s self, sql: &'s Sql, statement: &'s mut Statement) -> impl Iterator<Item = Result<Row>> + use<'s> {
         let (count, origin) = (statement.column_count(), self.origin);
         let rows =
-            statement.raw_query().mapped(move |row| (0..count).map(|index| row.get_ref(index).map(value)).collect());
+            statement.raw_query().mapped(move |row| Ok((0..count).map(|at| value(row.get_ref_unwrap(at))).collect()));
         rows.map(move |row| row.map_err(|error| diagnose::explain(error, sql, origin)))
     }
 
