@@ -3,8 +3,11 @@
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use super::text::shown;
+use super::text::{LIST_SEPARATOR, has_short_items, is_link, shown};
 use crate::value::{MATCH_END, MATCH_START, Row, Value};
+
+/// A column up to this wide is never wrapped.
+pub const SHORT: usize = 24;
 
 pub struct Cell {
     /// Printable, with no space at the end of a line, and empty for NULL.
@@ -26,9 +29,37 @@ impl Cell {
         row.iter().map(Self::new).collect()
     }
 
+    pub fn has_links(&self) -> bool {
+        self.links.iter().any(Option::is_some)
+    }
+
     /// The memory that it takes.
     pub fn bytes(&self) -> usize {
         size_of::<Self>() + self.text.len()
+    }
+}
+
+/// What a column holds. The long sorts stand in the order in which a tight table moves them under the row.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Content {
+    Short,
+    Link,
+    Prose,
+    /// Short items joined by `; `.
+    List,
+}
+
+impl Content {
+    /// Of the cells that are not empty.
+    pub fn of<'a>(cells: impl Iterator<Item = &'a Cell> + Clone) -> Self {
+        let texts = || cells.clone().map(|cell| cell.text.as_str());
+        let is_list = || texts().all(has_short_items) && texts().any(|text| text.contains(LIST_SEPARATOR));
+        match cells.clone().map(|cell| cell.width).max() {
+            None | Some(..=SHORT) => Self::Short,
+            _ if texts().all(is_link) => Self::Link,
+            _ if is_list() => Self::List,
+            _ => Self::Prose,
+        }
     }
 }
 

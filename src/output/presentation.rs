@@ -94,7 +94,8 @@ impl Presentation {
 
     /// Fails if a chart names a column that the result lacks.
     pub fn check(&self, columns: &[String]) -> Result<(), String> {
-        match self.charts.iter().flat_map(Chart::columns).find(|name| position(columns, name).is_none()) {
+        let mut names = self.charts.iter().flat_map(|chart| chart.values.iter().chain([&chart.label]));
+        match names.find(|name| position(columns, name).is_none()) {
             Some(name) => Err(format!("`@chart` names no column of the result: `{name}`{}", advice(name, columns))),
             None => Ok(()),
         }
@@ -108,26 +109,22 @@ impl Presentation {
         !self.roles.is_empty()
     }
 
-    pub(super) fn columns_with(&self, role: Role, columns: &[String]) -> Vec<usize> {
-        self.columns_and_values(role, columns).into_iter().map(|(column, _)| column).collect()
+    pub(super) fn columns_with(&self, wanted: Role, columns: &[String]) -> Vec<usize> {
+        self.roles_in(columns).into_iter().filter(|(role, ..)| *role == wanted).map(|(_, column, _)| column).collect()
     }
 
-    /// Where the columns of a role are, each with the value after its `=`.
-    pub(super) fn columns_and_values(&self, wanted: Role, columns: &[String]) -> Vec<(usize, Option<&str>)> {
+    /// Each role that one of these columns has, with the column's place and the value after its `=`.
+    pub(super) fn roles_in(&self, columns: &[String]) -> Vec<(Role, usize, Option<&str>)> {
         let mut found = Vec::new();
-        for (_, written) in self.roles.iter().filter(|(role, _)| *role == wanted) {
+        for (role, written) in &self.roles {
             let (name, value) = written.split_once('=').map_or((&**written, None), |(name, value)| (name, Some(value)));
-            found.extend(position(columns, name).map(|at| (at, value)).filter(|column| !found.contains(column)));
+            found.extend(position(columns, name).map(|at| (*role, at, value)).filter(|it| !found.contains(it)));
         }
         found
     }
 }
 
 impl Chart {
-    fn columns(&self) -> impl Iterator<Item = &str> {
-        std::iter::once(&self.label).chain(&self.values).map(String::as_str)
-    }
-
     /// Bars run sideways where their labels are names, which need the room. Periods and versions go left to right.
     pub(super) fn is_sideways(&self, has_scale: bool) -> bool {
         self.kind != ChartKind::Line && !has_scale
@@ -164,7 +161,7 @@ pub(super) mod tests {
         let first =
             presentation(["show list optional", "chart bar kind 'all of them' count(*)", "role flag a b=c"]).unwrap();
         assert_eq!(first.charts[0].values, ["all of them", "count(*)"]);
-        assert_eq!(first.columns_and_values(Role::Flag, &names("B x")), [(0, Some("c"))]);
+        assert_eq!(first.roles_in(&names("B x")), [(Role::Flag, 0, Some("c"))]);
     }
 
     #[test]

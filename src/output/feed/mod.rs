@@ -23,18 +23,18 @@ pub fn write(out: &mut impl Write, mut document: Document) -> Result<()> {
     let (mut entries, mut last_update) = (Vec::new(), None);
     for gathered in gather(&mut document)? {
         let list = List::of(&gathered).ok_or_else(|| lacks("text"))?;
-        for group in list.groups() {
-            if group.heading.is_empty() {
+        for (title, rows) in list.groups() {
+            if title.is_empty() {
                 return Err(lacks("group"));
             }
-            let updated = latest(group.rows, &gathered.columns_with(Role::Updated)).ok_or_else(|| lacks("updated"))?;
+            let updated = latest(rows, &gathered.columns_with(Role::Updated)).ok_or_else(|| lacks("updated"))?;
             last_update = last_update.max(Some(updated.clone()));
             entries.push(context! {
-                id => id([&*document.name, &gathered.section.name].into_iter().chain(list.group_values(&group.rows[0]))),
-                title => group.heading,
+                id => id([&*document.name, &gathered.section.name].into_iter().chain(list.group_values(&rows[0]))),
+                title,
                 updated,
-                published => latest(group.rows, &gathered.columns_with(Role::Published)),
-                changes => Serde(Vec::from_iter(group.rows.iter().map(|row| list.item(row)))),
+                published => latest(rows, &gathered.columns_with(Role::Published)),
+                changes => Serde(Vec::from_iter(rows.iter().map(|row| list.item(row)))),
             });
         }
     }

@@ -1,57 +1,67 @@
 //! Markdown in blocks, so that `--max-bytes` can end it after a whole entry and count the rest.
 
+use std::io::{self, Write};
+
 /// The last line names no more sections than this, so that it leaves room for entries.
 const MOST_NAMED_SECTIONS: usize = 8;
 
 #[derive(Default)]
 pub struct Blocks {
+    max_bytes: Option<usize>,
     text: String,
-    /// The places where the text may end, which is never right after a heading.
-    ends: Vec<End>,
+    /// The bytes and entries up to each place where the text may end, which is never right after a heading.
+    ends: Vec<(usize, usize)>,
     /// Each section's title, and the number of entries before it.
     sections: Vec<(String, usize)>,
     entries: usize,
 }
 
-#[derive(Default)]
-struct End {
-    bytes: usize,
-    entries: usize,
-}
-
 impl Blocks {
+    pub fn within(max_bytes: Option<usize>) -> Self {
+        Self { max_bytes, ..Self::default() }
+    }
+
     pub fn begin_section(&mut self, title: &str) {
         self.sections.push((title.to_owned(), self.entries));
     }
 
     /// Stays only if something after it does.
-    pub fn heading(&mut self, text: String) {
-        self.text += &text;
+    pub fn heading(&mut self, text: &str) {
+        // Past the limit, entries are only counted.
+        if self.max_bytes.is_none_or(|max_bytes| self.text.len() <= max_bytes) {
+            self.text += text;
+        }
     }
 
-    pub fn text(&mut self, text: String) {
-        self.text += &text;
-        self.ends.push(End { bytes: self.text.len(), entries: self.entries });
+    pub fn text(&mut self, text: &str) {
+        self.heading(text);
+        if self.max_bytes.is_some_and(|max_bytes| self.text.len() < max_bytes) {
+            self.ends.push((self.text.len(), self.entries));
+        }
     }
 
-    pub fn entry(&mut self, text: String) {
+    pub fn entry(&mut self, text: &str) {
         self.entries += 1;
         self.text(text);
     }
 
-    pub fn within(mut self, max_bytes: Option<usize>, notices: &mut Vec<String>) -> String {
-        let Some(max_bytes) = max_bytes.filter(|&max_bytes| self.text.len() > max_bytes) else { return self.text };
-        let last_line = |end: &End| format!("\n*Left out for length: {}.*\n", self.left_out(end.entries));
-        let fits = |end: &&End| end.bytes < max_bytes && end.bytes + last_line(end).len() <= max_bytes;
-        let Some(end) = self.ends.iter().rfind(fits) else {
+    /// Writes what there is so far, unless it may yet be cut.
+    pub fn stream_to(&mut self, out: &mut impl Write) -> io::Result<()> {
+        if self.max_bytes.is_some() { Ok(()) } else { out.write_all(self.text.drain(..).as_str().as_bytes()) }
+    }
+
+    /// The rest of the text. What is left out is also said in `notices`.
+    pub fn finish(self, notices: &mut Vec<String>) -> String {
+        let Some(max_bytes) = self.max_bytes.filter(|&max_bytes| self.text.len() > max_bytes) else { return self.text };
+        let last_line = |kept| format!("\n*Left out for length: {}.*\n", self.left_out(kept));
+        let Some(&(bytes, kept)) = self.ends.iter().rfind(|(bytes, kept)| bytes + last_line(*kept).len() <= max_bytes)
+        else {
             notices.push(format!("--max-bytes {max_bytes} has no room for any entry; left out: {}", self.left_out(0)));
             let short = format!("*{} left out.*\n", entries(self.entries));
             return if short.len() <= max_bytes { short } else { String::new() };
         };
-        notices.push(format!("cut to --max-bytes {max_bytes}; left out: {}", self.left_out(end.entries)));
-        let (bytes, last_line) = (end.bytes, last_line(end));
-        self.text.truncate(bytes);
-        self.text + &last_line
+        notices.push(format!("cut to --max-bytes {max_bytes}; left out: {}", self.left_out(kept)));
+        self.text[..bytes].to_owned() + &last_line(kept)
     }
 
     /// As in "12 entries (Fixes: 9, Other: 3)".
@@ -79,13 +89,13 @@ mod tests {
 
     /// Two sections of five entries each.
     fn cut(max_bytes: usize) -> (String, Vec<String>) {
-        let (mut blocks, mut notices) = (Blocks::default(), Vec::new());
+        let (mut blocks, mut notices) = (Blocks::within(Some(max_bytes)), Vec::new());
         for title in ["A", "B"] {
             blocks.begin_section(title);
-            blocks.heading(format!("## {title}\n"));
-            (1..=5).for_each(|number| blocks.entry(format!("- entry {number} is\n  - two lines long.\n")));
+            blocks.heading(&format!("## {title}\n"));
+            (1..=5).for_each(|number| blocks.entry(&format!("- entry {number} is\n  - two lines long.\n")));
         }
-        (blocks.within(Some(max_bytes), &mut notices), notices)
+        (blocks.finish(&mut notices), notices)
     }
 
     #[test]

@@ -1,30 +1,26 @@
 //! Makes text read as itself in GitHub's Markdown.
 
-use crate::output::spans;
-use crate::output::text::{has_controls, is_link, shown};
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
-/// For a cell of a table.
-pub fn push_cell(line: &mut String, text: &str) {
-    if has_controls(text) {
-        return push_cell(line, &shown(text));
-    }
+use crate::output::spans::{self, Span};
+use crate::output::text::{is_link, shown};
+
+/// What could end a link's address, or the cell that it stands in.
+const ENDS_A_LINK: &AsciiSet = &CONTROLS.add(b'(').add(b')').add(b'<').add(b'>').add(b'\\').add(b'|').add(b'`');
+
+/// For a cell of an exported table, which keeps its text as it is.
+pub fn cell(text: &str) -> String {
+    let text = shown(text);
     // A backslash in a bare address would become part of the link, while nothing in an autolink needs one.
-    if is_link(text) && !text.contains(['<', '>', '|', '\\']) {
-        return line.extend(["<", text, ">"]);
-    }
-    push_escaped(line, text);
+    if is_link(&text) && !text.contains(['<', '>', '|', '\\']) { format!("<{text}>") } else { escaped(&text) }
 }
 
-/// For a heading, a paragraph or a bullet. Handles and `#12` are set as code, so that posting them notifies nobody
-/// and links nothing in the repository where they are posted.
+/// For the text of a document. Handles and `#12` are set as code, so that posting them notifies nobody and links
+/// nothing in the repository where they are posted.
 pub fn prose(text: &str) -> String {
-    let (text, mut line) = (shown(text).split_whitespace().collect::<Vec<_>>().join(" "), String::new());
-    for span in spans::with_addresses(&text) {
-        match span.href {
-            Some(address) => line.extend(["<", address, ">"]),
-            None => push_quietly(&mut line, span.text),
-        }
-    }
+    let text = shown(text).split_whitespace().collect::<Vec<_>>().join(" ");
+    let written = |span: &Span| span.href.map_or_else(|| quiet(span.text), |address| format!("<{address}>"));
+    let mut line: String = spans::with_addresses(&text).iter().map(written).collect();
     // What would open a heading, a list or a rule at the start of a line.
     let digits = line.bytes().take_while(u8::is_ascii_digit).count();
     let rest = &line[digits..];
@@ -35,32 +31,22 @@ pub fn prose(text: &str) -> String {
     line
 }
 
-pub fn link(label: &str, address: &str) -> String {
-    let mut line = String::from("[");
-    push_escaped(&mut line, label);
-    line.push_str("](");
-    for character in address.chars() {
-        match character {
-            '(' | ')' | '<' | '>' | '\\' | '|' | '`' => {
-                line.push_str(percent_encoding::percent_encode_byte(character as u8))
-            }
-            _ => line.push(character),
-        }
-    }
-    line + ")"
+pub fn references(spans: &[Span]) -> String {
+    let written = |span: &Span| span.href.map_or_else(|| prose(span.text), |address| link(span.text, address));
+    Vec::from_iter(spans.iter().map(written)).join(", ")
 }
 
-fn push_quietly(line: &mut String, text: &str) {
-    let is_in_name = |character: char| character.is_ascii_alphanumeric() || "@#_-/".contains(character);
-    for piece in text.split_inclusive(|character| !is_in_name(character)) {
-        let name = piece.trim_end_matches(|character| !is_in_name(character));
-        if is_mention(name) {
-            line.extend(["`", name, "`"]);
-            push_escaped(line, &piece[name.len()..]);
-        } else {
-            push_escaped(line, piece);
-        }
-    }
+fn link(label: &str, address: &str) -> String {
+    format!("[{}]({})", escaped(label), utf8_percent_encode(address, ENDS_A_LINK))
+}
+
+fn quiet(text: &str) -> String {
+    let ends_a_name = |character: char| !character.is_ascii_alphanumeric() && !"@#_-/".contains(character);
+    let written = |piece: &str| match piece.trim_end_matches(ends_a_name) {
+        name if is_mention(name) => format!("`{name}`{}", escaped(&piece[name.len()..])),
+        _ => escaped(piece),
+    };
+    text.split_inclusive(ends_a_name).map(written).collect()
 }
 
 fn is_mention(name: &str) -> bool {
@@ -73,21 +59,18 @@ fn is_mention(name: &str) -> bool {
     })
 }
 
-fn push_escaped(line: &mut String, text: &str) {
-    let bytes = text.as_bytes();
-    let is_word_at = |index: usize| bytes.get(index).is_some_and(u8::is_ascii_alphanumeric);
-    let mut copied = 0;
-    for (index, byte) in bytes.iter().enumerate() {
-        let (insertion, resume_at) = match byte {
-            b'_' if index > 0 && is_word_at(index - 1) && is_word_at(index + 1) => continue,
-            b'\\' | b'|' | b'`' | b'*' | b'_' | b'~' | b'[' | b']' | b'<' | b'>' | b'&' | b'$' => ("\\", index),
-            b'\n' => ("<br>", index + 1),
-            _ => continue,
-        };
-        line.extend([&text[copied..index], insertion]);
-        copied = resume_at;
+fn escaped(text: &str) -> String {
+    let is_word_at = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_alphanumeric);
+    let mut line = String::with_capacity(text.len());
+    for (at, character) in text.char_indices() {
+        match character {
+            '_' if at > 0 && is_word_at(at - 1) && is_word_at(at + 1) => line.push(character),
+            '\\' | '|' | '`' | '*' | '_' | '~' | '[' | ']' | '<' | '>' | '&' | '$' => line.extend(['\\', character]),
+            '\n' => line.push_str("<br>"),
+            _ => line.push(character),
+        }
     }
-    line.push_str(&text[copied..]);
+    line
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 
 use serde::Serialize;
 
+use crate::output::cell::Cell;
 use crate::output::gathered::Gathered;
 use crate::output::presentation::{Chart, ChartKind};
 use crate::output::text::{as_label, is_on_a_scale};
@@ -25,11 +26,7 @@ pub struct Plot<'a> {
     axis_name: String,
     series: Vec<String>,
     rows: usize,
-    rows_left_out: usize,
-    /// The characters of the longest text to the left of the plot.
-    margin: usize,
     labels: Vec<Mark>,
-    longest_label: usize,
     ticks: Vec<Mark>,
     zero: f64,
     thickness: f64,
@@ -46,8 +43,9 @@ struct Mark {
 }
 
 /// A bar, or with no size a point.
-#[derive(Debug, Serialize)]
+#[derive(Default, Serialize)]
 struct Shape<'a> {
+    row: usize,
     series: usize,
     label: &'a str,
     value: &'a str,
@@ -60,56 +58,35 @@ struct Shape<'a> {
     to: f64,
 }
 
-/// One value's extent on the value axis.
-struct Extent {
-    row: usize,
-    series: usize,
-    from: f64,
-    to: f64,
-}
-
 impl<'a> Plot<'a> {
     /// `None` if there is no number to draw.
     pub fn of(chart: &Chart, gathered: &'a Gathered) -> Option<Self> {
         let (label, values) = chart.positions(&gathered.columns)?;
         let is_sideways = chart.is_sideways(gathered.cells(label).all(|cell| is_on_a_scale(&cell.text)));
         let rows = gathered.rows.len().min(if is_sideways { MOST_SIDEWAYS_ROWS } else { MOST_UPRIGHT_ROWS });
-        let extents = extents(chart.kind, gathered, rows, &values);
-        let scale = Scale::of(extents.iter().map(|extent| extent.to))?;
-        let band = 100.0 / rows as f64;
-        let lanes = if chart.kind == ChartKind::Bar { values.len() } else { 1 };
-        let thickness = if chart.kind == ChartKind::Line { 0.0 } else { band * FILL / lanes as f64 };
+        let mut shapes = shapes(chart.kind, &gathered.rows[..rows], label, &values);
+        add_captions(&mut shapes, chart.kind, is_sideways);
+        let scale = Scale::of(shapes.iter().map(|shape| shape.to))?;
         // SVG counts from the top.
         let place = |value| rounded(if is_sideways { scale.percent(value) } else { 100.0 - scale.percent(value) });
-        let highest = extents.iter().enumerate().max_by(|(_, one), (_, other)| one.to.total_cmp(&other.to))?.0;
-        let shapes = extents.iter().enumerate().map(|(index, &Extent { row, series, from, to })| {
-            let (cells, lane) = (&gathered.rows[row], (series % lanes) as f64 - (lanes - 1) as f64 / 2.0);
-            let is_stacked = chart.kind == ChartKind::Stacked;
-            let is_covered = is_stacked && extents.get(index + 1).is_some_and(|next| next.row == row);
-            let has_room = is_sideways || extents.len() <= MOST_VALUES || is_stacked && rows <= MOST_VALUES;
-            let value = cells[values[series]].text.as_str();
-            let caption = (index == highest || has_room && !is_covered)
-                .then(|| if is_stacked { rounded(to).to_string() } else { value.to_owned() });
-            let at = rounded((row as f64 + 0.5) * band + lane * thickness);
-            Shape { series, label: &cells[label].text, value, caption, at, from: place(from), to: place(to) }
-        });
-        let shapes: Vec<Shape> = shapes.collect();
-        let labels = labels(gathered.cells(label).take(rows).map(|cell| cell.text.as_str()).collect());
-        let ticks: Vec<Mark> =
-            scale.ticks().map(|value| Mark { at: place(value), text: short_number(value) }).collect();
-        let longest = |marks: &[Mark]| marks.iter().map(|mark| mark.text.chars().count()).max().unwrap_or(0);
+        let (band, lanes) = (100.0 / rows as f64, if chart.kind == ChartKind::Bar { values.len() } else { 1 });
+        let thickness = band * FILL / lanes as f64;
+        for shape in &mut shapes {
+            let lane = (shape.series % lanes) as f64 - (lanes - 1) as f64 / 2.0;
+            shape.at = rounded((shape.row as f64 + 0.5) * band + lane * thickness);
+            (shape.from, shape.to) = (place(shape.from), place(shape.to));
+        }
+        let labels = labels(&gathered.rows[..rows], label);
+        let ticks = Vec::from_iter(scale.ticks().map(|value| Mark { at: place(value), text: short_number(value) }));
         let lines = (0..values.len()).filter(|_| chart.kind == ChartKind::Line);
         Some(Self {
             is_sideways,
             axis_name: as_label(&gathered.columns[label]),
             series: values.iter().map(|&column| as_label(&gathered.columns[column])).collect(),
             rows,
-            rows_left_out: gathered.rows.len() - rows,
-            margin: longest(if is_sideways { &labels } else { &ticks }),
-            longest_label: longest(&labels),
             zero: place(0.0),
             thickness: rounded(thickness),
-            lines: lines.map(|series| path(series, &extents, &shapes)).collect(),
+            lines: lines.map(|series| path(series, &shapes)).collect(),
             labels,
             ticks,
             shapes,
@@ -117,49 +94,55 @@ impl<'a> Plot<'a> {
     }
 }
 
-/// Cells that are no numbers are left out. A stack grows up from zero with positive values, and down with negative ones.
-fn extents(kind: ChartKind, gathered: &Gathered, rows: usize, columns: &[usize]) -> Vec<Extent> {
-    let mut extents = Vec::new();
-    for (row, cells) in gathered.rows.iter().take(rows).enumerate() {
-        let mut stacks = [0.0, 0.0];
-        for (series, value) in
-            columns.iter().enumerate().filter_map(|(series, &column)| Some((series, cells[column].number?)))
-        {
-            let stack = &mut stacks[usize::from(value < 0.0)];
-            let (from, to) = match kind {
-                ChartKind::Bar => (0.0, value),
-                ChartKind::Line => (value, value),
-                ChartKind::Stacked => (*stack, *stack + value),
-            };
-            *stack = to;
-            extents.push(Extent { row, series, from, to });
+/// With their ends as values, and not yet in percent. A stack grows up from zero with positive values, and down with
+/// negative ones.
+fn shapes<'a>(kind: ChartKind, rows: &'a [Vec<Cell>], label: usize, values: &[usize]) -> Vec<Shape<'a>> {
+    let mut shapes = Vec::new();
+    for (row, cells) in rows.iter().enumerate() {
+        let (label, mut stacks) = (&cells[label].text, [0.0, 0.0]);
+        for (series, cell) in values.iter().map(|&column| &cells[column]).enumerate() {
+            let Some(number) = cell.number else { continue };
+            let stack = &mut stacks[usize::from(number < 0.0)];
+            let from = if kind == ChartKind::Stacked { *stack } else { 0.0 };
+            *stack = from + number;
+            shapes.push(Shape { row, series, label, value: &cell.text, from, to: *stack, ..Shape::default() });
         }
     }
-    extents
+    shapes
+}
+
+/// At each bar, point or stack if there is room, and else at the highest.
+fn add_captions(shapes: &mut [Shape], kind: ChartKind, is_sideways: bool) {
+    let is_stacked = kind == ChartKind::Stacked;
+    let stacks = shapes.chunk_by_mut(|one, other| is_stacked && one.row == other.row);
+    let is_higher = |one: &&mut Shape, other: &&mut Shape| one.to.total_cmp(&other.to);
+    let mut tops: Vec<&mut Shape> = stacks.filter_map(|stack| stack.iter_mut().max_by(is_higher)).collect();
+    if !is_sideways && tops.len() > MOST_VALUES {
+        tops = Vec::from_iter(tops.into_iter().max_by(is_higher));
+    }
+    for top in tops {
+        top.caption = Some(if is_stacked { rounded(top.to).to_string() } else { top.value.to_owned() });
+    }
 }
 
 /// The line breaks off where a row has no value.
-fn path(series: usize, extents: &[Extent], points: &[Shape]) -> String {
+fn path(series: usize, points: &[Shape]) -> String {
     let mut previous = None;
-    let steps = extents.iter().zip(points).filter(|(extent, _)| extent.series == series).map(|(extent, point)| {
-        let is_joined = previous.replace(extent.row).is_some_and(|row| row + 1 == extent.row);
+    let steps = points.iter().filter(|point| point.series == series).map(|point| {
+        let is_joined = previous.replace(point.row).is_some_and(|row| row + 1 == point.row);
         format!("{}{} {}", if is_joined { 'L' } else { 'M' }, point.at, point.to)
     });
     steps.collect()
 }
 
-fn labels(texts: Vec<&str>) -> Vec<Mark> {
+fn labels(rows: &[Vec<Cell>], column: usize) -> Vec<Mark> {
     let shortened = |text: &str| match text.chars().nth(LONGEST_LABEL) {
         Some(_) => text.chars().take(LONGEST_LABEL - 1).chain(['…']).collect(),
         None => text.to_owned(),
     };
-    let at = |row: usize| rounded((row as f64 + 0.5) * 100.0 / texts.len() as f64);
-    texts
-        .iter()
-        .enumerate()
-        .step_by(texts.len().div_ceil(MOST_LABELS))
-        .map(|(row, text)| Mark { at: at(row), text: shortened(text) })
-        .collect()
+    let at = |row: usize| rounded((row as f64 + 0.5) * 100.0 / rows.len() as f64);
+    let labelled = (0..rows.len()).step_by(rows.len().div_ceil(MOST_LABELS));
+    labelled.map(|row| Mark { at: at(row), text: shortened(&rows[row][column].text) }).collect()
 }
 
 /// The value axis. It includes zero, and has a tick at each round number.
@@ -176,10 +159,8 @@ impl Scale {
         let are_whole = values.clone().all(|value| value.fract() == 0.0);
         let least = ((high - low) / TICKS).max(if are_whole { 1.0 } else { f64::MIN_POSITIVE });
         let unit = 10_f64.powf(least.log10().floor());
-        let step = [1.0, 2.0, 5.0, 10.0]
-            .map(|factor| factor * unit)
-            .into_iter()
-            .find(|&step| step >= least && step.is_finite())?;
+        let steps = [1.0, 2.0, 5.0, 10.0].map(|factor| factor * unit);
+        let step = steps.into_iter().find(|&step| step >= least && step.is_finite())?;
         Some(Self { low: low / step, high: (high / step).max(low / step + 1.0), step })
     }
 

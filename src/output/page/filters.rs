@@ -29,16 +29,14 @@ pub fn offered(sections: &[Gathered], scheme: Option<Scheme>) -> Vec<Filter<'_>>
     let has_roles = tables().any(|gathered| gathered.section.presentation.has_roles());
     let mut names: Vec<&str> = Vec::new();
     for gathered in tables() {
-        let declared = gathered.columns_with(Role::Filter).into_iter();
         let found = (0..gathered.columns.len()).filter(|&column| !has_roles && has_a_few_names(gathered, column));
-        for name in declared.chain(found).map(|column| gathered.columns[column].as_str()) {
+        for name in found.chain(gathered.columns_with(Role::Filter)).map(|column| gathered.columns[column].as_str()) {
             names.extend((!names.contains(&name)).then_some(name));
         }
     }
     let filters = names.into_iter().map(|name| {
         let rows = tables().flat_map(|gathered| gathered.rows.iter().filter_map(|row| values_of(gathered, row, name)));
-        let values: BTreeSet<&str> = rows.flatten().collect();
-        let mut values = Vec::from_iter(values);
+        let mut values = Vec::from_iter(rows.flatten().collect::<BTreeSet<_>>());
         match version_ranks(values.iter().copied(), scheme) {
             Some(ranks) => values.sort_by_key(|value| ranks[value]),
             None => values.sort_by_cached_key(|value| value.to_lowercase()),

@@ -5,6 +5,7 @@ mod filters;
 mod order;
 mod table;
 
+use std::collections::BTreeSet;
 use std::io::Write;
 
 use minijinja::value::Serde;
@@ -23,8 +24,10 @@ use crate::error::Result;
 pub fn write(out: &mut impl Write, mut document: Document) -> Result<()> {
     let sections = gather(&mut document)?;
     let filters = filters::offered(&sections, document.scheme);
+    let mut badges = BTreeSet::new();
     let page = context! {
-        sections => Vec::from_iter(sections.iter().map(|gathered| section(&document, gathered, &filters))),
+        sections => Vec::from_iter(sections.iter().map(|gathered| section(&document, gathered, &filters, &mut badges))),
+        badges => Serde(badges),
         filters => Serde(&filters),
         title => document.heading(),
         name => document.name,
@@ -37,7 +40,8 @@ pub fn write(out: &mut impl Write, mut document: Document) -> Result<()> {
     Ok(out.write_all(templates::render("page.html", page)?.as_bytes())?)
 }
 
-fn section(document: &Document, gathered: &Gathered, filters: &[Filter]) -> Value {
+/// Adds its badges to `badges`.
+fn section(document: &Document, gathered: &Gathered, filters: &[Filter], badges: &mut BTreeSet<String>) -> Value {
     let (section, presentation) = (&gathered.section, &gathered.section.presentation);
     let is_figures = presentation.form == Some(Form::Figures);
     let figure = |(name, cell): (&String, &Cell)| {
@@ -46,7 +50,8 @@ fn section(document: &Document, gathered: &Gathered, filters: &[Filter]) -> Valu
     let figures = gathered.rows.iter().filter(|_| is_figures).map(|row| {
         Value::from_iter(gathered.columns.iter().zip(row).filter(|(_, cell)| !cell.text.is_empty()).map(figure))
     });
-    let has_table = !is_figures && !gathered.rows.is_empty();
+    let table = (!is_figures && !gathered.rows.is_empty()).then(|| Table::of(gathered, filters, document));
+    badges.extend(table.iter().flat_map(|table| table.badges.clone()));
     // The bars of a chart and the first few of a ranking are no count of anything.
     let is_counted =
         matches!(presentation.form, None | Some(Form::Table | Form::List)) && presentation.charts.is_empty();
@@ -56,9 +61,9 @@ fn section(document: &Document, gathered: &Gathered, filters: &[Filter]) -> Valu
         description => &*section.description,
         notes => Serde(&gathered.notes),
         rows => gathered.rows.len(),
-        is_counted => is_counted && !section.is_limited,
+        count => (is_counted && !section.is_limited).then(|| table.as_ref().map_or(0, |table| table.count)),
         figures => Value::from_iter(figures),
         charts => Serde(Vec::from_iter(presentation.charts.iter().filter_map(|chart| Plot::of(chart, gathered)))),
-        table => Serde(has_table.then(|| Table::of(gathered, filters, document))),
+        table => Serde(table),
     }
 }

@@ -18,10 +18,13 @@ function readTable(table) {
     return { body, rows };
   });
   const counts = [...document.querySelectorAll(".count")].filter((count) => count.dataset.of === section.id);
-  return { table, section, groups, counts, count: counts[0]?.textContent, total: groups.reduce((sum, group) => sum + group.rows.length, 0) };
+  return { table, section, groups, counts, count: counts[0]?.textContent, rows: groups.flatMap((group) => group.rows) };
 }
 
 const tables = [...document.querySelectorAll("section table")].map(readTable);
+const allRows = tables.flatMap((table) => table.rows);
+const isShown = (row) => !row.element.hidden;
+const countChanges = (rows) => new Set(rows.map((row) => row.element.dataset.change ?? row)).size;
 
 /** As for `--mentions`, a word must be whole unless it ends in `*`. One that no row has whole is taken as half typed. */
 function pattern(word) {
@@ -29,41 +32,26 @@ function pattern(word) {
   const other = text.startsWith("-") ? "[\\w-]" : text.includes("_") ? "\\w" : "[a-z0-9]";
   const start = (/^[a-z0-9-]/i.test(text) ? `(?<!${other})` : "") + text.replace(/[^\w\s]/g, "\\$&");
   const whole = new RegExp(start + (/[a-z0-9-]$/i.test(word) ? `(?!${other})` : ""), "i");
-  const isFound = tables.some(({ groups }) => groups.some(({ rows }) => rows.some((row) => whole.test(row.words))));
-  return isFound ? whole : new RegExp(start, "i");
+  return allRows.some((row) => whole.test(row.words)) ? whole : new RegExp(start, "i");
 }
 
 /** A row must have every word and every chosen value. A choice does not apply to a table that lacks its column. */
-function matcher() {
+function filter() {
   const words = search.value.split(/\s+/).filter(Boolean).map(pattern);
   const chosen = selects.filter((select) => select.value).map((select) => [select.dataset.filter, select.value]);
   const matches = (row) =>
     words.every((word) => word.test(row.words)) &&
     chosen.every(([filter, value]) => row.element.dataset[filter]?.split("; ").includes(value) ?? true);
-  return { matches, isActive: words.length + chosen.length > 0 };
-}
-
-function filter() {
-  const { matches, isActive } = matcher();
-  let [shownInAll, totalInAll] = [0, 0];
-  for (const { table, section, groups, counts, count, total } of tables) {
-    let shown = 0;
-    for (const { body, rows } of groups) {
-      const before = shown;
-      for (const row of rows) {
-        const isShown = matches(row);
-        row.element.toggleAttribute("hidden", !isShown);
-        shown += isShown;
-      }
-      body.hidden = shown === before;
-    }
+  const isActive = words.length + chosen.length > 0;
+  allRows.forEach((row) => row.element.toggleAttribute("hidden", !matches(row)));
+  for (const { table, section, groups, rows, counts, count } of tables) {
+    const [shown, total] = [rows.filter(isShown), rows].map(countChanges);
+    groups.forEach((group) => (group.body.hidden = !group.rows.some(isShown)));
     table.closest(".rows").hidden = shown === 0;
     section.querySelector(".no-match").hidden = shown > 0;
     counts.forEach((element) => (element.textContent = isActive && (count || shown < total) ? `${shown} of ${total}` : count));
-    shownInAll += shown;
-    totalInAll += total;
   }
-  form.querySelector("output").textContent = isActive ? `${shownInAll} of ${totalInAll} rows` : "";
+  form.querySelector("output").textContent = isActive ? `${allRows.filter(isShown).length} of ${allRows.length} rows` : "";
   form.querySelector("[type=reset]").hidden = !isActive;
   document.body.classList.toggle("is-filtered", isActive);
 }

@@ -1,21 +1,18 @@
 //! A section's rows as a table. In a list, the sentence shares one cell with its badges and links.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde::Serialize;
 
 use super::filters::{Filter, values_of};
 use super::order::version_ranks;
 use crate::output::Document;
-use crate::output::cell::{Cell, width};
+use crate::output::cell::{Cell, Content, width};
 use crate::output::gathered::Gathered;
-use crate::output::list::{Group, Item, List};
-use crate::output::presentation::Form;
+use crate::output::list::{Item, List};
 use crate::output::spans::{self, Span};
-use crate::output::text::{as_label, is_list};
+use crate::output::text::as_label;
 
-/// A column whose cells are no longer than this does not wrap.
-const SHORT: usize = 24;
 /// The least characters at which a list and a sentence read well.
 const ITEMS_WIDTH: usize = 18;
 const PROSE_WIDTH: usize = 30;
@@ -23,8 +20,9 @@ const PROSE_WIDTH: usize = 30;
 #[derive(Serialize)]
 pub struct Table<'a> {
     is_list: bool,
-    has_marks: bool,
-    badges: BTreeSet<String>,
+    /// How many changes a list has, or else rows.
+    pub count: usize,
+    pub badges: BTreeSet<String>,
     columns: Vec<Column<'a>>,
     /// Each with its heading.
     groups: Vec<(String, Vec<Row<'a>>)>,
@@ -49,6 +47,8 @@ struct Row<'a> {
     /// The row's values for each filter that applies to its table.
     filters: Vec<Option<Vec<&'a str>>>,
     change: Option<Item<'a>>,
+    /// A change that the notes word in two ways has two rows, and counts once.
+    change_id: Option<&'a str>,
     cells: Vec<CellView<'a>>,
 }
 
@@ -62,8 +62,7 @@ struct CellView<'a> {
 
 impl<'a> Table<'a> {
     pub fn of(gathered: &'a Gathered, filters: &[Filter], document: &Document) -> Self {
-        let list =
-            List::of(gathered).filter(|_| matches!(gathered.section.presentation.form, Some(Form::List | Form::Feed)));
+        let list = List::of(gathered);
         let is_shown = |&index: &usize| match &list {
             Some(list) => list.text == index || list.others.contains(&index),
             None => !document.has_sections || gathered.texts(index).next().is_some(),
@@ -71,21 +70,20 @@ impl<'a> Table<'a> {
         let sentence = list.as_ref().map(|list| list.text);
         let column = |index| Column::of(gathered, index, sentence == Some(index), filters, document);
         let columns: Vec<Column> = gathered.shown_columns().into_iter().filter(is_shown).map(column).collect();
+        let id = gathered.columns.iter().position(|name| name == "change_id").filter(|_| list.is_some());
         let row = |cells: &'a Vec<Cell>| Row {
             filters: filters.iter().map(|filter| values_of(gathered, cells, filter.column)).collect(),
             change: list.as_ref().map(|list| change(list, cells)),
+            change_id: id.map(|id| cells[id].text.as_str()).filter(|id| !id.is_empty()),
             cells: columns.iter().map(|column| column.view(&cells[column.index])).collect(),
         };
-        let groups = match &list {
-            Some(list) => list.groups().collect(),
-            None => vec![Group { heading: String::new(), rows: &gathered.rows }],
-        };
-        let groups: Vec<(_, Vec<Row>)> =
-            groups.into_iter().map(|it| (it.heading, it.rows.iter().map(row).collect())).collect();
-        let changes = || groups.iter().flat_map(|(_, rows)| rows).filter_map(|row| row.change.as_ref());
-        let has_marks = changes().any(|change| !change.marks.is_empty());
-        let badges = changes().flat_map(|change| change.flags.clone()).collect();
-        Self { is_list: list.is_some(), has_marks, badges, columns, groups }
+        let groups = list.as_ref().map_or(vec![(String::new(), &gathered.rows[..])], |list| list.groups().collect());
+        let groups =
+            Vec::from_iter(groups.into_iter().map(|(heading, rows)| (heading, Vec::from_iter(rows.iter().map(row)))));
+        let (rows, mut seen) = (groups.iter().flat_map(|(_, rows)| rows), HashSet::new());
+        let count = rows.clone().filter(|row| row.change_id.is_none_or(|id| seen.insert(id))).count();
+        let badges = rows.flat_map(|row| &row.change).flat_map(|change| change.flags.clone()).collect();
+        Self { is_list: list.is_some(), count, badges, columns, groups }
     }
 }
 
@@ -96,24 +94,19 @@ fn change<'a>(list: &List<'a>, cells: &'a [Cell]) -> Item<'a> {
     item
 }
 
-/// The class of a column's cells, and the characters that they need.
-fn content_of(gathered: &Gathered, index: usize) -> (&'static str, usize) {
-    let mut filled = gathered.cells(index).filter(|cell| !cell.text.is_empty());
-    let is_truth =
-        gathered.columns[index].starts_with("is_") && gathered.texts(index).all(|it| ["0", "1"].contains(&it));
-    match filled.clone().map(|cell| cell.width).max().unwrap_or(0) {
-        _ if is_truth => ("truth", "yes".len()),
-        widest @ 1.. if filled.clone().all(|cell| cell.number.is_some()) => ("number", widest),
-        widest @ ..=SHORT => ("short", widest),
-        _ if filled.all(|cell| cell.width <= SHORT || is_list(&cell.text)) => ("items", ITEMS_WIDTH),
-        _ => ("prose", PROSE_WIDTH),
-    }
-}
-
 impl<'a> Column<'a> {
     fn of(gathered: &'a Gathered, index: usize, is_sentence: bool, filters: &[Filter], document: &Document) -> Self {
-        let name = &gathered.columns[index];
-        let (content, cells_width) = if is_sentence { ("change", PROSE_WIDTH) } else { content_of(gathered, index) };
+        let (name, filled) = (&gathered.columns[index], gathered.cells(index).filter(|cell| !cell.text.is_empty()));
+        let widest = filled.clone().map(|cell| cell.width).max().unwrap_or(0);
+        let is_truth = name.starts_with("is_") && gathered.texts(index).all(|text| ["0", "1"].contains(&text));
+        let (content, cells_width) = match Content::of(filled.clone()) {
+            _ if is_sentence => ("change", PROSE_WIDTH),
+            _ if is_truth => ("truth", "yes".len()),
+            _ if widest > 0 && filled.clone().all(|cell| cell.number.is_some()) => ("number", widest),
+            Content::Short => ("short", widest),
+            Content::List => ("items", ITEMS_WIDTH),
+            Content::Link | Content::Prose => ("prose", PROSE_WIDTH),
+        };
         let may_be_versions = ["short", "items"].contains(&content);
         let ranks = may_be_versions.then(|| version_ranks(gathered.texts(index), document.scheme)).flatten();
         let label = as_label(if content == "truth" { &name["is_".len()..] } else { name });
@@ -124,7 +117,7 @@ impl<'a> Column<'a> {
     }
 
     fn view(&self, cell: &'a Cell) -> CellView<'a> {
-        let is_list = self.content == "items" || cell.links.iter().any(Option::is_some);
+        let is_list = self.content == "items" || cell.has_links();
         CellView {
             text: if is_list || self.content == "change" { "" } else { &cell.text },
             list: if is_list { spans::items(cell) } else { Vec::new() },

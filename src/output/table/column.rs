@@ -1,25 +1,13 @@
 //! What the first rows say about a column.
 
 use super::wrap::words;
-use crate::output::cell::Cell;
-use crate::output::text::{LIST_SEPARATOR, has_short_items, is_link};
+use crate::output::cell::{Cell, Content, SHORT};
 
-/// A column up to this wide is never wrapped.
-pub const SHORT: usize = 24;
 const READABLE_PROSE: usize = 44;
 const READABLE_LIST: usize = 20;
 /// Without a width to fit, longer cells stick out, so that they do not pad all the others.
 const WIDEST_PADDING: usize = 64;
 const SPARSE_ONE_IN: usize = 4;
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Content {
-    Short,
-    Link,
-    /// Short items joined by `; `.
-    List,
-    Prose,
-}
 
 pub struct Column {
     pub name: String,
@@ -46,17 +34,7 @@ impl Column {
         let filled: Vec<&Cell> = cells.iter().copied().filter(|cell| !cell.text.is_empty()).collect();
         let widths = || filled.iter().map(|cell| cell.width);
         let (widest, usual) = (widths().max().unwrap_or(0), percentile(widths(), 90));
-        let content = if widest <= SHORT {
-            Content::Short
-        } else if filled.iter().all(|cell| is_link(&cell.text)) {
-            Content::Link
-        } else if filled.iter().all(|cell| has_short_items(&cell.text))
-            && filled.iter().any(|cell| cell.text.contains(LIST_SEPARATOR))
-        {
-            Content::List
-        } else {
-            Content::Prose
-        };
+        let content = Content::of(filled.iter().copied());
         let long_word = || percentile(filled.iter().map(|cell| longest_word(cell)), 95).min(READABLE_PROSE);
         let least = match content {
             Content::Short => widest,

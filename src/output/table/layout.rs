@@ -1,8 +1,10 @@
 //! Decides where each column goes at a given width.
 
-use super::Look;
-use super::column::{Column, Content};
-use crate::output::cell::width;
+use std::cmp::Reverse;
+
+use super::Table;
+use super::column::Column;
+use crate::output::cell::{Content, width};
 use crate::output::presentation::Form;
 
 pub const GUTTER: usize = 2;
@@ -10,20 +12,10 @@ pub const GUTTER: usize = 2;
 const MOST_BELOW: usize = 4;
 /// Leads from a raised name down to its column.
 pub const HOOK: &str = " ┐";
-/// With more raised names than this, a single row reads better as a record.
-const MOST_RAISED_OVER_ONE_ROW: usize = 4;
 const NARROWEST_BAR: usize = 8;
 const WIDEST_BAR: usize = 24;
 const CLIPPED_LIST_IN_A_PIPE: usize = 60;
 
-#[derive(Debug, PartialEq)]
-pub enum Layout {
-    Grid(Grid),
-    /// A `name: value` line for each cell.
-    Records,
-}
-
-#[derive(Debug, Default, PartialEq)]
 pub struct Grid {
     /// The columns that stand side by side.
     pub slots: Vec<Slot>,
@@ -35,7 +27,7 @@ pub struct Grid {
     pub gutter: usize,
 }
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Default)]
 pub struct Slot {
     pub column: usize,
     pub start: usize,
@@ -52,161 +44,118 @@ impl Slot {
     }
 }
 
-impl Layout {
-    /// The first arrangement that fits.
-    pub fn plan(columns: &[Column], look: Look) -> Self {
-        if look.form == Some(Form::Figures) {
-            return Self::Records;
+impl Grid {
+    /// Sets where each slot starts, and gives the width of them all.
+    fn place(&mut self) -> usize {
+        let mut start = 0;
+        for slot in &mut self.slots {
+            slot.start = start;
+            start = slot.end() + slot.bar + self.gutter;
         }
-        let mut planner = Planner { columns, look, above: Vec::new() };
-        let Some(screen) = look.width else { return Self::Grid(planner.unwrapped()) };
-        planner.above = planner.liftable(screen);
-        let stackings = planner.stackings();
-        let raised = |below: &[usize]| {
-            [GUTTER, 1].into_iter().find_map(|gutter| planner.with_raised_names(below, gutter, screen))
+        start.saturating_sub(self.gutter)
+    }
+
+    pub fn raised(&self) -> Vec<usize> {
+        self.slots.iter().filter(|slot| slot.is_raised).map(|slot| slot.column).collect()
+    }
+
+    /// A header that is written for one grid also serves another of the same shape.
+    pub fn shape(&self) -> [Vec<usize>; 3] {
+        [self.above.clone(), self.below.clone(), self.raised()]
+    }
+}
+
+impl Table {
+    /// The first arrangement that fits, if any does.
+    pub fn plan(&self) -> Option<Grid> {
+        let screen = match self.look.width {
+            _ if self.look.form == Some(Form::Figures) => return None,
+            Some(screen) => screen,
+            None => return Some(self.arranged(&[], &[], |index| self.unwrapped_width(index))),
         };
-        let grid = planner.side_by_side(&[], screen);
-        let grid = grid.or_else(|| stackings.iter().find_map(|below| planner.side_by_side(below, screen)));
-        grid.or_else(|| raised(stackings.last().map_or(&[], Vec::as_slice))).map_or(Self::Records, Self::Grid)
+        let (above, all) = (self.constant_if_tight(screen), 0..self.columns.len());
+        // Long columns move under the row one by one: sparse ones, links, prose, then lists, the widest first.
+        let mut long =
+            Vec::from_iter(all.filter(|at| self.columns[*at].content != Content::Short && !above.contains(at)));
+        long.sort_by_key(|&at| {
+            (!self.columns[at].is_sparse, self.columns[at].content, Reverse(self.columns[at].usual))
+        });
+        long.truncate(MOST_BELOW);
+        let narrowest = |below: &[usize]| self.arranged(&above, below, |index| self.columns[index].least);
+        let grid = (0..=long.len()).find_map(|count| self.widened(narrowest(&long[..count]), screen));
+        let with_raised_names = |gutter| self.with_raised_names(Grid { gutter, ..narrowest(&long) }, screen);
+        grid.or_else(|| [GUTTER, 1].into_iter().find_map(with_raised_names)).filter(|grid| !grid.slots.is_empty())
     }
 
-    /// For a table of one row, whose header should not be taller than a record.
-    pub fn or_record(self) -> Self {
-        match &self {
-            Self::Grid(grid) if grid.slots.iter().filter(|slot| slot.is_raised).count() > MOST_RAISED_OVER_ONE_ROW => {
-                Self::Records
-            }
-            _ => self,
-        }
+    pub fn is_clipped(&self, index: usize) -> bool {
+        self.columns[index].content == Content::List && self.look.is_ranking()
     }
 
-    /// Whether a header written for one layout also serves the other.
-    pub fn has_shape_of(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Grid(one), Self::Grid(other)) => {
-                let is_raised = |grid: &Grid| grid.slots.iter().map(|slot| slot.is_raised).collect::<Vec<_>>();
-                (&one.below, &one.above, is_raised(one)) == (&other.below, &other.above, is_raised(other))
-            }
-            _ => self == other,
-        }
+    fn unwrapped_width(&self, index: usize) -> usize {
+        let column = &self.columns[index];
+        if self.is_clipped(index) { column.widest.min(CLIPPED_LIST_IN_A_PIPE) } else { column.padded }
     }
-}
 
-struct Planner<'a> {
-    columns: &'a [Column],
-    look: Look,
-    above: Vec<usize>,
-}
-
-impl Planner<'_> {
     fn name_width(&self, index: usize) -> usize {
         if self.look.header { width(&self.columns[index].name) } else { 0 }
     }
 
-    fn slots(&self, below: &[usize], width_of: impl Fn(usize, &Column) -> usize) -> Vec<Slot> {
-        let kept =
-            self.columns.iter().enumerate().filter(|(index, _)| !below.contains(index) && !self.above.contains(index));
-        kept.map(|(index, column)| Slot { column: index, width: width_of(index, column).max(1), ..Slot::default() })
-            .collect()
-    }
-
-    fn grid(&self, mut slots: Vec<Slot>, below: &[usize], gutter: usize) -> Grid {
-        place(&mut slots, gutter);
-        Grid { slots, below: below.to_vec(), above: self.above.clone(), gutter }
+    /// Each slot has room for its name and for `cell_width`.
+    fn arranged(&self, above: &[usize], below: &[usize], cell_width: impl Fn(usize) -> usize) -> Grid {
+        let kept = (0..self.columns.len()).filter(|index| !below.contains(index) && !above.contains(index));
+        let slot =
+            |column| Slot { column, width: cell_width(column).max(self.name_width(column)).max(1), ..Slot::default() };
+        let mut grid =
+            Grid { slots: kept.map(slot).collect(), below: below.into(), above: above.into(), gutter: GUTTER };
+        grid.below.sort_unstable();
+        grid.place();
+        grid
     }
 
     /// The columns that tell no row from another, if the screen has no room to spare for them.
-    fn liftable(&self, screen: usize) -> Vec<usize> {
-        let mut whole = self.slots(&[], |index, column| column.widest.max(self.name_width(index)));
+    fn constant_if_tight(&self, screen: usize) -> Vec<usize> {
+        let is_tight = self.arranged(&[], &[], |index| self.columns[index].widest).place() > screen;
         // Ranks and counts are what a ranking is read for, even where all are tied.
         let is_dull = |column: &Column| column.constant.is_some() && !(self.look.is_ranking() && column.is_numeric);
         let dull: Vec<usize> = (0..self.columns.len()).filter(|&index| is_dull(&self.columns[index])).collect();
-        let is_needed = self.look.header && place(&mut whole, GUTTER) > screen && dull.len() < self.columns.len();
-        if is_needed { dull } else { Vec::new() }
+        if self.look.header && is_tight && dull.len() < self.columns.len() { dull } else { Vec::new() }
     }
 
-    fn unwrapped(&self) -> Grid {
-        let slots = self.slots(&[], |index, column| {
-            let is_clipped = column.content == Content::List && self.look.is_ranking();
-            let cells = if is_clipped { column.widest.min(CLIPPED_LIST_IN_A_PIPE) } else { column.padded };
-            cells.max(self.name_width(index))
-        });
-        self.grid(slots, &[], GUTTER)
-    }
-
-    fn side_by_side(&self, below: &[usize], screen: usize) -> Option<Grid> {
-        let mut slots = self.slots(below, |index, column| column.least.max(self.name_width(index)));
-        let mut spare = screen.checked_sub(place(&mut slots, GUTTER))?;
-        if self.look.bars && self.look.is_ranking() && spare >= GUTTER + NARROWEST_BAR {
-            let is_count = |slot: &&mut Slot| slot.column > 0 && self.columns[slot.column].highest_count.is_some();
-            if let Some(slot) = slots.iter_mut().find(is_count) {
-                slot.bar = spare.min(GUTTER + (screen / 6).clamp(NARROWEST_BAR, WIDEST_BAR));
-                spare -= slot.bar;
+    /// Hands out the spare width: to a ranking's bar, to links, to the usual cells, and then to the widest.
+    fn widened(&self, mut grid: Grid, screen: usize) -> Option<Grid> {
+        let mut spare = screen.checked_sub(grid.place())?;
+        let is_count = |slot: &&mut Slot| slot.column > 0 && self.columns[slot.column].highest_count.is_some();
+        let has_bar = self.look.bars && self.look.is_ranking() && spare >= GUTTER + NARROWEST_BAR;
+        if let Some(slot) = grid.slots.iter_mut().find(is_count).filter(|_| has_bar) {
+            slot.bar = spare.min(GUTTER + (screen / 6).clamp(NARROWEST_BAR, WIDEST_BAR));
+            spare -= slot.bar;
+        }
+        let whole_link: fn(&Column) -> usize = |column| if column.content == Content::Link { column.widest } else { 0 };
+        for wanted in [whole_link, |column| column.usual, |column| column.widest] {
+            let lack = |slot: &Slot| wanted(&self.columns[slot.column]).saturating_sub(slot.width);
+            while spare > 0 && grid.slots.iter().any(|slot| lack(slot) > 0) {
+                for slot in &mut grid.slots {
+                    // Prose gains most from it.
+                    let share = if self.columns[slot.column].content == Content::Prose { 6 } else { 1 };
+                    let gain = lack(slot).min(share).min(spare);
+                    (slot.width, spare) = (slot.width + gain, spare - gain);
+                }
             }
         }
-        self.share(&mut slots, &mut spare, |column| if column.content == Content::Link { column.widest } else { 0 });
-        self.share(&mut slots, &mut spare, |column| column.usual);
-        self.share(&mut slots, &mut spare, |column| column.widest);
-        (!slots.is_empty()).then(|| self.grid(slots, below, GUTTER))
-    }
-
-    /// Hands out spare width in turns until each slot has what it wants. Prose gains most from it.
-    fn share(&self, slots: &mut [Slot], spare: &mut usize, wanted: impl Fn(&Column) -> usize) {
-        loop {
-            let before = *spare;
-            for slot in slots.iter_mut() {
-                let column = &self.columns[slot.column];
-                let turn = if column.content == Content::Prose { 6 } else { 1 };
-                let gain = wanted(column).saturating_sub(slot.width).min(turn).min(*spare);
-                slot.width += gain;
-                *spare -= gain;
-            }
-            if *spare == before {
-                return;
-            }
-        }
+        grid.place();
+        Some(grid)
     }
 
     /// Narrows columns to their cells until the row fits, first those whose names waste most.
-    fn with_raised_names(&self, below: &[usize], gutter: usize, screen: usize) -> Option<Grid> {
-        let mut slots = self.slots(below, |index, column| column.least.max(self.name_width(index)));
+    fn with_raised_names(&self, mut grid: Grid, screen: usize) -> Option<Grid> {
         let cells = |slot: &Slot| self.columns[slot.column].least.max(1);
-        while place(&mut slots, gutter) > screen {
+        while grid.place() > screen {
             // A raised name reaches to the left, where the first column has no room.
-            let wasteful = slots.iter_mut().skip(1).filter(|slot| slot.width > cells(slot));
+            let wasteful = grid.slots.iter_mut().skip(1).filter(|slot| slot.width > cells(slot));
             let slot = wasteful.max_by_key(|slot| slot.width - cells(slot))?;
             (slot.width, slot.is_raised) = (cells(slot), true);
         }
         let has_room = |slot: &Slot| !slot.is_raised || self.name_width(slot.column) + width(HOOK) <= slot.end();
-        (!slots.is_empty() && slots.iter().all(has_room)).then(|| self.grid(slots, below, gutter))
+        grid.slots.iter().all(has_room).then_some(grid)
     }
-
-    /// Ever more long columns to move under the row: sparse ones, links, prose, then lists, the widest first.
-    fn stackings(&self) -> Vec<Vec<usize>> {
-        let of = |content| {
-            let mut found: Vec<usize> = (0..self.columns.len())
-                .filter(|&at| self.columns[at].content == content && !self.above.contains(&at))
-                .collect();
-            found.sort_by_key(|&index| std::cmp::Reverse(self.columns[index].usual));
-            found
-        };
-        let mut movable = [Content::Link, Content::Prose, Content::List].map(of).concat();
-        movable.sort_by_key(|&index| !self.columns[index].is_sparse);
-        let stackings = (1..=movable.len().min(MOST_BELOW)).map(|count| {
-            let mut below = movable[..count].to_vec();
-            below.sort_unstable();
-            below
-        });
-        stackings.collect()
-    }
-}
-
-/// Sets where each slot starts, and gives the width of them all.
-fn place(slots: &mut [Slot], gutter: usize) -> usize {
-    let mut start = 0;
-    for slot in slots {
-        slot.start = start;
-        start = slot.end() + slot.bar + gutter;
-    }
-    start.saturating_sub(gutter)
 }

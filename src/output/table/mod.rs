@@ -4,15 +4,16 @@ mod column;
 mod draw;
 mod header;
 mod layout;
-mod line;
+mod pen;
 mod sections;
 mod wrap;
 
 use std::io::Write;
+use std::ops::BitOr;
 
 use self::column::Column;
-use self::draw::Pen;
-use self::layout::Layout;
+use self::layout::Grid;
+use self::pen::Pen;
 use super::cell::Cell;
 use super::presentation::Form;
 use super::{Document, ResultSet, printable};
@@ -20,6 +21,8 @@ use crate::error::Result;
 
 const SAMPLE_ROWS: usize = 2000;
 const SAMPLE_BYTES: usize = 16 << 20;
+/// With more raised names than this, a single row reads better as a record.
+const MOST_RAISED_OVER_ONE_ROW: usize = 4;
 
 #[derive(Clone, Copy, Default)]
 pub struct Look {
@@ -36,6 +39,13 @@ impl Look {
     fn is_ranking(self) -> bool {
         self.form == Some(Form::Ranking)
     }
+}
+
+struct Table {
+    columns: Vec<Column>,
+    look: Look,
+    /// Without one, each row is a record: a `name: value` line for each cell.
+    grid: Option<Grid>,
 }
 
 pub fn write(out: &mut impl Write, document: Document, look: Look) -> Result<()> {
@@ -60,27 +70,26 @@ fn write_table(out: &mut impl Write, set: ResultSet, look: Look, sample_rows: us
         let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
         Column::measure(&printable(&name), &sample.iter().map(|row| &row[index]).collect::<Vec<_>>())
     };
-    let mut columns: Vec<Column> = set.columns.iter().enumerate().map(measure).collect();
-    let layout = Layout::plan(&columns, look);
-    let mut layout = if sample.len() == 1 { layout.or_record() } else { layout };
+    let mut table = Table { columns: set.columns.iter().enumerate().map(measure).collect(), look, grid: None };
+    table.grid = table.plan().filter(|grid| sample.len() != 1 || grid.raised().len() <= MOST_RAISED_OVER_ONE_ROW);
 
-    let mut pen = Pen::new(&columns, look);
-    pen.header(&layout, !sample.is_empty());
-    sample.iter().enumerate().for_each(|(index, cells)| pen.row(&layout, cells, index == 0));
-    pen.finish(out)?;
+    let pen = &mut Pen::new(look);
+    table.header(pen, !sample.is_empty());
+    sample.iter().enumerate().for_each(|(index, cells)| table.row(pen, cells, index == 0));
+    pen.flush_to(out)?;
     for cells in rows {
-        let cells = cells?;
-        let changed = columns.iter_mut().zip(&cells).map(|(column, cell)| column.make_room_for(cell));
-        let wider = (changed.filter(|&has_changed| has_changed).count() > 0).then(|| Layout::plan(&columns, look));
-        let needs_header = look.header && wider.as_ref().is_some_and(|wider| !wider.has_shape_of(&layout));
-        layout = wider.unwrap_or(layout);
-        let mut pen = Pen::new(&columns, look);
-        if needs_header {
-            pen.blank_line();
-            pen.header(&layout, true);
+        let (cells, shape) = (cells?, table.grid.as_ref().map(Grid::shape));
+        let has_changed = table.columns.iter_mut().zip(&cells).map(|(column, cell)| column.make_room_for(cell));
+        if has_changed.fold(false, BitOr::bitor) {
+            table.grid = table.plan();
         }
-        pen.row(&layout, &cells, needs_header);
-        pen.finish(out)?;
+        let needs_header = look.header && table.grid.as_ref().map(Grid::shape) != shape;
+        if needs_header {
+            pen.end_line();
+            table.header(pen, true);
+        }
+        table.row(pen, &cells, needs_header);
+        pen.flush_to(out)?;
     }
     Ok(())
 }

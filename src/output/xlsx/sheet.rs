@@ -28,6 +28,7 @@ const MOST_LINES_OF_A_LIST: usize = 3;
 /// Each height stays in memory, so later rows are left to the spreadsheet.
 const ROWS_WITH_A_HEIGHT: u32 = 100_000;
 
+#[derive(Default)]
 pub struct Sheet {
     pub worksheet: Worksheet,
     pub columns: Vec<String>,
@@ -55,8 +56,8 @@ struct Styles {
     link: Style,
 }
 
-impl Styles {
-    fn new() -> Self {
+impl Default for Styles {
+    fn default() -> Self {
         let top = || Style::new().set_align(FormatAlign::Top);
         Self {
             plain: top(),
@@ -71,28 +72,14 @@ impl Styles {
 
 impl Sheet {
     pub fn new(mut worksheet: Worksheet, columns: &[String], has_header: bool) -> Result<Self, XlsxError> {
-        let mut widths = vec![0; columns.len()];
         if has_header {
             let style = Style::new().set_bold().set_background_color(0xEE_EE_EE).set_border_bottom(FormatBorder::Thin);
-            for ((column, name), width) in (0..=u16::MAX).zip(columns).zip(&mut widths) {
-                worksheet.write_string_with_format(0, column, name, &style)?;
-                *width = name.width() + FILTER_BUTTON_WIDTH;
-            }
+            worksheet.write_row_with_format(0, 0, columns, &style)?;
         }
-        Ok(Self {
-            worksheet,
-            columns: columns.to_vec(),
-            next_row: has_header.into(),
-            has_header,
-            cuts_long_cells: false,
-            hidden: Vec::new(),
-            is_scale: vec![true; columns.len()],
-            links: 0,
-            styles: Styles::new(),
-            widths,
-            links_left_as_text: 0,
-            cells_cut: 0,
-        })
+        let widths =
+            columns.iter().map(|name| if has_header { name.width() + FILTER_BUTTON_WIDTH } else { 0 }).collect();
+        let (is_scale, columns, next_row) = (vec![true; columns.len()], columns.to_vec(), has_header.into());
+        Ok(Self { worksheet, columns, has_header, next_row, is_scale, widths, ..Self::default() })
     }
 
     pub fn row(&mut self, cells: &[Value]) -> Result<()> {

@@ -4,6 +4,7 @@ use std::fs;
 use std::io::Read;
 
 use super::{harbor, run};
+use crate::support::Sandbox;
 
 const CELLS: &str = "SELECT '=1+1' AS a, -3 AS b, 'x|\"y\"' AS c, NULL AS d, '1.10' AS a";
 
@@ -216,4 +217,20 @@ fn at_80_columns_no_name_is_cut_and_no_row_becomes_a_record() {
         assert!(names.lines().next().unwrap().split('\t').all(|name| table.contains(name)), "{table}");
         assert!(table.contains("──") && table.lines().all(|line| line.chars().count() <= 80), "{table}");
     }
+}
+
+#[test]
+fn the_table_of_a_markdown_document_notifies_nobody_and_links_its_references() {
+    let store = Sandbox::new();
+    store.write("CHANGELOG.md", "## 1.0.0\n- Fix the lamp ([#7](https://example.org/pull/7))\n");
+    let sql = "-- @section a\nSELECT -1 AS n, refs, '@dev-a | #8' AS other FROM notes";
+    let markdown = store.run(&["query", sql, "--source", "CHANGELOG.md", "--format", "markdown"]).ok().stdout;
+    assert!(markdown.ends_with("| -1 | [#7](https://example.org/pull/7) | `@dev-a` \\| `#8` |\n"), "{markdown}");
+}
+
+#[test]
+fn a_markdown_table_of_any_length_can_be_cut() {
+    let sql = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 200002) SELECT i FROM n";
+    let markdown = harbor().run(&["query", sql, "--format", "markdown", "--max-bytes", "62"]).ok().stdout;
+    assert_eq!(markdown, "| i |\n| --: |\n| 1 |\n\n*Left out for length: 200001 entries.*\n");
 }
