@@ -7,55 +7,49 @@ use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::{Arg, ArgAction, ArgMatches, Command, CommandFactory, FromArgMatches, value_parser};
+use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches, value_parser};
 
-use super::Cli;
 use super::location::Location;
-use super::query::{Target, catalog, flags, load};
+use super::query::{catalog, flags, load};
+use super::{Cli, program};
 use crate::error::{Error, ErrorKind, Result};
 use crate::query::Report;
 
-pub(super) struct CommandLine {
-    pub cli: Cli,
-    /// Of the subcommand.
-    pub matches: ArgMatches,
-    /// None for another command, and for `query` alone.
-    pub target: Option<Target>,
-}
-
-impl CommandLine {
-    /// None if help or the version was asked for, and shown. Without a `location`, the line's own flags give it.
-    pub fn parse(words: &[OsString], location: Option<&Location>) -> Result<Option<Self>> {
-        let dashed = words.iter().filter_map(|word| word.to_str()?.strip_prefix("--")?.split('=').next());
-        // SQL that starts with a comment also starts with dashes.
-        let (comments, names): (BTreeSet<&str>, _) = dashed.partition(|name| name.contains(char::is_whitespace));
-        let with_query = |change: &dyn Fn(Command) -> Command| {
-            let allow_comments = |target: Arg| target.index(1).allow_hyphen_values(!comments.is_empty());
-            Cli::command().mut_subcommand("query", |query| change(query).mut_arg("target", allow_comments))
-        };
-        let (report, parsed) = match with_query(&|query| lenient(query, &names)).try_get_matches_from(words) {
-            Ok(matches) if let Some(report) = named_report(&matches, location)? => {
-                let parsed = with_query(&|query| flags::command_for(&report, &query)).try_get_matches_from(words);
-                (Some(report), parsed)
-            }
-            Ok(matches) if matches.subcommand_name() != Some("query") => (None, Ok(matches)),
-            // A fault that the real `query` would blame on a flag of the report.
-            Err(error) if error.use_stderr() => (None, Err(error)),
-            _ => (None, Cli::command().try_get_matches_from(words)),
-        };
-        match parsed.and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches))) {
-            Ok((cli, mut matches)) => {
-                let matches = matches.remove_subcommand().unwrap_or_default().1;
-                let target =
-                    report.map(|report| Target { given: flags::values(flags::flagged(&report), &matches), report });
-                Ok(Some(Self { cli, matches, target }))
-            }
-            Err(error) if error.use_stderr() => {
-                error.print().map_err(Error::from).and(Err(Error::shown(ErrorKind::Usage)))
-            }
-            Err(help) => Ok(help.print().map(|()| None)?),
+/// None if help or the version was asked for, and shown. Without a `location`, the line's own flags give it.
+pub(super) fn parse(words: &[OsString], location: Option<&Location>) -> Result<Option<Cli>> {
+    let dashed = words.iter().filter_map(|word| word.to_str()?.strip_prefix("--")?.split('=').next());
+    // SQL that starts with a comment also starts with dashes.
+    let (comments, names): (BTreeSet<&str>, _) = dashed.partition(|name| name.contains(char::is_whitespace));
+    let with_query = |change: &dyn Fn(Command) -> Command| {
+        let allow_comments = |target: Arg| target.index(1).allow_hyphen_values(!comments.is_empty());
+        program().mut_subcommand("query", |query| change(query).mut_arg("target", allow_comments))
+    };
+    let (report, parsed) = match with_query(&|query| lenient(query, &names)).try_get_matches_from(words) {
+        Ok(matches) if let Some(report) = named_report(&matches, location)? => {
+            let parsed = with_query(&|query| flags::command_for(&report, &query)).try_get_matches_from(words);
+            (Some(report), parsed)
         }
+        Ok(matches) if matches.subcommand_name() != Some("query") => (None, Ok(matches)),
+        // A fault that the real `query` would blame on a flag of the report.
+        Err(error) if error.use_stderr() => (None, Err(error)),
+        _ => (None, program().try_get_matches_from(words)),
+    };
+    let (mut cli, matches) = match parsed.and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches))) {
+        Ok(parsed) => parsed,
+        Err(error) if error.use_stderr() => {
+            return error.print().map_err(Error::from).and(Err(Error::shown(ErrorKind::Usage)));
+        }
+        Err(help) => return Ok(help.print().map(|()| None)?),
+    };
+    match (&mut cli.command, matches.subcommand(), report) {
+        (super::Command::Query(args), Some((_, matches)), Some(report)) => {
+            args.params.splice(..0, flags::values(flags::flagged(&report), matches));
+            args.report = Some(report);
+        }
+        (super::Command::Search(args), Some((_, matches)), _) => args.filters = matches.clone(),
+        _ => {}
     }
+    Ok(Some(cli))
 }
 
 /// `query` with the flags of these names, each of which may take a value, and with no help of its own.

@@ -36,14 +36,12 @@ pub struct ManArgs {
 impl Args {
     pub fn run(self, location: &Location, program: Command) -> Result<()> {
         let catalog = catalog(location, &[])?;
-        let names: Vec<String> = catalog.names().into_iter().map(str::to_owned).collect();
-        let reports = names.iter().filter_map(|name| catalog.get(name)?.ok());
-        let reports = reports.filter(|report| report.provenance == Provenance::BuiltIn);
+        let reports = catalog.all().flat_map(|(_, report)| report).filter(|it| it.provenance == Provenance::BuiltIn);
         let parameters = reports.flat_map(|report| report.parameters).map(|parameter| parameter.name);
         let flags: BTreeSet<String> = parameters.filter(|name| flags::can_be_a_flag(name)).collect();
         // The script is shell code, so a file's name gets into it only if it is plain.
-        let plain: Vec<String> =
-            names.into_iter().filter(|name| name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))).collect();
+        let is_plain = |name: &&str| name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
+        let plain: Vec<String> = catalog.names().into_iter().filter(is_plain).map(str::to_owned).collect();
         let mut command = program.mut_subcommand("query", |query| {
             query
                 .mut_arg("target", |target| target.value_parser(PossibleValuesParser::new(&plain)))

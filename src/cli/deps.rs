@@ -6,7 +6,6 @@ use indicatif::{ProgressBar, ProgressFinish};
 
 use super::console;
 use super::location::{Location, open_existing};
-use super::output_args::OutputArgs;
 use super::results::Results;
 use crate::config::Config;
 use crate::error::{Error, ErrorKind, Result};
@@ -64,13 +63,13 @@ pub struct Args {
     offline: bool,
 
     #[command(flatten)]
-    output: OutputArgs,
+    output: Options,
 }
 
 impl Args {
     pub fn run(self, location: &Location) -> Result<()> {
         // Whatever can be wrong with the command is found before any repository is fetched.
-        let mut options = self.output.options();
+        let mut options = self.output.clone();
         let report = self.report(&options)?;
         if options.format()? == Format::Markdown {
             options.max_bytes.get_or_insert(COMMENT_BYTES);

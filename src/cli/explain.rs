@@ -1,14 +1,13 @@
 //! `relhist explain`
 
 use super::location::{Location, open_existing};
-use super::output_args::OutputArgs;
 use super::remove::show_warning;
 use super::results::Results;
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::ingest;
 use crate::model::Reason;
-use crate::output::{Document, ResultSet, Section};
+use crate::output::{Document, Options, ResultSet, Section};
 use crate::reconcile::explain::{Explanation, Question};
 
 /// Say why the store has what it has: which rule decided, and on what evidence
@@ -37,7 +36,7 @@ pub struct Args {
     project: Option<String>,
 
     #[command(flatten)]
-    output: OutputArgs,
+    output: Options,
 }
 
 impl Args {
@@ -58,8 +57,7 @@ impl Args {
         if explanations.is_empty() {
             return Err(Error::failed(absence));
         }
-        let options = self.output.options();
-        let results = Results::new(&options, location);
+        let results = Results::new(&self.output, location);
         if !results.are_for_people()? {
             let rows = explanations
                 .iter()

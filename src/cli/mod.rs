@@ -11,7 +11,6 @@ mod explain;
 mod ingest;
 mod ingest_log;
 mod location;
-mod output_args;
 mod overwrite;
 mod query;
 mod remove;
@@ -26,7 +25,6 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use self::command_line::CommandLine;
 use self::location::Location;
 use crate::error::{ErrorKind, Result};
 
@@ -52,7 +50,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Ingest(ingest::Args),
-    Query(query::Args),
+    Query(Box<query::Args>),
     Search(search::Args),
     Deps(deps::Args),
     Shell(shell::Args),
@@ -63,6 +61,11 @@ enum Command {
     Remove(remove::Args),
     Completions(completions::Args),
     Man(completions::ManArgs),
+}
+
+fn program() -> clap::Command {
+    // Deferred, so that the other commands do not read `search.sql`.
+    Cli::command().mut_subcommand("search", |search| search.defer(search::with_filter_flags))
 }
 
 pub fn run(arguments: Vec<OsString>) -> ExitCode {
@@ -80,11 +83,11 @@ pub fn run(arguments: Vec<OsString>) -> ExitCode {
 }
 
 fn dispatch(arguments: Vec<OsString>) -> Result<()> {
-    let Some(CommandLine { cli, matches, target }) = CommandLine::parse(&arguments, None)? else { return Ok(()) };
+    let Some(cli) = command_line::parse(&arguments, None)? else { return Ok(()) };
     match cli.command {
         Command::Ingest(args) => args.run(&cli.location),
-        Command::Query(args) => args.run(&cli.location, target, &args.output.options(), None),
-        Command::Search(args) => args.run(&cli.location, &matches),
+        Command::Query(args) => args.run(&cli.location, None),
+        Command::Search(args) => args.run(&cli.location),
         Command::Deps(args) => args.run(&cli.location),
         Command::Shell(args) => args.run(&cli.location),
         Command::Schema(args) => args.run(&cli.location),
@@ -92,7 +95,7 @@ fn dispatch(arguments: Vec<OsString>) -> Result<()> {
         Command::Status(args) => args.run(&cli.location),
         Command::Check(args) => args.run(&cli.location),
         Command::Remove(args) => args.run(&cli.location),
-        Command::Completions(args) => args.run(&cli.location, Cli::command()),
-        Command::Man(args) => args.run(Cli::command()),
+        Command::Completions(args) => args.run(&cli.location, program()),
+        Command::Man(args) => args.run(program()),
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::location::Location;
 use super::{console, overwrite};
 use crate::error::Result;
-use crate::output::{Document, Format, Options, Output, ResultSet, Section};
+use crate::output::{self, Document, Format, Options, ResultSet, Section, Take};
 use crate::query::{Arguments, Report, Session};
 
 pub struct Results<'a> {
@@ -45,23 +45,19 @@ impl<'a> Results<'a> {
         columns: [&str; N],
         rows: impl IntoIterator<Item = [impl AsRef<str>; N]>,
     ) -> Result<()> {
-        self.of_document(Document {
-            sets: vec![ResultSet::of_texts(Section::default(), columns, rows)],
-            ..Document::default()
-        })
+        let sets = vec![ResultSet::of_texts(Section::default(), columns, rows)];
+        self.of_document(Document { sets, ..Document::default() })
     }
 
-    /// The output is opened before `make` computes anything, and finished after it has let go of the store.
-    fn write(self, make: impl FnOnce(&mut dyn FnMut(Document) -> Result<()>) -> Result<()>) -> Result<()> {
+    fn write(self, make: impl FnOnce(Take) -> Result<()>) -> Result<()> {
         if let Some(target) = self.options.file() {
             overwrite::refuse(target, self.location, self.sources)?;
         }
-        let mut output = Output::open(self.options)?;
-        make(&mut |document| {
-            output.write(Document { notes: [&self.notes[..], &document.notes].concat(), ..document })
+        let notices = output::write(self.options, |write| {
+            make(&mut |document| write(Document { notes: [&self.notes[..], &document.notes].concat(), ..document }))
         })?;
         // After the result, where a pager or a long table does not hide them.
-        output.finish()?.iter().for_each(|note| console::note(note));
+        notices.iter().for_each(|note| console::note(note));
         Ok(())
     }
 }

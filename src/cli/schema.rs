@@ -1,10 +1,9 @@
 //! `relhist schema`
 
 use super::location::Location;
-use super::output_args::OutputArgs;
 use super::results::Results;
 use crate::error::{Error, Result};
-use crate::output::{Document, ResultSet, Section};
+use crate::output::{Document, Options, ResultSet, Section};
 use crate::query::schema;
 use crate::suggest::advice;
 
@@ -21,12 +20,12 @@ pub struct Args {
     table: Option<String>,
 
     #[command(flatten)]
-    output: OutputArgs,
+    output: Options,
 }
 
 impl Args {
     pub fn run(self, location: &Location) -> Result<()> {
-        describe(self.table.as_deref(), Results::new(&self.output.options(), location))
+        describe(self.table.as_deref(), Results::new(&self.output, location))
     }
 }
 

@@ -1,17 +1,17 @@
 //! `relhist search`
 
-use clap::{Arg, ArgMatches};
+use clap::{ArgMatches, Command};
 
 use super::location::Location;
-use super::output_args::OutputArgs;
 use super::query::flags;
 use super::results::Results;
 use crate::error::{Error, ErrorKind, Result};
+use crate::output::Options;
 use crate::query::{Arguments, Parameter, Report, search};
 
 /// Find changes by their words, best match first
 #[derive(clap::Args)]
-#[command(args = filter_flags(), after_help = "Examples:
+#[command(after_help = "Examples:
   relhist search kube-proxy crash --kind fix
   relhist search 'initializ*' --sig node
   relhist search kubelet --from 1.25.9 --to 1.28.4
@@ -26,23 +26,26 @@ pub struct Args {
     #[arg(long)]
     fts: bool,
 
+    /// Has the values of the flags that `search.sql` declares.
+    #[arg(skip)]
+    pub filters: ArgMatches,
+
     #[command(flatten)]
-    output: OutputArgs,
+    output: Options,
 }
 
 fn filters(report: &Report) -> impl Iterator<Item = &Parameter> {
     report.parameters.iter().filter(|parameter| !search::MADE_PARAMETERS.contains(&parameter.name.as_str()))
 }
 
-fn filter_flags() -> Vec<Arg> {
-    search::report().iter().flat_map(filters).map(|filter| flags::flag(filter).help_heading(None)).collect()
+pub fn with_filter_flags(command: Command) -> Command {
+    command.args(search::report().iter().flat_map(filters).map(flags::flag))
 }
 
 impl Args {
-    /// `matches` has the values of the filters.
-    pub fn run(self, location: &Location, matches: &ArgMatches) -> Result<()> {
-        let (options, words, report) = (self.output.options(), self.words.join(" "), search::report()?);
-        let filters = flags::values(filters(&report), matches);
+    pub fn run(self, location: &Location) -> Result<()> {
+        let (options, words, report) = (self.output, self.words.join(" "), search::report()?);
+        let filters = flags::values(filters(&report), &self.filters);
         let mut given = search::arguments(&words, self.fts)?;
         given.push(("marks".to_owned(), options.shows_colour().to_string()));
         given.extend(filters.iter().cloned());

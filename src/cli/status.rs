@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use chrono::{DateTime, SecondsFormat, TimeDelta, Utc};
+use chrono::{SecondsFormat, TimeDelta, Utc};
 
 use super::location::Location;
-use super::output_args::OutputArgs;
 use super::results::Results;
 use super::{console, duration};
 use crate::error::{Error, Result};
+use crate::output::Options;
 use crate::query::{Arguments, status_report};
 use crate::value::Row;
 
@@ -31,39 +31,31 @@ pub struct Args {
     project: Vec<String>,
 
     #[command(flatten)]
-    output: OutputArgs,
+    output: Options,
 }
 
 impl Args {
     pub fn run(self, location: &Location) -> Result<()> {
-        let before = |age| {
-            TimeDelta::from_std(age)
-                .ok()
-                .and_then(|age| Utc::now().checked_sub_signed(age))
-                .unwrap_or(DateTime::UNIX_EPOCH)
-        };
-        let oldest =
-            self.max_age.map(|age| ("oldest".to_owned(), before(age).to_rfc3339_opts(SecondsFormat::Secs, true)));
-        let given: Vec<(String, String)> =
-            self.project.into_iter().map(|name| ("project".to_owned(), name)).chain(oldest).collect();
-        let (report, options) = (status_report()?, self.output.options());
+        let before = |age| Utc::now().checked_sub_signed(TimeDelta::from_std(age).ok()?);
+        let oldest = self.max_age.map(|age| before(age).unwrap_or_default().to_rfc3339_opts(SecondsFormat::Secs, true));
+        let mut given = Vec::from_iter(self.project.into_iter().map(|name| ("project".to_owned(), name)));
+        given.extend(oldest.map(|time| ("oldest".to_owned(), time)));
+        let report = status_report()?;
         let mut session = location.session()?;
         let arguments = Arguments::new(&report, &given)?;
-        let shown = Results::new(&options, location).of_report(&mut session, &report, &arguments);
+        let shown = Results::new(&self.output, location).of_report(&mut session, &report, &arguments);
         let sources = session.rows(&report, &arguments)?;
         let is_stale = |row: &&Row| row[STATE].text() == "stale";
         let stale: Vec<_> = sources.iter().filter(is_stale).map(|row| row[SOURCE].text()).collect();
-        match (self.max_age.map(humantime::format_duration), stale.first()) {
-            (Some(age), Some(first)) => {
-                let more = if stale.len() > 1 {
-                    format!(" and {}", console::count(stale.len() as i64 - 1, "other source"))
-                } else {
-                    String::new()
-                };
-                Err(Error::failed(format!("{first}{more}: no success within --max-age {age}")))
+        let Some(age) = self.max_age.map(humantime::format_duration) else { return shown };
+        let too_old = |sources: &str| Err(Error::failed(format!("{sources}: no success within --max-age {age}")));
+        match &stale[..] {
+            [] if sources.is_empty() => Err(Error::failed("the store has no source")),
+            [] => shown,
+            [one] => too_old(one),
+            [first, rest @ ..] => {
+                too_old(&format!("{first} and {}", console::count(rest.len() as i64, "other source")))
             }
-            (Some(_), None) if sources.is_empty() => Err(Error::failed("the store has no source")),
-            _ => shown,
         }
     }
 }

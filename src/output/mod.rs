@@ -38,63 +38,46 @@ use crate::error::{Error, Result};
 const NOTHING_HERE: &str = "None.";
 const BUFFER_BYTES: usize = 64 << 10;
 
-/// One document on its way out. Dropped without `finish`, it leaves the `-o` file as it was.
-pub struct Output<'a> {
-    options: &'a Options,
-    format: Format,
-    destination: Destination,
-    /// For standard error.
-    notices: Vec<String>,
-}
+pub type Take<'a> = &'a mut dyn FnMut(Document) -> Result<()>;
 
-impl<'a> Output<'a> {
-    pub fn open(options: &'a Options) -> Result<Self> {
-        ctrl_c::catch();
-        let format = options.format()?;
-        let destination = Destination::open(options.file(), !options.no_pager)?;
-        if format == Format::Xlsx && destination.is_terminal {
-            return Err(Error::usage("a terminal cannot show a workbook; write it to a file with -o FILE.xlsx"));
-        }
-        Ok(Self { options, format, destination, notices: options.notices_of_unused_flags(format) })
+/// Writes the document that `make` hands over, and gives the notices for standard error.
+///
+/// The destination is opened before `make` computes anything, and a slow reader is waited for only after `make` has let
+/// go of the store. On failure, the `-o` file stays as it was.
+pub fn write(options: &Options, make: impl FnOnce(Take) -> Result<()>) -> Result<Vec<String>> {
+    ctrl_c::catch();
+    let (format, mut destination) = (options.format()?, Destination::open(options.file(), !options.no_pager)?);
+    let (is_terminal, width, header) = (destination.is_terminal, destination.width(), !options.no_header);
+    if format == Format::Xlsx && is_terminal {
+        return Err(Error::usage("a terminal cannot show a workbook; write it to a file with -o FILE.xlsx"));
     }
-
-    pub fn write(&mut self, document: Document) -> Result<()> {
-        self.take_notes(&document);
-        let (options, is_terminal, width) = (self.options, self.destination.is_terminal, self.destination.width());
-        let out = &mut BufWriter::with_capacity(BUFFER_BYTES, &mut self.destination);
-        match self.format {
-            Format::Csv | Format::Tsv => csv::write(out, self.format.only_set(document)?, options, is_terminal),
-            Format::Jsonl => json::write_lines(out, self.format.only_set(document)?),
-            Format::Json => json::write(out, document),
-            Format::Markdown => markdown::write(out, document, options, &mut self.notices),
-            Format::Xlsx => xlsx::write(out, document, !options.no_header, &mut self.notices),
-            Format::Html => page::write(out, document),
-            Format::Atom => feed::write(out, document),
-            Format::Table => {
-                let (header, colour) = (!options.no_header, options.shows_colour());
-                table::write(out, document, table::Look { width, header, colour, bars: is_terminal, form: None })
-            }
-        }?;
-        Ok(out.flush()?)
-    }
-
-    fn take_notes(&mut self, document: &Document) {
-        self.notices.extend(document.notes.iter().cloned());
+    let look = table::Look { width, header, colour: options.shows_colour(), bars: is_terminal, form: None };
+    let mut notices = options.notices_of_unused_flags(format);
+    make(&mut |document| {
+        notices.extend(document.notes.iter().cloned());
         for ResultSet { section, notes, .. } in &document.sets {
             match document.has_sections {
                 // They stand under their section, on the same screen.
-                true if self.format == Format::Table && self.destination.is_terminal => {}
-                true => self.notices.extend(notes.iter().map(|note| format!("{}: {note}", section.name))),
-                false => self.notices.extend(notes.iter().cloned()),
+                true if format == Format::Table && is_terminal => {}
+                true => notices.extend(notes.iter().map(|note| format!("{}: {note}", section.name))),
+                false => notices.extend(notes.iter().cloned()),
             }
         }
-    }
-
-    /// Puts the file in place or waits for the reader. Gives the notices for standard error.
-    pub fn finish(self) -> Result<Vec<String>> {
-        self.destination.finish().or_else(|error| ctrl_c::check().and(Err(error.into())))?;
-        Ok(self.notices)
-    }
+        let out = &mut BufWriter::with_capacity(BUFFER_BYTES, &mut destination);
+        match format {
+            Format::Table => table::write(out, document, look),
+            Format::Csv | Format::Tsv => csv::write(out, format.only_set(document)?, options, is_terminal),
+            Format::Jsonl => json::write_lines(out, format.only_set(document)?),
+            Format::Json => json::write(out, document),
+            Format::Markdown => markdown::write(out, document, options, &mut notices),
+            Format::Xlsx => xlsx::write(out, document, header, &mut notices),
+            Format::Html => page::write(out, document),
+            Format::Atom => feed::write(out, document),
+        }?;
+        Ok(out.flush()?)
+    })?;
+    destination.finish().or_else(|error| ctrl_c::check().and(Err(error.into())))?;
+    Ok(notices)
 }
 
 #[cfg(test)]

@@ -23,37 +23,17 @@ pub struct Arguments<'a> {
 }
 
 impl<'a> Arguments<'a> {
-    /// Needs no store. `given` has names and values as typed.
+    /// Needs no store. `given` has names and values as typed. The caller has seen to it that none is missing.
     pub fn new(report: &'a Report, given: &[(String, String)]) -> Result<Self> {
-        let arguments = Self::partial(report, given)?;
-        let is_missing = |parameter: &&Parameter| parameter.is_required && arguments.values_of(parameter).is_empty();
-        if let Some(parameter) = report.parameters.iter().find(is_missing) {
-            return Err(Error::usage(missing(report, parameter)));
-        }
-        for value_type in [Type::Date, Type::Time] {
-            for [first, last] in &report.ranges {
-                let ends = arguments.text(value_type, first).zip(arguments.text(value_type, last));
-                // A day as the end takes in every time of that day.
-                if let Some((start, end)) = ends.filter(|(start, end)| start > end && !start.starts_with(end)) {
-                    return Err(reversed([first, last], [start, end]));
-                }
-            }
-        }
-        Ok(arguments)
-    }
-
-    /// Checks what is given, and asks for nothing that is not.
-    pub fn partial(report: &'a Report, given: &[(String, String)]) -> Result<Self> {
         if let Some((name, _)) = given.iter().find(|(name, _)| report.parameter(name).is_none()) {
             let names: Vec<&str> = report.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
             return Err(Error::usage(format!("{} has no parameter `{name}`{}", report.origin, advice(name, &names))));
         }
-        let asked: Vec<(String, String)> = given.iter().map(|(name, value)| (flag_name(name), value.clone())).collect();
+        let asked = given.iter().map(|(name, value)| (flag_name(name), value.clone())).collect();
         let mut values = BTreeMap::new();
         for parameter in &report.parameters {
             let name = parameter.name.as_str();
-            let typed: Vec<String> = asked.iter().filter(|it| it.0 == name).map(|(_, value)| value.clone()).collect();
-            let written = if typed.is_empty() { &parameter.default } else { &typed };
+            let written = parameter.given_or_default(given);
             if written.len() > 1 && !parameter.is_list {
                 return Err(Error::usage(format!("--{name} takes one value, and was given {}", written.len())));
             }
@@ -61,7 +41,18 @@ impl<'a> Arguments<'a> {
                 |text: &String| parameter.value_of(text).map_err(|cause| Error::usage(format!("--{name}: {cause}")));
             values.insert(name, written.iter().map(convert).collect::<Result<_>>()?);
         }
-        Ok(Self { report, values, asked })
+        let arguments = Self { report, values, asked };
+        for [first, last] in &report.ranges {
+            let moment = |name| arguments.text(Type::Date, name).or(arguments.text(Type::Time, name));
+            // A day as the end takes in every time of that day.
+            if let Some((start, end)) = moment(first).zip(moment(last))
+                && start > end
+                && !start.starts_with(end)
+            {
+                return Err(reversed([first, last], [start, end]));
+            }
+        }
+        Ok(arguments)
     }
 
     /// Puts what `replace` gives in the place of each value of one type. Only a list takes more than the first.
@@ -94,9 +85,7 @@ impl<'a> Arguments<'a> {
     pub(super) fn shown(&self, parameter: &Parameter) -> String {
         let shown: Vec<String> = match parameter.value_type {
             // What these are bound as is not for people.
-            Type::Word | Type::Code => {
-                self.asked.iter().filter(|it| it.0 == parameter.name).map(|(_, value)| value.clone()).collect()
-            }
+            Type::Word | Type::Code => parameter.given_or_default(&self.asked),
             Type::Sig => self.texts_of(parameter).map(sig_label).collect(),
             _ => self.values_of(parameter).iter().map(|value| value.text().into_owned()).collect(),
         };
@@ -134,15 +123,4 @@ impl<'a> Arguments<'a> {
 /// The error for a range whose ends are the wrong way round.
 pub(super) fn reversed([first, last]: [&str; 2], [start, end]: [&str; 2]) -> Error {
     Error::usage(format!("--{first} {start} is later than --{last} {end}; swap them"))
-}
-
-fn missing(report: &Report, parameter: &Parameter) -> String {
-    match parameter.value_type {
-        Type::Any => {
-            format!("the parameter `{0}` has no value; give it with -p {0}=VALUE", parameter.name.replace('-', "_"))
-        }
-        _ => format!("{} needs --{} {}: {}", report.name, parameter.name, parameter.value_name(), parameter.help)
-            .trim_end_matches([':', ' '])
-            .to_owned(),
-    }
 }

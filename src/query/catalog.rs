@@ -46,6 +46,11 @@ impl Catalog {
             Place::File(path) => Report::from_file(path),
         })
     }
+
+    /// In order of name, and with the name.
+    pub fn all(&self) -> impl Iterator<Item = (&str, Result<Report>)> {
+        self.0.keys().filter_map(|name| Some((name.as_str(), self.get(name)?)))
+    }
 }
 
 impl Report {

@@ -17,21 +17,18 @@ pub fn not_read_only(origin: &str) -> Error {
 
 /// `origin` is what messages call the report.
 pub fn explain(error: rusqlite::Error, sql: &Sql, origin: &str) -> Error {
+    let code = error.sqlite_error_code();
     let (message, offset) = match error {
         rusqlite::Error::MultipleStatement => {
             return Error::usage("give one statement at a time, or put each under a `-- @section NAME`").at(origin);
         }
-        _ if error.sqlite_error_code() == Some(ErrorCode::AuthorizationForStatementDenied) => {
-            return not_read_only(origin);
-        }
-        _ if error.sqlite_error_code() == Some(ErrorCode::OperationInterrupted) => {
-            return Error::new(ErrorKind::Interrupted, "interrupted");
-        }
+        _ if code == Some(ErrorCode::AuthorizationForStatementDenied) => return not_read_only(origin),
+        _ if code == Some(ErrorCode::OperationInterrupted) => return Error::new(ErrorKind::Interrupted, "interrupted"),
         // The offset may be into the text after a semicolon.
         rusqlite::Error::SqlInputError { msg, offset, sql: text, .. } => {
             (msg, usize::try_from(offset).ok().filter(|_| text == sql.text()))
         }
-        rusqlite::Error::SqliteFailure(code, Some(message)) if code.code == ErrorCode::Unknown => (message, None),
+        rusqlite::Error::SqliteFailure(_, Some(message)) if code == Some(ErrorCode::Unknown) => (message, None),
         other => return Error::from(other),
     };
     if message.starts_with("cannot modify") {

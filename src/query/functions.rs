@@ -4,12 +4,14 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 
 use regex::bytes::Regex;
-use rusqlite::Connection;
 use rusqlite::functions::{Context, FunctionFlags};
 use rusqlite::types::ValueRef;
+use rusqlite::{Connection, ToSql};
 use rustc_hash::FxHashMap;
+use serde_json::json;
 
 use super::search::{fts_query, unindexed_words};
+use super::types::in_any_scheme;
 use crate::error::Result;
 use crate::reconcile::{event_in, mentions};
 use crate::symbols::has_token;
@@ -17,45 +19,29 @@ use crate::version::{Scheme, Version};
 
 const KEPT_PATTERNS: usize = 32;
 
+pub const PURE: FunctionFlags =
+    FunctionFlags::SQLITE_UTF8.union(FunctionFlags::SQLITE_DETERMINISTIC).union(FunctionFlags::SQLITE_INNOCUOUS);
+
 pub fn register(db: &Connection) -> Result<()> {
-    let flags = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC | FunctionFlags::SQLITE_INNOCUOUS;
     for arity in [1, 2] {
-        db.create_scalar_function("version_key", arity, flags, |call| {
-            Ok(version(call)?.map(|version| version.sort_key))
-        })?;
-        db.create_scalar_function("version_series", arity, flags, |call| {
-            Ok(version(call)?.and_then(|version| version.series))
-        })?;
+        db.create_scalar_function("version_key", arity, PURE, |call| Ok(version(call)?.map(|it| it.sort_key)))?;
+        db.create_scalar_function("version_series", arity, PURE, |call| Ok(version(call)?.map(|it| it.series)))?;
     }
-    db.create_scalar_function("is_major_step", 2, flags, |call| {
-        // The schemes agree on the first numbers, but only Debian's reads an epoch such as `1:`.
-        let [from, to] = [0, 1].map(|index| {
-            let text = text(call.get_raw(index))?;
-            Version::parse(&text, Scheme::Semantic).or_else(|| Version::parse(&text, Scheme::Debian))
-        });
+    db.create_scalar_function("is_major_step", 2, PURE, |call| {
+        let [from, to] = [0, 1].map(|index| in_any_scheme(&text(call, index)?));
         Ok(from.zip(to).is_some_and(|(from, to)| from.is_incompatible_with(&to)))
     })?;
-    db.create_scalar_function("fts_query", 1, flags, |call| Ok(text(call.get_raw(0)).map(|words| fts_query(&words))))?;
-    db.create_scalar_function("unindexed_words", 1, flags, |call| {
-        Ok(text(call.get_raw(0))
-            .and_then(|words| unindexed_words(&words))
-            .map(|words| serde_json::json!(words).to_string()))
-    })?;
+    of_texts(db, "fts_query", |[words]| fts_query(words))?;
+    of_texts(db, "unindexed_words", |[words]| unindexed_words(words).map(|words| json!(words).to_string()))?;
     // SQLite's own `lower` knows only ASCII.
-    db.create_scalar_function("_folded", 1, flags, |call| Ok(text(call.get_raw(0)).map(|text| text.to_lowercase())))?;
-    db.create_scalar_function("has_token", 2, flags, |call| {
-        Ok(two_texts(call).map(|(text, name)| has_token(&text, &name)))
-    })?;
-    db.create_scalar_function("mentions", 2, flags, |call| {
-        Ok(two_texts(call).map(|(text, words)| mentions(&text, &words)))
-    })?;
-    db.create_scalar_function("event_in", 2, flags, |call| {
-        Ok(two_texts(call).and_then(|(text, name)| event_in(&text, &name)))
-    })?;
+    of_texts(db, "_folded", |[text]| text.to_lowercase())?;
+    of_texts(db, "has_token", |[text, name]| has_token(text, name))?;
+    of_texts(db, "mentions", |[text, words]| mentions(text, words))?;
+    of_texts(db, "event_in", |[text, name]| event_in(text, name))?;
     // SQLite keeps a compiled pattern only where it is a constant, and only for one statement.
     let compiled: RefCell<FxHashMap<String, Regex>> = RefCell::default();
-    db.create_scalar_function("regexp", 2, flags, move |call| {
-        let Some((pattern, subject)) = two_texts(call) else { return Ok(None) };
+    db.create_scalar_function("regexp", 2, PURE, move |call| {
+        let Some((pattern, subject)) = text(call, 0).zip(text(call, 1)) else { return Ok(None) };
         let mut compiled = compiled.borrow_mut();
         if !compiled.contains_key(&*pattern) {
             if compiled.len() == KEPT_PATTERNS {
@@ -68,8 +54,20 @@ pub fn register(db: &Connection) -> Result<()> {
     Ok(())
 }
 
-pub fn text(value: ValueRef<'_>) -> Option<Cow<'_, str>> {
-    match value {
+/// A function that is NULL if any of its arguments is.
+fn of_texts<const N: usize, T: ToSql + 'static>(
+    db: &Connection,
+    name: &str,
+    function: fn([&str; N]) -> T,
+) -> Result<()> {
+    Ok(db.create_scalar_function(name, N as i32, PURE, move |call| {
+        let texts: [_; N] = std::array::from_fn(|index| text(call, index));
+        Ok(texts.iter().all(Option::is_some).then(|| function(texts.each_ref().map(|it| it.as_deref().unwrap_or("")))))
+    })?)
+}
+
+fn text<'a>(call: &'a Context, index: usize) -> Option<Cow<'a, str>> {
+    match call.get_raw(index) {
         ValueRef::Null => None,
         ValueRef::Integer(number) => Some(number.to_string().into()),
         ValueRef::Real(number) => Some(number.to_string().into()),
@@ -77,11 +75,7 @@ pub fn text(value: ValueRef<'_>) -> Option<Cow<'_, str>> {
     }
 }
 
-fn two_texts<'a>(call: &'a Context) -> Option<(Cow<'a, str>, Cow<'a, str>)> {
-    text(call.get_raw(0)).zip(text(call.get_raw(1)))
-}
-
-fn refusal(message: String) -> rusqlite::Error {
+pub fn refusal(message: String) -> rusqlite::Error {
     rusqlite::Error::UserFunctionError(message.into())
 }
 
@@ -90,11 +84,8 @@ fn version(call: &Context) -> rusqlite::Result<Option<Version>> {
     if matches!(call.get_raw(0), ValueRef::Real(_)) {
         return Err(refusal("put the version in quotes: as a number, 1.10 is 1.1".to_owned()));
     }
-    let scheme = match (call.len() > 1).then(|| text(call.get_raw(1))).flatten() {
-        Some(name) => Scheme::from_name(&name).ok_or_else(|| {
-            refusal(format!("unknown version scheme `{name}`; there are: {}", Scheme::NAMES.join(", ")))
-        })?,
-        None => Scheme::Semantic,
-    };
-    Ok(text(call.get_raw(0)).and_then(|text| Version::parse(&text, scheme)))
+    let name = (call.len() > 1).then(|| text(call, 1)).flatten().unwrap_or(Scheme::Semantic.name().into());
+    let unknown = || refusal(format!("unknown version scheme `{name}`; there are: {}", Scheme::NAMES.join(", ")));
+    let scheme = Scheme::from_name(&name).ok_or_else(unknown)?;
+    Ok(text(call, 0).and_then(|text| Version::parse(&text, scheme)))
 }

@@ -2,9 +2,11 @@
 //!
 //! SQLite has them only if it is compiled with certain flags, which `cargo install` gives us no way to set.
 
-use rusqlite::functions::{Aggregate, Context, FunctionFlags, WindowAggregate};
+use rusqlite::functions::{Aggregate, Context, WindowAggregate};
 use rusqlite::types::{Value, ValueRef};
-use rusqlite::{Connection, Error, Result};
+use rusqlite::{Connection, Result};
+
+use super::functions::{PURE, refusal};
 
 type OfOne = fn(f64) -> f64;
 type OfTwo = fn(f64, f64) -> f64;
@@ -30,30 +32,26 @@ const ROUNDINGS: [(&str, OfOne); 4] =
     [("ceil", f64::ceil), ("ceiling", f64::ceil), ("floor", f64::floor), ("trunc", f64::trunc)];
 
 pub fn register(db: &Connection) -> Result<()> {
-    let flags = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC | FunctionFlags::SQLITE_INNOCUOUS;
-    db.create_scalar_function("pi", 0, flags, |_| Ok(std::f64::consts::PI))?;
+    db.create_scalar_function("pi", 0, PURE, |_| Ok(std::f64::consts::PI))?;
     for (name, function) in OF_ONE {
-        db.create_scalar_function(name, 1, flags, move |call| Ok(number(call, 0).map(function)))?;
+        db.create_scalar_function(name, 1, PURE, move |call| Ok(number(call, 0).map(function)))?;
     }
     for (name, function) in OF_TWO {
-        db.create_scalar_function(name, 2, flags, move |call| {
+        db.create_scalar_function(name, 2, PURE, move |call| {
             Ok(number(call, 0).zip(number(call, 1)).map(|(x, y)| function(x, y)))
         })?;
     }
     for (name, function) in ROUNDINGS {
-        db.create_scalar_function(name, 1, flags, move |call| {
+        db.create_scalar_function(name, 1, PURE, move |call| {
             let value = call.get_raw(0);
             let integer = value.as_i64().ok().or_else(|| value.as_str().ok()?.trim().parse().ok());
             Ok(integer.map(Value::Integer).or_else(|| number(call, 0).map(function).map(Value::Real)))
         })?;
     }
-    for (arity, percentile) in [
-        (1, Percentile { name: "median", whole: 1.0, interpolates: true }),
-        (2, Percentile { name: "percentile", whole: 100.0, interpolates: true }),
-        (2, Percentile { name: "percentile_cont", whole: 1.0, interpolates: true }),
-        (2, Percentile { name: "percentile_disc", whole: 1.0, interpolates: false }),
-    ] {
-        db.create_window_function(percentile.name, arity, flags, percentile)?;
+    for (name, arity, whole) in
+        [("median", 1, 1.0), ("percentile", 2, 100.0), ("percentile_cont", 2, 1.0), ("percentile_disc", 2, 1.0)]
+    {
+        db.create_window_function(name, arity, PURE, Percentile { name, whole })?;
     }
     Ok(())
 }
@@ -75,8 +73,6 @@ struct Percentile {
     name: &'static str,
     /// The second argument that asks for the highest value.
     whole: f64,
-    /// Otherwise it gives the nearest value below.
-    interpolates: bool,
 }
 
 struct Values {
@@ -86,13 +82,9 @@ struct Values {
 }
 
 impl Percentile {
-    fn refusal(&self, reason: &str) -> Error {
-        Error::UserFunctionError(format!("{}() {reason}", self.name).into())
-    }
-
     fn fraction(&self, call: &Context) -> Result<f64> {
         let fraction = if call.len() == 1 { Some(0.5) } else { number(call, 1).map(|asked| asked / self.whole) };
-        let out_of_range = || self.refusal(&format!("takes a second argument from 0 to {}", self.whole));
+        let out_of_range = || refusal(format!("{}() takes a second argument from 0 to {}", self.name, self.whole));
         fraction.filter(|fraction| (0.0..=1.0).contains(fraction)).ok_or_else(out_of_range)
     }
 }
@@ -104,10 +96,12 @@ impl Aggregate<Values, Option<f64>> for Percentile {
 
     fn step(&self, call: &mut Context, values: &mut Values) -> Result<()> {
         if self.fraction(call)? != values.fraction {
-            return Err(self.refusal("takes the same second argument for every row"));
+            return Err(refusal(format!("{}() takes the same second argument for every row", self.name)));
         }
         match call.get_raw(0) {
-            ValueRef::Text(_) | ValueRef::Blob(_) => return Err(self.refusal("takes only numbers and NULL")),
+            ValueRef::Text(_) | ValueRef::Blob(_) => {
+                return Err(refusal(format!("{}() takes only numbers", self.name)));
+            }
             _ => values.all.extend(number(call, 0)),
         }
         Ok(())
@@ -125,7 +119,7 @@ impl WindowAggregate<Values, Option<f64>> for Percentile {
         all.sort_by(f64::total_cmp);
         let place = *fraction * (all.len() - 1) as f64;
         let (below, above) = (all[place.floor() as usize], all[place.ceil() as usize]);
-        Ok(Some(if self.interpolates { below + (above - below) * place.fract() } else { below }))
+        Ok(Some(if self.name == "percentile_disc" { below } else { below + (above - below) * place.fract() }))
     }
 
     fn inverse(&self, call: &mut Context, values: &mut Values) -> Result<()> {

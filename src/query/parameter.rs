@@ -1,10 +1,12 @@
 //! One `-- @param NAME TYPE[...] [required | = DEFAULT] -- HELP` line.
 
+use serde_json::json;
+
 use super::types::{Type, convert};
 use crate::suggest::{advice, nearest};
 use crate::value::Value;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default)]
 pub struct Parameter {
     /// With `-` between its words, as a flag has.
     pub name: String,
@@ -25,15 +27,7 @@ pub fn flag_name(name: &str) -> String {
 
 impl Parameter {
     pub fn undeclared(name: &str) -> Self {
-        Self {
-            name: flag_name(name),
-            value_type: Type::Any,
-            choices: Vec::new(),
-            is_list: false,
-            is_required: true,
-            default: Vec::new(),
-            help: String::new(),
-        }
+        Self { name: flag_name(name), is_required: true, ..Self::default() }
     }
 
     /// `line` is what follows `@param`.
@@ -61,19 +55,18 @@ impl Parameter {
                 .strip_prefix("--")
                 .ok_or_else(|| format!("expected `required`, `= DEFAULT` or `-- HELP`, not `{rest}`"))?,
         };
-        let parameter = Self {
-            name: flag_name(name),
-            value_type,
-            choices,
-            is_list: type_name != written_type,
-            is_required,
-            default,
-            help: help.trim().to_owned(),
-        };
+        let (is_list, help) = (type_name != written_type, help.trim().to_owned());
+        let parameter = Self { name: flag_name(name), value_type, choices, is_list, is_required, default, help };
         for value in &parameter.default {
             parameter.value_of(value).map_err(|cause| format!("the default of `{name}`: {cause}"))?;
         }
         Ok(parameter)
+    }
+
+    /// Its values among the names and values that were typed.
+    pub fn given_or_default(&self, given: &[(String, String)]) -> Vec<String> {
+        let own = Vec::from_iter(given.iter().filter(|(name, _)| flag_name(name) == self.name).map(|it| it.1.clone()));
+        if own.is_empty() { self.default.clone() } else { own }
     }
 
     /// What was typed, in the form that the store has.
@@ -104,19 +97,17 @@ impl Parameter {
         self.is_required && self.default.is_empty()
     }
 
-    /// The line that `parse` reads back as this parameter.
-    pub fn declaration(&self) -> String {
+    /// The line that `parse` reads back as this parameter, with the given values as its default.
+    pub fn declaration(&self, given: &[(String, String)]) -> String {
         let value_type = if self.choices.is_empty() { self.value_type.name() } else { &self.choices.join("|") };
-        let mut line = format!("-- @param {} {value_type}{}", self.name, if self.is_list { "..." } else { "" });
-        match &self.default[..] {
-            [] if self.is_required => line += " required",
-            [] => {}
-            [one] if !one.is_empty() && one.chars().all(|c| c.is_alphanumeric() || ".-".contains(c)) => {
-                line += &format!(" = {one}")
-            }
-            [one] => line += &format!(" = {}", serde_json::Value::from(one.as_str())),
-            many => line += &format!(" = {}", serde_json::Value::from(many)),
-        }
+        let is_word = |text: &str| !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || ".-".contains(c));
+        let default = match &self.given_or_default(given)[..] {
+            [] => if self.is_required { " required" } else { "" }.to_owned(),
+            [one] if is_word(one) => format!(" = {one}"),
+            [one] => format!(" = {}", json!(one)),
+            many => format!(" = {}", json!(many)),
+        };
+        let line = format!("-- @param {} {value_type}{}{default}", self.name, if self.is_list { "..." } else { "" });
         if self.help.is_empty() { line } else { format!("{line} -- {}", self.help) }
     }
 }
@@ -135,8 +126,6 @@ fn read_default(text: &str) -> Result<(Vec<String>, &str), String> {
     let mut values = serde_json::Deserializer::from_str(text).into_iter::<serde_json::Value>();
     let value = values.next().and_then(Result::ok).ok_or("the default is no valid JSON string or array")?;
     let items = value.as_array().cloned().unwrap_or_else(|| vec![value]);
-    Ok((
-        items.iter().map(|item| item.as_str().map_or_else(|| item.to_string(), str::to_owned)).collect(),
-        &text[values.byte_offset()..],
-    ))
+    let texts = items.iter().map(|item| item.as_str().map_or_else(|| item.to_string(), str::to_owned));
+    Ok((texts.collect(), &text[values.byte_offset()..]))
 }

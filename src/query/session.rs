@@ -30,7 +30,8 @@ pub struct Session {
     db: Connection,
     /// Zero is no limit.
     pub timeout: Option<Duration>,
-    gaps: Vec<String>,
+    /// The notices of the last run which say that its answer may be incomplete.
+    pub gaps: Vec<String>,
 }
 
 impl Session {
@@ -72,11 +73,6 @@ impl Session {
     /// The rows of all sections, without the notices.
     pub fn rows(&mut self, report: &Report, arguments: &Arguments) -> Result<Vec<Row>> {
         self.run(report, arguments, |_| true, |document| document.sets.into_iter().flat_map(|set| set.rows).collect())
-    }
-
-    /// The notices of the last run which say that its answer may be incomplete.
-    pub fn gaps(&self) -> &[String] {
-        &self.gaps
     }
 }
 

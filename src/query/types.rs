@@ -11,6 +11,7 @@ use crate::value::Value;
 use crate::version::{Scheme, Version};
 
 named_enum!(
+    #[derive(Default)]
     Type {
         Text = "text", Integer = "integer", Count = "count", Number = "number", Flag = "flag", Date = "date",
         Time = "time", Version = "version", Series = "series", Project = "project", Kind = "kind", Sig = "sig",
@@ -24,7 +25,7 @@ named_enum!(
         /// The path of the user's code, bound as the symbols that occur in it.
         Code = "code",
         /// The type of a `:name` that no header declares.
-        Any = "any",
+        #[default] Any = "any",
     }
 );
 
@@ -70,8 +71,12 @@ fn flag(text: &str) -> Option<i64> {
 }
 
 fn version(text: &str) -> Option<String> {
-    let parsed = Version::parse(text, Scheme::Semantic).or_else(|| Version::parse(text, Scheme::Debian));
-    text.eq_ignore_ascii_case(LATEST).then(|| LATEST.to_owned()).or(parsed.map(|version| version.text))
+    text.eq_ignore_ascii_case(LATEST).then(|| LATEST.to_owned()).or(in_any_scheme(text).map(|version| version.text))
+}
+
+/// The schemes agree on the first numbers, but only Debian's reads an epoch such as `1:`.
+pub fn in_any_scheme(text: &str) -> Option<Version> {
+    Version::parse(text, Scheme::Semantic).or_else(|| Version::parse(text, Scheme::Debian))
 }
 
 fn series(text: &str) -> Option<String> {
@@ -124,24 +129,16 @@ fn ago(text: &str, shortest: TimeDelta) -> Option<DateTime<Utc>> {
 /// As `refs.label` writes it: `#12`, `owner/repo#12`, `KT-1`, `CVE-2023-3955` or a hash.
 fn reference(text: &str) -> String {
     if let Some((_, path)) = text.split_once("://") {
-        let parts: Vec<&str> = path
-            .split(['#', '?'])
-            .next()
-            .unwrap_or(path)
-            .split('/')
-            .filter(|part| !["", "-"].contains(part))
-            .skip(1)
-            .collect();
+        let path = path.split(['#', '?']).next().unwrap_or(path);
+        let parts: Vec<&str> = path.split('/').skip(1).filter(|part| !["", "-"].contains(part)).collect();
         return match parts.iter().rposition(|part| is_number(part)) {
             Some(at @ 3..) => format!("{}#{}", parts[..at - 1].join("/"), parts[at]),
             _ => reference(parts.last().unwrap_or(&"")),
         };
     }
     let lower = text.to_lowercase();
-    match ["gh-", "issue-", "pr-", "pr", "#", "!"]
-        .iter()
-        .fold(lower.as_str(), |rest, prefix| rest.trim_start_matches(prefix).trim_start())
-    {
+    let prefixes = ["gh-", "issue-", "pr-", "pr", "#", "!"];
+    match prefixes.iter().fold(lower.as_str(), |rest, prefix| rest.trim_start_matches(prefix).trim_start()) {
         number if is_number(number) => format!("#{number}"),
         _ if let Some(groups) = lower.strip_prefix("ghsa-") => format!("GHSA-{groups}"),
         _ if lower.contains('-') && !lower.contains('#') && !lower.starts_with("bpo-") => text.to_uppercase(),

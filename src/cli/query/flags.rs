@@ -37,7 +37,7 @@ pub fn command_for(report: &Report, query: &Command) -> Command {
         .about(paragraphs.chain(sections).chain(unflagged).collect::<Vec<_>>().join("\n\n"))
         .override_usage(format!("relhist query {}{usage} [OPTIONS]", report.name))
         .after_help(format!("Example:{examples}"))
-        .args(flagged(report).map(flag))
+        .args(flagged(report).map(|parameter| flag(parameter).help_heading("Parameters")))
         .args(own)
         .disable_help_flag(true)
         .arg(help.help_heading(OWN_HEADING))
@@ -51,22 +51,20 @@ pub fn flagged(report: &Report) -> impl Iterator<Item = &Parameter> {
 
 /// The names and values that the flags of these parameters were given.
 pub fn values<'a>(parameters: impl Iterator<Item = &'a Parameter>, matches: &ArgMatches) -> Vec<(String, String)> {
-    let mut given = Vec::new();
-    for parameter in parameters {
-        let values = matches.get_many::<String>(&id_of(parameter)).into_iter().flatten();
-        given.extend(values.map(|value| (parameter.name.clone(), value.clone())));
-    }
-    given
+    let values = |parameter| matches.get_many::<String>(&id_of(parameter)).into_iter().flatten();
+    parameters.flat_map(|parameter| values(parameter).map(|value| (parameter.name.clone(), value.clone()))).collect()
 }
 
-/// Asks for a missing parameter that has no flag in the way that it can be given.
-pub fn check_unflagged(report: &Report, given: &[(String, String)]) -> Result<()> {
-    let is_given = |parameter| given.iter().any(|(name, _)| report.parameter(name) == Some(parameter));
-    let mut required = report.parameters.iter().filter(|parameter| parameter.must_be_given());
-    match required.find(|parameter| !has_flag(parameter) && !is_given(parameter)) {
-        Some(parameter) => Err(Error::usage(format!("{} needs {}", report.name, spelling_with_value(parameter)))),
-        None => Ok(()),
-    }
+/// Asks for a missing parameter in a way that it can be given.
+pub fn require(report: &Report, given: &[(String, String)]) -> Result<()> {
+    let is_missing = |parameter: &&Parameter| parameter.is_required && parameter.given_or_default(given).is_empty();
+    let Some(missing) = report.parameters.iter().find(is_missing) else { return Ok(()) };
+    let flag = match missing.value_type != Type::Any && has_flag(missing) {
+        true => format!("--{} ", missing.name),
+        false => format!("-p {}=", missing.name.replace('-', "_")),
+    };
+    let message = format!("{} needs {flag}{}: {}", report.name, missing.value_name(), missing.help);
+    Err(Error::usage(message.trim_end_matches([':', ' '])))
 }
 
 pub fn can_be_a_flag(name: &str) -> bool {
@@ -101,11 +99,7 @@ pub fn flag(parameter: &Parameter) -> Arg {
     if !parameter.default.is_empty() {
         help += &format!(" [default: {}]", parameter.default.join(", "));
     }
-    let arg = Arg::new(id_of(parameter))
-        .long(parameter.name.clone())
-        .help(help)
-        .help_heading("Parameters")
-        .action(ArgAction::Append);
+    let arg = Arg::new(id_of(parameter)).long(parameter.name.clone()).help(help).action(ArgAction::Append);
     match parameter.value_type {
         Type::Flag => arg.num_args(0).default_missing_value("true"),
         // What a user looks for is often a flag of the project, such as `--short`.

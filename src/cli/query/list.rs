@@ -45,11 +45,10 @@ fn working_reports(catalog: &Catalog) -> Result<Vec<Report>> {
         Provenance::BuiltIn => Ok(report),
         _ => empty.compiles(&report).map(|()| report),
     };
-    for name in catalog.names() {
-        match catalog.get(name).map(|report| report.and_then(checked)) {
-            Some(Ok(report)) => reports.push(report),
-            Some(Err(error)) => console::note(&format!("the report `{name}` is broken: {error}")),
-            None => {}
+    for (name, report) in catalog.all() {
+        match report.and_then(checked) {
+            Ok(report) => reports.push(report),
+            Err(error) => console::note(&format!("the report `{name}` is broken: {error}")),
         }
     }
     Ok(reports)

@@ -8,18 +8,16 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-pub use self::list::list;
-pub use self::target::{Target, catalog, load};
+pub use self::target::{catalog, load};
 use super::location::Location;
-use super::output_args::OutputArgs;
 use super::results::Results;
 use super::{console, duration, ingest};
 use crate::error::{Error, ErrorKind, Result};
 use crate::output::Options;
-use crate::query::{Arguments, Session};
+use crate::query::{Arguments, Report, Session};
 
 /// Run a saved report or SQL; with no argument, list the reports
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 #[command(after_help = "Examples:
   relhist query
   relhist query upgrade --help
@@ -31,9 +29,13 @@ pub struct Args {
     #[arg(value_name = "REPORT|SQL|FILE")]
     target: Option<OsString>,
 
+    /// What `target` names. The values of its flags are among `params`.
+    #[arg(skip)]
+    pub report: Option<Report>,
+
     /// A value for `:NAME`; a plain integer is bound as one, anything else as text
     #[arg(short = 'p', long = "param", value_name = "NAME=VALUE", value_parser = parse_param)]
-    params: Vec<(String, String)>,
+    pub params: Vec<(String, String)>,
 
     /// Give only this section of a report, as an ordinary result
     #[arg(long, value_name = "NAME")]
@@ -53,7 +55,7 @@ pub struct Args {
 
     /// A folder of your own reports, beside those in RELHIST_QUERIES [repeatable]
     #[arg(long, value_name = "DIR")]
-    queries: Vec<PathBuf>,
+    pub queries: Vec<PathBuf>,
 
     /// Print the report's SQL and do not run it; with `=all`, also that of the filters which are not given
     #[arg(long, value_name = "all", num_args = 0..=1, require_equals = true, value_parser = ["all"], hide_possible_values = true)]
@@ -61,10 +63,10 @@ pub struct Args {
 
     /// Stop the query after this long
     #[arg(long, value_name = "SECONDS", value_parser = duration::parse)]
-    timeout: Option<Duration>,
+    pub timeout: Option<Duration>,
 
     #[command(flatten)]
-    pub output: OutputArgs,
+    pub output: Options,
 }
 
 fn parse_param(text: &str) -> Result<(String, String), &'static str> {
@@ -72,44 +74,32 @@ fn parse_param(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl Args {
-    /// The shell has `options` and a `session` of its own.
-    pub fn run(
-        &self,
-        location: &Location,
-        target: Option<Target>,
-        options: &Options,
-        session: Option<&mut Session>,
-    ) -> Result<()> {
-        let mut results = Results::new(options, location);
+    /// The shell has a `session` of its own.
+    pub fn run(self, location: &Location, session: Option<&mut Session>) -> Result<()> {
+        let (mut results, given) = (Results::new(&self.output, location), &self.params);
         results.sources = &self.source;
-        let Some(Target { mut report, mut given }) = target else {
-            return list(&catalog(location, &self.queries)?, results);
-        };
-        given.extend(self.params.iter().cloned());
-        Arguments::partial(&report, &given)?;
+        let Some(mut report) = self.report else { return list::list(&catalog(location, &self.queries)?, results) };
+        Arguments::new(&report, given)?;
         if !matches!(self.show_sql, Some(Some(_))) {
-            report = report.narrowed_to(&given)?;
+            report = report.narrowed_to(given)?;
         }
         if let Some(name) = &self.section {
             report = report.only_section(name)?;
         }
         if self.show_sql.is_some() {
-            return console::write(report.standalone(&given).as_bytes());
+            return console::write(report.standalone(given).as_bytes());
         }
-        flags::check_unflagged(&report, &given)?;
-        let arguments = Arguments::new(&report, &given)?;
-        let timeout = session.as_ref().and_then(|session| session.timeout);
+        flags::require(&report, given)?;
         let session = match (session, &self.source[..]) {
             (Some(session), []) => session,
             (None, []) => &mut location.session()?,
-            (_, sources) => &mut Session::new(ingest::into_memory(sources, self.release.clone())?)?,
+            (_, sources) => &mut Session::new(ingest::into_memory(sources, self.release)?)?,
         };
-        session.timeout = self.timeout.or(timeout);
-        let shown = results.of_report(session, &report, &arguments);
-        session.timeout = timeout;
+        session.timeout = self.timeout;
+        let shown = results.of_report(session, &report, &Arguments::new(&report, given)?);
         // A reader who stops early, as `head` does, makes no answer complete.
         let is_answered = shown.as_ref().err().is_none_or(|error| error.kind == ErrorKind::PipeClosed);
-        match session.gaps().first().filter(|_| self.strict && is_answered) {
+        match session.gaps.first().filter(|_| self.strict && is_answered) {
             Some(gap) => Err(Error::failed(format!("--strict: the answer may be incomplete, since {gap}"))),
             None => shown,
         }

@@ -10,13 +10,6 @@ use crate::error::{Error, Result};
 use crate::query::{Catalog, Provenance, Report, is_sql_file};
 use crate::suggest::advice;
 
-/// What `query` was asked to run.
-pub struct Target {
-    pub report: Report,
-    /// Names and values, as typed.
-    pub given: Vec<(String, String)>,
-}
-
 /// The reports in `folders`, then those of RELHIST_QUERIES, then those of `relhist.toml`, then ours.
 pub fn catalog(location: &Location, folders: &[PathBuf]) -> Result<Catalog> {
     let listed = std::env::var_os("RELHIST_QUERIES").unwrap_or_default();

@@ -1,6 +1,6 @@
 //! Tab completion at the prompt.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustyline::completion::Completer;
 use rustyline::highlight::Highlighter;
@@ -8,57 +8,44 @@ use rustyline::hint::Hinter;
 use rustyline::validate::Validator;
 use rustyline::{Context, Helper};
 
-use super::interpreter::COMMANDS;
+use super::interpreter::command_names;
 use crate::output::Format;
-use crate::query::{Catalog, schema};
+use crate::query::{Catalog, Report, schema};
 
 const FUNCTIONS: [&str; 3] = ["version_key", "version_series", "fts_query"];
 
 pub struct Words {
     /// Each with its flags.
-    reports: Vec<(String, Vec<String>)>,
+    reports: BTreeMap<String, Vec<String>>,
     columns: Vec<schema::Column>,
 }
 
 impl Words {
     pub fn new(catalog: &Catalog) -> Self {
-        let reports = catalog.names().into_iter().filter_map(|name| catalog.get(name)?.ok());
-        let reports = reports.map(|report| {
-            (report.name, report.parameters.iter().map(|parameter| format!("--{}", parameter.name)).collect())
-        });
+        let flags =
+            |report: Report| report.parameters.iter().map(|parameter| format!("--{}", parameter.name)).collect();
+        let reports = catalog.all().filter_map(|(name, report)| Some((name.to_owned(), flags(report.ok()?))));
         Self { reports: reports.collect(), columns: schema::columns() }
     }
 
     /// Where the word before the cursor starts, and what it may become.
     fn complete_line(&self, typed: &str) -> (usize, Vec<String>) {
         let is_command = typed.starts_with('.');
-        let before = typed
-            .trim_end_matches(|c: char| if is_command { !c.is_whitespace() } else { c.is_alphanumeric() || c == '_' });
+        let is_in_word = |c: char| if is_command { !c.is_whitespace() } else { c.is_alphanumeric() || c == '_' };
+        let before = typed.trim_end_matches(is_in_word);
         let tables = || self.columns.iter().map(|column| column.table);
         let choices: BTreeSet<&str> = match before.to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
-            [] if is_command => COMMANDS.iter().filter_map(|(usage, _)| usage.split(' ').next()).collect(),
-            [".run"] => self.reports.iter().map(|(name, _)| name.as_str()).collect(),
-            [".run", report, ..] => self
-                .reports
-                .iter()
-                .filter(|(name, _)| name == report)
-                .flat_map(|(_, flags)| flags)
-                .map(String::as_str)
-                .collect(),
+            [] if is_command => command_names().into_iter().collect(),
+            [".run"] => self.reports.keys().map(String::as_str).collect(),
+            [".run", report, ..] => self.reports.get(report).into_iter().flatten().map(String::as_str).collect(),
             [".format"] => Format::NAMES.iter().copied().collect(),
             [".schema"] | [.., "from" | "join"] => tables().collect(),
             _ if is_command => BTreeSet::new(),
             _ => self.columns.iter().map(|column| column.name).chain(tables()).chain(FUNCTIONS).collect(),
         };
         let word = typed[before.len()..].to_lowercase();
-        (
-            before.len(),
-            choices
-                .into_iter()
-                .filter(|choice| !choice.is_empty() && choice.starts_with(&word))
-                .map(str::to_owned)
-                .collect(),
-        )
+        let fitting = choices.into_iter().filter(|choice| !choice.is_empty() && choice.starts_with(&word));
+        (before.len(), fitting.map(str::to_owned).collect())
     }
 }
 

@@ -2,18 +2,17 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::time::Duration;
 
-use crate::cli::command_line::CommandLine;
+use super::Args;
 use crate::cli::location::Location;
 use crate::cli::results::Results;
-use crate::cli::{Command, console, query, schema};
+use crate::cli::{Command, command_line, console, query, schema};
 use crate::error::{Error, Result};
 use crate::output::Options;
-use crate::query::{Arguments, Report, Session, is_blank, statement_end};
+use crate::query::{Report, Session, is_blank, statement_end};
 use crate::suggest::advice;
 
-pub const COMMANDS: &[(&str, &str)] = &[
+const COMMANDS: &[(&str, &str)] = &[
     (".run REPORT [FLAGS]", "Run a report, as `relhist query` does"),
     (".reports", "List the reports"),
     (".tables", "List the tables and views"),
@@ -24,13 +23,15 @@ pub const COMMANDS: &[(&str, &str)] = &[
     (".quit", "Leave"),
 ];
 
+pub fn command_names() -> Vec<&'static str> {
+    COMMANDS.iter().filter_map(|(usage, _)| usage.split(' ').next()).collect()
+}
+
 pub struct Interpreter<'a> {
     location: &'a Location,
-    /// Of the user's reports.
-    folders: &'a [PathBuf],
+    /// The shell's own flags. Its `-o` holds for one result.
+    defaults: Args,
     session: Session,
-    /// Its `path` holds for one result.
-    options: Options,
     /// From `.output`. Its extension, if known, outranks the shell's format.
     next_file: Option<PathBuf>,
     statement: String,
@@ -38,15 +39,9 @@ pub struct Interpreter<'a> {
 }
 
 impl<'a> Interpreter<'a> {
-    pub fn new(
-        location: &'a Location,
-        folders: &'a [PathBuf],
-        timeout: Option<Duration>,
-        options: Options,
-    ) -> Result<Self> {
-        let mut session = location.session()?;
-        session.timeout = timeout;
-        Ok(Self { location, folders, session, options, next_file: None, statement: String::new(), is_done: false })
+    pub fn new(location: &'a Location, defaults: Args) -> Result<Self> {
+        let session = location.session()?;
+        Ok(Self { location, defaults, session, next_file: None, statement: String::new(), is_done: false })
     }
 
     pub fn is_mid_statement(&self) -> bool {
@@ -67,7 +62,9 @@ impl<'a> Interpreter<'a> {
         {
             let sql: String = self.statement.drain(..end).collect();
             if !is_blank(&sql) {
-                self.run_sql(sql.trim()).inspect_err(|_| self.forget_statement())?;
+                Report::typed(sql.trim())
+                    .and_then(|report| self.run(Some(report)))
+                    .inspect_err(|_| self.forget_statement())?;
             }
         }
         if !self.is_mid_statement() {
@@ -77,38 +74,38 @@ impl<'a> Interpreter<'a> {
     }
 
     fn next_options(&mut self) -> Options {
-        let options = Options { path: self.options.path.take(), ..self.options.clone() };
+        let options = Options { path: self.defaults.output.path.take(), ..self.defaults.output.clone() };
         Options { path: self.next_file.take(), ..Options::default() }.or(options)
     }
 
-    fn run_sql(&mut self, sql: &str) -> Result<()> {
-        let (report, options) = (Report::typed(sql)?, self.next_options());
-        Results::new(&options, self.location).of_report(&mut self.session, &report, &Arguments::new(&report, &[])?)
+    /// Without a report, it lists them.
+    fn run(&mut self, report: Option<Report>) -> Result<()> {
+        let mut args = query::Args::default();
+        (args.report, args.queries) = (report, self.defaults.queries.clone());
+        self.query(args)
+    }
+
+    fn query(&mut self, mut args: query::Args) -> Result<()> {
+        (args.output, args.timeout) = (args.output.or(self.next_options()), args.timeout.or(self.defaults.timeout));
+        args.run(self.location, Some(&mut self.session))
     }
 
     fn run_command(&mut self, words: &[String]) -> Result<()> {
         match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             [".quit" | ".exit" | ".q"] => self.is_done = true,
             [".help"] => COMMANDS.iter().try_for_each(|(usage, help)| console::say(&format!("{usage:21}{help}")))?,
-            [".format" | ".mode", name] => self.options.format = Some(name.parse()?),
+            [".format" | ".mode", name] => self.defaults.output.format = Some(name.parse()?),
             [".output" | ".once", file] => self.next_file = Some(file.into()),
-            [".reports"] => query::list(
-                &query::catalog(self.location, self.folders)?,
-                Results::new(&self.next_options(), self.location),
-            )?,
+            [".reports"] => self.run(None)?,
             [".tables"] => schema::list_tables(Results::new(&self.next_options(), self.location))?,
             [".schema"] | [".schema", _] => {
                 schema::describe(words.get(1).map(String::as_str), Results::new(&self.next_options(), self.location))?
             }
             [".run" | ".report", _, ..] => self.run_report(&words[1..])?,
-            [name, ..] => {
-                let names: Vec<&str> = COMMANDS.iter().filter_map(|(usage, _)| usage.split(' ').next()).collect();
-                let usage =
-                    names.iter().position(|known| *known == name).map(|at| format!("write it as `{}`", COMMANDS[at].0));
-                return Err(Error::usage(
-                    usage.unwrap_or_else(|| format!("no command `{name}`{}", advice(name, &names))),
-                ));
+            [name, ..] if let Some(at) = command_names().iter().position(|known| *known == name) => {
+                return Err(Error::usage(format!("write it as `{}`", COMMANDS[at].0)));
             }
+            [name, ..] => return Err(Error::usage(format!("no command `{name}`{}", advice(name, &command_names())))),
             [] => {}
         }
         Ok(())
@@ -121,13 +118,11 @@ impl<'a> Interpreter<'a> {
         if words.iter().any(|word| matches!(word.split('=').next(), Some("--db" | "--config"))) {
             return Err(Error::usage("the shell has its store already; start another with `relhist shell --db FILE`"));
         }
-        let folders = self.folders.iter().flat_map(|folder| ["--queries".into(), folder.into()]);
+        let folders = self.defaults.queries.iter().flat_map(|folder| ["--queries".into(), folder.into()]);
         let line = ["relhist", "query"].into_iter().chain(words.iter().map(String::as_str)).map(OsString::from);
-        let parsed = CommandLine::parse(&line.chain(folders).collect::<Vec<_>>(), Some(self.location))?;
-        let Some((Command::Query(args), target)) = parsed.map(|line| (line.cli.command, line.target)) else {
-            return Ok(());
-        };
-        let options = args.output.options().or(self.next_options());
-        args.run(self.location, target, &options, Some(&mut self.session))
+        match command_line::parse(&Vec::from_iter(line.chain(folders)), Some(self.location))?.map(|cli| cli.command) {
+            Some(Command::Query(args)) => self.query(*args),
+            _ => Ok(()),
+        }
     }
 }

@@ -3,7 +3,7 @@
 mod completion;
 mod interpreter;
 
-use std::io::{self, BufRead, IsTerminal};
+use std::io::{self, BufRead, BufReader, IsTerminal};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -14,10 +14,10 @@ use rustyline::{CompletionType, Config, Editor};
 use self::completion::Words;
 use self::interpreter::Interpreter;
 use super::location::Location;
-use super::output_args::OutputArgs;
 use super::query::catalog;
 use super::{console, duration};
 use crate::error::{Error, Result};
+use crate::output::Options;
 
 /// Write SQL at a read-only prompt, or run a script from standard input
 #[derive(clap::Args)]
@@ -34,16 +34,16 @@ pub struct Args {
     timeout: Option<Duration>,
 
     #[command(flatten)]
-    output: OutputArgs,
+    output: Options,
 }
 
 impl Args {
     pub fn run(self, location: &Location) -> Result<()> {
-        let mut interpreter = Interpreter::new(location, &self.queries, self.timeout, self.output.options())?;
-        if io::stdin().is_terminal() {
-            converse(&mut interpreter, Words::new(&catalog(location, &self.queries)?))
-        } else {
-            run_script(&mut interpreter)
+        let catalog = io::stdin().is_terminal().then(|| catalog(location, &self.queries)).transpose()?;
+        let interpreter = &mut Interpreter::new(location, self)?;
+        match catalog {
+            Some(catalog) => converse(interpreter, Words::new(&catalog)),
+            None => run_script(interpreter),
         }
     }
 }
@@ -51,8 +51,8 @@ impl Args {
 /// Stops at the first error, as a script should.
 fn run_script(interpreter: &mut Interpreter) -> Result<()> {
     let mut first_line = 1;
-    // The last statement needs no semicolon.
-    for (number, line) in (1..).zip(io::stdin().lock().lines().chain([Ok(";".to_owned())])) {
+    // The last statement needs no semicolon. A lock on standard input would make `.run --source -` wait for ever.
+    for (number, line) in (1..).zip(BufReader::new(io::stdin()).lines().chain([Ok(";".to_owned())])) {
         if !interpreter.is_mid_statement() {
             first_line = number;
         }

@@ -135,15 +135,11 @@ impl Report {
     /// One of its sections, as an ordinary report.
     pub fn only_section(&self, name: &str) -> Result<Self> {
         let names = self.section_names();
-        let Some(index) = names.iter().position(|known| known.eq_ignore_ascii_case(name)) else {
-            let problem = if names.is_empty() {
-                "sections".to_owned()
-            } else {
-                format!("section `{name}`{}", advice(name, &names))
-            };
-            return Err(Error::usage(format!("--section: {} has no {problem}", self.name)));
+        let Some(section) = self.sections.iter().find(|query| query.section.name.eq_ignore_ascii_case(name)) else {
+            let lacking = if names.is_empty() { "sections".into() } else { format!("section `{name}`") };
+            return Err(Error::usage(format!("--section: {} has no {lacking}{}", self.name, advice(name, &names))));
         };
-        let mut top = self.completed(&self.sections[index]);
+        let mut top = self.completed(section);
         top.notices.extend(self.top.notices.iter().filter(|(occasion, _)| *occasion != Occasion::Empty).cloned());
         Ok(Self { top, sections: Vec::new(), ..self.clone() })
     }

@@ -24,25 +24,19 @@ impl Report {
     }
 
     pub fn read(provenance: Provenance, name: &str, origin: &str, text: &str) -> Result<Self> {
-        let (name, origin, text) = (name.to_owned(), origin.to_owned(), text.to_owned());
-        Self { name, origin, provenance, text, ..Self::default() }.reread(None)
+        Reader::read(Self { name: name.into(), origin: origin.into(), provenance, ..Self::default() }, text, None)
+    }
+
+    fn fault(&self, line: usize, message: impl Into<String>) -> Error {
+        Error::failed(message).on_line(line).at(&self.origin)
     }
 
     /// Without the `@if` parts whose parameters have no value. `given` has names and values as typed.
-    pub fn narrowed_to(&self, given: &[(String, String)]) -> Result<Self> {
-        let always = self.parameters.iter().filter(|it| it.is_required || !it.default.is_empty());
-        self.reread(Some(always.map(|it| it.name.clone()).chain(given.iter().map(|it| flag_name(&it.0))).collect()))
-    }
-
-    fn reread(&self, with_values: Option<Vec<String>>) -> Result<Self> {
-        let Self { name, origin, provenance, text, .. } = self.clone();
-        let report = Self { name, origin, provenance, text, ..Self::default() };
-        let mut reader = Reader { report, with_values, ..Reader::default() };
-        for (number, text) in (1..).zip(self.text.lines()) {
-            let taken = reader.take_line(text, "", Line { number, is_included: false });
-            taken.map_err(|message| Error::failed(message).at(format_args!("{}:{number}", self.origin)))?;
-        }
-        reader.finish()
+    pub fn narrowed_to(self, given: &[(String, String)]) -> Result<Self> {
+        let Self { name, origin, provenance, text, parameters, .. } = self;
+        let with_values = parameters.into_iter().filter(|it| it.is_required || !it.given_or_default(given).is_empty());
+        let report = Self { name, origin, provenance, ..Self::default() };
+        Reader::read(report, &text, Some(with_values.map(|it| it.name).collect()))
     }
 }
 
@@ -60,19 +54,28 @@ struct Reader {
     included_parameters: Vec<String>,
     /// The parameters that have values. None takes in every `@if` part.
     with_values: Option<Vec<String>>,
-    is_skipping: bool,
+    /// For each `@if` that has not ended, whether its lines are taken.
+    open_ifs: Vec<bool>,
+    /// The parameters that the report's own `@if`s name, each with its line.
+    named_in_ifs: Vec<(String, usize)>,
 }
 
 impl Reader {
+    fn read(report: Report, text: &str, with_values: Option<Vec<String>>) -> Result<Report> {
+        let mut reader = Self { report: Report { text: text.into(), ..report }, with_values, ..Self::default() };
+        for (number, text) in (1..).zip(text.lines()) {
+            let taken = reader.take_line(text, "", Line { number, is_included: false });
+            taken.map_err(|message| reader.report.fault(number, message))?;
+        }
+        reader.finish()
+    }
+
     fn take_line(&mut self, text: &str, indent: &str, line: Line) -> Result<(), String> {
         let comment = text.trim().strip_prefix("--").map(str::trim);
         match comment.and_then(|comment| comment.strip_prefix('@')).map(next_word) {
-            Some(("end", "")) => self.is_skipping = false,
-            _ if self.is_skipping => {}
-            Some(("if", names)) => {
-                let has_any = |known: &Vec<String>| names.split_whitespace().any(|it| known.contains(&flag_name(it)));
-                self.is_skipping = !self.with_values.as_ref().is_none_or(has_any);
-            }
+            Some(("if", names)) => self.open_if(names.split_whitespace().map(flag_name).collect(), line),
+            Some(("end", "")) => self.open_ifs.truncate(self.open_ifs.len().saturating_sub(1)),
+            _ if self.open_ifs.contains(&false) => {}
             Some(("param", declaration)) => self.take_parameter(Parameter::parse(declaration)?, line),
             Some(("include", call)) => {
                 self.include(call, &format!("{indent}{}", &text[..text.len() - text.trim_start().len()]), line)?
@@ -85,8 +88,11 @@ impl Reader {
                 if word == "section" {
                     self.close_notice(line)?;
                 }
-                if !self.take_directive(word, rest, line)? {
-                    self.take_sql(text, indent, line)?;
+                match self.report.take_directive(word, rest) {
+                    Ok(false) => self.take_sql(text, indent, line)?,
+                    // The report has given one of the include's parameters another type, so the directive does not apply.
+                    Err(_) if line.is_included && ["range", "component"].contains(&word) => {}
+                    taken => taken.map(drop)?,
                 }
             }
             None if self.sql().text().is_empty() && (comment.is_some() || text.trim().is_empty()) => {
@@ -97,11 +103,10 @@ impl Reader {
         Ok(())
     }
 
-    fn take_directive(&mut self, word: &str, rest: &str, line: Line) -> Result<bool, String> {
-        match self.report.take_directive(word, rest) {
-            // The report has given one of the include's parameters another type, so the directive does not apply.
-            Err(_) if line.is_included && ["range", "component"].contains(&word) => Ok(true),
-            outcome => outcome,
+    fn open_if(&mut self, names: Vec<String>, line: Line) {
+        self.open_ifs.push(self.with_values.as_ref().is_none_or(|known| names.iter().any(|name| known.contains(name))));
+        if self.with_values.is_none() && !line.is_included {
+            self.named_in_ifs.extend(names.into_iter().map(|name| (name, line.number)));
         }
     }
 
@@ -155,11 +160,12 @@ impl Reader {
         // A comma after the call follows the included text, for the next table of a WITH.
         let mut words = call.trim_end_matches(',').split_whitespace();
         let name = words.next().unwrap_or_default();
-        let names = || INCLUDES.iter().map(|(name, _)| *name).collect::<Vec<_>>();
-        let (_, text) = INCLUDES
-            .iter()
-            .find(|(known, _)| *known == name)
-            .ok_or_else(|| format!("unknown include `{name}`{}", advice(name, &names())))?;
+        let Some((_, text)) = INCLUDES.iter().find(|(known, _)| *known == name) else {
+            return Err(format!(
+                "unknown include `{name}`{}",
+                advice(name, &Vec::from_iter(INCLUDES.iter().map(|it| it.0)))
+            ));
+        };
         let text =
             (1..).zip(words).fold((*text).to_owned(), |text, (place, word)| text.replace(&format!("${place}"), word));
         if text.contains("$1") || text.contains("$2") {
@@ -174,12 +180,12 @@ impl Reader {
     }
 
     fn finish(mut self) -> Result<Report> {
-        let closed = match self.is_skipping {
-            true => Err("an `@if` has no `@end`".to_owned()),
-            false => self.close_notice(Line { number: 0, is_included: false }),
-        };
-        let Self { mut report, included_parameters, .. } = self;
-        closed.map_err(|message| Error::failed(message).at(&report.origin))?;
+        let number = self.report.text.lines().count();
+        self.close_notice(Line { number, is_included: false }).map_err(|message| self.report.fault(number, message))?;
+        let Self { mut report, included_parameters, open_ifs, named_in_ifs, .. } = self;
+        if !open_ifs.is_empty() {
+            return Err(report.fault(number, "an `@if` has no `@end`"));
+        }
         check_statements(&report)?;
         report.help = report.help.trim().to_owned();
         for query in &mut report.sections {
@@ -195,7 +201,11 @@ impl Reader {
                 report.parameters.push(Parameter::undeclared(&name));
             }
         }
-        Ok(report)
+        // Its lines would never be taken, and a filter among them would do nothing.
+        match named_in_ifs.iter().find(|(name, _)| report.parameter(name).is_none()) {
+            Some((name, number)) => Err(report.fault(*number, format!("`@if` names `{name}`, which is no parameter"))),
+            None => Ok(report),
+        }
     }
 }
 
@@ -206,7 +216,7 @@ fn check_statements(report: &Report) -> Result<()> {
     }
     if let Some(offset) = lexer::main_select(top.text()) {
         let message = "only a WITH clause may stand above the first section; give this statement a `-- @section NAME`";
-        return Err(Error::failed(message).at(format_args!("{origin}:{}", top.line_at(offset))));
+        return Err(report.fault(top.line_at(offset), message));
     }
     match report.sections.iter().find(|query| query.sql.is_blank()) {
         Some(query) => Err(Error::failed(format!("the section `{}` has no statement", query.section.name)).at(origin)),

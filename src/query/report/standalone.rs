@@ -2,7 +2,6 @@
 
 use super::model::{Occasion, Query, Report};
 use crate::query::lexer;
-use crate::query::parameter::{Parameter, flag_name};
 use crate::query::sql::Sql;
 
 impl Report {
@@ -10,7 +9,7 @@ impl Report {
     pub fn standalone(&self, given: &[(String, String)]) -> String {
         let mut lines: Vec<String> = comment(&self.help).collect();
         lines.extend((!lines.is_empty() && !self.parameters.is_empty()).then(|| "--".to_owned()));
-        lines.extend(self.parameters.iter().map(|parameter| with_default(parameter, given).declaration()));
+        lines.extend(self.parameters.iter().map(|parameter| parameter.declaration(given)));
         let is_followed = self.sections.is_empty() && !self.top.notices.is_empty();
         write_body(&self.top, is_followed, &mut lines);
         for query in &self.sections {
@@ -25,12 +24,6 @@ impl Report {
 
 fn comment(text: &str) -> impl Iterator<Item = String> {
     text.lines().map(|line| format!("-- {line}").trim_end().to_owned())
-}
-
-fn with_default(parameter: &Parameter, given: &[(String, String)]) -> Parameter {
-    let own = given.iter().filter(|(name, _)| flag_name(name) == parameter.name);
-    let values: Vec<String> = own.map(|(_, value)| value.clone()).collect();
-    Parameter { default: if values.is_empty() { parameter.default.clone() } else { values }, ..parameter.clone() }
 }
 
 fn write_body(query: &Query, needs_semicolon: bool, lines: &mut Vec<String>) {

@@ -67,6 +67,8 @@ fn a_broken_report_is_named_with_its_line_and_disables_no_other() {
         (b"WITH\n-- @include scop\nSELECT 1", "broken.sql:2: unknown include `scop`"),
         (b"SELECT 1 WHERE\n-- @include dates", "broken.sql:2: `@include dates` needs more words"),
         (b"-- Help\nWITH\n-- @include scope\nSELECT txet FROM notes", "broken.sql:4: no such column: txet"),
+        (b"SELECT :day\n-- @if dya\nWHERE 0\n-- @end", "broken.sql:2: `@if` names `dya`, which is no parameter"),
+        (b"SELECT :day\n-- @if day\nWHERE 0", "broken.sql:3: an `@if` has no `@end`"),
         (b"SELECT '\xff'", "broken.sql: is not UTF-8"),
     ] {
         store.write("mine/broken.sql", text);
@@ -176,4 +178,14 @@ fn an_include_may_stand_in_a_subquery() {
 #[test]
 fn a_comma_on_a_line_of_its_own_stays_out_of_a_comment() {
     assert_eq!(rows(&harbor(), "query 'SELECT 1 AS a -- (first)\n,\n2 AS b'", "a b"), ["1|2"]);
+}
+
+#[test]
+fn an_if_may_stand_inside_another() {
+    let store = harbor();
+    let sql = "SELECT 'x'\n-- @if a\n-- @if b\n|| 'b'\n-- @end\n|| 'a'\n-- @end\nAS taken";
+    store.write("own.sql", format!("-- @param a flag\n-- @param b flag\n{sql}"));
+    for (flags, taken) in [("", "x"), ("--b", "x"), ("--a", "xa"), ("--a --b", "xba")] {
+        assert_eq!(rows(&store, &format!("query own.sql {flags}"), "taken"), [taken], "{flags}");
+    }
 }

@@ -64,3 +64,8 @@ fn a_block_comment_hides_commands_and_must_be_closed() {
     assert_eq!(store.run_with_input("/* old\n.quit\n*/\nSELECT 1;\n", &shell).ok().stdout.trim(), "1");
     store.run_with_input("/* old\nSELECT 1;\n", &shell).fails(1).says("not closed");
 }
+
+#[test]
+fn a_report_that_reads_standard_input_does_not_wait_for_the_script() {
+    script(&harbor(), ".run --format csv -\n").fails(2).says("no SQL statement");
+}
