@@ -9,13 +9,14 @@ use percent_encoding::percent_decode_str;
 use regex::{Captures, Regex};
 use url::Url;
 
-const MASK: &str = "REDACTED";
+pub const MASK: &str = "REDACTED";
 const SECRET_WORDS: &[&str] = &["auth", "authorization", "code", "hmac", "jwt", "pass", "pwd", "session", "sig"];
 /// These also count at the end of a word, as in `accessToken` or `apikey`.
 const SECRET_ENDINGS: &[&str] =
     &["credential", "credentials", "key", "keyid", "passwd", "password", "secret", "signature", "token"];
 /// Under these names, a full hash is a commit's.
 const COMMIT_NAMES: &[&str] = &["at", "commit", "ref", "rev", "sha"];
+const TOKEN_PREFIXES: &[&str] = &["ghp_", "gho_", "ghs_", "ghu_", "github_pat_", "glpat-", "gldt-"];
 const SHORTEST_TOKEN: usize = 16;
 
 /// `://` as JSON and Yarn may escape it or a path shortens it, and what stands before the host. A password may have signs
@@ -25,6 +26,8 @@ static USER_INFO: LazyLock<Regex> =
 static PORT_AND_PATH: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[^:]+:[0-9]+[/?#]"));
 /// The signs that a query may not end in belong to the sentence around it.
 static QUERY: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(:(?:\\?/){2}[^\s"?]*\?)([^\s"'`\#]*[^\s"'`\#:,)])"#));
+static PATH: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(https?:(?:\\?/){2}[^\s"/?\#]*)([^\s"?\#]+)"#));
+static LONG_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("[A-Za-z0-9_-]{{{SHORTEST_TOKEN},}}")));
 static PARAMETER: LazyLock<Regex> = LazyLock::new(|| pattern("(?:([^&;=]*)=)?([^&;]+)"));
 static WORD_OR_NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern("[A-Z]?[a-z]+|[A-Z]+|[0-9]+"));
 
@@ -32,10 +35,11 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("a valid pattern")
 }
 
-/// The text with each address in it freed of its user and password, and with its secret parameters masked.
+/// The text with each address in it freed of its user and password, and with the tokens in its path and its
+/// parameters masked.
 pub fn clean(text: &str) -> String {
     let mut text = text.to_owned();
-    // Most texts have neither, and so compile no pattern.
+    // Most texts have no address, and so compile no pattern.
     if text.contains('@') {
         text = USER_INFO.replace_all(&text, without_user_info).into_owned();
     }
@@ -43,7 +47,31 @@ pub fn clean(text: &str) -> String {
         let masked = |found: &Captures| format!("{}{}", &found[1], PARAMETER.replace_all(&found[2], masked_parameter));
         text = QUERY.replace_all(&text, masked).into_owned();
     }
+    if text.contains("http") {
+        text = PATH.replace_all(&text, |found: &Captures| found[1].to_owned() + &clean_path(&found[2])).into_owned();
+    }
     text
+}
+
+/// What looks like a token may be all that tells two files apart, so each gets a mask of its own.
+pub fn clean_path(path: &str) -> String {
+    let masked = |found: &Captures| match is_token_in_path(&found[0]) {
+        true => format!("{MASK}-{}", &blake3::hash(found[0].as_bytes()).to_hex()[..6]),
+        false => found[0].to_owned(),
+    };
+    LONG_NAME.replace_all(path, masked).into_owned()
+}
+
+/// Stricter than for a parameter, since a path is mostly names, and those may be long.
+fn is_token_in_path(name: &str) -> bool {
+    let digits = name.replace('-', "");
+    if is_hexadecimal(&digits) {
+        return !is_commit_hash(name) && digits.contains(char::is_alphabetic);
+    }
+    let changes = changes_in(name);
+    changes * 3 >= name.len()
+        || (changes >= 7 && changes * 4 >= name.len())
+        || TOKEN_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
 }
 
 /// The URL that the user wrote, with its secrets but without its fragment. The reason for a refusal quotes none of it.
@@ -82,7 +110,7 @@ fn without_user_info(found: &Captures) -> String {
 fn masked_parameter(found: &Captures) -> String {
     let decoded = |text| percent_decode_str(text).decode_utf8_lossy();
     let (name, value) = (found.get(1).map_or("", |name| name.as_str()), &found[2]);
-    let is_commit = COMMIT_NAMES.contains(&name) && [40, 64].contains(&value.len()) && is_hexadecimal(value);
+    let is_commit = COMMIT_NAMES.contains(&name) && is_commit_hash(value);
     if is_secret_name(&decoded(name)) || (looks_random(&decoded(value)) && !is_commit) {
         return format!("{}{MASK}", found[0].strip_suffix(value).unwrap_or_default());
     }
@@ -101,12 +129,23 @@ fn is_secret_name(name: &str) -> bool {
 /// Names and paths are made of words and short numbers. A token keeps changing between digits, capitals and small
 /// letters, or has a stretch that is hexadecimal or too long for words.
 fn looks_random(value: &str) -> bool {
-    let stretches = || value.split(|character: char| !character.is_ascii_alphanumeric());
-    let changes = |stretch: &str| WORD_OR_NUMBER.find_iter(stretch).count().saturating_sub(1);
     let is_noise =
-        |stretch: &str| changes(stretch) * 4 >= stretch.len() || stretch.len() >= 18 || is_hexadecimal(stretch);
+        |stretch: &str| changes_in(stretch) * 4 >= stretch.len() || stretch.len() >= 18 || is_hexadecimal(stretch);
     value.len() >= SHORTEST_TOKEN
-        && (stretches().map(changes).sum::<usize>() >= 6 || stretches().filter(|it| it.len() >= 10).any(is_noise))
+        && (changes_in(value) >= 6 || stretches(value).filter(|it| it.len() >= 10).any(is_noise))
+}
+
+/// How often digits, capitals and small letters follow one another with no sign between them.
+fn changes_in(text: &str) -> usize {
+    stretches(text).map(|stretch| WORD_OR_NUMBER.find_iter(stretch).count().saturating_sub(1)).sum()
+}
+
+fn stretches(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|character: char| !character.is_ascii_alphanumeric())
+}
+
+fn is_commit_hash(text: &str) -> bool {
+    [40, 64].contains(&text.len()) && is_hexadecimal(text)
 }
 
 fn is_hexadecimal(text: &str) -> bool {
@@ -148,12 +187,28 @@ mod tests {
             "http://registry:4873/@acme/lamp",
             "https://h.example/NEWS?ref=0123456789abcdef0123456789abcdef01234567",
             "http://[::1]:80/a@b",
+            "https://h.example/Acme/LampExtensionsForAspNetCore2/0123456789abcdef0123456789abcdef01234567/NEWS",
+            "https://h.example/20310305120000000/lamp-1_2_0-rc1-x86_64-k3s1/ReleaseNotesForVersion2031.md",
             "https://h.example?by=dev-a@example.org",
             "https://h.example/NEWS?ref=main&author=dev-a&design=1&keyword=lamp&raw",
             "https://h.example/?path=%2Fdocs%2FReleaseNotes2024.md&at=refs/heads/release-v1.28.0-rc1+k3s1",
         ] {
             assert_eq!(clean(written), written);
         }
+    }
+
+    #[test]
+    fn each_token_in_a_path_gets_a_mask_of_its_own() {
+        let tokens = ["q7Zk2MfV9xLw4TbN", "glpat-madeupmadeupmadeup", "5d41402a-bc4b-4a76-b971-9d911017c592"];
+        let cleaned = tokens.map(|token| clean(&format!("see https://h.example/t/{token}/lamp/NEWS.md?ref=main")));
+        for text in &cleaned {
+            assert!(
+                pattern(r"^see https://h.example/t/REDACTED-\w{6}/lamp/NEWS.md\?ref=main$").is_match(text),
+                "{text}"
+            );
+            assert_eq!(clean(text), *text);
+        }
+        assert!(cleaned[0] != cleaned[1] && cleaned[1] != cleaned[2]);
     }
 
     #[test]

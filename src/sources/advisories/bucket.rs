@@ -1,7 +1,6 @@
 //! The copy of an ecosystem's archive in the user's cache folder.
 
 use std::fs;
-use std::path::Path;
 use std::time::Duration;
 
 use indicatif::{HumanBytes, HumanDuration};
@@ -10,7 +9,7 @@ use tempfile::NamedTempFile;
 use super::archive::Archive;
 use crate::error::{Error, Result};
 use crate::sources::git::cache_folder;
-use crate::sources::remote::{Client, Download, Remote};
+use crate::sources::remote::{Client, Remote};
 
 pub const ARCHIVE_NAME: &str = "all.zip";
 const MAX_ARCHIVE_SIZE: u64 = 4 << 30;
@@ -34,8 +33,17 @@ pub fn archive(
     let update = || {
         let etag = fs::read_to_string(&etag_file).ok().filter(|etag| age.is_some() && !etag.is_empty());
         let report = |bytes| progress(&format!("downloading the advisories of {ecosystem}: {}", HumanBytes(bytes)));
-        let etag = download(&bucket.below(&[ecosystem, ARCHIVE_NAME])?, etag, &folder, &report)?;
-        Ok(fs::write(&etag_file, etag.unwrap_or_default())?)
+        let file = fs::create_dir_all(&folder).and_then(|()| NamedTempFile::new_in(&folder));
+        let file = file.map_err(|error| Error::from(error).at(folder.display()))?;
+        let name = format!("{ecosystem}/{ARCHIVE_NAME}");
+        let new_etag =
+            Client::from_env().download((bucket, &name), etag.as_deref(), file.path(), MAX_ARCHIVE_SIZE, &report)?;
+        if new_etag.is_some() {
+            // Only a whole zip takes the place of the last one.
+            Archive::open(file.path())?;
+            file.persist(&zip).map_err(|failure| failure.error)?;
+        }
+        Ok(fs::write(&etag_file, new_etag.or(etag).unwrap_or_default())?)
     };
     let updated = match age {
         Some(age) if age < FRESH_FOR => Ok(()),
@@ -48,18 +56,4 @@ pub fn archive(
         (Err(error), None) => return Err(Error::failed(format!("{error}, and none are cached"))),
     }
     Archive::open(&zip)
-}
-
-/// Gives the ETag of what is then in `folder`. Only a whole zip takes the place of the last one.
-fn download(url: &Remote, etag: Option<String>, folder: &Path, progress: &dyn Fn(u64)) -> Result<Option<String>> {
-    let file = fs::create_dir_all(folder).and_then(|()| NamedTempFile::new_in(folder));
-    let file = file.map_err(|error| Error::from(error).at(folder.display()))?;
-    match Client::from_env().download(url, etag.as_deref(), file.path(), MAX_ARCHIVE_SIZE, progress)? {
-        Download::Unchanged => Ok(etag),
-        Download::Saved { etag } => {
-            Archive::open(file.path())?;
-            file.persist(folder.join(ARCHIVE_NAME)).map_err(|failure| failure.error)?;
-            Ok(etag)
-        }
-    }
 }

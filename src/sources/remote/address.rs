@@ -1,31 +1,29 @@
 //! What the user named as a remote source, and how it is shown.
 
-use std::fmt;
-
 use percent_encoding::percent_decode_str;
 use url::Url;
 
-use super::credentials::Credentials;
-use super::forge;
+use super::credentials::Login;
+use super::{first_setting, forge};
 use crate::error::{Error, Result};
 use crate::secrets;
 
-/// A URL or `github:OWNER/REPO`.
-#[derive(Clone)]
-pub struct Remote(pub(super) Endpoint);
+const GITHUB_API: &str = "https://api.github.com";
 
+/// It has no `Debug`, since a URL may hold secrets.
 #[derive(Clone)]
-pub(super) enum Endpoint {
-    Url { url: Url, credentials: Option<Credentials> },
-    GitHub { owner: String, repository: String },
+pub enum Remote {
+    Url(Url, Login),
+    /// `OWNER/REPO`
+    GitHub(String),
 }
 
 impl Remote {
     /// `None` when `spec` is no remote source. An error never quotes `spec`: nothing tells where the secrets in a
     /// malformed one are.
-    pub fn parse(spec: &str) -> Option<Result<Remote>> {
+    pub fn parse(spec: &str) -> Option<Result<Self>> {
         let (scheme, rest) = spec.trim().split_once(':')?;
-        let address = match scheme.to_ascii_lowercase().as_str() {
+        Some(match scheme.to_ascii_lowercase().as_str() {
             "github" => parse_repository(rest),
             "http" | "https" => parse_url(spec, rest),
             // Taken for a file, it would be shown and stored with its password.
@@ -33,90 +31,80 @@ impl Remote {
                 Err(Error::usage("only http and https URLs name a file; write a repository's as git:URL"))
             }
             _ => return None,
-        };
-        Some(address.map(Remote))
+        })
     }
 
-    /// What is stored and shown. It has no secrets, so it also stays the same when they are replaced.
+    /// What is stored and shown. It has no secrets.
     pub fn locator(&self) -> String {
-        match &self.0 {
-            Endpoint::Url { url, .. } => secrets::clean(url.as_str()),
-            Endpoint::GitHub { owner, repository } => format!("github:{owner}/{repository}"),
+        match self {
+            Self::Url(url, _) => secrets::clean(url.as_str()),
+            Self::GitHub(repository) => format!("github:{repository}"),
         }
     }
 
     /// Whether both ask for the same thing. Two URLs can share a locator and still differ in a masked parameter.
-    pub fn is_same_request(&self, other: &Remote) -> bool {
-        match (&self.0, &other.0) {
-            (Endpoint::Url { url, .. }, Endpoint::Url { url: other, .. }) => url == other,
+    pub fn is_same_request(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Url(url, _), Self::Url(other, _)) => url == other,
             _ => self.locator() == other.locator(),
         }
     }
 
     /// Whether this is a `github:` source, or a URL of the same list in GitHub's API or one like it.
-    pub fn is_release_list(&self) -> bool {
-        matches!(self.0, Endpoint::GitHub { .. }) || forge::is_release_list(&self.path_segments())
-    }
-
-    /// Without the port. For a `github:` source it is `github.com`, whichever server answers for it.
-    pub fn host(&self) -> &str {
-        match &self.0 {
-            Endpoint::Url { url, .. } => url.host_str().unwrap_or_default(),
-            Endpoint::GitHub { .. } => "github.com",
-        }
+    pub(super) fn is_release_list(&self) -> bool {
+        matches!(self, Self::GitHub(_)) || forge::is_release_list(&self.path_segments())
     }
 
     /// The repository's name, for a `github:` source or the URL of a file on a forge.
     pub fn repository_name(&self) -> Option<String> {
-        match &self.0 {
-            Endpoint::Url { .. } => forge::repository_name(self.host(), &self.path_segments()),
-            Endpoint::GitHub { repository, .. } => Some(repository.clone()),
+        match self {
+            Self::Url(url, _) => forge::repository_name(url.host_str()?, &self.path_segments()),
+            Self::GitHub(repository) => Some(repository.split_once('/')?.1.to_owned()),
         }
     }
 
-    /// The decoded segments of the path that are not empty. The last is the file's name.
+    /// The decoded segments of the path that are not empty, with tokens masked. The last is the file's name.
     pub fn path_segments(&self) -> Vec<String> {
-        match &self.0 {
-            Endpoint::Url { url, .. } => url
-                .path()
-                .split('/')
-                .filter(|segment| !segment.is_empty())
-                .map(|segment| percent_decode_str(segment).decode_utf8_lossy().into_owned())
-                .collect(),
-            Endpoint::GitHub { .. } => vec!["releases.json".to_owned()],
-        }
+        let Self::Url(url, _) = self else { return vec!["releases.json".to_owned()] };
+        let decoded = |segment| percent_decode_str(segment).decode_utf8_lossy().into_owned();
+        secrets::clean_path(url.path()).split('/').filter(|segment| !segment.is_empty()).map(decoded).collect()
+    }
+
+    /// Where to ask, and as whom.
+    pub(super) fn request(&self) -> Result<(Url, Login)> {
+        let repository = match self {
+            Self::Url(url, login) => return Ok((url.clone(), login.clone())),
+            Self::GitHub(repository) => repository,
+        };
+        let api = first_setting(&["GITHUB_API_URL"]).map_or(GITHUB_API.to_owned(), |(_, value)| value);
+        let url = Url::parse(&api).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        let mut url = url.ok_or_else(|| Error::failed(format!("GITHUB_API_URL must be a URL like {GITHUB_API}")))?;
+        url.set_path(&format!("{}/repos/{repository}/releases", url.path().trim_end_matches('/')));
+        url.set_query(None);
+        Login::for_github(&mut url).map(|login| (url, login))
     }
 }
 
-impl fmt::Debug for Remote {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_tuple("Remote").field(&self.locator()).finish()
-    }
-}
-
-fn parse_repository(path: &str) -> Result<Endpoint> {
-    let path = path.trim_end_matches('/');
-    match path.strip_suffix(".git").unwrap_or(path).split_once('/') {
-        Some((owner, repository)) if is_github_name(owner) && is_github_name(repository) => {
-            Ok(Endpoint::GitHub { owner: owner.to_owned(), repository: repository.to_owned() })
-        }
+fn parse_repository(path: &str) -> Result<Remote> {
+    let is_name = |name: &str| {
+        !matches!(name, "" | "." | "..") && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+    };
+    let path = path.trim_end_matches('/').trim_end_matches(".git");
+    match path.split_once('/') {
+        Some((owner, repository)) if is_name(owner) && is_name(repository) => Ok(Remote::GitHub(path.to_owned())),
         _ => Err(Error::usage("malformed GitHub source: write it as github:OWNER/REPO")),
     }
 }
 
-fn is_github_name(name: &str) -> bool {
-    !matches!(name, "" | "." | "..") && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
-}
-
-fn parse_url(spec: &str, after_scheme: &str) -> Result<Endpoint> {
+fn parse_url(spec: &str, after_scheme: &str) -> Result<Remote> {
     // The parser would forgive other numbers of slashes, and take a folder for the host.
     let url = match after_scheme.strip_prefix("//") {
         Some(rest) if !rest.starts_with('/') => secrets::parse_url(spec),
         _ => Err("it must start with http://HOST or https://HOST".to_owned()),
     };
     let mut url = url.map_err(|reason| Error::usage(format!("malformed URL: {reason}")))?;
-    let credentials = Credentials::take_from(&mut url);
-    Ok(Endpoint::Url { url, credentials })
+    let login = Login::take_from(&mut url);
+    Ok(Remote::Url(url, login))
 }
 
 #[cfg(test)]
@@ -165,7 +153,7 @@ mod tests {
             "https://me:12/hunter2@example.org/",
             "https://me:?hunter2@example.org/",
         ] {
-            let error = Remote::parse(spec).unwrap().unwrap_err();
+            let error = Remote::parse(spec).unwrap().err().unwrap();
             assert_eq!(error.kind, ErrorKind::Usage, "{spec}");
             assert!(!error.message.contains("hunter2"), "{error}");
         }
@@ -175,7 +163,6 @@ mod tests {
     fn secrets_are_not_shown() {
         let remote = remote("HTTPS://me:hunter2@Example.org/NEWS?ref=main&private_token=hunter2#hunter2");
         assert_eq!(remote.locator(), "https://example.org/NEWS?ref=main&private_token=REDACTED");
-        assert!(!format!("{remote:?}").contains("hunter2"));
     }
 
     #[test]

@@ -11,25 +11,31 @@ use ureq::http::{HeaderMap, StatusCode};
 use url::Url;
 
 use super::back_off::BackOff;
-use super::credentials::{Credentials, remove_user_info};
+use super::credentials::Login;
 use super::failure::Failure;
-use super::limits::{MAX_REDIRECTS, MAX_RETRY_AFTER, RETRY_PAUSES, SOURCE_TIMEOUT};
-use super::link;
-use super::transport::Transport;
+use super::{Client, link};
 use crate::error::{Error, Result};
 use crate::secrets;
 
+/// A source that has taken this long starts no further request.
+const SOURCE_TIMEOUT: Duration = Duration::from_mins(15);
+/// The pause before each retry, in milliseconds. They are short, as a scheduled run comes round again anyway.
+const RETRY_PAUSES: [u64; 3] = [250, 500, 1250];
+/// The longest that a 503's `Retry-After` is waited for. A server that wants longer is left to the next run.
+const MAX_RETRY_AFTER: Duration = Duration::from_secs(10);
+const MAX_REDIRECTS: usize = 10;
 /// How much of a 403's body is searched for its reason.
 const REASON_BYTES: u64 = 4096;
+const PIECE_BYTES: u64 = 64 << 10;
 
 #[derive(Clone, Copy)]
 pub struct Requests<'a> {
-    pub transport: &'a Transport,
-    pub credentials: Option<&'a Credentials>,
+    client: &'a Client,
+    login: &'a Login,
+    started: Instant,
     pub accept: &'static str,
-    pub started: Instant,
-    /// False for a caller that would rather ask for less than ask again.
-    pub retries_gateway_timeouts: bool,
+    /// The statuses that the caller deals with itself, besides 200 and 304. Any other is an error.
+    pub expected: &'a [StatusCode],
 }
 
 pub struct Response<T> {
@@ -57,42 +63,33 @@ impl<T> Response<T> {
 }
 
 impl<'a> Requests<'a> {
-    pub fn new(transport: &'a Transport, credentials: Option<&'a Credentials>, accept: &'static str) -> Self {
-        Self { transport, credentials, accept, started: Instant::now(), retries_gateway_timeouts: true }
+    pub fn new(client: &'a Client, login: &'a Login) -> Self {
+        Self { client, login, started: Instant::now(), accept: "*/*", expected: &[] }
     }
 
-    /// Rate limits and server errors are failures. Other statuses are left to the caller, who knows what they mean.
     pub fn get<T>(
         &self,
         url: &Url,
         etag: Option<&str>,
         read: impl Fn(Body) -> Result<T, Failure>,
-    ) -> Result<Response<T>, Failure> {
-        let mut usual_pauses = RETRY_PAUSES.into_iter();
+    ) -> Result<Response<T>> {
+        let mut pauses = RETRY_PAUSES.into_iter().map(Duration::from_millis);
         loop {
-            let failure = match self.follow_redirects(url, etag, &read) {
-                Ok(response) => return Ok(response),
-                Err(failure) => failure,
-            };
-            if let Some((usual, least)) = usual_pauses.next().zip(self.least_pause_after(&failure)) {
-                thread::sleep(usual.max(least));
-                continue;
-            }
-            if let Failure::BackOff(server, back_off) = &failure {
-                self.transport.stay_away_from(server, back_off);
-            }
-            return Err(failure);
-        }
-    }
-
-    /// `None` if asking again is of no use.
-    fn least_pause_after(&self, failure: &Failure) -> Option<Duration> {
-        match failure {
-            Failure::ServerError(StatusCode::GATEWAY_TIMEOUT) if !self.retries_gateway_timeouts => None,
-            Failure::ServerError(_) | Failure::CutOff(_) => Some(Duration::ZERO),
-            Failure::BackOff(server, _) if self.transport.back_off_at(server).is_some() => None,
-            Failure::BackOff(_, back_off) => back_off.wait(Utc::now()).filter(|wait| *wait <= MAX_RETRY_AFTER),
-            Failure::Refused(_) | Failure::NoReleaseList | Failure::Other(_) => None,
+            thread::sleep(match (self.follow_redirects(url, etag, &read), pauses.next()) {
+                (Ok(response), _) => return Ok(response),
+                (Err(Failure::Final(error)), _) => return Err(error),
+                (Err(Failure::Passing(_)), Some(pause)) => pause,
+                (Err(Failure::Passing(how)), None) => {
+                    return Err(Error::failed(format!("{how} (tried {} times)", RETRY_PAUSES.len() + 1)));
+                }
+                (Err(Failure::BackOff(url, back_off)), pause) => match back_off.wait(Utc::now()).zip(pause) {
+                    Some((wait, pause)) if wait <= MAX_RETRY_AFTER => wait.max(pause),
+                    _ => {
+                        let advice = self.login.advice(if back_off.is_rate_limit { 429 } else { 503 }, &url);
+                        return Err(self.client.stay_away_from(&url, Error::try_later(back_off.message() + &advice)));
+                    }
+                },
+            });
         }
     }
 
@@ -101,10 +98,11 @@ impl<'a> Requests<'a> {
         let target = base.join(reference).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
         let mut target = target.ok_or_else(|| Error::failed("the server points to something that is no HTTP URL"))?;
         let is_downgrade = base.scheme() == "https" && target.scheme() == "http";
-        if is_downgrade && (self.credentials.is_some() || secrets::clean(target.as_str()) != target.as_str()) {
+        if is_downgrade && (self.login.has_secret() || secrets::clean(target.as_str()) != target.as_str()) {
             return Err(Error::failed("the server points from https to http, which is refused with credentials"));
         }
-        remove_user_info(&mut target);
+        // A password that the server put into the URL is dropped.
+        Login::take_from(&mut target);
         target.set_fragment(None);
         Ok(target)
     }
@@ -117,55 +115,70 @@ impl<'a> Requests<'a> {
     ) -> Result<Response<T>, Failure> {
         let mut url = url.clone();
         for _ in 0..=MAX_REDIRECTS {
-            let Response { status, headers, body, .. } = self.send(&url, etag)?;
-            match (status.as_u16(), headers.get("location")) {
+            let (head, mut body) = self.send(&url, etag)?.into_parts();
+            let (status, headers, mut reason) = (head.status, head.headers, Vec::new());
+            if status == StatusCode::FORBIDDEN {
+                // The answer is a 403 even if its body does not arrive.
+                let _ = body.as_reader().take(REASON_BYTES).read_to_end(&mut reason);
+            }
+            if let Some(back_off) = BackOff::asked_by(status, &headers, &reason, Utc::now()) {
+                return Err(Failure::BackOff(url.into(), back_off));
+            }
+            // ureq removes the header when it decodes gzip, the only compression that is asked for.
+            let is_packed = headers
+                .get("content-encoding")
+                .is_some_and(|name| ["br", "deflate", "zstd"].iter().any(|it| name == it));
+            let body = match (status.as_u16(), headers.get("location")) {
                 (301..=303 | 307 | 308, Some(location)) => {
                     url = self.resolve(&url, &String::from_utf8_lossy(location.as_bytes()))?;
+                    continue;
                 }
-                _ => return Ok(Response { url, status, headers, body: body.map(read).transpose()? }),
-            }
+                (200, _) if is_packed => Err(Error::failed("the answer is compressed with something other than gzip"))?,
+                (200, _) => Some(read(body)?),
+                (304, _) if etag.is_some() => None,
+                _ if self.expected.contains(&status) => None,
+                (500.., _) => return Err(Failure::Passing(format!("the server answered {status}"))),
+                (code, _) => {
+                    Err(Error::failed(format!("the server answered {status}{}", self.login.advice(code, &url))))?
+                }
+            };
+            return Ok(Response { url, status, headers, body });
         }
         Err(Error::failed(format!("more than {MAX_REDIRECTS} redirects")).into())
     }
 
-    fn send(&self, url: &Url, etag: Option<&str>) -> Result<Response<Body>, Failure> {
-        if let Some(back_off) = self.transport.back_off_at(&url.origin()) {
-            return Err(Failure::BackOff(url.origin(), back_off));
-        }
+    fn send(&self, url: &Url, etag: Option<&str>) -> Result<ureq::http::Response<Body>, Failure> {
+        let agent = self.client.agent_for(url)?;
         if self.started.elapsed() > SOURCE_TIMEOUT {
             let limit = format_duration(SOURCE_TIMEOUT);
             return Err(Error::failed(format!("timed out: the source took more than {limit}")).into());
         }
-
-        let agent = self.transport.agent_for(url)?;
         let mut request = agent.get(url.as_str()).header("accept", self.accept);
-        if let Some(authorization) = self.credentials.and_then(|credentials| credentials.header_for(url)) {
+        if let Some(authorization) = self.login.header_for(url) {
             request = request.header("authorization", authorization);
         }
         if let Some(etag) = etag {
             request = request.header("if-none-match", etag);
         }
-        let has_proxy = agent.config().proxy().is_some();
-        let (head, mut body) = request.call().map_err(|error| Failure::of_request(error, has_proxy))?.into_parts();
-        let (status, headers) = (head.status, head.headers);
-
-        let mut reason = Vec::new();
-        if status == StatusCode::FORBIDDEN {
-            // The answer is a 403 even if its body does not arrive.
-            let _ = body.as_reader().take(REASON_BYTES).read_to_end(&mut reason);
-        }
-        if let Some(back_off) = BackOff::asked_by(status, &headers, &reason, Utc::now()) {
-            return Err(Failure::BackOff(url.origin(), back_off));
-        }
-        if status.is_server_error() {
-            return Err(Failure::ServerError(status));
-        }
-        let body = Some(body).filter(|_| status == StatusCode::OK);
-        // ureq removes the header when it decodes gzip, the only compression that is asked for.
-        let encoding = headers.get("content-encoding").filter(|_| body.is_some());
-        if encoding.is_some_and(|name| ["br", "deflate", "zstd"].iter().any(|it| name == it)) {
-            return Err(Error::failed("the answer is compressed with something other than gzip").into());
-        }
-        Ok(Response { url: url.clone(), status, headers, body })
+        request.call().map_err(|error| Failure::of_request(error, agent.config().proxy().is_some()))
     }
+}
+
+/// Gives `take` the body as it arrives, and fails with `too_large` as soon as it is known to pass `max_size`.
+pub fn read_in_pieces(
+    body: Body,
+    max_size: u64,
+    too_large: Error,
+    mut take: impl FnMut(&[u8]) -> Result<()>,
+) -> Result<(), Failure> {
+    let (announced, mut reader, mut size) = (body.content_length().unwrap_or(0), body.into_reader(), 0);
+    while announced.max(size) <= max_size {
+        let mut piece = Vec::new();
+        if reader.by_ref().take(PIECE_BYTES).read_to_end(&mut piece).map_err(Failure::of_body)? == 0 {
+            return Ok(());
+        }
+        size += piece.len() as u64;
+        take(&piece)?;
+    }
+    Err(too_large.into())
 }

@@ -1,176 +1,120 @@
 //! Reads one page of a list of releases as it arrives.
 //!
-//! Most of a page can be lists of assets. What is not kept is passed over without being held in memory, and does not
-//! count towards `--max-size`.
+//! Most of a page can be lists of assets. They are passed over without being held in memory, and do not count towards
+//! `--max-size`.
 
-use std::cell::Cell;
-use std::fmt;
-use std::io::{self, BufReader, Read};
-
-use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde::{Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
+use ureq::Body;
 
 use super::failure::Failure;
-use super::limits::{MAX_RELEASES, MAX_SKIPPED_BYTES};
+use super::http::read_in_pieces;
 use crate::error::Error;
 use crate::sources::read::too_large;
 
+/// Twice the longest list that GitHub serves.
+pub const MAX_RELEASES: usize = 20_000;
+const MAX_ASSET_BYTES: u64 = 256 << 20;
+/// How many brackets stand round a release's own fields.
+const DEPTH_OF_FIELDS: usize = 2;
+
 /// Leaves out download counters and reactions, so that the stored list changes only when the releases do.
-#[derive(Default, Serialize)]
+#[derive(Deserialize, Serialize)]
 pub struct Release {
     pub tag_name: String,
     name: Option<String>,
     body: Option<String>,
+    #[serde(default)]
     pub draft: bool,
+    #[serde(default)]
     prerelease: bool,
     published_at: Option<String>,
     html_url: Option<String>,
 }
 
-pub struct Page {
-    pub releases: Vec<Release>,
-    /// The bytes that count towards `--max-size`.
-    pub size: u64,
-}
-
-/// `earlier_size` is that of the pages before this one.
-pub fn read(body: impl Read, earlier_size: u64, max_size: u64) -> Result<Page, Failure> {
-    let meter = Meter { room: max_size.saturating_sub(earlier_size), ..Meter::default() };
-    let mut json = serde_json::Deserializer::from_reader(MeteredReader { bytes: BufReader::new(body), meter: &meter });
-    let releases = json.deserialize_seq(PageVisitor(&meter)).and_then(|releases| json.end().map(|()| releases));
-    let message = match releases {
-        Ok(releases) => return Ok(Page { releases, size: meter.kept.get() }),
-        Err(_) if meter.kept.get() > meter.room => return Err(too_large(max_size).into()),
-        Err(_) if meter.skipped.get() > MAX_SKIPPED_BYTES => {
-            format!("a page of releases has more than {} MiB of asset lists", MAX_SKIPPED_BYTES >> 20)
-        }
-        Err(_) if meter.releases.get() > MAX_RELEASES => format!("more than {MAX_RELEASES} releases"),
-        Err(error) if error.is_io() => return Err(Failure::of_body(error.into())),
-        Err(error) if error.is_eof() => "the list of releases was cut off".to_owned(),
-        Err(_) => return Err(Failure::NoReleaseList),
-    };
-    Err(Error::failed(message).into())
-}
-
-/// What has been read so far. The visitors tell it when the bytes belong to a field that is not kept.
-#[derive(Default)]
-struct Meter {
-    room: u64,
-    kept: Cell<u64>,
-    skipped: Cell<u64>,
-    releases: Cell<usize>,
-    is_skipping: Cell<bool>,
-}
-
-/// serde_json asks for one byte at a time, so the meter is never ahead of the visitors.
-struct MeteredReader<'a, R> {
-    bytes: BufReader<R>,
-    meter: &'a Meter,
-}
-
-impl<R: Read> Read for MeteredReader<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let (count, meter) = (self.bytes.read(buffer)?, self.meter);
-        let (total, limit) =
-            if meter.is_skipping.get() { (&meter.skipped, MAX_SKIPPED_BYTES) } else { (&meter.kept, meter.room) };
-        total.set(total.get() + count as u64);
-        if total.get() > limit { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(count) }
-    }
-}
-
-struct PageVisitor<'a>(&'a Meter);
-
-impl<'de> Visitor<'de> for PageVisitor<'_> {
-    type Value = Vec<Release>;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("a list of releases")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Vec<Release>, A::Error> {
-        let mut releases = Vec::new();
-        while let Some(release) = list.next_element_seed(ReleaseVisitor(self.0))? {
-            releases.push(release);
-            self.0.releases.set(releases.len());
-            if releases.len() > MAX_RELEASES {
-                return Err(de::Error::invalid_length(releases.len(), &self));
+pub fn read(body: Body, max_size: u64) -> Result<Vec<Release>, Failure> {
+    // The page's text, with the lists and objects inside each release emptied.
+    let mut kept = Vec::new();
+    let (mut depth, mut releases, mut is_in_string, mut is_escaped) = (0_usize, 0, false, false);
+    let too_many_assets = Error::failed(format!("a page of releases has over {} MiB of assets", MAX_ASSET_BYTES >> 20));
+    read_in_pieces(body, max_size.saturating_add(MAX_ASSET_BYTES), too_many_assets, |piece| {
+        for &byte in piece {
+            let depth_before = depth;
+            match byte {
+                _ if is_escaped => is_escaped = false,
+                b'\\' => is_escaped = true,
+                b'"' => is_in_string = !is_in_string,
+                b'[' | b'{' if !is_in_string => depth += 1,
+                b']' | b'}' if !is_in_string => depth = depth.saturating_sub(1),
+                _ => {}
             }
+            releases += usize::from(depth_before < depth && depth == DEPTH_OF_FIELDS);
+            kept.extend((depth.min(depth_before) <= DEPTH_OF_FIELDS).then_some(byte));
         }
-        Ok(releases)
-    }
+        check_limits(releases, kept.len(), max_size)
+    })?;
+    Ok(serde_json::from_slice(&kept).map_err(|error| match error.is_eof() {
+        true => Error::failed("the list of releases was cut off"),
+        false => {
+            Error::failed("the answer is not a JSON list of releases; is that the URL of the API, or the website?")
+        }
+    })?)
 }
 
-struct ReleaseVisitor<'a>(&'a Meter);
-
-impl<'de> DeserializeSeed<'de> for ReleaseVisitor<'_> {
-    type Value = Release;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Release, D::Error> {
-        deserializer.deserialize_map(self)
+pub fn check_limits(releases: usize, size: usize, max_size: u64) -> Result<(), Error> {
+    if releases > MAX_RELEASES {
+        return Err(Error::failed(format!("more than {MAX_RELEASES} releases")));
     }
-}
-
-impl<'de> Visitor<'de> for ReleaseVisitor<'_> {
-    type Value = Release;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("a release")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Release, A::Error> {
-        let (mut release, mut tag_name) = (Release::default(), None);
-        while let Some(field) = fields.next_key::<String>()? {
-            match field.as_str() {
-                "tag_name" => tag_name = fields.next_value()?,
-                "name" => release.name = fields.next_value()?,
-                "body" => release.body = fields.next_value()?,
-                "draft" => release.draft = fields.next_value()?,
-                "prerelease" => release.prerelease = fields.next_value()?,
-                "published_at" => release.published_at = fields.next_value()?,
-                "html_url" => release.html_url = fields.next_value()?,
-                _ => {
-                    self.0.is_skipping.set(true);
-                    fields.next_value::<IgnoredAny>()?;
-                    self.0.is_skipping.set(false);
-                }
-            }
-        }
-        Ok(Release { tag_name: tag_name.ok_or_else(|| de::Error::missing_field("tag_name"))?, ..release })
-    }
+    if size as u64 > max_size { Err(too_large(max_size)) } else { Ok(()) }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::io::{self, Read};
+
+    use proptest::prelude::*;
     use serde_json::json;
 
     use super::*;
 
-    fn refusal(body: impl Read, max_size: u64) -> String {
-        read(body, 0, max_size).err().unwrap().into_error(None).message
+    fn refusal(body: Body, max_size: u64) -> String {
+        let Err(Failure::Final(error)) = read(body, max_size) else { panic!("not refused") };
+        error.message
     }
 
     #[test]
-    fn the_size_leaves_out_the_values_that_are_not_kept() {
-        let text = r#"[{"assets":[{"name":"lamp.zip"}],"tag_name":"v1"}]"#;
-        let page = read(text.as_bytes(), 0, 100).unwrap();
-        assert_eq!(page.size, r#"[{"assets","tag_name":"v1"}]"#.len() as u64);
+    fn the_size_leaves_out_the_assets() {
+        let (text, kept) =
+            (r#"[{"assets":[{"name":"lamp.zip"}],"tag_name":"v1"}]"#, r#"[{"assets":[],"tag_name":"v1"}]"#);
+        assert!(read(Body::builder().data(text), kept.len() as u64).is_ok());
+        assert!(refusal(Body::builder().data(text), kept.len() as u64 - 1).contains("--max-size"));
     }
 
     #[test]
     fn an_endless_note_is_refused_at_the_size_limit() {
-        assert!(refusal(br#"[{"body": ""#.chain(io::repeat(b'a')), 1000).contains("--max-size"));
+        let body = Body::builder().reader(br#"[{"body": ""#.chain(io::repeat(b'a')));
+        assert!(refusal(body, 1000).contains("--max-size"));
     }
 
     #[test]
     fn too_many_releases_are_refused() {
         let page = json!(vec![json!({"tag_name": "v1"}); MAX_RELEASES + 1]).to_string();
-        assert_eq!(refusal(page.as_bytes(), u64::MAX), "more than 20000 releases");
+        assert_eq!(refusal(Body::builder().data(page), u64::MAX), "more than 20000 releases");
     }
 
     #[test]
     fn other_json_is_refused() {
         for text in [r#"{"tag_name": "v1"}"#, r#"[{"name": "v1"}]"#, "[] []", "[7]"] {
-            assert!(refusal(text.as_bytes(), 100).contains("not a JSON list of releases"), "{text}");
+            assert!(refusal(Body::builder().data(text), 100).contains("not a JSON list of releases"), "{text}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::fuzzing::seeded(256))]
+
+        #[test]
+        fn brackets_and_quotes_in_texts_are_text(asset in r#"[\[\]{}"\\é]{0,6}"#, note in r#"[\[\]{}"\\é]{0,6}"#) {
+            let page = json!([{"assets": [{"name": asset}], "body": note, "tag_name": "v1"}]).to_string();
+            prop_assert_eq!(read(Body::builder().data(page), 1000).unwrap().remove(0).body, Some(note));
         }
     }
 }

@@ -2,68 +2,54 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use ureq::tls::{RootCerts, TlsConfig};
-use ureq::{Agent, Proxy};
+use ureq::{Agent, Proxy, ProxyProtocol};
 use url::{Origin, Url};
 
-use super::back_off::BackOff;
-use super::limits::{CONNECT_TIMEOUT, REQUEST_TIMEOUT, SILENCE_TIMEOUT};
-use super::proxy::{self, NoProxy};
-use crate::error::Result;
+use super::first_setting;
+use crate::error::{Error, Result};
 
-const USER_AGENT: &str = concat!(env!("CARGO_PKG_NAME"), "/", env!("CARGO_PKG_VERSION"));
+/// For looking up the host, and again for connecting to it.
+pub const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+pub const SILENCE_TIMEOUT: Duration = Duration::from_secs(30);
+/// Ends an answer that trickles in without ever falling silent.
+pub const REQUEST_TIMEOUT: Duration = Duration::from_mins(5);
 
-pub struct Transport {
-    direct: Agent,
-    for_http: Result<Agent>,
-    for_https: Result<Agent>,
-    no_proxy: NoProxy,
-    back_offs: Mutex<HashMap<Origin, BackOff>>,
+/// One serves a whole run, so that a rate limit met by one source spares the server the others.
+pub struct Client {
+    /// A server's agent, or the reason why it is not to be asked.
+    agents: Mutex<HashMap<Origin, Result<Agent>>>,
 }
 
-impl Transport {
+impl Client {
     pub fn from_env() -> Self {
-        Self {
-            direct: new_agent(None),
-            for_http: proxy::from_env(proxy::HTTP_VARIABLES).map(new_agent),
-            for_https: proxy::from_env(proxy::HTTPS_VARIABLES).map(new_agent),
-            no_proxy: NoProxy::from_env(),
-            back_offs: Mutex::default(),
-        }
+        Self { agents: Mutex::default() }
     }
 
-    pub fn agent_for(&self, url: &Url) -> Result<&Agent> {
-        if url.host_str().is_some_and(|host| self.no_proxy.covers(host)) {
-            return Ok(&self.direct);
-        }
-        let agent = if url.scheme() == "https" { &self.for_https } else { &self.for_http };
-        agent.as_ref().map_err(Clone::clone)
+    pub(super) fn agent_for(&self, url: &Url) -> Result<Agent> {
+        let mut agents = self.agents.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        agents.entry(url.origin()).or_insert_with(|| proxy_for(url).map(new_agent)).clone()
     }
 
-    pub fn back_off_at(&self, server: &Origin) -> Option<BackOff> {
-        self.back_offs.lock().ok()?.get(server).cloned()
-    }
-
-    /// Holds for the rest of the run, since asking on can get a token banned.
-    pub fn stay_away_from(&self, server: &Origin, back_off: &BackOff) {
-        if let Ok(mut back_offs) = self.back_offs.lock() {
-            back_offs.insert(server.clone(), back_off.clone());
+    /// The error is also that of every later request in the run, since asking on can get a token banned.
+    pub(super) fn stay_away_from(&self, url: &Url, error: Error) -> Error {
+        if let Ok(mut agents) = self.agents.lock() {
+            agents.insert(url.origin(), Err(error.clone()));
         }
+        error
     }
 }
 
 fn new_agent(proxy: Option<Proxy>) -> Agent {
     #[allow(deprecated, reason = "ring lacks only post-quantum key exchange, and is far lighter to build")]
     let provider = rustls::crypto::ring::default_provider();
-    let tls = TlsConfig::builder()
-        .unversioned_rustls_crypto_provider(Arc::new(provider))
-        .root_certs(RootCerts::PlatformVerifier)
-        .build();
+    let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(Arc::new(provider));
     Agent::config_builder()
-        .tls_config(tls)
+        .tls_config(tls.root_certs(RootCerts::PlatformVerifier).build())
         .proxy(proxy)
-        .user_agent(USER_AGENT)
+        .user_agent(concat!(env!("CARGO_PKG_NAME"), "/", env!("CARGO_PKG_VERSION")))
         .http_status_as_error(false)
         // Redirects are followed by hand, to decide at each one whether credentials go along.
         .max_redirects(0)
@@ -74,4 +60,46 @@ fn new_agent(proxy: Option<Proxy>) -> Agent {
         .timeout_global(Some(REQUEST_TIMEOUT))
         .build()
         .new_agent()
+}
+
+/// Reads the variables as curl does. ureq's own reading ignores the URL's scheme, and skips a proxy it cannot use.
+fn proxy_for(url: &Url) -> Result<Option<Proxy>> {
+    let [lower, upper] =
+        if url.scheme() == "https" { ["https_proxy", "HTTPS_PROXY"] } else { ["http_proxy", "HTTP_PROXY"] };
+    let (_, exempt) = first_setting(&["no_proxy", "NO_PROXY"]).unwrap_or_default();
+    let setting = first_setting(&[lower, upper, "all_proxy", "ALL_PROXY"]);
+    let Some((name, value)) = setting.filter(|_| !is_exempt(&exempt, url.host_str().unwrap_or_default())) else {
+        return Ok(None);
+    };
+    match Proxy::new(&value) {
+        Ok(proxy) if matches!(proxy.protocol(), ProxyProtocol::Http | ProxyProtocol::Https) => Ok(Some(proxy)),
+        // The value may hold a password.
+        _ => Err(Error::failed(format!("{name} must be the URL of an HTTP or HTTPS proxy, like http://HOST:PORT"))),
+    }
+}
+
+/// `list` is the value of `NO_PROXY`.
+fn is_exempt(list: &str, host: &str) -> bool {
+    let host = host.trim_matches(['[', ']']);
+    list.to_ascii_lowercase().split([',', ' ']).any(|entry| {
+        let domain = entry.trim_start_matches(['*', '.']).trim_matches(['[', ']']);
+        let is_within = host.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
+        entry == "*" || (!domain.is_empty() && is_within)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_entry_covers_a_host_and_its_subdomains() {
+        let list = "example.org, .example.net,,::1";
+        for host in ["example.org", "git.example.org", "example.net", "[::1]"] {
+            assert!(is_exempt(list, host), "{host}");
+        }
+        assert!(!is_exempt(list, "my-example.org"));
+        assert!(is_exempt("*", "example.org"));
+        assert!(!is_exempt("", "example.org."));
+    }
 }

@@ -185,7 +185,11 @@ fn a_gateway_timeout_at_every_page_size_is_a_failure() {
 fn notes_count_towards_the_size_limit_and_assets_do_not() {
     let api = Server::start(|request| {
         let mut heavy = release("v1.0.0", "Add the list");
-        heavy[if request.index == 0 { "assets" } else { "body" }] = json!("a".repeat(5000));
+        let long = "a".repeat(5000);
+        match request.index {
+            0 => heavy["assets"] = json!([{"name": long}]),
+            _ => heavy["body"] = json!(long),
+        }
         Reply::ok(json!([heavy]).to_string())
     });
     let sandbox = Sandbox::new();

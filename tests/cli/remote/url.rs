@@ -156,6 +156,32 @@ fn a_password_goes_only_to_its_origin() {
 }
 
 #[test]
+fn a_token_in_the_path_is_sent_but_neither_stored_nor_shown() {
+    let (server, sandbox) = (Server::start(|_| Reply::ok(CHANGELOG)), Sandbox::new());
+    let token = format!("glpat-{SECRET}");
+    for path in [format!("/{token}/lamp/NEWS"), format!("/horn/{token}")] {
+        assert_keeps_secret(&sandbox, &sandbox.run(&["ingest", &server.url(&path), "--dry-run"]).ok());
+        assert_keeps_secret(&sandbox, &sandbox.run(&["ingest", &server.url(&path)]).ok());
+        assert_eq!(server.requests().last().unwrap().target, path);
+    }
+    assert_eq!(sandbox.rows("SELECT name FROM projects ORDER BY 1"), ["horn", "lamp"]);
+    let nameless = sandbox.run(&["ingest", &server.url(&format!("/{token}/NEWS"))]).fails(1).says("--project");
+    assert_keeps_secret(&sandbox, &nameless);
+}
+
+#[test]
+fn a_listed_source_that_was_stored_with_the_token_in_its_path_stays_the_same_source() {
+    let (server, sandbox) = (Server::start(|_| Reply::ok(CHANGELOG)), Sandbox::new());
+    let url = server.url(&format!("/glpat-{SECRET}/lamp/NEWS"));
+    sandbox.write("relhist.toml", format!("[[source]]\nfrom = \"{url}\"\n"));
+    sandbox.run(&["ingest"]).ok();
+    let masked = sandbox.rows("SELECT id, locator FROM sources");
+    rusqlite::Connection::open(sandbox.store()).unwrap().execute("UPDATE sources SET locator = ?", [&url]).unwrap();
+    sandbox.run(&["ingest"]).ok();
+    assert_eq!(sandbox.rows("SELECT id, locator FROM sources"), masked);
+}
+
+#[test]
 fn failures_show_no_secret() {
     let server = Server::start(|_| Reply::status(401).body(SECRET));
     let url = format!("{}?token={SECRET}", with_password(&file(&server)));
