@@ -1,6 +1,5 @@
 //! Where a repository is: `git:PATH` or `git:URL`.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -9,6 +8,7 @@ use url::Url;
 use crate::error::{Error, Result};
 use crate::forge::scp_parts;
 use crate::secrets;
+use crate::sources::paths::real_folder;
 
 const PREFIX: &str = "git:";
 const SCHEMES: &[&str] = &["https", "http", "ssh", "git", "file"];
@@ -22,34 +22,31 @@ pub enum Refresh {
     Never,
 }
 
-#[derive(Debug, Clone)]
-pub struct Address(pub(super) Place);
+#[derive(Clone)]
+pub struct Address {
+    pub(super) place: Place,
+    pub(super) refresh: Refresh,
+}
 
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub(super) enum Place {
     Folder(PathBuf),
     Remote(Remote),
 }
 
+/// It has no `Debug`, so that its password cannot be printed.
 #[derive(Clone)]
 pub(super) struct Remote {
     /// As written, so only git may see it.
     pub secret_url: String,
     /// Without credentials.
     pub url: String,
-    pub refresh: Refresh,
     /// A package's metadata named it, and not the user.
     pub is_from_package: bool,
     /// Shared by the clones of an address, so that the packages of one repository fetch it once.
     pub update: Arc<OnceLock<Result<()>>>,
     /// Likewise for the new clone that replaces a damaged copy.
     pub repair: Arc<OnceLock<Result<()>>>,
-}
-
-impl fmt::Debug for Remote {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.url)
-    }
 }
 
 impl Address {
@@ -60,14 +57,14 @@ impl Address {
         // In git's own protocol the prefix is also the URL's scheme.
         let rest = if rest.starts_with("//") { written } else { rest };
         let rest = rest.strip_prefix("git+").filter(|url| url.contains("://")).unwrap_or(rest);
-        Some(if rest.is_empty() || rest.starts_with('-') {
+        let place = if rest.is_empty() || rest.starts_with('-') {
             Err(Error::usage("`git:` takes a repository's folder or URL, as in git:. or git:https://HOST/OWNER/REPO"))
         } else if rest.contains("://") || scp_parts(rest).is_some() {
-            Remote::new(rest).map(|remote| Self(Place::Remote(remote)))
+            Remote::new(rest).map(Place::Remote)
         } else {
-            let path = base.unwrap_or(Path::new("")).join(rest);
-            Ok(Self(Place::Folder(path.canonicalize().or_else(|_| std::path::absolute(&path)).unwrap_or(path))))
-        })
+            Ok(Place::Folder(real_folder(&base.unwrap_or(Path::new("")).join(rest))))
+        };
+        Some(place.map(|place| Self { place, refresh: Refresh::Always }))
     }
 
     /// For a URL from a package's metadata. It is sent no token, and never leads to a prompt.
@@ -75,25 +72,22 @@ impl Address {
         if !url.starts_with("https://") {
             return Err(Error::failed("only an https address is taken from a package"));
         }
-        Ok(Self(Place::Remote(Remote { refresh, is_from_package: true, ..Remote::new(url)? })))
+        Ok(Self { place: Place::Remote(Remote { is_from_package: true, ..Remote::new(url)? }), refresh })
     }
 
-    pub fn with_refresh(mut self, refresh: Refresh) -> Self {
-        if let Place::Remote(remote) = &mut self.0 {
-            remote.refresh = refresh;
-        }
-        self
+    pub fn with_refresh(self, refresh: Refresh) -> Self {
+        Self { refresh, ..self }
     }
 
     pub fn locator(&self) -> String {
-        match &self.0 {
+        match &self.place {
             Place::Folder(path) => format!("{PREFIX}{}", path.display()),
             Place::Remote(remote) => format!("{PREFIX}{}", remote.url),
         }
     }
 
     pub fn path(&self) -> Option<&Path> {
-        match &self.0 {
+        match &self.place {
             Place::Folder(path) => Some(path),
             Place::Remote(_) => None,
         }
@@ -101,20 +95,22 @@ impl Address {
 
     /// The last part of the path or URL, without `.git`.
     pub fn name(&self) -> String {
-        let locator = self.locator();
-        let mut parts = locator.rsplit(['/', '\\', ':']).map(|part| part.trim_end_matches(".git"));
-        parts.find(|part| !part.is_empty()).unwrap_or_default().to_owned()
+        name_in(&self.locator()).to_owned()
     }
 }
 
+pub(super) fn name_in(address: &str) -> &str {
+    let mut parts = address.rsplit(['/', '\\', ':']).map(|part| part.trim_end_matches(".git"));
+    parts.find(|part| !part.is_empty()).unwrap_or_default()
+}
+
 impl Remote {
-    fn new(written: &str) -> Result<Self> {
+    pub fn new(written: &str) -> Result<Self> {
         let url = without_credentials(written)?;
         Ok(Self {
             // ssh takes no password, and would show it as a part of the user's name.
             secret_url: if url.starts_with("ssh:") { url.clone() } else { written.to_owned() },
             url: url.trim_end_matches('/').to_owned(),
-            refresh: Refresh::Always,
             is_from_package: false,
             update: Arc::default(),
             repair: Arc::default(),
@@ -123,21 +119,17 @@ impl Remote {
 
     /// Takes credentials out of something that git printed, where a server may also have repeated the password.
     pub fn hide_credentials(&self, message: &str) -> String {
-        let (message, url) =
-            (secrets::clean(&message.replace(&self.secret_url, &self.url)), Url::parse(&self.secret_url));
-        match url.as_ref().ok().and_then(Url::password) {
-            Some(password) => message.replace(password, ""),
-            None => message,
-        }
+        let password = Url::parse(&self.secret_url).ok().and_then(|url| url.password().map(str::to_owned));
+        secrets::clean(&message.replace(&self.secret_url, &self.url)).replace(&password.unwrap_or_default(), "")
     }
 }
 
 fn without_credentials(written: &str) -> Result<String> {
     // The messages do not repeat the URL, since there is no telling which part of it is a password.
-    let wrong = |why: &dyn fmt::Display| Error::usage(format!("the URL after `git:` is wrong: {why}"));
+    let wrong = |why: &str| Error::usage(format!("the URL after `git:` is wrong: {why}"));
     if let Some((_, path)) = scp_parts(written).filter(|_| !written.contains("://")) {
         let has_password = path.split('/').next().is_some_and(|start| start.contains('@'));
-        return if has_password { Err(wrong(&"with a password it needs https://")) } else { Ok(written.to_owned()) };
+        return if has_password { Err(wrong("with a password it needs https://")) } else { Ok(written.to_owned()) };
     }
     let mut url = secrets::parse_url(written).map_err(|why| wrong(&why))?;
     if !SCHEMES.contains(&url.scheme()) {
@@ -167,8 +159,8 @@ mod tests {
         ] {
             let address = address(written);
             assert_eq!((address.locator().as_str(), address.name().as_str()), (locator, "lamp"));
-            let Place::Remote(remote) = &address.0 else { panic!("{written} is no folder") };
-            let shown = remote.hide_credentials(&format!("{address:?}: unable to access '{}/info'", remote.secret_url));
+            let Place::Remote(remote) = &address.place else { panic!("{written} is no folder") };
+            let shown = remote.hide_credentials(&format!("unable to access '{}/info'", remote.secret_url));
             assert!(!shown.contains("hush"), "{shown}");
         }
     }
@@ -182,7 +174,7 @@ mod tests {
     fn options_remote_helpers_and_misplaced_passwords_are_no_addresses() {
         for written in ["git:", "git:--version", "git:ext://sh", "git:me:hush@h.example/a", "git:https://me:1/hush@h/a"]
         {
-            assert!(!Address::parse(written, None).unwrap().unwrap_err().message.contains("hush"), "{written}");
+            assert!(!Address::parse(written, None).unwrap().err().unwrap().message.contains("hush"), "{written}");
         }
         assert!(address("git:ext::sh").path().is_some());
         assert!(Address::of_package("file:///lamp", Refresh::Always).is_err());

@@ -4,12 +4,11 @@
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::process::{Child, ChildStderr, Command, Stdio};
 use std::thread;
 
 use crate::error::{Error, Result};
+use crate::parallel;
 
 /// Git sets these for its hooks, where they would point a command at another repository.
 const INHERITED_LOCATIONS: &[&str] = &[
@@ -28,20 +27,24 @@ const INHERITED_LOCATIONS: &[&str] = &[
 const COMPLAINT: &str = "git says: ";
 
 /// Git, at work in one folder.
-#[derive(Clone)]
 pub struct Git {
     folder: PathBuf,
     is_cached_copy: bool,
-    lacks_trees: Arc<AtomicBool>,
+    /// The objects of another repository, which git reads as this one's.
+    borrowed: Option<PathBuf>,
 }
 
 impl Git {
     pub fn at(folder: &Path) -> Self {
-        Self { folder: folder.to_owned(), is_cached_copy: false, lacks_trees: Arc::default() }
+        Self { folder: folder.to_owned(), is_cached_copy: false, borrowed: None }
     }
 
     pub fn in_cache(folder: &Path) -> Self {
         Self { is_cached_copy: true, ..Self::at(folder) }
+    }
+
+    pub fn borrowing(self, lender: Option<&Path>) -> Self {
+        Self { borrowed: lender.map(|lender| lender.join("objects")), ..self }
     }
 
     pub fn command(&self) -> Command {
@@ -57,6 +60,7 @@ impl Git {
         for name in INHERITED_LOCATIONS {
             command.env_remove(name);
         }
+        command.envs(self.borrowed.iter().map(|objects| ("GIT_ALTERNATE_OBJECT_DIRECTORIES", objects)));
         command
     }
 
@@ -78,19 +82,10 @@ impl Git {
         !self.is_cached_copy && settings().is_ok_and(|settings| !settings.is_empty())
     }
 
-    /// The output of `ls-tree`. It is empty where a partial clone lacks the tree, which `lacks_trees` then tells.
-    pub fn list_tree(&self, arguments: &[&str]) -> Result<String> {
-        match self.text(&[&["ls-tree"], arguments].concat()) {
-            Err(error) if is_complaint(&error) && self.is_partial_clone() => {
-                self.lacks_trees.store(true, Ordering::Relaxed);
-                Ok(String::new())
-            }
-            listing => listing,
-        }
-    }
-
-    pub fn lacks_trees(&self) -> bool {
-        self.lacks_trees.load(Ordering::Relaxed)
+    /// The id of the object that git knows by this name.
+    pub fn id_of(&self, name: &str) -> Result<Option<String>> {
+        let answer = self.text(&["rev-parse", "--verify", "--quiet", "--end-of-options", name])?;
+        Ok(answer.lines().next().map(str::to_owned))
     }
 
     /// Lets `read` take the output as it comes. The command neither changes the repository nor uses the network.
@@ -100,37 +95,23 @@ impl Git {
         input: &str,
         read: impl FnOnce(&mut dyn BufRead) -> Result<T>,
     ) -> Result<T> {
-        let mut command = self.command();
         // Older gits ignore GIT_NO_LAZY_FETCH.
-        command.env("GIT_ALLOW_PROTOCOL", "");
-        command.args(["-c", "mailmap.file=", "-c", "mailmap.blob=HEAD:.mailmap"]).args(arguments);
-        let mut child = start(command.stdout(Stdio::piped()))?;
-        let (Some(mut stdin), Some(stdout), Some(mut stderr)) =
-            (child.stdin.take(), child.stdout.take(), child.stderr.take())
-        else {
-            return Err(Error::failed("git was started without its pipes"));
-        };
-        thread::scope(|scope| {
-            // If git stops reading, its exit code says why.
-            scope.spawn(move || stdin.write_all(input.as_bytes()));
-            let complaints = scope.spawn(move || {
-                let mut bytes = Vec::new();
-                stderr.read_to_end(&mut bytes).map(|_| bytes)
-            });
-            let result = read(&mut BufReader::with_capacity(1 << 16, stdout));
-            if result.is_err() {
-                child.kill()?;
-            }
-            let status = child.wait()?;
-            let complaints = complaints.join().ok().and_then(Result::ok).unwrap_or_default();
-            // A command that only looks something up says "nothing found" with a silent 1.
-            let found_nothing = status.code() == Some(1) && cause(&String::from_utf8_lossy(&complaints)).is_none();
-            if result.is_err() || status.success() || found_nothing {
-                return result;
-            }
-            let cause = cause(&String::from_utf8_lossy(&complaints)).unwrap_or_else(|| status.to_string());
-            Err(Error::failed(format!("{COMPLAINT}{cause}")))
-        })
+        let (mut child, mut stderr) =
+            start(self.command().env("GIT_ALLOW_PROTOCOL", "").args(arguments).stdout(Stdio::piped()), input)?;
+        let mut complaints = Vec::new();
+        let (_, result) = parallel::join(
+            || stderr.read_to_end(&mut complaints),
+            || {
+                let result = read(&mut BufReader::with_capacity(1 << 16, child.stdout.take().expect("a pipe")));
+                result.inspect_err(|_| drop(child.kill()))
+            },
+        );
+        let (status, cause) = (child.wait()?, cause(&String::from_utf8_lossy(&complaints)));
+        // A command that only looks something up says "nothing found" with a silent 1.
+        if result.is_err() || status.success() || (status.code() == Some(1) && cause.is_none()) {
+            return result;
+        }
+        Err(Error::failed(format!("{COMPLAINT}{}", cause.unwrap_or_else(|| status.to_string()))))
     }
 }
 
@@ -139,13 +120,20 @@ pub fn is_complaint(error: &Error) -> bool {
     error.message.starts_with(COMPLAINT)
 }
 
-pub fn start(command: &mut Command) -> Result<Child> {
-    command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => {
-            Error::failed("the git program was not found; install git, or add its folder to PATH")
-        }
-        _ => Error::failed(format!("the git program cannot be started: {error}")),
-    })
+/// Also gives its standard error.
+pub fn start(command: &mut Command, input: &str) -> Result<(Child, ChildStderr)> {
+    let mut child =
+        command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => {
+                Error::failed("the git program was not found; install git, or add its folder to PATH")
+            }
+            _ => Error::failed(format!("the git program cannot be started: {error}")),
+        })?;
+    let (mut stdin, stderr) = child.stdin.take().zip(child.stderr.take()).expect("two pipes");
+    let input = input.to_owned();
+    // Never joined: if git stops reading, its exit code says why.
+    thread::spawn(move || stdin.write_all(input.as_bytes()));
+    Ok((child, stderr))
 }
 
 /// The first line in which git, or ssh under it, says what went wrong.

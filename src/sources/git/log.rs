@@ -1,63 +1,65 @@
 //! Reads a repository's commits, or only those that an earlier snapshot lacks.
 
 use std::io::BufRead;
-use std::thread;
 
 use rustc_hash::FxHashSet;
 
 use super::command::Git;
 use super::excerpt::{Excerpt, co_authors};
+use super::repository::Repository;
 use super::signatures::{Mailmap, Signatures};
-use super::trees::Reader;
-use super::{changed_code, finish, too_large};
-use crate::error::{Error, Result};
+use super::{changed_code, too_large};
+use crate::error::Result;
 use crate::model::snapshot::{Commit, LOG_REVISION, Package, Snapshot};
+use crate::parallel;
+use crate::reconcile::tags::Tag;
 
 /// A line each for the parents, the times and the author. Then the message, and a NUL.
 const FORMAT: &str = "--format=%P%n%at %cd%n%an<%ae%n%B%x00";
 /// About what a commit takes in a snapshot, besides its message.
 const COMMIT_SIZE: usize = 100;
 
-/// Adds the commits to a snapshot that has its package, HEAD and tags. `stretch` limits them, in git's notation.
+/// Adds the commits to a snapshot that has its package, HEAD and tags: those between the tags of `stretch`, or else all.
+/// `previous` has an earlier whole history of the same package.
 pub fn read(
-    reader: &Reader,
+    repository: &Repository,
     mut snapshot: Snapshot,
-    stretch: Option<String>,
+    stretch: Option<Vec<Tag>>,
     previous: Option<&Snapshot>,
 ) -> Result<Snapshot> {
-    let mailmap = Mailmap::read(reader)?;
+    let (git, mailmap) = (&repository.git, Mailmap::read(repository)?);
     (snapshot.log_revision, snapshot.mailmap) = (LOG_REVISION, mailmap.id.clone());
-    let previous = previous.filter(|previous| can_build_on(previous, &snapshot));
+    let previous = previous.filter(|previous| previous.mailmap == mailmap.id);
     if let Some(previous) = previous {
         (snapshot.commits, snapshot.signatures) = (previous.commits.clone(), previous.signatures.clone());
     }
-    let revisions = stretch.unwrap_or_else(|| revisions_since(previous, &snapshot));
+    let revisions =
+        stretch.map_or_else(|| Ok(revisions_since(previous, &snapshot)), |tags| revisions_between(git, &tags))?;
 
-    let known = snapshot.commits.len();
-    let package = snapshot.package.clone();
-    thread::scope(|scope| {
-        let touching = package.folder.is_some().then(|| scope.spawn(|| touching(reader.git, &revisions, &package)));
-        let arguments = ["rev-list", "--encoding=UTF-8", "--date=raw", FORMAT, "--ignore-missing", "--stdin"];
-        reader.git.stream(&arguments, &revisions, |output| parse(output, &mut snapshot, &mailmap, reader.max_size))?;
-        if let Some(touching) = touching.map(finish).transpose()? {
-            for commit in &mut snapshot.commits[known..] {
-                commit.is_in_folder =
-                    touching.contains(&commit.hash) || Some(commit.committed_at) < package.left_root_at;
-            }
+    let (known, package) = (snapshot.commits.len(), snapshot.package.clone());
+    let arguments = ["rev-list", "--encoding=UTF-8", "--date=raw", FORMAT, "--ignore-missing", "--stdin"];
+    let (touching, parsed) = parallel::join(
+        || package.folder.as_ref().map(|_| touching(git, &revisions, &package)),
+        || git.stream(&arguments, &revisions, |output| parse(output, &mut snapshot, &mailmap, repository.max_size)),
+    );
+    if let Some(touching) = parsed.and(touching.transpose())? {
+        for commit in &mut snapshot.commits[known..] {
+            commit.is_in_folder = touching.contains(&commit.hash) || Some(commit.committed_at) < package.left_root_at;
         }
-        Ok::<_, Error>(())
-    })?;
+    }
     snapshot.tidy();
-    changed_code::look_up(reader.git, &mut snapshot);
+    changed_code::look_up(git, &mut snapshot);
     Ok(snapshot)
 }
 
-/// Both have whole histories, and would keep the same of a commit.
-fn can_build_on(previous: &Snapshot, new: &Snapshot) -> bool {
-    previous.head.is_some()
-        && new.head.is_some()
-        && !previous.is_outdated()
-        && (&previous.mailmap, &previous.package) == (&new.mailmap, &new.package)
+/// The history of these tags, back to where the first and the last of them meet.
+fn revisions_between(git: &Git, tags: &[Tag]) -> Result<String> {
+    let mut revisions: String = tags.iter().map(|tag| format!("{}\n", tag.commit_hash)).collect();
+    if let [first, .., last] = tags {
+        let bases = git.text(&["merge-base", &first.commit_hash, &last.commit_hash])?;
+        revisions.extend(bases.lines().map(|base| format!("^{base}^@\n")));
+    }
+    Ok(revisions)
 }
 
 /// A line for each commit to start from, and a `^HASH` line for each to stop at.

@@ -11,29 +11,27 @@ mod moves;
 mod network;
 mod package;
 mod refs;
+mod repository;
 mod revision;
 mod selection;
 mod signatures;
 mod trees;
 
-use std::thread;
-
 pub use self::address::{Address, Refresh};
-use self::address::{Place, Remote};
-use self::cache::CachedCopy;
 pub use self::cache::cache_folder;
 use self::changelogs::{MISSING, Search};
-use self::command::Git;
-use self::refs::{Refs, Upstream};
+use self::command::is_complaint;
+use self::refs::Refs;
+use self::repository::Repository;
 pub use self::revision::file_at;
 pub use self::selection::Selection;
-use self::trees::{Reader, Tree};
+use self::trees::Tree;
 use crate::error::{Error, Result};
-use crate::forge::web_url;
-use crate::model::snapshot::{self, Package, Snapshot};
+use crate::model::snapshot::{self, Snapshot};
+use crate::parallel;
 use crate::reconcile::tags::{self, Tag};
 use crate::sources::remote::Fetched;
-use crate::version::{Scheme, Version};
+use crate::version::Scheme;
 
 type Progress<'a> = &'a (dyn Fn(&str) + Sync);
 
@@ -48,33 +46,34 @@ pub fn fetch(
     max_size: u64,
     progress: Progress,
 ) -> Result<Fetched> {
-    cache::repairing(address, progress, || fetch_once(address, selection, etag, previous, max_size, progress))
+    let repository = Repository::open(address, selection, max_size, progress)?;
+    let read = || read(&repository, etag, previous, progress);
+    let Some(copy) = &repository.copy else { return read() };
+    copy.refresh(|| has_known_versions(&repository).unwrap_or(false)).map_err(|error| {
+        if address.path().is_some() { error.at("the remote that has this clone's trees") } else { error }
+    })?;
+    match read() {
+        Err(error) if is_complaint(&error) => copy.repair().and_then(|()| read()),
+        outcome => outcome,
+    }
 }
 
-fn fetch_once(
-    address: &Address,
-    selection: &Selection,
+fn has_known_versions(repository: &Repository) -> Result<bool> {
+    let refs = Refs::read(repository)?;
+    let package = package::find(repository, &repository.tree(refs.head.as_deref())?)?;
+    let tags = tags::choose(&Snapshot { package, tags: refs.tags, ..Snapshot::default() }, &[], None).tags;
+    let known = repository.selection.known_keys();
+    Ok(!known.is_empty() && known.iter().all(|key| tags.iter().any(|tag| tag.version.sort_key == *key)))
+}
+
+fn read(
+    repository: &Repository,
     etag: Option<&str>,
     previous: &dyn Fn() -> Option<Vec<u8>>,
-    max_size: u64,
     progress: Progress,
 ) -> Result<Fetched> {
-    let (git, copy, upstream) = match &address.0 {
-        Place::Folder(folder) => {
-            let git = Git::at(folder);
-            refs::check_folder(&git, folder)?;
-            let upstream = Upstream::read(&git, selection)?;
-            (git, None, upstream)
-        }
-        Place::Remote(remote) => {
-            let copy = CachedCopy::of(remote, &address.name())?;
-            refresh(&copy, remote, address, selection, max_size, progress)?;
-            (copy.git.clone(), Some(copy), Upstream { url: web_url(&remote.url), warning: None })
-        }
-    };
-    let refs = Refs::read(&git, selection)?;
-    let state =
-        format!("{}{}{selection:?}{:?}{}", snapshot::FORMAT, snapshot::LOG_REVISION, upstream.url, refs.listing);
+    let (Repository { git, selection, url, .. }, refs) = (repository, Refs::read(repository)?);
+    let state = format!("{}{}{selection:?}{url:?}{}", snapshot::FORMAT, snapshot::LOG_REVISION, refs.listing);
     let new_etag = blake3::hash(state.as_bytes()).to_hex().to_string();
     if etag == Some(&new_etag) {
         return Ok(Fetched::Unchanged);
@@ -84,113 +83,56 @@ fn fetch_once(
     }
 
     progress("reading commits");
-    let reader = Reader { git: &git, copy: copy.as_ref(), max_size, progress };
-    let head = reader.tree(refs.head.as_deref())?;
-    let package = package::find(&reader, &head, address, upstream.url.as_deref(), selection)?;
+    repository.borrow_trees()?;
+    let (head, lacking) = match repository.tree(refs.head.as_deref()) {
+        Err(error) if is_complaint(&error) && git.is_partial_clone() => (Tree::new(), Some("the tree of HEAD")),
+        head => (head?, None),
+    };
     // Reading afresh is the cure for kept bytes that are damaged.
     let previous = previous().and_then(|bytes| Snapshot::from_bytes(&bytes).ok());
-    let mut snapshot = take_snapshot(&reader, refs, &head, package, selection, previous.as_ref())?;
-    if let Some(previous) = &previous {
-        snapshot.keep_deleted_tags_of(previous);
-    }
-    let missing = snapshot.passed_over.iter().find(|file| file.rule == MISSING).map(|file| file.path.as_str());
-    let lacking = missing.or(git.lacks_trees().then_some("the tree of HEAD"));
+    let mut snapshot = take_snapshot(repository, refs, &head, previous.as_ref())?;
+    previous.iter().for_each(|previous| snapshot.keep_deleted_tags_of(previous));
+    let lacking = snapshot.passed_over.iter().find(|file| file.rule == MISSING).map(|file| &*file.path).or(lacking);
     let lacking = lacking.map(|file| format!("{file} is not in this partial clone, so its notes were not read"));
-    let bytes = Snapshot { url: upstream.url, ..snapshot }.to_bytes()?;
     // Without an etag, the next run looks again for what was missing.
     let etag = lacking.is_none().then_some(new_etag);
-    let warnings: Vec<String> = upstream.warning.into_iter().chain(lacking).collect();
-    Ok(Fetched::Changed { bytes, etag, is_partial: !warnings.is_empty(), warnings })
-}
-
-fn refresh(
-    copy: &CachedCopy,
-    remote: &Remote,
-    address: &Address,
-    selection: &Selection,
-    max_size: u64,
-    progress: Progress,
-) -> Result<()> {
-    let has_known_versions = || {
-        let (reader, refs) =
-            (Reader { git: &copy.git, copy: Some(copy), max_size, progress }, Refs::read(&copy.git, selection)?);
-        let head = reader.tree(refs.head.as_deref())?;
-        let package = package::find(&reader, &head, address, web_url(&remote.url).as_deref(), selection)?;
-        let outline = Snapshot { package, tags: refs.tags, ..Snapshot::default() };
-        let tags = tags::choose(&outline, &[], None).tags;
-        let known = known_keys(selection);
-        Ok::<_, Error>(!known.is_empty() && known.iter().all(|key| tags.iter().any(|tag| tag.version.sort_key == *key)))
-    };
-    match remote.refresh {
-        Refresh::Never if !copy.exists() => Err(Error::failed("not fetched yet; run once without --offline")),
-        Refresh::Never => Ok(()),
-        Refresh::IfMissing if copy.exists() && has_known_versions().unwrap_or(false) => Ok(()),
-        Refresh::IfMissing | Refresh::Always => copy.update(progress),
-    }
-}
-
-/// In version order.
-fn known_keys(selection: &Selection) -> Vec<String> {
-    let versions = selection.known_versions.iter().filter_map(|text| Version::parse(text, Scheme::Semantic));
-    let mut keys: Vec<String> = versions.map(|version| version.sort_key).collect();
-    keys.sort_unstable();
-    keys
+    let warnings: Vec<String> = repository.warning.map(str::to_owned).into_iter().chain(lacking).collect();
+    Ok(Fetched::Changed { bytes: snapshot.to_bytes()?, etag, is_partial: !warnings.is_empty(), warnings })
 }
 
 fn take_snapshot(
-    reader: &Reader,
+    repository: &Repository,
     mut refs: Refs,
     head: &Tree,
-    mut package: Package,
-    selection: &Selection,
     previous: Option<&Snapshot>,
 ) -> Result<Snapshot> {
-    let known = known_keys(selection);
+    let Repository { git, selection, url, .. } = repository;
+    let (mut package, known) = (package::find(repository, head)?, selection.known_keys());
     let bounds = known.first().zip(known.last()).filter(|_| selection.only_between);
     let is_wanted = |tag: &Tag| {
         bounds.is_none_or(|(low, high)| (low..=high).contains(&&tag.version.in_scheme(Scheme::Semantic).sort_key))
     };
     let tip = refs.head.clone().filter(|_| bounds.is_none());
-    let whole = previous.filter(|previous| previous.head.is_some() && tip.is_some() && !previous.is_outdated());
-    match (whole.map(|previous| &previous.package).filter(|old| old.folder == package.folder), &tip) {
-        (Some(old), _) => {
-            (package.former_folders, package.left_root_at) = (old.former_folders.clone(), old.left_root_at)
-        }
-        (None, Some(tip)) => moves::follow(reader.git, tip, &mut package)?,
-        (None, None) => {}
+    // Only a whole history that kept as much of each commit can be built on.
+    let previous = previous.filter(|previous| previous.head.is_some() && tip.is_some() && !previous.is_outdated());
+    if let Some(old) = previous.map(|previous| &previous.package).filter(|old| old.folder == package.folder) {
+        (package.former_folders, package.left_root_at) = (old.former_folders.clone(), old.left_root_at);
+    } else if let Some(tip) = &tip {
+        moves::follow(git, tip, &mut package)?;
     }
+    let previous = previous.filter(|previous| previous.package == package);
     let outline = Snapshot { package: package.clone(), head: tip, tags: refs.tags.clone(), ..Snapshot::default() };
-    let stretch = bounds.map(|_| {
-        let tags = tags::choose(&outline, &[], None).tags;
-        revisions_between(reader.git, &Vec::from_iter(tags.iter().filter(|tag| is_wanted(tag))))
-    });
-    let stretch = stretch.transpose()?;
+    let stretch = bounds.map(|_| tags::choose(&outline, &[], None).tags.into_iter().filter(is_wanted).collect());
 
-    thread::scope(|scope| {
-        let log = scope.spawn(|| log::read(reader, outline, stretch, previous));
-        refs.add_dates(reader.git)?;
-        let is_on_a_work_branch =
-            refs.head.as_ref().map_or(Ok(false), |it| refs::is_on_a_work_branch(reader.git, it))?;
-        let same_tags = whole.filter(|previous| previous.package == package && previous.tags == refs.tags);
-        let mut search = Search::at_head(reader, &package, head, same_tags)?;
-        let snapshot = Snapshot { tags: refs.tags, is_on_a_work_branch, ..finish(log)? };
-        search.fill_gaps(&snapshot, is_wanted)?;
-        Ok(search.finish(snapshot))
-    })
-}
-
-/// The history of these tags, back to where all of them meet.
-fn revisions_between(git: &Git, tags: &[&Tag]) -> Result<String> {
-    let hashes: Vec<&str> = tags.iter().map(|tag| tag.commit_hash.as_str()).collect();
-    let mut revisions: String = hashes.iter().map(|hash| format!("{hash}\n")).collect();
-    if let [first, .., last] = hashes[..] {
-        revisions.extend(git.text(&["merge-base", first, last])?.lines().map(|base| format!("^{base}^@\n")));
-    }
-    Ok(revisions)
-}
-
-fn finish<T>(thread: thread::ScopedJoinHandle<T>) -> T {
-    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    let (log, search) = parallel::join(
+        || log::read(repository, outline, stretch, previous),
+        || {
+            refs.add_dates(git)?;
+            Search::at_head(repository, &package, head, previous.filter(|previous| previous.tags == refs.tags))
+        },
+    );
+    let is_on_a_work_branch = refs.head.map_or(Ok(false), |head| refs::is_on_a_work_branch(git, &head))?;
+    search?.finish(Snapshot { tags: refs.tags, is_on_a_work_branch, url: url.clone(), ..log? }, is_wanted)
 }
 
 fn too_large(what: &str, max_size: u64) -> Error {

@@ -1,7 +1,7 @@
 //! Runs `git fetch` within a time limit.
 
 use std::env;
-use std::io::{BufRead, BufReader, IsTerminal, Write};
+use std::io::{BufRead, BufReader, IsTerminal};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
@@ -61,20 +61,17 @@ impl<E: Into<Error>> From<E> for FailedFetch {
 pub enum Wanted<'a> {
     /// The commits and trees of these refspecs.
     History(&'a [&'a str]),
-    Blobs(&'a [&'a str]),
+    /// Blobs, or trees with those below them.
+    Objects(&'a [&'a str]),
 }
 
 pub fn fetch(git: &Git, remote: &Remote, wanted: Wanted, progress: Progress) -> Result<(), FailedFetch> {
-    let mut child = start(command(git, remote, &wanted).stdout(Stdio::null()))?;
-    let (Wanted::History(lines) | Wanted::Blobs(lines)) = wanted;
-    let (input, stdin, stderr) = (lines.join("\n") + "\n", child.stdin.take(), child.stderr.take());
+    let (Wanted::History(lines) | Wanted::Objects(lines)) = wanted;
+    let (mut child, stderr) = start(command(git, remote, &wanted).stdout(Stdio::null()), &(lines.join("\n") + "\n"))?;
     let (sender, receiver) = mpsc::channel();
-    // These are never joined: a helper that git started may keep the pipes open after git was killed.
-    thread::spawn(move || stdin.map(|mut stdin| stdin.write_all(input.as_bytes())));
-    thread::spawn(move || {
-        let pieces = stderr.into_iter().flat_map(|stderr| BufReader::new(stderr).split(b'\r'));
-        pieces.map_while(Result::ok).try_for_each(|piece| sender.send(String::from_utf8_lossy(&piece).into_owned()))
-    });
+    // Never joined: a helper that git started may keep the pipe open after git was killed.
+    let mut pieces = BufReader::new(stderr).split(b'\r').map_while(Result::ok);
+    thread::spawn(move || pieces.try_for_each(|piece| sender.send(String::from_utf8_lossy(&piece).into_owned())));
 
     let (started, mut heard, mut first_cause) = (Instant::now(), Instant::now(), None);
     loop {
@@ -119,7 +116,7 @@ fn command(git: &Git, remote: &Remote, wanted: &Wanted) -> Command {
         ("gc.autoDetach", "false"),
         ("maintenance.autoDetach", "false"),
     ];
-    if let Wanted::Blobs(_) = wanted {
+    if let Wanted::Objects(_) = wanted {
         // A server that hears which commits the copy has may take it to have their blobs too.
         settings.push(("fetch.negotiationAlgorithm", "noop"));
         command.arg("--no-auto-gc");

@@ -2,10 +2,12 @@
 
 use std::path::{Component, Path};
 
-use super::trees::{Reader, Tree};
+use super::repository::Repository;
+use super::trees::Tree;
 use crate::error::{Error, Result};
 use crate::model::snapshot::Package;
-use crate::sources::git::{Address, Selection};
+use crate::names::squeezed;
+use crate::sources::toml;
 
 const MANIFESTS: &[&str] = &["Cargo.toml", "package.json", "pyproject.toml"];
 const NAME_FIELDS: &[&str] = &["/name", "/package/name", "/project/name", "/tool/poetry/name"];
@@ -19,123 +21,100 @@ const ADDRESS_FIELDS: &[&str] = &[
 /// Folders whose manifests are copies or samples.
 const NOT_PACKAGES: &[&str] = &["node_modules", "vendor", "fixtures", "__fixtures__", "testdata", "examples"];
 
-/// `url` is the web address of the repository's remote, which names it before its folder does.
-pub fn find(
-    reader: &Reader,
-    head: &Tree,
-    address: &Address,
-    url: Option<&str>,
-    selection: &Selection,
-) -> Result<Package> {
-    let repository = url.map_or_else(|| address.name(), |url| last_part(url).to_owned());
-    let given_folder = selection.path.as_deref().map(normalize).transpose()?.flatten();
-    let (name, folder) = match (&selection.package, given_folder) {
-        (Some(name), None) if selection.path.is_none() => (name.clone(), folder_of(reader, head, name)?),
-        (Some(name), folder) => (name.clone(), folder),
-        (None, Some(folder)) if !head.is_empty() => (name_of(reader, head, &folder)?, Some(folder)),
-        (None, folder) => (repository.clone(), folder),
+pub fn find(repository: &Repository, head: &Tree) -> Result<Package> {
+    let (selection, manifests) = (repository.selection, Manifests { repository, head });
+    let (name, folder) = match (&selection.package, selection.path.as_deref().map(normalize).transpose()?) {
+        (Some(name), None) => (name.clone(), manifests.folder_of(name)?),
+        (Some(name), Some(folder)) => (name.clone(), folder),
+        (None, Some(folder)) if !folder.is_empty() && !head.is_empty() => (manifests.name_of(&folder)?, folder),
+        (None, folder) => (repository.name.clone(), folder.unwrap_or_default()),
     };
-    let mut other_names = Vec::new();
-    if folder.is_none() {
-        other_names.push(repository.clone());
-        other_names.extend(declared_names(reader, head, url.is_some())?);
-    }
+    let mut other_names = if folder.is_empty() { manifests.names_of_the_root()? } else { Vec::new() };
     other_names.extend(selection.project.clone());
     let (tag_prefix, known_versions) = (selection.tag_prefix.clone(), selection.known_versions.clone());
+    let (repository, folder) = (repository.name.clone(), Some(folder).filter(|folder| !folder.is_empty()));
     Ok(Package { name, repository, folder, tag_prefix, known_versions, other_names, ..Package::default() })
 }
 
-/// What the root's manifests call it. If no remote names the repository, then also the name in their address for it,
-/// or in that of the workspace's members.
-fn declared_names(reader: &Reader, head: &Tree, has_remote: bool) -> Result<Vec<String>> {
-    let depth = usize::from(!has_remote);
-    let manifests = manifests(head, |path| path.matches('/').count() <= depth);
-    let mut names = values(reader, manifests.iter().filter(|(path, _)| !path.contains('/')), NAME_FIELDS)?;
-    if !has_remote {
-        let addresses = values(reader, &manifests, ADDRESS_FIELDS)?;
-        // Past the host and the owner, an address may go on to a folder.
-        let name = |url: &str| url.split('/').nth(4).unwrap_or(last_part(url)).trim_end_matches(".git").to_owned();
-        let own = addresses.into_iter().min_by_key(|(path, _)| path.contains('/'));
-        names.extend(own.map(|(path, url)| (path, name(&url))));
-    }
-    Ok(names.into_iter().map(|(_, name)| name).collect())
+/// As git spells the path.
+fn normalize(path: &str) -> Result<String> {
+    let parts = Path::new(path).components().filter(|&part| part != Component::CurDir);
+    let names = parts.map(|part| if let Component::Normal(name) = part { name.to_str() } else { None });
+    let wrong = format!("--path takes a folder inside the repository, such as packages/core, not `{path}`");
+    Ok(names.collect::<Option<Vec<_>>>().ok_or_else(|| Error::failed(wrong))?.join("/"))
 }
 
-/// As git spells the path. None for the root.
-fn normalize(path: &str) -> Result<Option<String>> {
-    let part = |component: Component| match component {
-        Component::Normal(name) => Ok(name.to_string_lossy().into_owned()),
-        _ => Err(Error::failed(format!(
-            "--path takes a folder inside the repository, such as packages/core, not `{path}`"
-        ))),
-    };
-    let parts = Path::new(path).components().filter(|&component| component != Component::CurDir).map(part);
-    Ok(Some(parts.collect::<Result<Vec<_>>>()?.join("/")).filter(|path| !path.is_empty()))
+/// Those at HEAD. The root's folder is "".
+struct Manifests<'a> {
+    repository: &'a Repository<'a>,
+    head: &'a Tree,
 }
 
-fn name_of(reader: &Reader, head: &Tree, folder: &str) -> Result<String> {
-    if !head.keys().any(|path| Path::new(parent(path)).starts_with(folder)) {
-        return Err(Error::failed(format!(
-            "HEAD has no folder `{folder}`; give --path from the top of the repository"
-        )));
-    }
-    let own = head.iter().filter(|(path, _)| parent(path) == folder && MANIFESTS.contains(&last_part(path)));
-    let named = values(reader, own, NAME_FIELDS)?.into_iter().next().map(|(_, name)| name);
-    Ok(named.unwrap_or_else(|| last_part(folder).to_owned()))
-}
-
-/// None for the root, also where no manifest has this name.
-fn folder_of(reader: &Reader, head: &Tree, name: &str) -> Result<Option<String>> {
-    let manifests = manifests(head, |_| true);
-    if manifests.keys().all(|path| !path.contains('/')) {
-        return Ok(None);
-    }
-    // Each manifest has to be fetched, so those in folders that are named like the package go first.
-    let (likely, others): (Tree, Tree) = manifests.into_iter().partition(|(path, _)| {
-        let (folder, name) = (squeezed(last_part(parent(path))), squeezed(last_part(name)));
-        name.ends_with(&folder) || folder.ends_with(&name)
-    });
-    for manifests in [likely, others] {
-        let found =
-            values(reader, &manifests, NAME_FIELDS)?.into_iter().filter(|(_, found)| squeezed(found) == squeezed(name));
-        // The root of a monorepo is often named after its main package.
-        if let Some((path, _)) = found.min_by_key(|(path, _)| (!path.contains('/'), path.len())) {
-            return Ok(Some(parent(path).to_owned()).filter(|folder| !folder.is_empty()));
+impl Manifests<'_> {
+    /// The repository's and its manifests'. If no remote names the repository, then also the name in their address for
+    /// it, or in that of the workspace's members.
+    fn names_of_the_root(&self) -> Result<Vec<String>> {
+        let mut names = vec![self.repository.name.clone()];
+        names.extend(self.values(NAME_FIELDS, str::is_empty)?.into_iter().map(|(_, name)| name));
+        if self.repository.url.is_none() {
+            let addresses = self.values(ADDRESS_FIELDS, |folder| !folder.contains('/') && is_package(folder))?;
+            // Past the host and the owner, an address may go on to a folder.
+            let name = |url: &str| url.split('/').nth(4).unwrap_or(last_part(url)).trim_end_matches(".git").to_owned();
+            names.extend(addresses.iter().min_by_key(|(folder, _)| !folder.is_empty()).map(|(_, url)| name(url)));
         }
+        Ok(names)
     }
-    Ok(None)
-}
 
-fn manifests(head: &Tree, is_wanted: impl Fn(&str) -> bool) -> Tree {
-    let is_manifest =
-        |path: &str| MANIFESTS.contains(&last_part(path)) && !path.split('/').any(|part| NOT_PACKAGES.contains(&part));
-    let wanted = head.iter().filter(|(path, _)| is_manifest(path) && is_wanted(path));
-    wanted.map(|(path, id)| (path.clone(), id.clone())).collect()
-}
+    fn name_of(&self, folder: &str) -> Result<String> {
+        if !self.head.keys().any(|path| Path::new(parent(path)).starts_with(folder)) {
+            return Err(Error::failed(format!(
+                "HEAD has no folder `{folder}`; give --path from the top of the repository"
+            )));
+        }
+        let named = self.values(NAME_FIELDS, |own| own == folder)?.into_iter().next();
+        Ok(named.map_or_else(|| last_part(folder).to_owned(), |(_, name)| name))
+    }
 
-/// Each manifest's path, with the first of these fields that it has.
-fn values<'t>(
-    reader: &Reader,
-    manifests: impl IntoIterator<Item = (&'t String, &'t String)>,
-    fields: &[&str],
-) -> Result<Vec<(&'t str, String)>> {
-    let manifests = Vec::from_iter(manifests);
-    let blobs = reader.blobs(manifests.iter().map(|(_, id)| id.as_str()))?;
-    let value = |(path, id): (&'t String, &String)| {
-        let text = encoding_rs::UTF_8.decode(blobs.get(id)?).0;
-        let manifest: serde_json::Value = if path.ends_with(".json") {
-            serde_json::from_str(&text).ok()?
-        } else {
-            crate::sources::toml::parse(&text).ok()?
+    /// The root, too, where no manifest has this name.
+    fn folder_of(&self, name: &str) -> Result<String> {
+        // Each manifest has to be fetched, so those in folders that are named like the package go first.
+        let is_named_alike = |folder: &str| {
+            let (folder, name) = (squeezed(last_part(folder)), squeezed(last_part(name)));
+            name.ends_with(&folder) || folder.ends_with(&name)
         };
-        let value = fields.iter().find_map(|field| manifest.pointer(field)?.as_str()).filter(|it| !it.is_empty())?;
-        Some((path.as_str(), value.to_owned()))
-    };
-    Ok(manifests.into_iter().filter_map(value).collect())
+        for are_alike in [true, false] {
+            let mut found =
+                self.values(NAME_FIELDS, |folder| is_package(folder) && is_named_alike(folder) == are_alike)?;
+            found.retain(|(_, own)| own.starts_with('@') == name.starts_with('@') && squeezed(own) == squeezed(name));
+            // The root of a monorepo is often named after its main package.
+            if let Some((folder, _)) = found.iter().min_by_key(|(folder, _)| (folder.is_empty(), folder.len())) {
+                return Ok((*folder).to_owned());
+            }
+        }
+        Ok(String::new())
+    }
+
+    /// For each manifest in a wanted folder, that folder and the first of these fields that it has.
+    fn values(&self, fields: &[&str], is_wanted: impl Fn(&str) -> bool) -> Result<Vec<(&str, String)>> {
+        let manifests =
+            self.head.iter().filter(|(path, _)| MANIFESTS.contains(&last_part(path)) && is_wanted(parent(path)));
+        let blobs = self.repository.blobs(manifests.clone().map(|(_, id)| id.as_str()))?;
+        let value = |path: &str, id: &String| {
+            let text = encoding_rs::UTF_8.decode(blobs.get(id)?).0;
+            let manifest: serde_json::Value =
+                if path.ends_with(".json") { serde_json::from_str(&text).ok()? } else { toml::parse(&text).ok()? };
+            fields
+                .iter()
+                .find_map(|field| manifest.pointer(field)?.as_str())
+                .filter(|it| !it.is_empty())
+                .map(str::to_owned)
+        };
+        Ok(manifests.filter_map(|(path, id)| Some((parent(path), value(path, id)?))).collect())
+    }
 }
 
-fn squeezed(name: &str) -> String {
-    name.to_lowercase().replace(['-', '_', '.'], "")
+fn is_package(folder: &str) -> bool {
+    !folder.split('/').any(|part| NOT_PACKAGES.contains(&part))
 }
 
 fn parent(path: &str) -> &str {

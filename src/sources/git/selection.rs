@@ -1,6 +1,10 @@
 //! Which part of a repository is meant.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
+
+use crate::version::{Scheme, Version};
 
 /// The part of a repository that is one project. The default is the whole of it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,4 +23,16 @@ pub struct Selection {
     /// What `--project` says. The project's tags and its folder may have that name.
     #[serde(skip)]
     pub project: Option<String>,
+}
+
+impl Selection {
+    pub fn is_whole(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// The sort keys of the known versions, in order.
+    pub(super) fn known_keys(&self) -> Vec<String> {
+        let versions = self.known_versions.iter().filter_map(|text| Version::parse(text, Scheme::Semantic));
+        Vec::from_iter(BTreeSet::from_iter(versions.map(|version| version.sort_key)))
+    }
 }

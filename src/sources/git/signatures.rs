@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::excerpt::MAIL_ADDRESS;
-use super::trees::Reader;
+use super::repository::Repository;
 use crate::error::Result;
 use crate::model::snapshot::Signature;
 use crate::names::{is_robot_mailbox, likeness};
@@ -18,14 +18,11 @@ pub struct Mailmap {
 }
 
 impl Mailmap {
-    pub fn read(reader: &Reader) -> Result<Self> {
+    pub fn read(repository: &Repository) -> Result<Self> {
         // A clone without trees cannot even say whether there is one.
-        let id = reader.git.text(&["rev-parse", "--verify", "--quiet", "HEAD:.mailmap"]).unwrap_or_default();
-        let found = reader.blobs(id.lines())?.into_iter().next();
-        Ok(found.map_or_else(Self::default, |(id, bytes)| Self {
-            id: Some(id),
-            ..Self::parse(&encoding_rs::UTF_8.decode(&bytes).0)
-        }))
+        let id = repository.git.id_of("HEAD:.mailmap").unwrap_or_default();
+        let Some((id, bytes)) = repository.blobs(id.as_deref())?.into_iter().next() else { return Ok(Self::default()) };
+        Ok(Self { id: Some(id), ..Self::parse(&encoding_rs::UTF_8.decode(&bytes).0) })
     }
 
     /// A line is `Proper Name <proper address> Written Name <written address>`, of which one address is enough.

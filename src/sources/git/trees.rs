@@ -5,9 +5,8 @@ use std::io::{BufRead, Read};
 
 use rustc_hash::FxHashMap;
 
-use super::cache::CachedCopy;
-use super::command::Git;
-use super::{Progress, too_large};
+use super::repository::Repository;
+use super::too_large;
 use crate::error::Result;
 use crate::sources::read::unpack;
 
@@ -16,19 +15,11 @@ pub type Tree = BTreeMap<String, String>;
 /// The contents of objects, by their ids.
 pub type Objects = FxHashMap<String, Vec<u8>>;
 
-pub struct Reader<'a> {
-    pub git: &'a Git,
-    /// Only a cached copy may fetch the blobs that it lacks.
-    pub copy: Option<&'a CachedCopy<'a>>,
-    pub max_size: u64,
-    pub progress: Progress<'a>,
-}
-
-impl Reader<'_> {
+impl Repository<'_> {
     /// Empty where there is no commit.
     pub fn tree(&self, commit: Option<&str>) -> Result<Tree> {
         let Some(commit) = commit else { return Ok(Tree::new()) };
-        let listing = self.git.list_tree(&["-r", "-z", "--full-tree", commit])?;
+        let listing = self.git.text(&["ls-tree", "-r", "-z", "--full-tree", commit])?;
         let file = |line: &str| {
             let (details, path) = line.split_once('\t')?;
             Some((path.to_owned(), details.split_once(" blob ")?.1.to_owned()))
@@ -76,8 +67,8 @@ impl Reader<'_> {
         let mut ids = distinct(ids);
         let mut blobs = self.objects(&ids)?;
         ids.retain(|&id| !blobs.contains_key(id));
-        if let Some(copy) = self.copy.filter(|_| !ids.is_empty()) {
-            copy.add_blobs(&ids, self.progress)?;
+        if let Some(copy) = &self.copy {
+            copy.add_objects(&ids)?;
             blobs.extend(self.objects(&ids)?);
         }
         blobs.into_iter().map(|(id, bytes)| Ok((id, unpack(bytes, self.max_size)?))).collect()

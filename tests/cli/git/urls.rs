@@ -169,5 +169,22 @@ fn a_clone_without_trees_is_read_with_a_warning() {
         repo.rows("SELECT DISTINCT version, origin FROM notes WHERE version > '1.0.1' ORDER BY 1"),
         ["1.0.2|commits", "1.1.0|changelog"]
     );
-    repo.run("ingest git:copy --path src").fails(1).says("--filter=blob:none");
+}
+
+#[test]
+fn a_package_in_a_clone_without_trees_is_read_as_in_a_whole_one() {
+    let repo = served();
+    repo.git(&["switch", "--create", "work"]);
+    repo.commit_file("gauge/needle.txt", "", "Add a needle to the gauge (#20)", B);
+    repo.git(&["tag", "gauge-1.0.0"]);
+    repo.commit("Oil the pump (#21)", B);
+    repo.commit_file("gauge/face.txt", "", "Add a face to the gauge (#22)", B);
+    repo.git(&["switch", "main"]);
+    let origin = format!("file://{}", repo.sandbox.path("demo").display());
+    repo.git(&["clone", "--filter=tree:0", "--branch", "work", &origin, "../copy"]);
+    let objects = || repo.git(&["-C", "../copy", "count-objects", "--verbose"]);
+    let before = objects();
+    assert_eq!(repo.run("ingest git:copy --path gauge").ok().stderr, "");
+    assert_eq!(repo.rows("SELECT refs FROM notes ORDER BY 1"), ["#20", "#22"]);
+    assert_eq!(objects(), before);
 }

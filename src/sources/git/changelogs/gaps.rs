@@ -18,9 +18,12 @@ const MAX_OTHER_CHANGELOGS: usize = 8;
 const MAX_PAGES: usize = 100;
 
 impl Search<'_> {
-    /// `is_wanted` says whether a tag's release is to be looked for.
-    pub fn fill_gaps(&mut self, snapshot: &Snapshot, is_wanted: impl Fn(&Tag) -> bool) -> Result<()> {
-        let Some(mut listing) = self.listing.take() else { return Ok(()) };
+    pub(super) fn fill_gaps(
+        &mut self,
+        mut listing: Listing,
+        snapshot: &Snapshot,
+        is_wanted: impl Fn(&Tag) -> bool,
+    ) -> Result<()> {
         let choice = listing.choose_tags(snapshot);
         // Pre-releases seldom keep their notes, so one is looked for only while it has no final release.
         let next = |at: usize| choice.tags.get(at + 1).map(|tag| tag.version.base_key());
@@ -70,7 +73,7 @@ impl Search<'_> {
         if gaps.len() * 2 > tags.len() {
             others.extend(untaken(&|path| !is_named_as_a_changelog(path) && folder::is_a_main_page(path), MAX_PAGES));
         }
-        let blobs = self.reader.blobs(others.iter().map(|(_, id)| id.as_str()))?;
+        let blobs = self.repository.blobs(others.iter().map(|(_, id)| id.as_str()))?;
         let tags: FxHashMap<String, &Tag> = tags.iter().map(|tag| (key_of(&tag.version), tag)).collect();
         let tag_of = |release: &Release| {
             let tag = tags.get(&key_of(&release.version)).filter(|_| release.has_notes())?;

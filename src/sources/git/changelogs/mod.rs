@@ -11,9 +11,11 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use self::listing::Listing;
-use super::trees::{Objects, Reader, Tree};
+use super::repository::Repository;
+use super::trees::{Objects, Tree};
 use crate::error::Result;
 use crate::model::snapshot::{File, Package, PassedOver, Snapshot};
+use crate::reconcile::tags::Tag;
 use crate::sources::folder::{self, slashed};
 use crate::version::name_key;
 
@@ -21,7 +23,7 @@ use crate::version::name_key;
 pub const MISSING: &str = "it is not in this partial clone";
 
 pub struct Search<'a> {
-    reader: &'a Reader<'a>,
+    repository: &'a Repository<'a>,
     package: &'a Package,
     head: &'a Tree,
     /// The folders whose notes are the project's. The root is "".
@@ -36,14 +38,14 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     /// This part needs no commits. `same_tags` is an earlier snapshot of this package with the tags that it has now.
     pub fn at_head(
-        reader: &'a Reader,
+        repository: &'a Repository,
         package: &'a Package,
         head: &'a Tree,
         same_tags: Option<&Snapshot>,
     ) -> Result<Self> {
         let homes = homes_of(package, head);
         let mut search =
-            Self { reader, package, head, homes, listing: None, files: Vec::new(), passed_over: BTreeMap::new() };
+            Self { repository, package, head, homes, listing: None, files: Vec::new(), passed_over: BTreeMap::new() };
         for home in search.homes.clone().iter().take(if package.folder.is_some() { 1 } else { usize::MAX }) {
             let files = search.notes_in(home)?;
             search.files.extend(files);
@@ -62,11 +64,14 @@ impl<'a> Search<'a> {
         Ok(search)
     }
 
-    /// Puts the files into the snapshot.
-    pub fn finish(mut self, snapshot: Snapshot) -> Snapshot {
+    /// Puts the files into the snapshot, with those that tell of its wanted tags where HEAD's do not.
+    pub fn finish(mut self, snapshot: Snapshot, is_wanted: impl Fn(&Tag) -> bool) -> Result<Snapshot> {
+        if let Some(listing) = self.listing.take() {
+            self.fill_gaps(listing, &snapshot, is_wanted)?;
+        }
         self.files.iter().filter(|file| file.tag.is_none()).for_each(|file| drop(self.passed_over.remove(&file.path)));
         let passed_over = self.passed_over.into_iter().map(|(path, rule)| PassedOver { path, rule }).collect();
-        Snapshot { files: self.files, passed_over, ..snapshot }
+        Ok(Snapshot { files: self.files, passed_over, ..snapshot })
     }
 
     fn has_lost_nothing_since(&self, earlier: &Snapshot) -> bool {
@@ -99,7 +104,7 @@ impl<'a> Search<'a> {
             wanted.retain(|&id| asked.insert(id));
             let is_settled = wanted.is_empty();
             wanted.extend(chosen.map(String::as_str).filter(|&id| asked.insert(id)));
-            blobs.extend(self.reader.blobs(wanted)?);
+            blobs.extend(self.repository.blobs(wanted)?);
             if is_settled {
                 break choice;
             }

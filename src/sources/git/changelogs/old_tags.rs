@@ -38,7 +38,7 @@ impl Search<'_> {
         };
         let places: Vec<usize> = (0..tags.len()).rev().filter(|&at| !gaps_at(listing, at).is_empty()).collect();
         let commits: Vec<&str> = places.iter().map(|&at| tags[at].commit_hash.as_str()).collect();
-        let trees = self.reader.parts_of_trees(&commits, |path| self.may_have_had_notes(path))?;
+        let trees = self.repository.parts_of_trees(&commits, |path| self.may_have_had_notes(path))?;
         if trees.contains(&None) {
             self.pass_over("the tree of a release".to_owned(), MISSING);
         }
@@ -57,7 +57,7 @@ impl Search<'_> {
             if round.is_empty() {
                 return Ok(());
             }
-            let blobs = self.reader.blobs(round.iter().map(|(.., id)| id.as_str()))?;
+            let blobs = self.repository.blobs(round.iter().map(|(.., id)| id.as_str()))?;
             for (at, path, id) in round {
                 let gaps = gaps_at(listing, at);
                 let may_help = |tag: &&Tag| {
