@@ -18,12 +18,23 @@ use crate::store::{Counts, Totals};
 const MAX_SHOWN_WARNINGS: usize = 200;
 const MAX_SHOWN_PROJECTS: usize = 10;
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default, clap::Args)]
 pub struct Style {
-    pub is_quiet: bool,
-    pub is_json: bool,
-    pub is_dry_run: bool,
-    pub is_strict: bool,
+    /// Fail on any warning, and store nothing
+    #[arg(long)]
+    pub strict: bool,
+
+    /// Show what was understood and what would change, and store nothing
+    #[arg(long)]
+    pub dry_run: bool,
+
+    /// Print the summary as JSON
+    #[arg(long)]
+    pub json: bool,
+
+    /// Print only errors and new warnings
+    #[arg(short, long)]
+    pub quiet: bool,
 }
 
 pub struct Log {
@@ -39,15 +50,15 @@ struct Seen {
     warnings: Vec<Value>,
     shown_warnings: usize,
     errors: Vec<Value>,
-    failures: Vec<ErrorKind>,
+    /// `TryLater` only if that holds for every source that failed.
+    failure: Option<ErrorKind>,
     projects: BTreeSet<String>,
 }
 
 impl Log {
     pub fn new(style: Style) -> Self {
-        let look = ProgressStyle::with_template("{bar:24} {pos}/{len} {wide_msg}")
-            .unwrap_or_else(|_| ProgressStyle::default_bar());
-        let bar = if style.is_quiet { ProgressBar::hidden() } else { ProgressBar::no_length().with_style(look) };
+        let look = ProgressStyle::with_template("{bar:24} {pos}/{len} {wide_msg}").expect("a valid template");
+        let bar = if style.quiet { ProgressBar::hidden() } else { ProgressBar::no_length().with_style(look) };
         Self { style, bar, seen: RefCell::default() }
     }
 
@@ -59,10 +70,10 @@ impl Log {
                 self.bar.set_position(done as u64);
                 self.bar.set_message(printable(source).into_owned());
             }
-            Event::Understood { project, .. } if !self.style.is_dry_run => {
+            Event::Understood { project, .. } if !self.style.dry_run => {
                 seen.projects.insert(project.to_owned());
             }
-            Event::Understood { source, project, format, outlines } if self.style.is_json => {
+            Event::Understood { source, project, format, outlines } if self.style.json => {
                 seen.understood.push(dry_run::as_json(source, project, format, &outlines))
             }
             Event::Understood { source, project, format, outlines } => {
@@ -70,25 +81,23 @@ impl Log {
                 let _ = self.bar.suspend(|| console::say(&dry_run::as_text(source, project, format, &outlines)));
             }
             Event::Warning { source, warning, is_new } => {
-                seen.warnings.extend(
-                    self.style
-                        .is_json
-                        .then(|| json!({"source": source, "line": warning.line, "message": warning.message})),
-                );
-                if is_new || !self.style.is_quiet || self.style.is_strict {
+                let as_json = || json!({"source": source, "line": warning.line, "message": warning.message});
+                seen.warnings.extend(self.style.json.then(as_json));
+                if is_new || !self.style.quiet || self.style.strict {
                     seen.shown_warnings += 1;
                     if seen.shown_warnings <= MAX_SHOWN_WARNINGS {
                         self.bar.suspend(|| console::warning(source, warning.line, &warning.message));
                     }
                 }
             }
-            Event::Note(_) if self.style.is_quiet => {}
+            Event::Note(_) if self.style.quiet => {}
             Event::Note(message) => self.bar.suspend(|| console::note(message)),
             Event::Failure { source, error, .. } => {
                 let error = error.clone().at(source);
                 self.bar.suspend(|| console::error(&error.message));
                 seen.errors.push(json!({"source": source, "message": error.message}));
-                seen.failures.push(error.kind);
+                let may_pass = error.kind == ErrorKind::TryLater && seen.failure != Some(ErrorKind::Failed);
+                seen.failure = Some(if may_pass { ErrorKind::TryLater } else { ErrorKind::Failed });
             }
         }
     }
@@ -104,40 +113,32 @@ impl Log {
         let Outcome { counts, totals, run_id, .. } = outcome.unwrap_or(&nothing);
         let verdict = match outcome {
             Err(error) => Err(error.clone()),
-            Ok(_) if self.style.is_strict && counts.warnings > 0 => {
+            Ok(_) if self.style.strict && counts.warnings > 0 => {
                 Err(Error::failed(format!("{} under --strict; nothing was stored", count(counts.warnings, "warning"))))
             }
-            Ok(_) if seen.failures.iter().any(|kind| *kind != ErrorKind::TryLater) => {
-                Err(Error::shown(ErrorKind::Failed))
-            }
-            Ok(_) if !seen.failures.is_empty() => Err(Error::shown(ErrorKind::TryLater)),
+            Ok(_) if let Some(kind) = seen.failure => Err(Error::shown(kind)),
             Ok(_) if totals.is_none() => Err(Error::failed("no release was found in any file; nothing was stored")),
             Ok(_) => Ok(()),
         };
-        let shown = if self.style.is_json {
-            seen.errors.extend(
-                verdict
-                    .as_ref()
-                    .err()
-                    .filter(|error| error.needs_showing())
-                    .map(|error| json!({"source": null, "message": error.message})),
-            );
+        let shown = if self.style.json {
+            let unshown = verdict.as_ref().err().filter(|error| error.needs_showing());
+            seen.errors.extend(unshown.map(|error| json!({"source": null, "message": error.message})));
             let mut summary = json!({
-                "ok": verdict.is_ok(), "dry_run": self.style.is_dry_run, "run": run_id, "counts": counts, "store": totals,
+                "ok": verdict.is_ok(), "dry_run": self.style.dry_run, "run": run_id, "counts": counts, "store": totals,
                 "warnings": seen.warnings, "errors": seen.errors,
             });
-            if self.style.is_dry_run {
+            if self.style.dry_run {
                 summary["sources"] = seen.understood.into();
             }
             console::write(without_raw_controls(format!("{summary:#}\n")).as_bytes())
         } else {
             let has_done_something =
-                (run_id.is_some() || self.style.is_dry_run) && counts.sources_read + counts.sources_unchanged > 0;
-            let totals = totals.as_ref().filter(|_| !self.style.is_quiet && has_done_something);
+                (run_id.is_some() || self.style.dry_run) && counts.sources_read + counts.sources_unchanged > 0;
+            let totals = totals.as_ref().filter(|_| !self.style.quiet && has_done_something);
             totals.map_or(Ok(()), |totals| {
                 // Among several projects, the next command will need their names.
                 let names = (totals.projects > 1 && !seen.projects.is_empty()).then(|| projects_read(&seen.projects));
-                console::say(&(summary(counts, totals, store, self.style.is_dry_run) + &names.unwrap_or_default()))
+                console::say(&(summary(counts, totals, store, self.style.dry_run) + &names.unwrap_or_default()))
             })
         };
         verdict.and(shown)
@@ -154,26 +155,23 @@ fn projects_read(projects: &BTreeSet<String>) -> String {
 }
 
 fn summary(counts: &Counts, totals: &Totals, store: &Path, is_dry_run: bool) -> String {
-    let sources =
-        [(counts.sources_read, "read"), (counts.sources_unchanged, "unchanged"), (counts.sources_failed, "failed")];
-    let sources: Vec<String> = sources
-        .iter()
-        .filter(|(number, _)| *number > 0)
-        .map(|(number, how)| format!("{} {how}", count(*number, "source")))
-        .collect();
-    let differences = [
+    let list = |items: &[(i64, &str, &str)]| {
+        let some = items.iter().filter(|(number, ..)| *number > 0);
+        Vec::from_iter(some.map(|(number, noun, how)| format!("{} {how}", count(*number, noun)))).join(", ")
+    };
+    let sources = list(&[
+        (counts.sources_read, "source", "read"),
+        (counts.sources_unchanged, "source", "unchanged"),
+        (counts.sources_failed, "source", "failed"),
+    ]);
+    let differences = list(&[
         (counts.versions_added, "version", "added"),
         (counts.versions_removed, "version", "removed"),
         (counts.entries_added, "entry", "added"),
         (counts.entries_changed, "entry", "changed"),
         (counts.entries_removed, "entry", "removed"),
-    ];
-    let differences: Vec<String> = differences
-        .iter()
-        .filter(|(number, ..)| *number > 0)
-        .map(|(number, noun, how)| format!("{} {how}", count(*number, noun)))
-        .collect();
-    let differences = if differences.is_empty() { "nothing new".to_owned() } else { differences.join(", ") };
+    ]);
+    let differences = if differences.is_empty() { "nothing new" } else { &differences };
     let held = [
         (totals.projects, "project"),
         (totals.versions, "version"),
@@ -183,10 +181,6 @@ fn summary(counts: &Counts, totals: &Totals, store: &Path, is_dry_run: bool) -> 
         (totals.warnings, "warning"),
     ];
     let (start, verb) = if is_dry_run { ("Dry run, nothing stored. ", "would have") } else { ("", "has") };
-    format!(
-        "{start}{}: {differences}.\n{} {verb} {}.",
-        sources.join(", "),
-        store.display(),
-        held.map(|(number, noun)| count(number, noun)).join(", ")
-    )
+    let held = held.map(|(number, noun)| count(number, noun)).join(", ");
+    format!("{start}{sources}: {differences}.\n{} {verb} {held}.", store.display())
 }

@@ -14,7 +14,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use self::discover::Inputs;
-pub use self::discover::{Options, Spec, parse_size};
+pub use self::discover::{Options, Spec};
 #[cfg(test)]
 pub use self::load::Content;
 use self::load::{Downloads, Known};

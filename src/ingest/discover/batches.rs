@@ -6,33 +6,21 @@ use rustc_hash::FxHashMap;
 
 use super::Input;
 use crate::ingest::load::Known;
+use crate::sets::Sets;
 
 /// Indexes into `inputs`. Two inputs share a batch if they are stored in one project, or are about to be.
 pub fn batches(inputs: &[Input], known: &Known) -> Vec<Vec<usize>> {
-    // For each input, an earlier one of its batch, or itself.
-    let mut leaders: Vec<usize> = (0..inputs.len()).collect();
-    let mut first_inputs: FxHashMap<String, usize> = FxHashMap::default();
+    let (mut sets, mut first_inputs) = (Sets::new(inputs.len()), FxHashMap::default());
     for (index, input) in inputs.iter().enumerate() {
         let stored = known.at(&input.locator).iter().filter_map(|row| Some(&row.project.as_ref()?.1));
         let expected = input.options.project.as_ref().or(input.home.as_ref().map(|home| &home.name));
         for name in stored.chain(expected) {
-            let other = *first_inputs.entry(name.trim().to_ascii_lowercase()).or_insert(index);
-            let (a, b) = (leader_of(&leaders, other), leader_of(&leaders, index));
-            leaders[a.max(b)] = a.min(b);
+            sets.join(index, *first_inputs.entry(name.trim().to_ascii_lowercase()).or_insert(index));
         }
     }
-    let mut batches = vec![Vec::new(); inputs.len()];
-    (0..inputs.len()).for_each(|index| batches[leader_of(&leaders, index)].push(index));
-    batches.retain(|batch| !batch.is_empty());
+    let mut batches = sets.into_groups();
     // A new source may turn out to name another batch's project. It can only add, so it goes first, and a release
     // that has moved to it is never pruned in between.
     batches.sort_by_key(|batch| batch.iter().any(|&index| !known.at(&inputs[index].locator).is_empty()));
     batches
-}
-
-fn leader_of(leaders: &[usize], mut index: usize) -> usize {
-    while leaders[index] != index {
-        index = leaders[index];
-    }
-    index
 }

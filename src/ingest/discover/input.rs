@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use super::Options;
 use super::spec::Spec;
 use crate::error::Error;
+use crate::secrets;
 use crate::sources::git::Address;
 use crate::sources::paths::{real_folder, real_path, relative_to};
 use crate::sources::remote::Remote;
 use crate::sources::{Locator, folder};
 
+#[derive(Clone)]
 pub enum Access {
     Stdin,
     File(PathBuf),
@@ -44,90 +46,66 @@ impl Input {
         self.home.as_ref().map(|home| home.place.as_str())
     }
 
-    /// Its other locator: the absolute one if it is known relative to `relhist.toml`, and the reverse.
+    /// What else the store may know it by: the absolute path if it is known relative to `relhist.toml`, and the
+    /// reverse; or a URL with a token in its path, as older releases kept it.
     pub fn alias(&self, config_folder: &Path) -> Option<Locator> {
         let other = |own: &Path, real: PathBuf| if own.is_absolute() { relative_to(own, config_folder) } else { real };
-        match (&self.access, &self.locator) {
-            (Access::File(path), Locator::File(own)) => Some(Locator::of_file(&other(own, real_path(path)))),
-            (Access::Git(address), Locator::Git(own)) => {
-                Some(git_locator(&other(Path::new(own), real_folder(address.path()?))))
+        Some(match (&self.access, &self.locator) {
+            (Access::File(path), Locator::File(own)) => Locator::of_file(&other(own, real_path(path))),
+            (Access::Git(address), Locator::Git(own)) => git_locator(&other(own.as_ref(), address.path()?.to_owned())),
+            (Access::Remote(Remote::Url(url, _)), Locator::Url(own)) => {
+                Locator::Url(own.replacen(&secrets::clean_path(url.path()), url.path(), 1))
             }
-            _ => None,
-        }
+            _ => return None,
+        })
     }
 }
 
 impl Spec {
-    pub(super) fn input(&self, access: Access, locator: Locator, shown: String) -> Input {
-        let (options, is_configured) = (self.options.clone(), self.base.is_some());
-        Input {
-            access,
-            locator,
-            shown,
-            options,
-            home: None,
-            was_found_in_folder: false,
-            is_configured,
-            is_followed: false,
-        }
-    }
-
-    pub(super) fn remote_input(&self, remote: &Remote) -> Input {
-        let (shown, mut segments) = (remote.locator(), remote.path_segments());
-        let mut input = self.input(Access::Remote(remote.clone()), Locator::parse(&shown), shown);
-        input.options.file_name = segments.pop().unwrap_or_default();
-        let around = folder::home_of(&segments, &input.options.file_name);
-        segments.truncate(around.as_ref().map_or(0, |home| home.depth));
-        let place = match &input.locator {
-            Locator::Url(url) => {
-                format!("https://{}/{}", url.split('/').nth(2).unwrap_or_default(), segments.join("/"))
+    /// `found_in` is the folder of a file's project, where a search has shown that.
+    pub(super) fn input(&self, access: Access, found_in: Option<&Path>) -> Input {
+        let mut options = self.options.clone();
+        let (locator, shown, home) = match &access {
+            Access::Stdin | Access::Failed(_) => (Locator::Stdin, "standard input".to_owned(), None),
+            Access::File(path) => {
+                options.file_name = folder::name_for_parser(path);
+                let locator = Locator::of_file(&self.stored_path(&real_path(path)));
+                (locator, path.display().to_string(), self.home_of_file(path, found_in))
             }
-            other => other.to_string().to_lowercase(),
+            Access::Remote(remote) => {
+                options.file_name = remote.path_segments().pop().unwrap_or_default();
+                (Locator::parse(&remote.locator()), remote.locator(), home_of_remote(remote))
+            }
+            Access::Git(address) => {
+                let local = address.path().map(|path| git_locator(&self.stored_path(path)));
+                let locator = local.unwrap_or_else(|| Locator::parse(&address.locator()));
+                let home = Home { place: locator.to_string(), name: address.name() };
+                (locator, address.locator(), Some(home))
+            }
         };
-        input.home = remote.repository_name().or(around.map(|home| home.name)).map(|name| Home { place, name });
-        input
+        let (was_found_in_folder, is_configured) = (found_in.is_some(), self.base.is_some());
+        Input { access, locator, shown, options, home, was_found_in_folder, is_configured, is_followed: false }
     }
 
-    pub(super) fn git_input(&self, address: &Address) -> Input {
-        let locator = match address.path() {
-            Some(path) => git_locator(&self.stored_path(&real_folder(path))),
-            None => Locator::parse(&address.locator()),
-        };
-        let mut input = self.input(Access::Git(address.clone()), locator, address.locator());
-        input.home = Some(Home { place: input.locator.to_string(), name: address.name() });
-        input
+    fn home_of_file(&self, path: &Path, found_in: Option<&Path>) -> Option<Home> {
+        let start = real_folder(found_in.or(path.parent())?);
+        let names: Vec<String> = start.iter().skip(1).map(|name| name.to_string_lossy().into_owned()).collect();
+        let home = folder::home_of(&names, &path.file_name()?.to_string_lossy())?;
+        let place = self.stored_path(start.ancestors().nth(names.len() - home.depth)?);
+        Some(Home { place: place.display().to_string(), name: home.name })
     }
+}
 
-    /// `path` is as the user would type it, from the current folder.
-    /// `home` is its project's folder, where a search has shown that.
-    pub(super) fn file_input(&self, path: &Path, home: Option<&Path>) -> Input {
-        let home = real_folder(home.or(path.parent()).unwrap_or(path));
-        let locator = Locator::of_file(&self.stored_path(&real_path(path)));
-        let mut input = self.input(Access::File(path.to_owned()), locator, path.display().to_string());
-        input.options.file_name = folder::name_for_parser(path);
-        let folders: Vec<&Path> = home.ancestors().filter(|folder| folder.file_name().is_some()).collect();
-        let names: Vec<String> = folders.iter().rev().map(|folder| name_of(folder)).collect();
-        input.home = folder::home_of(&names, &name_of(path)).and_then(|home| {
-            let place = self.stored_path(folders.get(names.len() - home.depth)?).display().to_string();
-            Some(Home { place, name: home.name })
-        });
-        input
-    }
-
-    /// Absolute, so that it means the same from any folder; but relative to `relhist.toml` if it was
-    /// written so, so that the two can move together.
-    pub(super) fn stored_path(&self, real: &Path) -> PathBuf {
-        match &self.base {
-            Some(base) if self.is_relative => relative_to(real, &real_folder(base)),
-            _ => real.to_owned(),
-        }
-    }
+fn home_of_remote(remote: &Remote) -> Option<Home> {
+    let (locator, mut folders) = (remote.locator(), remote.path_segments());
+    let around = folders.pop().and_then(|file_name| folder::home_of(&folders, &file_name));
+    folders.truncate(around.as_ref().map_or(0, |home| home.depth));
+    let host = locator.split('/').nth(2);
+    let place = host.map_or_else(|| locator.to_lowercase(), |host| format!("https://{host}/{}", folders.join("/")));
+    let name = remote.repository_name().or(around.map(|home| home.name))?;
+    (!name.starts_with(secrets::MASK)).then_some(Home { place, name })
 }
 
 fn git_locator(path: &Path) -> Locator {
     Locator::Git(if path.as_os_str().is_empty() { ".".to_owned() } else { path.display().to_string() })
-}
-
-fn name_of(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -5,10 +5,7 @@ use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Inputs;
-use super::Options;
-use super::input::{Access, Input};
-use super::spec::{Spec, Target};
+use super::{Access, Input, Inputs, Options, Spec};
 use crate::error::{Error, Result};
 use crate::packages::{Ecosystem, Finder, Home, Lock, LockKind, Override, Package, Whereabouts};
 use crate::sources::git::{Address, Refresh};
@@ -62,12 +59,15 @@ impl Spec {
         options: Options,
         config_folder: &Path,
     ) -> Result<Self> {
-        let spec = match (home, &repository) {
-            (Home::Configured(source), _) => Self::new(Path::new(source), options, Some(config_folder))?,
-            (_, Some(address)) => return Ok(Self::of_repository(address.clone()?, options, None)),
-            (Home::Unknown(reason) | Home::Declared(reason), None) => return Err(Error::failed(reason)),
-        };
-        Ok(Self { target: repository.transpose()?.map_or(spec.target, Target::Git), ..spec })
+        let access = repository.transpose()?.map(Access::Git);
+        match (home, access) {
+            (Home::Configured(source), access) => {
+                let spec = Self::new(Path::new(source), options, Some(config_folder))?;
+                Ok(Self { access: access.unwrap_or(spec.access), ..spec })
+            }
+            (_, Some(access)) => Ok(Self { access, options, base: None, is_relative: false }),
+            (Home::Unknown(reason) | Home::Declared(reason), None) => Err(Error::failed(reason)),
+        }
     }
 }
 
@@ -79,7 +79,7 @@ impl<'a> Follower<'a> {
     }
 
     pub(super) fn add(&mut self, inputs: &mut Inputs, spec: &Spec, path: &Path, kind: LockKind) {
-        let input = spec.file_input(path, None);
+        let input = spec.input(spec.access.clone(), None);
         let lock = match spec.options.project {
             Some(_) => Err(Error::failed("a lock file gives each package a project of its own; name none for it")),
             None => Lock::read(path, kind),
@@ -98,20 +98,11 @@ impl<'a> Follower<'a> {
             let (first, has_source) = (inputs.list.len(), !sources.is_empty());
             sources.iter().for_each(|source| inputs.add(source));
             inputs.list[first..].iter_mut().for_each(|input| input.is_followed = true);
-            followed.push(Followed {
-                versions: versions.iter().copied().cloned().collect(),
-                project,
-                has_source,
-                problem,
-            });
+            let versions = versions.iter().copied().cloned().collect();
+            followed.push(Followed { versions, project, has_source, problem });
         }
-        inputs.lock_files.push(LockFile {
-            input,
-            ecosystem,
-            locked: lock.packages.clone(),
-            followed,
-            warning: lock.warning(),
-        });
+        let (locked, warning) = (lock.packages.clone(), lock.warning());
+        inputs.lock_files.push(LockFile { input, ecosystem, locked, followed, warning });
     }
 
     /// The package's name, unless a package of another ecosystem has that already.
@@ -134,8 +125,7 @@ impl<'a> Follower<'a> {
         let repository =
             self.repositories.entry(home.clone()).or_insert_with(|| home.repository(folder, Refresh::Always));
         let options = Options { selection: whereabouts.selection(versions), ..options };
-        let source = Spec::of_home(home, repository.clone(), options.clone(), folder);
-        match source {
+        match Spec::of_home(home, repository.clone(), options.clone(), folder) {
             Ok(source) => (vec![source], None),
             Err(error) => {
                 let shipped = whereabouts.shipped.iter().filter_map(|file| Spec::new(file, options.clone(), None).ok());

@@ -13,10 +13,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use self::batches::batches;
 pub use self::input::{Access, Input};
 pub use self::lock_file::{Follower, LockFile};
-pub use self::options::{Options, parse_size};
+pub use self::options::Options;
 pub use self::spec::Spec;
-use self::spec::Target;
 use crate::error::Error;
+use crate::sources::folder::Notes;
 use crate::sources::paths::{is_within, real_folder};
 use crate::sources::{Locator, folder};
 
@@ -49,7 +49,7 @@ pub fn discover(specs: &[Spec], follower: &mut Follower) -> Inputs {
     let mut inputs = Inputs { base: specs.iter().find_map(|spec| spec.base.clone()), ..Inputs::default() };
     for spec in specs {
         match spec.lock_file() {
-            Some((path, kind)) => follower.add(&mut inputs, spec, &path, kind),
+            Some((path, kind)) => follower.add(&mut inputs, spec, path, kind),
             None => inputs.add(spec),
         }
     }
@@ -83,14 +83,9 @@ impl Inputs {
     }
 
     fn add(&mut self, spec: &Spec) {
-        match &spec.target {
-            Target::Stdin => self.list.push(spec.input(Access::Stdin, Locator::Stdin, "standard input".to_owned())),
-            Target::Remote(remote) => self.list.push(spec.remote_input(remote)),
-            Target::Git(address) => self.list.push(spec.git_input(address)),
-            Target::Path(written) => {
-                let path = spec.path_of(written);
-                if path.is_dir() { self.add_folder(spec, &path) } else { self.list.push(spec.file_input(&path, None)) }
-            }
+        match &spec.access {
+            Access::File(path) if path.is_dir() => self.add_folder(spec, path),
+            access => self.list.push(spec.input(access.clone(), None)),
         }
     }
 
@@ -112,12 +107,13 @@ impl Inputs {
         if errors.is_empty() {
             self.folders.push(SearchedFolder { path: stored.clone(), project: spec.options.project.clone() });
         }
-        self.list.extend(files.iter().map(|file| Input {
-            was_found_in_folder: true,
-            ..spec.file_input(&path.join(&file.path), Some(&path.join(&file.home)))
-        }));
-        let failed = |error| spec.input(Access::Failed(error), Locator::of_file(&stored), path.display().to_string());
-        self.list.extend(errors.into_iter().map(failed));
+        let found = |file: &Notes| spec.input(Access::File(path.join(&file.path)), Some(&path.join(&file.home)));
+        let failed = |error| Input {
+            locator: Locator::of_file(&stored),
+            shown: path.display().to_string(),
+            ..spec.input(Access::Failed(error), None)
+        };
+        self.list.extend(files.iter().map(found).chain(errors.into_iter().map(failed)));
     }
 }
 

@@ -4,11 +4,13 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+use crate::config::Source;
 use crate::decode::encoding_named;
 use crate::error::{Error, Result};
 use crate::packages::Ecosystem;
 use crate::parse::{self, Format};
 use crate::secrets;
+use crate::sources::advisories::parse_package;
 use crate::sources::git::Selection;
 use crate::store::StoredSource;
 use crate::suggest::advice;
@@ -34,7 +36,7 @@ pub struct Options {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub repository: Option<String>,
     /// Which part of a git repository is meant.
-    #[serde(skip_serializing_if = "is_whole")]
+    #[serde(skip_serializing_if = "Selection::is_whole")]
     pub selection: Selection,
     /// What the project is published as, which leads to its advisories.
     #[serde(skip)]
@@ -44,27 +46,31 @@ pub struct Options {
 }
 
 impl Options {
-    /// Takes from `defaults` what is not set here.
-    pub fn or(self, defaults: &Self) -> Self {
-        let defaults = defaults.clone();
-        Self {
-            file_name: self.file_name,
-            project: self.project.or(defaults.project),
-            release: self.release.or(defaults.release),
-            input_format: self.input_format.or(defaults.input_format),
-            encoding: self.encoding.or(defaults.encoding),
-            version_pattern: self.version_pattern.or(defaults.version_pattern),
-            priority: self.priority.or(defaults.priority),
-            version_scheme: self.version_scheme.or(defaults.version_scheme),
-            repository: self.repository.or(defaults.repository),
+    /// `flags` fill in what `own` does not set.
+    pub fn given(own: &Source, flags: &Source) -> Result<Self> {
+        let text = |field: fn(&Source) -> &Option<String>| field(own).clone().or_else(|| field(flags).clone());
+        let size = |text: String| {
+            parse_size::parse_size(&text).map_err(|_| Error::usage(format!("`{text}` is no size; write it like 64MiB")))
+        };
+        let packages = if own.package.is_empty() { &flags.package } else { &own.package };
+        Ok(Self {
+            file_name: String::new(),
+            project: text(|it| &it.project),
+            release: text(|it| &it.release),
+            input_format: text(|it| &it.input_format),
+            encoding: text(|it| &it.encoding),
+            version_pattern: text(|it| &it.version_pattern),
+            priority: own.priority.or(flags.priority),
+            version_scheme: text(|it| &it.version_scheme),
+            repository: own.repository.clone(),
             selection: Selection {
-                path: self.selection.path.or(defaults.selection.path),
-                tag_prefix: self.selection.tag_prefix.or(defaults.selection.tag_prefix),
-                ..self.selection
+                path: text(|it| &it.path),
+                tag_prefix: text(|it| &it.tag_prefix),
+                ..Selection::default()
             },
-            packages: if self.packages.is_empty() { defaults.packages } else { self.packages },
-            max_size: self.max_size.or(defaults.max_size),
-        }
+            packages: packages.iter().map(|package| parse_package(package)).collect::<Result<_>>()?,
+            max_size: text(|it| &it.max_size).map(size).transpose()?,
+        })
     }
 
     pub fn max_size(&self) -> u64 {
@@ -145,13 +151,4 @@ impl Options {
             version_scheme: self.version_scheme.as_deref().map(scheme).transpose()?,
         })
     }
-}
-
-pub fn is_whole(selection: &Selection) -> bool {
-    *selection == Selection::default()
-}
-
-/// `64MiB`, `500k` or a number of bytes.
-pub fn parse_size(text: &str) -> Result<u64> {
-    parse_size::parse_size(text).map_err(|_| Error::usage(format!("`{text}` is no size; write it like 64MiB")))
 }

@@ -2,17 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use super::options::{Options, is_whole, parse_size};
-use crate::config::Config;
+use super::{Access, Options};
+use crate::config::{Config, Source};
 use crate::error::{Error, Result};
 use crate::packages::LockKind;
-use crate::sources::advisories::parse_package;
 use crate::sources::git::{Address, Selection};
+use crate::sources::paths::{real_folder, relative_to};
 use crate::sources::remote::Remote;
 
 /// One argument, or one item of a `from` list.
 pub struct Spec {
-    pub(super) target: Target,
+    /// A file here may still turn out to be a folder or a lock file.
+    pub(super) access: Access,
     pub(super) options: Options,
     /// The folder of the `relhist.toml` that lists it.
     pub(super) base: Option<PathBuf>,
@@ -20,100 +21,71 @@ pub struct Spec {
     pub(super) is_relative: bool,
 }
 
-pub(super) enum Target {
-    Stdin,
-    Path(PathBuf),
-    Remote(Remote),
-    Git(Address),
-}
-
 impl Spec {
-    pub fn new(written: &Path, options: Options, base: Option<&Path>) -> Result<Self> {
-        options.validate()?;
-        if let Some(address) = written.to_str().and_then(|written| Address::parse(written, base)) {
-            let is_relative = written
-                .to_str()
-                .and_then(|written| written.get("git:".len()..))
-                .is_some_and(|path| Path::new(path).is_relative());
-            return Ok(Self { is_relative, ..Self::of_repository(address?, options, base) });
-        }
-        let options = Options { selection: Selection::default(), ..options };
-        let target = match written.to_str().and_then(Remote::parse) {
-            Some(remote) => Target::Remote(remote?),
-            None if written == "-" => Target::Stdin,
-            None => Target::Path(written.to_owned()),
+    pub fn new(written: &Path, mut options: Options, base: Option<&Path>) -> Result<Self> {
+        let text = written.to_str().unwrap_or_default();
+        let access = match Address::parse(text, base) {
+            Some(address) => Access::Git(address?),
+            None if text == "-" => Access::Stdin,
+            None => {
+                let file = || Access::File(base.unwrap_or(Path::new("")).join(written));
+                Remote::parse(text).transpose()?.map_or_else(file, Access::Remote)
+            }
         };
-        Ok(Self { target, options, base: base.map(Path::to_owned), is_relative: written.is_relative() })
-    }
-
-    pub fn of_repository(address: Address, options: Options, base: Option<&Path>) -> Self {
-        Self { target: Target::Git(address), options, base: base.map(Path::to_owned), is_relative: false }
-    }
-
-    /// The path and the kind, if it names a lock file. `--input-format` says that it is a changelog whatever its name.
-    pub fn lock_file(&self) -> Option<(PathBuf, LockKind)> {
-        let Target::Path(written) = &self.target else { return None };
-        let kind = LockKind::of(written).filter(|_| self.options.input_format.is_none())?;
-        Some((self.path_of(written), kind))
-    }
-
-    /// From the current folder.
-    pub(super) fn path_of(&self, written: &Path) -> PathBuf {
-        self.base.as_ref().map_or_else(|| written.to_owned(), |base| base.join(written))
-    }
-
-    /// Refuses a selection that none of these would use.
-    pub fn check_selection(specs: &[Self], selection: &Selection) -> Result<()> {
-        match is_whole(selection) || specs.iter().any(|spec| matches!(spec.target, Target::Git(_))) {
-            true => Ok(()),
-            false => Err(Error::usage(
-                "--path and --tag-prefix choose part of a repository; name one as git:PATH or git:URL",
-            )),
+        if !matches!(access, Access::Git(_)) {
+            options.selection = Selection::default();
         }
+        options.validate()?;
+        let is_relative = text.strip_prefix("git:").map_or(written, Path::new).is_relative();
+        Ok(Self { access, options, base: base.map(Path::to_owned), is_relative })
+    }
+
+    pub fn all(written: &[impl AsRef<Path>], options: &Options, base: Option<&Path>) -> Result<Vec<Self>> {
+        written.iter().map(|written| Self::new(written.as_ref(), options.clone(), base)).collect()
     }
 
     /// `flags` fill in what a source does not set; their `project` picks the sources to take.
-    pub fn all_of(config: &Config, flags: &Options) -> Result<Vec<Self>> {
+    pub fn all_of(config: &Config, flags: &Source) -> Result<Vec<Self>> {
+        let lower = |project: &Option<String>| project.as_deref().map(str::to_ascii_lowercase);
+        let is_picked = |source: &Source| flags.project.is_none() || lower(&source.project) == lower(&flags.project);
         let mut specs = Vec::new();
-        let is_picked = |project: &Option<String>| {
-            flags
-                .project
-                .as_ref()
-                .is_none_or(|wanted| project.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(wanted)))
-        };
-        for (line, source) in config.sources.iter().filter(|(_, source)| is_picked(&source.project)) {
-            let in_config =
-                |error: Error| Error::failed(error.message).at(format_args!("{}:{line}", config.path.display()));
-            let options = Options {
-                file_name: String::new(),
-                project: source.project.clone(),
-                release: source.release.clone(),
-                input_format: source.input_format.clone(),
-                encoding: source.encoding.clone(),
-                version_pattern: source.version_pattern.clone(),
-                priority: source.priority,
-                version_scheme: source.version_scheme.clone(),
-                repository: source.repository.clone(),
-                selection: Selection {
-                    path: source.path.clone(),
-                    tag_prefix: source.tag_prefix.clone(),
-                    ..Selection::default()
-                },
-                packages: source
-                    .package
-                    .iter()
-                    .map(|it| parse_package(it))
-                    .collect::<Result<_>>()
-                    .map_err(in_config)?,
-                max_size: source.max_size.as_deref().map(parse_size).transpose().map_err(in_config)?,
-            };
-            let first = specs.len();
-            for written in &source.from {
-                let spec = Self::new(Path::new(written), options.clone().or(flags), Some(config.folder()));
-                specs.push(spec.map_err(in_config)?);
-            }
-            Self::check_selection(&specs[first..], &options.selection).map_err(in_config)?;
+        for (line, source) in config.sources.iter().filter(|(_, source)| is_picked(source)) {
+            let own = Options::given(source, flags)
+                .and_then(|options| Self::all(&source.from, &options, Some(config.folder())));
+            let own = own.and_then(|own| Self::check_selection(&own, source).map(|()| own));
+            specs.extend(own.map_err(|error| Error::failed(error.message).on_line(*line).at(config.path.display()))?);
+        }
+        if specs.is_empty() {
+            let which =
+                flags.project.as_ref().map(|project| format!(" with project = \"{project}\"")).unwrap_or_default();
+            return Err(Error::failed(format!("there is no [[source]]{which} in it")).at(config.path.display()));
         }
         Ok(specs)
+    }
+
+    /// Refuses a part of a repository that none of these would use.
+    pub fn check_selection(specs: &[Self], given: &Source) -> Result<()> {
+        let has_repository = specs.iter().any(|spec| matches!(spec.access, Access::Git(_)));
+        if (given.path.is_some() || given.tag_prefix.is_some()) && !has_repository {
+            return Err(Error::usage(
+                "--path and --tag-prefix choose part of a repository; name one as git:PATH or git:URL",
+            ));
+        }
+        Ok(())
+    }
+
+    /// The path and the kind, if it names a lock file. `--input-format` says that it is a changelog whatever its name.
+    pub fn lock_file(&self) -> Option<(&Path, LockKind)> {
+        let Access::File(path) = &self.access else { return None };
+        Some((path, LockKind::of(path).filter(|_| self.options.input_format.is_none())?))
+    }
+
+    /// Absolute, so that it means the same from any folder; but relative to `relhist.toml` if it was
+    /// written so, so that the two can move together.
+    pub(super) fn stored_path(&self, real: &Path) -> PathBuf {
+        match &self.base {
+            Some(base) if self.is_relative => relative_to(real, &real_folder(base)),
+            _ => real.to_owned(),
+        }
     }
 }
