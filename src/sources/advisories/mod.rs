@@ -9,6 +9,7 @@ use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use self::archive::Archive;
 use super::read::cannot_read;
@@ -21,8 +22,6 @@ use crate::parallel;
 const OSV_BUCKET: &str = "https://storage.googleapis.com/osv-vulnerabilities";
 const MAX_RECORD_SIZE: u64 = 16 << 20;
 const USUAL_RECORD_SIZE: usize = 8 << 10;
-/// A worker takes this many records at a time.
-const BATCH: usize = 1000;
 /// The other bad records are only counted.
 const MOST_WARNINGS: usize = 5;
 
@@ -59,32 +58,33 @@ impl Database {
         is_offline: bool,
         progress: &dyn Fn(&str),
     ) -> Result<Reading> {
-        let (search, mut warnings) = (Search { ecosystem, names }, Vec::new());
+        let (search, mut warnings) = (Search { ecosystem, names, has_met_ecosystem: false.into() }, Vec::new());
         let (place, found) = match self {
             Self::Local(path) => {
                 let found = search.in_path(path).map_err(|error| error.at(path.display()).at("advisories"))?;
-                (path.display().to_string(), Ok(found))
+                (path.display().to_string(), found)
             }
             Self::Bucket(bucket) => {
                 let archive = bucket::archive(bucket, osv_name(ecosystem), is_offline, progress, &mut warnings);
-                (bucket.locator(), archive.and_then(|archive| search.in_archive(&archive)))
+                let found = archive.and_then(|archive| archive.map_records(|name, bytes| search.take(name, bytes)));
+                (bucket.locator(), found.map_err(|error| warnings.push(error.message)).unwrap_or_default())
             }
         };
-        let found = found.unwrap_or_else(|error| {
-            warnings.push(error.message);
-            Found::default()
-        });
-        let (flaws, unclear) = advisories::flaws(&found.records, |of, name| search.name(of, name), ecosystem.scheme());
-        let bad_records = found.unreadable.len() + unclear.len();
-        warnings.extend(found.unreadable.into_iter().chain(unclear).take(MOST_WARNINGS));
-        if bad_records > MOST_WARNINGS {
-            warnings.push(format!("{} more records are bad", bad_records - MOST_WARNINGS));
+        let mut bad = Vec::new();
+        let records = found.into_iter().flatten().filter_map(|found| found.map_err(|cause| bad.push(cause)).ok());
+        let records: Vec<Record> = records.map(|record| *record).collect();
+        let (flaws, unclear) = advisories::flaws(&records, |of, name| search.name(of, name), ecosystem.scheme());
+        bad.extend(unclear);
+        if bad.len() > MOST_WARNINGS {
+            bad.splice(MOST_WARNINGS.., [format!("{} more records are bad", bad.len() - MOST_WARNINGS)]);
         }
-        if !found.has_ecosystem && warnings.is_empty() {
+        warnings.extend(bad);
+        let has_ecosystem = search.has_met_ecosystem.into_inner();
+        if !has_ecosystem && warnings.is_empty() {
             warnings.push(format!("there is no record of the ecosystem {}", osv_name(ecosystem)));
         }
         let warnings = warnings.iter().map(|warning| format!("{place}: {warning}")).collect();
-        Ok(Reading { flaws: found.has_ecosystem.then_some(flaws), warnings })
+        Ok(Reading { flaws: has_ecosystem.then_some(flaws), warnings })
     }
 }
 
@@ -115,15 +115,12 @@ fn osv_name(ecosystem: Ecosystem) -> &'static str {
 struct Search<'a> {
     ecosystem: Ecosystem,
     names: &'a BTreeSet<&'a str>,
+    /// Whether any record is of the ecosystem, if only of other packages.
+    has_met_ecosystem: AtomicBool,
 }
 
-#[derive(Default)]
-struct Found {
-    records: Vec<Record>,
-    /// Whether any record is of the ecosystem, if only of other packages.
-    has_ecosystem: bool,
-    unreadable: Vec<String>,
-}
+/// A file's record, or why it is unreadable. None if it is about other packages.
+type Found = Option<Result<Box<Record>, String>>;
 
 impl Search<'_> {
     /// A record's package as the lock file spells it, if it is one of those in question.
@@ -132,10 +129,10 @@ impl Search<'_> {
         self.names.contains(name.as_str()).then_some(name)
     }
 
-    fn in_path(&self, path: &Path) -> Result<Found> {
-        let in_bucket = path.join(osv_name(self.ecosystem)).join(bucket::ARCHIVE_NAME);
-        if in_bucket.exists() || !path.is_dir() {
-            return self.in_archive(&Archive::open(if path.is_dir() { &in_bucket } else { path })?);
+    fn in_path(&self, path: &Path) -> Result<Vec<Found>> {
+        let zip = if path.is_dir() { &path.join(osv_name(self.ecosystem)).join(bucket::ARCHIVE_NAME) } else { path };
+        if zip.exists() || !path.is_dir() {
+            return Archive::open(zip)?.map_records(|name, bytes| self.take(name, bytes));
         }
         let mut files = Vec::new();
         for entry in ignore::WalkBuilder::new(path).standard_filters(false).hidden(true).follow_links(true).build() {
@@ -143,37 +140,25 @@ impl Search<'_> {
             files.extend(file.extension().is_some_and(|extension| extension == "json").then_some(file));
         }
         files.sort();
-        Ok(in_batches(&files, |files, found| {
-            for file in files {
-                let name = file.strip_prefix(path).unwrap_or(file).to_string_lossy();
-                self.take(&name, File::open(file).map_err(cannot_read).and_then(read_record), found);
-            }
+        Ok(parallel::map(files, |file| {
+            let name = file.strip_prefix(path).unwrap_or(&file).to_string_lossy();
+            self.take(&name, File::open(&file).map_err(cannot_read).and_then(read_record))
         }))
     }
 
-    fn in_archive(&self, archive: &Archive) -> Result<Found> {
-        Ok(in_batches(&archive.members()?, |members, found| {
-            let mut unpacker = archive.unpacker();
-            members.iter().for_each(|member| self.take(&member.name, unpacker.unpack(member), found));
-        }))
-    }
-
-    fn take(&self, file: &str, bytes: Result<Vec<u8>>, found: &mut Found) {
-        let mut parse = |json: &str| {
+    fn take(&self, file: &str, bytes: Result<Vec<u8>>) -> Found {
+        let parse = |json: &str| {
             let mut is_wanted = false;
             for subject in advisories::subjects(json)? {
-                found.has_ecosystem |= subject.ecosystem == osv_name(self.ecosystem);
+                self.has_met_ecosystem.fetch_or(subject.ecosystem == osv_name(self.ecosystem), Ordering::Relaxed);
                 is_wanted |= self.name(&subject.ecosystem, &subject.name).is_some();
             }
             is_wanted.then(|| serde_json::from_str(json)).transpose()
         };
-        let record = bytes.map_err(|error| error.message).and_then(|bytes| {
-            parse(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|error| format!("no OSV record: {error}"))
+        let record = bytes.map_err(|error| format!("{file}: {error}")).and_then(|bytes| {
+            parse(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|error| format!("{file}: no OSV record: {error}"))
         });
-        match record {
-            Ok(record) => found.records.extend(record),
-            Err(cause) => found.unreadable.push(format!("{file}: {cause}")),
-        }
+        record.transpose()
     }
 }
 
@@ -182,17 +167,4 @@ fn read_record(reader: impl Read) -> Result<Vec<u8>> {
     reader.take(MAX_RECORD_SIZE + 1).read_to_end(&mut bytes).map_err(cannot_read)?;
     let too_large = || Error::failed(format!("larger than the limit of {MAX_RECORD_SIZE} bytes for a record"));
     if bytes.len() as u64 > MAX_RECORD_SIZE { Err(too_large()) } else { Ok(bytes) }
-}
-
-fn in_batches<T: Sync>(files: &[T], search: impl Fn(&[T], &mut Found) + Sync) -> Found {
-    let of_batches = parallel::map(files.chunks(BATCH).collect(), |batch| {
-        let mut found = Found::default();
-        search(batch, &mut found);
-        found
-    });
-    of_batches.into_iter().fold(Found::default(), |mut all, found| {
-        all.records.extend(found.records);
-        all.unreadable.extend(found.unreadable);
-        Found { has_ecosystem: all.has_ecosystem || found.has_ecosystem, ..all }
-    })
 }
