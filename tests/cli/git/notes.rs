@@ -50,6 +50,15 @@ fn a_changelog_in_another_folder_is_taken_if_the_tags_agree_with_it() {
 }
 
 #[test]
+fn the_changelog_of_a_package_with_tags_of_its_own_is_not_the_roots() {
+    let repo = with_files(&[("wick/CHANGELOG.md", NOTES)]);
+    for tag in ["wick-1.0.0", "wick-1.1.0"] {
+        repo.release(tag);
+    }
+    assert_eq!(repo.ingested().rows(WRITTEN), [""; 0]);
+}
+
+#[test]
 fn a_page_of_any_name_is_taken_if_it_lists_the_tags() {
     let (repo, versions) = (Repo::new(), ["1.0", "1.1", "1.2", "1.3"]);
     versions.iter().for_each(|version| repo.release(version));

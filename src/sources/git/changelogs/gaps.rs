@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Search;
 use super::listing::{self, Listing, is_named_in, key_of};
@@ -11,6 +11,7 @@ use crate::model::Release;
 use crate::model::snapshot::{File, Snapshot};
 use crate::reconcile::tags::Tag;
 use crate::sources::folder::{self, is_in_documentation, is_named_as_a_changelog};
+use crate::version::{Scheme, TagName, name_key};
 
 /// A tree with more changelogs in other folders is a monorepo, where none of them is the root's.
 const MAX_OTHER_CHANGELOGS: usize = 8;
@@ -35,7 +36,7 @@ impl Search<'_> {
             match self.package.folder {
                 Some(_) if choice.is_shared => self.add_shared_notes(&mut listing)?,
                 Some(_) => {}
-                None => self.add_from_another_folder(&mut listing, &choice.tags)?,
+                None => self.add_from_another_folder(&mut listing, &choice.tags, snapshot)?,
             }
         }
         self.add_from_tags(&mut listing, &tags, is_gap)
@@ -58,7 +59,7 @@ impl Search<'_> {
 
     /// Another file is the project's if its tags agree with it, and it is the only such one or a changelog in the
     /// documentation.
-    fn add_from_another_folder(&mut self, listing: &mut Listing, tags: &[Tag]) -> Result<()> {
+    fn add_from_another_folder(&mut self, listing: &mut Listing, tags: &[Tag], snapshot: &Snapshot) -> Result<()> {
         let gaps =
             Vec::from_iter(tags.iter().filter(|tag| !tag.version.is_prerelease() && listing.lacks(&tag.version)));
         let untaken = |is_wanted: &dyn Fn(&Path) -> bool, most: usize| {
@@ -69,6 +70,11 @@ impl Search<'_> {
         };
         let mut others =
             untaken(&|path| is_named_as_a_changelog(path) && !folder::is_own_notes(path), MAX_OTHER_CHANGELOGS);
+        // Any young package's versions agree with the project's first tags, so those with tags of their own go first.
+        let own: FxHashSet<String> = tags.iter().filter_map(|tag| package_of(&tag.name)).collect();
+        let tagged: FxHashSet<String> = snapshot.tags.iter().filter_map(|tag| package_of(&tag.name)).collect();
+        let is_released_apart = |folder: String| tagged.contains(&folder) && !own.contains(&folder);
+        others.retain(|(path, _)| !path.rsplit('/').skip(1).map(name_key).any(is_released_apart));
         // Where most releases lack notes, a page of any name may have them.
         if gaps.len() * 2 > tags.len() {
             others.extend(untaken(&|path| !is_named_as_a_changelog(path) && folder::is_a_main_page(path), MAX_PAGES));
@@ -109,4 +115,9 @@ impl Search<'_> {
         listing.add(&file);
         self.files.push(file);
     }
+}
+
+/// The key of `wick` for `wick-1.0`, `@acme/wick@1.0` and `parts/wick/v1.0`.
+fn package_of(tag: &str) -> Option<String> {
+    TagName::parse(tag, Scheme::Semantic)?.package()?.rsplit('/').next().map(name_key)
 }
