@@ -118,7 +118,11 @@ impl Args {
         let (old_kind, new_kind) = match (LockKind::of(old), LockKind::of(new)) {
             (Some(old_kind), Some(new_kind)) => (old_kind, new_kind),
             (Some(kind), None) | (None, Some(kind)) => (kind, kind),
-            (None, None) => return Err(LockKind::unknown(new)),
+            (None, None) => {
+                let cause =
+                    format!("not a lock file that relhist knows by its name; it reads {}", LockKind::NAMES.join(", "));
+                return Err(Error::failed(cause).at(new.display()));
+            }
         };
         if old_kind.ecosystem() != new_kind.ecosystem() {
             return Err(Error::usage(format!(

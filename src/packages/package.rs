@@ -38,10 +38,10 @@ pub struct Package {
     pub version: String,
     /// Set if the package is locked to a commit and not to a release.
     pub commit: Option<String>,
-    /// The address of its repository, if the lock file gives one.
-    pub repository: Option<String>,
     /// None where the lock file cannot say.
     pub is_direct: Option<bool>,
+    /// The address of its repository, if the lock file gives one.
+    pub repository: Option<String>,
 }
 
 impl Package {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::syntax::broken;
+use super::syntax::{broken, cut_off};
 use crate::error::Result;
 use crate::packages::package::{Ecosystem, Package};
 
@@ -34,7 +34,7 @@ pub fn read(text: &str) -> Result<Vec<Package>> {
         }
     }
     if !has_dependencies {
-        return Err(broken("it has no DEPENDENCIES; is the file cut off?"));
+        return Err(cut_off("it has no DEPENDENCIES"));
     }
     packages.iter_mut().for_each(|package| package.is_direct = Some(direct.contains(&*package.name)));
     Ok(packages)

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::syntax::broken;
+use super::syntax::{broken, cut_off};
 use crate::error::Result;
 use crate::packages::package::{Ecosystem, Package};
 
@@ -43,17 +43,15 @@ pub fn read(text: &str) -> Result<Vec<Package>> {
             }
             [_, "()"] => {}
             [directive, ..] if OTHER_DIRECTIVES.contains(&directive) => {}
-            ["module" | "require" | "replace", ..] => {
-                return Err(broken(format_args!("this `{}` is not complete", words[0])).on_line(number));
-            }
             _ => {
-                let cause = format_args!("`{}` is no directive that this relhist knows", words[0]);
-                return Err(broken(cause).on_line(number));
+                let is_known = ["module", "require", "replace"].contains(&words[0]);
+                let fault = if is_known { "is not complete" } else { "is no directive that this relhist knows" };
+                return Err(broken(format_args!("`{}` {fault}", words[0])).on_line(number));
             }
         }
     }
     if let Some((number, _)) = open_block {
-        return Err(broken("this `(` is never closed; is the file cut off?").on_line(number));
+        return Err(cut_off("this `(` is never closed").on_line(number));
     }
     if !has_module {
         return Err(broken("it has no `module` line"));

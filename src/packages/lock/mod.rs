@@ -3,14 +3,13 @@
 //! The text has been cleaned of passwords by then, so a reader may quote it.
 
 mod bundler;
-mod cargo;
 mod composer;
 mod go;
 mod npm;
 mod pnpm;
-mod python;
 mod requirements;
 mod syntax;
+mod toml;
 mod yarn;
 
 use std::collections::BTreeSet;
@@ -63,39 +62,33 @@ impl LockKind {
         }
     }
 
-    pub fn unknown(path: &Path) -> Error {
-        let known = Self::NAMES.join(", ");
-        Error::failed(format!("not a lock file that relhist knows by its name; it reads {known}")).at(path.display())
-    }
-
     pub fn ecosystem(self) -> Ecosystem {
-        match self {
-            Self::Cargo => Ecosystem::Cargo,
-            Self::Npm | Self::Pnpm | Self::Yarn => Ecosystem::Npm,
-            Self::Uv | Self::Poetry | Self::Requirements => Ecosystem::Python,
-            Self::Go => Ecosystem::Go,
-            Self::Bundler => Ecosystem::Ruby,
-            Self::Composer => Ecosystem::Php,
-        }
+        self.traits().0
     }
 
     /// The command that puts the locked packages where relhist looks for them.
     pub fn install_command(self, path: &Path) -> String {
-        let command = match self {
-            Self::Cargo => "cargo fetch",
-            Self::Npm => "npm ci --ignore-scripts",
-            Self::Pnpm => "pnpm install --ignore-scripts",
-            Self::Yarn => "yarn install",
-            Self::Uv => "uv sync",
-            Self::Poetry => "poetry install",
-            Self::Requirements => &format!("pip install -r {}", path.display()),
-            Self::Go => "go mod download",
-            Self::Bundler => "bundle install",
-            Self::Composer => "composer install --no-scripts",
-        };
-        command.to_owned()
+        self.traits().1.replace("FILE", &path.to_string_lossy())
+    }
+
+    /// The reader is None for the one kind that may include other files.
+    fn traits(self) -> (Ecosystem, &'static str, Option<Reader>) {
+        match self {
+            Self::Cargo => (Ecosystem::Cargo, "cargo fetch", Some(toml::read_cargo)),
+            Self::Npm => (Ecosystem::Npm, "npm ci --ignore-scripts", Some(npm::read)),
+            Self::Pnpm => (Ecosystem::Npm, "pnpm install --ignore-scripts", Some(pnpm::read)),
+            Self::Yarn => (Ecosystem::Npm, "yarn install", Some(yarn::read)),
+            Self::Uv => (Ecosystem::Python, "uv sync", Some(toml::read_uv)),
+            Self::Poetry => (Ecosystem::Python, "poetry install", Some(toml::read_poetry)),
+            Self::Requirements => (Ecosystem::Python, "pip install -r FILE", None),
+            Self::Go => (Ecosystem::Go, "go mod download", Some(go::read)),
+            Self::Bundler => (Ecosystem::Ruby, "bundle install", Some(bundler::read)),
+            Self::Composer => (Ecosystem::Php, "composer install --no-scripts", Some(composer::read)),
+        }
     }
 }
+
+type Reader = fn(&str) -> Result<Vec<Package>>;
 
 #[derive(Debug)]
 pub struct Lock {
@@ -124,23 +117,10 @@ impl Lock {
         let text_of = |path: &Path| load(path).and_then(|bytes| text(&bytes));
         // No tool writes an empty file, and every package of the other one would look added or removed.
         let text = Some(text_of(path)?).filter(|text| !text.trim().is_empty()).ok_or_else(|| broken("it is empty"))?;
-        let listed = match kind {
-            LockKind::Cargo => cargo::read(&text),
-            LockKind::Npm => npm::read(&text),
-            LockKind::Pnpm => pnpm::read(&text),
-            LockKind::Yarn => yarn::read(&text),
-            LockKind::Uv => python::read_uv(&text),
-            LockKind::Poetry => python::read_poetry(&text),
-            LockKind::Go => go::read(&text),
-            LockKind::Bundler => bundler::read(&text),
-            LockKind::Composer => composer::read(&text),
-            LockKind::Requirements => requirements::read(path, &text, &text_of),
-        }?;
+        let listed = kind.traits().2.map_or_else(|| requirements::read(path, &text, &text_of), |read| read(&text))?;
         let (open, packages): (Vec<_>, Vec<_>) = listed.into_iter().partition(|package| package.version.is_empty());
-        let mut unpinned: BTreeSet<String> = open.into_iter().map(|package| package.name).collect();
-        for package in &packages {
-            unpinned.remove(&package.name);
-        }
+        let pinned: BTreeSet<&String> = packages.iter().map(|package| &package.name).collect();
+        let unpinned = open.into_iter().map(|package| package.name).filter(|name| !pinned.contains(name)).collect();
         Ok(Self { path: path.to_owned(), kind, packages: each_once(packages), unpinned })
     }
 
@@ -168,9 +148,7 @@ fn text(bytes: &[u8]) -> Result<String> {
 
 /// A version that stands in several places is direct if it is so in any, and else may be if it may be in any.
 fn each_once(mut packages: Vec<Package>) -> Vec<Package> {
-    packages.sort_by(|a, b| {
-        (&a.name, &a.version, &a.commit, a.is_direct).cmp(&(&b.name, &b.version, &b.commit, b.is_direct))
-    });
+    packages.sort();
     packages.dedup_by(|later, kept| {
         let is_same = (&later.name, &later.version, &later.commit) == (&kept.name, &kept.version, &kept.commit);
         if is_same {

@@ -4,9 +4,7 @@ use std::collections::HashSet;
 
 use yaml_rust2::Yaml;
 
-use super::syntax::{
-    NODE_DEPENDENCY_KEYS, broken, check_format, check_not_cut_off, from_yaml, mapping, scalar, split_name,
-};
+use super::syntax::*;
 use crate::error::Result;
 use crate::packages::package::{Ecosystem, Package};
 
@@ -53,7 +51,7 @@ pub fn read(text: &str) -> Result<Vec<Package>> {
     let lacks_its_end =
         format.starts_with('9') && !packages.is_empty() && has(&file, "settings") && !has(&file, "snapshots");
     if lacks_its_end || has(&file["importers"]["."], "configDependencies") {
-        return Err(broken("it ends before the project's `snapshots`; is the file cut off?"));
+        return Err(cut_off("it ends before the project's `snapshots`"));
     }
     Ok(packages)
 }

@@ -1,14 +1,12 @@
-//! What the readers share: TOML and YAML with errors that have a line, and the errors that they all give.
+//! What the readers share: YAML with errors that have a line, and the errors that they all give.
 
 use std::fmt::Display;
 
-use serde::de::DeserializeOwned;
 use yaml_rust2::scanner::TokenType::*;
 use yaml_rust2::scanner::{Scanner, Token};
 use yaml_rust2::{Yaml, YamlLoader};
 
 use crate::error::{Error, Result};
-use crate::sources::toml;
 
 /// Of YAML. Real files stay below ten.
 const MAX_NESTING: usize = 64;
@@ -17,6 +15,10 @@ pub const NODE_DEPENDENCY_KEYS: [&str; 3] = ["dependencies", "devDependencies", 
 
 pub fn broken(cause: impl Display) -> Error {
     Error::failed(format!("cannot be read as a lock file: {cause}"))
+}
+
+pub fn cut_off(sign: impl Display) -> Error {
+    broken(format_args!("{sign}; is the file cut off?"))
 }
 
 /// A newer format may mean something else by the same keys, so it is refused.
@@ -37,17 +39,8 @@ pub fn check_not_cut_off<'a>(
     mut needed: impl Iterator<Item = &'a str>,
 ) -> Result<()> {
     let last = listed.max();
-    match needed.find(|&name| Some(name) > last) {
-        Some(name) => Err(broken(format_args!("`{name}` is needed but not listed; is the file cut off?"))),
-        None => Ok(()),
-    }
-}
-
-pub fn from_toml<T: DeserializeOwned + Send>(text: &str) -> Result<T> {
-    toml::parse(text).map_err(|mut error| {
-        error.message = broken(&error.message).message;
-        error
-    })
+    let lost = needed.find(|&name| Some(name) > last);
+    lost.map_or(Ok(()), |name| Err(cut_off(format_args!("`{name}` is needed but not listed"))))
 }
 
 /// The last document, since pnpm writes one about itself before the project's.
@@ -55,18 +48,15 @@ pub fn from_yaml(text: &str) -> Result<Yaml> {
     // The loader calls itself for each level, and copies what an alias stands for: either could end the process.
     let mut depth: usize = 0;
     for Token(place, token) in Scanner::new(text.chars()) {
+        let refuse = |cause: &str| Err(broken(cause).on_line(place.line()));
         match token {
             BlockSequenceStart | BlockMappingStart | FlowSequenceStart | FlowMappingStart => depth += 1,
             BlockEnd | FlowSequenceEnd | FlowMappingEnd => depth = depth.saturating_sub(1),
-            Alias(_) => {
-                return Err(broken("it has a YAML alias, which no package manager writes").on_line(place.line()));
-            }
+            Alias(_) => return refuse("it has a YAML alias, which no package manager writes"),
             _ => {}
         }
         if depth > MAX_NESTING {
-            return Err(
-                broken(format_args!("nested deeper than the limit of {MAX_NESTING} levels")).on_line(place.line())
-            );
+            return refuse(&format!("nested deeper than the limit of {MAX_NESTING} levels"));
         }
     }
     let mut documents =
