@@ -6,10 +6,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::syntax::broken;
+use super::syntax::{broken, check_not_cut_off, cut_off};
 use crate::error::{Error, Result};
 use crate::packages::address::is_commit;
 use crate::packages::package::{Ecosystem::Python, Package};
+use crate::parse::text::starts_with_one_of;
 
 /// Also ends a circle of includes whose paths are spelled differently each time round.
 const MAX_FILES: usize = 100;
@@ -33,6 +34,7 @@ pub fn read(path: &Path, text: &str, text_of: TextOf) -> Result<Vec<Package>> {
     asked.take_file(path, text)?;
     let asked = asked.with_included_files(text_of)?;
     let listed: HashSet<String> = asked.requirements.iter().map(|(package, _)| package.name.clone()).collect();
+    check_whole(text, &asked.requirements, &listed)?;
     let with_directness = |(package, via): (Package, Vec<String>)| {
         // `uv export` names the project, which the file does not list.
         let is_direct = via.iter().any(|asker| !listed.contains(&Python.normalize(asker)));
@@ -51,6 +53,21 @@ pub fn read(path: &Path, text: &str, text_of: TextOf) -> Result<Vec<Package>> {
         return Err(Error::failed("no version is fixed with `==`; give the output of `pip freeze` or `pip-compile`"));
     }
     Ok(packages)
+}
+
+/// A list that a tool has compiled shows a cut: it ends within a package, or a package is asked for by a lost one.
+fn check_whole(text: &str, requirements: &[(Package, Vec<String>)], listed: &HashSet<String>) -> Result<()> {
+    if text.trim_end().ends_with("# via") || (text.trim_end().ends_with('\\') && text.contains("--hash")) {
+        return Err(cut_off("it ends within a package"));
+    }
+    // The project asks as `-r FILE` or as `NAME (FILE)`. Where it has only its name, that is not listed either.
+    let askers = requirements.iter().flat_map(|(_, via)| via);
+    let (files, names): (Vec<_>, Vec<_>) = askers.partition(|asker| asker.contains(' '));
+    // Nor are the project's own folders, and the packages that a closing comment names.
+    let is_left_out = |line: &str| starts_with_one_of(line, &["-e", ".", "# The following"]) || line.contains("file:");
+    let leaves_some_out = text.lines().any(is_left_out);
+    let needed = names.iter().filter(|_| !files.is_empty() && !leaves_some_out).map(|name| Python.normalize(name));
+    check_not_cut_off(listed.iter().map(String::as_str), Vec::from_iter(needed).iter().map(String::as_str))
 }
 
 #[derive(Default)]

@@ -297,6 +297,9 @@ fn a_file_that_is_broken_or_newer_is_refused_with_its_place_and_cause() {
         (Yarn, &YARN_CATALOG[..YARN_CATALOG.find("\"lamp@").unwrap()], "", "`lamp` is needed but not listed"),
         (Poetry, &POETRY[..POETRY.find("[metadata]").unwrap()], "", "cut off"),
         (Bundler, &BUNDLER[..BUNDLER.find("    wick (1").unwrap()], "", "cut off"),
+        (Requirements, "horn==1\n  # via -r app.in\nlamp==1\n  # via wick\n", "", "`wick` is needed but not listed"),
+        (Requirements, "lamp==1\n    # via\n", "", "cut off"),
+        (Requirements, "lamp==1 \\\n    --hash=sha256:00 \\\n", "", "cut off"),
         (Requirements, "# Made by a tool\n", "", "no version is fixed"),
         (Npm, r#"{"name": "app"}"#, "", "no `lockfileVersion`"),
         (Pnpm, &format!("a:\n{}x", "- ".repeat(200_000)), ":2", "nested deeper"),
@@ -314,6 +317,17 @@ fn a_file_that_is_broken_or_newer_is_refused_with_its_place_and_cause() {
     }
     for kind in LockKind::NAMES.iter().filter_map(|name| LockKind::from_name(name)) {
         assert!(read(kind, "\n").unwrap_err().message.ends_with("it is empty"), "{kind:?}");
+    }
+}
+
+#[test]
+fn an_asker_that_a_compiled_list_never_had_is_no_sign_of_a_cut() {
+    for text in [
+        "lamp==1\n    # via zoo\n",
+        "-e .\n    # via -r app.in\nhorn==1\n    # via -r app.in\nlamp==1\n    # via zoo\n",
+        "horn==1\n    # via -r app.in\nlamp==1\n    # via zoo\n\n# The following packages were excluded:\n# zoo\n",
+    ] {
+        assert!(listed(&read(LockKind::Requirements, text).unwrap()).ends_with("lamp 1*"), "{text}");
     }
 }
 
