@@ -4,12 +4,10 @@ mod address;
 mod bumps;
 mod installed;
 mod lock;
-mod overrides;
 mod package;
 mod whereabouts;
 
 pub use self::bumps::{Bump, Step, bumps};
 pub use self::lock::{Lock, LockKind};
-pub use self::overrides::Override;
 pub use self::package::{Ecosystem, Package, leading_numbers};
-pub use self::whereabouts::{Finder, Home, Whereabouts};
+pub use self::whereabouts::{Finder, Home, Override, Whereabouts};

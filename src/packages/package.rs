@@ -99,6 +99,7 @@ impl Package {
 }
 
 pub fn leading_numbers(version: &str) -> [u64; 3] {
+    let version = version.split_once('!').map_or(version, |(_epoch, rest)| rest);
     let dotted = version.split(|c: char| !c.is_ascii_digit() && c != '.').next().unwrap_or_default();
     let mut numbers = dotted.split('.').map(|digits| digits.parse().unwrap_or(0));
     std::array::from_fn(|_| numbers.next().unwrap_or(0))

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use serde::Deserialize;
+
 use super::address::{RepositoryLink, inner_folder};
-use super::installed::Installed;
+use super::installed::{Installed, Metadata};
 use super::lock::Lock;
-use super::overrides::Override;
 use super::package::{Ecosystem, Package};
 use crate::error::Result;
 use crate::parse::vocabulary::TEXT_EXTENSIONS;
@@ -16,7 +17,19 @@ use crate::sources::{folder, read};
 /// Extensions of text files that also end the names of repositories, as in `lamp.org` and `lamp.rest`.
 const ENDS_OF_NAMES: &[&str] = &["org", "rest", "text"];
 
-#[derive(Debug, Clone, PartialEq)]
+/// A `[[package]]` table of `relhist.toml`. Each key that is set replaces the package's own metadata.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Override {
+    pub name: String,
+    /// A source, written as for `ingest`, or the address of a repository.
+    pub from: Option<String>,
+    /// The package's folder in its repository.
+    pub path: Option<String>,
+    #[serde(alias = "tag_prefix")]
+    pub tag_prefix: Option<String>,
+}
+
 pub struct Whereabouts {
     /// The changelogs and guides among the package's installed files.
     pub shipped: Vec<PathBuf>,
@@ -79,49 +92,32 @@ impl<'a> Finder<'a> {
     }
 
     pub fn find(&self, package: &Package) -> Whereabouts {
-        let ecosystem = self.lock.kind.ecosystem();
-        let mut found = self.as_declared(package);
-        if let Some(given) = self.overrides.iter().find(|given| ecosystem.normalize(&given.name) == package.name) {
-            if let Some(from) = &given.from {
-                let home = Home::Configured(as_source(from));
-                found = Whereabouts { shipped: Vec::new(), home, folder: None, tag_prefix: None };
-            }
-            found.folder = given.path.clone().or(found.folder);
-            found.tag_prefix = given.tag_prefix.clone().or(found.tag_prefix);
+        let given = self.overrides.iter().find(|given| package.ecosystem.normalize(&given.name) == package.name);
+        let Override { from, path, tag_prefix, .. } = given.cloned().unwrap_or_default();
+        if let Some(from) = from {
+            return Whereabouts {
+                shipped: Vec::new(),
+                home: Home::Configured(as_source(&from)),
+                folder: path,
+                tag_prefix,
+            };
         }
-        found
-    }
-
-    fn as_declared(&self, package: &Package) -> Whereabouts {
-        const OVERRIDE: &str = "name its repository in a [[package]] table";
-        let installed = self.installed.metadata(package);
-        let is_go = self.lock.kind.ecosystem() == Ecosystem::Go;
-        let is_installed = installed.as_ref().is_some_and(|metadata| metadata.files.is_some());
-        let metadata = installed.unwrap_or_default();
-        let address =
-            package.repository.as_ref().or(metadata.repository.as_ref()).map(|written| RepositoryLink::parse(written));
-        let folder = match &metadata.folder {
-            Some(folder) => inner_folder(folder),
-            None => address.clone().flatten().and_then(|address| address.folder),
-        };
-        let home = match address {
-            Some(Some(address)) => Home::Declared(address.url),
-            Some(None) => Home::Unknown(format!("only https addresses are taken from a package; {OVERRIDE}")),
-            None if is_installed => Home::Unknown(format!("it does not say where its source is; {OVERRIDE}")),
+        let Metadata { repository, folder, files } = self.installed.metadata(package).unwrap_or_default();
+        let link = package.repository.as_ref().or(repository.as_ref()).map(|written| RepositoryLink::parse(written));
+        let folder = folder.map_or_else(|| link.clone().flatten()?.folder, |folder| inner_folder(&folder));
+        let unknown = |why: &str| Home::Unknown(format!("{why} name its repository in a [[package]] table"));
+        let home = match link {
+            Some(Some(link)) => Home::Declared(link.url),
+            Some(None) => unknown("only https addresses are taken from a package;"),
+            None if files.is_some() => unknown("it does not say where its source is;"),
             // A package for another platform is never installed.
-            None => Home::Unknown(format!(
-                "not installed; run `{}` or {OVERRIDE}",
-                self.lock.kind.install_command(&self.lock.path)
-            )),
+            None => unknown(&format!("not installed; run `{}` or", self.lock.kind.install_command(&self.lock.path))),
         };
         // Go itself finds a module's versions by this rule.
-        let tag_prefix = is_go.then(|| folder.as_ref().map_or("v".to_owned(), |folder| format!("{folder}/v")));
-        Whereabouts {
-            shipped: metadata.files.as_deref().map(shipped_notes).unwrap_or_default(),
-            home,
-            folder,
-            tag_prefix,
-        }
+        let of_go = folder.as_ref().map_or("v".to_owned(), |folder| format!("{folder}/v"));
+        let tag_prefix = tag_prefix.or((package.ecosystem == Ecosystem::Go).then_some(of_go));
+        let shipped = files.as_deref().map(shipped_notes).unwrap_or_default();
+        Whereabouts { shipped, home, folder: path.or(folder), tag_prefix }
     }
 }
 
