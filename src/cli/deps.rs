@@ -12,7 +12,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::output::{Format, Options, printable};
 use crate::packages::{self, Finder, Lock, LockKind};
 use crate::query::{Arguments, Report, Session};
-use crate::review::{self, Scratch, Settings};
+use crate::review::{self, Reviewer, Scratch};
 use crate::sources::advisories::Database;
 use crate::sources::git;
 
@@ -125,11 +125,8 @@ impl Args {
             }
         };
         if old_kind.ecosystem() != new_kind.ecosystem() {
-            return Err(Error::usage(format!(
-                "{} and {} lock different kinds of packages",
-                old.display(),
-                new.display()
-            )));
+            let (old, new) = (old.display(), new.display());
+            return Err(Error::usage(format!("{old} and {new} lock different kinds of packages")));
         }
         let new = Lock::read(new, new_kind).map_err(|error| error.at(new.display()))?;
         let old = match &self.against {
@@ -142,20 +139,18 @@ impl Args {
 
     fn review(&self, old: &Lock, new: &Lock, location: &Location) -> Result<(Scratch, Vec<String>)> {
         let mut bumps = packages::bumps(old, new);
-        if self.direct {
-            bumps.retain(|bump| bump.is_direct() != Some(false));
-        }
+        bumps.retain(|bump| !self.direct || bump.package().is_direct != Some(false));
         let config = location.config()?;
-        let overrides = config.as_ref().map_or(&[][..], |config| &config.packages);
-        let settings = Settings {
+        let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+        let reviewer = Reviewer {
             ecosystem: new.kind.ecosystem(),
             is_offline: self.offline,
+            finder: Finder::new(new, config.as_ref().map_or(&[], |config| &config.packages)),
             config_folder: config.as_ref().map_or(Path::new(""), Config::folder),
             advisories: Database::chosen(self.advisories.as_deref(), config.as_ref().and_then(Config::advisories))?,
+            progress: &|message| spinner.set_message(printable(message).into_owned()),
         };
-        let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
-        let progress = |message: &str| spinner.set_message(printable(message).into_owned());
-        review::review(&bumps, &Finder::new(new, overrides), &settings, &progress)
+        reviewer.review(&bumps)
     }
 
     fn failure(&self, session: &mut Session) -> Result<Option<Error>> {

@@ -30,16 +30,9 @@ impl<'a> Bump<'a> {
         self.to.or(self.from).expect("a bump has at least one end")
     }
 
-    pub fn is_direct(&self) -> Option<bool> {
-        self.package().is_direct
-    }
-
     pub fn step(&self) -> Step {
-        let (from, to) = match (self.from, self.to) {
-            (Some(from), Some(to)) => (from, to),
-            (None, _) => return Step::Added,
-            (_, None) => return Step::Removed,
-        };
+        let Some(from) = self.from else { return Step::Added };
+        let Some(to) = self.to else { return Step::Removed };
         match (from.numbers(), to.numbers()) {
             _ if order(from).zip(order(to)).is_none() || from.version == to.version => Step::Other,
             _ if order(to) < order(from) => Step::Downgrade,
@@ -50,7 +43,8 @@ impl<'a> Bump<'a> {
     }
 }
 
-/// By name, and then by version. Go's `lamp/v2` and `lamp/v3` are one name. A name that either file leaves unpinned has no bump that can be told.
+/// By name, and then by version. Go's `lamp/v2` and `lamp/v3` are one name. A name that either file leaves unpinned
+/// has none.
 pub fn bumps<'a>(old: &'a Lock, new: &'a Lock) -> Vec<Bump<'a>> {
     let mut by_name = BTreeMap::<&str, [Vec<&Package>; 2]>::new();
     for (side, lock) in [old, new].into_iter().enumerate() {
@@ -146,6 +140,7 @@ mod tests {
         for (old, new, step) in [
             ("1.9.9", "2.0.0", "major"),
             ("0.9.0", "0.10.0", "minor"),
+            ("1!2.0", "1!3.0", "major"),
             ("3.4", "3.4.1", "patch"),
             ("2.0.0-rc.1", "2.0.0", "patch"),
             ("2.0.0", "main", "other"),

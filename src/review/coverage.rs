@@ -10,15 +10,7 @@ use crate::version::{Scheme, Version};
 /// A note names no more versions than this.
 const MOST_NAMED: usize = 3;
 
-named_enum!(
-    #[derive(Default)]
-    Coverage {
-        #[default]
-        None = "none",
-        Partial = "partial",
-        Full = "full",
-    }
-);
+named_enum!(#[derive(Default)] Coverage { #[default] None = "none", Partial = "partial", Full = "full" });
 
 pub struct Release {
     pub version: String,
@@ -29,9 +21,11 @@ pub struct Release {
     pub origin: Option<Origin>,
 }
 
-/// How far the notes go.
+/// What the notes of one bump cover.
 #[derive(Default)]
 pub struct Extent {
+    /// The project of the scratch store that has them, if any tell of the bump.
+    pub project: Option<String>,
     pub coverage: Coverage,
     /// The kind of source that most of the releases' notes come from.
     pub origin: Option<Origin>,
@@ -85,7 +79,7 @@ pub fn judge(releases: &[Release], [from, to]: [&str; 2], scheme: Scheme) -> Ext
     if !of_commits.is_empty() && origin != Origin::Commits {
         notes.push(format!("only commits for {}", named(&of_commits)));
     }
-    Extent { coverage, origin: Some(origin), notes }
+    Extent { project: None, coverage, origin: Some(origin), notes }
 }
 
 /// Whether the numbers leave no room for a release that must have come in between.

@@ -17,36 +17,34 @@ use crate::packages::{Bump, Ecosystem, Finder};
 use crate::query::Report;
 use crate::sources::advisories::Database;
 
-pub struct Settings<'a> {
+pub struct Reviewer<'a> {
     pub ecosystem: Ecosystem,
     pub is_offline: bool,
+    pub finder: Finder<'a>,
     /// What the paths of `[[package]]` tables are relative to.
     pub config_folder: &'a Path,
     pub advisories: Database,
+    pub progress: &'a dyn Fn(&str),
 }
 
 pub fn report() -> Result<Report> {
     Report::parse("deps", "deps", include_str!("review.sql"))
 }
 
-/// Also gives the warnings about the advisories. Whatever goes wrong with a package's notes is a note on its row.
-pub fn review(
-    bumps: &[Bump],
-    finder: &Finder,
-    settings: &Settings,
-    progress: &dyn Fn(&str),
-) -> Result<(Scratch, Vec<String>)> {
-    let scratch = Scratch::new()?;
-    if bumps.is_empty() {
-        return Ok((scratch, Vec::new()));
+impl Reviewer<'_> {
+    /// Also gives the warnings about the advisories. Whatever goes wrong with a package's notes is a note on its row.
+    pub fn review(&self, bumps: &[Bump]) -> Result<(Scratch, Vec<String>)> {
+        let scratch = Scratch::new()?;
+        if bumps.is_empty() {
+            return Ok((scratch, Vec::new()));
+        }
+        let names: BTreeSet<&str> =
+            bumps.iter().flat_map(|bump| [bump.from, bump.to]).flatten().map(|end| &*end.name).collect();
+        let reading = self.advisories.read(self.ecosystem, &names, self.is_offline, self.progress)?;
+        scratch.add_bumps(bumps, &self.gather_notes(&scratch, bumps)?)?;
+        if let Some(flaws) = &reading.flaws {
+            scratch.add_flaws(self.ecosystem, &names, flaws)?;
+        }
+        Ok((scratch, reading.warnings))
     }
-    let ends = bumps.iter().flat_map(|bump| [bump.from, bump.to]).flatten();
-    let names: BTreeSet<&str> = ends.map(|package| package.name.as_str()).collect();
-    let reading = settings.advisories.read(settings.ecosystem, &names, settings.is_offline, progress)?;
-    let findings = notes::gather(&scratch, bumps, finder, settings, progress)?;
-    scratch.add_bumps(settings.ecosystem, bumps.iter().zip(&findings))?;
-    if let Some(flaws) = &reading.flaws {
-        scratch.add_flaws(settings.ecosystem, &names, flaws)?;
-    }
-    Ok((scratch, reading.warnings))
 }

@@ -5,72 +5,115 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::coverage::{self, Coverage, Extent, Release};
 use super::release_pages::ReleasePages;
-use super::{Scratch, Settings};
+use super::{Reviewer, Scratch};
 use crate::error::{Error, Result};
 use crate::ingest::{self, Event, Options, Request, Spec};
-use crate::packages::{Bump, Finder, Home, Package, Step, Whereabouts};
+use crate::packages::{Bump, Home, Package, Step, Whereabouts};
 use crate::sources::git::{Address, Refresh, Selection};
 use crate::sources::remote::Remote;
 
 const ADVICE: &str = "if its tags or notes are elsewhere, say where in a [[package]] table";
 
-/// What is known of one bump.
-pub struct Findings {
-    /// The project of the scratch store that has its notes, if any tell of the bump.
-    pub project: Option<String>,
-    pub extent: Extent,
-}
-
 /// The search for the notes of a bump whose versions can be put in order.
-struct Search<'a> {
+pub struct Search<'a> {
+    /// In the scratch store.
     project: String,
     /// The lower version first.
     ends: [&'a Package; 2],
-    whereabouts: Whereabouts,
+    pub whereabouts: Whereabouts,
     /// The packages of one repository share its address, so that it is fetched once.
-    repository: Option<Result<Address>>,
-    releases: Vec<Release>,
+    pub repository: Option<Result<Address>>,
+    pub releases: Vec<Release>,
     extent: Extent,
     failures: Vec<String>,
 }
 
-struct Gatherer<'a> {
-    scratch: &'a Scratch,
-    settings: &'a Settings<'a>,
-    progress: &'a dyn Fn(&str),
+impl Search<'_> {
+    pub fn options(&self) -> Options {
+        Options::for_package(&self.project, self.ends[0].ecosystem)
+    }
 }
 
-/// In the order of `bumps`.
-pub fn gather(
-    scratch: &Scratch,
-    bumps: &[Bump],
-    finder: &Finder,
-    settings: &Settings,
-    progress: &dyn Fn(&str),
-) -> Result<Vec<Findings>> {
-    let refresh = if settings.is_offline { Refresh::Never } else { Refresh::IfMissing };
-    let (mut repositories, mut uses_of_name) = (BTreeMap::new(), HashMap::new());
-    let start = |bump| {
-        let ends = ordered_ends(bump)?;
-        let (name, whereabouts) = (&bump.package().name, finder.find(bump.package()));
-        let repository = repositories.entry(whereabouts.home.clone());
-        let repository = repository.or_insert_with_key(|home| home.repository(settings.config_folder, refresh)).clone();
-        let project = match uses_of_name.entry(name.to_lowercase()).and_modify(|uses| *uses += 1).or_insert(1) {
-            1 => name.clone(),
-            uses => format!("{name} ({uses})"),
+impl Reviewer<'_> {
+    /// In the order of `bumps`.
+    pub(super) fn gather_notes(&self, scratch: &Scratch, bumps: &[Bump]) -> Result<Vec<Extent>> {
+        let refresh = if self.is_offline { Refresh::Never } else { Refresh::IfMissing };
+        let (mut repositories, mut uses_of_name) = (BTreeMap::new(), HashMap::new());
+        let start = |bump| {
+            let ends = ordered_ends(bump)?;
+            let (name, whereabouts) = (&bump.package().name, self.finder.find(bump.package()));
+            let repository = repositories.entry(whereabouts.home.clone());
+            let repository = repository.or_insert_with_key(|home| home.repository(self.config_folder, refresh)).clone();
+            let project = match uses_of_name.entry(name.to_lowercase()).and_modify(|uses| *uses += 1).or_insert(1) {
+                1 => name.clone(),
+                uses => format!("{name} ({uses})"),
+            };
+            let (releases, extent, failures) = Default::default();
+            Ok(Search { project, ends, whereabouts, repository, releases, extent, failures })
         };
-        let (releases, extent, failures) = Default::default();
-        Ok(Search { project, ends, whereabouts, repository, releases, extent, failures })
-    };
-    let mut searches: Vec<Result<Search, &str>> = bumps.iter().map(start).collect();
+        let mut searches: Vec<Result<Search, &str>> = bumps.iter().map(start).collect();
 
-    let (gatherer, mut pages) = (Gatherer { scratch, settings, progress }, ReleasePages::new(settings.is_offline));
-    gatherer.ingest(&mut searches, |search| gatherer.shipped(search))?;
-    // What a package ships may be no changelog at all, and its repository is read then anyway.
-    searches.iter_mut().flatten().for_each(|search| search.failures.clear());
-    gatherer.ingest(&mut searches, |search| (!search.extent.is_certain()).then(|| gatherer.home(search)))?;
-    gatherer.ingest(&mut searches, |search| gatherer.release_pages(search, &mut pages).transpose())?;
-    Ok(bumps.iter().zip(searches).map(|(bump, search)| conclude(bump, search)).collect())
+        self.ingest(scratch, &mut searches, |search| {
+            // What was shipped is the text of that very release, so it outranks the repository's.
+            let options = Options { priority: Some(1), ..search.options() };
+            Vec::from_iter(search.whereabouts.shipped.iter().map(|file| Spec::new(file, options.clone(), None)))
+        })?;
+        // What a package ships may be no changelog at all, and its repository is read then anyway.
+        searches.iter_mut().flatten().for_each(|search| search.failures.clear());
+        self.ingest(scratch, &mut searches, |search| Some(self.home(search)))?;
+        if let Some(mut pages) = ReleasePages::new(scratch.folder()).filter(|_| !self.is_offline) {
+            self.ingest(scratch, &mut searches, |search| pages.source(search).transpose())?;
+        }
+        Ok(bumps.iter().zip(searches).map(|(bump, search)| conclude(bump, search)).collect())
+    }
+
+    /// Ingests what `sources_of` has for the searches that are not settled, in one run, and judges them anew.
+    fn ingest<Sources: IntoIterator<Item = Result<Spec>>>(
+        &self,
+        scratch: &Scratch,
+        searches: &mut [Result<Search, &str>],
+        mut sources_of: impl FnMut(&Search) -> Sources,
+    ) -> Result<()> {
+        let (mut specs, mut by_project) = (Vec::new(), HashMap::new());
+        for search in searches.iter_mut().flatten().filter(|search| !search.extent.is_certain()) {
+            let earlier = specs.len();
+            for source in sources_of(search) {
+                match source {
+                    Ok(spec) => specs.push(spec),
+                    Err(error) => search.failures.push(error.message),
+                }
+            }
+            if specs.len() > earlier {
+                by_project.insert(search.project.clone(), search);
+            }
+        }
+        let by_project = RefCell::new(by_project);
+        let request = Request { specs, store: Some(&scratch.path), ..Request::default() };
+        ingest::ingest(&request, &|event| match event {
+            Event::Progress { source, .. } => (self.progress)(source),
+            Event::Failure { source, project: Some(project), error } => {
+                if let Some(search) = by_project.borrow_mut().get_mut(project) {
+                    search.failures.push(format!("{source}: {error}"));
+                }
+            }
+            _ => {}
+        })?;
+        for search in by_project.into_inner().into_values() {
+            search.releases = scratch.releases(&search.project)?;
+            let ends = search.ends.map(Package::release);
+            search.extent = coverage::judge(&search.releases, ends, self.ecosystem.scheme());
+        }
+        Ok(())
+    }
+
+    fn home(&self, search: &Search) -> Result<Spec> {
+        let home = &search.whereabouts.home;
+        if matches!(home, Home::Configured(source) if self.is_offline && Remote::parse(source).is_some()) {
+            return Err(Error::failed("its source is on the network; run without --offline"));
+        }
+        let selection = Selection { only_between: true, ..search.whereabouts.selection(&search.ends) };
+        Spec::of_home(home, search.repository.clone(), Options { selection, ..search.options() }, self.config_folder)
+    }
 }
 
 /// The error says why there are no notes to look for.
@@ -88,9 +131,9 @@ fn ordered_ends<'a>(bump: &Bump<'a>) -> Result<[&'a Package; 2], &'static str> {
     }
 }
 
-fn conclude(bump: &Bump, search: Result<Search, &str>) -> Findings {
-    let (project, mut extent) = match search {
-        Err(reason) => (None, Extent { notes: vec![reason.to_owned()], ..Extent::default() }),
+fn conclude(bump: &Bump, search: Result<Search, &str>) -> Extent {
+    let mut extent = match search {
+        Err(reason) => Extent { notes: vec![reason.to_owned()], ..Extent::default() },
         Ok(Search { project, mut extent, failures, .. }) => {
             match extent.coverage {
                 Coverage::None if failures.is_empty() => extent.notes.push(ADVICE.to_owned()),
@@ -99,7 +142,7 @@ fn conclude(bump: &Bump, search: Result<Search, &str>) -> Findings {
                 _ => {}
             }
             extent.notes.extend(failures);
-            (Some(project).filter(|_| extent.coverage != Coverage::None), extent)
+            Extent { project: Some(project).filter(|_| extent.coverage != Coverage::None), ..extent }
         }
     };
     if let (Some(from), Some(to)) = (bump.from, bump.to)
@@ -109,75 +152,5 @@ fn conclude(bump: &Bump, search: Result<Search, &str>) -> Findings {
         extent.coverage = extent.coverage.min(Coverage::Partial);
         extent.notes.push(format!("locked to a commit, which no notes describe; see `git log {from}..{to}`"));
     }
-    Findings { project, extent }
-}
-
-impl Gatherer<'_> {
-    /// Adds to each search what `sources_of` has for it, in one run, and judges the searches that got any anew.
-    fn ingest<Sources: IntoIterator<Item = Result<Spec>>>(
-        &self,
-        searches: &mut [Result<Search, &str>],
-        mut sources_of: impl FnMut(&Search) -> Sources,
-    ) -> Result<()> {
-        let (mut specs, mut by_project) = (Vec::new(), HashMap::new());
-        for search in searches.iter_mut().flatten() {
-            let earlier = specs.len();
-            for source in sources_of(search) {
-                match source {
-                    Ok(spec) => specs.push(spec),
-                    Err(error) => search.failures.push(error.message),
-                }
-            }
-            if specs.len() > earlier {
-                by_project.insert(search.project.clone(), search);
-            }
-        }
-        let by_project = RefCell::new(by_project);
-        let request = Request { specs, store: Some(&self.scratch.path), ..Request::default() };
-        ingest::ingest(&request, &|event| match event {
-            Event::Progress { source, .. } => (self.progress)(source),
-            Event::Failure { source, project: Some(project), error } => {
-                if let Some(search) = by_project.borrow_mut().get_mut(project) {
-                    search.failures.push(format!("{source}: {error}"));
-                }
-            }
-            _ => {}
-        })?;
-        for search in by_project.into_inner().into_values() {
-            search.releases = self.scratch.releases(&search.project)?;
-            let ends = search.ends.map(Package::release);
-            search.extent = coverage::judge(&search.releases, ends, self.settings.ecosystem.scheme());
-        }
-        Ok(())
-    }
-
-    fn options(&self, search: &Search) -> Options {
-        Options::for_package(&search.project, self.settings.ecosystem)
-    }
-
-    /// What was shipped is the text of that very release, so it outranks the repository's.
-    fn shipped(&self, search: &Search) -> Vec<Result<Spec>> {
-        let options = Options { priority: Some(1), ..self.options(search) };
-        search.whereabouts.shipped.iter().map(|file| Spec::new(file, options.clone(), None)).collect()
-    }
-
-    fn home(&self, search: &Search) -> Result<Spec> {
-        let home = &search.whereabouts.home;
-        if matches!(home, Home::Configured(source) if self.settings.is_offline && Remote::parse(source).is_some()) {
-            return Err(Error::failed("its source is on the network; run without --offline"));
-        }
-        let selection = Selection { only_between: true, ..search.whereabouts.selection(&search.ends) };
-        let options = Options { selection, ..self.options(search) };
-        Spec::of_home(home, search.repository.clone(), options, self.settings.config_folder)
-    }
-
-    fn release_pages(&self, search: &Search, pages: &mut ReleasePages) -> Result<Option<Spec>> {
-        let Some(Ok(repository)) = search.repository.as_ref().filter(|_| !search.extent.is_certain()) else {
-            return Ok(None);
-        };
-        let file = pages.of_package(repository, &search.releases, &search.whereabouts, self.scratch.folder());
-        let file = file.map_err(|error| error.at("its release pages were not read"))?;
-        let options = Options { input_format: Some("github".to_owned()), ..self.options(search) };
-        file.map(|file| Spec::new(&file, options, None)).transpose()
-    }
+    extent
 }

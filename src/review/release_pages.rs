@@ -1,43 +1,37 @@
 //! Release pages on GitHub: fetched once for a repository, and shared out to its packages.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::Value;
 use tempfile::NamedTempFile;
 
-use super::coverage::Release;
+use super::notes::Search;
 use crate::error::{Error, Result};
-use crate::ingest::Options;
-use crate::packages::Whereabouts;
-use crate::sources::git::Address;
+use crate::ingest::{Options, Spec};
 use crate::sources::remote::{Client, Fetched, Remote};
 
-pub struct ReleasePages {
-    /// None without a token, since the limit for requests is then soon met.
-    client: Option<Client>,
+pub struct ReleasePages<'a> {
+    client: Client,
+    /// Where each package's share is written.
+    folder: &'a Path,
     by_repository: HashMap<String, Result<Vec<Value>>>,
 }
 
-impl ReleasePages {
-    pub fn new(is_offline: bool) -> Self {
-        let client = Some(Client::from_env()).filter(|client| !is_offline && client.has_github_token());
-        Self { client, by_repository: HashMap::new() }
+impl<'a> ReleasePages<'a> {
+    /// None without a token, since the limit for requests is then soon met.
+    pub fn new(folder: &'a Path) -> Option<Self> {
+        let client = Client::from_env();
+        client.has_github_token().then(|| Self { client, folder, by_repository: HashMap::new() })
     }
 
-    /// Writes the pages of this package's tags, each under its bare version, to a new file in `folder`.
-    pub fn of_package(
-        &mut self,
-        repository: &Address,
-        releases: &[Release],
-        whereabouts: &Whereabouts,
-        folder: &Path,
-    ) -> Result<Option<PathBuf>> {
+    /// A file with the pages of this package's tags, each under its bare version.
+    pub fn source(&mut self, search: &Search) -> Result<Option<Spec>> {
+        let Search { repository: Some(Ok(repository)), releases, whereabouts, .. } = search else { return Ok(None) };
         let locator = repository.locator();
-        let (Some(client), Some(name)) = (&self.client, locator.strip_prefix("git:https://github.com/")) else {
-            return Ok(None);
-        };
-        let pages = self.by_repository.entry(name.to_owned()).or_insert_with(|| fetch(client, name));
+        let Some(name) = locator.strip_prefix("git:https://github.com/") else { return Ok(None) };
+        let pages = self.by_repository.entry(name.to_owned()).or_insert_with(|| fetch(&self.client, name));
+        let pages = pages.as_ref().map_err(|error| error.clone().at("its release pages were not read"))?;
         let by_tag: HashMap<&str, &str> =
             releases.iter().filter_map(|release| Some((release.tag.as_deref()?, release.version.as_str()))).collect();
         // If git could not say which tags are the package's, only the user's prefix or the root's plain tags are safe.
@@ -52,13 +46,13 @@ impl ReleasePages {
             page["tag_name"] = version.into();
             Some(page)
         };
-        let own: Vec<Value> = pages.as_ref().map_err(Error::clone)?.iter().filter_map(own).collect();
+        let own: Vec<Value> = pages.iter().filter_map(own).collect();
         if own.is_empty() {
             return Ok(None);
         }
-        let (_, file) = NamedTempFile::new_in(folder)?.keep().map_err(|failure| failure.error)?;
+        let (_, file) = NamedTempFile::new_in(self.folder)?.keep().map_err(|failure| failure.error)?;
         std::fs::write(&file, Value::from(own).to_string())?;
-        Ok(Some(file))
+        Spec::new(&file, Options { input_format: Some("github".to_owned()), ..search.options() }, None).map(Some)
     }
 }
 

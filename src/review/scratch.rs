@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use rusqlite::params;
 use tempfile::TempDir;
 
-use super::coverage::Release;
-use super::notes::Findings;
+use super::coverage::{Extent, Release};
 use crate::advisories::Flaw;
 use crate::error::{Error, Result};
 use crate::model::Origin;
@@ -57,28 +56,24 @@ impl Scratch {
         Ok(releases.collect::<Result<_, _>>()?)
     }
 
-    pub(super) fn add_bumps<'a>(
-        &self,
-        ecosystem: Ecosystem,
-        bumps: impl Iterator<Item = (&'a Bump<'a>, &'a Findings)>,
-    ) -> Result<()> {
+    pub(super) fn add_bumps(&self, bumps: &[Bump], extents: &[Extent]) -> Result<()> {
         let transaction = self.db.unchecked_transaction()?;
         let mut insert = self.db.prepare(
             "INSERT INTO bumps VALUES (NULL, (SELECT id FROM projects WHERE name = ?), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         )?;
-        for (bump, Findings { project, extent }) in bumps {
+        for (bump, extent) in bumps.iter().zip(extents) {
             let [from, to] = [bump.from, bump.to].map(|end| end.map(|package| &package.version));
             let [from_release, to_release] = [bump.from, bump.to].map(|end| Some(end?.parsed()?.text));
             insert.execute(params![
-                project,
-                ecosystem.name(),
+                extent.project,
+                bump.package().ecosystem.name(),
                 bump.package().name,
                 bump.from.map(|package| &package.name),
                 from,
                 to,
                 from_release,
                 to_release,
-                bump.is_direct(),
+                bump.package().is_direct,
                 bump.step().name(),
                 extent.origin.map(Origin::name),
                 extent.coverage.name(),
