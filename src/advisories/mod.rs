@@ -48,12 +48,14 @@ pub fn flaws(
 ) -> (Vec<Flaw>, Vec<String>) {
     let (mut by_package, mut warnings) = (BTreeMap::<String, Vec<Statement>>::new(), Vec::new());
     for record in records.iter().filter(|record| record.withdrawn.is_none()) {
-        for affected in &record.affected {
-            let Some(package) = wanted(&affected.package.ecosystem, &affected.package.name) else { continue };
+        for affected in record.affected.iter().flatten() {
+            let Some(package) = affected.package.as_ref().and_then(|it| wanted(&it.ecosystem, &it.name)) else {
+                continue;
+            };
             let (ranges, unplaced) = ranges::of(affected, scheme);
             if let Some(version) = unplaced.first() {
                 warnings.push(format!("{}: a range of {package} is left out, as `{version}` is no version", record.id));
-            } else if ranges.is_empty() && affected.ranges.iter().all(|timeline| timeline.kind == "GIT") {
+            } else if ranges.is_empty() && affected.ranges.iter().flatten().all(|timeline| timeline.kind == "GIT") {
                 warnings.push(format!("{}: it names no version of {package}", record.id));
             }
             by_package.entry(package).or_default().push(Statement { record, affected, ranges });
@@ -88,7 +90,7 @@ fn flaw(package: &str, statements: &[&Statement]) -> Flaw {
         package: package.to_owned(),
         id: aliases.iter().find(|id| id.starts_with("CVE-")).unwrap_or(first_id).clone(),
         summary: records().find_map(Record::summary).or_else(|| records().find_map(Record::first_sentence)),
-        severity: records().filter_map(Record::severity).max().map(cvss::Severity::as_str),
+        severity: statements.iter().filter_map(|it| it.record.severity(it.affected)).max().map(cvss::Severity::as_str),
         url: records().find_map(Record::url).map_or_else(|| format!("{RECORD_PAGES}{first_id}"), str::to_owned),
         // One database that takes it for a vulnerability makes it one.
         notice: notices.map(|notices| notices[0].to_owned()),

@@ -21,14 +21,14 @@ pub struct Range {
 pub fn of(affected: &Affected, scheme: Scheme) -> (Vec<Range>, Vec<&str>) {
     let (mut ranges, mut unplaced) = (Vec::new(), Vec::new());
     // A `GIT` timeline names commits. Databases list the releases that it covers under `versions`.
-    for timeline in affected.ranges.iter().filter(|timeline| timeline.kind != "GIT") {
+    for timeline in affected.ranges.iter().flatten().filter(|timeline| timeline.kind != "GIT") {
         let placed = timeline.events.iter().map(|event| Ok((place(event, scheme)?, event)));
         match placed.collect::<Result<Vec<_>, &str>>() {
             Ok(events) => ranges.extend(between(events)),
             Err(version) => unplaced.push(version),
         }
     }
-    ranges.extend(affected.versions.iter().filter_map(|version| {
+    ranges.extend(affected.versions.iter().flatten().filter_map(|version| {
         let low_key = key(version, scheme)?;
         Some(Range { high_key: just_above(&low_key), low_key, introduced: Some(version.clone()), fixed_in: None })
     }));

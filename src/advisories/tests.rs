@@ -76,6 +76,14 @@ fn the_details_and_a_vector_stand_in_for_a_summary_and_a_rating() {
 }
 
 #[test]
+fn a_fault_in_the_description_hides_no_flaw_and_a_package_may_have_its_own_vector() {
+    let mut odd = record("A-1", &[], "introduced 0");
+    odd["references"] = json!([{"type": "WEB"}]);
+    odd["affected"][0]["severity"] = json!([{"score": "CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:H/A:H"}]);
+    assert_eq!(read(&[odd], Scheme::SemVer).0[0].severity, Some("critical"));
+}
+
+#[test]
 fn a_range_that_cannot_be_placed_is_a_warning_and_listed_versions_still_count() {
     let mut odd = record("A-1", &[], "introduced 0, fixed trunk");
     odd["affected"][0]["versions"] = json!(["1.0.0"]);
