@@ -44,6 +44,7 @@ impl<'a> Tags<'a> {
     }
 
     fn add(&mut self, written: &'a str, after: &str) {
+        let written = written.trim();
         let tag = written.trim_end_matches('!');
         let (tag, scope) = tag
             .strip_suffix(')')

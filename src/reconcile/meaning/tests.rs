@@ -192,6 +192,11 @@ fn a_vulnerability_is_found_and_a_feature_about_security_is_none() {
 }
 
 #[test]
+fn a_space_before_a_tags_colon_is_no_part_of_it() {
+    assert_eq!(classified("", "[doc] src/wick.rs : say how to trim it").component.as_deref(), Some("src/wick.rs"));
+}
+
+#[test]
 fn a_flag_leaves_the_kind_as_it_is() {
     let entry = classified("Feature", "Add `--source`. The `--wick` flag is now deprecated.");
     assert_eq!((entry.kind, entry.is_deprecation), (Kind::Feature, true));
