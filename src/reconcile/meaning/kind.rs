@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::case::Case;
-use super::grammar::Phrases;
+use super::grammar::{Finding, Phrases};
 use super::warnings::Warning;
 use crate::model::KindSource::{Section, Tag, Text};
 use crate::model::{Fact, Kind, KindSource, Reason};
@@ -67,6 +67,11 @@ pub fn of(case: &Case) -> Option<(Kind, KindSource, Reason)> {
 
 fn first_verb<'a>(case: &Case<'a>) -> Verdict<'a> {
     let (word, lower) = (case.first_word(), case.first_word().to_lowercase());
+    // In "Support for oil was removed" the first word is a noun.
+    let is_subject = |it: &Finding<Warning>| it.clause.word.sentence == 0 && !it.clause.helpers.is_empty();
+    if lower == "support" && case.findings.iter().any(is_subject) {
+        return None;
+    }
     let foreign = || FOREIGN_VERBS.iter().find(|(start, _)| lower.starts_with(start)).map(|(_, kind)| *kind);
     Some((kind_of_verb(&lower).or_else(foreign)?, word))
 }

@@ -45,6 +45,7 @@ fn a_removal_is_found_under_any_section() {
             "Removed|The `soot` option",
             "refactor: remove the `trim` command",
             "Python 3.5 is not supported anymore.",
+            "The `--wick` option is gone",
             "Stopped support for Python 3.7",
             "Remove previously deprecated code.",
             "Lamp 5.6.0 drops support for Python 3.8",
@@ -126,6 +127,7 @@ fn a_break_is_known_however_it_is_declared() {
             "`glow()` takes a colour, which is backwards incompatible",
             "`glow()` takes a colour. This is a breaking change.",
             "feat!: take a colour",
+            "The new tank isn’t backwards compatible",
             "POTENTIALLY INCOMPATIBLE: wicks are now metric",
             "Wicks are metric. This might break your scripts.",
             "Update your files to v2 before upgrading to 1.3.",
@@ -178,6 +180,7 @@ fn the_title_of_a_bug_report_tells_what_the_fault_breaks() {
 fn a_vulnerability_is_found_and_a_feature_about_security_is_none() {
     assert_flags("security", &["Bug Fixes|Fix a vulnerability in the keeper's login", "Security|Hide the token"]);
     assert_flags("security", &["Fix a DoS attack on the parser", "Stop a crafted file from running arbitrary code"]);
+    assert_flags("security", &["Fix an RCE in the loader", "Fix an open redirect after the login"]);
     assert_flags("security", &["Large headers were copied twice, potentially enabling DoS attacks"]);
     assert_flags(
         "",
@@ -194,6 +197,12 @@ fn a_vulnerability_is_found_and_a_feature_about_security_is_none() {
 #[test]
 fn a_space_before_a_tags_colon_is_no_part_of_it() {
     assert_eq!(classified("", "[doc] src/wick.rs : say how to trim it").component.as_deref(), Some("src/wick.rs"));
+}
+
+#[test]
+fn support_that_ends_is_no_feature() {
+    let texts = ["Support for oil was removed", "Support for oil is deprecated", "Support for gas"];
+    assert_eq!(texts.map(|text| classified("", text).kind), [Kind::Removal, Kind::Deprecation, Kind::Feature]);
 }
 
 #[test]

@@ -105,7 +105,7 @@ fn is_news(clause: &Clause) -> bool {
 }
 
 fn denies_compatibility(clause: &Clause) -> bool {
-    (clause.follows(&["not", "isn't"], 2) || clause.prefix == "non-") && is_news(clause)
+    (clause.follows(&["not", "non", "isn't", "isn’t", "longer"], 2) || clause.prefix == "non-") && is_news(clause)
 }
 
 /// "This might break plugins", "it breaks backward compatibility".

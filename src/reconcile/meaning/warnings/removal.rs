@@ -9,6 +9,9 @@ use crate::symbols::is_file_or_host;
 pub const RULES: &[Rule<Warning>] = &[
     rule("it removes something that users rely on", REMOVAL_VERBS, |clause| removed_object(clause).map(Removal)),
     rule("it says that something is removed", REMOVAL_VERBS, |clause| removed_subject(clause).map(Removal)),
+    rule("it says that something is gone", &["gone"], |clause| {
+        removed_subject(clause).filter(|&exposure| exposure > Exposure::Doubtful).map(Removal)
+    }),
     rule("it says that something will be removed", REMOVAL_VERBS, |clause| doomed(clause).map(PlannedRemoval)),
     rule("it removes only clutter", REMOVAL_VERBS, |clause| tidies(clause).then_some(Tidying)),
     rule("it announces a removal", &["removal"], announces_a_removal),

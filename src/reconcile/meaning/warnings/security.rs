@@ -22,7 +22,9 @@ const ATTACKS: &[&str] = &[
     "xss", "cross site scripting", "cross-site scripting", "ssrf", "dos", "redos", "denial of service",
     "sql injection~", "command injection~", "shell injection~", "header injection~", "crlf injection~",
     "path traversal", "directory traversal attack~", "request smuggling", "response splitting", "prototype pollution",
-    "privilege escalation", "timing attack~", "remote code execution", "arbitrary code",
+    "privilege escalation", "timing attack~", "remote code execution", "arbitrary code", "rce", "xxe",
+    "open redirect~", "authentication bypass", "authorization bypass", "auth bypass", "csrf attack~", "code injection",
+    "session fixation", "zip slip",
 ];
 const SECURITY_FIXES: &[&str] = &[
     "security fix~", "security issue~", "security bug~", "security release", "security update~", "security patch~",
