@@ -14,7 +14,7 @@ use super::words::for_each_word;
 
 const SIEVE_SLOTS: usize = 8192;
 
-pub struct Finder<'a> {
+pub struct SymbolFinder<'a> {
     by_longest_word: FxHashMap<Box<[u8]>, Vec<Spelling<'a>>>,
     /// Rules out most words without hashing them. See [`sieve_place`].
     sieve: Vec<u64>,
@@ -27,7 +27,7 @@ struct Spelling<'a> {
     word_start: usize,
 }
 
-impl<'a> Finder<'a> {
+impl<'a> SymbolFinder<'a> {
     pub fn new(symbols: &[&'a str]) -> Self {
         let mut finder = Self { by_longest_word: FxHashMap::default(), sieve: vec![0; SIEVE_SLOTS] };
         for (index, symbol) in symbols.iter().enumerate() {

@@ -7,7 +7,7 @@ use memchr::{memchr, memchr_iter, memrchr};
 use rustc_hash::FxHashMap;
 
 use super::context::is_use;
-use super::finder::Finder;
+use super::finder::SymbolFinder;
 use super::nested_keys::{DottedNames, OpenKeys};
 
 /// A file is read in pieces of this size, so that a huge one takes no more memory than a small one.
@@ -25,13 +25,13 @@ pub struct Match {
 pub type Matches = FxHashMap<usize, Match>;
 
 pub struct Scanner<'a> {
-    finder: Finder<'a>,
+    finder: SymbolFinder<'a>,
     dotted_names: DottedNames<'a>,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(symbols: &[&'a str]) -> Self {
-        Self { finder: Finder::new(symbols), dotted_names: DottedNames::new(symbols) }
+        Self { finder: SymbolFinder::new(symbols), dotted_names: DottedNames::new(symbols) }
     }
 
     /// `None` if the file is binary.

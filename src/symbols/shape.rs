@@ -2,9 +2,8 @@
 
 use std::borrow::Cow;
 
-use serde::Serialize;
-
 use super::common::{belongs_to_a_language, is_common, is_file_or_host};
+use crate::named_enum::named_enum;
 
 /// The signs between the parts of a qualified name.
 const QUALIFIERS: [char; 5] = ['.', ':', '#', '/', '\\'];
@@ -67,17 +66,17 @@ pub fn spellings(symbol: &str) -> Vec<Cow<'_, str>> {
     spellings
 }
 
-/// How much it says that code and a note share a symbol.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Breadth {
-    /// It names one thing.
-    Narrow,
-    /// A plain word, which may mean something else in the code, or a flag or a type that notes name in passing.
-    Broad,
-    /// A name that many things share: that of a program or a package, or an API's version without its group.
-    Topic,
-}
+named_enum!(
+    /// How much it says that code and a note share a symbol.
+    Breadth {
+        /// It names one thing.
+        Narrow = "narrow",
+        /// A plain word, which may mean something else in the code, or a flag or a type that notes name in passing.
+        Broad = "broad",
+        /// A name that many things share: that of a program or a package, or an API's version without its group.
+        Topic = "topic",
+    }
+);
 
 impl Breadth {
     /// A name that more entries than this have is widespread.

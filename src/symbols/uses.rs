@@ -7,21 +7,14 @@ use std::sync::{Mutex, PoisonError};
 
 use ignore::WalkState;
 use rustc_hash::FxHashMap;
-use serde::Serialize;
+use serde_json::json;
 
 use super::code_files::{has_content, may_be_yaml, walk};
 use super::scan::{Match, Matches, Scanner};
 use super::shape::Breadth;
 use crate::error::{Error, Result};
 
-#[derive(Serialize)]
-struct Use {
-    used_at: String,
-    is_mention: bool,
-    breadth: Breadth,
-}
-
-/// What `include/uses.sql` reads: a [`Use`] for each symbol that the code at `path` has, and what could not be read.
+/// What `include/uses.sql` reads: where the code at `path` first has each symbol, and what could not be read.
 ///
 /// `named` has a symbol once for each entry that names it.
 pub fn uses_as_json(path: &Path, named: &[String]) -> Result<String> {
@@ -35,10 +28,10 @@ pub fn uses_as_json(path: &Path, named: &[String]) -> Result<String> {
     let uses = found.first.iter().map(|(&index, (file, first))| {
         let symbol = symbols[index];
         let used_at = format!("{}:{}", file.strip_prefix(".").unwrap_or(file).display(), first.line);
-        (symbol, Use { used_at, is_mention: first.is_mention, breadth: Breadth::of(symbol, entry_counts[symbol]) })
+        let breadth = Breadth::of(symbol, entry_counts[symbol]).name();
+        (symbol, json!({"used_at": used_at, "is_mention": first.is_mention, "breadth": breadth}))
     });
-    let uses: BTreeMap<&str, Use> = uses.collect();
-    Ok(serde_json::json!({"symbols": uses, "files": found.files, "unreadable": found.unreadable}).to_string())
+    Ok(json!({"symbols": BTreeMap::from_iter(uses), "files": found.files, "unreadable": found.unreadable}).to_string())
 }
 
 /// What the threads have found so far.

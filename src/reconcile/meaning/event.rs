@@ -83,9 +83,7 @@ pub fn event_in(text: &str, name: &str) -> Option<&'static str> {
 pub fn explained_event(text: &str, name: &str) -> (Option<&'static str>, Reason) {
     let reason = |rule, evidence: &str| Reason { fact: Fact::Event, rule, evidence: evidence.to_owned() };
     // Adding `Lamp.glow` does not add `Lamp`.
-    let names_a_member = |place: &Range<usize>| {
-        matches!(text.as_bytes()[place.end..], [b'.' | b'#', b'A'..=b'z', ..] | [b':', b':', ..])
-    };
+    let names_a_member = |place: &Range<usize>| matches!(text.as_bytes()[place.end..], [b'.' | b'#', b'A'..=b'Z' | b'a'..=b'z' | b'_', ..] | [b':', b':', ..]);
     let places = places_of(text, name).take(MOST_PLACES).filter(|place| !names_a_member(place));
     let passage = Passage::new(text, text);
     let names: Vec<Clause> = places.filter_map(|place| Clause::at(&passage, place)).collect();

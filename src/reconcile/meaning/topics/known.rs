@@ -42,7 +42,6 @@ pub fn topics_of(entry: &Entry, is_fix: bool) -> Vec<(Topic, &'static str, Strin
             // "Add a lock to prevent a race" is a feature only by its first verb.
             _ => clause.follows(&["prevent~", "avoid~", "fix~"], 3) || clause.follows(&["missing"], 1),
         };
-
         (is_fix || is_repair) && !mends_only_words(clause)
     };
     let passage = Passage::new(&entry.text, &entry.raw);
@@ -97,7 +96,6 @@ const CONSUMPTION: &[&str] = &[
     "memory footprint",
 ];
 const FAULT_ADJECTIVES: &[&str] = &["missing", "double", "incorrect", "wrong", "proper", "correct", "bad", "broken"];
-
 const IMPROVING_VERBS: &[&str] = &["improv*", "reduce~", "better", "regress*", "optimi*", "lower~"];
 
 /// A name such as `initialize_cache` does not count, but an exception's, a quoted message and a compiler's warning do.

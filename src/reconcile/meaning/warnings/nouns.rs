@@ -32,7 +32,13 @@ pub enum Noun {
     Upkeep,
 }
 
-// Nouns are in the singular.
+/// In the singular.
+const NOUNS: [(Noun, &[&str]); 4] = [
+    (Noun::Interface, INTERFACE_NOUNS),
+    (Noun::Code, CODE_NOUNS),
+    (Noun::Detail, DETAIL_NOUNS),
+    (Noun::Upkeep, UPKEEP_NOUNS),
+];
 const INTERFACE_NOUNS: &[&str] = &[
     "flag", "option", "setting", "gate", "feature-gate", "feature", "api", "command", "subcommand", "plugin",
     "provider", "endpoint", "metric", "alias", "cop", "mode", "config", "configuration", "driver", "backend",
@@ -82,27 +88,15 @@ impl Noun {
     }
 
     fn of_word(word: Word) -> Option<Self> {
-        static NOUNS: LazyLock<FxHashMap<String, Noun>> = LazyLock::new(|| {
-            let lists = [
-                (Noun::Interface, INTERFACE_NOUNS),
-                (Noun::Code, CODE_NOUNS),
-                (Noun::Detail, DETAIL_NOUNS),
-                (Noun::Upkeep, UPKEEP_NOUNS),
-            ];
-            let forms = |noun: &str| {
-                [
-                    noun.to_owned(),
-                    format!("{noun}s"),
-                    format!("{noun}es"),
-                    noun.trim_end_matches('y').to_owned() + "ies",
-                ]
-            };
-            lists
-                .into_iter()
-                .flat_map(|(class, nouns)| nouns.iter().flat_map(move |noun| forms(noun).map(|form| (form, class))))
+        static BY_FORM: LazyLock<FxHashMap<String, Noun>> = LazyLock::new(|| {
+            let forms =
+                |noun: &'static str| [(noun, ""), (noun, "s"), (noun, "es"), (noun.trim_end_matches('y'), "ies")];
+            let listed = NOUNS.iter().flat_map(|&(class, nouns)| nouns.iter().map(move |noun| (class, noun)));
+            listed
+                .flat_map(|(class, noun)| forms(noun).map(|(stem, ending)| ([stem, ending].concat(), class)))
                 .collect()
         });
-        NOUNS.get(&word.text.to_ascii_lowercase()).copied().filter(|_| !word.is_code)
+        BY_FORM.get(&word.text.to_ascii_lowercase()).copied().filter(|_| !word.is_code)
     }
 }
 
