@@ -101,7 +101,8 @@ fn is_news(clause: &Clause) -> bool {
         .any(|verbs| clause.starts_with(verbs) || clause.follows(verbs, 4));
     let is_topic = is_dealt_with || clause.starts_with(DOCUMENTING_VERBS) || clause.next_is(TOPIC_NOUNS);
     let is_later = clause.follows(&["future", "upcoming", "would"], 4) || clause.precedes(&["future"], 5);
-    !is_later && (!is_topic || clause.follows(&["is", "this"], 4))
+    let is_of_the_fix = matches!(clause.subject, [the, fix] if the.is("the") && fix.is("fix"));
+    !is_later && (!is_topic || is_of_the_fix || clause.follows(&["is", "this"], 4))
 }
 
 fn denies_compatibility(clause: &Clause) -> bool {
