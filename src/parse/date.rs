@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use chrono::NaiveDate;
-use regex::Regex;
+use regex::{Match, Regex};
 use rustc_hash::FxHashMap;
 
-use super::text::{is_number, is_one_of, words};
+use super::text::{is_number, is_one_of, pattern, words};
 use super::vocabulary::{MONTHS, WEEKDAYS};
 use crate::version::is_year;
 
@@ -31,54 +31,47 @@ impl WrittenDate {
 #[derive(Debug, Clone, PartialEq)]
 pub struct FoundDate {
     pub range: Range<usize>,
+    pub text: String,
     pub date: WrittenDate,
 }
 
-/// Which of the three numeric readings fit all of a file's dates.
+/// Which of the three numeric readings a date of the file rules out.
+#[derive(Default)]
 pub struct DayMonthOrder([bool; 3]);
 
 impl DayMonthOrder {
     pub fn of(dates: impl Iterator<Item = WrittenDate>) -> Self {
-        let mut fits = [true; 3];
-        for date in dates {
-            if let WrittenDate::Numeric(readings) = date {
-                fits = std::array::from_fn(|order| fits[order] && readings[order].is_some());
-            }
-        }
-        Self(fits)
+        Self(dates.fold([false; 3], |is_out, date| match date {
+            WrittenDate::Numeric(readings) => std::array::from_fn(|order| is_out[order] || readings[order].is_none()),
+            _ => is_out,
+        }))
     }
 
     /// The date, or why there is none.
     pub fn settle(&self, date: WrittenDate) -> Result<NaiveDate, &'static str> {
-        let only =
-            |readings: Vec<NaiveDate>| readings.first().copied().filter(|first| readings.iter().all(|d| d == first));
+        let only = |readings: [Option<NaiveDate>; 3], is_out: [bool; 3]| {
+            let mut days = readings.into_iter().zip(is_out).filter_map(|(day, is_out)| day.filter(|_| !is_out));
+            days.next().filter(|&first| days.all(|day| day == first))
+        };
         match date {
             WrittenDate::Exact(date) => Ok(date),
-            WrittenDate::Numeric(readings) => only(readings.into_iter().flatten().collect())
-                .or_else(|| {
-                    only(readings.into_iter().zip(self.0).filter_map(|(date, fits)| date.filter(|_| fits)).collect())
-                })
+            WrittenDate::Numeric(readings) => (only(readings, [false; 3]).or(only(readings, self.0)))
                 .ok_or("could be day or month first, and no other date in the file says which; write it as YYYY-MM-DD"),
-            WrittenDate::Unreadable | WrittenDate::Placeholder => {
-                Err("is partial or impossible; write it as YYYY-MM-DD")
-            }
+            _ => Err("is partial or impossible; write it as YYYY-MM-DD"),
         }
     }
 }
 
 /// Clock times first, so that their digits are not taken for a day. Dotted numbers stay whole.
 static FIELDS: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?:\.[0-9]+)?(?: ?[+-][0-9]{2}:?[0-9]{2})?|[0-9]+(?:\.[0-9]+)*(?:st|nd|rd|th|er)?|[A-Za-zÀ-ÿА-я]+|\?+")
-        .expect("the pattern is valid")
+    pattern(
+        r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?:\.[0-9]+)?(?: ?[+-][0-9]{2}:?[0-9]{2})?|[0-9]+(?:\.[0-9]+)*(?:st|nd|rd|th|er)?|[A-Za-zÀ-ÿА-я]+|\?+",
+    )
 });
 
-struct Field<'a> {
-    range: Range<usize>,
-    text: &'a str,
-}
-
 /// Gives the date at the start of the fields, and how many it takes.
-type Reader = fn(&str, &[Field]) -> Option<(usize, WrittenDate)>;
+type Reader = fn(&str, &[Match]) -> Option<(usize, WrittenDate)>;
+const READERS: [Reader; 5] = [in_numbers, in_words, dotted, in_words_with_short_year, partial];
 
 /// The first whole date in `text`, else the first partial one.
 pub fn find(text: &str) -> Option<FoundDate> {
@@ -91,22 +84,16 @@ pub fn find(text: &str) -> Option<FoundDate> {
     if !has_a_year && !has_fields && !has_a_short_year(text) {
         return None;
     }
-    let fields: Vec<Field> = FIELDS.find_iter(text).map(|m| Field { range: m.range(), text: m.as_str() }).collect();
-    let starts = || (0..fields.len()).filter(|&at| starts_a_word(text, fields[at].range.start));
+    let fields: Vec<Match> = FIELDS.find_iter(text).collect();
+    let starts = || (0..fields.len()).filter(|&at| starts_a_word(text, fields[at].start()));
     let with = |reader: Reader| {
         starts().find_map(|at| reader(text, &fields[at..]).map(|(count, date)| (at, at + count, date)))
     };
-    let (first, end, date) = with(in_numbers)
-        .or_else(|| with(in_words))
-        .or_else(|| with(dotted))
-        .or_else(|| with(in_words_with_short_year))
-        .or_else(|| with(partial))?;
-    let weekday = first.checked_sub(1).filter(|&at| is_one_of(fields[at].text, WEEKDAYS));
-    let time = fields.get(end).filter(|field| field.text.contains(':')).map(|_| end);
-    Some(FoundDate {
-        range: fields[weekday.unwrap_or(first)].range.start..fields[time.unwrap_or(end - 1)].range.end,
-        date,
-    })
+    let (first, end, date) = READERS.into_iter().find_map(with)?;
+    let weekday = first.checked_sub(1).filter(|&at| is_one_of(fields[at].as_str(), WEEKDAYS));
+    let time = fields.get(end).filter(|field| field.as_str().contains(':')).map(|_| end);
+    let range = fields[weekday.unwrap_or(first)].start()..fields[time.unwrap_or(end - 1)].end();
+    Some(FoundDate { text: text[range.clone()].to_owned(), range, date })
 }
 
 /// Whether a word of two digits follows another word or ends a bracket, as in `7 Mar 97` and `(05.03.25)`.
@@ -125,27 +112,26 @@ fn starts_a_word(text: &str, at: usize) -> bool {
     }
 }
 
-fn between<'a>(text: &'a str, fields: &[Field], index: usize) -> &'a str {
-    &text[fields[index].range.end..fields[index + 1].range.start]
+fn between<'a>(text: &'a str, fields: &[Match], index: usize) -> &'a str {
+    &text[fields[index].end()..fields[index + 1].start()]
 }
 
 /// `2024-03-05`, `2024/3/5`, `2024年3月5日`, `05/03/2024`, `3/5/24`.
-fn in_numbers(text: &str, fields: &[Field]) -> Option<(usize, WrittenDate)> {
+fn in_numbers(text: &str, fields: &[Match]) -> Option<(usize, WrittenDate)> {
     let [a, b, c, ..] = fields else { return None };
     let (first, second) = (between(text, fields, 0), between(text, fields, 1));
     let is_joined = (first == second && ["-", "/", "–", "‐", "_"].contains(&first))
         || [("年", "月"), ("년", "월")].contains(&(first.trim(), second.trim()))
         || (first == ". " && second == ". ");
-    let date = from_numbers([a.text, b.text, c.text]).filter(|_| is_joined)?;
-    Some((3, date))
+    Some((3, is_joined.then(|| from_numbers([a, b, c].map(Match::as_str)))??))
 }
 
 /// `05.03.2024`, `2024.03.05` and `20240305`, which may also be versions. The last one wins, as the date follows.
-fn dotted(text: &str, fields: &[Field]) -> Option<(usize, WrittenDate)> {
-    let read = |field: &Field| match field.text.split('.').collect::<Vec<_>>()[..] {
+fn dotted(text: &str, fields: &[Match]) -> Option<(usize, WrittenDate)> {
+    let read = |field: &Match| match field.as_str().split('.').collect::<Vec<_>>()[..] {
         [a, b, c] if year(a).is_some() || year(c).is_some() => from_numbers([a, b, c]),
         // Only in brackets after a version is `05.03.25` no version itself.
-        [a, b, c] if [a, b, c].map(str::len) == [2; 3] && follows_a_version(&text[..field.range.start]) => {
+        [a, b, c] if [a, b, c].map(str::len) == [2; 3] && follows_a_version(&text[..field.start()]) => {
             from_numbers([a, b, c])
         }
         [all] if all.len() == 8 && is_number(all) => {
@@ -154,11 +140,9 @@ fn dotted(text: &str, fields: &[Field]) -> Option<(usize, WrittenDate)> {
         _ => None,
     };
     // In `0.4.0-20140110` it is the version's last part.
-    let is_a_suffix = matches!(text.as_bytes()[..fields[0].range.start], [.., b'0'..=b'9', b'-' | b'+' | b'_']);
-    let date = read(&fields[0])
-        .filter(|_| !is_a_suffix)
-        .filter(|_| !fields[1..].iter().take(3).any(|later| read(later).is_some()))?;
-    Some((1, date))
+    let is_a_suffix = matches!(text.as_bytes()[..fields[0].start()], [.., b'0'..=b'9', b'-' | b'+' | b'_']);
+    let date = read(&fields[0]).filter(|_| !is_a_suffix)?;
+    fields[1..].iter().take(3).all(|later| read(later).is_none()).then_some((1, date))
 }
 
 fn follows_a_version(before: &str) -> bool {
@@ -180,46 +164,48 @@ fn from_numbers([a, b, c]: [&str; 3]) -> Option<WrittenDate> {
 }
 
 /// `March 5th, 2024`, `5 de marzo de 2024`, `2024-Mar-05`, `Tue Mar 5 12:00:00 IST 2024`.
-fn in_words(_: &str, fields: &[Field]) -> Option<(usize, WrittenDate)> {
+fn in_words(_: &str, fields: &[Match]) -> Option<(usize, WrittenDate)> {
     let is_filler = |at: usize| {
-        let follows_time = at > 0 && fields[at - 1].text.contains(':') && year(fields[at].text).is_none();
-        at > 0 && (follows_time || fields[at].text.contains(':') || is_one_of(fields[at].text, &["of", "de", "the"]))
+        let follows_time = at > 0 && fields[at - 1].as_str().contains(':') && year(fields[at].as_str()).is_none();
+        at > 0
+            && (follows_time
+                || fields[at].as_str().contains(':')
+                || is_one_of(fields[at].as_str(), &["of", "de", "the"]))
     };
     let places: Vec<usize> = (0..fields.len().min(7)).filter(|&at| !is_filler(at)).take(3).collect();
     let [a, b, c] = places[..] else { return None };
     [(c, a, b), (c, b, a), (a, b, c)].into_iter().find_map(|(y, m, d)| {
-        let day = fields[d].text.trim_end_matches(char::is_alphabetic);
-        let (year, month) = (year(fields[y].text)?, month(fields[m].text)?);
+        let day = fields[d].as_str().trim_end_matches(char::is_alphabetic);
+        let (year, month) = (year(fields[y].as_str())?, month(fields[m].as_str())?);
         let day: u32 = day.parse().ok().filter(|_| day.len() <= 2)?;
         Some((c + 1, NaiveDate::from_ymd_opt(year, month, day).map_or(WrittenDate::Unreadable, WrittenDate::Exact)))
     })
 }
 
 /// `7 Mar 97`, `07-Mar-97`, `March 7th, '97`. The year comes last, as nobody writes it first in this form.
-fn in_words_with_short_year(text: &str, fields: &[Field]) -> Option<(usize, WrittenDate)> {
+fn in_words_with_short_year(text: &str, fields: &[Match]) -> Option<(usize, WrittenDate)> {
     let [a, b, c, ..] = fields else { return None };
     let is_joined = (0..2).all(|at| between(text, fields, at).chars().all(|c| " ,.-/'’".contains(c)));
-    let (month, day) = month(a.text).map(|month| (month, b)).or_else(|| Some((month(b.text)?, a)))?;
-    let day = day.text.trim_end_matches(char::is_alphabetic).parse().ok().filter(|_| is_joined)?;
-    Some((3, WrittenDate::Exact(NaiveDate::from_ymd_opt(short_year(c.text)?, month, day)?)))
+    let (month, day) = month(a.as_str()).map(|month| (month, b)).or_else(|| Some((month(b.as_str())?, a)))?;
+    let day = day.as_str().trim_end_matches(char::is_alphabetic).parse().ok().filter(|_| is_joined)?;
+    Some((3, WrittenDate::Exact(NaiveDate::from_ymd_opt(short_year(c.as_str())?, month, day)?)))
 }
 
 /// `June 2021`, `2021-06`, `2021-xx-xx`.
-fn partial(text: &str, fields: &[Field]) -> Option<(usize, WrittenDate)> {
+fn partial(text: &str, fields: &[Match]) -> Option<(usize, WrittenDate)> {
     let [a, b, ..] = fields else { return None };
-    if year(b.text).is_some() && month(a.text).is_some() {
+    if year(b.as_str()).is_some() && month(a.as_str()).is_some() {
         return Some((2, WrittenDate::Unreadable));
     }
-    let is_blank = |field: &Field| {
-        field.text.contains('?') || is_one_of(field.text, &["x", "xx", "xxx", "xxxx", "yyyy", "mm", "dd", "nn"])
+    let is_blank = |field: &Match| {
+        field.as_str().contains('?') || is_one_of(field.as_str(), &["x", "xx", "xxx", "xxxx", "yyyy", "mm", "dd", "nn"])
     };
-    let is_part_of_a_date = |field: &Field| is_blank(field) || (field.text.len() <= 4 && is_number(field.text));
+    let is_part_of_a_date = |field: &Match| is_blank(field) || (field.as_str().len() <= 4 && is_number(field.as_str()));
     let is_joined = |at: usize| ["-", "/"].contains(&between(text, fields, at - 1));
     let count = 1 + (1..fields.len().min(3)).take_while(|&at| is_part_of_a_date(&fields[at]) && is_joined(at)).count();
-    let is_date = (year(a.text).is_some() && count > 1 && b.text.len() <= 2) || (is_blank(a) && count == 3);
-    is_date.then(|| {
-        (count, if fields[..count].iter().any(is_blank) { WrittenDate::Placeholder } else { WrittenDate::Unreadable })
-    })
+    let is_date = (year(a.as_str()).is_some() && count > 1 && b.as_str().len() <= 2) || (is_blank(a) && count == 3);
+    let date = if fields[..count].iter().any(is_blank) { WrittenDate::Placeholder } else { WrittenDate::Unreadable };
+    is_date.then_some((count, date))
 }
 
 fn ymd(year: i32, month: &str, day: &str) -> Option<NaiveDate> {

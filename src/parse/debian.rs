@@ -3,25 +3,21 @@
 use chrono::NaiveDate;
 
 use super::body::Body;
-use super::credits::{Habits, is_full_name, set_authors};
+use super::credits::{Habits, is_full_name, keep_first, set_authors};
 use super::date::{self, DayMonthOrder};
-use super::guide;
-use super::outline::{Block, BlockKind, read_plain_body};
+use super::outline::{Block, BlockKind, Titles, read_plain};
 use super::text::{Line, excerpt, is_number, lines, starts_with_one_of};
 use super::vocabulary::TOPIC_STEMS;
+use super::{Reading, guide};
 use crate::error::Result;
-use crate::model::{Document, Entry, Ref, RefKind, Release, Warning};
+use crate::model::{Entry, Ref, RefKind, Release};
 use crate::version::{Scheme, Version};
 
 /// Below one of these lines the file is in an older format, or not for people.
 const END_MARKS: &[&str] = &["old changelog:", "local variables:", ";; local variables:", "vim:"];
 
-pub fn is_header(line: Line) -> bool {
-    header(line).is_some()
-}
-
 /// The package and the version of `package (version) distributions; urgency=low`.
-fn header(line: Line<'_>) -> Option<(&str, &str)> {
+pub fn header(line: Line<'_>) -> Option<(&str, &str)> {
     let (package, rest) = line.text.split_once(" (")?;
     let (version, rest) = rest.split_once(')')?;
     let (distributions, _) = rest.split_once(';')?;
@@ -35,47 +31,34 @@ fn header(line: Line<'_>) -> Option<(&str, &str)> {
 }
 
 /// `NEWS.Debian` has the same form, and is a guide.
-pub fn read(text: &str, is_guide: bool, warnings: &mut Vec<Warning>) -> Result<Vec<Document>> {
+pub fn read(text: &str, file: &mut Reading) -> Result<()> {
     let lines: Vec<Line> = lines(text).take_while(|line| !starts_with_one_of(line.text, END_MARKS)).collect();
-    let starts: Vec<usize> = (0..lines.len()).filter(|&index| is_header(lines[index])).collect();
-    let body = Body::new(text, Habits::default());
-    let mut document = Document { package: None, scheme: Scheme::Debian, releases: Vec::new() };
-    for (&start, end) in starts.iter().zip(starts.iter().skip(1).copied().chain([lines.len()])) {
-        let (line, (package, written)) = (start as u32 + 1, header(lines[start]).unwrap_or_default());
-        document.package.get_or_insert_with(|| package.to_owned());
-        let Some(mut version) = Version::parse(written, Scheme::Debian) else {
-            warnings.push(Warning::at(
-                line,
-                format!("`{}` is no Debian version; its entries were left out", excerpt(written)),
-            ));
+    let (body, is_guide) = (Body::new(text, Habits::default()), guide::is_guide(file.options.file_name));
+    let package = lines.iter().find_map(|&line| Some(header(line)?.0));
+    for stanza in lines.chunk_by(|_, &next| header(next).is_none()) {
+        let (line, Some((_, written))) = (body.line_at(stanza[0].start), header(stanza[0])) else { continue };
+        let Some(version) = Version::parse(written, Scheme::Debian) else {
+            file.warn(line, format!("`{}` is no Debian version; its entries were left out", excerpt(written)));
             continue;
         };
-        version.text = written.to_owned();
-        let is_pending = lines[start].text.split([' ', ';']).any(|word| word.starts_with("UNRELEASED"));
-        let mut release = Release { is_pending, ..Release::new(version, line) };
-        let stanza = &lines[start + 1..end];
-        let trailer = stanza.iter().position(|line| is_trailer(*line));
-        let (maintainer, date) = trailer.map(|at| split_trailer(stanza[at].text)).unwrap_or_default();
-        let in_header = || read_date(&lines[start].text[lines[start].text.find(';')?..]);
-        release.released_on = read_date(date).or_else(in_header);
+        let mut release = Release::new(Version { text: written.to_owned(), ..version }, line);
+        release.is_pending = stanza[0].text.split([' ', ';']).any(|word| word.starts_with("UNRELEASED"));
+        let end = stanza.iter().position(|&line| is_trailer(line)).unwrap_or(stanza.len());
+        let (maintainer, date) = stanza.get(end).map(|trailer| split_trailer(trailer.text)).unwrap_or_default();
+        release.released_on = read_date(date).or_else(|| read_date(stanza[0].text.split_once(';')?.1));
         if release.released_on.is_none() && !date.is_empty() {
-            warnings.push(Warning::at(
-                line + 1 + trailer.unwrap_or(0) as u32,
-                format!("the date `{}` cannot be read", excerpt(date)),
-            ));
+            file.warn(line + end as u32, format!("the date `{}` cannot be read", excerpt(date)));
         }
-        if let notes @ [first, ..] = &stanza[..trailer.unwrap_or(stanza.len())] {
-            let blocks = read_plain_body(text, first.start..notes[notes.len() - 1].end())?;
-            if is_guide {
-                guide::add_steps(&mut release, &blocks, false, &body);
-                release.entries.iter_mut().for_each(link_bugs);
-            } else {
-                read_notes(&mut release, &blocks, maintainer, &body);
-            }
+        let blocks = read_plain(text, stanza[0].end()..stanza[end.max(1) - 1].end(), Titles::None)?;
+        if is_guide {
+            guide::add_steps(&mut release, &blocks, false, &body);
+        } else {
+            read_notes(&mut release, &blocks, maintainer, &body);
         }
-        document.releases.push(release);
+        release.entries.iter_mut().for_each(link_bugs);
+        file.add(package, release);
     }
-    Ok(vec![document])
+    Ok(())
 }
 
 /// A trailer is set in by one space. One that is not is known by its mail address and its year.
@@ -87,10 +70,8 @@ fn is_trailer(line: Line) -> bool {
 /// The name and the date of ` -- Name <mail>  date`, also where the address lacks its brackets or is missing.
 fn split_trailer(line: &str) -> (&str, &str) {
     let text = &line.trim_start()["--".len()..];
-    let (person, date) = match text.split_once('>') {
-        Some(parts) => parts,
-        None => text.split_at(date::find(text).map_or(text.len(), |found| found.range.start)),
-    };
+    let before_the_date = || text.split_at(date::find(text).map_or(text.len(), |found| found.range.start));
+    let (person, date) = text.split_once('>').unwrap_or_else(before_the_date);
     let name = person.split(['<', '(']).next().unwrap_or_default().trim_end();
     let without_address = name.rsplit_once(' ').filter(|(_, last)| last.contains('@')).map_or(name, |(name, _)| name);
     (without_address.trim().trim_matches(['"', ',']), date.trim())
@@ -102,7 +83,7 @@ fn read_date(text: &str) -> Option<NaiveDate> {
     let standard = NaiveDate::parse_and_remainder(day, "%d %b %Y")
         .ok()
         .filter(|_| day.split_whitespace().nth(2).is_some_and(|year| year.len() == 4));
-    standard.map(|(date, _)| date).or_else(|| DayMonthOrder::of([].into_iter()).settle(date::find(text)?.date).ok())
+    standard.map(|(date, _)| date).or_else(|| DayMonthOrder::default().settle(date::find(text)?.date).ok())
 }
 
 fn read_notes(release: &mut Release, blocks: &[Block], maintainer: &str, body: &Body) {
@@ -116,7 +97,6 @@ fn read_notes(release: &mut Release, blocks: &[Block], maintainer: &str, body: &
                 None if maintainer.is_empty() => {}
                 None => set_authors(entry, vec![maintainer.to_owned()], "signed the stanza"),
             }
-            link_bugs(entry);
         }
     }
 }
@@ -146,16 +126,14 @@ fn link_bugs(entry: &mut Entry) {
         .into_iter()
         .flat_map(|(mark, repo)| raw.split(mark).skip(1).flat_map(bug_list).map(move |key| bug(repo, key, true)));
     let mut refs: Vec<Ref> = closed.collect();
-    let mut seen: rustc_hash::FxHashSet<String> = rustc_hash::FxHashSet::default();
     refs.extend(entry.refs.drain(..).map(|found| match found.kind {
         RefKind::Pr | RefKind::Issue if found.repo.is_none() && is_number(&found.key) => {
             Ref { url: None, ..bug(None, &found.key, false) }
         }
         kind => Ref { is_own: kind.is_advisory(), ..found },
     }));
-    refs.retain(|found| seen.insert(found.key.clone()));
-    entry.refs = refs;
-    entry.ticket = None;
+    keep_first(&mut refs, |found| found.key.clone());
+    (entry.refs, entry.ticket) = (refs, None);
 }
 
 /// The numbers at the start of ` #1, bug#2,\n 3. More text`.
@@ -170,11 +148,6 @@ fn bug_list(text: &str) -> impl Iterator<Item = &str> {
 
 fn bug(repo: Option<&str>, key: &str, is_own: bool) -> Ref {
     let site = if repo.is_some() { "https://launchpad.net/bugs" } else { "https://bugs.debian.org" };
-    Ref {
-        kind: RefKind::Issue,
-        repo: repo.map(str::to_owned),
-        key: key.to_owned(),
-        url: Some(format!("{site}/{key}")),
-        is_own,
-    }
+    let url = Some(format!("{site}/{key}"));
+    Ref { kind: RefKind::Issue, repo: repo.map(str::to_owned), key: key.to_owned(), url, is_own }
 }

@@ -1,8 +1,7 @@
 //! Tells a text's format from its file's name and its content.
 
-use super::format::{Format, extension_of};
 use super::text::{Line, is_number, lines, starts_with_one_of};
-use super::{debian, rpm};
+use super::{Format, debian, rpm};
 use crate::error::{Error, Result};
 
 /// Enough lines to show a file's habits.
@@ -10,22 +9,13 @@ const SAMPLE_LINES: usize = 2000;
 
 /// Formats that are not read are refused by name, since reading them as text would store nonsense.
 pub fn format_of(file_name: &str, text: &str) -> Result<Format> {
-    let extension = extension_of(file_name);
-    if let Some(format) = detect_json(text, extension == "json") {
+    let (extension, start) = (extension_of(file_name), text.trim_start());
+    let json = detect_json(text, extension == "json");
+    if let Some(format) = json.or(is_debian(text).then_some(Format::Debian)).or(markup_of_extension(file_name)) {
         return Ok(format);
     }
-    if is_debian(text) {
-        return Ok(Format::Debian);
-    }
-    if let Some(format) = Format::of_extension(file_name) {
-        return Ok(format);
-    }
-    let refuse = |name: &str| {
-        Err(Error::failed(format!(
-            "{name} is not read; name the changelog that is made from it, or give --input-format"
-        )))
-    };
-    let start = text.trim_start();
+    let advice = "name the changelog that is made from it, or give --input-format";
+    let refuse = |name: &str| Err(Error::failed(format!("{name} is not read; {advice}")));
     match extension.as_str() {
         _ if starts_with_one_of(start, &["<!doctype html", "<html"]) => {
             Err(Error::failed("an HTML page is not read; name the changelog that it was made from"))
@@ -33,15 +23,32 @@ pub fn format_of(file_name: &str, text: &str) -> Result<Format> {
         "yaml" | "yml" => refuse("YAML"),
         "toml" => refuse("TOML"),
         _ if extension == "xml" || is_xml(start) => Ok(Format::Xml),
-        _ if extension == "spec" || (text.contains("%changelog") && rpm::is_spec(text)) => Ok(Format::Rpm),
+        _ if extension == "spec" || rpm::is_spec(text) => Ok(Format::Rpm),
         _ if is_yaml(text) => refuse("YAML"),
         _ if is_org(text) => Ok(Format::Org),
         _ => Ok(detect_markup(text)),
     }
 }
 
+pub fn markup_of_extension(file_name: &str) -> Option<Format> {
+    match extension_of(file_name).as_str() {
+        "md" | "markdown" | "mdx" | "mkd" | "mdown" => Some(Format::Markdown),
+        "rst" | "rest" => Some(Format::Rst),
+        "adoc" | "asciidoc" => Some(Format::Asciidoc),
+        "rdoc" => Some(Format::Rdoc),
+        "org" => Some(Format::Org),
+        _ => None,
+    }
+}
+
+/// In lower case, and looking past `.gz`.
+fn extension_of(file_name: &str) -> String {
+    let name = file_name.to_ascii_lowercase();
+    name.trim_end_matches(".gz").rsplit_once('.').map_or("", |(_, extension)| extension).to_owned()
+}
+
 pub fn is_debian(text: &str) -> bool {
-    lines(text).find(|line| !line.is_blank() && !line.text.starts_with('#')).is_some_and(debian::is_header)
+    lines(text).find(|line| !line.is_blank() && !line.text.starts_with('#')).and_then(debian::header).is_some()
 }
 
 /// It is declared so, or is one element that holds releases.

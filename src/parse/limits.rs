@@ -6,7 +6,7 @@ use super::text::{LineNumbers, lines};
 use crate::error::{Error, Result};
 
 /// Real changelogs stay below ten.
-pub const MAX_NESTING: usize = 100;
+const MAX_NESTING: usize = 100;
 /// Generous, since tags within comments count too.
 const MAX_XML_NESTING: usize = 200;
 pub const MAX_XML_NODES: u32 = 2_000_000;
@@ -17,16 +17,13 @@ const MARKUP_SIGNS: &[u8] = b"*_`[]<>&\\!|";
 const MAX_MARKUP_SIGNS: usize = 2_000_000;
 
 pub fn check_lines(text: &str) -> Result<()> {
-    for (number, line) in (1..).zip(lines(text)) {
+    for (index, line) in lines(text).enumerate() {
         if line.text.len() > MAX_LINE_MIB << 20 {
-            return Err(
-                Error::failed(format!("this line is longer than the limit of {MAX_LINE_MIB} MiB")).on_line(number)
-            );
+            return refuse(text, line.start, format!("this line is longer than the limit of {MAX_LINE_MIB} MiB"));
         }
-        if number > MAX_LINES && !line.is_blank() {
-            return Err(Error::failed(format!(
-                "longer than the limit of {MAX_LINES} lines; split it between two releases"
-            )));
+        if index >= MAX_LINES && !line.is_blank() {
+            let message = format!("longer than the limit of {MAX_LINES} lines; split it between two releases");
+            return Err(Error::failed(message));
         }
     }
     Ok(())
@@ -38,9 +35,16 @@ pub fn check_markup(text: &str, window: Range<usize>) -> Result<()> {
     if window.len() <= MAX_MARKUP_SIGNS || signs.nth(MAX_MARKUP_SIGNS).is_none() {
         return Ok(());
     }
-    let message =
-        format!("the text from here on has more than the limit of {MAX_MARKUP_SIGNS} markup signs in one piece");
-    Err(Error::failed(message).on_line(LineNumbers::of(text).at(window.start) as usize))
+    let limit = format!("the limit of {MAX_MARKUP_SIGNS} markup signs");
+    refuse(text, window.start, format!("the text from here on has more than {limit} in one piece"))
+}
+
+/// For a list item at `offset` that has so many around it.
+pub fn check_nesting(depth: usize, text: &str, offset: usize) -> Result<()> {
+    if depth < MAX_NESTING {
+        return Ok(());
+    }
+    refuse(text, offset, format!("list nesting is deeper than the limit of {MAX_NESTING} levels"))
 }
 
 /// The XML parser calls itself for each level, so a deep file would overflow the stack.
@@ -48,20 +52,15 @@ pub fn check_xml_nesting(text: &str) -> Result<()> {
     let mut depth: usize = 0;
     for (at, _) in text.match_indices('<') {
         let tag = text[at + 1..].split(['<', '>']).next().unwrap_or_default();
-        if tag.starts_with('/') {
-            depth = depth.saturating_sub(1);
-        } else if !tag.starts_with(['!', '?']) && !tag.ends_with('/') {
-            depth += 1;
-        }
+        let opens = !tag.starts_with(['!', '?']) && !tag.ends_with('/');
+        depth = if tag.starts_with('/') { depth.saturating_sub(1) } else { depth + usize::from(opens) };
         if depth > MAX_XML_NESTING {
-            let message = format!("elements nest deeper than the limit of {MAX_XML_NESTING} levels");
-            return Err(Error::failed(message).on_line(LineNumbers::of(text).at(at) as usize));
+            return refuse(text, at, format!("elements nest deeper than the limit of {MAX_XML_NESTING} levels"));
         }
     }
     Ok(())
 }
 
-pub fn too_deep(text: &str, offset: usize) -> Error {
-    Error::failed(format!("list nesting is deeper than the limit of {MAX_NESTING} levels"))
-        .on_line(LineNumbers::of(text).at(offset) as usize)
+fn refuse(text: &str, offset: usize, message: String) -> Result<()> {
+    Err(Error::failed(message).on_line(LineNumbers::of(text).at(offset) as usize))
 }

@@ -9,39 +9,60 @@ mod credits;
 mod date;
 mod debian;
 mod detect;
-mod format;
-mod front_matter;
 mod guide;
 mod headings;
 mod json;
 mod limits;
 mod normalize;
-mod options;
 mod outline;
 mod releases;
 mod rpm;
 pub mod section_name;
-mod tables;
+mod status;
 pub mod text;
+mod title;
 pub mod version_text;
 pub mod vocabulary;
 mod xml;
 
+use std::collections::BTreeMap;
+
+use chrono::NaiveDate;
+use regex::Regex;
 use rustc_hash::FxHashMap;
 
 pub use self::credits::advisories_in;
+use self::date::{DayMonthOrder, FoundDate, WrittenDate};
 pub use self::detect::is_debian;
-pub use self::format::Format;
 pub use self::guide::{is_guide, product_of_guide};
-pub use self::options::Options;
+use self::normalize::FrontMatter;
 #[cfg(any(fuzzing, test))]
-pub use self::{date::find as find_date, headings::title::parse as parse_title};
+pub use self::{date::find as find_date, title::parse as parse_title};
 use crate::error::{Error, Result};
 use crate::model::{Document, Origin, Release, Warning};
-use crate::version::{Scheme, scheme_of};
+use crate::named_enum::named_enum;
+use crate::version::{Scheme, Version, scheme_of};
 
 /// Raise this when a change here gives other rows for the same bytes: stored sources are then read again.
 pub const REVISION: i64 = 4;
+
+named_enum!(Format {
+    Markdown = "markdown", Rst = "rst", Asciidoc = "asciidoc", Rdoc = "rdoc", Text = "text",
+    Debian = "debian", Relnotes = "relnotes", Github = "github", Org = "org", Rpm = "rpm", Xml = "xml",
+});
+
+/// What the user, and the file's name, say about how to read a text.
+#[derive(Debug, Clone, Default)]
+pub struct Options<'a> {
+    /// Hints at the format, and gives the version where the text has none.
+    pub file_name: &'a str,
+    pub format: Option<Format>,
+    /// For text under no version heading. The unnamed version is taken only where nothing else gives a version.
+    pub release: Option<Version>,
+    pub version_pattern: Option<Regex>,
+    /// Overrides the scheme that the file's own order shows.
+    pub version_scheme: Option<Scheme>,
+}
 
 #[derive(Debug)]
 pub struct Parsed {
@@ -52,47 +73,74 @@ pub struct Parsed {
 }
 
 pub fn parse(text: &str, options: &Options) -> Result<Parsed> {
-    let (text, front_matter) = normalize::split_front_matter(normalize::normalize(text));
+    let (text, front_matter) = normalize::normalize(text);
     if text.trim().is_empty() {
         return Err(Error::failed("the file is empty"));
     }
-    let mut format = options.format.map_or_else(|| detect::format_of(options.file_name, &text), Ok)?;
+    let format = options.format.map_or_else(|| detect::format_of(options.file_name, &text), Ok)?;
     if !matches!(format, Format::Relnotes | Format::Github) {
         limits::check_lines(&text)?;
     }
-    let mut warnings = Vec::new();
-    let mut documents = match format {
-        Format::Debian => debian::read(&text, is_guide(options.file_name), &mut warnings)?,
-        Format::Relnotes => json::relnotes::read(&text, options)?,
-        Format::Github => json::github::read(&text, options, &mut warnings)?,
-        Format::Rpm => rpm::read(&text, &mut warnings)?,
-        Format::Xml => xml::read(&text, &mut warnings)?,
-        _ if is_guide(options.file_name) => guide::read(&text, &front_matter, format, options)?,
-        _ if options.release.is_some() => {
-            releases::read_with_release(&text, &front_matter, &mut format, options, &mut warnings)?
-        }
-        _ => releases::read(&text, &front_matter, &mut format, options, &mut warnings)?,
+    let read = match format {
+        Format::Debian => debian::read,
+        Format::Relnotes => json::relnotes::read,
+        Format::Github => json::github::read,
+        Format::Rpm => rpm::read,
+        Format::Xml => xml::read,
+        _ if is_guide(options.file_name) => guide::read,
+        _ if options.release.is_some() => releases::read_with_release,
+        _ => releases::read,
     };
-    for document in &mut documents {
-        settle_scheme(document, options.version_scheme);
-        document.releases = merge_repeats(std::mem::take(&mut document.releases), &mut warnings);
-    }
-    documents.retain(|document| !document.releases.is_empty());
-    warnings.sort_by_key(|warning| warning.line);
-    Ok(Parsed { format, documents, warnings })
+    let mut file =
+        Reading { options: options.clone(), front_matter, format, packages: BTreeMap::new(), warnings: Vec::new() };
+    read(&text, &mut file)?;
+    Ok(file.finish())
 }
 
-/// Readers take dotted versions as `Semantic`. This orders them as the user says, or else as the file shows.
-fn settle_scheme(document: &mut Document, given: Option<Scheme>) {
-    if document.scheme == Scheme::Debian {
-        return;
+/// What is known of a file, and what its reader has found so far.
+struct Reading<'a> {
+    options: Options<'a>,
+    front_matter: FrontMatter,
+    format: Format,
+    /// The releases of each package. The main one may have no name.
+    packages: BTreeMap<Option<String>, Vec<Release>>,
+    warnings: Vec<Warning>,
+}
+
+impl Reading<'_> {
+    fn named_release(&self) -> Option<Version> {
+        self.options.release.clone().filter(|version| !version.is_unnamed())
     }
-    let listed = document.releases.iter().map(|release| (&release.version, release.released_on));
-    document.scheme = given.unwrap_or_else(|| scheme_of(listed));
-    if document.scheme != Scheme::Semantic {
-        for release in &mut document.releases {
-            release.version = release.version.in_scheme(document.scheme);
-        }
+
+    fn add(&mut self, package: Option<&str>, release: Release) {
+        self.packages.entry(package.map(str::to_owned)).or_default().push(release);
+    }
+
+    fn warn(&mut self, line: u32, message: impl Into<String>) {
+        self.warnings.push(Warning::at(line, message));
+    }
+
+    /// Warns if a date that stands on this line names no one day.
+    fn day_of(&mut self, found: &FoundDate, order: &DayMonthOrder, line: u32) -> Option<NaiveDate> {
+        let settled = (found.date != WrittenDate::Placeholder).then(|| order.settle(found.date))?;
+        settled.map_err(|reason| self.warn(line, format!("the date `{}` {reason}", found.text))).ok()
+    }
+
+    /// Readers take dotted versions as `Semantic`. This orders them as the user says, or else as the file shows.
+    fn finish(self) -> Parsed {
+        let Self { options, format, packages, mut warnings, .. } = self;
+        let fixed = matches!(format, Format::Debian | Format::Rpm).then_some(Scheme::Debian);
+        let document = |(package, mut releases): (_, Vec<Release>)| {
+            let listed = releases.iter().map(|release| (&release.version, release.released_on));
+            let scheme = fixed.or(options.version_scheme).unwrap_or_else(|| scheme_of(listed));
+            if fixed.is_none() && scheme != Scheme::Semantic {
+                releases.iter_mut().for_each(|release| release.version = release.version.in_scheme(scheme));
+            }
+            Document { package, scheme, releases: merge_repeats(releases, &mut warnings) }
+        };
+        let documents = packages.into_iter().map(document).collect();
+        warnings.sort_by_key(|warning| warning.line);
+        Parsed { format, documents, warnings }
     }
 }
 

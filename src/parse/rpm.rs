@@ -1,12 +1,13 @@
 //! The `%changelog` of an RPM spec.
 
+use super::Reading;
 use super::body::Body;
 use super::credits::{Habits, set_authors};
-use super::date::{self, WrittenDate};
-use super::outline::read_plain_body;
+use super::date::{self, DayMonthOrder, FoundDate};
+use super::outline::{Titles, read_plain};
 use super::text::{Line, excerpt, lines, strip_prefix_any_case};
 use crate::error::Result;
-use crate::model::{Document, Release, Warning};
+use crate::model::Release;
 use crate::version::{Scheme, Version};
 
 const SECTION: &str = "%changelog";
@@ -16,14 +17,8 @@ pub fn is_spec(text: &str) -> bool {
     after_the_mark.find(|line| !line.is_blank()).and_then(header).is_some()
 }
 
-/// `* Wed Mar 05 2031 Name <mail> - 1.2.0-1`
-struct Header<'a> {
-    date: WrittenDate,
-    packager: &'a str,
-    version: &'a str,
-}
-
-fn header(line: Line<'_>) -> Option<Header<'_>> {
+/// The date, the packager and the version of `* Wed Mar 05 2031 Name <mail> - 1.2.0-1`.
+fn header(line: Line<'_>) -> Option<(FoundDate, &str, &str)> {
     let text = line.text.strip_prefix("* ")?.trim_start();
     let found = date::find(text).filter(|found| found.range.start == 0)?;
     let rest = text[found.range.end..].trim();
@@ -35,37 +30,30 @@ fn header(line: Line<'_>) -> Option<Header<'_>> {
     };
     let version = version.split_whitespace().find(|word| *word != "-").unwrap_or_default();
     let version = version.trim_matches(['-', '[', ']', '(', ')']).split('%').next().unwrap_or_default();
-    Some(Header { date: found.date, packager: packager.trim_matches([' ', '-']), version })
+    Some((found, packager.trim_matches([' ', '-']), version))
 }
 
 /// RPM orders epochs, releases and `~` as Debian does, so its versions take that scheme.
-pub fn read(text: &str, warnings: &mut Vec<Warning>) -> Result<Vec<Document>> {
+pub fn read(text: &str, file: &mut Reading) -> Result<()> {
     let lines: Vec<Line> = lines(text).collect();
-    let start = lines.iter().position(|line| line.text.trim_end() == SECTION).unwrap_or(0);
-    let headers: Vec<(usize, Header)> = (start..lines.len()).filter_map(|at| Some((at, header(lines[at])?))).collect();
-    let ends = headers.iter().skip(1).map(|&(at, _)| lines[at].start).chain([text.len()]);
+    let (spec, log) = lines.split_at(lines.iter().position(|line| line.text.trim_end() == SECTION).unwrap_or(0));
+    let name = spec.iter().find_map(|line| strip_prefix_any_case(line.text, "name:")).map(str::trim);
     let body = Body::new(text, Habits::default());
-    let mut releases = Vec::new();
-    for ((at, header), end) in headers.iter().zip(ends) {
-        let line = *at as u32 + 1;
-        let Some(version) = Version::parse(header.version, Scheme::Debian) else {
-            let message = format!("`{}` names no version; its entries were left out", excerpt(lines[*at].text));
-            warnings.push(Warning::at(line, message));
+    for stanza in log.chunk_by(|_, &next| header(next).is_none()) {
+        let (line, Some((date, packager, written))) = (body.line_at(stanza[0].start), header(stanza[0])) else {
+            continue;
+        };
+        let Some(version) = Version::parse(written, Scheme::Debian) else {
+            file.warn(line, format!("`{}` names no version; its entries were left out", excerpt(stanza[0].text)));
             continue;
         };
         let mut release = Release::new(version, line);
-        match header.date {
-            WrittenDate::Exact(date) => release.released_on = Some(date),
-            _ => warnings.push(Warning::at(line, "the date in this line cannot be read")),
+        release.released_on = file.day_of(&date, &DayMonthOrder::default(), line);
+        body.fill(&mut release, &read_plain(text, stanza[0].end()..stanza[stanza.len() - 1].end(), Titles::None)?);
+        for entry in release.entries.iter_mut().filter(|entry| entry.authors.is_empty() && !packager.is_empty()) {
+            set_authors(entry, vec![packager.to_owned()], "named in the release's first line");
         }
-        body.fill(&mut release, &read_plain_body(text, lines[*at].end()..end)?);
-        for entry in release.entries.iter_mut().filter(|entry| entry.authors.is_empty() && !header.packager.is_empty())
-        {
-            set_authors(entry, vec![header.packager.to_owned()], "named in the release's first line");
-        }
-        releases.push(release);
+        file.add(name.filter(|name| !name.is_empty() && !name.contains('%')), release);
     }
-    let name = lines[..start].iter().find_map(|line| strip_prefix_any_case(line.text, "name:")).map(str::trim);
-    let package = name.filter(|name| !name.is_empty() && !name.contains('%')).map(str::to_owned);
-    Ok(vec![Document { package, scheme: Scheme::Debian, releases }])
+    Ok(())
 }

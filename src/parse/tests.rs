@@ -1,6 +1,5 @@
 use proptest::prelude::*;
 
-use super::date::{DayMonthOrder, WrittenDate};
 use super::*;
 use crate::fuzzing::{self, seeded};
 
@@ -13,7 +12,7 @@ fn dates_are_read_in_words_and_numbers() {
     ] {
         let title = parse_title(&format!("1.2.0 ({written})")).unwrap();
         assert_eq!(
-            (title.version.text.as_str(), title.date.unwrap().0),
+            (title.version.text.as_str(), title.date.unwrap().date),
             ("1.2.0", WrittenDate::Exact("2031-03-05".parse().unwrap())),
             "{written}"
         );

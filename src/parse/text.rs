@@ -1,5 +1,11 @@
 //! Small helpers for words and lines.
 
+use regex::Regex;
+
+pub fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("the pattern is valid")
+}
+
 /// Runs of letters and digits.
 pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())

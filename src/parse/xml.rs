@@ -1,24 +1,25 @@
 //! Changelogs in XML: Maven's `changes.xml`, and those that list releases and changes in the same way.
 
-use std::borrow::Cow;
-
 use roxmltree::{Node, ParsingOptions};
 
+use super::Reading;
 use super::body::Body;
 use super::credits::{Habits, set_authors};
 use super::date::{self, DayMonthOrder, WrittenDate};
-use super::headings::Status;
 use super::limits::{MAX_XML_NODES, check_xml_nesting};
+use super::normalize::replaced;
 use super::outline::{Block, BlockKind, Rich, Target};
-use super::text::{collapsed, excerpt, is_number};
+use super::status::Status;
+use super::text::{collapsed, excerpt, is_number, is_one_of};
 use crate::error::{Error, Result};
-use crate::model::{Document, Entry, Kind, KindSource, Release, Warning};
+use crate::model::{Entry, Kind, KindSource, Release};
 use crate::version::{Scheme, Version};
 
 const RELEASE_ELEMENTS: &[&str] = &["release", "changes"];
 const ENTRY_ELEMENTS: &[&str] = &["action", "change"];
-const HTML_ENTITIES: &[(&str, &str)] =
-    &[("&nbsp;", " "), ("&mdash;", "—"), ("&ndash;", "–"), ("&hellip;", "…"), ("&copy;", "©")];
+/// A file may use these from a DTD that is kept elsewhere, and never fetched.
+const HTML_ENTITIES: &[(&str, &[&str])] =
+    &[(" ", &["&nbsp;"]), ("—", &["&mdash;"]), ("–", &["&ndash;"]), ("…", &["&hellip;"]), ("©", &["&copy;"])];
 /// The values of an entry's `type`. Maven's `update` is left to the text, since it is mostly one of a dependency.
 const KINDS: &[(&str, Kind)] = &[
     ("add", Kind::Feature),
@@ -30,9 +31,9 @@ const KINDS: &[(&str, Kind)] = &[
     ("security", Kind::Security),
 ];
 
-pub fn read(text: &str, warnings: &mut Vec<Warning>) -> Result<Vec<Document>> {
+pub fn read(text: &str, file: &mut Reading) -> Result<()> {
     check_xml_nesting(text)?;
-    let text = &*without_outside_entities(text);
+    let text = &*replaced(text, HTML_ENTITIES);
     let options = ParsingOptions { allow_dtd: true, nodes_limit: MAX_XML_NODES, ..ParsingOptions::default() };
     let tree = roxmltree::Document::parse_with_options(text, options).map_err(|error| {
         Error::failed(format!("this XML cannot be read: {error}")).on_line(error.pos().row as usize)
@@ -44,37 +45,28 @@ pub fn read(text: &str, warnings: &mut Vec<Warning>) -> Result<Vec<Document>> {
         return Err(Error::failed(message));
     }
     let body = Body::new(text, Habits::default());
-    let order =
-        DayMonthOrder::of(listed.iter().filter_map(|(node, _)| Some(date::find(node.attribute("date")?)?.date)));
-    let mut releases = Vec::new();
+    let date_of =
+        |release: Node| date::find(release.attribute("date")?).filter(|it| it.date != WrittenDate::Placeholder);
+    let order = DayMonthOrder::of(listed.iter().filter_map(|&(node, _)| Some(date_of(node)?.date)));
     for (node, written) in listed {
         let line = body.line_at(node.range().start);
-        let is_next =
-            || Status::in_text(written).is_pending || ["next", "snapshot"].contains(&&*written.to_lowercase());
-        let Some(version) = Version::parse(written, Scheme::Semantic).or_else(|| is_next().then(Version::unreleased))
-        else {
-            warnings
-                .push(Warning::at(line, format!("`{}` is no version; its entries were left out", excerpt(written))));
+        let is_next = Status::in_text(written).is_pending || is_one_of(written, &["next", "snapshot"]);
+        let Some(version) = Version::parse(written, Scheme::Semantic).or(is_next.then(Version::unreleased)) else {
+            file.warn(line, format!("`{}` is no version; its entries were left out", excerpt(written)));
             continue;
         };
         let mut release = Release::new(version, line);
-        warnings.extend(set_date(&mut release, node.attribute("date").unwrap_or_default(), &order));
+        // Words in a date's place, such as "in Git", say that the release is still to come.
+        let is_forgotten = is_one_of(node.attribute("date").unwrap_or_default(), &["", "unknown"]);
+        match date_of(node) {
+            Some(date) => release.released_on = file.day_of(&date, &order, line),
+            None => release.is_pending = !is_forgotten && !release.version.is_unreleased(),
+        }
         release.summary = collapsed(node.attribute("description").unwrap_or_default());
         release.entries = entries_of(node).filter_map(|entry| entry_of(entry, &body)).collect();
-        releases.push(release);
+        file.add(None, release);
     }
-    Ok(vec![Document { package: None, scheme: Scheme::Semantic, releases }])
-}
-
-/// A file may use HTML's entities from a DTD that is kept elsewhere, and never fetched.
-fn without_outside_entities(text: &str) -> Cow<'_, str> {
-    let mut text = Cow::Borrowed(text);
-    for (entity, sign) in HTML_ENTITIES {
-        if text.contains(entity) {
-            text = Cow::Owned(text.replace(entity, sign));
-        }
-    }
-    text
+    Ok(())
 }
 
 fn version_of<'a>(node: Node<'a, '_>) -> Option<&'a str> {
@@ -83,21 +75,6 @@ fn version_of<'a>(node: Node<'a, '_>) -> Option<&'a str> {
 
 fn entries_of<'a, 'b>(release: Node<'a, 'b>) -> impl Iterator<Item = Node<'a, 'b>> {
     release.children().filter(|node| ENTRY_ELEMENTS.contains(&node.tag_name().name()))
-}
-
-/// Words in a date's place, such as "in Git", say that the release is still to come.
-fn set_date(release: &mut Release, written: &str, order: &DayMonthOrder) -> Option<Warning> {
-    match date::find(written).map(|found| found.date) {
-        Some(date) if date != WrittenDate::Placeholder => match order.settle(date) {
-            Ok(date) => release.released_on = Some(date),
-            Err(reason) => return Some(Warning::at(release.line, format!("the date `{}` {reason}", excerpt(written)))),
-        },
-        _ => {
-            let is_forgotten = written.is_empty() || written.eq_ignore_ascii_case("unknown");
-            release.is_pending = !is_forgotten && !release.version.is_unreleased();
-        }
-    }
-    None
 }
 
 fn entry_of(node: Node, body: &Body) -> Option<Entry> {

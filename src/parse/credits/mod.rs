@@ -101,7 +101,7 @@ pub fn set_authors(entry: &mut Entry, authors: Vec<String>, rule: &'static str) 
     entry.authors = authors;
 }
 
-fn keep_first<T, K: std::hash::Hash + Eq>(items: &mut Vec<T>, key: impl Fn(&T) -> K) {
+pub fn keep_first<T, K: std::hash::Hash + Eq>(items: &mut Vec<T>, key: impl Fn(&T) -> K) {
     if items.len() > 1 {
         let mut seen = FxHashSet::default();
         items.retain(|item| seen.insert(key(item)));

@@ -7,17 +7,13 @@ mod target;
 pub use self::name::{is_guide, product_of_guide};
 pub use self::steps::add_steps;
 use self::target::Target;
+use super::Reading;
 use super::body::Body;
 use super::credits::Habits;
-use super::format::Format;
-use super::front_matter::FrontMatter;
-use super::headings::TitleClues;
-use super::options::Options;
-use super::outline::{self, Block};
-use super::tables::every_row_as_item;
+use super::outline::{self, Block, BlockKind, Titles};
 use crate::error::Result;
-use crate::model::{Document, Release};
-use crate::version::{Scheme, Version};
+use crate::model::Release;
+use crate::version::Version;
 
 /// Where the steps to one version start.
 struct Start {
@@ -28,24 +24,25 @@ struct Start {
     level: u8,
 }
 
-pub fn read(text: &str, front_matter: &FrontMatter, format: Format, options: &Options) -> Result<Vec<Document>> {
-    let mut outline = outline::read(text, format.markup(), &TitleClues::default())?;
-    every_row_as_item(&mut outline.blocks);
+pub fn read(text: &str, file: &mut Reading) -> Result<()> {
+    let mut outline = outline::read(text, file.format, Titles::Usual)?;
+    // Any table in a guide lists steps.
+    outline.blocks.iter_mut().filter(|block| block.is_table_row).for_each(|row| row.kind = BlockKind::Item);
     let (blocks, body) = (&outline.blocks, Body::new(&outline.source, Habits::of(&outline.blocks)));
-    let in_title = || Target::of_heading(front_matter.value(&["title"])?)?.version;
-    let whole = options.named_release().or_else(in_title).or_else(|| target::in_file_name(options.file_name));
+    let in_title = || Target::of_heading(file.front_matter.value(&["title"])?)?.version;
+    let whole = file.named_release().or_else(in_title).or_else(|| target::in_file_name(file.options.file_name));
 
     let starts = starts(blocks, whole);
-    let ends = starts.iter().skip(1).map(|next| next.block).chain([blocks.len()]);
-    let release = |(start, end): (&Start, usize)| {
-        let first = blocks.get(start.block).filter(|_| start.block < end)?;
-        let mut release = Release::new(start.version.clone()?, body.line_at(first.range.start));
+    for (start, end) in starts.iter().zip(starts.iter().skip(1).map(|next| next.block).chain([blocks.len()])) {
+        let (Some(version), steps @ [first, ..]) = (&start.version, &blocks[start.block..end]) else { continue };
+        let mut release = Release::new(version.clone(), body.line_at(first.range.start));
         let opens_with_a_welcome = start.level == 0 && blocks[1..].iter().any(|block| block.heading_level().is_some());
-        add_steps(&mut release, &blocks[start.block..end], opens_with_a_welcome, &body);
-        (!release.entries.is_empty()).then_some(release)
-    };
-    let releases = starts.iter().zip(ends).filter_map(release).collect();
-    Ok(vec![Document { package: None, scheme: Scheme::Semantic, releases }])
+        add_steps(&mut release, steps, opens_with_a_welcome, &body);
+        if !release.entries.is_empty() {
+            file.add(None, release);
+        }
+    }
+    Ok(())
 }
 
 /// `whole` is the version that the whole file leads to, as far as its name tells.

@@ -1,7 +1,7 @@
 //! The blocks that read as a release's title.
 
-use super::title::{self, Form, Title};
 use crate::parse::outline::{Block, BlockKind};
+use crate::parse::title::{self, Form, Title};
 
 /// With this many commit stamps a file is a commit log, whose indented lines are commit messages.
 const COMMIT_LOG_STAMPS: usize = 3;
@@ -58,17 +58,13 @@ pub fn all(blocks: &[Block]) -> Vec<Candidate> {
     let is_commit_log = blocks.iter().filter(is_stamp).nth(COMMIT_LOG_STAMPS - 1).is_some();
     let candidate = |(index, block): (usize, &Block)| {
         let (level, title) = (Level::of(block)?, title::parse(block.text())?);
+        let is_a_sure_version = title.version.text.contains('.') || title.is_announced || title.is_dated();
         let is_possible = match level {
             Level::Heading(_) => true,
             // A table's row, in a file that is read as plain text.
             _ if block.text().starts_with('|') => false,
             // `package v1` is source code.
-            Level::Line
-                if title.is_named()
-                    && !(title.version.text.contains('.') || title.is_announced || title.is_dated()) =>
-            {
-                false
-            }
+            Level::Line if title.is_named() && !is_a_sure_version => false,
             Level::Line => {
                 title.stands_alone() && !(is_commit_log && (title.form == Form::Bare || is_commit_stamp(block.text())))
             }
@@ -93,11 +89,11 @@ fn link_to_parents(candidates: &mut [Candidate], blocks: &[Block]) {
         let outermost = headings.map(Level::Heading).fold(candidates[place].level, Level::min);
         open.retain(|&outer| candidates[outer].level < outermost);
         candidates[place].parent = open.last().copied();
-        let parent = open
-            .first()
-            .map(|&parent| &candidates[parent].title)
-            .filter(|title| title.form == Form::Bare && open.len() == 1);
-        let (day, own) = (parent.and_then(|title| title.date.clone()), &mut candidates[place]);
+        let day = match open[..] {
+            [parent] if candidates[parent].title.form == Form::Bare => candidates[parent].title.date.clone(),
+            _ => None,
+        };
+        let own = &mut candidates[place];
         if own.title.form == Form::Numbered && own.title.remarks == 0 && !own.level.is_line() && !own.title.is_dated() {
             own.title.date = day;
         }
@@ -108,9 +104,6 @@ fn link_to_parents(candidates: &mut [Candidate], blocks: &[Block]) {
 /// `commit 1a2b…`, or `2024-03-05  Jo Doe  <jo@example.org>`.
 fn is_commit_stamp(text: &str) -> bool {
     let line = text.lines().next().unwrap_or_default();
-    (line.starts_with("commit ") && line.len() >= 47)
-        || (line.contains('>')
-            && line.contains('@')
-            && line.contains(|c: char| c.is_ascii_digit())
-            && !title::starts_like_a_version(line))
+    let has_an_address = line.contains('>') && line.contains('@') && line.contains(|c: char| c.is_ascii_digit());
+    (line.starts_with("commit ") && line.len() >= 47) || (has_an_address && !title::starts_like_a_version(line))
 }

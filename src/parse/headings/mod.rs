@@ -5,25 +5,23 @@
 //! each one against that style and against the release that it stands in.
 
 mod candidate;
-mod clues;
 mod rules;
-mod status;
 mod style;
-pub mod title;
 
 use regex::Regex;
 
 use self::candidate::{Candidate, Level};
-pub use self::clues::TitleClues;
 use self::rules::{Case, Verdict};
-pub use self::status::Status;
 use self::style::Style;
-use self::title::{Form, Title};
 use super::outline::{Block, BlockKind};
 use super::text::{excerpt, starts_with_one_of};
+use super::title::{self, Form, Title};
 use super::version_text::matched_version;
 use super::vocabulary::CLOSING_HEADINGS;
 use crate::version::Version;
+
+const HIDDEN_RELEASE: &str =
+    "a version heading stands inside this list item or code block, so it was not taken as a release";
 
 /// A block where one release ends, and another may begin.
 pub struct Boundary {
@@ -31,16 +29,11 @@ pub struct Boundary {
     pub title: Option<Title>,
 }
 
-/// A block that looks like a release's heading and was not taken as one.
-pub struct Doubt {
-    pub block: usize,
-    pub message: String,
-}
-
 #[derive(Default)]
 pub struct Headings {
     pub boundaries: Vec<Boundary>,
-    pub doubts: Vec<Doubt>,
+    /// A message for each block that looks like a release's heading and was not taken as one, with its offset.
+    pub doubts: Vec<(usize, String)>,
 }
 
 impl Headings {
@@ -61,17 +54,21 @@ impl Headings {
     pub fn by_convention(blocks: &[Block], file_version: Option<&Version>) -> Self {
         let candidates = candidate::all(blocks);
         let style = Style::of(&candidates, file_version);
-        let mut walk = Walk::default();
-        let mut upcoming = candidates.iter().peekable();
+        let (mut walk, mut upcoming) = (Walk::default(), candidates.iter().peekable());
         for (index, block) in blocks.iter().enumerate() {
             if style.is_marked() && hides_a_release(block) {
-                let message =
-                    "a version heading stands inside this list item or code block, so it was not taken as a release";
-                walk.headings.doubts.push(Doubt { block: index, message: message.to_owned() });
+                walk.headings.doubts.push((block.range.start, HIDDEN_RELEASE.to_owned()));
             }
-            match upcoming.next_if(|candidate| candidate.block == index) {
-                Some(candidate) => walk.take_candidate(candidate, upcoming.peek().copied(), &style, blocks),
-                None => walk.take_other(index, blocks),
+            let Some(candidate) = upcoming.next_if(|candidate| candidate.block == index) else {
+                walk.take_other(index, blocks);
+                continue;
+            };
+            let case = Case { candidate, next: upcoming.peek().copied(), walk: &walk, style: &style, blocks };
+            match case.verdict() {
+                (Verdict::Release, _) => walk.start(index, Some(candidate)),
+                (Verdict::EndOfRelease, _) => walk.start(index, None),
+                (Verdict::Refused, reason) if case.looks_like_a_release() => walk.doubt(index, block, reason),
+                (Verdict::Refused | Verdict::Section, _) => walk.enter_section(block),
             }
         }
         walk.headings
@@ -86,32 +83,14 @@ impl Headings {
 #[derive(Default)]
 struct Walk<'a> {
     headings: Headings,
+    /// The release that is being read.
     release: Option<&'a Candidate>,
-    has_numbered_release: bool,
+    follows_a_release: bool,
     /// The level of the outermost section heading since the release's own.
     section_level: Option<Level>,
 }
 
 impl<'a> Walk<'a> {
-    fn take_candidate(&mut self, candidate: &'a Candidate, next: Option<&Candidate>, style: &Style, blocks: &[Block]) {
-        let case = Case {
-            candidate,
-            next,
-            release: self.release,
-            follows_a_release: self.has_numbered_release,
-            is_outside_sections: self.section_level.is_none_or(|level| candidate.level <= level),
-            style,
-            blocks,
-        };
-        let (index, rule) = (candidate.block, case.first_rule_that_applies());
-        match rule.verdict {
-            Verdict::Release => self.start(index, Some(candidate)),
-            Verdict::EndOfRelease => self.start(index, None),
-            Verdict::Refused if case.looks_like_a_release() => self.doubt(index, &blocks[index], rule.reason),
-            Verdict::Refused | Verdict::Section => self.enter_section(&blocks[index]),
-        }
-    }
-
     fn take_other(&mut self, index: usize, blocks: &[Block]) {
         let block = &blocks[index];
         let is_at_release_level = self.is_at_release_level(block);
@@ -133,13 +112,13 @@ impl<'a> Walk<'a> {
             "`{}` looks like a release but was not taken as one, since {reason}; --version-pattern can say which are",
             excerpt(block.text())
         );
-        self.headings.doubts.push(Doubt { block: index, message });
+        self.headings.doubts.push((block.range.start, message));
         if self.is_at_release_level(block) { self.start(index, None) } else { self.enter_section(block) }
     }
 
     fn start(&mut self, index: usize, release: Option<&'a Candidate>) {
         (self.release, self.section_level) = (release, None);
-        self.has_numbered_release |= release.is_some_and(|release| !release.title.version.is_unreleased());
+        self.follows_a_release |= release.is_some_and(|release| !release.title.version.is_unreleased());
         self.headings.boundaries.push(Boundary { block: index, title: release.map(|release| release.title.clone()) });
     }
 

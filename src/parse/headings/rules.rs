@@ -1,9 +1,11 @@
 //! The rules that judge a candidate. The first one that applies decides, and its reason goes into warnings.
 
+use self::Verdict::{EndOfRelease, Refused, Release, Section};
+use super::Walk;
 use super::candidate::{Candidate, Level};
 use super::style::{HABIT, Peers, Style};
-use super::title::{Form, Title};
 use crate::parse::outline::Block;
+use crate::parse::title::{Form, Title};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Verdict {
@@ -16,58 +18,45 @@ pub enum Verdict {
     Refused,
 }
 
-pub struct Rule {
-    pub verdict: Verdict,
-    pub reason: &'static str,
-    applies: fn(&Case) -> bool,
-}
-
-const fn rule(verdict: Verdict, reason: &'static str, applies: fn(&Case) -> bool) -> Rule {
-    Rule { verdict, reason, applies }
-}
-
-use self::Verdict::{EndOfRelease, Refused, Release, Section};
+type Rule = (Verdict, &'static str, fn(&Case) -> bool);
 
 const RULES: &[Rule] = &[
-    rule(EndOfRelease, "it introduces a series", introduces_a_series),
-    rule(Section, "it restates the release above", restates_the_release),
-    rule(Section, "it is the date of the release above", dates_the_release),
-    rule(EndOfRelease, "it is the day of the releases under it", groups_releases_by_day),
-    rule(Release, "it lists what is not released yet", lists_unreleased_changes),
-    rule(Release, "it is a number or a date in a file of such titles", is_usual_bare_title),
-    rule(Section, "it has no version", |case| case.title().form != Form::Numbered),
-    rule(Section, "the file only mentions versions", |case| case.style.level.is_none()),
-    rule(Section, "it is indented", is_indented_text),
-    rule(Section, "it points to an older series", points_to_a_series),
-    rule(Section, "it is a line about a release that has a heading", is_line_about_another_release),
-    rule(Release, "it is in the file's usual style", |case| case.is_at_usual_level() && case.has_usual_name()),
-    rule(Release, "it says that it is a release's notes", announces_release_notes),
-    rule(Section, "it is a sentence about another product", is_sentence),
-    rule(Release, "it is a line with a date", is_dated_line),
-    rule(Release, "it is one of several lines that give only a version", is_habitual_line),
-    rule(Section, "it is a line of text", |case| case.candidate.level.is_line()),
-    rule(Release, "it is a heading with a date", is_dated_heading),
-    rule(Release, "it has the usual name at another level", has_only_another_level),
-    rule(Refused, "it stands below the level of the file's releases", |case| case.has_usual_name()),
-    rule(Release, "it has the usual level and another name", has_only_another_name),
+    (EndOfRelease, "it introduces a series", introduces_a_series),
+    (Section, "it restates the release above", restates_the_release),
+    (Section, "it is the date of the release above", dates_the_release),
+    (EndOfRelease, "it is the day of the releases under it", groups_releases_by_day),
+    (Release, "it lists what is not released yet", lists_unreleased_changes),
+    (Release, "it is a number or a date in a file of such titles", is_usual_bare_title),
+    (Section, "it has no version", |case| case.title().form != Form::Numbered),
+    (Section, "the file only mentions versions", |case| case.style.level.is_none()),
+    (Section, "it is indented", is_indented_text),
+    (Section, "it points to an older series", points_to_a_series),
+    (Section, "it is a line about a release that has a heading", is_line_about_another_release),
+    (Release, "it is in the file's usual style", |case| case.is_at_usual_level() && case.has_usual_name()),
+    (Release, "it says that it is a release's notes", announces_release_notes),
+    (Section, "it is a sentence about another product", is_sentence),
+    (Release, "it is a line with a date", is_dated_line),
+    (Release, "it is one of several lines that give only a version", is_habitual_line),
+    (Section, "it is a line of text", |case| case.candidate.level.is_line()),
+    (Release, "it is a heading with a date", is_dated_heading),
+    (Release, "it has the usual name at another level", has_only_another_level),
+    (Refused, "it stands below the level of the file's releases", |case| case.has_usual_name()),
+    (Release, "it has the usual level and another name", has_only_another_name),
 ];
-const OTHERWISE: Rule = rule(Refused, "the file's releases have another name", |_| true);
 
 /// A candidate and its surroundings.
-pub struct Case<'a> {
+pub(super) struct Case<'a> {
     pub candidate: &'a Candidate,
     pub next: Option<&'a Candidate>,
-    /// The release that it stands in.
-    pub release: Option<&'a Candidate>,
-    pub follows_a_release: bool,
-    pub is_outside_sections: bool,
+    pub walk: &'a Walk<'a>,
     pub style: &'a Style<'a>,
     pub blocks: &'a [Block],
 }
 
 impl Case<'_> {
-    pub fn first_rule_that_applies(&self) -> &'static Rule {
-        RULES.iter().find(|rule| (rule.applies)(self)).unwrap_or(&OTHERWISE)
+    pub fn verdict(&self) -> (Verdict, &'static str) {
+        let rule = RULES.iter().find(|(_, _, applies)| applies(self));
+        rule.map_or((Refused, "the file's releases have another name"), |&(verdict, reason, _)| (verdict, reason))
     }
 
     pub fn looks_like_a_release(&self) -> bool {
@@ -77,6 +66,10 @@ impl Case<'_> {
 
     fn title(&self) -> &Title {
         &self.candidate.title
+    }
+
+    fn is_outside_sections(&self) -> bool {
+        self.walk.section_level.is_none_or(|level| self.candidate.level <= level)
     }
 
     fn peers(&self) -> Peers {
@@ -118,20 +111,19 @@ fn introduces_a_series(case: &Case) -> bool {
 /// "Release notes for 1.2.0" under the heading of 1.2.0, or "Editing changes in Quill 7.2" after "Changes in Quill 7.2".
 fn restates_the_release(case: &Case) -> bool {
     let title = case.title();
-    case.release.filter(|release| release.title.version.sort_key == title.version.sort_key).is_some_and(|release| {
-        let is_worded_otherwise = (title.is_page_title && !release.title.is_page_title)
-            || ((title.has_topic() || release.title.has_topic()) && !title.is_dated());
-        let is_within =
-            case.candidate.level > release.level || (case.style.is_file_version(&title.version) && !title.is_dated());
-        (is_within && !title.is_package_beside(&release.title)) || is_worded_otherwise
-    })
+    let is_the_same = |release: &&Candidate| release.title.version.sort_key == title.version.sort_key;
+    let Some(release) = case.walk.release.filter(is_the_same) else { return false };
+    let is_worded_otherwise = (title.is_page_title && !release.title.is_page_title)
+        || ((title.has_topic() || release.title.has_topic()) && !title.is_dated());
+    let is_within =
+        case.candidate.level > release.level || (case.style.is_file_version(&title.version) && !title.is_dated());
+    (is_within && !title.is_package_beside(&release.title)) || is_worded_otherwise
 }
 
 fn dates_the_release(case: &Case) -> bool {
-    let (own, title) = (case.candidate, case.title());
-    case.release.filter(|release| own.block == release.block + 1 && own.level > release.level).is_some_and(|release| {
-        title.form == Form::Bare || (title.version.is_calendar() && !release.title.version.is_calendar())
-    })
+    let (own, title, Some(release)) = (case.candidate, case.title(), case.walk.release) else { return false };
+    let is_a_date = title.form == Form::Bare || (title.version.is_calendar() && !release.title.version.is_calendar());
+    is_a_date && own.block == release.block + 1 && own.level > release.level
 }
 
 fn groups_releases_by_day(case: &Case) -> bool {
@@ -142,10 +134,10 @@ fn lists_unreleased_changes(case: &Case) -> bool {
     let is_heading = !case.candidate.level.is_line();
     match case.title().form {
         // A line that says "Unreleased" under a heading stands for that release's date.
-        Form::Unreleased => !case.follows_a_release || (case.is_at_usual_level() && is_heading),
+        Form::Unreleased => !case.walk.follows_a_release || (case.is_at_usual_level() && is_heading),
         Form::Pending => {
             let is_outer = case.is_at_usual_level() || case.is_above_usual_level();
-            !case.follows_a_release && (is_outer || (case.is_outside_sections && is_heading))
+            !case.walk.follows_a_release && (is_outer || (case.is_outside_sections() && is_heading))
         }
         Form::Numbered | Form::Bare => false,
     }
@@ -180,7 +172,7 @@ fn points_to_a_series(case: &Case) -> bool {
 fn announces_release_notes(case: &Case) -> bool {
     let (own, title) = (case.candidate, case.title());
     let is_own_name = case.has_usual_name() || case.style.shares_a_word_with(&title.name);
-    let is_outermost = case.release.is_none_or(|release| own.level <= release.level) && case.is_outside_sections;
+    let is_outermost = case.walk.release.is_none_or(|release| own.level <= release.level) && case.is_outside_sections();
     let is_in_plain_text = own.level.is_line() && (is_own_name || !case.style.is_marked());
     title.is_page_title && title.is_announced && title.remarks == 0 && (is_outermost || is_in_plain_text)
 }
@@ -212,7 +204,7 @@ fn is_dated_heading(case: &Case) -> bool {
 
 /// As where patch releases stand one level below their minor release.
 fn has_only_another_level(case: &Case) -> bool {
-    let is_plain = case.title().remarks == 0 && (case.is_outside_sections || case.peers().all >= HABIT);
+    let is_plain = case.title().remarks == 0 && (case.is_outside_sections() || case.peers().all >= HABIT);
     case.has_usual_name() && (is_plain || (case.is_above_usual_level() && !case.title().runs_on))
 }
 

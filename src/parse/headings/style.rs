@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::candidate::{Candidate, Level};
-use super::title::Form;
 use crate::parse::text::words;
+use crate::parse::title::Form;
 use crate::version::Version;
 
 /// So many titles of one level and name are a habit of the file, wherever they stand.

@@ -1,13 +1,14 @@
 use super::*;
-use crate::parse::outline::{self, Markup};
+use crate::parse::Format;
+use crate::parse::outline::{self, Titles};
 use crate::parse::version_text::version_in_name;
 
 /// The versions that a Markdown text gives, then its warnings.
 fn found(file_name: &str, text: &str) -> Vec<String> {
-    let blocks = outline::read(text, Markup::Markdown, &TitleClues::default()).unwrap().blocks;
+    let blocks = outline::read(text, Format::Markdown, Titles::Usual).unwrap().blocks;
     let headings = Headings::by_convention(&blocks, version_in_name(file_name).map(|named| named.version).as_ref());
     let versions = headings.titles().map(|title| title.version.text.clone());
-    versions.chain(headings.doubts.iter().map(|doubt| doubt.message.clone())).collect()
+    versions.chain(headings.doubts.iter().map(|(_, message)| message.clone())).collect()
 }
 
 #[test]

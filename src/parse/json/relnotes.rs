@@ -7,16 +7,14 @@ use serde_json::value::RawValue;
 
 use super::Json;
 use crate::error::Result;
-use crate::model::{Document, Entry, Fact, Kind, KindSource, Ref, RefKind, Release};
+use crate::model::{Entry, Fact, Kind, KindSource, Ref, RefKind, Release};
 use crate::names::sig_name;
 use crate::parse::body::Body;
 use crate::parse::credits::{Habits, set_authors};
-use crate::parse::headings::TitleClues;
 use crate::parse::normalize::normalize;
-use crate::parse::options::Options;
-use crate::parse::outline::{self, Markup};
+use crate::parse::outline::{self, Titles};
 use crate::parse::version_text::version_in_name;
-use crate::version::Scheme;
+use crate::parse::{Format, Reading};
 
 /// A note may have several labels; the first of these that it has is its kind.
 const LABELS: &[(&str, Kind)] = &[
@@ -45,7 +43,7 @@ struct Note {
     do_not_publish: bool,
 }
 
-pub fn read(text: &str, options: &Options) -> Result<Vec<Document>> {
+pub fn read(text: &str, file: &mut Reading) -> Result<()> {
     let json = Json::new(text, "release notes in the form of relnotes.k8s.io");
     let values: BTreeMap<String, &RawValue> = serde_json::from_str(text).map_err(|error| json.error(&error, 1))?;
     let mut entries = Vec::new();
@@ -56,17 +54,16 @@ pub fn read(text: &str, options: &Options) -> Result<Vec<Document>> {
         }
     }
     entries.sort_by_key(|entry| entry.line);
-    let version = options
-        .named_release()
-        .or_else(|| Some(version_in_name(options.file_name)?.version))
-        .or(options.release.clone());
-    let release = version.map(|version| Release { has_heading: false, entries, ..Release::new(version, 1) });
-    Ok(vec![Document { package: None, scheme: Scheme::Semantic, releases: Vec::from_iter(release) }])
+    let in_name = version_in_name(file.options.file_name).map(|named| named.version);
+    if let Some(version) = file.named_release().or(in_name).or(file.options.release.clone()) {
+        file.add(None, Release { has_heading: false, entries, ..Release::new(version, 1) });
+    }
+    Ok(())
 }
 
 fn entry_of(note: Note) -> Result<Option<Entry>> {
-    let text = normalize(&note.text);
-    let outline = outline::read(&text, Markup::Markdown, &TitleClues::default())?;
+    let (text, _) = normalize(&note.text);
+    let outline = outline::read(&text, Format::Markdown, Titles::Usual)?;
     let body = Body::new(&outline.source, Habits::default().at_page(note.pr_url.as_deref()));
     let mut entry =
         body.entry_of(&outline.blocks).unwrap_or_else(|| Entry { text: text.trim().to_owned(), ..Entry::default() });

@@ -10,19 +10,19 @@ use super::rdoc::equals_heading;
 use super::signs::{bullet, rule_sign};
 use super::{Block, BlockKind, inline};
 use crate::error::Result;
-use crate::parse::text::{Line, lines};
+use crate::parse::text::{Line, lines, pattern};
 
 /// Bullets nest by their length as well as by indentation; this turns a length into a column.
 const COLUMNS_A_LEVEL: usize = 2;
 
 static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
-    inline::pattern(concat!(
+    pattern(concat!(
         r"`\+?(?<code>[^`]+?)\+?`|(?:link:)?(?<url>https?://[^\[ \n]+)\[(?<label>[^\]^]*)\^?\]",
         r"|(?:link|xref):(?<url2>[^\[ \n]+)\[(?<label2>[^\]]*)\]|(?:icon|image):[^\[ \n]+\[[^\]]*\]|\[\[[^\]]+\]\]",
         r"|\*\*?(?<em>[^*` \n][^*`]*)\*\*?|_(?<em2>[^_` \n][^_`]*)_",
     ))
 });
-static ATTRIBUTE: LazyLock<Regex> = LazyLock::new(|| inline::pattern(r"\{([A-Za-z0-9_-]+)\}"));
+static ATTRIBUTE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\{([A-Za-z0-9_-]+)\}"));
 /// A longer value is no URL or name, and expanding it everywhere would multiply the file.
 const MAX_ATTRIBUTE_LENGTH: usize = 200;
 

@@ -1,10 +1,8 @@
 //! The parts of an outline.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use super::rich::Rich;
-use crate::model::Warning;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum BlockKind {
@@ -14,10 +12,8 @@ pub enum BlockKind {
     Verbatim,
     /// A list item; its text is in its children.
     Item,
-    /// Its children are rows, and the first of them is the header.
-    Table,
-    /// Its children are cells, which are paragraphs.
-    Row,
+    /// Like an item, but in a table that lists no commits or pull requests, such as one of downloads.
+    OtherRow,
 }
 
 #[derive(Debug, Clone)]
@@ -68,11 +64,4 @@ impl Block {
     pub fn first_leaf(&self) -> &Self {
         self.children.first().map_or(self, Self::first_leaf)
     }
-}
-
-pub struct Outline<'a> {
-    /// The text that was read, with the same lines as the file.
-    pub source: Cow<'a, str>,
-    pub blocks: Vec<Block>,
-    pub warnings: Vec<Warning>,
 }

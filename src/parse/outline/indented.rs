@@ -3,7 +3,7 @@
 use super::signs::{is_labelled_list, starts_with_a_label};
 use super::{Block, BlockKind, Rich};
 use crate::error::Result;
-use crate::parse::limits::{MAX_NESTING, too_deep};
+use crate::parse::limits::check_nesting;
 use crate::parse::text::Line;
 
 /// In a file with so many paragraphs of prose for each labelled list, lines without a label are no list.
@@ -75,9 +75,7 @@ impl<'a> Builder<'a> {
     pub fn item(&mut self, column: usize, line: Line<'a>, text: &'a str) -> Result<()> {
         // A bullet that is one column off is a slip, not a sub-list.
         self.close_items_from(column.saturating_sub(1));
-        if self.open_items.len() == MAX_NESTING {
-            return Err(too_deep(self.source, line.start));
-        }
+        check_nesting(self.open_items.len(), self.source, line.start)?;
         self.open_items.push((column, Block::item(line.start..line.end())));
         self.add_line(BlockKind::Paragraph, line, text.trim());
         Ok(())

@@ -12,10 +12,6 @@ pub enum Piece<'a> {
     Link(String, Target),
 }
 
-pub fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is valid")
-}
-
 /// The first of these groups that took part in the match.
 pub fn group<'a>(found: &Captures<'a>, names: &[&str]) -> Option<&'a str> {
     names.iter().find_map(|name| found.name(name)).map(|group| group.as_str())
@@ -55,8 +51,7 @@ pub fn read<'a>(text: &'a str, markup: &Regex, piece: impl Fn(&Captures<'a>) -> 
             Piece::Emphasis(words) => {
                 let start = rich.text.len();
                 rich.text.push_str(words);
-                rich.end_emphasis(start);
-                rich.has_bold |= whole.as_str().starts_with("**");
+                rich.end_emphasis(start, whole.as_str().starts_with("**"));
             }
         }
     }

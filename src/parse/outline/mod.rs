@@ -1,8 +1,7 @@
-//! Markup readers. Each gives only an outline: headings, list items, paragraphs, tables and code.
+//! Markup readers. Each gives only an outline: headings, list items, paragraphs and code.
 
 mod asciidoc;
 mod block;
-mod clues;
 mod indented;
 mod inline;
 mod markdown;
@@ -12,33 +11,33 @@ mod rdoc;
 mod rich;
 mod rst;
 mod signs;
+mod titles;
 
 use std::borrow::Cow;
 
-pub use self::block::{Block, BlockKind, Outline};
-pub use self::clues::Clues;
-pub use self::plain::read_body as read_plain_body;
+pub use self::block::{Block, BlockKind};
+pub use self::plain::read as read_plain;
 pub use self::rich::{Link, Rich, Target};
+pub use self::titles::Titles;
+use super::Format;
 use crate::error::Result;
+use crate::model::Warning;
 
-#[derive(Debug, Clone, Copy)]
-pub enum Markup {
-    Markdown,
-    Rst,
-    Asciidoc,
-    Rdoc,
-    Org,
-    Plain,
+pub struct Outline<'a> {
+    /// The text that was read, with the same lines as the file.
+    pub source: Cow<'a, str>,
+    pub blocks: Vec<Block>,
+    pub warning: Option<Warning>,
 }
 
-pub fn read<'a>(text: &'a str, markup: Markup, clues: &dyn Clues) -> Result<Outline<'a>> {
-    let blocks = match markup {
-        Markup::Markdown => return markdown::read(text, clues),
-        Markup::Rst => rst::read(text, clues),
-        Markup::Asciidoc => asciidoc::read(text),
-        Markup::Rdoc => rdoc::read(text),
-        Markup::Org => org::read(text),
-        Markup::Plain => plain::read(text, clues),
+pub fn read<'a>(text: &'a str, format: Format, titles: Titles) -> Result<Outline<'a>> {
+    let blocks = match format {
+        Format::Markdown | Format::Relnotes | Format::Github => return markdown::read(text, titles),
+        Format::Rst => rst::read(text),
+        Format::Asciidoc => asciidoc::read(text),
+        Format::Rdoc => rdoc::read(text),
+        Format::Org => org::read(text),
+        Format::Text | Format::Debian | Format::Rpm | Format::Xml => plain::read(text, 0..text.len(), titles),
     }?;
-    Ok(Outline { source: Cow::Borrowed(text), blocks, warnings: Vec::new() })
+    Ok(Outline { source: Cow::Borrowed(text), blocks, warning: None })
 }

@@ -8,10 +8,10 @@ use super::indented::Builder;
 use super::signs::{bullet, rule_sign};
 use super::{Block, inline};
 use crate::error::Result;
-use crate::parse::text::{Line, lines, starts_with_one_of, strip_prefix_any_case};
+use crate::parse::text::{Line, lines, pattern, starts_with_one_of, strip_prefix_any_case};
 
 static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
-    inline::pattern(concat!(
+    pattern(concat!(
         r"\[\[(?<url>[^\[\]]+)\](?:\[(?<label>[^\[\]]+)\])?\]|<(?<url2>https?://[^> \n]+)>",
         r"|(?-u:\B)(?:~(?<code>[^~ \n][^~]*)~|=(?<code2>[^= \n][^=]*)=)(?-u:\B)|\*(?<em>[^*~= \n][^*~=]*)\*",
     ))

@@ -6,43 +6,38 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rustc_hash::FxHashMap;
 
-use super::clues::{Clues, NoClues};
 use super::indented::Builder;
 use super::inline::{self, Piece};
 use super::org::headline;
 use super::signs::{bullet, rule_sign, starts_with_a_label, starts_with_an_issue};
+use super::titles::{Titles, is_dated_version, is_only_a_version};
 use super::{Block, BlockKind, Rich, Target};
 use crate::error::Result;
-use crate::parse::text::{Line, is_number, lines};
+use crate::parse::text::{Line, is_number, lines, pattern};
+use crate::parse::title;
 
 const RELEASE_LEVEL: u8 = 1;
 const SECTION_LEVEL: u8 = 2;
+/// A line that says only this is the end of the title above it.
+const SUBTITLE: &str = "release notes";
 /// More lines between fences may be a whole changelog that was pasted as code.
 const MAX_CODE_LINES: usize = 60;
 
 /// The Markdown that people also type in plain files, and `[3]` for a link listed further down.
 static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
-    inline::pattern(
+    pattern(
         r"`(?<code>[^`'\n]+)`|\*\*(?<em>[^*\n]+)\*\*|\[(?<label>[^\[\]]+)\]\((?<url>https?:[^() \n]+)\)| \[(?<note>[0-9]+)\]",
     )
 });
 
-pub fn read(text: &str, clues: &dyn Clues) -> Result<Vec<Block>> {
-    read_lines(text, &lines(text).collect::<Vec<_>>(), clues)
-}
-
-/// Reads a stretch of `source` that holds no release heading.
-pub fn read_body(source: &str, range: Range<usize>) -> Result<Vec<Block>> {
-    let lines: Vec<Line> =
-        lines(&source[range.clone()]).map(|line| Line { start: line.start + range.start, ..line }).collect();
-    read_lines(source, &lines, &NoClues)
-}
-
-fn read_lines<'a>(source: &'a str, lines: &[Line<'a>], clues: &dyn Clues) -> Result<Vec<Block>> {
+/// Reads a stretch of `source`.
+pub fn read(source: &str, range: Range<usize>, titles: Titles) -> Result<Vec<Block>> {
+    let lines =
+        Vec::from_iter(lines(&source[range.clone()]).map(|line| Line { start: line.start + range.start, ..line }));
     let notes: FxHashMap<&str, &str> = lines.iter().filter_map(|line| footnote(line.content())).collect();
     let builder = Builder::new(source, move |text| read_inline(text, &notes));
     let mut reader =
-        Reader { builder, clues, numbered_column: None, is_outline: false, is_in_topic: false, is_in_sentence: false };
+        Reader { builder, titles, numbered_column: None, is_outline: false, is_in_topic: false, is_in_sentence: false };
     let mut index = 0;
     while let Some(&line) = lines.get(index) {
         let above = index.checked_sub(1).map(|above| lines[above]);
@@ -61,9 +56,9 @@ fn read_lines<'a>(source: &'a str, lines: &[Line<'a>], clues: &dyn Clues) -> Res
     Ok(reader.builder.finish())
 }
 
-struct Reader<'a, 'b> {
+struct Reader<'a> {
     builder: Builder<'a>,
-    clues: &'b dyn Clues,
+    titles: Titles<'a>,
     /// Where the text starts in lists whose items are led by issue numbers and have no bullet.
     numbered_column: Option<usize>,
     /// Emacs outlines use `*` for releases, and more stars for each level below.
@@ -74,7 +69,7 @@ struct Reader<'a, 'b> {
     is_in_sentence: bool,
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> Reader<'a> {
     fn take(&mut self, line: Line<'a>, above: Option<Line>, below: &[Line]) -> Result<()> {
         let (content, indent) = (line.content(), line.indent());
         let was_in_sentence = std::mem::take(&mut self.is_in_sentence);
@@ -86,13 +81,10 @@ impl<'a> Reader<'a, '_> {
             self.take_topic(line, stars, words, below)?;
         } else if let Some(words) = self.decorated(line).or_else(|| self.underlined(line, below)) {
             self.is_in_topic = false;
-            self.builder.heading(
-                if self.clues.has_version(words) { RELEASE_LEVEL } else { SECTION_LEVEL },
-                line,
-                words,
-            );
+            let level = if title::parse(words).is_some() { RELEASE_LEVEL } else { SECTION_LEVEL };
+            self.builder.heading(level, line, words);
         } else if let Some(words) = bullet(content) {
-            if indent == 0 && (words.len() > 12 || leads_a_list(below)) && self.clues.is_title_after_a_bullet(words) {
+            if indent == 0 && (words.len() > 12 || leads_a_list(below)) && self.titles.is_title_after_a_bullet(words) {
                 self.is_outline = content.starts_with("* ");
                 self.take_title(line, words);
             } else {
@@ -114,16 +106,16 @@ impl<'a> Reader<'a, '_> {
 
     /// A name, a version and "Release Notes" on two or three lines, which are often centred.
     fn title_of_several_lines(&self, above: Option<Line>, lines: &[Line]) -> Option<(String, usize)> {
-        let count = 2 + lines.iter().skip(1).take(2).position(|line| self.clues.is_subtitle(line.content()))?;
+        let count = 2 + lines.iter().skip(1).take(2).position(|line| line.content().eq_ignore_ascii_case(SUBTITLE))?;
         let parts: Vec<&str> = lines[..count].iter().map(|line| line.content()).collect();
         let is_text = |part: &&str| !part.is_empty() && rule_sign(part).is_none() && bullet(part).is_none();
         let title = parts.join(" ");
-        (is_break(above) && parts.iter().all(is_text) && self.clues.is_title(&title)).then_some((title, count))
+        (is_break(above) && parts.iter().all(is_text) && self.titles.is_title(&title)).then_some((title, count))
     }
 
     fn topic(&self, line: Line<'a>) -> Option<(u8, &'a str)> {
         headline(line)
-            .filter(|&(stars, words)| self.is_outline && stars > 1 && !self.clues.is_title_after_a_bullet(words))
+            .filter(|&(stars, words)| self.is_outline && stars > 1 && !self.titles.is_title_after_a_bullet(words))
     }
 
     fn take_title(&mut self, line: Line, words: &str) {
@@ -151,16 +143,14 @@ impl<'a> Reader<'a, '_> {
         let may_be_text = is_in_sentence || (!is_set_off && starts_with_a_label(content));
         let is_at_the_margin = line.indent() == 0 || (line.indent() < 4 && is_set_off && above.is_some());
         // Right under a banner, or among labelled entries, only a sure title is one.
-        let is_sure = || {
-            self.clues.is_dated_version(content) || (self.clues.is_only_a_version(content) && !content.ends_with('.'))
-        };
-        is_at_the_margin && self.clues.is_title(content) && (!may_be_text || is_sure())
+        let is_sure = || is_dated_version(content) || (is_only_a_version(content) && !content.ends_with('.'));
+        is_at_the_margin && self.titles.is_title(content) && (!may_be_text || is_sure())
     }
 
     /// A long rule under a line of another length parts two blocks instead.
     fn underlined(&self, line: Line<'a>, below: &[Line]) -> Option<&'a str> {
         let (title, rule) = (line.content(), below.first()?.content());
-        let fits = || rule.len().abs_diff(title.chars().count()) <= 8 || self.clues.is_title(title);
+        let fits = || rule.len().abs_diff(title.chars().count()) <= 8 || self.titles.is_title(title);
         (rule_sign(rule).is_some() && line.indent() < 4 && bullet(title).is_none() && fits()).then_some(title)
     }
 
@@ -172,7 +162,7 @@ impl<'a> Reader<'a, '_> {
         let is_closed = content.ends_with(sign) && content.len() - words.len() >= 4;
         let is_open = matches!(sign, '#' | '=')
             && words.starts_with(' ')
-            && (content[1..].starts_with(sign) || self.clues.is_title(words.trim()));
+            && (content[1..].starts_with(sign) || self.titles.is_title(words.trim()));
         Some(words.trim()).filter(|words| (is_closed || is_open) && words.contains(char::is_alphanumeric))
     }
 }

@@ -8,10 +8,10 @@ use super::indented::Builder;
 use super::signs::{bullet, rule_sign};
 use super::{Block, inline};
 use crate::error::Result;
-use crate::parse::text::{Line, lines};
+use crate::parse::text::{Line, lines, pattern};
 
 static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
-    inline::pattern(concat!(
+    pattern(concat!(
         r"[+`](?<code>[A-Za-z_:#@][^+` \n]*)[+`]|<(?:tt|code)>(?<code2>[^<]+)</(?:tt|code)>|\*(?<em>[^* \n][^*\n]*)\*",
         r"|\{(?<label>[^{}]+)\}\[(?<url>[^\] \n]+)\]|(?<label2>[^ \n\[\](]+)\[(?<url2>https?:[^\] \n]+)\]",
     ))

@@ -54,7 +54,8 @@ impl Rich {
         self.end_link(start, target);
     }
 
-    pub fn append(&mut self, other: Self) {
+    pub fn push_paragraph(&mut self, other: Self) {
+        self.text.push_str(if self.text.is_empty() { "" } else { "\n" });
         let start = self.text.len();
         let moved = |range: Range<usize>| start + range.start..start + range.end;
         self.links.extend(other.links.into_iter().map(|link| Link { range: moved(link.range), ..link }));
@@ -75,7 +76,8 @@ impl Rich {
     }
 
     /// Notes that the text from `start` on is bold or italic.
-    pub fn end_emphasis(&mut self, start: usize) {
+    pub fn end_emphasis(&mut self, start: usize, is_bold: bool) {
+        self.has_bold |= is_bold;
         self.emphasized += self.text.len() - start;
         if start == 0 {
             self.emphasized_start = self.text.len();

@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use super::date_line::DateLine;
-use crate::model::{Release, Warning};
+use crate::model::Release;
+use crate::parse::Reading;
 use crate::parse::body::{Body, says_nothing, unread_list};
 use crate::parse::date::{DayMonthOrder, WrittenDate};
 use crate::parse::headings::Boundary;
-use crate::parse::headings::title::{Form, Title};
 use crate::parse::outline::{Block, BlockKind};
+use crate::parse::title::{Form, Title};
 use crate::version::{Stage, Version};
 
 /// How many paragraphs under a heading may hold its date.
@@ -44,20 +45,17 @@ pub fn split(mut blocks: Vec<Block>, boundaries: Vec<Boundary>) -> (Vec<Block>, 
 
 /// `2031-xx-xx` is a day still to come, unless a later release of the series has a date: then it was forgotten.
 pub fn mark_placeholders_pending(chapters: &mut [Chapter]) {
-    let is_released = |chapter: &&Chapter| chapter.title.date.as_ref().is_some_and(|(date, _)| date.is_a_day());
-    let mut last_released: Vec<(Option<String>, String)> = chapters
-        .iter()
-        .filter(is_released)
-        .map(|chapter| (chapter.title.version.series.clone(), chapter.title.version.sort_key.clone()))
-        .collect();
-    last_released.sort_by(|a, b| a.1.cmp(&b.1));
+    let has_a_day = |title: &&Title| title.date.as_ref().is_some_and(|found| found.date.is_a_day());
+    let mut released =
+        Vec::from_iter(chapters.iter().map(|it| &it.title).filter(has_a_day).map(|it| it.version.clone()));
+    released.sort_by(|a, b| a.sort_key.cmp(&b.sort_key));
     let mut follows_a_date = false;
     for chapter in chapters {
-        let Title { version, date: Some((date, _)), status, .. } = &mut chapter.title else { continue };
-        let next = last_released.get(last_released.partition_point(|(_, key)| *key <= version.sort_key));
-        let is_overtaken = next.is_some_and(|(series, _)| follows_a_date || *series == version.series);
-        status.is_pending |= *date == WrittenDate::Placeholder && !is_overtaken;
-        follows_a_date |= date.is_a_day();
+        let Title { version, date: Some(found), status, .. } = &mut chapter.title else { continue };
+        let next = released.get(released.partition_point(|other| other.sort_key <= version.sort_key));
+        let is_overtaken = next.is_some_and(|next| follows_a_date || next.series == version.series);
+        status.is_pending |= found.date == WrittenDate::Placeholder && !is_overtaken;
+        follows_a_date |= found.date.is_a_day();
     }
 }
 
@@ -93,21 +91,18 @@ impl Chapter {
 
     /// Looks just under the title, at the last item and at the closing line.
     fn take_date_line(&mut self) {
-        let has_page_title =
-            self.heading.is_none() && self.blocks.first().is_some_and(|block| block.heading_level().is_some());
-        let under_title = &self.blocks[usize::from(has_page_title)..];
-        let paragraphs = under_title.iter().take(DATE_REACH).take_while(|block| block.kind == BlockKind::Paragraph);
-        let opening = 0..self.blocks.len().min(usize::from(has_page_title) + paragraphs.count() + 1);
-        let last_item = self.blocks.iter().rposition(Block::is_item);
-        let closing = self.blocks.len().checked_sub(1);
+        let first =
+            usize::from(self.heading.is_none() && self.blocks.first().is_some_and(|it| it.heading_level().is_some()));
+        let paragraphs = self.blocks[first..].iter().take(DATE_REACH).take_while(|it| it.kind == BlockKind::Paragraph);
+        let opening = 0..self.blocks.len().min(first + paragraphs.count() + 1);
         let wants_a_date = !self.title.is_dated() && !self.title.version.is_unreleased();
-        let read =
-            |index: usize| DateLine::read(&self.blocks[index], index <= usize::from(has_page_title), wants_a_date);
-        let at_the_start = opening.chain(last_item).find_map(|index| Some((index, read(index)?)));
-        let at_the_end =
-            || closing.and_then(|index| Some((index, DateLine::closing(&self.blocks[index], wants_a_date)?)));
-        let Some((index, line)) = at_the_start.or_else(at_the_end) else { return };
-        self.title.status |= line.status;
+        let mut places = opening.chain(self.blocks.iter().rposition(Block::is_item));
+        let found = places.find_map(|at| Some((at, DateLine::read(&self.blocks[at], at <= first, wants_a_date)?)));
+        let closing =
+            || DateLine::closing(self.blocks.last().filter(|_| wants_a_date)?).map(|it| (self.blocks.len() - 1, it));
+        let Some((index, line)) = found.or_else(closing) else { return };
+        self.title.status.is_yanked |= line.status.is_yanked;
+        self.title.status.is_pending |= line.status.is_pending;
         self.title.date = self.title.date.take().or(line.date);
         if line.is_whole_block {
             let block = self.blocks.remove(index);
@@ -117,30 +112,24 @@ impl Chapter {
         }
     }
 
-    pub fn into_release(self, order: &DayMonthOrder, body: &Body, warnings: &mut Vec<Warning>) -> Release {
+    pub fn into_release(self, order: &DayMonthOrder, body: &Body, file: &mut Reading) -> Release {
         let Title { mut version, date, status, form, has_stray_year, .. } = self.title;
         if status.is_trial && form == Form::Numbered {
             version.stage = Stage::Early;
         }
         let line = self.heading.as_ref().map_or(1, |heading| body.line_at(heading.range.start));
+        if date.is_none() && has_stray_year {
+            file.warn(line, "the date in this heading cannot be read; write it as YYYY-MM-DD");
+        }
         let mut release = Release {
+            released_on: date.and_then(|date| file.day_of(&date, order, line)),
             is_yanked: status.is_yanked,
             is_pending: status.is_pending && !version.is_unreleased(),
             has_heading: self.heading.is_some(),
             ..Release::new(version, line)
         };
-        match date {
-            None if has_stray_year => {
-                warnings.push(Warning::at(line, "the date in this heading cannot be read; write it as YYYY-MM-DD"));
-            }
-            None | Some((WrittenDate::Placeholder, _)) => {}
-            Some((date, written)) => match order.settle(date) {
-                Ok(date) => release.released_on = Some(date),
-                Err(reason) => warnings.push(Warning::at(line, format!("the date `{written}` {reason}"))),
-            },
-        }
         body.fill(&mut release, &self.blocks);
-        warnings.extend(unread_list(body, &release, &self.blocks, self.range));
+        file.warnings.extend(unread_list(body, &release, &self.blocks, self.range));
         release
     }
 }

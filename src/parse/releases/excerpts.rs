@@ -2,8 +2,8 @@
 //!
 //! Markdown would draw that text into the note above it, and a stray fence or comment would hide the notes below it.
 
-use crate::parse::headings::title;
 use crate::parse::text::{Line, is_number, lines};
+use crate::parse::title;
 
 /// A heading with no name, which ends all sections.
 const BREAK: &str = "#";

@@ -5,137 +5,125 @@ mod date_line;
 mod excerpts;
 mod packages;
 mod release_roles;
-mod whole_file;
 
 use self::chapter::Chapter;
-use self::whole_file::WholeFile;
 use super::body::Body;
 use super::credits::Habits;
-use super::date::DayMonthOrder;
-use super::format::Format;
-use super::front_matter::FrontMatter;
-use super::headings::{Headings, TitleClues};
-use super::options::Options;
-use super::outline::{self, Block, Clues, Outline};
-use super::tables::rows_as_items;
-use super::text::lines;
+use super::date::{self, DayMonthOrder};
+use super::detect::markup_of_extension;
+use super::headings::Headings;
+use super::outline::{self, Block, BlockKind, Outline, Titles};
+use super::title::{self, Form};
+use super::version_text::version_in_name;
+use super::{Format, Reading};
 use crate::error::Result;
-use crate::model::{Document, Release, Warning};
-use crate::version::Version;
+use crate::model::{Release, Warning};
+use crate::version::{Scheme, Version};
 
 const STRAY_ENTRIES: &str = "entries above the first release heading were left out; --release says whose they are";
+/// Of front matter.
+const DATE_FIELDS: &[&str] =
+    &["release_date", "release-date", "releasedate", "released", "date", "publishdate", "pubdate"];
 
 /// Like `read`, for a text that comes with a release and so may be excerpts. The unnamed release is a last resort.
-pub fn read_with_release(
-    text: &str,
-    front_matter: &FrontMatter,
-    format: &mut Format,
-    options: &Options,
-    warnings: &mut Vec<Warning>,
-) -> Result<Vec<Document>> {
-    let is_unnamed = options.named_release().is_none();
-    let documents = read(text, front_matter, format, &Options { release: None, ..options.clone() }, warnings)?;
-    let lacks_a_heading = documents.is_empty() || warnings.iter().any(|warning| warning.message == STRAY_ENTRIES);
+pub fn read_with_release(text: &str, file: &mut Reading) -> Result<()> {
+    let (is_unnamed, release) = (file.named_release().is_none(), file.options.release.take());
+    read(text, file)?;
+    let lacks_a_heading = file.packages.is_empty() || file.warnings.iter().any(|it| it.message == STRAY_ENTRIES);
     if is_unnamed && !lacks_a_heading {
-        return Ok(documents);
+        return Ok(());
     }
-    warnings.clear();
+    (file.options.release, file.packages, file.warnings) = (release, Default::default(), Vec::new());
     let are_excerpts = lacks_a_heading && (is_unnamed || excerpts::has_bare_code(text));
-    let mut documents = match are_excerpts.then(|| excerpts::isolate(text)).flatten() {
-        Some(notes) => {
-            *format = Format::Markdown;
-            read(&notes, front_matter, format, &Options { format: Some(*format), ..options.clone() }, warnings)?
-        }
-        None => read(text, front_matter, format, options, warnings)?,
-    };
+    let notes = are_excerpts.then(|| excerpts::isolate(text)).flatten();
+    if notes.is_some() {
+        (file.format, file.options.format) = (Format::Markdown, Some(Format::Markdown));
+    }
+    read(notes.as_deref().unwrap_or(text), file)?;
     if is_unnamed {
         // With no version and no list, a text is no changelog.
-        for Document { releases, .. } in &mut documents {
+        file.packages.retain(|_, releases| {
             releases.retain(|release| release.has_heading || release.entries.iter().any(|entry| !entry.is_prose));
-        }
-        warnings.push(Warning::whole_file("notes under no version heading were read as one unnamed release"));
+            !releases.is_empty()
+        });
+        file.warnings.push(Warning::whole_file("notes under no version heading were read as one unnamed release"));
     }
-    Ok(documents)
+    Ok(())
 }
 
-/// Sets `format` to plain text if that reading finds far more releases.
-pub fn read(
-    text: &str,
-    front_matter: &FrontMatter,
-    format: &mut Format,
-    options: &Options,
-    warnings: &mut Vec<Warning>,
-) -> Result<Vec<Document>> {
-    let file = WholeFile::new(options, front_matter);
-    let (Outline { source, blocks, warnings: mut markup_warnings }, headings) =
-        best_reading(text, format, options, &file)?;
+pub fn read(text: &str, file: &mut Reading) -> Result<()> {
+    // The release that the whole file is about.
+    let in_name = version_in_name(file.options.file_name).map(|named| named.version);
+    let own = in_name.clone().or_else(|| version_in_front_matter(file));
+    let (Outline { source, blocks, warning }, headings) = best_reading(text, file, own.as_ref())?;
     let body = Body::new(&source, Habits::of(&blocks));
-    warnings.append(&mut markup_warnings);
-    let line_of = |block: usize| body.line_at(blocks[block].range.start);
-    warnings.extend(headings.doubts.into_iter().map(|doubt| Warning::at(line_of(doubt.block), doubt.message)));
+    file.warnings.extend(warning);
+    headings.doubts.into_iter().for_each(|(offset, message)| file.warn(body.line_at(offset), message));
 
     let (preamble, mut chapters) = chapter::split(blocks, headings.boundaries);
-    if file.version.is_none() && matches!(&chapters[..], [only] if only.is_a_passing_mention()) {
-        return Ok(Vec::new());
+    if own.is_none() && matches!(&chapters[..], [only] if only.is_a_passing_mention()) {
+        return Ok(());
     }
-    match file.version_of_preamble(&preamble, &chapters) {
+    let has_a_list = preamble.iter().any(Block::is_item);
+    let owns_the_preamble = |own: &Version| {
+        let has_no_heading = chapters.iter().all(|chapter| chapter.title.version.series != own.series);
+        chapters.is_empty() || (in_name.is_some() && has_no_heading && has_a_list)
+    };
+    match file.options.release.clone().or(own.clone().filter(owns_the_preamble)) {
         // Above several releases, text with no list introduces the file.
-        Some(_) if options.release.is_some() && chapters.len() > 1 && !preamble.iter().any(Block::is_item) => {
-            let has_text = preamble.iter().any(|block| block.heading_level().is_none());
-            let message = "--release was not used, since this file has release headings and no list above them";
-            warnings.extend(has_text.then(|| Warning::at(1, message)));
+        Some(_) if chapters.len() > 1 && !has_a_list => {
+            if preamble.iter().any(|block| block.heading_level().is_none()) {
+                file.warn(1, "--release was not used, since this file has release headings and no list above them");
+            }
         }
         Some(version) => chapters.insert(0, Chapter::without_heading(version, preamble)),
         None if chapters.is_empty() => {}
-        None => warnings.extend(stray_entries(&preamble, &body)),
+        None => file.warnings.extend(stray_entries(&preamble, &body)),
     }
-    file.lend_date(&mut chapters);
-    chapter::mark_placeholders_pending(&mut chapters);
-
-    let order = DayMonthOrder::of(chapters.iter().filter_map(|chapter| Some(chapter.title.date.as_ref()?.0)));
-    let packages = packages::of_each(&chapters);
-    let must_have_entries = file.is_named_for_a_release && !chapters.iter().all(Chapter::may_be_empty);
-    let releases: Vec<Release> =
-        chapters.into_iter().map(|chapter| chapter.into_release(&order, &body, warnings)).collect();
-    if let Some(first) = releases.first().filter(|_| must_have_entries)
-        && releases.iter().all(|release| release.entries.is_empty())
-    {
-        warnings.push(Warning::at(first.line, "this file of release notes gave no entry"));
+    // The front matter's date is that of the file's own release.
+    let is_alone = chapters.len() == 1;
+    let is_own = |version: &Version| is_alone || own.as_ref().is_some_and(|own| own.sort_key == version.sort_key);
+    let title = chapters.iter_mut().map(|chapter| &mut chapter.title).find(|title| is_own(&title.version));
+    if let Some(title) = title.filter(|title| !title.is_dated() && !title.version.is_unreleased()) {
+        title.date = file.front_matter.value(DATE_FIELDS).and_then(date::find);
     }
-    let listed = packages.into_iter().zip(releases);
-    Ok(packages::into_documents(listed.filter(|(_, release)| release.has_heading || !release.entries.is_empty())))
+    add_releases(chapters, in_name.is_some(), &body, file);
+    Ok(())
 }
 
-/// A guess at the markup may be wrong, and a Markdown file may give its versions as plain lines or bullets.
-fn best_reading<'a>(
-    text: &'a str,
-    format: &mut Format,
-    options: &Options,
-    file: &WholeFile,
-) -> Result<(Outline<'a>, Headings)> {
-    let clues = TitleClues { pattern: options.version_pattern.as_ref() };
+fn version_in_front_matter(file: &Reading) -> Option<Version> {
+    let in_field = file.front_matter.value(&["version", "release"]).and_then(|it| Version::parse(it, Scheme::Semantic));
+    let title = file.front_matter.value(&["title"]).and_then(title::parse).filter(|it| it.form == Form::Numbered);
+    in_field.or(title.map(|title| title.version))
+}
+
+/// A guess at the markup may be wrong, and a Markdown file may give its versions as plain lines or bullets. So the
+/// format becomes plain text if that finds far more releases.
+fn best_reading<'a>(text: &'a str, file: &mut Reading, own: Option<&Version>) -> Result<(Outline<'a>, Headings)> {
+    let options = &file.options;
+    let titles = options.version_pattern.as_ref().map_or(Titles::Usual, Titles::Matching);
     let read_as = |format: Format| -> Result<(Outline<'a>, Headings)> {
-        let mut outline = outline::read(text, format.markup(), &clues)?;
-        rows_as_items(&mut outline.blocks);
+        let mut outline = outline::read(text, format, titles)?;
+        outline.blocks.retain(|block| block.kind != BlockKind::OtherRow);
         release_roles::arrange(&mut outline.blocks, &outline.source);
-        let headings = match clues.pattern {
+        let headings = match &options.version_pattern {
             Some(pattern) => Headings::by_pattern(&outline.blocks, pattern),
-            None => Headings::by_convention(&outline.blocks, file.version.as_ref()),
+            None => Headings::by_convention(&outline.blocks, own),
         };
         Ok((outline, headings))
     };
-    let marked = read_as(*format)?;
+    let marked = read_as(file.format)?;
     let found = marked.1.titles().count();
-    let is_in_doubt = found < 2 || Format::of_extension(options.file_name).is_none();
-    let is_settled = options.format.is_some() || *format == Format::Text || file.is_only_release_of(&marked.1);
-    let to_beat = found * 3 / 2 + usize::from(found > 0 || file.version.is_some() || options.release.is_some());
+    let is_in_doubt = found < 2 || markup_of_extension(options.file_name).is_none();
+    let has_only_its_own = own.is_some_and(|own| marked.1.titles().all(|title| title.version.sort_key == own.sort_key));
+    let is_settled = options.format.is_some() || file.format == Format::Text || (found > 0 && has_only_its_own);
+    let to_beat = found * 3 / 2 + usize::from(found > 0 || own.is_some() || options.release.is_some());
     // Counting first spares a large file a second outline.
-    let mut plain_titles =
-        lines(text).filter(|line| clues.is_title(line.content().trim_start_matches(['*', '-', ' '])));
+    let mut plain_titles = text.lines().filter(|line| titles.is_title(line.trim().trim_start_matches(['*', '-', ' '])));
     if is_in_doubt && !is_settled && plain_titles.nth(to_beat).is_some() {
         let plain = read_as(Format::Text)?;
         if plain.1.titles().count() > to_beat {
-            *format = Format::Text;
+            file.format = Format::Text;
             return Ok(plain);
         }
     }
@@ -146,7 +134,20 @@ fn best_reading<'a>(
 fn stray_entries(preamble: &[Block], body: &Body) -> Option<Warning> {
     let mut stray = Release::new(Version::unreleased(), 1);
     body.fill(&mut stray, preamble.iter().filter(|block| block.is_item()));
-    let first =
-        stray.entries.iter().find(|entry| !entry.authors.is_empty() || entry.refs.iter().any(|found| found.is_own))?;
+    let first = stray.entries.iter().find(|it| !it.authors.is_empty() || it.refs.iter().any(|found| found.is_own))?;
     Some(Warning::at(first.line, STRAY_ENTRIES))
+}
+
+fn add_releases(mut chapters: Vec<Chapter>, is_named_for_a_release: bool, body: &Body, file: &mut Reading) {
+    chapter::mark_placeholders_pending(&mut chapters);
+    let order = DayMonthOrder::of(chapters.iter().filter_map(|chapter| Some(chapter.title.date.as_ref()?.date)));
+    let packages = packages::of_each(&chapters);
+    let needs_entries = is_named_for_a_release && !chapters.iter().all(Chapter::may_be_empty);
+    let releases: Vec<Release> = chapters.into_iter().map(|chapter| chapter.into_release(&order, body, file)).collect();
+    if needs_entries && releases.iter().all(|release| release.entries.is_empty()) {
+        file.warn(releases[0].line, "this file of release notes gave no entry");
+    }
+    let listed =
+        packages.iter().zip(releases).filter(|(_, release)| release.has_heading || !release.entries.is_empty());
+    listed.for_each(|(package, release)| file.add(package.as_deref(), release));
 }

@@ -8,10 +8,8 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::chapter::Chapter;
-use crate::model::{Document, Release};
-use crate::parse::headings::title::Title;
 use crate::parse::text::words;
-use crate::version::Scheme;
+use crate::parse::title::Title;
 
 /// The package of each chapter; None for the file's main one.
 pub fn of_each(chapters: &[Chapter]) -> Vec<Option<String>> {
@@ -26,13 +24,6 @@ pub fn of_each(chapters: &[Chapter]) -> Vec<Option<String>> {
         own.iter().for_each(|&place| packages[place] = Some(titles[own[0]].package.clone()));
     }
     packages
-}
-
-/// A document for each package, the main one first.
-pub fn into_documents(releases: impl Iterator<Item = (Option<String>, Release)>) -> Vec<Document> {
-    let mut packages: BTreeMap<Option<String>, Vec<Release>> = BTreeMap::new();
-    releases.for_each(|(package, release)| packages.entry(package).or_default().push(release));
-    packages.into_iter().map(|(package, releases)| Document { package, scheme: Scheme::Semantic, releases }).collect()
 }
 
 struct MainPackage<'a> {

@@ -40,8 +40,6 @@ pub const RELEASE_WORDS: &[&str] = &[
 pub const ANNOUNCING_WORDS: &[&str] = &["changes", "release", "version", "news"];
 /// Words that one of these follows are a topic, and no name: "Compatibility with 1.2".
 pub const TOPIC_PREPOSITIONS: &[&str] = &["for", "in", "of", "with"];
-/// A line that says only this is the end of the title above it.
-pub const SUBTITLES: &[&str] = &["release notes"];
 /// These make a lone number a version.
 pub const VERSION_WORDS: &[&str] = &["version", "release", "ver", "build"];
 /// These make a heading the title of a page.

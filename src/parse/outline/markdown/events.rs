@@ -2,15 +2,20 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{BrokenLink, CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{BrokenLink, Event, Options, Parser, Tag, TagEnd};
 use rustc_hash::FxHashMap;
 
-use super::callout;
 use super::html::without_tags;
 use crate::error::Result;
-use crate::parse::limits::{MAX_NESTING, too_deep};
-use crate::parse::outline::{Block, BlockKind, Rich, Target, plain, signs};
-use crate::parse::text::lines;
+use crate::parse::limits::check_nesting;
+use crate::parse::outline::{Block, BlockKind, Rich, Target, Titles, plain, signs};
+use crate::parse::text::has_word;
+
+/// The rows of a table are notes if its header has a word of each list.
+const COLUMNS_OF_NOTES: [&[&str]; 2] =
+    [&["commit", "pr", "issue", "ticket"], &["description", "summary", "change", "title"]];
+/// So joined, the cells of commit, type and description read like `abc1234: fix: text`.
+const CELL_JOINT: &str = ": ";
 
 /// URLs by their label in lower case.
 pub type LinkTargets<'a> = FxHashMap<String, &'a str>;
@@ -25,17 +30,14 @@ struct Reader<'a> {
     source: &'a str,
     rescues_credits: bool,
     blocks: Vec<Block>,
-    /// List items, or a table and its row, the outermost first.
-    parents: Vec<Block>,
+    /// The open list items, the outermost first.
+    items: Vec<Block>,
     leaf: Option<Block>,
-    /// Where each open link or emphasis starts in the leaf's text.
-    inline_starts: Vec<usize>,
-    link_urls: Vec<String>,
-    /// How many tags are open within an image, whose words are left out.
-    skipped_depth: usize,
-    is_indented_code: bool,
-    /// For each open block quote, how many siblings stood before it.
-    quote_starts: Vec<usize>,
+    /// Where each open link, image or emphasis starts in the leaf's text, and each quote among its siblings.
+    starts: Vec<usize>,
+    link_url: String,
+    /// What the rows of the open table become. A table within an item is only text.
+    row_kind: Option<BlockKind>,
 }
 
 impl Reader<'_> {
@@ -51,143 +53,114 @@ impl Reader<'_> {
             let range = window.start + range.start..window.start + range.end;
             match event {
                 Event::Start(Tag::List(_)) | Event::End(TagEnd::List(_)) => {}
-                Event::Start(_) if depth == 0 => (depth, last_start) = (1, range.start),
-                Event::Start(_) => depth += 1,
-                Event::End(_) => depth -= 1,
+                Event::Start(tag) => {
+                    last_start = if depth == 0 { range.start } else { last_start };
+                    depth += 1;
+                    self.start(tag, range)?;
+                }
+                Event::End(tag) => {
+                    depth -= 1;
+                    self.end(tag, range)?;
+                }
+                Event::Text(text) | Event::Html(text) => self.rich(range).text.push_str(&text),
+                Event::Code(code) => self.rich(range).push_code(&code),
+                Event::InlineHtml(html) => self.rich(range).text.push_str(&without_tags(&html)),
+                Event::SoftBreak | Event::HardBreak => self.rich(range).text.push('\n'),
+                Event::Rule => self.close_leaf(),
                 _ => {}
             }
-            self.take(event, range)?;
         }
-        self.close_leaf()?;
         Ok((self.blocks, last_start))
     }
 
-    fn take(&mut self, event: Event, range: Range<usize>) -> Result<()> {
-        if self.skipped_depth > 0 {
-            match event {
-                Event::Start(_) => self.skipped_depth += 1,
-                Event::End(_) => self.skipped_depth -= 1,
-                _ => {}
+    fn start(&mut self, tag: Tag, range: Range<usize>) -> Result<()> {
+        match tag {
+            Tag::Link { .. } | Tag::Image { .. } | Tag::Emphasis | Tag::Strong => {
+                let start = self.rich(range).text.len();
+                self.starts.push(start);
+                if let Tag::Link { dest_url, .. } = tag {
+                    self.link_url = dest_url.into_string();
+                }
             }
-            return Ok(());
-        }
-        match event {
-            Event::Start(tag) => self.start(tag, range)?,
-            Event::End(tag) => self.end(tag, range)?,
-            Event::Text(text) | Event::Html(text) => self.rich(range).text.push_str(&text),
-            Event::Code(code) => self.rich(range).push_code(&code),
-            Event::InlineHtml(html) => self.rich(range).text.push_str(&without_tags(&html)),
-            Event::SoftBreak | Event::HardBreak => self.rich(range).text.push('\n'),
-            Event::Rule => self.close_leaf()?,
+            Tag::BlockQuote(_) => {
+                self.close_leaf();
+                let start = self.siblings().len();
+                self.starts.push(start);
+            }
+            Tag::Item => {
+                self.close_leaf();
+                check_nesting(self.items.len(), self.source, range.start)?;
+                self.items.push(Block::item(range));
+            }
+            Tag::Table(_) if self.items.is_empty() => self.row_kind = Some(BlockKind::OtherRow),
+            Tag::TableRow if let Some(kind) = self.row_kind => {
+                self.items.push(Block { kind, is_table_row: true, ..Block::item(range.clone()) });
+                self.open_leaf(BlockKind::Paragraph, range);
+            }
+            Tag::Heading { level, .. } => self.open_leaf(BlockKind::Heading(level as u8), range),
+            Tag::CodeBlock(_) | Tag::Table(_) => self.open_leaf(BlockKind::Verbatim, range),
+            Tag::Paragraph | Tag::HtmlBlock => self.open_leaf(BlockKind::Paragraph, range),
             _ => {}
         }
         Ok(())
-    }
-
-    fn start(&mut self, tag: Tag, range: Range<usize>) -> Result<()> {
-        let kind = match tag {
-            Tag::Image { .. } => {
-                self.skipped_depth = 1;
-                return Ok(());
-            }
-            Tag::Table(_) if self.parents.is_empty() => return self.open(BlockKind::Table, range),
-            Tag::TableHead | Tag::TableRow if self.is_in_table() => return self.open(BlockKind::Row, range),
-            Tag::TableCell if self.is_in_table() => BlockKind::Paragraph,
-            Tag::Item => return self.open(BlockKind::Item, range),
-            Tag::BlockQuote(_) => {
-                self.close_leaf()?;
-                let start = self.siblings().len();
-                self.quote_starts.push(start);
-                return Ok(());
-            }
-            Tag::Link { .. } | Tag::Emphasis | Tag::Strong => {
-                if let Tag::Link { dest_url, .. } = tag {
-                    self.link_urls.push(dest_url.into_string());
-                }
-                let start = self.rich(range).text.len();
-                self.inline_starts.push(start);
-                return Ok(());
-            }
-            Tag::Heading { level, .. } => BlockKind::Heading(level as u8),
-            Tag::CodeBlock(_) | Tag::Table(_) => BlockKind::Verbatim,
-            Tag::Paragraph | Tag::HtmlBlock => BlockKind::Paragraph,
-            _ => return Ok(()),
-        };
-        self.close_leaf()?;
-        self.is_indented_code = matches!(tag, Tag::CodeBlock(CodeBlockKind::Indented));
-        self.leaf = Some(Block::new(kind, Rich::default(), range));
-        Ok(())
-    }
-
-    fn open(&mut self, kind: BlockKind, range: Range<usize>) -> Result<()> {
-        self.close_leaf()?;
-        if self.parents.len() == MAX_NESTING {
-            return Err(too_deep(self.source, range.start));
-        }
-        self.parents.push(Block { kind, ..Block::item(range) });
-        Ok(())
-    }
-
-    fn close(&mut self) -> Result<()> {
-        self.close_leaf()?;
-        let closed = self.parents.pop();
-        self.siblings().extend(closed);
-        Ok(())
-    }
-
-    fn is_in_table(&self) -> bool {
-        self.parents.first().is_some_and(|block| block.kind == BlockKind::Table)
     }
 
     fn end(&mut self, tag: TagEnd, range: Range<usize>) -> Result<()> {
+        let (written, is_in_table) = (&self.source[range.clone()], self.row_kind.is_some());
         match tag {
-            TagEnd::Link => {
-                let (start, url) = (self.inline_starts.pop().unwrap_or(0), self.link_urls.pop().unwrap_or_default());
-                self.rich(range).end_link(start, Target::Url(url));
+            TagEnd::Link | TagEnd::Image | TagEnd::Emphasis | TagEnd::Strong => self.end_span(tag, range),
+            TagEnd::BlockQuote(_) => {
+                let start = self.starts.pop().unwrap_or_default();
+                join_callout(self.siblings(), start);
             }
-            TagEnd::Emphasis | TagEnd::Strong => self.end_emphasis(range),
-            // An empty cell is kept, so that the others stay in their columns.
-            TagEnd::TableCell if self.is_in_table() => {
-                let cell = self.leaf.take();
-                self.siblings().extend(cell);
-            }
-            TagEnd::TableHead | TagEnd::TableRow | TagEnd::Table if self.is_in_table() => self.close()?,
+            TagEnd::Item => self.close_item(),
             TagEnd::TableCell => {
-                let text = &mut self.rich(range).text;
-                text.push_str(if text.is_empty() || text.ends_with(' ') { "" } else { " " });
+                let (text, joint) = (&mut self.rich(range).text, if is_in_table { CELL_JOINT } else { " " });
+                text.push_str(if text.trim().is_empty() || text.ends_with(joint) { "" } else { joint });
+            }
+            TagEnd::TableHead if is_in_table => {
+                let header = self.leaf.take().map(|leaf| leaf.rich.text).unwrap_or_default();
+                if COLUMNS_OF_NOTES.iter().all(|names| has_word(&header, names)) {
+                    self.row_kind = Some(BlockKind::Item);
+                }
+            }
+            TagEnd::TableRow if is_in_table => {
+                let rich = self.rich(range);
+                rich.truncate(rich.text.strip_suffix(CELL_JOINT).unwrap_or(&rich.text).len());
+                self.close_item();
+            }
+            TagEnd::Table if is_in_table => self.row_kind = None,
+            // A list that is indented so far that it reads as code.
+            TagEnd::CodeBlock if self.items.is_empty() && signs::bullet(written.trim_start()).is_some() => {
+                let start = self.source[..range.start].rfind('\n').map_or(0, |at| at + 1);
+                self.blocks.extend(plain::read(self.source, start..range.end, Titles::None)?);
+                self.leaf = None;
             }
             TagEnd::CodeBlock | TagEnd::HtmlBlock => {
-                let rich = self.rich(range);
-                *rich = if tag == TagEnd::CodeBlock {
-                    Rich::verbatim(&rich.text)
-                } else {
-                    Rich::plain(&without_tags(&rich.text))
-                };
-                self.close_leaf()?;
+                let (rich, is_code) = (self.rich(range), tag == TagEnd::CodeBlock);
+                *rich = if is_code { Rich::verbatim(&rich.text) } else { Rich::plain(&without_tags(&rich.text)) };
+                self.close_leaf();
             }
-            TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::Table => self.close_leaf()?,
-            TagEnd::Item => self.close()?,
-            TagEnd::BlockQuote(_) => {
-                let start = self.quote_starts.pop().unwrap_or_default();
-                callout::join(self.siblings(), start);
-            }
+            TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::Table => self.close_leaf(),
             _ => {}
         }
         Ok(())
     }
 
-    fn end_emphasis(&mut self, range: Range<usize>) {
-        let (start, written) = (self.inline_starts.pop().unwrap_or(0), &self.source[range.clone()]);
+    fn end_span(&mut self, tag: TagEnd, range: Range<usize>) {
+        let (start, written) = (self.starts.pop().unwrap_or(0), &self.source[range.clone()]);
+        let url = (tag == TagEnd::Link).then(|| std::mem::take(&mut self.link_url));
         let rich = self.rich(range);
-        // `__init__` is a name, though CommonMark reads it as bold.
-        let is_name =
-            start > 0 && written.starts_with("__") && written.bytes().all(|b| b == b'_' || b.is_ascii_lowercase());
-        if is_name {
-            rich.text.truncate(start);
-            rich.text.push_str(written);
+        if let Some(url) = url {
+            rich.end_link(start, Target::Url(url));
+        } else if tag == TagEnd::Image {
+            rich.truncate(start);
+        } else if start > 0 && written.starts_with("__") && written.bytes().all(|b| b == b'_' || b.is_ascii_lowercase())
+        {
+            // `__init__` is a name, though CommonMark reads it as bold.
+            rich.text.replace_range(start.., written);
         } else {
-            rich.end_emphasis(start);
-            rich.has_bold |= written.starts_with("**") || written.starts_with("__");
+            rich.end_emphasis(start, written.starts_with("**") || written.starts_with("__"));
         }
     }
 
@@ -197,46 +170,60 @@ impl Reader<'_> {
         leaf.range.end = leaf.range.end.max(range.end);
         // Enough for most notes, so that the text does not grow piece by piece.
         if leaf.rich.text.is_empty() {
-            leaf.rich.text.reserve(self.parents.last().map_or(0, |item| item.range.len().min(256)));
+            leaf.rich.text.reserve(self.items.last().map_or(0, |item| item.range.len().min(256)));
         }
         &mut leaf.rich
     }
 
     fn siblings(&mut self) -> &mut Vec<Block> {
-        self.parents.last_mut().map_or(&mut self.blocks, |item| &mut item.children)
+        self.items.last_mut().map_or(&mut self.blocks, |item| &mut item.children)
     }
 
-    fn close_leaf(&mut self) -> Result<()> {
-        let Some(mut leaf) = self.leaf.take() else { return Ok(()) };
-        let is_indented_list = std::mem::take(&mut self.is_indented_code)
-            && self.parents.is_empty()
-            && signs::bullet(leaf.text()).is_some();
-        if is_indented_list {
-            let start = self.source[..leaf.range.start].rfind('\n').map_or(0, |at| at + 1);
-            self.blocks.extend(plain::read_body(self.source, start..leaf.range.end)?);
-            return Ok(());
-        }
-        let credit = if self.rescues_credits { self.rescue_credit(&mut leaf)? } else { None };
+    fn close_item(&mut self) {
+        self.close_leaf();
+        let closed = self.items.pop();
+        self.siblings().extend(closed);
+    }
+
+    fn open_leaf(&mut self, kind: BlockKind, range: Range<usize>) {
+        self.close_leaf();
+        self.leaf = Some(Block::new(kind, Rich::default(), range));
+    }
+
+    fn close_leaf(&mut self) {
+        let Some(mut leaf) = self.leaf.take() else { return };
+        let credit = self.rescue_credit(&mut leaf);
         // A heading with no name still ends the section above it.
-        let is_kept = |block: &Block| !block.text().is_empty() || block.heading_level().is_some();
-        let kept = [leaf].into_iter().chain(credit).filter(is_kept);
-        self.siblings().extend(kept);
-        Ok(())
+        if !leaf.text().is_empty() || leaf.heading_level().is_some() {
+            self.siblings().push(leaf);
+        }
+        self.siblings().extend(credit);
     }
 
     /// Generators append `([#1](url), [@a](url))` to a note even when it ends inside code or a comment.
-    fn rescue_credit(&self, leaf: &mut Block) -> Result<Option<Block>> {
-        let (text, written) = (&leaf.rich.text, self.source[leaf.range.clone()].trim_end());
-        let unread_link = text.contains("](").then(|| text.rfind("([#")).flatten();
-        let Some(cut) = unread_link.filter(|&at| text[at..].contains("](")) else { return Ok(None) };
-        let last_line = lines(written.trim_end_matches(['`', '\n', ' '])).last().map_or("", |line| line.text);
-        let Some(credit) = last_line.rfind("([#").map(|at| last_line[at..].replace('`', "")) else { return Ok(None) };
+    fn rescue_credit(&self, leaf: &mut Block) -> Option<Block> {
+        let text = Some(&leaf.rich.text).filter(|text| self.rescues_credits && text.contains("]("))?;
+        let cut = text.rfind("([#").filter(|&at| text[at..].contains("]("))?;
+        let last_line =
+            self.source[leaf.range.clone()].trim_end().trim_end_matches(['`', '\n', ' ']).rsplit('\n').next()?;
+        let credit = last_line[last_line.rfind("([#")?..].replace('`', "");
         let reader = Reader { source: &credit, ..Reader::default() };
-        let (mut blocks, _) = reader.read(0..credit.len(), &LinkTargets::default())?;
-        let Some(rescued) = blocks.pop().filter(|block| block.rich.links.len() > 1) else {
-            return Ok(None);
-        };
+        let rescued =
+            reader.read(0..credit.len(), &LinkTargets::default()).ok()?.0.pop().filter(|it| it.rich.links.len() > 1)?;
         leaf.rich.truncate(cut);
-        Ok(Some(Block::new(BlockKind::Paragraph, rescued.rich, leaf.range.clone())))
+        Some(Block::new(BlockKind::Paragraph, rescued.rich, leaf.range.clone()))
+    }
+}
+
+/// If the quote that gave `blocks[start..]` is a boxed remark, such as `> [!NOTE]` or `> **Warning**`, makes one
+/// paragraph of its opening text. A title within it would otherwise name a section for all that follows.
+fn join_callout(blocks: &mut Vec<Block>, start: usize) {
+    let is_text = |block: &&Block| matches!(block.kind, BlockKind::Paragraph | BlockKind::Heading(_));
+    let end = start + blocks[start..].iter().take_while(is_text).count();
+    let [first, .., last] = &blocks[start..end] else { return };
+    if first.text().starts_with("[!") || (first.kind == BlockKind::Paragraph && first.rich.is_all_emphasized()) {
+        let mut joined = Block::new(BlockKind::Paragraph, Rich::default(), first.range.start..last.range.end);
+        blocks.drain(start..end).for_each(|block| joined.rich.push_paragraph(block.rich));
+        blocks.insert(start, joined);
     }
 }

@@ -1,18 +1,18 @@
 //! Rewrites the lines that people mean as headings or list items, and that CommonMark would not read so.
 //! Lines keep their numbers.
 
-use crate::parse::outline::Clues;
 use crate::parse::outline::signs::{bullet, is_labelled_list, rule_sign, starts_with_a_label, starts_with_an_issue};
+use crate::parse::outline::titles::{Titles, is_dated_version, is_only_a_version};
+use crate::parse::section_name::is_kind_label;
 use crate::parse::text::{Line, lines, starts_with_one_of};
+use crate::parse::title;
 
-/// In bytes. A longer line is prose, whatever it starts with.
-const MAX_HEADING_LENGTH: usize = 300;
 /// Alone on a line, these start an HTML block that swallows the Markdown after it.
 const LAYOUT_TAGS: &[&str] = &["<details", "</details", "<div", "</div", "<br", "<hr", "<p>", "</p>", "<a ", "</a>"];
 /// A line that starts so holds a title, or ends a block of HTML.
 const NEEDED_TAGS: &[&str] = &["<h2", "<h3", "<h4", "<summary", "<details><summary", "</pre", "</script", "</style"];
 
-pub fn repair(text: &str, clues: &dyn Clues) -> String {
+pub fn repair(text: &str, titles: Titles) -> String {
     let lines: Vec<Line> = lines(text).collect();
     let mut repaired = String::with_capacity(text.len() + 1);
     let (mut open_fence, mut end_of_list, mut underline) = (None, 0, None);
@@ -27,11 +27,11 @@ pub fn repair(text: &str, clues: &dyn Clues) -> String {
         } else {
             open_fence = opening_fence(line.text);
             let is_marked = has_a_mark(line.text);
-            if is_marked && ends_a_paragraph(above, clues) {
-                end_of_list = index + length_of_marked_list(&lines[index..], clues);
+            if is_marked && ends_a_paragraph(above) {
+                end_of_list = index + length_of_marked_list(&lines[index..]);
             }
             repair = (is_marked && index < end_of_list).then(|| format!("- {}", line.text));
-            repair = repair.or_else(|| repair_line(above, line.text, next, clues));
+            repair = repair.or_else(|| repair_line(above, line.text, next, titles));
             let is_underlined =
                 repair.as_ref().is_some_and(|it| it.starts_with('#')) && matches!(rule_sign(next), Some('=' | '-'));
             underline = is_underlined.then_some(index + 1);
@@ -43,12 +43,11 @@ pub fn repair(text: &str, clues: &dyn Clues) -> String {
     repaired
 }
 
-/// The fence of a code block that is never closed and so hides the releases below it.
-pub fn runaway_fence<'a>(block: &'a str, clues: &dyn Clues) -> Option<&'a str> {
-    let fence = opening_fence(block)?;
-    let is_release = |line: &str| line.starts_with('#') && clues.is_title(line);
+/// Whether a code block is never closed, and so hides the releases below it.
+pub fn is_runaway_code(block: &str, titles: Titles) -> bool {
     let rest = || block.lines().skip(1);
-    (!rest().any(|line| closes(fence, line)) && rest().any(is_release)).then_some(fence)
+    opening_fence(block).is_some_and(|fence| !rest().any(|line| closes(fence, line)))
+        && rest().any(|line| line.starts_with('#') && titles.is_title(line))
 }
 
 fn opening_fence(line: &str) -> Option<&str> {
@@ -63,7 +62,7 @@ fn closes(fence: &str, line: &str) -> bool {
     is_only_a_fence && line.len() - content.len() < 4
 }
 
-fn repair_line(above: &str, line: &str, next: &str, clues: &dyn Clues) -> Option<String> {
+fn repair_line(above: &str, line: &str, next: &str, titles: Titles) -> Option<String> {
     let (line, content, follows_a_blank) = (line.trim_end(), line.trim(), above.trim().is_empty());
     // A banner's last line, such as `</p>` or `<img src="logo.png">`, would draw the heading under it into its HTML.
     let is_html = content.starts_with('<') && content.ends_with('>') && !content.ends_with("-->");
@@ -81,32 +80,29 @@ fn repair_line(above: &str, line: &str, next: &str, clues: &dyn Clues) -> Option
     }
     match line.chars().next()? {
         // Formatters indent a bold version under the list above it.
-        ' ' if content.starts_with("**") && follows_a_blank && clues.is_only_a_version(content) => {
-            Some(content.to_owned())
-        }
+        ' ' if content.starts_with("**") && follows_a_blank && is_only_a_version(content) => Some(content.to_owned()),
         ' ' | '\t' => None,
-        _ if line.len() > MAX_HEADING_LENGTH || bullet(line).is_some() => None,
+        _ if line.len() > title::MAX_LENGTH || bullet(line).is_some() => None,
         '#' => {
             let words = line.trim_start_matches('#');
             let hashes = &line[..line.len() - words.len()];
             // `#123` is a reference, and `#include` is code.
-            let is_heading = || hashes.len() > 1 || words.starts_with(char::is_uppercase) || clues.is_title(words);
+            let is_heading = || hashes.len() > 1 || words.starts_with(char::is_uppercase) || titles.is_title(words);
             (!words.starts_with([' ', '\t']) && is_heading()).then(|| format!("{hashes} {words}"))
         }
         '<' => repair_html(line),
         // A version on a line of its own would be one paragraph with the lines under it.
         first if follows_a_blank => {
             let runs_into_the_next = !next.trim().is_empty() && rule_sign(next).is_none() && bullet(next).is_none();
-            (runs_into_the_next && !"[|>".contains(first) && clues.is_only_a_version(line))
-                .then(|| format!("###### {line}"))
+            (runs_into_the_next && !"[|>".contains(first) && is_only_a_version(line)).then(|| format!("###### {line}"))
         }
         // With no blank line above them, a title and a label would continue the text before.
         _ => match rule_sign(next) {
-            None if clues.is_dated_version(line) && clues.is_dated_version(above) => Some(format!("###### {line}")),
-            Some(sign @ ('=' | '-')) if clues.has_version(line) || clues.is_section_name(line) => {
+            None if is_dated_version(line) && is_dated_version(above) => Some(format!("###### {line}")),
+            Some(sign @ ('=' | '-')) if title::parse(line).is_some() || is_kind_label(line) => {
                 Some(format!("{} {line}", if sign == '=' { "#" } else { "##" }))
             }
-            _ => (bullet(next.trim_start()).is_some() && clues.is_section_name(line)).then(|| format!("> {line}")),
+            _ => (bullet(next.trim_start()).is_some() && is_kind_label(line)).then(|| format!("> {line}")),
         },
     }
 }
@@ -116,15 +112,14 @@ fn has_a_mark(line: &str) -> bool {
     starts_with_a_label(line) || starts_with_an_issue(line)
 }
 
-fn ends_a_paragraph(line: &str, clues: &dyn Clues) -> bool {
+fn ends_a_paragraph(line: &str) -> bool {
     let is_heading = line.starts_with('#') && !starts_with_an_issue(line);
-    line.trim().is_empty() || is_heading || rule_sign(line).is_some() || clues.is_only_a_version(line)
+    line.trim().is_empty() || is_heading || rule_sign(line).is_some() || is_only_a_version(line)
 }
 
 /// How many lines the paragraph at the start has, if it is a list with such marks. Else 0.
-fn length_of_marked_list(lines: &[Line], clues: &dyn Clues) -> usize {
-    let is_text =
-        |line: &str| !ends_a_paragraph(line, clues) && bullet(line).is_none() && opening_fence(line).is_none();
+fn length_of_marked_list(lines: &[Line]) -> usize {
+    let is_text = |line: &str| !ends_a_paragraph(line) && bullet(line).is_none() && opening_fence(line).is_none();
     let paragraph = &lines[..lines.iter().take_while(|line| is_text(line.text)).count()];
     let outer_lines = paragraph.iter().filter(|line| line.indent() == 0).map(|line| line.text);
     if starts_with_an_issue(lines[0].text) || is_labelled_list(outer_lines) { paragraph.len() } else { 0 }

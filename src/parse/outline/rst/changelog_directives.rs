@@ -3,12 +3,13 @@
 use super::{Reader, option};
 use crate::error::Result;
 use crate::parse::outline::{Block, BlockKind, Rich, Target};
+use crate::parse::section_name::is_kind_label;
 use crate::parse::text::{Line, words};
 
 /// Below any heading of the file's own.
 const RELEASE_LEVEL: u8 = 100;
 
-impl<'a> Reader<'a, '_> {
+impl<'a> Reader<'a> {
     /// `.. changelog::` gets its `:released:` on the day of the release.
     pub(super) fn take_changelog(&mut self, line: Line, options: &[Line]) {
         if let Some(version) = value(options, "version") {
@@ -20,12 +21,9 @@ impl<'a> Reader<'a, '_> {
     /// Of the `:tags:` of a `.. change::`, one that names a kind and the first other one become its sections.
     pub(super) fn take_change(&mut self, line: Line<'a>, options: &[Line]) -> Result<()> {
         let tags = || value(options, "tags").unwrap_or_default().split(',').map(str::trim);
-        let (kind, subject) =
-            [true, false].map(|is_kind| tags().find(|tag| self.clues.is_section_name(tag) == is_kind)).into();
+        let sections = [true, false].map(|is_kind| tags().find(|tag| is_kind_label(tag) == is_kind));
         self.builder.end_section(RELEASE_LEVEL + 1, line);
-        for (level, name) in
-            (RELEASE_LEVEL + 1..).zip([kind, subject].into_iter().flatten().filter(|tag| !tag.is_empty()))
-        {
+        for (level, name) in (RELEASE_LEVEL + 1..).zip(sections.into_iter().flatten().filter(|tag| !tag.is_empty())) {
             self.builder.heading(level, line, name);
         }
         self.builder.item(line.indent(), line, "")?;

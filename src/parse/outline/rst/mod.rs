@@ -5,9 +5,9 @@ mod roles;
 
 use rustc_hash::FxHashMap;
 
+use super::Block;
 use super::indented::Builder;
 use super::signs::{bullet, rule_sign};
-use super::{Block, Clues};
 use crate::error::Result;
 use crate::parse::text::{Line, is_one_of, lines};
 
@@ -21,11 +21,11 @@ const WRAPPERS: &[&str] = &[
     "deprecated",
 ];
 
-pub fn read(text: &str, clues: &dyn Clues) -> Result<Vec<Block>> {
+pub fn read(text: &str) -> Result<Vec<Block>> {
     let lines: Vec<Line> = lines(text).collect();
     let targets: FxHashMap<String, &str> = lines.iter().filter_map(|line| roles::link_target(line.content())).collect();
     let builder = Builder::new(text, move |text| roles::read(text, &targets));
-    let mut reader = Reader { builder, clues, styles: Vec::new(), open_change: None };
+    let mut reader = Reader { builder, styles: Vec::new(), open_change: None };
     let mut index = 0;
     while index < lines.len() {
         index += 1 + reader.take(&lines[..index], lines[index], &lines[index + 1..])?;
@@ -34,16 +34,15 @@ pub fn read(text: &str, clues: &dyn Clues) -> Result<Vec<Block>> {
     Ok(reader.builder.finish())
 }
 
-struct Reader<'a, 'b> {
+struct Reader<'a> {
     builder: Builder<'a>,
-    clues: &'b dyn Clues,
     /// A heading's level is the order in which its sign, with or without an overline, first appears.
     styles: Vec<(char, bool)>,
     /// The column of the `.. change::` that is being read, and the paragraph of tickets to end it with.
     open_change: Option<(usize, Option<Block>)>,
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> Reader<'a> {
     /// Says how many of the lines below it took as well.
     fn take(&mut self, above: &[Line], line: Line<'a>, below: &[Line<'a>]) -> Result<usize> {
         let content = line.content();

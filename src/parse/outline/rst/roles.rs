@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::parse::outline::inline::{self, Piece};
 use crate::parse::outline::{Rich, Target};
-use crate::parse::text::is_number;
+use crate::parse::text::{is_number, pattern};
 
 /// Roles for the project's own tracker. `feature` and `support` are those of the `releases` extension.
 const ISSUE_ROLES: &[&str] = &[
@@ -21,7 +21,7 @@ const USER_ROLES: &[&str] = &["user", "ghuser", "gh-user", "github-user", "githu
 const TRACKER_ENDINGS: &[&str] = &["bug", "bz", "bugzilla", "issue", "ticket", "trac", "jira", "lp", "sf"];
 
 static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
-    inline::pattern(concat!(
+    pattern(concat!(
         r"``(?<code>(?s:.)+?)``|:(?<role>[a-zA-Z][a-zA-Z0-9:_-]*):`(?<argument>[^`]+)`",
         r"|`(?<label>[^`<]*)<(?<url>[^`<>]+)>`__?|`(?<name>[^`]+)`__?|`(?<default>[^`]+)`",
         r"|\*\*(?<em>[^*`]+)\*\*|\*(?<em2>[^*` \n][^*`]*)\*|\\(?<escaped>[*_`|])|(?<escaped2>:):$|(?<name2>[#@][A-Za-z0-9-]+)_",

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
+use super::date::{self, FoundDate, WrittenDate};
 use super::status::{Status, is_plain};
-use crate::parse::date::{self, WrittenDate};
-use crate::parse::text::{has_phrase, is_number, is_one_of, starts_with_one_of, words};
-use crate::parse::version_text::{dotted_number, numbers};
-use crate::parse::vocabulary::*;
+use super::text::{has_phrase, is_number, is_one_of, starts_with_one_of, words};
+use super::version_text::{dotted_number, numbers};
+use super::vocabulary::*;
 use crate::version::{Scheme, Version};
 
 /// In bytes. Anything longer is prose.
@@ -24,8 +24,7 @@ pub struct Title {
     pub remarks: usize,
     /// Whether the remarks read on from the version, as in "2.0 is out", and are not set off by a sign.
     pub runs_on: bool,
-    /// With the text that it was read from.
-    pub date: Option<(WrittenDate, String)>,
+    pub date: Option<FoundDate>,
     pub status: Status,
     /// Has a word such as "notes", as the title of a whole page does.
     pub is_page_title: bool,
@@ -55,13 +54,11 @@ pub fn parse(text: &str) -> Option<Title> {
         return unreleased(text);
     }
     let Some(found) = date::find(text) else { return numbered(text).or_else(|| unreleased(text)) };
-    let written = &text[found.range.clone()];
     let undated = format!("{} | {}", &text[..found.range.start], &text[found.range.end..]);
-    let date = Some((found.date, written.to_owned()));
-    let may_be_a_version = written.contains('.') && !written.contains(' ') || is_number(written);
+    let may_be_a_version = found.text.contains('.') && !found.text.contains(' ') || is_number(&found.text);
     let beside_the_date = numbered(&undated).filter(|title| title.form == Form::Numbered || !may_be_a_version);
     if let Some(title) = beside_the_date.or_else(|| unreleased(&undated).filter(|_| !may_be_a_version)) {
-        return Some(Title { date: date.filter(|_| !title.version.is_unreleased()), ..title });
+        return Some(Title { date: Some(found).filter(|_| !title.version.is_unreleased()), ..title });
     }
     // What looked like a date is a calendar version, which implies no date.
     if may_be_a_version {
@@ -70,7 +67,7 @@ pub fn parse(text: &str) -> Option<Title> {
     let WrittenDate::Exact(day) = found.date else { return None };
     let version = Version::parse(&day.to_string(), Scheme::Calendar)?;
     let is_alone = words(&undated).all(|word| is_one_of(word, RELEASE_WORDS));
-    is_alone.then(|| Title { date, ..Title::new(version, Form::Bare) })
+    is_alone.then(|| Title { date: Some(found), ..Title::new(version, Form::Bare) })
 }
 
 /// `1.x`, `v2.3.*`: a series, or a release whose number cannot be read.
@@ -170,8 +167,6 @@ fn numbered(text: &str) -> Option<Title> {
 
     let after = after.to_lowercase();
     let says = |list: &[&str]| before.iter().copied().chain(words(&after)).any(|word| list.contains(&word));
-    let mut status = Status::in_text(&text[..range.start]);
-    status |= Status::in_text(&after);
     // In "Editing changes in Quill 7.2" only the last word names the project.
     let name_words = match &before[..] {
         [.., "changes", "in", name] | ["new", .., "in", name] if !is_plain(name) => std::slice::from_ref(name),
@@ -182,7 +177,7 @@ fn numbered(text: &str) -> Option<Title> {
         package: package_in(&text[..name_end]).unwrap_or_default(),
         remarks: words(&after).filter(|word| !is_plain(word)).count(),
         runs_on: after.trim_start_matches([' ', ',', '.']).starts_with(char::is_alphanumeric),
-        status,
+        status: Status::in_text(&format!("{}|{after}", &text[..range.start])),
         is_page_title: says(TITLE_WORDS),
         is_announced: before.iter().any(|word| ANNOUNCING_WORDS.contains(word)) || after.contains("release notes"),
         has_stray_year: words(&after).any(|word| date::year(word).is_some()) && after.contains(['(', '-', '–', '/']),
