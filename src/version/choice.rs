@@ -1,6 +1,7 @@
 //! Tells a project's scheme from the order in which its versions were released.
 
 use chrono::NaiveDate;
+use rustc_hash::FxHashSet;
 
 use super::{Scheme, Version};
 
@@ -20,7 +21,7 @@ pub fn scheme_of<'a>(listed: impl Iterator<Item = (&'a Version, Option<NaiveDate
         let mut keys: Vec<&str> = parsed.iter().map(|version| version.sort_key.as_str()).collect();
         let pairs = sort_and_count_reversed_pairs(&mut keys);
         // A file that has both 1.1 and 1.10 does not mean them as decimals.
-        let is_possible = count_distinct(keys) >= count_distinct(usual.clone());
+        let is_possible = FxHashSet::from_iter(keys).len() >= FxHashSet::from_iter(&usual).len();
         (is_possible && (scheme != Scheme::Perl || is_mostly_decimal(&versions))).then_some((pairs, scheme))
     };
     let best = CANDIDATES.into_iter().filter_map(faults).min_by_key(|&(pairs, _)| pairs);
@@ -51,12 +52,6 @@ fn is_mostly_decimal(versions: &[&Version]) -> bool {
     });
     let decimals = versions.iter().filter(|version| version.text.matches('.').count() == 1).count();
     decimals * 5 >= versions.len() * 4 && !counts_past_nine
-}
-
-fn count_distinct(mut keys: Vec<&str>) -> usize {
-    keys.sort_unstable();
-    keys.dedup();
-    keys.len()
 }
 
 /// How many pairs of keys had the greater one first.

@@ -3,7 +3,6 @@
 //! A sort key is ASCII text whose byte order is version order, so that SQLite needs no collation for it.
 
 mod choice;
-mod compatibility;
 mod debian;
 mod dotted;
 mod pep440;
@@ -84,12 +83,8 @@ impl Version {
             return Some(Self::unreleased());
         }
         if written == UNNAMED {
-            return Some(Self {
-                text: UNNAMED.to_owned(),
-                sort_key: UNNAMED_KEY.to_owned(),
-                stage: Stage::Final,
-                ..Self::unreleased()
-            });
+            let (text, sort_key) = (UNNAMED.to_owned(), UNNAMED_KEY.to_owned());
+            return Some(Self { text, sort_key, series: None, stage: Stage::Final, is_patch: false });
         }
         let text = written.strip_prefix(['v', 'V']).unwrap_or(written);
         if !text.starts_with(|c: char| c.is_ascii_digit()) || !text.chars().all(|c| c == ' ' || c.is_ascii_graphic()) {
@@ -104,12 +99,10 @@ impl Version {
 
     /// The same version in another order. A pre-release by a mark outside its text, such as "TRIAL", stays one.
     pub fn in_scheme(&self, scheme: Scheme) -> Self {
-        let Some(mut version) = Self::parse(&self.text, scheme) else { return self.clone() };
-        if self.is_prerelease() && Self::parse(&self.text, Scheme::Semantic).is_some_and(|plain| !plain.is_prerelease())
-        {
-            version.stage = self.stage;
-        }
-        version
+        let Some(version) = Self::parse(&self.text, scheme) else { return self.clone() };
+        let is_marked =
+            self.is_prerelease() && Self::parse(&self.text, Scheme::Semantic).is_some_and(|it| !it.is_prerelease());
+        Self { stage: if is_marked { self.stage } else { version.stage }, ..version }
     }
 
     pub fn unreleased() -> Self {
@@ -130,17 +123,32 @@ impl Version {
     }
 
     pub fn is_calendar(&self) -> bool {
-        is_year(leading_digits(&self.text))
+        is_year(self.major())
     }
 
     /// Whether its first number is written as a count of builds or a year is.
     pub fn is_counter(&self) -> bool {
-        leading_digits(&self.text).len() > 2
+        self.major().len() > 2
     }
 
     /// Whether it is `other`, or a patch or a pre-release of it: 1.2.1 and 1.2-rc1 are within 1.2.
     pub fn is_within(&self, other: &Self) -> bool {
         self.text.strip_prefix(&other.text).is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
+    }
+
+    /// Whether the first numbers that are not 0 differ, as from 1.4 to 2.0 or from 0.8 to 0.9. A year promises nothing.
+    pub fn is_incompatible_with(&self, other: &Self) -> bool {
+        let (Some(own), Some(others)) = (&self.series, &other.series) else { return false };
+        match own.as_str() {
+            _ if self.is_calendar() && other.is_calendar() => false,
+            "0.0" => self.base_key() != other.base_key(),
+            _ if own.starts_with("0.") => own != others,
+            _ => own.split('.').next() != others.split('.').next(),
+        }
+    }
+
+    pub fn major(&self) -> &str {
+        leading_digits(&self.text)
     }
 
     /// What a release shares with its own pre-releases, and with nothing else.
@@ -171,6 +179,18 @@ fn push_number(key: &mut String, digits: &str) {
     key.extend(std::iter::repeat_n('z', digits.len() / 24));
     key.push(char::from(b'b' + (digits.len() % 24) as u8));
     key.push_str(digits);
+}
+
+/// Writes each part after the mark for a number or that for a word, which says which of the two sorts first.
+fn push_parts<'a>(key: &mut String, parts: impl IntoIterator<Item = &'a str>, number_mark: &str, word_mark: &str) {
+    for part in parts {
+        if leading_digits(part) == part {
+            key.push_str(number_mark);
+            push_number(key, part);
+        } else {
+            key.extend([word_mark, part]);
+        }
+    }
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::suffix::step_just_below;
-use super::{Stage, leading_digits, push_number};
+use super::{Stage, push_number, push_parts};
 
 static SUFFIX: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(concat!(
@@ -45,13 +45,6 @@ pub fn push(key: &mut String, suffix: &str) -> Option<(Stage, bool)> {
         push_number(key, dev);
     }
     // In a local version a word is below a number.
-    for segment in part("local").into_iter().flat_map(|local| local.split(['-', '_', '.'])) {
-        if leading_digits(segment) == segment {
-            key.push_str("+1");
-            push_number(key, segment);
-        } else {
-            key.extend(["+0", segment]);
-        }
-    }
+    push_parts(key, part("local").into_iter().flat_map(|local| local.split(['-', '_', '.'])), "+1", "+0");
     Some((if dev.is_some() { Stage::Early } else { stage }, post.is_some() && stage == Stage::Final))
 }

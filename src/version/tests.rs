@@ -90,6 +90,20 @@ fn series_and_patches_are_told() {
     assert_eq!([facts("1.x"), facts("1.2.X"), facts("next"), facts("1/2")], [None, None, None, None]);
 }
 
+#[test]
+fn the_first_number_that_is_not_0_decides() {
+    let is_incompatible = |step: &str| {
+        let ends = Vec::from_iter(step.split('>').map(|end| Version::parse(end, Scheme::Semantic).unwrap()));
+        ends[0].is_incompatible_with(&ends[1])
+    };
+    for step in ["1.4>2.0", "2.0>1.4", "0.8.1>0.9.0", "0.0.1>0.0.2", "0.9>1.0", "1.9>2.0-rc1"] {
+        assert!(is_incompatible(step), "{step}");
+    }
+    for step in ["1.4>1.9", "0.8.1>0.8.9", "2.0-rc1>2.0", "2023.1>2024.2", "1.0>Unreleased"] {
+        assert!(!is_incompatible(step), "{step}");
+    }
+}
+
 /// deb-version(7), sign by sign.
 fn compare_like_dpkg(mut a: &str, mut b: &str) -> Ordering {
     let weight = |text: &str| match text.chars().next() {

@@ -115,22 +115,17 @@ impl<'a> Style<'a> {
 
     /// "Python 3.8" in `1.2.0-notes.rst`.
     fn is_another_products(&self, candidate: &Candidate) -> bool {
-        let major = |version: &Version| words(&version.text).next().map(str::to_owned);
         !candidate.title.is_page_title
             && self.peers_of(candidate).all < HABIT
-            && self.file_version.is_some_and(|own| major(own) != major(&candidate.title.version))
+            && self.file_version.is_some_and(|own| own.major() != candidate.title.version.major())
     }
 }
 
 /// "1.2 series" above "Release 1.2.0".
 fn is_series_above(own: &Candidate, next: &Candidate) -> bool {
     let (series, release) = (&own.title.version, &next.title.version);
-    own.title.is_page_title
-        && own.level < next.level
-        && !next.level.is_line()
-        && release.is_within(series)
-        && release.text != series.text
-        && next.title.stands_alone()
+    let is_above = own.level < next.level && !next.level.is_line() && next.title.stands_alone();
+    own.title.is_page_title && is_above && release.is_within(series) && release.text != series.text
 }
 
 fn key(candidate: &Candidate) -> (Level, &str) {
