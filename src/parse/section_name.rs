@@ -2,7 +2,7 @@
 //!
 //! Parsing needs this to tell a label from an entry, and `reconcile` to give entries their kinds.
 
-use super::text::{is_number, is_one_of, words};
+use super::text::{has_phrase, has_word, is_number, is_one_of, words};
 use super::vocabulary::*;
 use crate::model::Kind;
 
@@ -26,60 +26,42 @@ pub enum Meaning {
 
 /// `name` is in lower case.
 pub fn meaning(name: &str) -> Meaning {
-    if says(name, KNOWN_ISSUE_PHRASES) && words(name).next().and_then(kind_of_word) != Some(Kind::Fix) {
+    if has_phrase(name, KNOWN_ISSUE_PHRASES) && words(name).next().and_then(kind_of_word) != Some(Kind::Fix) {
         return Meaning::Kind(Kind::KnownIssue);
     }
-    if SIG_PREFIXES.iter().filter_map(|prefix| name.strip_prefix(prefix)).any(|sig| words(sig).count() <= MAX_SIG_WORDS)
-    {
+    let sig = name.strip_prefix("sig").filter(|rest| rest.starts_with([' ', '-']));
+    if sig.is_some_and(|sig| words(sig).count() <= MAX_SIG_WORDS) {
         return Meaning::Sig;
     }
     let name = name.strip_prefix(CATCH_ALL_PREFIX).unwrap_or(name);
     let is_filler = |word: &str| SECTION_FILLERS.contains(&word) || word.starts_with(|c: char| c.is_ascii_digit());
-    let kinds = listed_kinds(name);
+    let mut kinds: Vec<Option<Kind>> = listed_parts(name).iter().map(|part| kind_of_phrase(part)).collect();
+    // "Features and improvements" are features.
+    if kinds.contains(&Some(Kind::Feature)) {
+        kinds.retain(|kind| *kind != Some(Kind::Change));
+    }
+    kinds.dedup();
+    let are_kinds = !kinds.contains(&None) || kinds.iter().flatten().any(|kind| !SUBJECT_KINDS.contains(kind));
     match kinds[..] {
-        [Some(kind)] => Meaning::Kind(kind),
-        [_, _, ..]
-            if kinds.iter().all(Option::is_some)
-                || kinds.iter().flatten().any(|kind| !SUBJECT_KINDS.contains(kind))
-                || words(name).any(is_filler) =>
-        {
-            Meaning::Mixed
-        }
         [] => Meaning::Nothing,
-        _ if words(name).count() > MAX_COMPONENT_WORDS
-            || words(name).next().is_some_and(is_filler)
-            || words(name).any(|word| NOT_SUBJECT_WORDS.contains(&word)) =>
-        {
-            Meaning::Nothing
-        }
+        [Some(kind)] => Meaning::Kind(kind),
+        [_, _, ..] if are_kinds || words(name).any(is_filler) => Meaning::Mixed,
+        _ if words(name).next().is_some_and(is_filler) || has_word(name, NOT_SUBJECT_WORDS) => Meaning::Nothing,
+        _ if words(name).count() > MAX_COMPONENT_WORDS => Meaning::Nothing,
         _ => Meaning::Subject,
     }
 }
 
 /// Whether the section lists what users must act on. `name` is in lower case.
 pub fn is_breaking(name: &str) -> bool {
-    says(name, BREAKING_PHRASES) && !says(name, NOT_BREAKING_PHRASES)
-}
-
-fn says(name: &str, phrases: &[&str]) -> bool {
-    phrases.iter().any(|phrase| name.contains(phrase))
+    has_phrase(name, BREAKING_PHRASES) && !has_phrase(name, NOT_BREAKING_PHRASES)
 }
 
 /// The parts of a name such as "fixes, features and more".
 pub fn listed_parts(name: &str) -> Vec<String> {
-    let listed: String =
-        name.split(' ').flat_map(|word| [if AND_WORDS.contains(&word) { "," } else { word }, " "]).collect();
-    listed.split([',', '&', '/', '+']).filter(|part| words(part).next().is_some()).map(str::to_owned).collect()
-}
-
-/// The kind of each part. Features take in mere changes.
-fn listed_kinds(name: &str) -> Vec<Option<Kind>> {
-    let mut kinds: Vec<Option<Kind>> = listed_parts(name).iter().map(|part| kind_of_phrase(part)).collect();
-    if kinds.contains(&Some(Kind::Feature)) {
-        kinds.retain(|kind| *kind != Some(Kind::Change));
-    }
-    kinds.dedup();
-    kinds
+    let mut listed = String::with_capacity(name.len() + 1);
+    name.split([' ']).for_each(|word| listed.extend([if AND_WORDS.contains(&word) { "," } else { word }, " "]));
+    listed.split([',', '&', '/', '+']).filter(|part| part.contains(char::is_alphanumeric)).map(str::to_owned).collect()
 }
 
 fn kind_of_phrase(phrase: &str) -> Option<Kind> {
@@ -91,7 +73,7 @@ fn kind_of_phrase(phrase: &str) -> Option<Kind> {
     match phrase.trim() {
         "new" => Some(Kind::Feature),
         "what's changed" | "what’s changed" => None,
-        _ => KIND_PRECEDENCE.iter().copied().find(|kind| is_kind && kinds.contains(kind)),
+        _ => KIND_WORDS.iter().map(|&(kind, _)| kind).find(|kind| is_kind && kinds.contains(kind)),
     }
 }
 
@@ -104,7 +86,7 @@ pub fn is_kind_label(text: &str) -> bool {
     let count = words(&name).count();
     let is_command = name.split_once(' ').is_some_and(|(verb, _)| is_one_of(verb, COMMAND_VERBS));
     match meaning(&name) {
-        _ if count < MAX_LABEL_WORDS && says(&name, BREAKING_PHRASES) => true,
+        _ if count < MAX_LABEL_WORDS && has_phrase(&name, BREAKING_PHRASES) => true,
         Meaning::Kind(Kind::KnownIssue) => count <= MAX_LABEL_WORDS,
         Meaning::Kind(_) | Meaning::Mixed => !is_command,
         Meaning::Sig | Meaning::Subject | Meaning::Nothing => false,
@@ -117,8 +99,8 @@ pub fn is_title(heading: &str) -> bool {
     let names_a_group = || {
         is_kind_label(heading)
             || words(&name).all(|word| SECTION_FILLERS.contains(&word) || is_number(word))
-            || words(&name).any(|word| NOT_SUBJECT_WORDS.contains(&word))
-            || (is_breaking(&name) && words(&name).any(|word| word == "changes"))
+            || has_word(&name, NOT_SUBJECT_WORDS)
+            || (is_breaking(&name) && has_word(&name, &["changes"]))
     };
     matches!(meaning(&name), Meaning::Subject | Meaning::Nothing | Meaning::Mixed) && !names_a_group()
 }

@@ -1,10 +1,13 @@
 //! Reads one heading as a release's title: `## [v1.2.0] - 2024-03-05 [YANKED]`, `Changes in foo 1.2`.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::date::{self, FoundDate, WrittenDate};
 use super::status::{Status, is_plain};
-use super::text::{has_phrase, is_number, is_one_of, starts_with_one_of, words};
+use super::text::{has_phrase, is_number, is_one_of, pattern, words};
 use super::version_text::{dotted_number, numbers};
 use super::vocabulary::*;
 use crate::version::{Scheme, Version};
@@ -188,11 +191,9 @@ fn numbered(text: &str) -> Option<Title> {
 /// The name among the words before a version. "Compatibility with 1.2" and "Editing changes in Quill 7.2" have none.
 fn package_in(before: &str) -> Option<String> {
     let before = before.strip_suffix(['v', 'V']).unwrap_or(before);
-    let tokens = before.split_whitespace().map(|token| {
-        token
-            .trim_end_matches(|c: char| !c.is_alphanumeric())
-            .trim_start_matches(|c: char| !c.is_alphanumeric() && c != '@')
-    });
+    let is_sign = |c: char| !c.is_alphanumeric();
+    let tokens =
+        before.split_whitespace().map(|it| it.trim_end_matches(is_sign).trim_start_matches(|c| is_sign(c) && c != '@'));
     let tokens: Vec<&str> = tokens.filter(|token| !token.is_empty()).collect();
     let is_filler = |token: &&str| words(&token.to_lowercase()).all(is_plain);
     let start = tokens.iter().position(|token| !is_filler(token))?;
@@ -205,25 +206,16 @@ fn package_in(before: &str) -> Option<String> {
 fn lone_number(text: &str) -> Option<(Range<usize>, Form)> {
     let range = numbers(text, 0).next()?;
     let before = &text[..range.start];
-    let is_prefixed = |word: &str| {
-        is_one_of(word, &["v", "r"]) && before.ends_with(word) && !before[..before.len() - 1].ends_with('_')
-    };
-    let is_announced = |word: &str| {
-        let needs_no_more = is_one_of(word, VERSION_WORDS) && !before[..before.rfind(word).unwrap_or(0)].ends_with('_');
-        before.trim_end_matches([' ', ':', '.', '[']).ends_with(word)
-            && (needs_no_more
-                || starts_with_one_of(before, &["changes in ", "changes with "]) && words(before).count() == 2)
-    };
-    match words(before).next_back() {
-        Some(word) if is_prefixed(word) || is_announced(word) => Some((range, Form::Numbered)),
+    let Some(word) = words(before).next_back() else {
         // "1. Introduction" and "3 new commands" are no releases.
-        None if is_number(&text[range.clone()])
-            && words(&text[range.end..]).all(|word| is_one_of(word, STATUS_WORDS)) =>
-        {
-            Some((range, Form::Bare))
-        }
-        _ => None,
-    }
+        let is_alone = words(&text[range.end..]).all(|word| is_one_of(word, STATUS_WORDS));
+        return (is_alone && is_number(&text[range.clone()])).then_some((range, Form::Bare));
+    };
+    // The word is no tail of a name, as in `api_v2`.
+    let lead = before.trim_end_matches([' ', ':', '.', '[']).strip_suffix(word).filter(|it| !it.ends_with('_'))?;
+    let is_prefixed = is_one_of(word, &["v", "r"]) && before.ends_with(word);
+    let follows_changes = is_one_of(lead, &["changes "]) && is_one_of(word, &["in", "with"]);
+    (is_prefixed || is_one_of(word, VERSION_WORDS) || follows_changes).then_some((range, Form::Numbered))
 }
 
 /// In "Changes between 1.0 and 1.1", "1.0 -> 1.1" or "1.0.1-1.0.3", the release is the second.
@@ -243,20 +235,8 @@ fn second_of_a_range(text: &str, first: &Range<usize>, before: &[&str]) -> Optio
 
 /// Splits ` RC 3` or ` beta` from the start of `after`, as `-RC-3`.
 fn spaced_stage(after: &str) -> (String, &str) {
-    let Some(rest) = after.strip_prefix(' ') else { return (String::new(), after) };
-    let word_length = |text: &str| text.bytes().take_while(|byte| byte.is_ascii_alphanumeric()).count();
-    let is_candidate = starts_with_one_of(rest, &["release candidate"]);
-    let mut end = if is_candidate { "release candidate".len() } else { word_length(rest) };
-    if !is_candidate
-        && !is_one_of(rest[..end].trim_end_matches(|c: char| c.is_ascii_digit()), &["alpha", "beta", "rc", "preview"])
-    {
-        return (String::new(), after);
-    }
-    if let Some(tail) = rest[end..]
-        .strip_prefix([' ', '.', '-'])
-        .filter(|tail| word_length(tail) <= 2 && is_number(&tail[..word_length(tail)]))
-    {
-        end += 1 + word_length(tail);
-    }
-    (format!("-{}", rest[..end].replace(' ', "-")), &rest[end..])
+    static STAGE: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?i-u)^ (?:release candidate|alpha|beta|rc|preview)\d*(?:[ .-]\d\d?)?\b"));
+    let (stage, rest) = after.split_at(STAGE.find(after).map_or(0, |found| found.end()));
+    (stage.replace(' ', "-"), rest)
 }

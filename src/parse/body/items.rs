@@ -1,7 +1,7 @@
 //! Decides whether a list item is one entry or a group of them.
 
 use super::node::Node;
-use super::section::{MAX_NAME_LENGTH, Sections};
+use super::section::{MAX_NAME_LENGTH, PARENT_LEVEL, Section};
 use super::{Body, clutter};
 use crate::model::Entry;
 use crate::parse::outline::Block;
@@ -23,31 +23,27 @@ enum Shape {
 }
 
 /// Adds the entries of a list item and its sub-bullets.
-pub fn read(body: &Body, mut item: Node, sections: &mut Sections, entries: &mut Vec<Entry>) {
+pub fn read(body: &Body, mut item: Node, section: &Section, entries: &mut Vec<Entry>) {
     let shape = shape(&item);
-    let label = (shape == Shape::Group).then(|| item.own_words());
+    let label = (shape == Shape::Group).then(|| item.own_words()).filter(|label| !label.is_empty());
     // Two signatures are two notes, however they are nested.
     let is_signed = item.has_signature();
     let is_apart = |child: &Node| child.is_a_note() && (shape != Shape::One || (is_signed && child.has_signature()));
     let subs: Vec<Node> = item.children.extract_if(.., |child| is_apart(child)).collect();
     if shape != Shape::Group {
-        entries.extend(body.entry(&[item], sections));
+        entries.extend(body.entry(&[item], section));
     }
-    let depth = sections.enter_parent(label.as_deref());
+    let group = label.map(|label| section.subsection(PARENT_LEVEL, &label));
     for sub in subs.into_iter().filter(|sub| !clutter::is_navigation(sub.block)) {
-        read(body, sub, sections, entries);
+        read(body, sub, group.as_ref().unwrap_or(section), entries);
     }
-    sections.leave_parent(depth);
 }
 
 fn shape(item: &Node) -> Shape {
     let subs = || item.children.iter().filter(|child| child.is_a_note());
     let (notes, credited) = (subs().count(), subs().filter(|sub| sub.has_credit_anywhere()).count());
-    if notes == 0 {
-        return Shape::One;
-    }
-    if item.has_credit() {
-        return if credited == notes { Shape::EntryAndGroup } else { Shape::One };
+    if notes == 0 || item.has_credit() {
+        return if notes > 0 && credited == notes { Shape::EntryAndGroup } else { Shape::One };
     }
     let own_words = item.own_words();
     let is_label = is_label(&own_words, item.block);

@@ -15,8 +15,7 @@ mod unread;
 
 pub use self::clutter::{is_navigation, is_pointer, says_nothing};
 use self::node::Node;
-use self::reader::ReleaseReader;
-use self::section::Sections;
+use self::section::Section;
 pub use self::unread::unread_list;
 use super::credits::{self, Habits};
 use super::outline::{Block, BlockKind};
@@ -40,35 +39,30 @@ impl<'a> Body<'a> {
         self.lines.at(offset)
     }
 
-    fn follows_a_blank_line(&self, block: &Block) -> bool {
-        self.source[..block.range.start].trim_end_matches([' ', '\t']).ends_with("\n\n")
-    }
-
     /// Adds what `blocks` say to `release`.
     pub fn fill<'b>(&self, release: &mut Release, blocks: impl IntoIterator<Item = &'b Block>) {
         let blocks: Vec<&Block> = blocks.into_iter().collect();
-        ReleaseReader::new(self, release).read(&blocks);
+        reader::read(self, release, &blocks);
         changesets::tidy(release, self.is_by_changesets);
         // Kept, since a release that says so differs from one that nobody wrote notes for.
         if release.entries.is_empty() && release.summary.is_empty() {
-            let statement =
-                blocks.iter().map(|block| block.first_leaf().text()).find(|text| clutter::denies_changes(text));
-            release.summary = statement.map(collapsed).unwrap_or_default();
+            let mut texts = blocks.iter().map(|block| block.first_leaf().text());
+            release.summary = texts.find(|text| clutter::denies_changes(text)).map(collapsed).unwrap_or_default();
         }
         release.entries.shrink_to_fit();
     }
 
     /// Reads all of `blocks` as one entry, for sources that say themselves where an entry starts and ends.
     pub fn entry_of<'b>(&self, blocks: impl IntoIterator<Item = &'b Block>) -> Option<Entry> {
-        self.entry(&self.nodes(blocks), &Sections::default())
+        self.entry(&self.nodes(&Vec::from_iter(blocks)), &Section::default())
     }
 
-    fn nodes<'b>(&self, blocks: impl IntoIterator<Item = &'b Block>) -> Vec<Node<'b>> {
-        blocks.into_iter().map(|block| Node::new(block, &self.habits)).collect()
+    fn nodes<'b>(&self, blocks: &[&'b Block]) -> Vec<Node<'b>> {
+        blocks.iter().map(|block| Node::new(block, &self.habits)).collect()
     }
 
     /// One entry of all these nodes. None if they say nothing.
-    fn entry(&self, nodes: &[Node], sections: &Sections) -> Option<Entry> {
+    fn entry(&self, nodes: &[Node], section: &Section) -> Option<Entry> {
         let (first, last) = (nodes.first()?.block, nodes.last()?);
         let (mut text, mut passages) = (String::new(), Vec::new());
         nodes.iter().enumerate().for_each(|(index, node)| node.append_to(&mut text, &mut passages, index.min(1)));
@@ -86,7 +80,7 @@ impl<'a> Body<'a> {
         let written = &self.source[first.range.start..last.end().max(first.range.start)];
         entry.raw = written.trim().to_owned();
         entry.line = self.line_at(first.range.start + (written.len() - written.trim_start().len()));
-        sections.place(&mut entry);
+        section.place(&mut entry);
         Some(entry)
     }
 }

@@ -1,20 +1,20 @@
 //! Generated module lists: `example.org/lib: v1.1.4 → v1.1.7`.
 
-use super::section::Sections;
+use super::section::Section;
 use crate::model::{DependencyAction, DependencyChange};
 use crate::parse::credits::is_hash;
 use crate::parse::outline::Block;
 
 /// None if the item is no line of a module list; `Some(None)` if it lists a module as unchanged.
-pub fn read(item: &Block, sections: &Sections) -> Option<Option<DependencyChange>> {
+pub fn read(item: &Block, section: &Section) -> Option<Option<DependencyChange>> {
     let [line] = &item.children[..] else { return None };
-    let (label, versions) = sections.is_about_dependencies().then(|| line.text().split_once(' '))??;
+    let (label, versions) = section.is_about_dependencies.then(|| line.text().split_once(' '))??;
     let module = label.strip_suffix(':')?;
     let is_version =
         |text: &&str| !text.contains(' ') && (text.contains(|c: char| c.is_ascii_digit()) || is_hash(text));
     let (action, old, new) = match versions.split_once(" → ").or_else(|| versions.split_once(" -> ")) {
         Some((old, new)) => (DependencyAction::Changed, Some(old), Some(new)),
-        None => match sections.innermost_name().to_lowercase().as_str() {
+        None => match section.name.to_lowercase().as_str() {
             "added" => (DependencyAction::Added, None, Some(versions)),
             "removed" => (DependencyAction::Removed, Some(versions), None),
             "changed" => (DependencyAction::Changed, None, Some(versions)),

@@ -2,11 +2,11 @@
 
 use super::Body;
 use super::node::Node;
-use super::section::Sections;
+use super::section::Section;
 use crate::parse::credits::advisories_in;
 use crate::parse::outline::{Block, BlockKind};
 use crate::parse::section_name::{is_breaking, is_title};
-use crate::parse::text::{starts_with_phrase, words};
+use crate::parse::text::{has_word, starts_with_phrase, words};
 use crate::parse::vocabulary::*;
 
 /// In bytes. A longer paragraph is more than a credit.
@@ -18,8 +18,8 @@ const MIN_TITLE_WORDS: usize = 3;
 /// How many words before a phrase may deny it.
 const DENIAL_REACH: usize = 3;
 
-/// How many blocks, from the heading that starts `blocks`, tell of one change. `sections` are those around it.
-pub fn titled_change(body: &Body, blocks: &[&Block], sections: &Sections) -> Option<usize> {
+/// How many blocks, from the heading that starts `blocks`, tell of one change. `section` is the heading's own.
+pub fn titled_change(body: &Body, blocks: &[&Block], section: &Section) -> Option<usize> {
     let (heading, level) = (blocks[0], blocks[0].heading_level()?);
     let length = 1 + blocks[1..].iter().take_while(|block| block.heading_level().is_none()).count();
     let under = &blocks[1..length];
@@ -36,7 +36,7 @@ pub fn titled_change(body: &Body, blocks: &[&Block], sections: &Sections) -> Opt
         return None;
     }
     let (last, others) = under.split_last()?;
-    (!others.iter().any(has_credit) && (sections.names_a_kind() || has_credit(last))).then_some(length)
+    (!others.iter().any(has_credit) && (section.names_a_kind() || has_credit(last))).then_some(length)
 }
 
 /// How many blocks, from the paragraph that starts `blocks`, end in a paragraph that credits them.
@@ -48,11 +48,8 @@ pub fn credited_paragraphs(body: &Body, blocks: &[&Block]) -> Option<usize> {
 }
 
 fn position_of_credit(body: &Body, blocks: &[&Block]) -> Option<usize> {
-    blocks.iter().position(|block| {
-        block.kind == BlockKind::Paragraph
-            && block.text().len() <= MAX_CREDIT_LENGTH
-            && credits_what_is_above(&Node::new(block, &body.habits))
-    })
+    let is_short = |block: &Block| block.kind == BlockKind::Paragraph && block.text().len() <= MAX_CREDIT_LENGTH;
+    blocks.iter().position(|block| is_short(block) && credits_what_is_above(&Node::new(block, &body.habits)))
 }
 
 /// "Thanks to @a and @b!" is for the whole release instead.
@@ -63,37 +60,27 @@ pub fn credits_what_is_above(node: &Node) -> bool {
 /// Whether those who upgrade must see this paragraph. `reconcile` works out what exactly it warns of.
 pub fn warns(text: &str) -> bool {
     let lower = text.to_lowercase();
-    let is_affirmed = |phrase: &&str| {
-        lower
-            .match_indices(phrase)
-            .any(|(at, _)| !words(&lower[..at]).rev().take(DENIAL_REACH).any(|word| DENIALS.contains(&word)))
-    };
-    is_alarm(text)
+    let is_denied = |at: usize| words(&lower[..at]).rev().take(DENIAL_REACH).any(|word| DENIALS.contains(&word));
+    let mut phrases = PROSE_WARNINGS.iter().chain(DO_NOT_USE_PHRASES).filter(|phrase| lower.contains(**phrase));
+    let label = text.trim_start_matches(|c: char| !c.is_alphanumeric()).split_once([':', '!', ']']);
+    label.is_some_and(|(label, _)| starts_with_phrase(label, ALARM_WORDS) && words(label).count() <= 2)
         || !advisories_in(text).is_empty()
-        || PROSE_WARNINGS.iter().chain(DO_NOT_USE_PHRASES).filter(|phrase| lower.contains(**phrase)).any(is_affirmed)
-}
-
-fn is_alarm(text: &str) -> bool {
-    let text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
-    text.split_once([':', '!', ']'])
-        .is_some_and(|(label, _)| starts_with_phrase(label, ALARM_WORDS) && words(label).count() <= 2)
+        || phrases.any(|phrase| lower.match_indices(phrase).any(|(at, _)| !is_denied(at)))
 }
 
 /// As "The following changes are breaking:" does. The list's items then say it all.
 pub fn introduces_a_list(text: &str, next: Option<&Block>) -> bool {
     let points_ahead = || text.ends_with([':', '：']) || words(text).any(|word| POINTING_WORDS.contains(&word));
-    next.is_some_and(|next| next.is_item() || next.heading_level().is_some())
-        && points_ahead()
-        && advisories_in(text).is_empty()
+    let is_above_a_list = next.is_some_and(|next| next.is_item() || next.heading_level().is_some());
+    is_above_a_list && points_ahead() && advisories_in(text).is_empty()
 }
 
 /// The last sentence of a paragraph, if it is like "Some of the breaking changes that we know of are:".
 pub fn announced_break(text: &str) -> Option<&str> {
     let sentence = text.strip_suffix(':')?.rsplit(". ").next().filter(|sentence| !sentence.contains(':'))?;
     let lower = sentence.to_lowercase();
-    let tells_of_more =
-        || words(&lower).any(|word| DENIALS.contains(&word) || AND_WORDS.contains(&word) || word == "but");
-    (is_breaking(&lower) && lower.contains("change") && !tells_of_more()).then_some(sentence)
+    let tells_of_more = [DENIALS, AND_WORDS, &["but"]].iter().any(|list| has_word(&lower, list));
+    (is_breaking(&lower) && lower.contains("change") && !tells_of_more).then_some(sentence)
 }
 
 pub fn is_greeting(text: &str) -> bool {

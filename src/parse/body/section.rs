@@ -9,7 +9,7 @@ use crate::parse::vocabulary::*;
 
 /// A paragraph such as `BUG FIXES:` ranks below every heading, and a parent item below that.
 pub const LABEL_LEVEL: u8 = u8::MAX - 1;
-const PARENT_LEVEL: u8 = u8::MAX;
+pub const PARENT_LEVEL: u8 = u8::MAX;
 /// In bytes. A longer name is cut, since every entry under it repeats it.
 pub const MAX_NAME_LENGTH: usize = 120;
 const MAX_THANKS_WORDS: usize = 12;
@@ -26,15 +26,17 @@ pub enum Purpose {
 
 /// A section together with what it inherits.
 #[derive(Clone, Default)]
-struct Section {
-    level: u8,
-    name: String,
-    purpose: Purpose,
-    is_about_dependencies: bool,
+pub struct Section {
+    pub level: u8,
+    pub name: String,
+    pub purpose: Purpose,
+    pub is_about_dependencies: bool,
     is_about_security: bool,
+    /// Whether the section around it is about security.
+    pub is_within_security: bool,
     /// The innermost kind that it or a section around it names.
-    kind: Option<Kind>,
-    is_breaking: bool,
+    pub kind: Option<Kind>,
+    pub is_breaking: bool,
     /// A list has stood in it or in one of its subsections.
     has_had_a_list: bool,
     /// Its name after those of the sections around it.
@@ -43,6 +45,7 @@ struct Section {
     sig: Option<String>,
 }
 
+/// The sections around a block, the outermost first.
 #[derive(Default)]
 pub struct Sections {
     open: Vec<Section>,
@@ -54,7 +57,7 @@ impl Sections {
     pub fn enter_heading(&mut self, level: u8, name: &str) {
         self.leave_heading(level);
         if !name.is_empty() {
-            self.push(level, name);
+            self.open.push(self.current().subsection(level, name));
         }
     }
 
@@ -62,122 +65,73 @@ impl Sections {
         self.open.retain(|section| section.level < level);
     }
 
-    /// Whether a heading of this level ends the innermost section, and does not start a subsection of it.
-    pub fn is_ended_by(&self, level: u8) -> bool {
-        level <= self.innermost().level
-    }
-
-    pub fn note_list(&mut self) {
-        self.open.iter_mut().for_each(|section| section.has_had_a_list = true);
-    }
-
-    /// Generators put the table of all commits after the list of breaking changes, under headings of a lower level.
-    /// So a table under a heading of its own is no part of such a section, once that has had its list.
-    pub fn enter_table(&mut self) {
-        let [.., outer, inner] = &self.open[..] else { return };
-        let warns = outer.is_breaking || matches!(outer.kind, Some(Kind::Deprecation | Kind::Removal));
-        if warns && outer.has_had_a_list && !inner.has_had_a_list {
-            let (outer_level, level, name) = (outer.level, inner.level, inner.name.clone());
-            self.leave_heading(outer_level);
-            self.push(level, &name);
-        }
-    }
-
-    pub fn enter_label(&mut self, name: &str) {
-        self.enter_heading(LABEL_LEVEL, name);
-    }
-
     /// For a blank line between two tight lists. Projects put their usual list right after that of "Breaking changes:".
     pub fn leave_breaking_label(&mut self) {
         self.open.pop_if(|label| label.level == LABEL_LEVEL && is_breaking(&label.name.to_lowercase()));
     }
 
-    /// Gives what `leave_parent` needs.
-    pub fn enter_parent(&mut self, label: Option<&str>) -> usize {
-        let depth = self.open.len();
-        if let Some(label) = label.filter(|label| !label.is_empty()) {
-            self.push(PARENT_LEVEL, label);
+    pub fn enter_item(&mut self, item: &Block) {
+        match &self.open[..] {
+            _ if !item.is_table_row => self.open.iter_mut().for_each(|section| section.has_had_a_list = true),
+            // Generators put the table of all commits after the list of breaking changes, under a lower heading.
+            [.., outer, inner] if outer.warns() && outer.has_had_a_list && !inner.has_had_a_list => {
+                let (level, name) = (inner.level, inner.name.clone());
+                self.leave_heading(outer.level);
+                self.enter_heading(level, &name);
+            }
+            _ => {}
         }
-        depth
     }
 
-    pub fn leave_parent(&mut self, depth: usize) {
-        self.open.truncate(depth);
+    pub fn current(&self) -> &Section {
+        self.open.last().unwrap_or(&self.outside)
+    }
+}
+
+impl Section {
+    /// Whether it says what its entries are, as "Fixed" and "Breaking changes" do.
+    pub fn names_a_kind(&self) -> bool {
+        self.kind.is_some() || self.is_breaking
     }
 
-    pub fn purpose(&self) -> Purpose {
-        self.innermost().purpose
+    fn warns(&self) -> bool {
+        self.is_breaking || matches!(self.kind, Some(Kind::Deprecation | Kind::Removal))
     }
 
     /// Gives `entry` the section, the component and the SIG that it stands under.
     pub fn place(&self, entry: &mut Entry) {
-        let section = self.innermost();
-        entry.section.clone_from(&section.path);
-        entry.component.clone_from(&section.component);
-        if let Some(sig) = section.sig.as_ref().filter(|sig| !entry.sigs.contains(sig)) {
+        (entry.section, entry.component) = (self.path.clone(), self.component.clone());
+        if let Some(sig) = self.sig.as_ref().filter(|sig| !entry.sigs.contains(sig)) {
             entry.sigs.push(sig.clone());
-            entry.reasons.add(Fact::Sigs, "stands under a SIG's heading", section.path.as_deref().unwrap_or_default());
+            entry.reasons.add(Fact::Sigs, "stands under a SIG's heading", self.path.as_deref().unwrap_or_default());
         }
     }
 
-    pub fn innermost_name(&self) -> &str {
-        &self.innermost().name
-    }
-
-    /// Whether the sections say what their entries are, as "Fixed" and "Breaking changes" do.
-    pub fn names_a_kind(&self) -> bool {
-        self.innermost().kind.is_some() || self.innermost().is_breaking
-    }
-
-    pub fn is_breaking(&self) -> bool {
-        self.innermost().is_breaking
-    }
-
-    pub fn is_about_known_issues(&self) -> bool {
-        self.innermost().kind == Some(Kind::KnownIssue)
-    }
-
-    pub fn is_about_dependencies(&self) -> bool {
-        self.innermost().is_about_dependencies
-    }
-
-    /// Whether the section around the innermost one is about security.
-    pub fn is_within_security(&self) -> bool {
-        self.open.iter().rev().nth(1).is_some_and(|section| section.is_about_security)
-    }
-
-    fn innermost(&self) -> &Section {
-        self.open.last().unwrap_or(&self.outside)
-    }
-
-    fn push(&mut self, level: u8, written: &str) {
+    pub fn subsection(&self, level: u8, written: &str) -> Self {
         let name = if written.len() > MAX_NAME_LENGTH { excerpt(written) } else { collapsed(bare(written)) };
         let lower = name.to_lowercase();
-        let purpose = purpose_of(&lower, self.purpose());
+        let purpose = purpose_of(&lower, self.purpose);
+        let mut inner = Self { level, purpose, is_within_security: self.is_about_security, ..self.clone() };
         if purpose == Purpose::Downloads {
-            return self.open.push(Section { level, purpose, ..self.innermost().clone() });
+            return inner;
         }
-        let outer = self.innermost();
-        let mut section = Section { level, purpose, has_had_a_list: false, ..outer.clone() };
-        section.is_breaking |= is_breaking(&lower);
-        section.is_about_dependencies |= lower.contains("dependenc");
-        section.is_about_security |= lower.contains("security");
-
-        section.path =
-            Some(outer.path.as_ref().map_or_else(|| name.clone(), |path| [path, SECTION_SEPARATOR, &name].concat()));
+        let is_breaking = is_breaking(&lower);
+        inner.is_breaking |= is_breaking;
+        inner.is_about_dependencies |= lower.contains("dependenc");
+        inner.is_about_security |= lower.contains("security");
         // Under the parent item `tf.lite`, "C API" is still part of that component.
         let is_within_a_component =
-            outer.level == PARENT_LEVEL && outer.component.as_ref().is_some_and(|name| outer.name.starts_with(name));
+            self.level == PARENT_LEVEL && self.component.as_ref().is_some_and(|name| self.name.starts_with(name));
         match meaning(&lower) {
-            Meaning::Kind(kind) => section.kind = Some(kind),
-            Meaning::Sig => section.sig = Some(sig_name(&name)),
-            Meaning::Subject if !is_within_a_component && !is_breaking(&lower) && purpose == Purpose::Notes => {
-                section.component = Some(subject(&name).to_owned());
+            Meaning::Kind(kind) => inner.kind = Some(kind),
+            Meaning::Sig => inner.sig = Some(sig_name(&name)),
+            Meaning::Subject if !is_within_a_component && !is_breaking && purpose == Purpose::Notes => {
+                inner.component = Some(subject(&name).to_owned());
             }
             _ => {}
         }
-        section.name = name;
-        self.open.push(section);
+        let path = self.path.as_ref().map_or_else(|| name.clone(), |path| [path, SECTION_SEPARATOR, &name].concat());
+        Self { name, path: Some(path), has_had_a_list: false, ..inner }
     }
 }
 
@@ -202,27 +156,23 @@ fn purpose_of(name: &str, inherited: Purpose) -> Purpose {
 }
 
 /// Whether a paragraph is the name of what follows it.
-pub fn is_label(paragraph: &Block, next: Option<&Block>, sections: &Sections) -> bool {
-    let text = paragraph.text();
+pub fn is_label(paragraph: &Block, next: Option<&Block>, section: &Section) -> bool {
+    let (text, rich) = (paragraph.text(), &paragraph.rich);
     if text.len() > MAX_NAME_LENGTH || text.contains('\n') {
         return false;
     }
     let count = text.split_whitespace().count();
-    let is_bracketed = text.starts_with('[') && text.ends_with(']') && paragraph.rich.links.is_empty();
-    let is_set_off = is_bracketed || paragraph.rich.is_all_emphasized() || text.ends_with([':', '：']);
+    let is_bracketed = text.starts_with('[') && text.ends_with(']') && rich.links.is_empty();
+    let is_set_off = is_bracketed || rich.is_all_emphasized() || text.ends_with([':', '：']);
     let leads_a_list = next.is_some_and(Block::is_item);
-    let is_name = count <= 3 && !text.ends_with(['.', '!', '。']) && paragraph.rich.links.is_empty();
-    let is_short_title =
-        count <= 5 && !text.ends_with(['.', '!']) && paragraph.rich.is_all_emphasized() && next.is_some();
-    match is_set_off {
-        true => {
-            let is_like_the_last =
-                sections.innermost().level == LABEL_LEVEL && paragraph.rich.has_bold && is_short_title;
-            (leads_a_list && count <= 8 && !text.ends_with('.'))
-                || is_like_the_last
-                || is_kind_label(text)
-                || (count <= 4 && purpose_of(&text.to_lowercase(), Purpose::Notes) != Purpose::Notes)
-        }
-        false => leads_a_list && (is_name || is_kind_label(text)),
+    let is_unfinished = |most_words: usize| count <= most_words && !text.ends_with(['.', '!']);
+    if !is_set_off {
+        return leads_a_list
+            && ((is_unfinished(3) && !text.ends_with('。') && rich.links.is_empty()) || is_kind_label(text));
     }
+    let is_a_bold_title = rich.has_bold && rich.is_all_emphasized() && is_unfinished(5) && next.is_some();
+    (leads_a_list && count <= 8 && !text.ends_with('.'))
+        || (is_a_bold_title && section.level == LABEL_LEVEL)
+        || is_kind_label(text)
+        || (count <= 4 && purpose_of(&text.to_lowercase(), Purpose::Notes) != Purpose::Notes)
 }

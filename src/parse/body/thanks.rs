@@ -17,15 +17,13 @@ pub fn in_item(item: &Block, purpose: Purpose) -> Option<Vec<String>> {
         return None;
     }
     let handles = handles_in(&line.rich);
-    match handles.is_empty() {
-        // A mark such as `+` may follow the name of a newcomer.
-        true => names_in(line.text().trim_end_matches(['+', '*', ' '])).filter(|names| {
-            names.iter().all(|name| {
-                (is_any_name(name) || name.split(' ').count() <= 2) && !name.split(' ').next().is_some_and(is_verb)
-            })
-        }),
-        false => (line.text().split_whitespace().count() <= handles.len() * MAX_NAME_WORDS).then_some(handles),
+    if !handles.is_empty() {
+        return (line.text().split_whitespace().count() <= handles.len() * MAX_NAME_WORDS).then_some(handles);
     }
+    let is_name =
+        |it: &String| (is_any_name(it) || it.split(' ').count() <= 2) && !it.split(' ').next().is_some_and(is_verb);
+    // A mark such as `+` may follow the name of a newcomer.
+    names_in(line.text().trim_end_matches(['+', '*', ' '])).filter(|names| names.iter().all(is_name))
 }
 
 /// "Thanks to everyone who made this release possible:"
@@ -49,10 +47,8 @@ pub fn in_paragraph(paragraph: &Block, purpose: Purpose) -> Option<Vec<String>> 
 fn names_in(list: &str) -> Option<Vec<String>> {
     let separator = if list.contains(',') { ',' } else { '\n' };
     let list = list.trim_end_matches(['.', '!']);
-    let parts: Vec<String> = list
-        .split(separator)
-        .flat_map(|part| collapsed(part).split(" and ").map(str::to_owned).collect::<Vec<_>>())
-        .collect();
+    let parts: Vec<String> = list.split(separator).map(collapsed).collect();
+    let parts: Vec<&str> = parts.iter().flat_map(|part| part.split(" and ")).collect();
     let names: Vec<String> = parts.iter().filter_map(|part| name(part)).collect();
     let is_sentence =
         starts_with_one_of(list.trim(), &["thank"]) || parts.len() == 1 && !names.iter().all(|name| is_any_name(name));
@@ -64,10 +60,7 @@ fn name(part: &str) -> Option<String> {
     // An employer or a handle may follow in brackets.
     let part = part.split(" (").next().unwrap_or(part).trim_matches(['@', ' ', '"']);
     let is_phrase = part.split(' ').filter(|word| word.starts_with(char::is_lowercase)).count() >= 3;
-    let is_name = part.contains(char::is_alphanumeric)
-        && !part.starts_with(['<', '('])
-        && !part.contains("://")
-        && !is_phrase
-        && part != "and";
-    (is_name && part.split(' ').count() <= MAX_NAME_WORDS).then(|| part.to_owned())
+    let is_other = part.starts_with(['<', '(']) || part.contains("://") || is_phrase || part == "and";
+    let is_name = part.contains(char::is_alphanumeric) && part.split(' ').count() <= MAX_NAME_WORDS;
+    (is_name && !is_other).then(|| part.to_owned())
 }

@@ -18,8 +18,7 @@ pub fn is_guide(path: &str) -> bool {
         _ => name,
     };
     let says_guide = |text: &str| letter_runs(text).any(|word| is_one_of(word, GUIDE_WORDS));
-    let says_no_more =
-        |text: &str| letter_runs(text).all(|word| is_one_of(word, GUIDE_WORDS) || is_one_of(word, GUIDE_FILLERS));
+    let says_no_more = |text: &str| letter_runs(text).all(is_word_of_guides);
     match stem.split(['-', '_', ' ', '.']).any(is_version_number) {
         true => says_guide(stem) || (says_guide(folder) && says_no_more(folder)),
         false => says_guide(stem) && says_no_more(stem),
@@ -31,8 +30,12 @@ pub fn is_guide(path: &str) -> bool {
 pub fn product_of_guide(path: &str) -> Option<String> {
     let name = path.rsplit('/').next()?.to_lowercase();
     let before = &name[..name.find(|c: char| c.is_ascii_digit())?];
-    let is_name = |word: &&str| !is_one_of(word, GUIDE_WORDS) && !is_one_of(word, GUIDE_FILLERS);
-    Some(letter_runs(before).filter(is_name).collect::<String>()).filter(|product| !product.is_empty())
+    Some(letter_runs(before).filter(|word| !is_word_of_guides(word)).collect::<String>())
+        .filter(|product| !product.is_empty())
+}
+
+pub fn is_word_of_guides(word: &str) -> bool {
+    is_one_of(word, GUIDE_WORDS) || is_one_of(word, GUIDE_FILLERS)
 }
 
 /// `2`, `v2` or `2x`, but not the `0012` of a numbered proposal or of a database's migration.

@@ -4,7 +4,7 @@ use crate::model::{Entry, Fact, Kind, Origin, Release};
 use crate::parse::body::{Body, is_navigation, is_pointer};
 use crate::parse::outline::{Block, BlockKind};
 use crate::parse::section_name::{Meaning, bare, is_breaking, is_title, meaning};
-use crate::parse::text::{collapsed, starts_with_phrase, words};
+use crate::parse::text::{collapsed, has_phrase, starts_with_phrase, words};
 use crate::parse::vocabulary::*;
 
 /// In bytes. Longer code is an example, which `raw` still has.
@@ -64,14 +64,13 @@ fn sections(blocks: &[Block]) -> Vec<&[Block]> {
 
 fn content_under(heading: &str) -> Option<Content> {
     let name = bare(heading).to_lowercase();
-    let says = |phrases: &[&str]| phrases.iter().any(|phrase| name.contains(phrase));
     match meaning(&name) {
         _ if is_breaking(&name) => Some(Content::Steps),
         _ if starts_with_phrase(&name, GUIDE_CLUTTER) => Some(Content::Clutter),
-        _ if says(GUIDE_PRAISE) || says(NOT_BREAKING_PHRASES) => Some(Content::Praise),
+        _ if has_phrase(&name, GUIDE_PRAISE) || has_phrase(&name, NOT_BREAKING_PHRASES) => Some(Content::Praise),
         Meaning::Kind(Kind::Feature | Kind::Fix | Kind::Performance) => Some(Content::Praise),
         Meaning::Kind(Kind::Deprecation | Kind::KnownIssue) => Some(Content::Notices),
-        _ => says(STEP_PHRASES).then_some(Content::Steps),
+        _ => has_phrase(&name, STEP_PHRASES).then_some(Content::Steps),
     }
 }
 
@@ -99,12 +98,12 @@ fn entry_of(note: &[&Block], content: Content, heading: Option<&Block>, body: &B
     let Entry { text, raw, line, refs, .. } = body.entry_of(note.iter().copied())?;
     let mut entry = Entry { text, raw, line, refs, ..Entry::default() };
     let lower = entry.text.to_lowercase();
-    let says = |phrases: &[&str]| phrases.iter().any(|phrase| lower.contains(phrase));
+    let is_harmless = has_phrase(&lower, HARMLESS_PHRASES) || starts_with_phrase(&lower, NEW_THINGS);
     match content {
         Content::Clutter => return None,
-        Content::Praise if !says(LOSS_PHRASES) => return None,
+        Content::Praise if !has_phrase(&lower, LOSS_PHRASES) => return None,
         Content::Notices => {}
-        Content::Steps if says(HARMLESS_PHRASES) || starts_with_phrase(&lower, NEW_THINGS) => return Some(entry),
+        Content::Steps if is_harmless => return Some(entry),
         Content::Steps | Content::Praise => {
             entry.is_breaking = true;
             entry.reasons.add(Fact::Breaking, "a step of a migration guide", heading.map_or("", Block::text));

@@ -2,9 +2,12 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
+use super::name::is_word_of_guides;
 use crate::parse::text::{is_one_of, words};
 use crate::parse::version_text::numbers;
-use crate::parse::vocabulary::{COUNTED_NOUNS, GUIDE_FILLERS, GUIDE_WORDS, TEXT_EXTENSIONS};
+use crate::parse::vocabulary::{COUNTED_NOUNS, GUIDE_WORDS, TEXT_EXTENSIONS};
 use crate::version::{Scheme, Version};
 
 /// Beside the words of guides, a heading may have a product's name, and little else.
@@ -24,21 +27,16 @@ impl Target {
         // A code name or a motto may follow.
         let title = heading.split_once(": ").map(|(title, _)| title).filter(|title| numbers(title, 0).count() > 0);
         let text = title.unwrap_or(heading).to_lowercase();
-        let is_other = |word: &&str| {
-            !word.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit())
-                && !is_one_of(word, GUIDE_WORDS)
-                && !is_one_of(word, GUIDE_FILLERS)
-        };
-        let mut others: Vec<&str> = words(&text).filter(is_other).take(4 * MAX_OTHER_WORDS).collect();
-        others.sort_unstable();
-        others.dedup();
+        let is_number = |word: &str| word.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit());
+        let others: FxHashSet<&str> =
+            words(&text).filter(|word| !is_number(word) && !is_word_of_guides(word)).collect();
         let target = Self::in_text(&text)?;
         (others.len() <= if target.is_explicit { MAX_OTHER_WORDS } else { 1 }).then_some(target)
     }
 
     /// Whether it names a later part of a guide to `outer`, as "Upgrading to 1.5.2" does in that to 1.5.
     pub fn is_beside(&self, outer: &Version) -> bool {
-        self.is_explicit && self.version.as_ref().is_some_and(|own| major(own) == major(outer))
+        self.is_explicit && self.version.as_ref().is_some_and(|own| own.major() == outer.major())
     }
 
     fn in_text(text: &str) -> Option<Self> {
@@ -75,10 +73,6 @@ pub fn in_file_name(path: &str) -> Option<Version> {
         text.push_str(word.rsplit_once('.').filter(|(_, end)| TEXT_EXTENSIONS.contains(end)).map_or(word, |it| it.0));
     }
     Target::in_text(&text)?.version
-}
-
-fn major(version: &Version) -> Option<&str> {
-    words(&version.text).next()
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use super::rdoc::equals_heading;
 use super::signs::{bullet, rule_sign};
 use super::{Block, BlockKind, inline};
 use crate::error::Result;
-use crate::parse::text::{Line, lines, pattern};
+use crate::parse::text::{Line, lines, pattern, starts_with_one_of};
 
 /// Bullets nest by their length as well as by indentation; this turns a length into a column.
 const COLUMNS_A_LEVEL: usize = 2;
@@ -52,7 +52,7 @@ pub fn read(text: &str) -> Result<Vec<Block>> {
             } else if !delimiter.starts_with('/') {
                 builder.verbatim(line);
             }
-        } else if ["----", "....", "////", "```", "|==="].iter().any(|start| content.starts_with(start)) {
+        } else if starts_with_one_of(content, &["----", "....", "////", "```", "|==="]) {
             open_block = Some(if content.starts_with('`') { "```" } else { content });
         } else if content.is_empty() || content == "+" || rule_sign(content).is_some() {
             is_attached = content == "+";
@@ -61,9 +61,7 @@ pub fn read(text: &str) -> Result<Vec<Block>> {
             continue;
         } else if let Some((level, title)) = equals_heading(line) {
             builder.heading(level, line, title);
-        } else if let Some(level) =
-            lines.peek().filter(|_| may_be_a_title).and_then(|next| underline_level(line, next.content()))
-        {
+        } else if may_be_a_title && let Some(level) = lines.peek().and_then(|next| underline_level(line, *next)) {
             builder.heading(level, line, content);
             lines.next();
         } else if let Some((depth, words)) = list_item(content) {
@@ -72,16 +70,17 @@ pub fn read(text: &str) -> Result<Vec<Block>> {
         } else if let Some(label) = content.strip_suffix("::").or_else(|| block_title(content)) {
             builder.standalone(BlockKind::Paragraph, line, &format!("{label}:"));
         } else {
-            builder.continue_item(line, is_attached || bullet_column.is_some_and(|column| line.indent() > column));
+            let is_in_the_item = is_attached || bullet_column.is_some_and(|column| line.indent() > column);
+            builder.continue_at(line, if is_in_the_item { usize::MAX } else { 0 });
         }
     }
     Ok(builder.finish())
 }
 
 /// The level of a title in the older, two-line form. A line of dashes under other text opens a block of code.
-fn underline_level(title: Line, underline: &str) -> Option<u8> {
+fn underline_level(title: Line, underline: Line) -> Option<u8> {
+    let (text, underline) = (title.content(), underline.content());
     let level = 1 + "=-~^+".find(rule_sign(underline)?)? as u8;
-    let text = title.content();
     let is_careless_fit = underline.len() > 4 && text.len() < 60 && !text.ends_with([':', '.']);
     let fits = underline.len().abs_diff(text.chars().count()) <= 2 || is_careless_fit;
     (title.indent() == 0 && list_item(text).is_none() && !text.starts_with('.') && fits).then_some(level)
@@ -94,20 +93,13 @@ fn attribute(line: &str) -> Option<(&str, &str)> {
 }
 
 fn expand(text: &str, attributes: &FxHashMap<&str, String>) -> String {
-    ATTRIBUTE
-        .replace_all(text, |found: &regex::Captures| {
-            attributes.get(&found[1]).map_or(&found[0], |value| value).to_owned()
-        })
-        .into_owned()
+    let value = |found: &regex::Captures| attributes.get(&found[1]).map_or(&found[0], |value| value).to_owned();
+    ATTRIBUTE.replace_all(text, value).into_owned()
 }
 
 /// Comments, attributes, anchors and preprocessor lines.
 fn is_instruction(line: Line) -> bool {
-    let is_directive = ["ifdef::", "ifndef::", "ifeval::", "endif::", "include::", "toc::"]
-        .iter()
-        .any(|name| line.text.starts_with(name));
-    is_directive
-        || line.text.starts_with("//")
+    starts_with_one_of(line.text, &["//", "ifdef::", "ifndef::", "ifeval::", "endif::", "include::", "toc::"])
         || attribute(line.text).is_some()
         || (line.text.starts_with('[') && line.content().ends_with(']'))
 }

@@ -97,19 +97,11 @@ impl<'a> Builder<'a> {
         self.add_line(BlockKind::Paragraph, line, content);
     }
 
-    /// For markups where indentation means nothing: the line goes on with the open paragraph, or with
-    /// the open item if it `is_attached`.
-    pub fn continue_item(&mut self, line: Line<'a>, is_attached: bool) {
-        if self.leaf.is_none() && !is_attached {
-            self.close_items_from(0);
-        }
-        self.add_line(BlockKind::Paragraph, line, line.content());
-    }
-
-    /// The same for an outline, where all text up to the next heading or topic belongs to the outermost item.
-    pub fn continue_outer_item(&mut self, line: Line<'a>) {
+    /// For markups where indentation says little: the line goes on with the open paragraph, or else starts one in
+    /// the items whose bullets stand left of `column`.
+    pub fn continue_at(&mut self, line: Line<'a>, column: usize) {
         if self.leaf.is_none() {
-            self.close_items_from(line.indent().max(1));
+            self.close_items_from(column);
         }
         self.add_line(BlockKind::Paragraph, line, line.content());
     }
@@ -141,6 +133,12 @@ impl<'a> Builder<'a> {
             self.end_paragraph();
         }
         self.add_line(BlockKind::Verbatim, line, line.content());
+    }
+
+    /// A whole block of code.
+    pub fn code(&mut self, lines: impl Iterator<Item = Line<'a>>) {
+        lines.for_each(|line| self.verbatim(line));
+        self.end_paragraph();
     }
 
     pub fn end_paragraph(&mut self) {

@@ -27,15 +27,10 @@ pub fn read(text: &str) -> Result<Vec<Block>> {
             builder.heading(level, line, title);
         } else if starts_with_one_of(content, &["#+begin_src", "#+begin_example"]) {
             builder.close_items_from(line.indent());
-            lines.by_ref().take_while(|line| !is_over(line)).for_each(|line| builder.verbatim(line));
-            builder.end_paragraph();
+            builder.code(lines.by_ref().take_while(|line| !is_over(line)));
         } else if starts_with_one_of(content, &[":properties:", ":logbook:", "#+begin_comment"]) {
             lines.find(is_over);
-        } else if content.is_empty()
-            || rule_sign(content).is_some()
-            || content.starts_with("#+")
-            || content.starts_with("# ")
-        {
+        } else if content.is_empty() || rule_sign(content).is_some() || starts_with_one_of(content, &["#+", "# "]) {
             builder.end_paragraph();
         } else if content.starts_with('|') || content.starts_with(": ") {
             builder.verbatim(line);

@@ -42,8 +42,7 @@ pub fn read(source: &str, range: Range<usize>, titles: Titles) -> Result<Vec<Blo
     while let Some(&line) = lines.get(index) {
         let above = index.checked_sub(1).map(|above| lines[above]);
         if let Some(code) = fenced_code(&lines[index..]) {
-            code.iter().for_each(|&line| reader.builder.verbatim(line));
-            reader.builder.end_paragraph();
+            reader.builder.code(code.iter().copied());
             index += code.len() + 2;
         } else if let Some((title, count)) = reader.title_of_several_lines(above, &lines[index..]) {
             reader.take_title(line, &title);
@@ -99,7 +98,7 @@ impl<'a> Reader<'a> {
             self.builder.item(indent, line, content)?;
         } else {
             self.is_in_sentence = indent == 0 && content.len() > 50 && !content.ends_with(['.', ')']);
-            if self.is_in_topic { self.builder.continue_outer_item(line) } else { self.builder.text(line) }
+            if self.is_in_topic { self.builder.continue_at(line, indent.max(1)) } else { self.builder.text(line) }
         }
         Ok(())
     }

@@ -43,21 +43,14 @@ pub fn isolate(text: &str) -> Option<String> {
 
 /// Whether source code stands outside of fences, as it does in no changelog.
 pub fn has_bare_code(text: &str) -> bool {
-    let mut unfenced = text.split("```").step_by(2).flat_map(str::lines);
-    unfenced.any(|line| {
-        line.starts_with("//")
-            || ["{", "}"].iter().any(|brace| line.ends_with(brace) && !line.starts_with([' ', '-', '*']))
-    })
+    let is_code = |it: &str| it.starts_with("//") || (it.ends_with(['{', '}']) && !it.starts_with([' ', '-', '*']));
+    text.split("```").step_by(2).flat_map(str::lines).any(is_code)
 }
 
 /// One `#` starts a comment in many languages.
 fn is_heading(line: Line) -> bool {
-    line.text.starts_with("##")
-        || line
-            .text
-            .strip_prefix("# ")
-            .and_then(title::parse)
-            .is_some_and(|title| !title.is_named() && title.remarks == 0)
+    let title = line.text.strip_prefix("# ").and_then(title::parse);
+    line.text.starts_with("##") || title.is_some_and(|title| !title.is_named() && title.remarks == 0)
 }
 
 fn is_signed(line: Line) -> bool {

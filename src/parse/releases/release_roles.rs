@@ -52,7 +52,11 @@ pub fn arrange(blocks: &mut Vec<Block>, source: &str) {
         places.dedup();
         arranged.push(title);
         for place in places {
-            let section = section_of(roles[place].unwrap_or_default().0);
+            let section = match roles[place] {
+                Some(("bug", _)) => "Bug fixes",
+                Some(("feature", _)) => "Features",
+                _ => "Other",
+            };
             arranged.extend([heading(RELEASE_LEVEL + 1, section, &blocks[place]), blocks[place].clone()]);
         }
     }
@@ -108,14 +112,6 @@ fn role_of<'a>(block: &Block, source: &'a str) -> Option<(&'a str, &'a str)> {
     let written = source.get(block.range.clone()).filter(|_| block.is_item())?;
     let (role, rest) = written.trim_start_matches(['-', '*', ' ']).strip_prefix(':')?.split_once(":`")?;
     Some((role, rest.split_once('`')?.0))
-}
-
-fn section_of(role: &str) -> &str {
-    match role {
-        "bug" => "Bug fixes",
-        "feature" => "Features",
-        _ => "Other",
-    }
 }
 
 fn heading(level: u8, text: &str, item: &Block) -> Block {

@@ -1,9 +1,11 @@
-//! The words that changelogs use, as data. All but `NOT_TRACKERS` are in lower case.
+//! The words that changelogs use, as data. They are in lower case, unless their case matters.
 
-mod entries;
+mod credits;
 mod guides;
+mod kinds;
+mod references;
 mod releases;
+mod sections;
+mod warnings;
 
-pub use self::entries::*;
-pub use self::guides::*;
-pub use self::releases::*;
+pub use self::{credits::*, guides::*, kinds::*, references::*, releases::*, sections::*, warnings::*};

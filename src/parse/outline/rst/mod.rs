@@ -74,18 +74,16 @@ impl<'a> Reader<'a> {
             None => self.builder.text(line),
         }
         if content.ends_with("::") {
-            self.take_code(literal);
+            self.builder.code(literal.iter().copied());
         }
         Ok(literal.len())
     }
 
     fn heading_level(&mut self, above: &[Line], line: Line, below: &[Line]) -> Option<u8> {
         let sign = rule_sign(below.first().filter(|next| next.indent() == 0)?.text)?;
-        let is_overlined = match above {
-            [.., before, overline] => rule_sign(overline.text).is_some() && before.is_blank(),
-            [overline] => rule_sign(overline.text).is_some(),
-            [] => false,
-        };
+        let is_overlined = above.split_last().is_some_and(|(overline, earlier)| {
+            rule_sign(overline.text).is_some() && earlier.last().is_none_or(|line| line.is_blank())
+        });
         if !is_overlined && (line.indent() > 0 || bullet(line.content()).is_some()) {
             return None;
         }
@@ -109,16 +107,11 @@ impl<'a> Reader<'a> {
             _ if is_one_of(name, WRAPPERS) => {}
             _ => {
                 let content = indented_beyond(below, line.indent());
-                self.take_code(if name.contains("code") { &content[options.len()..] } else { &[] });
+                self.builder.code(content[options.len()..].iter().copied().filter(|_| name.contains("code")));
                 return Ok(content.len());
             }
         }
         Ok(options.len())
-    }
-
-    fn take_code(&mut self, lines: &[Line<'a>]) {
-        lines.iter().for_each(|&line| self.builder.verbatim(line));
-        self.builder.end_paragraph();
     }
 }
 

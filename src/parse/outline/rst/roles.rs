@@ -43,14 +43,11 @@ fn piece<'a>(found: &Captures<'a>, targets: &FxHashMap<String, &str>) -> Piece<'
         let url = targets.get(&name.to_lowercase());
         return url.map_or(Piece::Text(name), |url| Piece::Link(name.to_owned(), Target::Url((*url).to_owned())));
     }
-    match (inline::group(found, &["role"]), inline::group(found, &["argument", "escaped", "escaped2"])) {
+    match (inline::group(found, &["role"]), inline::group(found, &["argument", "default"])) {
         (Some(role), Some(argument)) => role_piece(&role.to_ascii_lowercase(), argument),
-        (None, Some(escaped)) => Piece::Text(escaped),
-        _ => match inline::group(found, &["default"]) {
-            Some(argument) if argument.starts_with('~') || argument.contains(" <") => role_piece("", argument),
-            Some(code) => Piece::Code(code),
-            None => inline::common_piece(found),
-        },
+        (None, Some(argument)) if argument.starts_with('~') || argument.contains(" <") => role_piece("", argument),
+        (None, Some(code)) => Piece::Code(code),
+        _ => inline::group(found, &["escaped", "escaped2"]).map_or_else(|| inline::common_piece(found), Piece::Text),
     }
 }
 
@@ -73,11 +70,8 @@ fn role_piece<'a>(role: &str, argument: &'a str) -> Piece<'a> {
             numbered(role, Target::Issue)
         }
         "cve" | "ghsa" | "pep" | "rfc" => {
-            let (prefix, joint) = (role.to_ascii_uppercase(), if ["cve", "ghsa"].contains(&role) { "-" } else { " " });
-            Piece::Link(
-                format!("{prefix}{joint}{}", target.trim_start_matches(&format!("{prefix}-"))),
-                Target::Url(String::new()),
-            )
+            let prefix = role.to_ascii_uppercase() + if ["cve", "ghsa"].contains(&role) { "-" } else { " " };
+            Piece::Link(format!("{prefix}{}", target.trim_start_matches(&prefix)), Target::Url(String::new()))
         }
         "ref" | "doc" | "term" => Piece::Text(label.trim()),
         _ => Piece::Code(label.trim().trim_start_matches(['~', '!', '.'])),

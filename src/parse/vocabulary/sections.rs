@@ -2,74 +2,6 @@
 
 use crate::model::Kind;
 
-/// The kind that a word in a section's name, or a tag such as `[BUGFIX]`, stands for.
-pub fn kind_of_word(word: &str) -> Option<Kind> {
-    Some(match word {
-        "security" | "vulnerabilities" | "sicherheit" | "セキュリティ" | "安全" | "безопасность" => {
-            Kind::Security
-        }
-        "performance" | "perf" | "optimizations" | "optimisations" | "optimization" | "speed" | "性能优化" => {
-            Kind::Performance
-        }
-        "documentation" | "docs" | "doc" | "documented" | "examples" | "dokumentation" | "ドキュメント" | "文档" => {
-            Kind::Docs
-        }
-        "test" | "tests" | "testing" | "テスト" | "测试" => Kind::Test,
-        "dependencies" | "dependency" | "deps" | "prereqs" | "prerequisites" | "依赖" => Kind::Dependency,
-        "deprecated" | "deprecation" | "deprecations" | "deprecate" | "非推奨" | "废弃" | "弃用" => {
-            Kind::Deprecation
-        }
-        "removed" | "removal" | "removals" | "remove" | "entfernt" | "削除" | "移除" | "удалено" => {
-            Kind::Removal
-        }
-        "fix"
-        | "fixed"
-        | "fixes"
-        | "bug"
-        | "bugs"
-        | "bugfix"
-        | "bugfixes"
-        | "regression"
-        | "regressions"
-        | "hotfix"
-        | "korrekturen"
-        | "fehlerbehebungen"
-        | "behoben"
-        | "corrections"
-        | "corregido"
-        | "修正"
-        | "修复"
-        | "バグ修正"
-        | "问题修复"
-        | "исправлено"
-        | "исправления" => Kind::Fix,
-        "api" | "apis" => Kind::Api,
-        "added" | "add" | "additions" | "feature" | "features" | "feat" | "usecase" | "enhancement"
-        | "enhancements" | "neu" | "hinzugefügt" | "ajouts" | "añadido" | "追加" | "新機能" | "新增" | "新特性"
-        | "新功能" | "добавлено" => Kind::Feature,
-        "cleanup" | "cleanups" | "refactor" | "refactoring" | "refactored" | "chore" | "chores" | "internal"
-        | "internals" | "maintenance" | "housekeeping" | "ci" | "build" | "infrastructure" | "flake" | "trivial"
-        | "refactors" => Kind::Cleanup,
-        "changed" | "improved" | "improvement" | "improvements" | "updated" | "revert" | "reverts" | "geändert"
-        | "変更" | "优化" | "изменено" => Kind::Change,
-        _ => return None,
-    })
-}
-/// When a section's name has words of several kinds, as "Security fixes" does, the first of these wins.
-pub const KIND_PRECEDENCE: &[Kind] = &[
-    Kind::Security,
-    Kind::Performance,
-    Kind::Docs,
-    Kind::Test,
-    Kind::Dependency,
-    Kind::Deprecation,
-    Kind::Removal,
-    Kind::Fix,
-    Kind::Api,
-    Kind::Cleanup,
-    Kind::Feature,
-    Kind::Change,
-];
 /// Words of a section's name that name neither a kind nor a component.
 pub const SECTION_FILLERS: &[&str] = &[
     "additional", "behavior", "behavioral", "behaviour", "by", "change", "changelog", "changes", "closed", "code",
@@ -106,8 +38,6 @@ pub const AND_WORDS: &[&str] = &["and", "or", "und"];
 pub const CATCH_ALL_PREFIX: &str = "other (";
 /// A line that starts so is an entry, though its words could name a section: "Fix tests".
 pub const COMMAND_VERBS: &[&str] = &["add", "fix", "remove", "update", "improve"];
-/// A section called so, with a short name after it, holds the work of a special interest group.
-pub const SIG_PREFIXES: &[&str] = &["sig ", "sig-"];
 
 /// A short note that starts so says that its release changes nothing.
 pub const NO_CHANGES: &[&str] = &[
