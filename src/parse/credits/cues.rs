@@ -52,7 +52,8 @@ fn work_cue(joint: Token) -> Option<bool> {
     // As in "Fix a leak by Jo Doe in #12".
     let is_before_a_citation = || name_end(joint.next(), false).is_some_and(Token::cites_in) && !work.is(PASSIVE_VERBS);
     let is_cue = || is_weak_cue || work.is_ref() || work.bracket_step() > 0 || is_before_a_citation();
-    (joint.word() == "by" && is_cue()).then_some(false)
+    // One word is a name in "Fixed by Jo in #12".
+    (joint.word() == "by" && is_cue()).then(|| is_weak_cue && work.is(AUTHOR_WORDS) && joint.next().next().cites_in())
 }
 
 /// "Props to Jo" and "Credit: Jo" thank somebody. "Pass props to Button" and "Credit line" do not.
@@ -96,7 +97,7 @@ fn name_end(first: Token, may_be_one_word: bool) -> Option<Token> {
     let (word, end) = (first.word(), first.next());
     let is_acronym = word.is_ascii() && !word.contains(char::is_lowercase);
     let is_name = word.len() > 1
-        && ["", "for", "and"].contains(&end.word())
+        && (["", "for", "and"].contains(&end.word()) || end.cites_in())
         && !(is_acronym || is_common_word(word) || first.is(NOT_LONE_NAMES) || word.contains(['/', '@', '\'', ':']));
     // A name in another script keeps its romanized form in brackets.
     (may_be_one_word && is_name).then(|| if word.is_ascii() { end } else { past_alias(end) })

@@ -47,7 +47,12 @@ fn read_link(tokens: &mut Tokens, link: &Link, has_code: bool) {
             tokens.refs[first..].iter_mut().for_each(|found| found.kind = Some(kind));
         }
         Target::Url(url) if let Some(named_by) = linked_person(label, url) => {
-            tokens.push(TokenKind::Person(named_by), bytes);
+            tokens.push(TokenKind::Person(named_by), bytes.clone());
+            // A handle may be linked to its owner's pull request.
+            if let Some(citation) = urls::citation(url) {
+                let kind = tokens.cite(citation);
+                tokens.push(kind, bytes.end..bytes.end);
+            }
         }
         Target::Url(url) if let Some((citation, as_labelled)) = urls::linked_id(label, url) => {
             tokens.refs.extend(as_labelled);

@@ -75,7 +75,7 @@ impl Repository {
 fn links_in(block: &Block) -> impl Iterator<Item = (&str, bool)> {
     let text = &block.rich.text;
     let links = block.rich.links.iter().filter_map(move |link| {
-        let label = Some(&text[link.range.clone()]).filter(|label| !label.starts_with('@'))?;
+        let label = &text[link.range.clone()];
         let is_id = starts_with_one_of(label, &["#", "!", "GH-", "PR-", "PR #"]) || is_hash(label);
         Some((link.url()?, block.heading_level().is_some() || (is_id && !is_within_a_sentence(text, &link.range))))
     });

@@ -7,11 +7,13 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::{self, is_any_name, is_full_name};
+use super::refs::Citation;
 use super::tokens::{NamedBy, Token, TokenKind, Tokens};
 use super::{lexer, spelling};
+use crate::model::RefKind;
 use crate::parse::outline::Block;
 use crate::parse::text::is_one_of;
-use crate::parse::vocabulary::WORDS_BEFORE_A_NAME;
+use crate::parse::vocabulary::{REFERENCE_NOUNS, WORDS_BEFORE_A_NAME};
 
 /// Each pair is a least number of entries, and their least share of all entries in percent. One pair must be met.
 type Threshold = &'static [(usize, usize)];
@@ -26,6 +28,7 @@ const MIN_LOGIN_SHARE: usize = 70;
 const MANY_LOGINS: usize = 8;
 /// In bytes.
 const MAX_LIST_LENGTH: usize = 200;
+const SPACES: [char; 3] = [' ', '\n', '\t'];
 
 #[derive(Default)]
 pub struct Signing {
@@ -67,7 +70,7 @@ impl Signing {
         let meets = |threshold: Threshold, count| {
             threshold.iter().any(|&(n, share)| count >= n && count * 100 >= share * notes)
         };
-        let (mut endings, mut bare_handles) = (Vec::new(), 0);
+        let (mut endings, mut bare_handles, mut linked_names) = (Vec::new(), 0, 0);
         for line in blocks.iter().filter(|block| block.is_item()).map(|item| &item.first_leaf().rich) {
             let text = without_last_refs(&line.text);
             let handle =
@@ -76,6 +79,7 @@ impl Signing {
             bare_handles += usize::from(handle.is_some_and(|it| has_refs || it.starts_with(char::is_lowercase)));
             endings.extend(closing_list(text).and_then(|(mark, bytes)| {
                 let tokens = lexer::read(line, bytes);
+                linked_names += usize::from(tokens.all().any(|it| it.is_person() && is_full_name(it.text())));
                 Ending::new(mark, &tokens, 0..tokens.len())
             }));
         }
@@ -91,7 +95,7 @@ impl Signing {
 
         let is_usual = |mark: &&str| count(&|ending| ending.mark == *mark) * 10 > endings.len().min(100);
         Self {
-            uses_full_names: meets(FULL_NAMES, full_names) || uses_logins,
+            uses_full_names: meets(FULL_NAMES, full_names + linked_names) || uses_logins,
             is_always_signed: meets(MANY_FULL_NAMES, full_names),
             logins,
             usual_marks: MARKS.into_iter().filter(is_usual).collect(),
@@ -102,10 +106,21 @@ impl Signing {
     /// Makes people of the names that sign the block. Gives the rule that showed it.
     pub fn mark_names(&self, tokens: &mut Tokens) -> Option<&'static str> {
         let (mark, bytes) = closing_list(without_last_refs(tokens.text))?;
-        let ending = Ending::new(mark, tokens, tokens.run_at(bytes))?;
+        let list = tokens.run_at(bytes);
+        let ending = Ending::new(mark, tokens, list.clone())?;
         let rule_for = |name: &String| RULES.iter().find(|(_, applies)| applies(self, &ending, name));
         let rules: Vec<&Rule> = ending.names.iter().map(rule_for).collect::<Option<_>>()?;
-        tokens.join(ending.runs.into_iter().map(|run| (run, TokenKind::Person(NamedBy::Habit))).collect());
+        let mut runs = Vec::from_iter(ending.runs.into_iter().map(|run| (run, TokenKind::Person(NamedBy::Habit))));
+        // Beside a name, a hash is one even if it has only digits or only letters.
+        for index in list {
+            if spelling::is_hash(tokens.at(index).word()) {
+                runs.push((
+                    index..index + 1,
+                    tokens.cite(Citation::new(Some(RefKind::Commit), None, tokens.text_of(index..index + 1))),
+                ));
+            }
+        }
+        tokens.join(runs);
         Some(rules[0].0)
     }
 
@@ -130,7 +145,7 @@ const MARKS: [&str; 5] = [" (", " [", " by ", " -- ", " — "];
 
 /// The mark that starts what may be a list of names at the end of a text, and that list's bytes.
 fn closing_list(text: &str) -> Option<(&'static str, Range<usize>)> {
-    let text = text.trim_end_matches('.');
+    let text = text.trim_end_matches(['.', ',']);
     let from = text.ceil_char_boundary(text.len().saturating_sub(MAX_LIST_LENGTH));
     let (marks, end) = match text.as_bytes().last()? {
         b')' => (&MARKS[..1], text.len() - 1),
@@ -140,7 +155,7 @@ fn closing_list(text: &str) -> Option<(&'static str, Range<usize>)> {
     };
     marks.iter().find_map(|&mark| {
         // A line break may stand for the space that a mark starts with.
-        let mut gaps = text[from..].rmatch_indices([' ', '\n', '\t']).map(|(at, _)| from + at);
+        let mut gaps = text[from..].rmatch_indices(SPACES).map(|(at, _)| from + at);
         let start = gaps.find(|&at| text[at + 1..].starts_with(&mark[1..]))? + mark.len();
         let list = text.get(start..end).filter(|list| end < text.len() || list.contains(' '))?;
         // Handles and SIGs need no habit to be known as such.
@@ -176,15 +191,19 @@ fn logins_among(endings: &[Ending], blocks: &[&Block]) -> (FxHashSet<String>, bo
     (if are_most { logins } else { FxHashSet::default() }, is_vouched_for)
 }
 
-/// `text (Jo Doe)` for `text (Jo Doe) #12` and `text (Jo Doe) (#12)`.
+/// `text (Jo Doe)` for `text (Jo Doe) #12`, `text (Jo Doe) (#12)` and `text (Jo Doe) (issue #12)`.
 fn without_last_refs(text: &str) -> &str {
     let mut text = text.trim_end();
-    while let Some((before, last)) = text.rsplit_once([' ', '\n', '\t'])
+    while let Some((before, last)) = text.rsplit_once(SPACES)
         && last.bytes().any(|byte| byte.is_ascii_digit())
         && (last.contains('#') || spelling::id(last.trim_matches(|c: char| !c.is_alphanumeric())).is_some())
-        && last.contains(['(', '[']) == last.contains([')', ']'])
     {
-        text = before;
+        let is_a_label = |word: &str| word.strip_prefix(['(', '[']).is_some_and(|it| is_one_of(it, REFERENCE_NOUNS));
+        text = match before.rsplit_once(SPACES) {
+            _ if last.contains(['(', '[']) == last.contains([')', ']']) => before,
+            Some((before, word)) if is_a_label(word) => before,
+            _ => break,
+        };
     }
     text
 }

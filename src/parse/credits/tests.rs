@@ -130,6 +130,24 @@ fn lone_words_in_brackets_are_people_only_by_habit() {
 }
 
 #[test]
+fn a_name_is_found_beside_any_form_of_reference() {
+    let signed = ["Add a lamp (1a2b3c4d Dev Alpha)", "Add a horn [Dev Beta]", "Oil it [Dev Alpha]"];
+    let linked = ["Add a lamp ([Dev Alpha](https://github.com/dev-a))"; 3];
+    for (habit, item, author, label) in [
+        (signed, "Mend it (40550812 Dev Gamma)", "Dev Gamma", "4055081"),
+        (signed, "Mend it (fdfabbed Dev Gamma)", "Dev Gamma", "fdfabbe"),
+        (signed, "Mend it [Dev Gamma] (Issue #5)", "Dev Gamma", "#5"),
+        (linked, "Mend it (Dev Gamma) #5", "Dev Gamma", "#5"),
+        (linked, "Mend it\n  - Fixed by Gamma in Pull Request #5.", "Gamma", "#5"),
+        (linked, "Mend it by [@dev-c](https://github.com/o/r/pull/5).", "dev-c", "o/r#5"),
+    ] {
+        let entry = entries(&[&habit[..], &[item]].concat()).remove(3);
+        let found = (entry.text.as_str(), entry.authors.join(", "), labels(&entry).join(", "), entry.refs[0].is_own);
+        assert_eq!(found, ("Mend it", author.to_owned(), label.to_owned(), true), "{item}");
+    }
+}
+
+#[test]
 fn each_person_and_sig_has_a_reason() {
     let entry = entry("Fix it. Thanks to Dev Alpha for the report. (#5, @dev-a) [SIG Node]");
     let reasons: Vec<_> = entry.reasons.0.iter().map(|it| [it.fact.name(), it.rule, &it.evidence].join(": ")).collect();

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::refs::Citation;
 use crate::parse::text::is_one_of;
-use crate::parse::vocabulary::{DETERMINERS, PREPOSITIONS, REFERENCE_NOUNS, SEE_WORDS};
+use crate::parse::vocabulary::{DETERMINERS, PREPOSITIONS, PULL_REQUEST_WORDS, REFERENCE_NOUNS, SEE_WORDS};
 
 /// No rule looks further than so many tokens, which keeps reading a block linear.
 const REACH: usize = 120;
@@ -208,9 +208,9 @@ impl<'a> Token<'a> {
         self.tokens.list[self.index].2 > 0
     }
 
-    /// Whether "in #12" starts here.
+    /// Whether "in #12" or "in pull request #12" starts here.
     pub fn cites_in(self) -> bool {
-        self.word() == "in" && self.next().is_ref()
+        self.word() == "in" && self.next().past(2, |it| it.is(PULL_REQUEST_WORDS)).is_ref()
     }
 
     /// After a sign or a reference, or with a capital that is not that of "PRs".
