@@ -1,6 +1,9 @@
 //! The conventions of the tool Changesets, whose sections are named after the step in the version number.
 
+use super::Body;
+use super::node::Node;
 use crate::model::{Entry, Fact, Kind, KindSource, RefKind, Release};
+use crate::parse::outline::Block;
 
 const MAJOR_SECTION: &str = "Major Changes";
 const PATCH_SECTION: &str = "Patch Changes";
@@ -9,6 +12,15 @@ const DEPENDENCIES: &str = "Updated dependencies";
 /// Elsewhere "Major Changes" are only the large ones.
 pub fn is_written_by_it(source: &str) -> bool {
     source.contains(&format!("# {PATCH_SECTION}\n"))
+}
+
+/// A note that starts with a heading is written at the margin, under an item that has only its credit. Gives its
+/// blocks, up to the next credited item or the end of the section of this level.
+pub fn note_under<'b>(body: &Body, item: &Node, following: &[&'b Block], level: u8) -> Option<Vec<Node<'b>>> {
+    let is_subheading = following.first()?.heading_level()? > level;
+    let nodes = following.iter().take_while(|it| it.heading_level().is_none_or(|own| own > level));
+    let nodes = nodes.map(|it| Node::new(it, &body.habits)).take_while(|it| !(it.block.is_item() && it.has_credit()));
+    (body.is_by_changesets && is_subheading && item.has_credit() && !item.has_words()).then(|| nodes.collect())
 }
 
 pub fn tidy(release: &mut Release, is_written_by_it: bool) {

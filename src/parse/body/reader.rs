@@ -2,7 +2,7 @@
 
 use super::node::Node;
 use super::section::{self, LABEL_LEVEL, Purpose, Sections};
-use super::{Body, advisory, clutter, indentation, items, modules, prose, thanks};
+use super::{Body, advisory, changesets, clutter, indentation, items, modules, prose, thanks};
 use crate::model::{Entry, Kind, Release};
 use crate::parse::outline::{Block, BlockKind};
 use crate::parse::section_name::is_kind_label;
@@ -98,7 +98,8 @@ impl Reader<'_> {
         }
         self.sections.enter_item(block);
         let mut item = Node::new(block, &self.body.habits);
-        let mut rest = indentation::rest_of_note(self.body, &item, following);
+        let at_the_margin = changesets::note_under(self.body, &item, following, self.sections.current().level);
+        let mut rest = at_the_margin.unwrap_or_else(|| indentation::rest_of_note(self.body, &item, following));
         if !rest.is_empty() {
             rest.insert(0, item);
             return self.add(&rest);
