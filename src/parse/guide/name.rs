@@ -6,7 +6,7 @@ use crate::parse::vocabulary::{GUIDE_FILLERS, GUIDE_WORDS, TEXT_EXTENSIONS};
 /// Whether a file's path, with `/` between its parts, names a migration guide: `UPGRADING.md`, `docs/2.0-Upgrade.md`,
 /// `migrating/v5.md` or `NEWS.Debian`. `upgrading-your-cluster.md` is about something else.
 pub fn is_guide(path: &str) -> bool {
-    let path = path.to_lowercase();
+    let path = spaced(path);
     let mut parts = path.trim_end_matches(".gz").rsplit('/');
     let (name, folder) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
     if name == "news.debian" || (folder == "debian" && name == "news") {
@@ -28,10 +28,16 @@ pub fn is_guide(path: &str) -> bool {
 /// The product that a guide's name puts before its version: `pro` for `Pro-2.0-Upgrade.md`, `lamp` for
 /// `Lamp 2.0 Migration Guide.md`. A project's folder may hold the guides of its sister products.
 pub fn product_of_guide(path: &str) -> Option<String> {
-    let name = path.rsplit('/').next()?.to_lowercase();
+    let name = spaced(path.rsplit('/').next()?);
     let before = &name[..name.find(|c: char| c.is_ascii_digit())?];
     Some(letter_runs(before).filter(|word| !is_word_of_guides(word)).collect::<String>())
         .filter(|product| !product.is_empty())
+}
+
+/// In lower case, with the words of `MigrationGuide` apart.
+fn spaced(name: &str) -> String {
+    let words = name.as_bytes().chunk_by(|a, b| !(a.is_ascii_lowercase() && b.is_ascii_uppercase()));
+    words.flat_map(str::from_utf8).collect::<Vec<_>>().join(" ").to_lowercase()
 }
 
 pub fn is_word_of_guides(word: &str) -> bool {
@@ -59,6 +65,7 @@ mod tests {
             "UPGRADE-2.0.md",
             "docs/2.0-Upgrade.md",
             "MIGRATION_GUIDE.md",
+            "BreakingChanges.md",
             "docs/upgrading-to-9.md",
             "docs/migration-guides/v3-to-v4.md",
             "Lamp 5.0 Migration Guide.md",

@@ -22,8 +22,10 @@ pub const STEP_PHRASES: &[&str] = &["migrat", "removal", "removed", "requirement
 pub const LOSS_PHRASES: &[&str] =
     &["no longer support", "been removed", "is removed", "dropped support", "dropped the support", "now requires"];
 /// A heading that starts so goes on with the step above it.
-pub const STEP_DETAILS: &[&str] =
-    &["after", "before", "example", "examples", "impact", "migration path", "migration steps", "rationale", "solution"];
+pub const STEP_DETAILS: &[&str] = &[
+    "after", "before", "example", "examples", "impact", "migration path", "migration steps", "rationale", "reason",
+    "solution", "workaround",
+];
 /// A note with one of these asks for no action.
 pub const HARMLESS_PHRASES: &[&str] =
     &["not a breaking change", "no breaking changes", "no action is required", "no changes are required"];
