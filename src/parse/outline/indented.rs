@@ -6,8 +6,10 @@ use crate::error::Result;
 use crate::parse::limits::check_nesting;
 use crate::parse::text::Line;
 
-/// In a file with so many paragraphs of prose for each labelled list, lines without a label are no list.
+/// In a file with so many paragraphs of prose for each list without bullets, such lists are no habit.
 const PARAGRAPHS_A_LIST: usize = 5;
+/// In bytes. Nobody breaks a shorter line for lack of room.
+const MIN_WRAPPED_LENGTH: usize = 45;
 
 pub struct Builder<'a> {
     source: &'a str,
@@ -16,8 +18,9 @@ pub struct Builder<'a> {
     /// Each with the column of its bullet.
     open_items: Vec<(usize, Block)>,
     leaf: Option<Leaf<'a>>,
-    /// Lists with labels for bullets, and paragraphs of several lines, that have been read. They show the file's habit.
+    /// How many of these have been read, which shows the file's habit.
     labelled_lists: usize,
+    hanging_lists: usize,
     prose_paragraphs: usize,
     /// A paragraph of several lines has been read since the last title.
     follows_prose: bool,
@@ -46,6 +49,7 @@ impl<'a> Builder<'a> {
             open_items: Vec::new(),
             leaf: None,
             labelled_lists: 0,
+            hanging_lists: 0,
             prose_paragraphs: 0,
             follows_prose: false,
             last_heading_level: 0,
@@ -144,35 +148,46 @@ impl<'a> Builder<'a> {
     pub fn end_paragraph(&mut self) {
         let Some(leaf) = self.leaf.take() else { return };
         let may_be_a_list = leaf.kind == BlockKind::Paragraph && self.open_items.is_empty();
-        // Among paragraphs of prose, labelled lines are an example or a table.
-        let may_have_labels = may_be_a_list && !self.follows_prose;
-        let is_labelled = may_have_labels && is_labelled_list(leaf.outer_lines());
-        self.labelled_lists += usize::from(is_labelled);
-        let writes_a_note_a_line = self.labelled_lists * PARAGRAPHS_A_LIST > self.prose_paragraphs;
-        if is_labelled || (may_have_labels && writes_a_note_a_line && leaf.indent == 0 && leaf.has_no_wrapped_line()) {
-            for lines in leaf.lines.chunk_by(|above, next| leaf.runs_on(above, next)) {
-                let paragraph = self.block_of(&leaf, lines);
-                let item = paragraph.map(|own| Block { children: vec![own.clone()], ..Block::item(own.range) });
-                self.blocks.extend(item);
+        if may_be_a_list && let Some(notes) = self.notes_without_bullets(&leaf) {
+            for paragraph in notes.into_iter().filter_map(|lines| leaf.block_of(lines, &self.read_inline)) {
+                self.blocks.push(Block { children: vec![paragraph.clone()], ..Block::item(paragraph.range) });
             }
             return;
         }
         let is_prose = may_be_a_list && leaf.lines.len() > 1;
         self.follows_prose |= is_prose;
         self.prose_paragraphs += usize::from(is_prose);
-        for lines in leaf.lines.chunks(if may_be_a_list && leaf.has_a_sentence_a_line() { 1 } else { leaf.lines.len() })
-        {
-            if let Some(block) = self.block_of(&leaf, lines) {
-                self.add_block(block);
-            }
+        // Lines that each are a sentence are not wrapped prose.
+        let is_a_sentence = |own: &TextLine| own.text.starts_with(char::is_uppercase) && !is_wrapped(own.text);
+        let length = if may_be_a_list && leaf.lines.iter().all(is_a_sentence) { 1 } else { leaf.lines.len() };
+        for lines in leaf.lines.chunks(length) {
+            leaf.block_of(lines, &self.read_inline).into_iter().for_each(|block| self.add_block(block));
         }
     }
 
-    fn block_of(&self, leaf: &Leaf, lines: &[TextLine]) -> Option<Block> {
-        let text = lines.iter().map(|own| own.text).collect::<Vec<_>>().join("\n");
-        let rich = if leaf.kind == BlockKind::Verbatim { Rich::verbatim(&text) } else { (self.read_inline)(&text) };
-        let block = Block::new(leaf.kind, rich, lines[0].line.start..lines[lines.len() - 1].line.end());
-        (!block.text().is_empty()).then_some(Block { is_indented: leaf.indent >= 4, ..block })
+    /// The lines of each note, if the paragraph is a list that has labels or indentation in the place of bullets.
+    fn notes_without_bullets<'b>(&mut self, leaf: &'b Leaf) -> Option<Vec<&'b [TextLine<'b>]>> {
+        let is_a_habit = |lists: usize| lists * PARAGRAPHS_A_LIST > self.prose_paragraphs;
+        let notes = Vec::from_iter(leaf.lines.chunk_by(|above, next| leaf.runs_on(above, next)));
+        // Among paragraphs of prose, labelled lines are an example or a table.
+        if !self.follows_prose {
+            let is_labelled =
+                is_labelled_list(leaf.lines.iter().filter(|own| !leaf.is_deeper(own)).map(|own| own.text));
+            self.labelled_lists += usize::from(is_labelled);
+            let has_a_note_a_line = leaf.indent == 0 && notes.len() > 1 && notes.len() == leaf.lines.len();
+            if is_labelled || (has_a_note_a_line && is_a_habit(self.labelled_lists)) {
+                return Some(notes);
+            }
+        }
+        // Each note starts with a capital, and a long one goes on in lines that are set in further.
+        let notes = Vec::from_iter(leaf.lines.chunk_by(|_, next| leaf.is_deeper(next)));
+        let capitals = notes.iter().filter(|note| note[0].text.starts_with(char::is_uppercase)).count();
+        let may_hang = leaf.indent > 0
+            && capitals * 5 >= notes.len() * 4
+            && notes.iter().all(|note| note.len() == 1 || note[0].text.len() > MIN_WRAPPED_LENGTH);
+        let hangs = may_hang && notes.len() > 1 && notes.len() < leaf.lines.len();
+        self.hanging_lists += usize::from(hangs);
+        (hangs || (may_hang && is_a_habit(self.hanging_lists))).then_some(notes)
     }
 
     /// Ends the paragraph, and the items whose bullets stand at or right of `column`.
@@ -205,23 +220,21 @@ impl<'a> Builder<'a> {
 }
 
 impl Leaf<'_> {
-    fn outer_lines(&self) -> impl Iterator<Item = &str> {
-        self.lines.iter().filter(|own| own.line.indent() <= self.indent).map(|own| own.text)
+    fn block_of(&self, lines: &[TextLine], read_inline: impl Fn(&str) -> Rich) -> Option<Block> {
+        let text = lines.iter().map(|own| own.text).collect::<Vec<_>>().join("\n");
+        let rich = if self.kind == BlockKind::Verbatim { Rich::verbatim(&text) } else { read_inline(&text) };
+        let block = Block::new(self.kind, rich, lines[0].line.start..lines[lines.len() - 1].line.end());
+        (!block.text().is_empty()).then_some(Block { is_indented: self.indent >= 4, ..block })
+    }
+
+    fn is_deeper(&self, own: &TextLine) -> bool {
+        own.line.indent() > self.indent
     }
 
     /// In a list without bullets, whether `next` is more of the note in `above`.
     fn runs_on(&self, above: &TextLine, next: &TextLine) -> bool {
         let is_rest_of_a_sentence = is_wrapped(above.text) && !next.text.starts_with(char::is_uppercase);
-        !starts_with_a_label(next.text) && (next.line.indent() > self.indent || is_rest_of_a_sentence)
-    }
-
-    fn has_no_wrapped_line(&self) -> bool {
-        self.lines.len() > 1 && self.lines.windows(2).all(|pair| !self.runs_on(&pair[0], &pair[1]))
-    }
-
-    /// Lines that each start a sentence are a list without bullets, not wrapped prose.
-    fn has_a_sentence_a_line(&self) -> bool {
-        self.lines.iter().all(|own| own.text.starts_with(char::is_uppercase) && !is_wrapped(own.text))
+        !starts_with_a_label(next.text) && (self.is_deeper(next) || is_rest_of_a_sentence)
     }
 }
 

@@ -54,8 +54,8 @@ pub const RANGE_WORDS: &[&str] = &["to", "and", "->", "→", "=>", "-->", "..", 
 /// Remarks after a version that say nothing against its being a release.
 pub const STATUS_WORDS: &[&str] = &[
     "alpha", "at", "beta", "current", "date", "development", "final", "ga", "hotfix", "latest", "lts", "not", "on",
-    "pending", "pre", "prerelease", "security", "stable", "tba", "tbc", "tbd", "trial", "unreleased", "unstable",
-    "upcoming", "unknown", "developer", "expected", "planned", "utc", "yanked", "yet", "от",
+    "pending", "pre", "prerelease", "security", "stable", "tba", "tbc", "tbd", "todo", "trial", "unreleased",
+    "unstable", "upcoming", "unknown", "developer", "expected", "planned", "utc", "yanked", "yet", "от",
 ];
 pub const OWN_RELEASE_PHRASES: &[&str] =
     &["this release was", "this release has", "this version was", "this version has"];
@@ -63,7 +63,7 @@ pub const OWN_RELEASE_PHRASES: &[&str] =
 pub const STATUS_LINKS: &[&str] = &["and", "as", "because", "been", "by", "due", "from", "see", "was"];
 /// Beside a version, these say that it is not released yet.
 pub const PENDING_STATUSES: &[&str] =
-    &["unreleased", "tba", "tbc", "tbd", "upcoming", "pending", "wip", "expected", "planned", "forthcoming"];
+    &["unreleased", "tba", "tbc", "tbd", "todo", "upcoming", "pending", "wip", "expected", "planned", "forthcoming"];
 pub const PENDING_PHRASES: &[&str] =
     &["not yet released", "not released", "to be released", "in development", "under development", "in progress"];
 pub const YANKED_WORDS: &[&str] = &["yanked", "withdrawn", "retracted", "revoked"];

@@ -7,9 +7,9 @@ pub const SECTION_FILLERS: &[&str] = &[
     "additional", "behavior", "behavioral", "behaviour", "by", "change", "changelog", "changes", "closed", "code",
     "commits", "details", "external", "failing", "following", "general", "highlights", "implemented", "important",
     "includes", "information", "issues", "kind", "major", "merged", "minor", "misc", "miscellaneous", "new", "notable",
-    "note", "notes", "other", "others", "patch", "pull", "release", "requests", "s", "since", "summary", "the",
-    "themes", "this", "to", "uncategorized", "unchanged", "unstable", "update", "updates", "upgrades", "various",
-    "what",
+    "note", "notes", "other", "others", "patch", "pull", "reason", "release", "requests", "s", "since", "summary",
+    "the", "themes", "this", "to", "uncategorized", "unchanged", "unstable", "update", "updates", "upgrades",
+    "various", "what", "workaround",
 ];
 pub const BREAKING_PHRASES: &[&str] = &[
     "breaking", "incompatib", "action required", "actions required", "urgent upgrade", "before upgrading",
@@ -57,7 +57,7 @@ pub const PLACEHOLDERS: &[&str] = &["none", "n/a", "tbd", "tba", "todo", "nothin
 pub const POINTERS: &[&str] = &[
     "see ", "please see ", "please refer ", "refer to ", "full changelog", "full diff", "full set of changes",
     "for details", "for more ", "for a full", "for the full", "compare ", "release notes ", "read the ",
-    "released in ",
+    "released in ", "send comments", "send bug reports", "please send ", "please report ", "report bugs",
 ];
 /// A parent item with one of these words is a sentence, and no label.
 pub const SENTENCE_WORDS: &[&str] = &["for", "the", "to", "in"];
