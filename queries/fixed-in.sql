@@ -14,13 +14,13 @@ SELECT reason FROM unfound_refs;
 SELECT DISTINCT
     p.name AS project, ref, series,
     first_value(version) OVER earliest AS first_version,
-    first_value(iif(is_prerelease, NULL, version)) OVER stable AS first_stable,
+    first_value(iif(is_final, version)) OVER stable AS first_stable,
     first_value(released_on) OVER stable AS released_on,
-    CASE min(witness) OVER (PARTITION BY project_id, ref, series)
-        WHEN 1 THEN 'ref' WHEN 2 THEN 'text' WHEN 3 THEN 'advisory' ELSE 'git' END AS matched_by,
+    CASE min(witness) OVER in_series WHEN 1 THEN 'ref' WHEN 2 THEN 'text' WHEN 3 THEN 'advisory' ELSE 'git' END AS matched_by,
     first_value(substr(text, 1, instr(text || char(10), char(10)) - 1)) OVER stable AS text
 FROM fixing_releases
 JOIN projects p ON p.id = project_id
-WINDOW earliest AS (PARTITION BY project_id, ref, series ORDER BY sort_key, witness),
-       stable AS (PARTITION BY project_id, ref, series ORDER BY is_prerelease, sort_key, witness)
+WINDOW in_series AS (PARTITION BY project_id, ref, series),
+       earliest AS (in_series ORDER BY sort_key, witness),
+       stable AS (in_series ORDER BY is_final DESC, sort_key, is_silent, witness)
 ORDER BY project, ref, first_value(sort_key) OVER earliest

@@ -75,6 +75,21 @@ fn a_silent_backport_fixes_a_cve() {
     assert_eq!(repo.report("missing-fixes --version 1.0.0", "version refs"), ["1.0.1|#5; CVE-2030-1111"]);
 }
 
+#[test]
+fn fixed_in_finds_the_series_whose_notes_leave_out_the_fix_of_a_cve() {
+    let repo = Repo::new();
+    repo.release("v1.0.0");
+    repo.git(&["branch", "release-1.0"]);
+    repo.commit("Check the length (#5)", A);
+    repo.release_with_notes("v1.1.0", "## 1.1.0\n- Add a bell\n## 1.0.0\n- Begin\n");
+    repo.git(&["switch", "release-1.0"]);
+    repo.commit("Check the length (#5) (#6)", A);
+    repo.release_with_notes("v1.0.1", "## 1.0.1\n- Fix CVE-2030-1111 (#6)\n");
+    repo.git(&["switch", "main"]);
+    let fixed = repo.ingested().report("fixed-in --ref CVE-2030-1111", "first_stable matched_by");
+    assert_eq!(fixed, ["1.0.1|ref", "1.1.0|git"]);
+}
+
 fn without_git(changelog: &str) -> Repo {
     let repo = Repo::new();
     repo.sandbox.ingest(changelog, &[]).ok();
