@@ -1,8 +1,7 @@
 -- The changes between two versions that name something in your code, warnings first.
 --
--- It reads the code and configuration at `uses` once, and keeps the changes whose flags, functions, types or settings
--- stand there as whole tokens. `used_at` is the first such place. Ignored, vendored and binary files, documentation and
--- lock files are left out, and nothing that is read is stored.
+-- It keeps the changes whose flags, functions, types or settings stand in your code as whole tokens, first at `used_at`.
+-- Ignored, vendored and binary files, documentation and lock files are left out, and nothing that is read is stored.
 --
 -- This narrows the reading and proves no safety: a change can matter without naming anything that you use.
 --

@@ -3,6 +3,7 @@
 -- `version` is the lowest final release that has one, or else the version that it was made for.
 --
 -- @param name author... required -- A handle, with or without @, or any other name of theirs
+-- @param count unit = merged -- What to count: `merged` for all work that git or the notes know, `notes` for what notes tell of
 -- @needs authors
 -- @title Changes by :name
 -- @group people
@@ -13,9 +14,7 @@ WITH
 SELECT project, version, released_on, kind, component, text, refs, url, merged_on
 FROM contributions c
 JOIN scope p ON p.id = project_id
-WHERE project_id IN (SELECT id FROM scope) AND author IN (SELECT value FROM json_each(:name)) AND
--- @include in-unit
-AND
+WHERE project_id IN (SELECT id FROM scope) AND author IN (SELECT value FROM json_each(:name)) AND (is_noted OR :count IS NOT 'notes') AND
 -- @include filters c counted_on
 GROUP BY contribution_id
 ORDER BY project, version_key(version, p.version_scheme) DESC, merged_on DESC, contribution_id

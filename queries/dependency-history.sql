@@ -9,14 +9,19 @@
 -- @example --module runc
 WITH
 -- @include scope,
--- @include range
-SELECT DISTINCT p.name AS project, v.version, d.module, d.action, d.old_version, d.new_version
-FROM scope p
-CROSS JOIN versions v ON v.project_id = p.id
-CROSS JOIN dependency_changes d ON d.version_id = v.id
-WHERE EXISTS (SELECT 1 FROM json_each(:module) WHERE instr(lower(d.module), lower(value)))
-AND (:mentions IS NULL OR EXISTS (SELECT 1 FROM json_each(:mentions) WHERE lower(' ' || d.module || ' ') GLOB value))
-AND ((:from IS NULL AND :to IS NULL) OR +v.id IN (SELECT id FROM history WHERE is_between AND NOT is_side_patch))
-AND
--- @include dates v.released_on
-ORDER BY p.name, d.module, v.sort_key
+-- @if from to
+-- @include range,
+-- @end
+shown AS (
+    SELECT v.*, p.name AS project FROM scope p CROSS JOIN versions v ON v.project_id = p.id
+    WHERE
+    -- @include dates v.released_on
+    -- @if from to
+    AND (coalesce(:from, :to) IS NULL OR +v.id IN (SELECT id FROM history WHERE is_between AND NOT is_side_patch))
+    -- @end
+)
+SELECT DISTINCT project, version, module, action, old_version, new_version
+FROM shown CROSS JOIN dependency_changes ON version_id = id
+WHERE EXISTS (SELECT 1 FROM json_each(:module) WHERE instr(lower(module), lower(value)))
+AND (:mentions IS NULL OR EXISTS (SELECT 1 FROM json_each(:mentions) WHERE lower(' ' || module || ' ') GLOB value))
+ORDER BY project, module, sort_key

@@ -1,6 +1,6 @@
 -- What is deprecated or removed between two versions.
 --
--- It goes by what a note says, so it also finds those that stand under another heading, such as the fixes.
+-- It goes by what a note says, under whichever heading.
 --
 -- @title Deprecations and removals from :from to :to
 -- @group upgrading

@@ -9,4 +9,4 @@
 WITH
 -- @include counted-fixes :about,
 -- @include ranking
--- @include few-credits fix fixes
+-- @include few-credits fix

@@ -10,46 +10,45 @@
 WITH
 -- @include scope,
 -- @include project-advisories flaws :version,
-series AS MATERIALIZED (
-    SELECT v.id, v.project_id, v.sort_key, v.is_prerelease, version_key(:version, p.version_scheme) AS own_key
-    FROM scope p
-    JOIN versions v ON v.project_id = p.id AND v.series = version_series(:version, p.version_scheme)
+asked AS MATERIALIZED (
+    SELECT id AS project_id, version_scheme AS scheme, version_key(:version, version_scheme) AS own_key,
+           version_series(:version, version_scheme) AS series
+    FROM scope
 ),
+patches AS MATERIALIZED (SELECT * FROM asked JOIN versions USING (project_id, series)),
 -- What the version lacks, with the first later release of its series that holds it.
 first_held AS MATERIALIZED (
-    SELECT span.id AS span_id, s.id AS version_id, min(s.is_prerelease || s.sort_key)
-    FROM series s
+    SELECT span.id AS span_id, v.id AS version_id, v.version, v.sort_key, v.released_on, min(v.is_prerelease || v.sort_key)
+    FROM patches v
     CROSS JOIN (SELECT DISTINCT id FROM spans WHERE project_id IN (SELECT id FROM scope)) span
-    WHERE s.sort_key > s.own_key AND
-    -- @include holds span.id s.sort_key
+    WHERE v.sort_key > own_key AND
+    -- @include holds span.id v.sort_key
     AND NOT
-    -- @include holds span.id s.own_key
+    -- @include holds span.id own_key
     GROUP BY span.id
 ),
--- The store may lack the patch that an advisory names, or that patch's notes may be silent.
-advised AS (
-    SELECT f.entry_id, f.version, min(version_key(f.version)) AS sort_key, r.key AS cve
+-- A note's list of fixed versions may name a patch that is not stored, or whose own notes are silent.
+named_fixes AS (
+    SELECT f.entry_id, f.version, min(version_key(f.version, scheme)) AS fixed_key, r.key AS cve
     FROM fixed_versions f
     CROSS JOIN refs r ON r.entry_id = f.entry_id AND r.type = 'cve' AND r.is_own
     CROSS JOIN notes n ON n.entry_id = f.entry_id
-    WHERE version_series(f.version) = version_series(:version) AND +n.project_id IN (SELECT id FROM scope) AND NOT n.is_warning
+    CROSS JOIN asked USING (project_id)
+    WHERE version_series(f.version, scheme) = asked.series AND NOT n.is_warning
     GROUP BY cve
-    HAVING min(version_key(f.version)) > version_key(:version) AND NOT EXISTS (
+    HAVING fixed_key > own_key AND NOT EXISTS (
         SELECT 1 FROM refs own CROSS JOIN entries e ON e.id = own.entry_id
-        WHERE own.key = cve AND NOT e.is_warning AND +e.version_id IN (SELECT id FROM series))
+        WHERE own.key = cve AND NOT e.is_warning AND +e.version_id IN (SELECT id FROM patches))
 ),
 missing AS (
     -- A patch's own notes may be silent on a backport.
-    SELECT coalesce(e.id, c.entry_id) AS entry_id, v.version, v.sort_key, v.released_on
+    SELECT coalesce(e.id, c.entry_id) AS entry_id, held.version, held.sort_key, held.released_on
     FROM first_held held
-    CROSS JOIN versions v ON v.id = held.version_id
     CROSS JOIN change_spans USING (span_id)
     CROSS JOIN changes c USING (change_id)
-    LEFT JOIN entries e ON e.change_id = c.change_id AND e.version_id = v.id AND NOT e.is_repeat AND NOT e.is_warning
+    LEFT JOIN entries e ON e.change_id = c.change_id AND e.version_id = held.version_id AND NOT e.is_repeat AND NOT e.is_warning
     UNION
-    SELECT entry_id, version, sort_key,
-           (SELECT v.released_on FROM series s JOIN versions v USING (id) WHERE s.sort_key = advised.sort_key)
-    FROM advised
+    SELECT entry_id, version, fixed_key, (SELECT released_on FROM patches WHERE sort_key = fixed_key) FROM named_fixes
 ),
 found AS (
     SELECT m.version, m.released_on, n.kind, n.component, n.text, n.refs, n.url, m.sort_key, n.line
@@ -58,18 +57,17 @@ found AS (
     WHERE NOT n.is_warning AND
     -- @include filters n m.released_on
     UNION ALL
-    SELECT fixed_in, fixed_on, 'security', NULL, coalesce(summary, advisory), advisory, url, version_key(fixed_in), 0
-    FROM flaws f
-    WHERE is_open AND version_series(fixed_in) = version_series(:version) AND NOT EXISTS (
+    -- The stored advisories that no note names.
+    SELECT fixed_in, fixed_on, kind, component, text, advisory, url, version_key(fixed_in, scheme), 0
+    FROM flaws f CROSS JOIN asked
+    WHERE is_open AND version_series(fixed_in, scheme) = series AND NOT EXISTS (
         SELECT 1 FROM advisory_aliases a CROSS JOIN refs r ON r.key = a.alias
         WHERE a.advisory_id = f.advisory_id AND +r.entry_id IN (SELECT entry_id FROM missing)) AND
-    -- @include advisory-filters f
-    AND
-    -- @include dates f.fixed_on
+    -- @include filters f f.fixed_on
 )
 -- @notice
 SELECT 'no patch of this series fixes ' || group_concat(advisory, ', ') || '; see `vulnerabilities`'
-FROM flaws WHERE is_open AND version_series(fixed_in) IS NOT version_series(:version);
+FROM flaws, asked WHERE is_open AND version_series(fixed_in, scheme) IS NOT series;
 SELECT version, released_on, kind, component, text, refs, url
 FROM found
 ORDER BY kind = 'security' DESC, kind = 'other', sort_key, line

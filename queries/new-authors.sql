@@ -10,7 +10,9 @@ WITH
 -- @include chosen,
 firsts AS (
     SELECT author_id, contribution_id, min(coalesce(merged_on, ' ') || coalesce(v.sort_key, '~'))
-    FROM work
+    FROM (
+        -- @include work
+    ) work
     LEFT JOIN versions v ON v.id = home_version_id
     GROUP BY author_id, work.project_id
 )

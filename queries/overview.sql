@@ -23,7 +23,9 @@ in_period AS (
     -- @if series
     AND (:series IS NULL OR series IN (SELECT value FROM json_each(:series)))
     -- @end
-)
+),
+-- A series in which nothing happened keeps its place in the charts.
+all_series AS (SELECT * FROM series_names WHERE id IN (SELECT id FROM in_period))
 -- @empty
 SELECT 'no change matches' WHERE NOT EXISTS (SELECT 1 FROM tally WHERE is_chosen);
 
@@ -51,28 +53,25 @@ WHERE is_chosen;
 
 -- @section kinds -- Changes by kind
 -- @chart stacked series features fixes api security deprecations other
-WITH period_unit (unit) AS (VALUES ('series')),
--- @include periods
 SELECT
-    period AS series, sum(features) AS features, sum(fixes) AS fixes, sum(api) AS api, sum(security) AS security,
+    series, sum(features) AS features, sum(fixes) AS fixes, sum(api) AS api, sum(security) AS security,
     sum(deprecations) AS deprecations, sum(changes - features - fixes - api - security - deprecations) AS other,
     sum(changes) AS changes
 FROM (
-    SELECT period, timeline, place, features, fixes, api, security, deprecations, changes FROM period_tally WHERE is_chosen
+    SELECT series, project, sort_key, features, fixes, api, security, deprecations, changes FROM series_tally WHERE is_chosen
     UNION ALL
-    -- A quiet series keeps its place.
-    SELECT period, timeline, place, 0, 0, 0, 0, 0, 0 FROM series_names WHERE id IN (SELECT id FROM in_period)
+    SELECT series, project, sort_key, 0, 0, 0, 0, 0, 0 FROM all_series
 )
 WHERE EXISTS (SELECT 1 FROM tally WHERE is_chosen)
-GROUP BY period
-ORDER BY timeline, min(place);
+GROUP BY series
+ORDER BY project, min(sort_key);
 
 -- @section activity -- Activity over time
 -- @chart line period features fixes changes
 WITH
 -- The longer the history, the longer a period.
 period_unit AS MATERIALIZED (
-    SELECT min(first_day) AS first_day, max(last_day) AS last_day, CASE
+    SELECT min(first_day) AS start, max(last_day) AS finish, CASE
         WHEN max(last_day) < date(min(first_day), '+2 years') THEN 'month'
         WHEN max(last_day) < date(min(first_day), '+8 years') THEN 'quarter'
         ELSE 'year' END AS unit
@@ -80,9 +79,9 @@ period_unit AS MATERIALIZED (
 ),
 -- Every month, so that a quiet period shows as zero.
 calendar (day) AS (
-    SELECT date(first_day, 'start of month') FROM period_unit WHERE first_day NOT NULL
+    SELECT date(start, 'start of month') FROM period_unit WHERE start NOT NULL
     UNION ALL
-    SELECT date(day, '+1 month') FROM calendar, period_unit WHERE date(day, '+1 month') <= last_day
+    SELECT date(day, '+1 month') FROM calendar, period_unit WHERE date(day, '+1 month') <= finish
 ),
 -- @include periods
 SELECT
@@ -124,16 +123,10 @@ SELECT iif(EXISTS (SELECT 1 FROM in_period), 'no series has a date' ||
 -- @section top-authors -- Top authors
 -- @chart bar author changes
 -- @role hidden refs
-WITH ranks AS (
-    SELECT author_id, rank() OVER (ORDER BY sum(credits) DESC) AS rank FROM tally WHERE is_chosen AND author_id NOT NULL GROUP BY 1
-),
--- Of merged work, which is much, only that of those who are shown is gathered.
-counted AS NOT MATERIALIZED (
-    SELECT * FROM chosen WHERE span_id IS NULL OR +author_id IN (SELECT author_id FROM ranks WHERE :limit = 0 OR rank <= :limit)
-),
+WITH counted AS NOT MATERIALIZED (SELECT * FROM chosen),
 -- @include ranking
 ;
--- @include few-credits change changes
+-- @include few-credits change
 
 -- @section community -- New and returning authors
 -- An author is new in the series of their first change.
@@ -146,12 +139,12 @@ SELECT period AS series, sum(authors) AS authors, sum(new_authors) AS new_author
 FROM (
     SELECT period, timeline, place, authors, new_authors, returning_authors FROM activity
     UNION ALL
-    SELECT period, timeline, place, 0, 0, 0 FROM series_names WHERE id IN (SELECT id FROM in_period)
+    SELECT series, project, sort_key, 0, 0, 0 FROM all_series
 )
 WHERE EXISTS (SELECT 1 FROM tally WHERE is_chosen AND author_id NOT NULL)
 GROUP BY period
 ORDER BY timeline, min(place);
--- @include few-credits change changes
+-- @include few-credits change
 
 -- @section new-authors -- Newest authors
 -- The latest to make their first change.
@@ -162,9 +155,8 @@ ORDER BY timeline, min(place);
 -- @needs authors
 -- @empty nobody made their first change here
 WITH newest AS (
-    SELECT author_id, min(coalesce(first_day, '~') || coalesce(sort_key, '~')) AS moment, is_chosen
-    FROM tally
-    LEFT JOIN versions v ON v.id = home_version_id
+    SELECT author_id, min(coalesce(first_day, '~') || sort_key) AS moment, is_chosen
+    FROM series_tally
     WHERE author_id NOT NULL
     GROUP BY author_id
     HAVING is_chosen
@@ -195,6 +187,6 @@ WITH
 WITH counted AS NOT MATERIALIZED (SELECT * FROM chosen WHERE instr('; ' || fixes_about || ';', '; initialization;')),
 -- @include ranking
 ;
--- @include few-credits fix fixes
+-- @include few-credits fix
 -- @empty
 SELECT 'no fix is about initialization' WHERE NOT EXISTS (SELECT 1 FROM counted);

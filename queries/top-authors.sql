@@ -15,4 +15,4 @@ counted AS NOT MATERIALIZED (
     -- @end
 ),
 -- @include ranking
--- @include few-credits change changes
+-- @include few-credits change

@@ -1,7 +1,7 @@
 -- What was merged between two versions, but is in no note.
 --
--- A row a pull request, or a commit that belongs to none. It counts as noted if a note cites it or a backport of it,
--- cites an issue that it closes, or repeats its title. Notes that cite nothing cannot be matched, so read them too.
+-- A pull request or a lone commit counts as noted if a note cites it, its backport or an issue that it closes, or repeats
+-- its title. Work that a note tells of in other words and without a reference is listed too.
 --
 -- @param from version required -- The version that you run now
 -- @param to version required -- The version that you move to, latest, or Unreleased for HEAD

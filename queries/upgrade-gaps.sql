@@ -5,7 +5,7 @@
 -- where no later release brings the change back.
 --
 -- @param from version required -- The version that you run now
--- @param to version required -- The version that you move to
+-- @param to version required -- The version that you move to, or latest
 -- @title What an upgrade from :from to :to loses
 -- @group upgrading
 -- @include change-list
@@ -16,4 +16,4 @@ WITH
 -- @include lost-changes
 SELECT returns_in, kind, text, refs, url
 FROM lost_changes
-ORDER BY place
+ORDER BY return_key NULLS LAST, text

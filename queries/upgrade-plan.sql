@@ -8,13 +8,29 @@
 -- @include change-list
 -- @role hidden is_breaking is_security is_removal is_deprecation
 -- @example --from 1.0.1 --to 1.2.0
+-- @once planned
 WITH
 -- @include upgrade-rows,
--- @include uses :uses upgrade_rows,
 -- @include unmarked-major,
 -- @include lost-changes,
--- @include project-advisories at_from :from,
--- @include project-advisories at_to :to,
+-- @if uses
+compared AS (
+    SELECT entry_id, kind, text, is_breaking, is_security, is_removal, is_deprecation, is_warning FROM upgrade_rows
+    UNION ALL
+    SELECT id, kind, text, is_breaking, is_security, is_removal, is_deprecation, is_warning FROM entries
+    WHERE id IN (SELECT entry_id FROM lost_changes)
+),
+-- @include uses :uses compared,
+-- @notice
+SELECT 'the marks show where your code has a name that a change mentions; an unmarked change may still affect you'
+WHERE :uses NOT NULL;
+-- @end
+marks (entry_id, symbol, used_at) AS (
+    VALUES (NULL, NULL, NULL)
+    -- @if uses
+    UNION ALL SELECT entry_id, symbol, used_at FROM matched_entries WHERE NOT in_passing
+    -- @end
+),
 planned AS (
     SELECT r.*, symbol, used_at, CASE
         WHEN max(is_breaking) OVER change THEN 'breaking'
@@ -27,29 +43,31 @@ planned AS (
         ELSE 'other'
     END AS section
     FROM upgrade_rows r
-    LEFT JOIN used_entries USING (entry_id)
+    LEFT JOIN marks USING (entry_id)
     WINDOW change AS (PARTITION BY change_id)
 ),
+-- @include project-advisories at_from :from,
+-- @include project-advisories at_to :to,
 advised AS (
     SELECT a.*, CASE WHEN NOT a.is_open THEN 'fixed' WHEN was.is_open THEN 'open' ELSE 'new' END AS status
     FROM at_to a JOIN at_from was USING (project_id, advisory)
-    WHERE (a.is_open OR was.is_open) AND
-    -- @include advisory-filters a
+    WHERE (a.is_open OR was.is_open)
+    -- @include and-filters a
 ),
 releases AS MATERIALIZED (
     SELECT EXISTS (SELECT 1 FROM entries WHERE version_id = h.id AND origin <> 'commits') AS has_notes
     FROM history h WHERE is_between
 ),
--- Why an empty section proves nothing, if it does not.
+-- Why an empty section proves nothing, if it does not: `unmarked` is for the breaking changes.
 doubts AS (
-    SELECT unwritten, coalesce(unwritten, (SELECT 'a major upgrade with nothing marked is no all-clear' FROM unmarked_major), iif(
-        NOT EXISTS (SELECT 1 FROM history h CROSS JOIN entries e ON e.version_id = h.id WHERE is_breaking),
-        'these notes never mark a change as breaking, which is no all-clear')) AS unmarked
+    SELECT unwritten, CASE
+        WHEN unwritten NOT NULL THEN unwritten
+        WHEN EXISTS (SELECT 1 FROM unmarked_major) THEN 'a major upgrade with nothing marked is no all-clear'
+        WHEN NOT EXISTS (SELECT 1 FROM history h CROSS JOIN entries e ON e.version_id = h.id WHERE is_breaking)
+            THEN 'these notes never mark a change as breaking, which is no all-clear'
+    END AS unmarked
     FROM (SELECT iif(max(has_notes) IS NOT TRUE, 'these releases have no written notes') AS unwritten FROM releases)
 )
--- @notice
-SELECT 'the marks show where your code has a name that a change mentions; an unmarked change may still affect you'
-WHERE :uses NOT NULL;
 
 -- @section summary -- Summary
 -- @show figures
@@ -94,7 +112,7 @@ FROM silence, reach;
 -- What advisory databases say of the two versions. One that is new affects only the later version.
 -- @include advisory-list
 -- @role flag status=new status=open status=fixed
-SELECT status, severity, coalesce(summary, advisory) AS text, advisory, url, fixed_in
+SELECT status, severity, text, advisory, url, fixed_in
 FROM advised
 ORDER BY status = 'new' DESC, status = 'open' DESC, advisory;
 
@@ -122,17 +140,7 @@ ORDER BY status = 'new' DESC, status = 'open' DESC, advisory;
 
 -- @section lost -- Lost in the upgrade
 -- What the version that you run has, and the one that you move to lacks.
-WITH lost_rows AS MATERIALIZED (
-    SELECT l.*, c.sigs, e.id AS entry_id, e.is_breaking, e.is_security, e.is_removal, e.is_deprecation, e.is_warning
-    FROM lost_changes l
-    CROSS JOIN changes c USING (change_id)
-    CROSS JOIN entries e ON e.id = c.entry_id
-)
-SELECT returns_in, kind, text, refs, url, sigs, symbol, used_at
-FROM lost_rows
-LEFT JOIN (
-    WITH
-    -- @include uses :uses lost_rows
-    SELECT * FROM used_entries
-) USING (entry_id)
-ORDER BY used_at IS NULL, place;
+SELECT returns_in, kind, text, refs, url, sigs, symbol, used_at, change_id
+FROM lost_changes
+LEFT JOIN marks USING (entry_id)
+ORDER BY used_at IS NULL, return_key NULLS LAST, text;

@@ -1,8 +1,7 @@
 -- What is new between two versions, breaking changes first.
 --
 -- Each change shows once, unless its release gives it several different notes, and none that `from` already has.
--- `certainty` is `likely` where only patches of an older series list a change, so that the changelog cannot prove
--- that `to` has it.
+-- `certainty` is `likely` where only patches of an older series list a change, so `to` may lack it.
 --
 -- @title Upgrade from :from to :to
 -- @group upgrading

@@ -10,16 +10,16 @@
 WITH
 -- @include scope,
 -- @include project-advisories flaws :version,
-chosen AS (SELECT ecosystem, package FROM project_packages WHERE project_id IN (SELECT id FROM scope)),
+published AS (SELECT ecosystem, package FROM project_packages WHERE project_id IN (SELECT id FROM scope)),
 open AS (
     SELECT advisory_id, :version AS version, fixed_in FROM flaws WHERE is_open
     UNION
     SELECT advisory_id, version, fixed_in FROM locked_advisories JOIN advisories ON id = advisory_id
-    WHERE :version IS NULL AND notice IS NULL AND (:project IS NULL OR (ecosystem, package) IN chosen)
+    WHERE :version IS NULL AND notice IS NULL AND (:project IS NULL OR (ecosystem, package) IN published)
 ),
 checks AS (
     SELECT checked_at
-    FROM (SELECT * FROM chosen WHERE :version NOT NULL UNION SELECT ecosystem, package FROM packages WHERE :version IS NULL)
+    FROM (SELECT * FROM published WHERE :version NOT NULL UNION SELECT ecosystem, package FROM packages WHERE :version IS NULL)
     LEFT JOIN advisory_checks USING (ecosystem, package)
 )
 -- @gap

@@ -11,7 +11,10 @@
 -- @once two_years
 -- @once first_years
 WITH
--- @include work,
+-- @include scope,
+work AS NOT MATERIALIZED (
+    -- @include work
+),
 two_years AS MATERIALIZED (
     SELECT
         CAST(counted_on AS INTEGER) AS year, counted_on, contribution_id, is_counted, author_id, author, organisation, ref,
@@ -87,7 +90,7 @@ GROUP BY value;
 WITH counted AS (SELECT * FROM this_year),
 -- @include ranking
 ;
--- @include few-credits change changes
+-- @include few-credits change
 
 -- @section newcomers -- Newcomers
 -- Those whose first change came in this year, by how many they made in it.

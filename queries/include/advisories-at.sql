@@ -1,5 +1,4 @@
--- The advisories of each row `asked` of the table $1, which has an `ecosystem` and a `package`, as they stand to the
--- version $2. One that is neither open nor fixed there tells of a flaw that came later.
+-- A flaw that is neither open nor fixed in this version came later.
 SELECT asked.*, a.id AS advisory_id, a.advisory, a.summary, a.severity, a.url, a.notice, r.fixed_in,
     version_key($2, a.version_scheme) < r.high_key IS TRUE AS is_open,
     version_key($2, a.version_scheme) >= r.high_key IS TRUE AS is_fixed

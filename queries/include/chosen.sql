@@ -1,8 +1,9 @@
--- @include work,
+-- @include scope,
 -- @if from to
 -- @include range,
 -- @end
+-- What people did: a row for each piece of work and each of its authors.
 chosen AS NOT MATERIALIZED (
-    SELECT * FROM work c WHERE
-    -- @include is-chosen
+    -- @include work
+    -- @include and-chosen
 )

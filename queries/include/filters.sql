@@ -1,3 +1,2 @@
--- @include subject-filters $1
-AND
 -- @include dates $2
+-- @include and-filters $1

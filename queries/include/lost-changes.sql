@@ -1,19 +1,18 @@
--- The changes that `from` has and `to` lacks, and the release that brings each back. `place` is their order.
--- Without git, that shows only where `to`'s own series lists the change later.
+-- What `from` has and `to` lacks, and the release that brings it back. Without git, that shows only where `to`'s own
+-- series lists it later.
 lost_spans AS MATERIALIZED (
     SELECT span_id, back.version AS returns_in, back.sort_key
     FROM span_ends lost
     CROSS JOIN range_ends ends ON ends.id = lost.project_id
     LEFT JOIN versions back ON back.id = (
         SELECT v.id FROM versions v
-        WHERE v.project_id = ends.id AND v.sort_key > to_key AND iif(is_decided, v.tag NOT NULL, v.series = to_series) AND
+        WHERE v.project_id = ends.id AND v.sort_key > to_key AND iif(git_decides, v.tag NOT NULL, v.series = to_series) AND
         -- @include holds lost.span_id v.sort_key
         ORDER BY v.is_prerelease, v.sort_key)
-    WHERE in_from < 3 AND in_to IS NULL AND (is_decided OR back.id NOT NULL)
+    WHERE in_from < 3 AND in_to IS NULL AND (git_decides OR back.id NOT NULL)
 ),
 lost_changes AS (
-    SELECT lost.returns_in, c.kind, c.text, c.refs, c.url, c.change_id,
-        row_number() OVER (ORDER BY min(lost.sort_key) NULLS LAST, c.text) AS place
+    SELECT c.*, returns_in, min(lost.sort_key) AS return_key
     FROM lost_spans lost
     CROSS JOIN change_spans USING (span_id)
     CROSS JOIN changes c USING (change_id)

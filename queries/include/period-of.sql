@@ -1,4 +1,3 @@
--- The month, quarter or year of a day, as in 2025-03, 2025-Q1 or 2025. The arguments are that word and the day.
 CASE $1
     WHEN 'month' THEN substr($2, 1, 7)
     WHEN 'quarter' THEN substr($2, 1, 4) || '-Q' || ((substr($2, 6, 2) + 2) / 3)

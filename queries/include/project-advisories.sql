@@ -1,11 +1,13 @@
--- The table $1 has the vulnerabilities of the projects' packages, as they stand to the version $2.
+-- The projects' flaws at this version. Where several packages of a project have one, open goes before fixed.
 $1 AS MATERIALIZED (
-    SELECT project_id, package, advisory_id, advisory, summary, severity, url, fixed_in, max(is_open) AS is_open, is_fixed,
-        (SELECT released_on FROM versions v JOIN projects p ON p.id = v.project_id
-         WHERE p.id = flaw.project_id AND sort_key = version_key(fixed_in, p.version_scheme)) AS fixed_on
+    SELECT flaw.*, max(2 * is_open + is_fixed), v.released_on AS fixed_on, coalesce(flaw.summary, advisory) AS text,
+        -- To the filters, a flaw is a security change with no SIG and no component.
+        'security' AS kind, true AS is_security, false AS is_removal, false AS is_deprecation, NULL AS change_id, NULL AS component
     FROM (
         -- @include advisories-at project_packages $2
     ) flaw
-    WHERE project_id IN (SELECT id FROM scope) AND notice IS NULL
-    GROUP BY project_id, advisory
+    JOIN scope p ON p.id = flaw.project_id
+    LEFT JOIN versions v ON v.project_id = p.id AND v.sort_key = version_key(fixed_in, p.version_scheme)
+    WHERE notice IS NULL
+    GROUP BY p.id, advisory
 )

@@ -1,15 +1,2 @@
--- @param kind kind... -- Only this kind
-(:kind IS NULL OR $1.kind IN (SELECT value FROM json_each(:kind))
-    -- These three kinds are also what a change of any kind may warn of.
-    OR (instr(:kind, '"security"') AND $1.is_security)
-    OR (instr(:kind, '"removal"') AND $1.is_removal)
-    OR (instr(:kind, '"deprecation"') AND $1.is_deprecation))
-AND
--- @include of-sig $1
--- @param component text... -- Only this component, or those below it
--- @param mentions word... -- Only changes with this word; end it with * for a prefix
--- @component component
-AND (:component IS NULL OR EXISTS (
-    SELECT 1 FROM json_each(:component) WHERE instr(lower($1.component) || '.', lower(value) || '.') = 1))
-AND (:mentions IS NULL OR EXISTS (
-    SELECT 1 FROM json_each(:mentions) WHERE lower(' ' || coalesce($1.component, '') || ' ' || $1.text || ' ') GLOB value))
+true
+-- @include and-filters $1

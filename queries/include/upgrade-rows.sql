@@ -1,6 +1,5 @@
 -- @param from version required -- The version that you run now
 -- @param to version required -- The version that you move to, or latest
--- @range from to
 -- @include scope,
 -- @include range,
 -- @include new-notes,

@@ -1,11 +1,11 @@
--- Which entries touch the user's code. The first argument is a `code` parameter, and the second a table of entries such
--- as `upgrade_rows`. `src/symbols` explains `is_mention` and `breadth`.
 -- @gap
 SELECT 'there is no code at that path; ignored, vendored and binary files, documentation and lock files are left out'
 WHERE $1 ->> 'files' = 0
 UNION ALL
 SELECT 'not all of your code was read: ' || min(value) || iif(count(*) > 1, ', and ' || (count(*) - 1) || ' more', '')
 FROM json_each($1, '$.unreadable');
+-- The symbols of the notes that your code has. A mention stands only in a comment or a sentence. A `narrow` symbol names
+-- one thing, a `broad` one is a plain or widespread word, and a `topic` is the name of a program or a package.
 code_symbols AS MATERIALIZED (
     SELECT key AS symbol, value ->> 'used_at' AS used_at, value ->> 'is_mention' AS is_mention, value ->> 'breadth' AS breadth
     FROM json_each($1, '$.symbols')
@@ -50,5 +50,4 @@ matched_entries AS MATERIALIZED (
         FROM judged_symbols
     )
     WHERE preference = 1
-),
-used_entries AS (SELECT entry_id, symbol, used_at FROM matched_entries WHERE NOT in_passing)
+)

@@ -1,11 +1,6 @@
--- @include scope,
--- What people did: a row for each contribution and each of its authors.
-work AS NOT MATERIALIZED (
-    SELECT * FROM contributions c
-    WHERE NOT is_bot AND project_id IN (SELECT id FROM scope) AND
-    -- @include in-unit
-    -- @if sig
-    AND
-    -- @include of-sig c
-    -- @end
-)
+-- @param count unit = merged -- What to count: `merged` for all work that git or the notes know, `notes` for what notes tell of
+SELECT * FROM contributions c
+WHERE NOT is_bot AND project_id IN (SELECT id FROM scope) AND (is_noted OR :count IS NOT 'notes')
+-- @if sig
+-- @include and-sig c
+-- @end

@@ -17,8 +17,8 @@ listed AS (
            is_breaking OR is_security OR is_removal OR is_deprecation OR is_warning OR kind = 'known-issue' AS warns
     FROM new_notes n
     CROSS JOIN bumps b USING (project_id)
-    LEFT JOIN used_entries u USING (entry_id)
-    WHERE :uses IS NULL OR u.entry_id NOT NULL
+    LEFT JOIN matched_entries USING (entry_id)
+    WHERE :uses IS NULL OR NOT in_passing
 ),
 ends AS (
     SELECT id, ecosystem, old_package AS package, from_release AS version, false AS is_to FROM bumps
@@ -92,8 +92,8 @@ reviewed AS (
                                  WHEN is_unknown THEN 4 ELSE 5 END
 )
 -- @notice
-SELECT format('%d of %d bumps %s not fully covered, so there may be more than this shows: %s%s',
-              count(*), (SELECT count(*) FROM bumps WHERE bump NOT IN ('added', 'removed')), iif(count(*) = 1, 'is', 'are'),
+SELECT format('the notes do not fully cover %d of %d bumps, so there may be more than this shows: %s%s',
+              count(*), (SELECT count(*) FROM bumps WHERE bump NOT IN ('added', 'removed')),
               group_concat(package, ', ') FILTER (WHERE number <= 10), iif(count(*) > 10, ' and others', ''))
 FROM (SELECT package, row_number() OVER (ORDER BY is_direct IS 0, id) AS number FROM bumps WHERE is_unknown)
 HAVING count(*) > 0

@@ -23,7 +23,7 @@ fn the_rows_are_sorted_by_verdict_and_no_store_is_written() {
     );
     assert_eq!(rows(&app, DEPS, "verdict"), ["breaking", "unknown", "quiet", "quiet", "quiet"]);
     assert!(rows(&app, DEPS, "package note")[1].contains("npm ci"));
-    run(&app, DEPS).ok().says("1 of 3 bumps is not fully covered");
+    run(&app, DEPS).ok().says("the notes do not fully cover 1 of 3 bumps");
     assert!(!app.store().exists());
 }
 

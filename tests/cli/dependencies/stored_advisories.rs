@@ -92,3 +92,20 @@ fn a_major_upgrade_with_nothing_marked_is_a_gap() {
     let summary = "query upgrade-plan --from 1.1.0 --to 2.0.0 --section summary";
     assert_eq!(rows(&store, summary, "breaking removed"), ["not stated|0"]);
 }
+
+#[test]
+fn a_cve_that_is_open_in_one_project_is_still_fixed_in_another() {
+    let store = horn();
+    store.write("bell.md", "## 1.0.1\n- Fix CVE-2030-3333 in the clapper\n## 1.0.0\n- Add the bell\n");
+    run(&store, "ingest bell.md --project bell").ok();
+    assert_eq!(rows(&store, "query cves --mentions clapper", "project cve"), ["bell|CVE-2030-3333"]);
+}
+
+#[test]
+fn a_flaw_is_fixed_though_another_package_of_the_project_has_it_only_later() {
+    let store = Sandbox::new();
+    let of = |id, package, introduced, fixed| record(id, &["CVE-2030-4444"], package, introduced, Some(fixed));
+    advise(&store, &[of("A-1", "horn", "3.0.0", "3.0.1"), of("A-2", "horn-core", "0", "1.1.0")]);
+    store.ingest(NOTES, &["--package", "npm:horn", "--package", "npm:horn-core"]).ok();
+    assert_eq!(rows(&store, "query has --version 2.0.0 --ref CVE-2030-4444", "answer first_in"), ["yes|1.1.0"]);
+}

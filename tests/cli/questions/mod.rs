@@ -2,6 +2,7 @@
 
 mod coverage;
 mod cves;
+mod fixed_in;
 mod formats;
 pub mod help;
 mod older_format;

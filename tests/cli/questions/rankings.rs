@@ -88,11 +88,9 @@ fn a_ranking_says_when_it_rests_on_little() {
         "## 1.0.0\n- Fix a crash (#1)\n- Fix a leak (#2)\n- Fix a slow leak (#3, @dev-a)\n- Fix the initialization (#4)\n\
          - Fix the wick's initialization (#5)\n",
     );
-    run(&store, "query init-fix-authors")
-        .ok()
-        .says("2 fixes match, and none is credited; a git: source can add authors");
-    run(&store, "query fix-authors --about crash").ok().says("1 fix matches, and none is credited");
-    run(&store, "query top-authors --strict").fails(1).says("5 changes match, and only 1 is credited");
+    run(&store, "query init-fix-authors").ok().says("not every fix is credited: 0 of 2; a git: source can add authors");
+    run(&store, "query fix-authors --about crash").ok().says("not every fix is credited: 0 of 1");
+    run(&store, "query top-authors --strict").fails(1).says("not every change is credited: 1 of 5");
     run(&store, "query fix-authors --about leak --strict").ok();
 }
 

@@ -58,3 +58,11 @@ fn a_filter_is_in_it_only_if_it_is_given_or_all_are_asked_for() {
         assert_eq!(ranking("all.sql"), ranking("top-authors"));
     }
 }
+
+#[test]
+fn a_report_may_name_a_filter_of_an_include_that_is_not_given() {
+    let store = harbor();
+    store.write("own.sql", "SELECT DISTINCT :kind IS NULL AS is_all FROM notes n WHERE\n-- @include subject-filters n");
+    assert_eq!(rows(&store, "query own.sql", "is_all"), ["1"]);
+    assert_eq!(rows(&store, "query own.sql --kind fix", "is_all"), ["0"]);
+}

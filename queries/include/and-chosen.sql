@@ -1,10 +1,6 @@
+-- @include and-filters c
 -- @param since date -- Only what was merged, or without git released, on or after this day, or in the last 30d, say
 -- @param until date -- Only what was merged, or without git released, on or before this day
-true
--- @if kind sig component mentions
-AND
--- @include subject-filters c
--- @end
 -- @if since until
 AND
 -- @include dates c.counted_on
@@ -14,7 +10,6 @@ AND
 -- @include in-series c
 -- @end
 -- @if from to
-AND iif(c.span_id IS NULL,
-    -- @include in-range c
-    , (:from IS NULL AND :to IS NULL) OR +c.span_id IN (SELECT span_id FROM new_spans))
+AND (coalesce(:from, :to) IS NULL OR iif(c.span_id IS NULL,
+    +c.change_id IN (SELECT change_id FROM new_changes), +c.span_id IN (SELECT span_id FROM new_spans)))
 -- @end
