@@ -1,7 +1,7 @@
 -- The news by project and release, with warnings first.
 --
 -- It chooses entries as `whats-new` does, and is made to be posted as Markdown or followed as a feed. A backport stands
--- once with all its versions, and a project's first import is one line.
+-- once with all its versions, and a project's first import is one line. By default the feed covers 30 days.
 --
 -- @title What's new
 -- @group news
@@ -12,20 +12,10 @@
 WITH
 -- @include scope,
 -- @include chosen-runs,
--- The projects that these runs touched, each with the run that first stored anything of it.
-touched AS MATERIALIZED (
-    SELECT p.id, (SELECT min(first_run_id) FROM notes WHERE project_id = p.id) AS import_run_id
-    FROM scope p
-    WHERE (SELECT max(last_run_id) FROM versions WHERE project_id = p.id) >= (SELECT min(id) FROM chosen_runs)
-),
 news AS MATERIALIZED (
-    SELECT n.project, n.version, n.sort_key, n.is_prerelease, entry_id, change_id, version_id, first_run_id,
-        first_run_id = import_run_id AS is_import
-    FROM touched p
-    CROSS JOIN versions v ON v.project_id = p.id AND v.last_run_id >= (SELECT min(id) FROM chosen_runs)
-    CROSS JOIN notes n ON n.version_id = v.id
-    WHERE +n.first_run_id IN chosen_runs AND NOT n.is_repeat AND NOT n.is_backfill AND
-    -- @include subject-filters n
+    SELECT project, version, sort_key, is_prerelease, entry_id, change_id, version_id, is_import FROM (
+        -- @include news chosen_runs
+    )
 ),
 -- A change is told in the highest final release where it is news.
 told AS (
@@ -45,18 +35,24 @@ told AS (
     WHERE preference = 1
 ),
 advised AS (
-    SELECT DISTINCT package, version, severity, coalesce(summary, advisory) AS text, advisory, url, fixed_in, first_run_id
-    FROM locked_advisories JOIN advisories a ON a.id = advisory_id
-    WHERE first_run_id IN chosen_runs AND notice IS NULL AND (:project IS NULL OR (ecosystem, package) IN (
-        SELECT ecosystem, package FROM project_packages WHERE project_id IN (SELECT id FROM scope))) AND
-    -- @include advisory-filters a
+    SELECT * FROM (
+        SELECT DISTINCT package, version, severity, coalesce(summary, advisory) AS text, advisory, url, fixed_in, first_run_id,
+            -- To the filters, a flaw is a security change with no SIG and no component.
+            'security' AS kind, true AS is_security, false AS is_removal, false AS is_deprecation, NULL AS change_id, NULL AS component
+        FROM locked_advisories JOIN advisories ON id = advisory_id
+        WHERE notice IS NULL AND (:project IS NULL OR (ecosystem, package) IN (
+            SELECT ecosystem, package FROM project_packages WHERE project_id IN (SELECT id FROM scope)))) a
+    WHERE
+    -- @include subject-filters a
 )
 -- @notice
-SELECT 'nothing is new' WHERE NOT EXISTS (SELECT 1 FROM news) AND NOT EXISTS (SELECT 1 FROM advised);
+SELECT 'nothing is new' WHERE NOT EXISTS (SELECT 1 FROM news) AND NOT EXISTS (SELECT 1 FROM advised WHERE first_run_id IN chosen_runs);
 
 -- @section advisories -- Advisories that newly affect a locked package
 -- @include advisory-list
-SELECT package, version, severity, text, advisory, url, fixed_in FROM advised ORDER BY package, version, advisory;
+SELECT package, version, severity, text, advisory, url, fixed_in FROM advised
+WHERE first_run_id IN chosen_runs
+ORDER BY package, version, advisory;
 
 -- @section warnings -- Warnings
 -- @show list optional
@@ -91,18 +87,25 @@ ORDER BY project, sort_key DESC, line;
 -- @show feed
 -- @role updated stored_at
 -- @role published published_on
-WITH releases AS MATERIALIZED (
+WITH
+-- A feed's reader may look less often than `ingest` runs.
+feed_runs AS MATERIALIZED (
+    SELECT id FROM runs WHERE id IN chosen_runs OR (coalesce(:since, :until, :after_run) IS NULL AND started_at >= date('now', '-30 days'))
+),
+releases AS MATERIALIZED (
     SELECT version_id, project, version, sort_key, count(*) AS entries, max(started_at) AS stored_at,
-        min(is_import) AND row_number() OVER (PARTITION BY project ORDER BY sort_key DESC) > 20 AS is_counted
-    FROM news CROSS JOIN runs ON runs.id = first_run_id
+        min(is_import) AND row_number() OVER (PARTITION BY project ORDER BY sort_key DESC) > 20 AS is_abridged
+    FROM (
+        -- @include news feed_runs
+    ) CROSS JOIN runs ON runs.id = first_run_id
     GROUP BY version_id
 ),
 listed AS (
     SELECT n.version_id, kind, is_breaking, is_security, is_removal, is_deprecation, is_warning, component, text, refs, url, line
     FROM releases
     CROSS JOIN notes n USING (version_id)
-    WHERE NOT is_counted AND NOT is_repeat AND
-    -- @include subject-filters n
+    WHERE NOT is_abridged AND NOT is_repeat
+    -- @include and-filters n
 ),
 items AS (
     SELECT
@@ -113,7 +116,7 @@ items AS (
     UNION ALL
     SELECT package, version || ' is affected by ' || advisory, NULL, (SELECT started_at FROM runs WHERE id = first_run_id),
         'security', 0, 1, 0, 0, 0, NULL, text, advisory, url, advisory, 0
-    FROM advised
+    FROM advised WHERE first_run_id IN feed_runs
 )
 SELECT project, version, published_on, stored_at, kind, is_breaking, is_security, is_removal, is_deprecation, is_warning,
     component, text, refs, url

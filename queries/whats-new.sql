@@ -8,10 +8,8 @@
 WITH
 -- @include chosen-runs,
 -- @include scope
-SELECT n.project, n.version, n.kind, n.is_breaking, n.component, n.text, n.refs, n.url, n.released_on
-FROM scope p
-CROSS JOIN versions v ON v.project_id = p.id AND v.last_run_id >= (SELECT min(id) FROM chosen_runs)
-CROSS JOIN notes n ON n.version_id = v.id
-WHERE +n.first_run_id IN chosen_runs AND NOT n.is_repeat AND NOT n.is_backfill AND
--- @include subject-filters n
-ORDER BY n.project, n.sort_key DESC, n.line
+SELECT project, version, kind, is_breaking, component, text, refs, url, released_on
+FROM (
+    -- @include news chosen_runs
+)
+ORDER BY project, sort_key DESC, line

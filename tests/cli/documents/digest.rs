@@ -74,7 +74,16 @@ fn no_news_is_said() {
     let store = Sandbox::holding(OLD);
     store.ingest(OLD, &[]).ok();
     assert_eq!(query(&store, "digest --format markdown").ok().stdout, "# What's new\n\n> nothing is new\n");
-    assert!(feed(&store, "").is_empty());
+    assert!(feed(&store, "--after-run 1").is_empty());
+}
+
+#[test]
+fn the_feed_keeps_its_news_after_a_run_that_finds_none() {
+    let store = Sandbox::holding(OLD);
+    let before = feed(&store, "");
+    store.ingest(OLD, &[]).ok();
+    assert!(!before.is_empty());
+    assert_eq!(feed(&store, ""), before);
 }
 
 #[test]
@@ -95,7 +104,7 @@ fn the_feed_has_an_entry_for_each_release_with_an_id_that_stays() {
 
     // A late note makes the release news again, as the same entry and with all its notes.
     store.ingest(format!("{NEW}- Fix a rusty hinge (#9)\n{OLD}"), &[]).ok();
-    let [[_, id, content]] = &feed(&store, "")[..] else { panic!("not one entry") };
+    let [[_, id, content]] = &feed(&store, "--after-run 2")[..] else { panic!("not one entry") };
     assert_eq!(id, &first[1][1]);
     assert_in_order(content, ["slow leak", "rusty hinge"]);
 }
