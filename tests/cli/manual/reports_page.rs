@@ -12,8 +12,10 @@ const INTRODUCTION: &str = "\
 <!-- Made from the headers in queries/ by `UPDATE_EXPECTED=1 cargo test reports_page`. -->
 
 Run one with `relhist query REPORT`. A type that ends in `...` may be repeated, which means OR.
+*The filters* are `--kind`, `--sig`, `--component`, `--mentions`, `--since` and `--until`.
 [Querying](querying.md) explains the types, and what is new between two versions.
 ";
+const FILTERS: [&str; 6] = ["`--kind`", "`--sig`", "`--component`", "`--mentions`", "`--since`", "`--until`"];
 const GROUPS: [(&str, &str); 5] = [
     ("upgrading", "Plan an upgrade"),
     ("fixes", "Find out where a fix is"),
@@ -23,7 +25,7 @@ const GROUPS: [(&str, &str); 5] = [
 ];
 const TABLE_HEAD: &str = "| flag | type | default | meaning |\n|---|---|---|---|\n";
 /// A parameter that at least this many reports declare alike is described once, at the top.
-const SHARED: usize = 6;
+const SHARED: usize = 5;
 
 struct Header {
     name: String,
@@ -71,6 +73,16 @@ fn result_of(store: &Sandbox, report: &Header, example: &str) -> (String, bool) 
     (format!("Columns: `{}`.", csv.lines().next().unwrap().replace(',', "`, `")), !sql.contains("-- @needs git\n"))
 }
 
+fn shared_flags(declarations: &[&String]) -> Vec<String> {
+    let flag = |it: &&String| first_word_as_code("--", it) + if it.contains(" required ") { " (required)" } else { "" };
+    let mut flags: Vec<String> = declarations.iter().map(flag).collect();
+    if FILTERS.iter().all(|filter| flags.iter().any(|flag| flag == filter)) {
+        flags.retain(|flag| !FILTERS.contains(&flag.as_str()));
+        flags.push("the filters".into());
+    }
+    flags
+}
+
 fn description(store: &Sandbox, report: &Header, shared: &[&String]) -> String {
     let example = examples(&format!("query {}", report.name)).remove(0);
     let (result, runs) = result_of(store, report, &example);
@@ -86,8 +98,7 @@ fn description(store: &Sandbox, report: &Header, shared: &[&String]) -> String {
         text += &format!("\n{TABLE_HEAD}{}", own.iter().map(|it| parameter_row(it)).collect::<String>());
     }
     if !common.is_empty() {
-        let flags: Vec<String> = common.iter().map(|it| first_word_as_code("--", it)).collect();
-        text += &format!("\nShared flags: {}.\n", flags.join(", "));
+        text += &format!("\nShared flags: {}.\n", shared_flags(&common).join(", "));
     }
     text
 }
@@ -100,7 +111,7 @@ fn the_reports_page_is_current() {
         listed.iter().filter_map(|row| row.split_once('|')).map(|(name, group)| header(&store, name, group)).collect();
     let mut uses = BTreeMap::new();
     reports.iter().flat_map(|report| &report.parameters).for_each(|it| *uses.entry(it).or_insert(0) += 1);
-    uses.retain(|declaration, count| *count >= SHARED && !declaration.contains(" required "));
+    uses.retain(|_, count| *count >= SHARED);
     let shared: Vec<&String> = uses.into_keys().collect();
 
     let (mut contents, mut body) = (String::new(), String::new());
