@@ -76,10 +76,17 @@ impl Inputs {
         locator.file().is_some_and(|file| self.is_missing(file))
     }
 
-    /// `path` is as a locator has it.
     pub fn is_missing(&self, path: &Path) -> bool {
-        (self.base.is_some() || path.is_absolute())
-            && matches!(self.base.as_deref().unwrap_or(Path::new("")).join(path).try_exists(), Ok(false))
+        self.locate(path).is_some_and(|path| matches!(path.try_exists(), Ok(false)))
+    }
+
+    /// Where a path is that a locator has. Only a run from `relhist.toml` knows that of a relative one.
+    pub fn locate(&self, path: &Path) -> Option<PathBuf> {
+        if path.is_absolute() {
+            Some(path.to_owned())
+        } else {
+            Some(Path::new(".").join(self.base.as_ref()?).join(path))
+        }
     }
 
     fn add(&mut self, spec: &Spec) {

@@ -1,8 +1,9 @@
 //! Whether a source belongs to a stored project. A repository is known by its history, and a file by what it says.
 
+use std::collections::HashMap;
 use std::path::Path;
 
-use rustc_hash::FxHashMap;
+use itertools::Itertools;
 
 use super::reading::Past;
 use super::{Member, ProjectUpdate};
@@ -11,7 +12,7 @@ use crate::ingest::load::{Known, Package};
 use crate::model::snapshot::Snapshot;
 use crate::model::{Claim, Origin};
 use crate::sources::Locator;
-use crate::sources::git::Address;
+use crate::sources::git::{self, Address};
 use crate::store::{StoredSource, Writer};
 
 /// The stored source that is the same repository as a new one.
@@ -52,60 +53,85 @@ pub fn predecessor<'a>(
 
 impl ProjectUpdate {
     /// Why the package may not join the project, if there is a reason.
-    pub fn objection(&self, input: &Input, package: &Package, is_name_inferred: bool) -> Option<String> {
-        if let Some(other) =
-            package.snapshot.as_ref().filter(|_| is_name_inferred).and_then(|own| self.unrelated_repository(own, input))
+    pub fn objection(
+        &self,
+        inputs: &Inputs,
+        input: &Input,
+        package: &Package,
+        is_name_inferred: bool,
+    ) -> Option<String> {
+        let name = &self.name;
+        let scheme = self.sources.iter().find_map(|source| Some(source.latest_claims().first()?.scheme));
+        if let Some((scheme, own)) = scheme.zip(package.claims.first()).filter(|(it, own)| !it.orders_like(own.scheme))
         {
+            let (scheme, own) = (scheme.name(), own.scheme.name());
             return Some(format!(
-                "project `{0}` has another history, from {other}; give --project {0} if this is the same project, or another name if not",
-                self.name
+                "project `{name}` has {scheme} versions and this source has {own} ones; give it a project of its own with --project"
             ));
         }
-        let first = package.claims.first()?;
-        let scheme = self.sources.iter().find_map(|source| Some(source.latest_claims().first()?.scheme))?;
-        if !scheme.orders_like(first.scheme) {
-            return Some(format!(
-                "project `{}` has {} versions and this source has {} ones; give it a project of its own with --project",
-                self.name,
-                scheme.name(),
-                first.scheme.name()
-            ));
+        let is_known =
+            self.homes.contains(input.home_place()?) || self.members.iter().any(|it| it.locator == input.locator);
+        if is_known || !is_name_inferred || self.members.is_empty() {
+            return None;
         }
-        input
-            .home_place()
-            .filter(|home| is_name_inferred && package.snapshot.is_none() && !self.homes.contains(*home))?;
-        // A checkout and its repository's releases word one version differently, and are still one project.
-        let rivals = self.members.iter().zip(&self.sources);
-        let rivals = rivals.filter(|(member, _)| member.home.is_some() && member.locator.is_same_kind(&input.locator));
-        let is_telling = |claim: &&Claim| claim.entry_count > 0 && claim.is_released() && claim.origin != Origin::Guide;
-        let mut told: FxHashMap<&str, Vec<(i64, &Member)>> = FxHashMap::default();
-        for (member, source) in rivals {
-            for claim in source.claims.iter().chain(source.latest_claims()).filter(is_telling) {
-                told.entry(&claim.version.sort_key).or_default().push((claim.text_digest, member));
-            }
-        }
-        package.claims.iter().filter(is_telling).find_map(|claim| {
-            let others = told.get(claim.version.sort_key.as_str())?;
-            let (_, other) = others.first().filter(|_| others.iter().all(|(digest, _)| *digest != claim.text_digest))?;
-            Some(format!(
-                "project `{0}` has other entries for {1}, from {2}; give --project {0} if this is the same project, or another name if not",
-                self.name,
-                claim.version.text,
-                other.home.as_deref().filter(|home| !home.is_empty()).unwrap_or("."),
-            ))
+        let conflict = self.other_entries(input, package).or_else(|| self.other_history(inputs, input, package))?;
+        Some(format!(
+            "project `{name}` has {conflict}; give --project {name} if this is the same project, or another name if not"
+        ))
+    }
+
+    /// The members' claims that have written notes, by their versions' sort keys, each with the digest of its text.
+    fn texts(&self, is_wanted: impl Fn(&Member) -> bool) -> HashMap<&String, Vec<(i64, &Member)>> {
+        let members = self.members.iter().zip(&self.sources).filter(|(member, _)| is_wanted(member));
+        let texts = members.flat_map(|(member, source)| {
+            let claims = source.claims.iter().chain(source.latest_claims()).filter(has_notes);
+            claims.map(move |claim| (&claim.version.sort_key, (claim.text_digest, member)))
+        });
+        texts.into_group_map()
+    }
+
+    /// A checkout and its release pages word one version differently, so only sources of one kind are compared.
+    fn other_entries(&self, input: &Input, package: &Package) -> Option<String> {
+        let texts = self.texts(|member| {
+            member.home.is_some() && member.locator.is_same_kind(&input.locator) && !input.locator.is_git()
+        });
+        package.claims.iter().filter(has_notes).find_map(|claim| {
+            let others = texts.get(&claim.version.sort_key)?;
+            let (_, other) =
+                others.first().filter(|_| others.iter().all(|(digest, _)| *digest != claim.text_digest))?;
+            let home = other.home.as_deref().filter(|home| !home.is_empty()).unwrap_or(".");
+            Some(format!("other entries for {}, from {home}", claim.version.text))
         })
     }
 
-    /// One of the project's repositories, if it has some and none starts with the same commit.
-    fn unrelated_repository(&self, snapshot: &Snapshot, input: &Input) -> Option<&Locator> {
-        let root_of = |member: &Member| {
-            let read = member.read.as_ref().and_then(|read| read.root_commit.clone());
-            read.or_else(|| member.row.as_ref()?.root_commit.clone())
+    /// Repositories, and the checkouts that files lie in, are unrelated if they start with different commits.
+    fn other_history(&self, inputs: &Inputs, input: &Input, package: &Package) -> Option<String> {
+        // A copy of a changelog may lie in any checkout.
+        let texts = self.texts(|member| !member.locator.is_git() || !input.locator.is_git());
+        let is_a_copy = |claim: &Claim| {
+            texts.get(&claim.version.sort_key).is_some_and(|texts| texts.iter().any(|(it, _)| *it == claim.text_digest))
         };
-        let mut repositories = self.members.iter().filter(|member| root_of(member).is_some());
-        let is_related =
-            |member: &Member| member.locator == input.locator || root_of(member).as_deref() == snapshot.root_commit();
-        let first = repositories.clone().next()?;
-        (!repositories.any(is_related)).then_some(&first.locator)
+        if package.claims.iter().any(is_a_copy) {
+            return None;
+        }
+        let root_around = |locator: &Locator, home: Option<&str>| {
+            git::root_commit_around(&inputs.locate(locator.file().and(home)?.as_ref())?)
+        };
+        let own = package.snapshot.as_ref().and_then(Snapshot::root_commit).map(str::to_owned);
+        let own = own.or_else(|| root_around(&input.locator, input.home_place()))?;
+        let mut unrelated = None;
+        for member in self.members.iter().unique_by(|member| &member.home) {
+            let read = member.read.as_ref().and_then(|read| read.root_commit.clone());
+            let root = read.or_else(|| member.row.as_ref()?.root_commit.clone());
+            match root.or_else(|| root_around(&member.locator, member.home.as_deref())) {
+                Some(root) if root == own => return None,
+                root => unrelated = unrelated.or(root.map(|_| &member.locator)),
+            }
+        }
+        Some(format!("another history, from {}", unrelated?))
     }
+}
+
+fn has_notes(claim: &&Claim) -> bool {
+    claim.entry_count > 0 && claim.is_released() && claim.origin != Origin::Guide
 }

@@ -167,7 +167,8 @@ impl<'a> Run<'a> {
             let Some(name) = name_of(input, content, package, row, fallback) else {
                 return Ok(Err(Error::failed("its project has no name; give one with --project")));
             };
-            if let Some(objection) = self.update_of(&name.text)?.objection(input, package, name.is_inferred) {
+            let inputs = self.inputs;
+            if let Some(objection) = self.update_of(&name.text)?.objection(inputs, input, package, name.is_inferred) {
                 return Ok(Err(Error::failed(objection)));
             }
             names.push(name.text);

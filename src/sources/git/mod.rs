@@ -23,7 +23,7 @@ use self::changelogs::{MISSING, Search};
 use self::command::is_complaint;
 use self::refs::Refs;
 use self::repository::Repository;
-pub use self::revision::file_at;
+pub use self::revision::{file_at, root_commit_around};
 pub use self::selection::Selection;
 use self::trees::Tree;
 use crate::error::{Error, Result};

@@ -1,10 +1,18 @@
-//! A file of a checkout, as it was at some revision.
+//! What git knows of the files of a checkout.
 
 use std::path::Path;
 
 use super::command::Git;
 use crate::error::{Error, Result};
 
+/// The first commit of the checkout that the folder lies in. A shallow one does not know it.
+pub fn root_commit_around(folder: &Path) -> Option<String> {
+    let git = Git::at(folder);
+    git.text(&["rev-parse", "--is-shallow-repository"]).ok().filter(|answer| answer.trim() == "false")?;
+    Some(git.text(&["rev-list", "--first-parent", "--max-parents=0", "HEAD", "--"]).ok()?.trim().to_owned())
+}
+
+/// The file as it was at some revision.
 pub fn file_at(path: &Path, revision: &str) -> Result<Vec<u8>> {
     let git = Git::at(Path::new(".").join(path).parent().unwrap_or(path));
     let commit = git.id_of(&format!("{revision}^{{commit}}")).map_err(|error| {

@@ -108,3 +108,21 @@ fn a_bare_repository_that_is_named_as_a_folder_suggests_git() {
     repo.git(&["init", "--quiet", "--bare", "../bare.git"]);
     repo.run("ingest bare.git").fails(1).says("read it as git:bare.git");
 }
+
+#[test]
+fn checkouts_of_one_name_are_one_project_only_if_they_have_one_history() {
+    let (repo, other) = (Repo::new(), Repo::new());
+    repo.release_with_notes("v1.0.0", "## 1.0.0\n- Add a pump\n");
+    other.release_with_notes("v2.0.0", "## 2.0.0\n- Add a horn\n");
+    let unrelated = other.sandbox.path("demo").display().to_string();
+    for (first, second) in [("git:", ""), ("", "git:"), ("", "")] {
+        let _ = fs::remove_file(repo.sandbox.store());
+        repo.run(&format!("ingest {first}demo")).ok();
+        repo.run(&format!("ingest {second}{unrelated}")).fails(1).says("another history");
+    }
+    repo.git(&["clone", ".", "../next/demo"]);
+    repo.sandbox.write("next/demo/CHANGELOG.md", "## 1.1.0\n- Add a dial\n");
+    other.sandbox.write("demo/CHANGELOG.md", "## 1.2.0\n- Add a bell\n## 1.0.0\n- Add a pump\n");
+    repo.run(&format!("ingest next/demo {unrelated}")).ok();
+    assert_eq!(repo.rows("SELECT project, version FROM notes ORDER BY 2"), ["demo|1.0.0", "demo|1.1.0", "demo|1.2.0"]);
+}
