@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::duration;
 use super::ingest_log::{Log, Style};
 use super::location::Location;
+use super::{console, duration};
 use crate::config::Source;
 use crate::error::{Error, Result};
 use crate::ingest::{self, Options, Outcome, Request, Spec};
@@ -67,6 +67,13 @@ impl Args {
         let config = location.config()?;
         let specs = match &config {
             _ if self.reparse || !self.sources.is_empty() => Spec::all(&self.sources, options, None)?,
+            Some(config) if config.sources.is_empty() && options.project.is_none() && location.store()?.exists() => {
+                console::note(&format!(
+                    "{} has no [[source]], so only its settings are applied",
+                    config.path.display()
+                ));
+                Vec::new()
+            }
             Some(config) => Spec::all_of(config, &self.flags)?,
             None => Err(Error::usage(
                 "name a changelog, a folder, a URL, github:OWNER/REPO or git:PATH; or list sources in relhist.toml",

@@ -95,3 +95,12 @@ fn a_setting_that_makes_no_sense_is_an_error_with_its_line() {
         configured(settings).run(&["ingest"]).fails(1).says(&format!("relhist.toml:{words}"));
     }
 }
+
+#[test]
+fn a_file_with_no_source_still_corrects_the_store() {
+    let sandbox = Sandbox::holding(NOTES);
+    sandbox.write("relhist.toml", "[[correction]]\nproject = \"demo\"\nref = \"#5\"\nkind = \"docs\"\n");
+    sandbox.run(&["ingest"]).ok().says("no [[source]]");
+    assert_eq!(sandbox.rows("SELECT refs FROM notes WHERE kind = 'docs'"), ["#5"]);
+    sandbox.run(&["ingest", "--db", "new.db"]).fails(1).says("no [[source]]");
+}
