@@ -1,9 +1,11 @@
 //! What the requests of one run share: connections, TLS, proxies and the servers that want no more requests.
 
 use std::collections::HashMap;
+use std::net::IpAddr;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use ipnet::IpNet;
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Proxy, ProxyProtocol};
 use url::{Origin, Url};
@@ -84,7 +86,9 @@ fn is_exempt(list: &str, host: &str) -> bool {
     list.to_ascii_lowercase().split([',', ' ']).any(|entry| {
         let domain = entry.trim_start_matches(['*', '.']).trim_matches(['[', ']']);
         let is_within = host.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
-        entry == "*" || (!domain.is_empty() && is_within)
+        let is_in_range =
+            entry.parse::<IpNet>().is_ok_and(|range| host.parse().is_ok_and(|ip: IpAddr| range.contains(&ip)));
+        entry == "*" || is_in_range || (!domain.is_empty() && is_within)
     })
 }
 
@@ -94,11 +98,11 @@ mod tests {
 
     #[test]
     fn an_entry_covers_a_host_and_its_subdomains() {
-        let list = "example.org, .example.net,,::1";
-        for host in ["example.org", "git.example.org", "example.net", "[::1]"] {
+        let list = "example.org, .example.net,,::1,192.0.2.0/25";
+        for host in ["example.org", "git.example.org", "example.net", "[::1]", "192.0.2.7"] {
             assert!(is_exempt(list, host), "{host}");
         }
-        assert!(!is_exempt(list, "my-example.org"));
+        assert!(!is_exempt(list, "my-example.org") && !is_exempt(list, "192.0.2.200"));
         assert!(is_exempt("*", "example.org"));
         assert!(!is_exempt("", "example.org."));
     }
