@@ -63,21 +63,21 @@ pub struct StoredEntry {
 
 /// What tells an entry's change apart from others. Hashes are stored, so how they are made must not change
 /// without a new parser revision.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Keys {
+    /// The same release has this note once more, in a place that says more about it.
+    pub is_repeat: bool,
+    /// None for a text too short to match on.
+    pub text: Option<i64>,
     /// The first own pull request. Those of the project's own repository keep their numbers and sort first.
     pub pr: Option<i64>,
     pub ticket: Option<i64>,
     /// What git knows a commit and all its copies by.
     pub git: Option<i64>,
-    /// None for a text too short to match on.
-    pub text: Option<i64>,
     /// Of the people that it credits. None if it names only robots, or nobody.
     pub authors: Option<u32>,
     /// How well the entry says who made the change; lower is better.
     pub credit_rank: i64,
-    /// The same release has this note once more, in a place that says more about it.
-    pub is_repeat: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

@@ -1,11 +1,15 @@
 //! What was merged, by whom and when: the unit that people and trends are counted in.
 
+use std::cell::OnceCell;
+
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::changes::Listing;
 use super::entries::Finisher;
-use super::history::History;
-use super::links::{Holders, Link, OwnRevert, Presence, Presences, TaggedVersions};
+use super::grouped;
+use super::history::{History, OwnRevert, Presence};
+use super::links::{Git, Holders, Link};
 use super::releases::Plan;
 use super::rows::{ChangeRow, changes_of_listings, joined};
 use crate::model::{AuthorSource, Entry, Kind, Origin, RefKind};
@@ -71,27 +75,21 @@ pub struct Contribution<'a> {
     pub first_stable: Option<usize>,
 }
 
-/// What the notes have come to. `links` has those of each listing.
-pub struct Noted<'a> {
-    pub listings: &'a [Listing<'a>],
-    pub links: &'a [&'a [Link]],
-    pub changes: &'a [ChangeRow],
-}
-
 pub fn of_history<'a>(
-    plan: &Plan,
-    history: &'a History,
-    noted: &Noted,
+    git: &Git<'a>,
+    listings: &[Listing],
+    changes: &[ChangeRow],
     finisher: &Finisher,
-    presences: &Presences,
     holders: &mut Holders,
 ) -> GitRows<'a> {
-    let History { log, copies, .. } = history;
-    let work = Work::new(plan, history, noted, finisher);
+    let history @ History { log, copies, .. } = git.history;
+    let carried = grouped(copies.carried.iter().copied());
+    let (notes, change_of) = (notes_of_merged(history, listings, &carried), changes_of_listings(changes));
+    let work = Work { git, finisher, listings, changes, notes, change_of };
     // In a monorepo, only what touches the package.
-    let own_merged: Vec<usize> = (0..log.merged.len()).rev().filter(|&merged| history.is_in_folder(merged)).collect();
+    let own_merged: Vec<usize> = (0..log.merged.len()).rev().filter(|&merged| log.is_in_folder(merged)).collect();
     let is_own = |&commit: &usize| match log.merged_of[commit] {
-        Some(merged) if log.merged[merged].commit == commit => history.is_in_folder(merged),
+        Some(merged) if log.merged[merged].commit == commit => log.is_in_folder(merged),
         _ => log.commits[commit].is_in_folder,
     };
     let own_commits: Vec<usize> = log.graph.order.iter().copied().filter(is_own).collect();
@@ -103,33 +101,37 @@ pub fn of_history<'a>(
         let (commit, tags) = (&log.commits[index], &log.graph.spans[index]);
         let span = holders.of_work(Presence { tags: tags.clone(), is_in_head: log.graph.is_in_head(index) });
         if seen.insert(span) {
-            rows.arrivals.extend(work.tagged.that_brought(tags).map(|version| (span, version)));
+            rows.arrivals.extend(git.versions_that_brought(tags).map(|version| (span, version)));
         }
         rows.commits.push(CommitRow {
             hash: &commit.hash,
-            author: finisher.shown(history.name_of(index)),
+            author: finisher.aliases.shown(history.name_of(index)).to_owned(),
             committed_on: commit.day().map(|day| day.to_string()),
             subject: &commit.subject,
             is_merge: log.is_merge(index),
-            pull_request: log.merged_of[index].and_then(|merged| log.messages[log.merged[merged].commit].number),
+            pull_request: log.merged_of[index].and_then(|merged| log.message_of(merged).number),
             span,
             merged: log.merged_of[index].and_then(|merged| merged_rows[merged]),
         });
     }
 
-    let span_of = |merged: usize| (merged, holders.of_work(presences.of(merged, OwnRevert::Counts)));
+    let span_of = |merged: usize| (merged, holders.of_work(history.presence(merged, OwnRevert::Counts)));
     let row = |&(merged, span): &(usize, usize)| {
         let reference = history.reference_to(merged);
         let page = || reference.url.as_deref()?.strip_prefix(history.url.as_deref()?)?.strip_suffix(&reference.key);
+        let original = copies.originals[merged];
+        let landings = std::iter::once(original).chain(copies.backports_of(original));
+        // A backport of several pull requests is no work beside them.
+        let is_own_work = original == merged && !carried.contains_key(&merged) && log.is_work(merged);
         MergedRow {
             commit: commit_rows[log.merged[merged].commit].unwrap_or_default(),
-            original: merged_rows[copies.originals[merged]].or(merged_rows[merged]).unwrap_or_default(),
-            title: history.title_of(merged),
+            original: merged_rows[original].or(merged_rows[merged]).unwrap_or_default(),
+            title: log.title_of(merged),
             number: reference.key.parse().ok().filter(|_| reference.kind == RefKind::Pr),
             page: page().map(str::to_owned),
             span,
-            arrivals: work.versions_that_brought(merged),
-            contribution: work.contribution(merged, presences),
+            arrivals: landings.flat_map(|own| git.versions_that_brought(&log.merged[own].span)).collect(),
+            contribution: is_own_work.then(|| work.contribution(merged)),
         }
     };
     let spans: Vec<(usize, usize)> = own_merged.into_iter().map(span_of).collect();
@@ -145,121 +147,87 @@ fn places_of(indexes: &[usize], count: usize) -> Vec<Option<usize>> {
 }
 
 struct Work<'a, 'b> {
-    history: &'a History,
+    git: &'b Git<'a>,
     finisher: &'b Finisher<'b>,
-    noted: &'b Noted<'b>,
+    listings: &'b [Listing<'b>],
+    changes: &'b [ChangeRow],
     /// For each original, the listing that tells of it.
     notes: Vec<Option<usize>>,
     /// For each listing, its change.
-    changes: Vec<usize>,
-    /// For each original, its copies and the backports that carry it among others.
-    copies: Vec<Vec<usize>>,
-    /// A backport of several pull requests is no work beside them.
-    carriers: FxHashSet<usize>,
-    tagged: TaggedVersions<'a>,
+    change_of: Vec<usize>,
 }
 
-impl<'a, 'b> Work<'a, 'b> {
-    fn new(plan: &Plan, history: &'a History, noted: &'b Noted<'b>, finisher: &'b Finisher<'b>) -> Self {
-        let (originals, carried) = (&history.copies.originals, &history.copies.carried);
-        let mut copies = vec![Vec::new(); originals.len()];
-        let pairs = (0..originals.len()).map(|merged| (merged, merged)).chain(carried.iter().copied());
-        pairs.filter(|&(copy, of)| copy != originals[of]).for_each(|(copy, of)| copies[originals[of]].push(copy));
-        Self {
-            notes: notes_of_merged(history, noted),
-            carriers: carried.iter().map(|&(backport, _)| backport).collect(),
-            tagged: TaggedVersions::new(plan, history),
-            history,
-            finisher,
-            noted,
-            changes: changes_of_listings(noted.changes),
-            copies,
-        }
-    }
-
-    fn contribution(&self, merged: usize, presences: &Presences) -> Option<Contribution<'a>> {
-        let (history, History { log, copies, .. }) = (self.history, self.history);
-        if copies.originals[merged] != merged || self.carriers.contains(&merged) || !history.is_worth_an_entry(merged) {
-            return None;
-        }
-        let (of_title, note) = (std::cell::OnceCell::new(), self.notes[merged]);
-        let change = note.map(|listing| self.changes[listing]);
-        let entry = match change {
-            Some(change) => self.noted.listings[self.noted.changes[change].change.wording].entry,
+impl<'a> Work<'a, '_> {
+    /// Of an original.
+    fn contribution(&self, merged: usize) -> Contribution<'a> {
+        let history @ History { log, copies, reverts, .. } = self.git.history;
+        let (of_title, note) = (OnceCell::new(), self.notes[merged].map(|listing| self.listings[listing]));
+        let change = self.notes[merged].map(|listing| self.change_of[listing]);
+        let row = change.map(|change| &self.changes[change]);
+        let entry = match row {
+            Some(row) => self.listings[row.change.wording].entry,
             None => of_title.get_or_init(|| self.finisher.entry_of(history, merged)),
         };
-        let written = note.map_or_else(|| Some(entry.authors.clone()), |listing| self.credit_of(listing, merged));
-        let in_git = || history.author_of(merged).map(|name| self.finisher.shown(name)).into_iter().collect();
-        let copied_on = self.copies[merged].iter().filter_map(|&copy| log.commits[log.merged[copy].commit].day());
-        let present = presences.of(merged, OwnRevert::Counts);
-        let mut holders = present.tags.runs().iter().cloned().flatten();
-        let listings = change.map_or(&[][..], |change| &self.noted.changes[change].change.entries);
-        let any =
-            |flag: fn(&Entry) -> bool| flag(entry) || listings.iter().any(|&it| flag(self.noted.listings[it].entry));
-        Some(Contribution {
+        let listed = || row.iter().flat_map(|row| &row.change.entries).map(|&listing| self.listings[listing].entry);
+        let any = |flag: fn(&Entry) -> bool| listed().chain([entry]).any(flag);
+        let credited = note.map_or(Some(entry), |note| self.credits_it(note, merged).then_some(note.entry));
+        let holders = history.presence(merged, OwnRevert::Counts).tags;
+        let mut holders = holders.runs().iter().cloned().flatten();
+        let copied_on = copies.backports_of(merged).filter_map(|copy| log.commit_of(copy).day()).min();
+        Contribution {
             kind: entry.kind,
             component: entry.component.clone(),
-            fixes_about: change
-                .map_or_else(|| joined(entry.topics.iter()), |change| self.noted.changes[change].fixes_about.clone()),
+            fixes_about: row.map_or_else(|| joined(entry.topics.iter()), |row| row.fixes_about.clone()),
             change,
-            is_noted: note.is_some_and(|listing| self.noted.listings[listing].entry.origin != Origin::Commits),
-            is_reverted: history.reverted_by(merged).is_some(),
+            is_noted: note.is_some_and(|note| note.entry.origin != Origin::Commits),
+            is_reverted: reverts.reverted_by[merged].is_some(),
             is_breaking: any(|entry| entry.is_breaking),
             is_security: any(|entry| entry.is_security),
             is_removal: any(|entry| entry.is_removal),
             is_deprecation: any(|entry| entry.is_deprecation),
-            authors: self.or_co_authors(written.unwrap_or_else(in_git), merged),
+            authors: self.authors(credited, merged),
             domain: history.domain_of(merged),
-            backported_on: copied_on.min().map(|day| day.to_string()),
-            home: self.tagged.that_brought(&log.merged[merged].span).next(),
-            first_stable: holders
-                .find(|&tag| !history.tags()[tag].version.is_prerelease())
-                .map(|tag| self.tagged.of_tags[tag]),
-        })
+            backported_on: copied_on.map(|day| day.to_string()),
+            home: self.git.versions_that_brought(&log.merged[merged].span).next(),
+            first_stable: holders.find(|&it| !history.tags[it].version.is_prerelease()).map(|it| self.git.of_tags[it]),
+        }
     }
 
-    /// What a robot commits for people is theirs.
-    fn or_co_authors(&self, authors: Vec<String>, merged: usize) -> Vec<String> {
+    /// Those whom the entry credits, else the author in git. What a robot commits for people is theirs.
+    fn authors(&self, credited: Option<&Entry>, merged: usize) -> Vec<String> {
+        let (history, aliases) = (self.git.history, self.finisher.aliases);
+        let in_git = || Vec::from_iter(history.author_of(merged).map(|name| aliases.shown(name).to_owned()));
+        let authors = credited.map_or_else(in_git, |entry| entry.authors.clone());
         let is_a_robots = authors.iter().all(|name| self.finisher.is_bot(name));
-        let people = is_a_robots.then(|| self.history.co_authors_of(merged)).filter(|people| !people.is_empty());
-        people.map_or(authors, |people| people.iter().map(|name| self.finisher.shown(name)).collect())
+        let mut people = if is_a_robots { history.co_authors_of(merged) } else { Vec::new() };
+        aliases.rename(&mut people);
+        if people.is_empty() { authors } else { people }
     }
 
     /// A note's credit is for this work only if the note cites this work and no other.
-    fn credit_of(&self, listing: usize, merged: usize) -> Option<Vec<String>> {
-        let entry = self.noted.listings[listing].entry;
-        let is_meant = |link: &Link| link.commit.is_none() && self.history.copies.originals[link.merged] == merged;
-        let is_only_link = matches!(self.noted.links[listing], [link] if is_meant(link));
-        // A robot's copy, or someone else's, does not take the original from its author.
-        let cites_the_original = self.noted.links[listing].iter().all(|link| link.merged == merged);
-        let is_own_word = entry.author_source == AuthorSource::Correction
-            || (entry.author_source == AuthorSource::Text && cites_the_original);
-        let names_a_person = entry.authors.iter().any(|name| !self.finisher.is_bot(name));
-        (is_only_link && is_own_word && names_a_person).then(|| entry.authors.clone())
-    }
-
-    fn versions_that_brought(&self, merged: usize) -> Vec<usize> {
-        let History { log, copies, .. } = self.history;
-        let original = copies.originals[merged];
-        let landings = std::iter::once(&original).chain(&self.copies[original]);
-        landings.flat_map(|&own| self.tagged.that_brought(&log.merged[own].span)).collect()
+    fn credits_it(&self, Listing { entry, details, .. }: Listing, merged: usize) -> bool {
+        let [Link { merged: cited, commit: None }] = details.links[..] else { return false };
+        let is_meant = match entry.author_source {
+            AuthorSource::Correction => self.git.history.copies.originals[cited] == merged,
+            // A robot's copy, or someone else's, does not take the original from its author.
+            AuthorSource::Text => cited == merged,
+            AuthorSource::Git => false,
+        };
+        is_meant && entry.authors.iter().any(|name| !self.finisher.is_bot(name))
     }
 }
 
 /// For each original, the listing that tells of it: a note before an entry made of commits, and one about this work
-/// alone before one that sums up several. A note on a carrier tells of all that it carries.
-fn notes_of_merged(History { copies, .. }: &History, Noted { listings, links, .. }: &Noted) -> Vec<Option<usize>> {
-    let mut carried: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
-    copies.carried.iter().for_each(|&(carrier, original)| carried.entry(carrier).or_default().push(original));
-    let is_of_commits = |listing: usize| listings[listing].entry.origin == Origin::Commits;
-    let mut ranked: Vec<usize> = (0..listings.len()).collect();
-    ranked.sort_by_key(|&listing| (is_of_commits(listing), links[listing].len()));
-    let mut told = vec![None; copies.originals.len()];
-    for (listing, link) in ranked.into_iter().flat_map(|listing| links[listing].iter().map(move |link| (listing, link)))
-    {
-        let others = carried.get(&link.merged).filter(|_| !is_of_commits(listing)).into_iter().flatten();
-        for &merged in others.chain([&link.merged]) {
-            told[copies.originals[merged]].get_or_insert(listing);
+/// alone before one that sums up several. A note on a carrier tells of all that it has `carried`.
+fn notes_of_merged(history: &History, all: &[Listing], carried: &FxHashMap<usize, Vec<usize>>) -> Vec<Option<usize>> {
+    let is_of_commits = |listing: usize| all[listing].entry.origin == Origin::Commits;
+    let mut told = vec![None; history.log.merged.len()];
+    for listing in (0..all.len()).sorted_by_key(|&listing| (is_of_commits(listing), all[listing].details.links.len())) {
+        for link in &all[listing].details.links {
+            let others = carried.get(&link.merged).filter(|_| !is_of_commits(listing)).into_iter().flatten();
+            for &merged in others.chain([&link.merged]) {
+                told[history.copies.originals[merged]].get_or_insert(listing);
+            }
         }
     }
     told

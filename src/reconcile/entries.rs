@@ -1,13 +1,14 @@
 //! Makes a version's entries from its witnesses, and works out what those do not spell out.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::changes::assign_keys;
 use super::history::History;
-use super::links::{Bounds, Link, Linker};
+use super::links::{Git, Link};
 use super::meaning::{Topics, classify, classify_all};
-use super::people::{Aliases, Citation};
-use super::releases::{VersionPlan, Witness};
+use super::people::Aliases;
+use super::releases::{Plan, Witness};
 use super::settings::{Correction, Settings};
 use crate::digest::digest_of;
 use crate::model::{AuthorSource, Entry, Fact, KindSource, Origin, RefKind, Release};
@@ -22,19 +23,20 @@ pub struct Content {
 }
 
 impl Content {
-    /// The notes that cite one piece of work.
-    pub fn citations(&self) -> impl Iterator<Item = Citation<'_>> {
-        let notes = self.release.entries.iter().zip(self.details.iter().flatten());
-        notes.filter(|(entry, details)| entry.origin != Origin::Commits && details.links.len() == 1).map(
-            |(entry, details)| {
-                let credited = entry.authors.first().filter(|_| entry.authors.len() == 1);
-                Citation { credited: credited.map(String::as_str), merged: details.links[0].merged }
-            },
-        )
+    pub fn entries(&self) -> impl Iterator<Item = (&Entry, &Details)> {
+        static OF_A_STORED_ENTRY: Details = Details { witness: None, links: Vec::new(), digest: 0 };
+        self.release.entries.iter().zip(self.details.iter().flatten().chain(std::iter::repeat(&OF_A_STORED_ENTRY)))
+    }
+
+    /// An entry that git gives to a release with written notes.
+    pub fn add_beside_the_notes(&mut self, entry: Entry, link: Link) {
+        let Some(details) = &mut self.details else { return };
+        self.release.entries.push(Entry { origin: Origin::Commits, line: self.release.line, ..entry });
+        details.push(Details { links: vec![link], ..Details::default() });
     }
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Details {
     /// None for an entry that is made of commits.
     pub witness: Option<Witness>,
@@ -48,13 +50,10 @@ pub struct SecondOpinions<'a>(FxHashMap<(&'a str, &'a str), &'a Entry>);
 
 impl<'a> SecondOpinions<'a> {
     pub fn of(releases: &'a [Release]) -> Self {
-        let keyed = |release: &'a Release| {
-            release
-                .entries
-                .iter()
-                .filter_map(move |entry| Some(((release.version.base_key(), only_pull_request(entry)?), entry)))
-        };
-        Self(releases.iter().rev().flat_map(keyed).collect())
+        let entries = releases.iter().rev().flat_map(|release| release.entries.iter().map(move |it| (release, it)));
+        let keyed =
+            entries.filter_map(|(release, it)| Some(((release.version.base_key(), only_pull_request(it)?), it)));
+        Self(keyed.collect())
     }
 
     /// Adds what another witness says of the same pull request, and this entry does not.
@@ -83,23 +82,22 @@ impl<'a> SecondOpinions<'a> {
 }
 
 fn only_pull_request(entry: &Entry) -> Option<&str> {
-    let mut own = entry.refs.iter().filter(|found| found.is_own && found.kind == RefKind::Pr && found.repo.is_none());
-    own.next().filter(|_| own.next().is_none()).map(|found| found.key.as_str())
+    let own = entry.refs.iter().filter(|found| found.is_own && found.kind == RefKind::Pr && found.repo.is_none());
+    Some(&own.exactly_one().ok()?.key)
 }
 
-/// Joins what the version's witnesses say, and reads it. `told` has a release for each witness.
-pub fn read(
-    version: &VersionPlan,
-    told: Vec<Release>,
-    opinions: &SecondOpinions,
-    git: Option<(&History, &Linker, Bounds)>,
-) -> Content {
-    let mut release = Release::new(version.row.version.clone(), version.row.line);
-    if let Some((commits, (history, ..))) = version.commits.as_ref().zip(git) {
-        release.entries = history.entries(&commits.merged);
-        release.entries.iter_mut().for_each(|entry| entry.origin = Origin::Commits);
+/// Joins what the witnesses of the version at `index` say, and reads it. `told` has a release for each witness.
+pub fn read(plan: &Plan, index: usize, told: Vec<Release>, opinions: &SecondOpinions, git: Option<&Git>) -> Content {
+    let version = &plan.versions[index];
+    let (mut release, mut details) = (Release::new(version.row.version.clone(), version.row.line), Vec::new());
+    if let Some((commits, history)) = version.commits.as_ref().zip(plan.history.as_ref()) {
+        for (merged, line) in history.standing(&commits.merged).zip(1..) {
+            let mut entry = Entry { line, ..history.entry(merged) };
+            entry.reasons.add(Fact::Link, "the entry is made of this commit", &history.log.commit_of(merged).hash);
+            release.entries.push(entry);
+            details.push(Details { links: vec![Link::to(merged)], ..Details::default() });
+        }
     }
-    let mut details: Vec<Details> = release.entries.iter().map(|_| Details::default()).collect();
     for (part, &witness) in told.into_iter().zip(&version.witnesses) {
         details.extend(part.entries.iter().map(|_| Details { witness: Some(witness), ..Details::default() }));
         release.add_to_summary(&part.summary);
@@ -111,7 +109,11 @@ pub fn read(
     for (entry, details) in release.entries.iter_mut().zip(&mut details) {
         opinions.fill_in(entry, version.row.version.base_key());
         entry.symbols = symbols::named_in(entry);
-        details.links = git.map_or_else(Vec::new, |(_, linker, bounds)| linker.link(entry, bounds));
+        let Some(git) = git else { continue };
+        if details.witness.is_some() {
+            details.links = git.link(entry, index);
+        }
+        entry.keys.git = details.links.first().and_then(|link| link.key(git.history));
     }
     Content { release, details: Some(details) }
 }
@@ -152,16 +154,11 @@ impl Finisher<'_> {
 
     /// The entry that merged work would have, where no note tells of it.
     pub fn entry_of(&self, history: &History, merged: usize) -> Entry {
-        let mut entry = Entry { origin: Origin::Commits, ..history.entry(merged) };
+        let mut entry = history.entry(merged);
         classify(&mut entry);
         let by_reference = self.corrections.iter().copied().filter(|correction| correction.reference.is_some());
         self.finish_entry(&mut entry, &Vec::from_iter(by_reference));
         entry
-    }
-
-    /// The name under which someone that git names is shown.
-    pub fn shown(&self, name: &str) -> String {
-        self.aliases.shown(name).to_owned()
     }
 
     pub fn is_bot(&self, name: &str) -> bool {

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use super::changes::Listing;
-use super::entries::Details;
 use super::meaning::{classify, explained_event};
 use super::releases::{Plan, VersionPlan};
 use super::rows::Rows;
-use crate::model::{Fact, Reason, Reasons};
+use crate::model::{Entry, Fact, Reason, Reasons};
 use crate::sources::Locator;
 use crate::version::Version;
 
@@ -85,60 +86,37 @@ impl Explainer<'_> {
 
     fn of_reference(&self, written: &str) -> Vec<Explanation> {
         let listings = self.rows.listings();
-        let details = self.rows.contents.iter().flat_map(|content| content.details.iter().flatten());
-        let place = |(Listing { release, entry }, details): (&Listing, &Details)| match details.witness {
-            Some(witness) => self.plan.claim(witness).place_in(self.locators[witness.source], entry.line),
-            None => format!("the commits of {}", self.plan.versions[*release].row.version.text),
-        };
-        let places: Vec<String> = listings.iter().zip(details).map(place).collect();
-
-        let named =
-            (0..places.len()).filter(|&own| listings[own].entry.refs.iter().any(|found| found.is_named_by(written)));
-        let explanations: Vec<Explanation> = named.map(|listing| self.of_entry(&listings, &places, listing)).collect();
+        let named = listings.iter().positions(|own| own.entry.refs.iter().any(|found| found.is_named_by(written)));
+        let explanations: Vec<Explanation> = named.map(|listing| self.of_entry(&listings, listing)).collect();
         if explanations.is_empty() { self.of_merged(written) } else { explanations }
     }
 
-    fn of_entry(&self, listings: &[Listing], places: &[String], index: usize) -> Explanation {
-        let Listing { release, entry } = listings[index];
-        let mut reasons = Reasons::default();
-        reasons.add(Fact::File, "where the entry stands", &places[index]);
+    fn of_entry(&self, listings: &[Listing], index: usize) -> Explanation {
+        let version = |listing: usize| &self.plan.versions[listings[listing].release].row.version.text;
+        let place = |at: usize| match listings[at].details.witness {
+            Some(witness) => self.plan.claim(witness).place_in(self.locators[witness.source], listings[at].entry.line),
+            None => format!("the commits of {}", version(at)),
+        };
+        let (entry, mut reasons) = (listings[index].entry, Reasons::default());
+        reasons.add(Fact::File, "where the entry stands", place(index));
         reasons.0.extend(entry.reasons.0.iter().cloned());
         for join in self.rows.joins.iter().filter(|join| join.entries.contains(&index)) {
             let other = join.entries[usize::from(join.entries[0] == index)];
-            let version = &self.plan.versions[listings[other].release].row.version.text;
-            reasons.add(Fact::Change, join.rule, format!("with the entry of {version} in {}", places[other]));
+            reasons.add(Fact::Change, join.rule, format!("with the entry of {} in {}", version(other), place(other)));
         }
         let defaults = [
             (Fact::Kind, "no rule gives it a kind"),
             (Fact::Authors, "nobody is credited"),
             (Fact::Change, "no other entry tells of the same work"),
         ];
-        for (fact, rule) in defaults {
-            if reasons.0.iter().all(|reason| reason.fact != fact) && (fact != Fact::Authors || entry.authors.is_empty())
-            {
+        for (fact, rule) in defaults.into_iter().filter(|&(fact, _)| fact != Fact::Authors || entry.authors.is_empty())
+        {
+            if reasons.0.iter().all(|reason| reason.fact != fact) {
                 reasons.add(fact, rule, "");
             }
         }
-        let value = |fact: Fact| match fact {
-            Fact::Kind => entry.kind.name().to_owned(),
-            Fact::Breaking => u8::from(entry.is_breaking).to_string(),
-            Fact::Security => u8::from(entry.is_security).to_string(),
-            Fact::Removal => u8::from(entry.is_removal).to_string(),
-            Fact::Deprecation => u8::from(entry.is_deprecation).to_string(),
-            Fact::Warning => u8::from(entry.is_warning).to_string(),
-            Fact::Topic => entry.topics.join("; "),
-            Fact::Authors => entry.authors.join("; "),
-            Fact::Sigs => entry.sigs.join("; "),
-            _ => String::new(),
-        };
-        let (version, title) =
-            (&self.plan.versions[release].row.version.text, entry.text.lines().next().unwrap_or_default());
-        let mut reasons = valued(&reasons, value);
-        for symbol in &entry.symbols {
-            let (event, reason) = explained_event(&entry.text, symbol);
-            reasons.push((event.map_or_else(|| symbol.clone(), |event| format!("{symbol}: {event}")), reason));
-        }
-        Explanation { subject: format!("{} {version}: {title}", self.project), reasons }
+        let subject = format!("{} {}: {}", self.project, version(index), entry.text.lines().next().unwrap_or_default());
+        Explanation { subject, reasons: valued(&reasons, |fact| value_in(entry, fact)) }
     }
 
     /// For work that no entry names.
@@ -147,29 +125,19 @@ impl Explainer<'_> {
         let explain = |merged: usize| {
             let mut entry = history.entry(merged);
             classify(&mut entry);
-            let commit = &history.log.commits[history.log.merged[merged].commit];
-            entry.reasons.add(Fact::Link, "it is in git, and no entry names it", &commit.hash);
-            entry.reasons.add(Fact::Authors, "the author in git", entry.authors.join("; "));
+            entry.reasons.add(Fact::Link, "it is in git, and no entry names it", &history.log.commit_of(merged).hash);
             entry.reasons.0.extend(history.copy_reason(merged));
-            let value = |fact: Fact| if fact == Fact::Kind { entry.kind.name().to_owned() } else { String::new() };
-            Explanation {
-                subject: format!("{}: {}", self.project, history.title_of(merged)),
-                reasons: valued(&entry.reasons, value),
-            }
+            let subject = format!("{}: {}", self.project, history.log.title_of(merged));
+            Explanation { subject, reasons: valued(&entry.reasons, |fact| value_in(&entry, fact)) }
         };
-        (0..history.log.merged.len())
-            .filter(|&merged| history.reference_to(merged).is_named_by(written))
-            .map(explain)
-            .collect()
+        (0..history.log.merged.len()).filter(|&it| history.reference_to(it).is_named_by(written)).map(explain).collect()
     }
 
     fn of_author(&self, written: &str) -> Option<Explanation> {
         let written = written.trim().trim_start_matches('@');
         let shown = self.rows.aliases.shown(written).to_owned();
-        let others =
-            self.rows.aliases.pairs().filter(|(_, own)| own.eq_ignore_ascii_case(&shown)).map(|(alias, _)| alias);
-        let mut names: Vec<&str> = others.chain([shown.as_str()]).collect();
-        names.sort_unstable();
+        let others = self.rows.aliases.pairs().filter(|(_, own)| own.eq_ignore_ascii_case(&shown));
+        let names = others.map(|(alias, _)| alias).chain([shown.as_str()]).sorted().join(", ");
 
         let mut reasons = Reasons(self.rows.aliases.reasons_for(written, self.plan.history.as_ref()));
         let listings = self.rows.listings();
@@ -179,15 +147,24 @@ impl Explainer<'_> {
         if credits == 0 && !is_committer && reasons.0.is_empty() {
             return None;
         }
-        reasons.add(
-            Fact::Person,
-            "the names that are this person",
-            format!("{}; credited in {credits} entries", names.join(", ")),
-        );
-        Some(Explanation {
-            subject: format!("{}: {shown}", self.project),
-            reasons: valued(&reasons, |_| shown.clone()),
-        })
+        reasons.add(Fact::Person, "the names that are this person", format!("{names}; credited in {credits} entries"));
+        let subject = format!("{}: {shown}", self.project);
+        Some(Explanation { subject, reasons: valued(&reasons, |_| shown.clone()) })
+    }
+}
+
+fn value_in(entry: &Entry, fact: Fact) -> String {
+    match fact {
+        Fact::Kind => entry.kind.name().to_owned(),
+        Fact::Breaking => u8::from(entry.is_breaking).to_string(),
+        Fact::Security => u8::from(entry.is_security).to_string(),
+        Fact::Removal => u8::from(entry.is_removal).to_string(),
+        Fact::Deprecation => u8::from(entry.is_deprecation).to_string(),
+        Fact::Warning => u8::from(entry.is_warning).to_string(),
+        Fact::Topic => entry.topics.join("; "),
+        Fact::Authors => entry.authors.join("; "),
+        Fact::Sigs => entry.sigs.join("; "),
+        _ => String::new(),
     }
 }
 

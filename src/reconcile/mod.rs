@@ -3,7 +3,6 @@
 //! It takes two steps, so that a run need not read notes that cannot have changed. [`releases::plan`] settles the
 //! versions from the claims and the tags, and says whose notes it needs. [`rows`] makes everything else from those.
 
-mod advisories;
 pub mod changes;
 mod contributions;
 mod entries;
@@ -19,6 +18,11 @@ mod settings;
 pub mod tags;
 mod words;
 
+use std::hash::Hash;
+
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
 pub use self::contributions::{GitRows, MergedRow};
 pub use self::meaning::{TOPIC_NAMES, UserTopic, event_in, mentions, warnings_in};
 pub use self::rows::{Notes, Rows, Testimony, changes_of_listings, rows};
@@ -26,3 +30,8 @@ pub use self::settings::{Correction, Organisation, Person, Settings};
 
 /// Raise this when a change here gives other rows for the same releases: stored projects are then worked out again.
 pub const REVISION: i64 = 3;
+
+/// The values of each key, in the order that they came in.
+fn grouped<Key: Hash + Eq, Value>(pairs: impl IntoIterator<Item = (Key, Value)>) -> FxHashMap<Key, Vec<Value>> {
+    pairs.into_iter().into_group_map_with_hasher(FxBuildHasher)
+}

@@ -1,19 +1,17 @@
 //! All of a project's rows, from its plan and what its witnesses say.
 
-use std::collections::BTreeSet;
-
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::advisories;
-use super::changes::{self, Change, Dated, Join, Listing};
-use super::contributions::{self, GitRows, Noted};
+use super::changes::{self, Change, Dated, Grouping, Join, Listing};
+use super::contributions::{self, GitRows};
 use super::entries::{self, Content, Finisher, SecondOpinions};
-use super::links::{self, Bounds, Holders, Link, Linker, OwnRevert, Presences, Run};
+use super::links::{Git, Holders, Run};
 use super::meaning::Topics;
 use super::people::Aliases;
 use super::releases::Plan;
 use super::settings::Settings;
-use crate::model::{Entry, Origin, Release};
+use crate::model::{Entry, Origin, Release, VersionRow};
 use crate::parallel;
 
 /// What the plan asks to have read.
@@ -66,31 +64,28 @@ impl Rows<'_> {
 }
 
 fn listings_of(contents: &[Content]) -> Vec<Listing<'_>> {
-    let releases = contents.iter().map(|content| &content.release.entries).enumerate();
-    releases.flat_map(|(release, entries)| entries.iter().map(move |entry| Listing { release, entry })).collect()
+    let entries = contents.iter().enumerate().flat_map(|(release, own)| own.entries().map(move |it| (release, it)));
+    entries.map(|(release, (entry, details))| Listing { release, entry, details }).collect()
 }
 
 pub fn rows<'a>(plan: &'a Plan, testimony: Testimony) -> Rows<'a> {
     let Testimony { project, versions, outranked, settings, repository } = testimony;
     let history = plan.history.as_ref();
-    let bounds = history.map_or_else(Vec::new, |history| Bounds::of_each(&plan.versions, history));
-    let (opinions, linker) = (SecondOpinions::of(&outranked), history.map(Linker::new));
-    let read = |(index, notes): (usize, Notes)| match (&plan.versions[index], notes) {
-        (version, Notes::Read(told)) => {
-            let git = history.zip(linker.as_ref()).map(|(history, linker)| (history, linker, bounds[index]));
-            entries::read(version, told, &opinions, git)
-        }
-        (version, Notes::Stored(entries)) => {
-            Content { release: Release { entries, ..Release::new(version.row.version.clone(), 0) }, details: None }
+    let (opinions, git) = (SecondOpinions::of(&outranked), history.map(|history| Git::new(history, &plan.versions)));
+    let read = |(index, notes): (usize, Notes)| match notes {
+        Notes::Read(told) => entries::read(plan, index, told, &opinions, git.as_ref()),
+        Notes::Stored(entries) => {
+            let release = Release { entries, ..Release::new(plan.versions[index].row.version.clone(), 0) };
+            Content { release, details: None }
         }
     };
     let mut contents = parallel::map(versions.into_iter().enumerate().collect(), read);
 
-    if let Some(history) = history {
-        links::add_silent_backports(plan, history, &mut contents);
-        advisories::add_from_commits(plan, history, &mut contents);
+    if let Some(git) = &git {
+        git.add_silent_backports(&mut contents);
+        git.add_advisories(&mut contents);
     }
-    let aliases = Aliases::new(&settings.people, history, contents.iter().flat_map(Content::citations));
+    let aliases = Aliases::new(&settings.people, history, &contents);
     let corrections = settings.corrections_of(project);
     let finisher = Finisher {
         settings,
@@ -103,43 +98,33 @@ pub fn rows<'a>(plan: &'a Plan, testimony: Testimony) -> Rows<'a> {
     };
     parallel::map(contents.iter_mut().collect(), |content| finisher.finish(content));
 
-    let (listings, links) = (listings_of(&contents), links_of(&contents));
-    let rows = plan.versions.iter().map(|version| &version.row);
-    let dated =
-        rows.map(|row| Dated { version: row.version.clone(), released_on: row.released_on.map(|(date, _)| date) });
-    let dated: Vec<Dated> = dated.collect();
-    let mut grouping = changes::group(&dated, &listings, plan.scheme);
+    let listings = listings_of(&contents);
+    let dated = |row: &VersionRow| Dated { version: row.version.clone(), released_on: row.released_on.unzip().0 };
+    let dated = Vec::from_iter(plan.versions.iter().map(|version| dated(&version.row)));
+    let Grouping { is_branching, changes, mut joins } = changes::group(&dated, &listings, plan.scheme);
 
-    let presences = history.map(Presences::new);
-    let (mut holders, before_git) =
-        (Holders::new(plan, presences.as_ref(), grouping.is_branching), contributions::versions_before_git(plan));
+    let (mut holders, before_git) = (Holders::new(plan, is_branching), contributions::versions_before_git(plan));
     let row = |change: Change| {
-        let listed: Vec<_> = change.entries.iter().map(|&entry| (listings[entry].release, links[entry])).collect();
-        let is_outside_git = listed.iter().all(|(version, links)| *version < before_git && links.is_empty());
-        let is_contribution = is_outside_git && listings[change.wording].entry.origin != Origin::Guide;
-        let fixes_about = joined(change.entries.iter().flat_map(|&entry| &listings[entry].entry.topics));
-        // A release is never said to have the fix of a vulnerability that it has reverted.
-        let is_security = change.entries.iter().any(|&entry| listings[entry].entry.is_security);
-        let own_revert = if is_security { OwnRevert::Counts } else { OwnRevert::IsIgnored };
-        ChangeRow { fixes_about, spans: holders.of_change(&listed, own_revert), is_contribution, change }
+        let own = Vec::from_iter(change.entries.iter().map(|&entry| listings[entry]));
+        let is_outside_git = own.iter().all(|it| it.release < before_git && it.details.links.is_empty());
+        ChangeRow {
+            spans: holders.of_change(&own),
+            is_contribution: is_outside_git && listings[change.wording].entry.origin != Origin::Guide,
+            fixes_about: joined(own.iter().flat_map(|listing| &listing.entry.topics)),
+            change,
+        }
     };
-    let mut changes: Vec<ChangeRow> = grouping.changes.into_iter().map(row).collect();
-    if grouping.is_branching {
+    let mut changes: Vec<ChangeRow> = changes.into_iter().map(row).collect();
+    if is_branching {
         let counted = changes.iter().filter(|row| row.is_contribution).map(|row| &row.change);
         let backports = changes::reworded_backports(&dated, &listings, counted);
         count_once(&mut changes, &backports);
-        grouping.joins.extend(backports);
+        joins.extend(backports);
     }
-    let noted = Noted { listings: &listings, links: &links, changes: &changes };
-    let git = history
-        .zip(presences.as_ref())
-        .map(|(history, presences)| {
-            contributions::of_history(plan, history, &noted, &finisher, presences, &mut holders)
-        })
-        .unwrap_or_default();
+    let git = git.map(|git| contributions::of_history(&git, &listings, &changes, &finisher, &mut holders));
     let first_names = history.into_iter().flat_map(|history| history.people.first_names());
     let first_names = first_names.filter(|name| !settings.names_person(name)).map(str::to_owned).collect();
-    let (spans, joins, is_branching) = (holders.into_runs(), grouping.joins, grouping.is_branching);
+    let (spans, git) = (holders.into_runs(), git.unwrap_or_default());
     Rows { contents, changes, joins, is_branching, spans, git, aliases, first_names }
 }
 
@@ -163,18 +148,5 @@ pub fn changes_of_listings(changes: &[ChangeRow]) -> Vec<usize> {
 
 /// As the views show a list. None for an empty one.
 pub fn joined<'a>(names: impl Iterator<Item = &'a String>) -> Option<String> {
-    let names: BTreeSet<&str> = names.map(String::as_str).collect();
-    (!names.is_empty()).then(|| Vec::from_iter(names).join("; "))
-}
-
-/// Those of each listing.
-fn links_of(contents: &[Content]) -> Vec<&[Link]> {
-    let mut all = Vec::new();
-    for Content { release, details } in contents {
-        match details {
-            Some(details) => all.extend(details.iter().map(|details| &details.links[..])),
-            None => all.extend(release.entries.iter().map(|_| &[][..])),
-        }
-    }
-    all
+    Some(names.sorted().dedup().join("; ")).filter(|list| !list.is_empty())
 }

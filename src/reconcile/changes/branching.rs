@@ -4,6 +4,7 @@ use chrono::NaiveDate;
 use rustc_hash::FxHashMap;
 
 use super::Listings;
+use crate::model::Keys;
 
 pub fn is_branching(all: &Listings) -> bool {
     has_a_late_patch(all) || has_a_backport(all) || has_recurring_patch_entries(all)
@@ -25,37 +26,26 @@ fn has_a_late_patch(all: &Listings) -> bool {
 
 /// Git shows that a patch has a copy of what a later series has under another number.
 fn has_a_backport(all: &Listings) -> bool {
-    let in_git = || (0..all.listings.len()).filter_map(|entry| Some((all.listings[entry].entry.keys.git?, entry)));
-    let mut last: FxHashMap<i64, (usize, Option<i64>)> = FxHashMap::default();
-    for (key, entry) in in_git() {
-        let found = (all.series_of(entry), all.listings[entry].entry.keys.pr);
-        last.entry(key).and_modify(|last| *last = found.max(*last)).or_insert(found);
-    }
-    in_git().any(|(key, entry)| {
-        let (series, pr) = last[&key];
-        all.release_of(entry).version.is_patch
-            && series > all.series_of(entry)
-            && pr != all.listings[entry].entry.keys.pr
+    all.groups(|keys| keys.git).iter().any(|same| {
+        let (series, pr) = same.iter().map(|&it| (all.series_of(it), all.keys_of(it).pr)).max().unwrap_or_default();
+        let mut in_patches = same.iter().filter(|&&entry| all.release_of(entry).version.is_patch);
+        in_patches.any(|&entry| all.series_of(entry) < series && all.keys_of(entry).pr != pr)
     })
 }
 
 /// Where dates cannot tell: a tenth of the entries of undated patches recur in a later series.
 fn has_recurring_patch_entries(all: &Listings) -> bool {
     let keys_of = |entry: usize| {
-        let keys = all.listings[entry].entry.keys;
-        [keys.pr, keys.ticket, keys.text].into_iter().flatten()
+        let Keys { pr, ticket, text, .. } = all.keys_of(entry);
+        [pr, ticket, text].into_iter().flatten()
     };
     let is_undated_patch =
         |&entry: &usize| all.release_of(entry).version.is_patch && all.release_of(entry).released_on.is_none();
     let patch_entries: Vec<usize> = (0..all.listings.len()).filter(is_undated_patch).collect();
     let mut last_series: FxHashMap<i64, usize> =
         patch_entries.iter().flat_map(|&entry| keys_of(entry)).map(|key| (key, 0)).collect();
-    for entry in 0..all.listings.len() {
-        for key in keys_of(entry) {
-            if let Some(last) = last_series.get_mut(&key) {
-                *last = all.series_of(entry).max(*last);
-            }
-        }
+    for (entry, key) in (0..all.listings.len()).flat_map(|entry| keys_of(entry).map(move |key| (entry, key))) {
+        last_series.entry(key).and_modify(|last| *last = all.series_of(entry).max(*last));
     }
     let recurs = |&&entry: &&usize| keys_of(entry).any(|key| last_series[&key] > all.series_of(entry));
     let recurring = patch_entries.iter().filter(recurs).count();

@@ -5,7 +5,8 @@ use chrono::NaiveDate;
 use super::{Joins, Listings, MAX_DAYS_TO_A_BACKPORT};
 use crate::version::Stage;
 
-pub fn join(all: &Listings, joins: &mut Joins) {
+/// `by_text` are the groups of entries that have one text.
+pub fn join(all: &Listings, by_text: &[Vec<usize>], joins: &mut Joins) {
     let count = all.listings.len();
     let by_reference: Vec<usize> = (0..count).map(|entry| joins.sets.root(entry)).collect();
     // For each set of entries, the series whose x.y.0, alpha or beta lists it. A change lands on the main line only
@@ -16,15 +17,8 @@ pub fn join(all: &Listings, joins: &mut Joins) {
         *series = Some(all.series_of(entry)).max(*series);
     }
 
-    let keyed = all.listings.iter().enumerate().filter_map(|(entry, listing)| Some((listing.entry.keys.text?, entry)));
-    let mut keyed: Vec<(i64, usize)> = keyed.collect();
-    keyed.sort_unstable();
-    for alike in keyed.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike.len() > 1) {
-        let mut alike: Vec<usize> = alike.iter().map(|&(_, entry)| entry).collect();
-        alike.sort_unstable_by_key(|&entry| all.place_of(entry));
-        if !is_boilerplate(all, &alike, &by_reference) {
-            join_alike(all, &alike, joins, &mut main_line);
-        }
+    for alike in by_text.iter().filter(|alike| !is_boilerplate(all, alike, &by_reference)) {
+        join_alike(all, alike, joins, &mut main_line);
     }
 }
 
@@ -39,7 +33,7 @@ fn is_boilerplate(all: &Listings, alike: &[usize], by_reference: &[usize]) -> bo
     alike.windows(2).any(|pair| {
         let [a, b] = [0, 1].map(|side| &all.release_of(pair[side]).version);
         let is_same_release = a.sort_key == b.sort_key;
-        let is_one_note = is_same_release && pair.iter().any(|&entry| all.listings[entry].entry.keys.is_repeat);
+        let is_one_note = is_same_release && pair.iter().any(|&entry| all.keys_of(entry).is_repeat);
         by_reference[pair[0]] != by_reference[pair[1]]
             && a.series == b.series
             && !is_one_note

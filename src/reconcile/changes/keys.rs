@@ -1,10 +1,9 @@
 //! The keys by which entries are recognized as one change.
 
-use std::collections::hash_map::Entry as Slot;
-
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::digest::digest_of;
 use crate::model::{Entry, Keys, RefKind};
 use crate::names::likeness;
 use crate::script::is_unspaced;
@@ -23,33 +22,22 @@ pub fn assign_keys(entries: &mut [Entry], is_bot: &dyn Fn(&str) -> bool) {
         let text = hash(&buffer);
         let (pr, ticket) = (pr_key(entry), entry.ticket.as_deref().map(hash));
         // With no pull request or ticket, the same words may be about another component or issue.
-        let setting = || hash(format!("{:?}{:?}{:?}", entry.component, entry.refs, entry.authors));
-        let identity = (pr.or_else(|| ticket.is_none().then(setting)), ticket, text);
+        let setting = || digest_of((&entry.component, &entry.refs, &entry.authors));
+        let shown = best.entry((pr.or_else(|| ticket.is_none().then(setting)), ticket, text)).or_insert(index);
         let credit_rank = credit_rank(entry, is_bot);
-        let keys = Keys {
-            pr,
-            ticket,
-            git: entry.keys.git,
-            text: is_long_enough.then_some(text),
-            authors: (credit_rank < BOTS_ONLY).then(|| authors_key(entry)),
-            credit_rank,
-            is_repeat: false,
-        };
-        entries[index].keys = keys;
-        match best.entry(identity) {
-            Slot::Vacant(slot) => drop(slot.insert(index)),
-            Slot::Occupied(mut slot) => {
-                let is_better = entries[index].kind_source < entries[*slot.get()].kind_source;
-                let repeat = if is_better { slot.insert(index) } else { index };
-                entries[repeat].keys.is_repeat = true;
-                // Listings show only the other copy, so it must carry the warnings.
-                let Entry { is_breaking, is_security, is_removal, is_deprecation, .. } = entries[repeat];
-                let shown = &mut entries[*slot.get()];
-                shown.is_breaking |= is_breaking;
-                shown.is_security |= is_security;
-                shown.is_removal |= is_removal;
-                shown.is_deprecation |= is_deprecation;
-            }
+        let (text, authors) = (is_long_enough.then_some(text), (credit_rank < BOTS_ONLY).then(|| authors_key(entry)));
+        entries[index].keys = Keys { is_repeat: false, text, pr, ticket, git: entry.keys.git, authors, credit_rank };
+        if *shown != index {
+            let is_better = entries[index].kind_source < entries[*shown].kind_source;
+            let repeat = if is_better { std::mem::replace(shown, index) } else { index };
+            entries[repeat].keys.is_repeat = true;
+            // Listings show only the other copy, so it must carry the warnings.
+            let Entry { is_breaking, is_security, is_removal, is_deprecation, .. } = entries[repeat];
+            let shown = &mut entries[*shown];
+            shown.is_breaking |= is_breaking;
+            shown.is_security |= is_security;
+            shown.is_removal |= is_removal;
+            shown.is_deprecation |= is_deprecation;
         }
     }
 }

@@ -11,10 +11,12 @@ mod reworded;
 use std::cmp::Reverse;
 
 use chrono::NaiveDate;
+use itertools::Itertools;
 
 use self::keys::BOTS_ONLY;
 pub use self::keys::assign_keys;
-use crate::model::Entry;
+use super::entries::Details;
+use crate::model::{Entry, Keys, Origin};
 use crate::sets::Sets;
 use crate::version::{Scheme, Version};
 
@@ -33,6 +35,7 @@ pub struct Listing<'a> {
     /// An index into the releases, which are in version order.
     pub release: usize,
     pub entry: &'a Entry,
+    pub details: &'a Details,
 }
 
 /// The entries that are one change. Its fields are indexes into the listings or the releases that `group` was given.
@@ -65,10 +68,11 @@ pub struct Join {
 pub fn group(releases: &[Dated], listings: &[Listing], scheme: Scheme) -> Grouping {
     let (project, mut joins) =
         (Listings::new(releases, listings), Joins { sets: Sets::new(listings.len()), made: Vec::new() });
-    references::join(&project, &mut joins);
+    let by_text = project.groups(|keys| keys.text);
+    references::join(&project, &by_text, &mut joins);
     let is_branching = !matches!(scheme, Scheme::Calendar | Scheme::Debian) && branching::is_branching(&project);
     if is_branching {
-        cherry_picks::join(&project, &mut joins);
+        cherry_picks::join(&project, &by_text, &mut joins);
     }
     let changes = joins.sets.into_groups().into_iter().map(|entries| project.describe(entries)).collect();
     Grouping { is_branching, changes, joins: joins.made }
@@ -120,37 +124,34 @@ impl<'a> Listings<'a> {
         self.series[self.listings[entry].release]
     }
 
+    fn keys_of(&self, entry: usize) -> Keys {
+        self.listings[entry].entry.keys
+    }
+
     /// Orders entries by release and line. Entries from JSON may share a line, and then their content decides.
     fn place_of(&self, entry: usize) -> impl Ord + use<> {
-        let Listing { release, entry: &Entry { line, kind, kind_source, is_breaking, keys, .. } } =
-            self.listings[entry];
-        (
-            release, line, keys.is_repeat, keys.text, keys.pr, keys.ticket, keys.credit_rank, kind_source, kind,
-            is_breaking,
-        )
+        let Listing { release, entry, .. } = self.listings[entry];
+        (release, entry.line, entry.keys, entry.kind_source, entry.kind, entry.is_breaking)
+    }
+
+    /// The entries that share a key, each group in the order of its releases. A guide's are part of no other change.
+    fn groups(&self, key_of: fn(Keys) -> Option<i64>) -> Vec<Vec<usize>> {
+        let notes = (0..self.listings.len()).filter(|&entry| self.listings[entry].entry.origin != Origin::Guide);
+        let keyed = notes.filter_map(|entry| Some((key_of(self.keys_of(entry))?, entry))).sorted_unstable();
+        let in_order =
+            |same: &[(i64, usize)]| same.iter().map(|it| it.1).sorted_by_key(|&it| self.place_of(it)).collect();
+        keyed.as_slice().chunk_by(|a, b| a.0 == b.0).filter(|same| same.len() > 1).map(in_order).collect()
     }
 
     fn describe(&self, entries: Vec<usize>) -> Change {
-        let place = |entry: usize| self.place_of(entry);
         let version = |entry: usize| &self.release_of(entry).version;
         let all = || entries.iter().copied();
-        let wording = all().min_by_key(|&entry| {
-            (
-                version(entry).is_prerelease(),
-                self.listings[entry].entry.kind_source,
-                version(entry).is_patch,
-                place(entry),
-            )
+        let wording = all().min_by_key(|&it| {
+            (version(it).is_prerelease(), self.listings[it].entry.kind_source, version(it).is_patch, self.place_of(it))
         });
-        let credit = all().min_by_key(|&entry| {
-            let keys = self.listings[entry].entry.keys;
-            (
-                keys.credit_rank / BOTS_ONLY,
-                keys.pr.unwrap_or(i64::MAX),
-                keys.credit_rank,
-                version(entry).is_prerelease(),
-                place(entry),
-            )
+        let credit = all().min_by_key(|&it| {
+            let Keys { pr, credit_rank: rank, .. } = self.keys_of(it);
+            (rank / BOTS_ONLY, pr.unwrap_or(i64::MAX), rank, version(it).is_prerelease(), self.place_of(it))
         });
         let release = |entry: usize| self.listings[entry].release;
         let on_the_main_line = all().filter(|&entry| !version(entry).is_patch).map(release).min();

@@ -1,50 +1,35 @@
 //! Joins the entries that cite the same work, and those that a final release repeats from its pre-releases.
 
 use super::{Joins, Listings};
-use crate::model::{Keys, Origin};
+use crate::model::Keys;
 use crate::reconcile::words::{REWORDED, Words};
 
 /// An entry is compared with no more than this many earlier ones that have its number.
 const MAX_COMPARED: usize = 8;
 
-type KeyOf = fn(&Keys) -> Option<i64>;
-
-pub fn join(all: &Listings, joins: &mut Joins) {
-    for same in groups(all, |keys| keys.git) {
-        for pair in same.windows(2) {
-            joins.join("git shows the same work, or a copy of it", pair[0], pair[1]);
-        }
+/// `by_text` are the groups of entries that have one text.
+pub fn join(all: &Listings, by_text: &[Vec<usize>], joins: &mut Joins) {
+    for pair in all.groups(|keys| keys.git).iter().flat_map(|same| same.windows(2)) {
+        joins.join("git shows the same work, or a copy of it", pair[0], pair[1]);
     }
-    let numbers: [(&str, KeyOf); 2] =
-        [("the same pull request", |keys| keys.pr), ("the same ticket", |keys| keys.ticket)];
-    for (rule, key_of) in numbers {
-        for same in groups(all, key_of) {
-            for (at, &entry) in same.iter().enumerate() {
-                for &other in same[..at].iter().rev().take(MAX_COMPARED) {
-                    if joins.sets.root(other) != joins.sets.root(entry) && mean_one_thing(all, other, entry) {
-                        joins.join(rule, other, entry);
-                    }
+    join_by_number(all, "the same pull request", |keys| keys.pr, joins);
+    join_by_number(all, "the same ticket", |keys| keys.ticket, joins);
+    let base_of = |entry: usize| all.release_of(entry).version.base_key();
+    for alike in by_text.iter().flat_map(|same| same.chunk_by(|&a, &b| base_of(a) == base_of(b))) {
+        join_to_final(all, alike, joins);
+    }
+}
+
+fn join_by_number(all: &Listings, rule: &'static str, key_of: fn(Keys) -> Option<i64>, joins: &mut Joins) {
+    for same in all.groups(key_of) {
+        for (at, &entry) in same.iter().enumerate() {
+            for &other in same[..at].iter().rev().take(MAX_COMPARED) {
+                if joins.sets.root(other) != joins.sets.root(entry) && mean_one_thing(all, other, entry) {
+                    joins.join(rule, other, entry);
                 }
             }
         }
     }
-    for same in groups(all, |keys| keys.text) {
-        let base_of = |entry: usize| all.release_of(entry).version.base_key();
-        same.chunk_by(|&a, &b| base_of(a) == base_of(b)).for_each(|alike| join_to_final(all, alike, joins));
-    }
-}
-
-/// The entries that share a key, each group in the order of its releases.
-fn groups(all: &Listings, key_of: KeyOf) -> Vec<Vec<usize>> {
-    let keyed = all.listings.iter().enumerate().filter(|(_, listing)| listing.entry.origin != Origin::Guide);
-    let mut keyed: Vec<(i64, usize)> = keyed.filter_map(|(at, own)| Some((key_of(&own.entry.keys)?, at))).collect();
-    keyed.sort_unstable();
-    let in_order = |same: &[(i64, usize)]| {
-        let mut entries: Vec<usize> = same.iter().map(|&(_, entry)| entry).collect();
-        entries.sort_by_key(|&entry| all.place_of(entry));
-        entries
-    };
-    keyed.chunk_by(|a, b| a.0 == b.0).filter(|same| same.len() > 1).map(in_order).collect()
 }
 
 /// A number is no identity: issues and former trackers use the same ones, and notes refer back to old work.
@@ -69,7 +54,7 @@ fn mean_one_thing(all: &Listings, a: usize, b: usize) -> bool {
 
 /// `alike` have one text, and stand in one release and its pre-releases.
 fn join_to_final(all: &Listings, alike: &[usize], joins: &mut Joins) {
-    let keys = |entry: usize| all.listings[entry].entry.keys;
+    let keys = |entry: usize| all.keys_of(entry);
     let mut in_final =
         alike.iter().filter(|&&own| !all.release_of(own).version.is_prerelease() && !keys(own).is_repeat);
     let (Some(&last), None) = (in_final.next(), in_final.next()) else { return };

@@ -6,10 +6,12 @@
 use std::cell::OnceCell;
 use std::cmp::Reverse;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::{Change, Join, Listings, MAX_DAYS_TO_A_BACKPORT};
 use crate::model::{Entry, Kind};
+use crate::reconcile::grouped;
 use crate::reconcile::words::{Words, opening_of};
 
 /// A change is compared with no more than this many backports for each clue.
@@ -67,10 +69,9 @@ pub fn find<'a>(all: &Listings<'a>, changes: impl Iterator<Item = &'a Change>) -
             reach[series] = note.latest_series.max(reach[series]);
         }
     }
-    let mut in_patches = Vec::from_iter(notes.iter().filter(|note| note.change.entries.iter().all(is_patch)));
-    in_patches.sort_by_key(|note| (note.latest_series, all.place_of(note.change.wording)));
-    let mut by_clue: FxHashMap<Clue, Vec<&Note>> = FxHashMap::default();
-    in_patches.into_iter().for_each(|note| note.clues().for_each(|clue| by_clue.entry(clue).or_default().push(note)));
+    let in_patches = notes.iter().filter(|note| note.change.entries.iter().all(is_patch));
+    let in_patches = in_patches.sorted_by_key(|note| (note.latest_series, all.place_of(note.change.wording)));
+    let by_clue = grouped(in_patches.flat_map(|note| note.clues().map(move |clue| (clue, note))));
 
     let may_be_its_backport = |original: &Note, backport: &Note| {
         let dates = original.change.first_released_on.zip(backport.change.first_released_on);

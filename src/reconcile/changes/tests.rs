@@ -30,6 +30,7 @@ struct Project {
     /// For each entry, the index of its release.
     listed_in: Vec<usize>,
     entries: Vec<Entry>,
+    details: Details,
 }
 
 impl Project {
@@ -41,7 +42,8 @@ impl Project {
         };
         let mut releases: Vec<_> = written.into_iter().map(read).collect();
         releases.sort_by_key(|(dated, _)| dated.version.sort_key.clone());
-        let mut project = Self { releases: Vec::new(), listed_in: Vec::new(), entries: Vec::new() };
+        let mut project =
+            Self { releases: Vec::new(), listed_in: Vec::new(), entries: Vec::new(), details: Details::default() };
         for (release, (dated, mut entries)) in releases.into_iter().enumerate() {
             assign_keys(&mut entries, &crate::names::is_bot);
             project.listed_in.extend(entries.iter().map(|_| release));
@@ -57,7 +59,11 @@ impl Project {
     }
 
     fn listings(&self) -> Vec<Listing<'_>> {
-        self.listed_in.iter().zip(&self.entries).map(|(&release, entry)| Listing { release, entry }).collect()
+        self.listed_in
+            .iter()
+            .zip(&self.entries)
+            .map(|(&release, entry)| Listing { release, entry, details: &self.details })
+            .collect()
     }
 
     fn group(&self) -> Grouping {

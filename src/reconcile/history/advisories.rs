@@ -31,15 +31,14 @@ pub struct Named<'a> {
 impl History {
     /// Each once: those that its title names, and those that one of its commits says it fixes.
     pub fn advisories_of(&self, merged: usize) -> Vec<Named<'_>> {
-        let title = self.title_of(merged);
+        let title = self.log.title_of(merged);
         let is_fix = |text: &str, is_title: bool| says_fixed(text, is_title) && !is_revert(title);
         let in_title = |found: Ref| {
             let reference = Ref { is_own: found.is_own && is_fix(title, true), ..found };
             Named { reference, words: title, is_in_body: false }
         };
         let mut all: Vec<Named> = advisories_in(title).into_iter().map(in_title).collect();
-        let commits = self.log.commits_of(&self.log.merged[merged]);
-        for commit in commits.filter(|&commit| !self.reverts.is_taken_back_at_once(commit)) {
+        for commit in self.log.commits_of(merged).filter(|commit| !self.reverts.taken_back.contains(commit)) {
             let found = &self.log.commits[commit];
             // Dependency robots quote the notes of other projects.
             let body = found.body.lines().filter(|_| !self.is_by_a_robot(commit)).map(|line| (line, true));
@@ -65,15 +64,11 @@ fn says_fixed(text: &str, is_title: bool) -> bool {
     let prose = || text.split(' ').filter(|chunk| !chunk.contains("://") && advisories_in(chunk).is_empty());
     let is_telling = |word: &&str| is_one_of(word, MENTIONING_WORDS) || is_one_of(word, FIXING_WORDS);
     let all = || prose().flat_map(words);
-    let is_denied = || {
-        all()
-            .zip(all().skip(1))
-            .any(|(a, b)| a.eq_ignore_ascii_case("not") && (is_telling(&b) || b.starts_with("affect")))
-    };
+    let denies = |(a, b): (&str, &str)| a.eq_ignore_ascii_case("not") && (is_telling(&b) || b.starts_with("affect"));
     let starts_with_the_id =
         || text.split(' ').find(|chunk| chunk.len() > 1).is_some_and(|chunk| !advisories_in(chunk).is_empty());
     match all().find(is_telling) {
-        _ if is_denied() => false,
+        _ if all().zip(all().skip(1)).any(denies) => false,
         Some(word) => is_one_of(word, FIXING_WORDS),
         None => is_title || all().count() <= MAX_WORDS_BESIDE_AN_ID || starts_with_the_id(),
     }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use rustc_hash::FxHashMap;
+use itertools::Itertools;
 
 use super::{Copies, History, Log};
 use crate::reconcile::people::People;
@@ -41,15 +41,13 @@ impl History {
 
     /// The other people whom its commits name with `Co-authored-by`.
     pub fn co_authors_of(&self, merged: usize) -> Vec<String> {
-        let commits = self.log.commits_of(&self.log.merged[merged]);
-        let named = commits.flat_map(|commit| &self.log.commits[commit].co_authors).map(|&it| self.people.of(it));
-        let mut names: Vec<String> = Vec::new();
-        for person in named.filter(|person| !person.is_robot && !person.name.is_empty()) {
-            if Some(person.name.as_str()) != self.author_of(merged) && !names.contains(&person.name) {
-                names.push(person.name.clone());
-            }
-        }
+        let named = self.log.commits_of(merged).flat_map(|commit| &self.log.commits[commit].co_authors);
+        let names = named.map(|&it| self.people.of(it)).filter(|person| !person.is_robot).map(|person| &person.name);
         names
+            .filter(|name| !name.is_empty() && Some(name.as_str()) != self.author_of(merged))
+            .unique()
+            .cloned()
+            .collect()
     }
 }
 
@@ -77,8 +75,7 @@ fn writer(log: &Log, people: &People, merged: usize) -> Writer {
     if let Some(&commit) = work.iter().find(|&&commit| fork.is_some_and(|owner| found(commit).has_account(owner))) {
         return Writer { commit: Some(commit), rule: "owns the fork that it came from" };
     }
-    let mut counts: FxHashMap<usize, usize> = FxHashMap::default();
-    work.iter().for_each(|&commit| *counts.entry(person(commit)).or_default() += 1);
+    let counts = work.iter().map(|&commit| person(commit)).counts();
     // A maintainer may add more commits to a visitor's branch than the visitor did.
     let only_helped =
         |commit: usize| fork.is_some() && person(commit) == person(merge) && person(commit) != person(work[0]);

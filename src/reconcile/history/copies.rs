@@ -2,30 +2,24 @@
 //!
 //! Messages are the only evidence. Comparing diffs finds little more, at many times the cost.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Log;
-use super::index::Index;
 use super::merged::Merged;
 use super::message::{copied_numbers, is_marked_as_copy, key_of_any_title, picked_hashes};
 use super::span::Span;
 use crate::parallel;
+use crate::reconcile::grouped;
 use crate::sets::Sets;
 
 /// Two commits with one title are copies only if they are no further apart than this.
-const MAX_SECONDS_APART: i64 = 365 * 24 * 60 * 60;
+const MAX_SECONDS_APART: u64 = 365 * 24 * 60 * 60;
 /// A title that more commits have is a habit. No project keeps so many branches.
 const MAX_COPIES: usize = 12;
 
-/// The names of the rules that show a copy.
-const NAMES_THE_HASH: &str = "a commit says which one it was cherry-picked from";
-const NAMES_THE_NUMBER: &str = "it names the pull request that it copies";
-const SAME_AUTHORSHIP: &str = "the same author, author time and title";
-const AMENDED: &str = "a commit was amended after it was tagged";
-const SAME_TITLE: &str = "the same long title on another branch";
-const MARKED_TITLE: &str = "the same title, marked as a backport";
-
+#[derive(Default)]
 pub struct Copies {
     /// For each commit, the first of its copies, which may be itself.
     pub original_commits: Vec<usize>,
@@ -35,24 +29,26 @@ pub struct Copies {
     pub spans: Vec<Span>,
     /// A backport of several things, and one of them. They stay separate changes.
     pub carried: Vec<(usize, usize)>,
+    /// By original: its copies, and the backports that carry it among others.
+    backports: FxHashMap<usize, Vec<usize>>,
     /// For each thing merged that has copies or is one, the name of the rule that showed it.
     pub rules: FxHashMap<usize, &'static str>,
 }
 
 impl Copies {
-    pub fn find(log: &Log, index: &Index) -> Self {
+    pub fn find(log: &Log) -> Self {
         let (named, (original_commits, commit_rules)) =
-            parallel::join(|| named_originals(log, index), || original_commits(log, index));
+            parallel::join(|| named_originals(log), || original_commits(log));
         let spans = spans_by_commits(log, &original_commits);
         let originals = (0..log.merged.len()).collect();
-        let mut copies = Self { original_commits, originals, spans, carried: Vec::new(), rules: FxHashMap::default() };
+        let mut copies = Self { original_commits, originals, spans, ..Self::default() };
 
         let mut sets = Sets::new(log.merged.len());
         for (copy, named) in named.into_iter().enumerate() {
-            let by_commits = || log.commits_of(&log.merged[copy]).find_map(|commit| commit_rules[commit]);
-            let rule = if named.is_empty() { by_commits() } else { Some(NAMES_THE_NUMBER) };
+            let by_commits = || log.commits_of(copy).find_map(|commit| commit_rules[commit]);
+            let rule = if named.is_empty() { by_commits() } else { Some("it names the pull request that it copies") };
             copies.rules.extend(rule.map(|rule| (copy, rule)));
-            let original = match distinct(named)[..] {
+            let original = match named.into_iter().sorted().dedup().collect_vec()[..] {
                 [] => copies.follow_commits(log, copy),
                 [original] => Some(original),
                 ref several => {
@@ -69,18 +65,29 @@ impl Copies {
                 (copies.originals[merged], copies.spans[merged]) = (original.unwrap_or(merged), span.clone());
             }
         }
-        copies
+        let by_original = copies.landings().map(|(landed, original)| (original, landed));
+        Self { backports: grouped(by_original.filter(|(original, landed)| original != landed)), ..copies }
+    }
+
+    /// All that was merged, the oldest first, each with its original. Then come the carriers, with what they carry.
+    pub fn landings(&self) -> impl Iterator<Item = (usize, usize)> {
+        let own = (0..self.originals.len()).rev().map(|merged| (merged, merged));
+        own.chain(self.carried.iter().copied()).map(|(landed, of)| (landed, self.originals[of]))
+    }
+
+    pub fn backports_of(&self, original: usize) -> impl DoubleEndedIterator<Item = usize> {
+        self.backports.get(&original).into_iter().flatten().copied()
     }
 
     /// The original of something that names none: the one thing that its commits are mostly copies of.
     fn follow_commits(&mut self, log: &Log, copy: usize) -> Option<usize> {
         let merged = &log.merged[copy];
-        let sources = log.commits_of(merged).filter_map(|commit| log.merged_of[self.original_commits[commit]]);
+        let sources = log.commits_of(copy).filter_map(|commit| log.merged_of[self.original_commits[commit]]);
         let sources: Vec<usize> = sources.filter(|&source| source != copy).collect();
         let is_mostly_copied = sources.len() * 2 >= merged.work.len();
         // One commit out of a large pull request does not bring that change.
         let is_brought = |&source: &usize| self.spans[source].includes(&merged.span);
-        match distinct(sources)[..] {
+        match sources.into_iter().sorted().dedup().collect_vec()[..] {
             [source] if is_mostly_copied && is_brought(&source) => return Some(source),
             ref sources => self.carried.extend(sources.iter().copied().filter(is_brought).map(|source| (copy, source))),
         }
@@ -123,7 +130,7 @@ struct Titled {
 }
 
 /// For each commit its original, and the rule that joined it to another.
-fn original_commits(log: &Log, index: &Index) -> (Vec<usize>, Vec<Option<&'static str>>) {
+fn original_commits(log: &Log) -> (Vec<usize>, Vec<Option<&'static str>>) {
     let (commits, graph) = (&log.commits, &log.graph);
     let (mut sets, mut rules) = (Sets::new(commits.len()), vec![None; commits.len()]);
     let mut join = |a: usize, b: usize, rule| {
@@ -140,8 +147,8 @@ fn original_commits(log: &Log, index: &Index) -> (Vec<usize>, Vec<Option<&'stati
         let first_title = by_title.len();
         for &commit in &merged.work {
             let (found, title) = (&commits[commit], &log.messages[commit].title);
-            for original in picked_hashes(found).filter_map(|hash| index.commit(log, hash)) {
-                join(original, commit, NAMES_THE_HASH);
+            for original in picked_hashes(found).filter_map(|hash| log.commit_named(hash)) {
+                join(original, commit, "a commit says which one it was cherry-picked from");
             }
             let authorship = (found.author as u64) << 40 ^ found.authored_at.cast_unsigned();
             by_authorship.push((xxh3_64_with_seed(title.as_bytes(), authorship), commit));
@@ -156,11 +163,11 @@ fn original_commits(log: &Log, index: &Index) -> (Vec<usize>, Vec<Option<&'stati
 
     by_authorship.sort_unstable();
     for pair in by_authorship.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
-        join(pair[0].1, pair[1].1, SAME_AUTHORSHIP);
+        join(pair[0].1, pair[1].1, "the same author, author time and title");
     }
     by_parent.sort_unstable();
     for pair in by_parent.windows(2).filter(|pair| pair[0].0 == pair[1].0 && is_amended(log, pair[0].1, pair[1].1)) {
-        join(pair[0].1, pair[1].1, AMENDED);
+        join(pair[0].1, pair[1].1, "a commit was amended after it was tagged");
     }
     by_title.sort_unstable_by_key(|titled| (titled.key, commits[titled.commit].committed_at, titled.commit));
     for alike in by_title.chunk_by(|a, b| a.key == b.key).filter(|alike| alike.len() > 1) {
@@ -171,10 +178,9 @@ fn original_commits(log: &Log, index: &Index) -> (Vec<usize>, Vec<Option<&'stati
     for group in sets.into_groups().into_iter().filter(|group| group.len() > 1) {
         let original = group.iter().copied().min_by_key(|&commit| log.seniority(commit)).unwrap_or(group[0]);
         // What lands again after a revert is a new change.
-        group
-            .into_iter()
-            .filter(|&commit| !graph.on_one_line(original, commit))
-            .for_each(|commit| originals[commit] = original);
+        for copy in group.into_iter().filter(|&commit| !graph.on_one_line(original, commit)) {
+            originals[copy] = original;
+        }
     }
     (originals, rules)
 }
@@ -189,14 +195,12 @@ fn is_amended(log: &Log, a: usize, b: usize) -> bool {
 
 /// `alike` have one title, and the oldest is first.
 fn copies_by_title(log: &Log, alike: &[Titled]) -> Vec<(usize, usize, &'static str)> {
-    let seconds_apart =
-        |a: usize, b: usize| log.commits[a].committed_at.saturating_sub(log.commits[b].committed_at).saturating_abs();
+    let seconds_apart = |a: usize, b: usize| log.commits[a].committed_at.abs_diff(log.commits[b].committed_at);
     let may_be_copies = |a: usize, b: usize| seconds_apart(a, b) <= MAX_SECONDS_APART && !log.graph.on_one_line(a, b);
-    let recurs = || {
-        (1..alike.len()).any(|at| alike[..at].iter().any(|other| log.graph.on_one_line(other.commit, alike[at].commit)))
-    };
+    let recurs = || alike.iter().array_combinations().any(|[a, b]| log.graph.on_one_line(a.commit, b.commit));
     if alike[0].is_long && alike.len() <= MAX_COPIES && !recurs() {
-        let pairs = alike.windows(2).map(|pair| (pair[0].commit, pair[1].commit, SAME_TITLE));
+        let pairs =
+            alike.windows(2).map(|pair| (pair[0].commit, pair[1].commit, "the same long title on another branch"));
         return pairs.filter(|&(a, b, _)| may_be_copies(a, b)).collect();
     }
     // A title that is short, or a habit, is a copy only if it says so. Its original is the last one before it.
@@ -204,28 +208,26 @@ fn copies_by_title(log: &Log, alike: &[Titled]) -> Vec<(usize, usize, &'static s
     let with_original = |at: usize| {
         let (copy, earlier) = (alike[at].commit, alike[..at].iter().rev().take(MAX_COPIES));
         let original = earlier.map(|titled| titled.commit).find(|&commit| !is_marked(commit))?;
-        may_be_copies(original, copy).then_some((original, copy, MARKED_TITLE))
+        may_be_copies(original, copy).then_some((original, copy, "the same title, marked as a backport"))
     };
     (1..alike.len()).filter(|&at| is_marked(alike[at].commit)).filter_map(with_original).collect()
 }
 
 /// For each thing merged, the pull requests that its messages say it copies, or that it gathers.
-fn named_originals(log: &Log, index: &Index) -> Vec<Vec<usize>> {
+fn named_originals(log: &Log) -> Vec<Vec<usize>> {
     let mut named: Vec<Vec<usize>> = vec![Vec::new(); log.merged.len()];
     for (copy, merged) in log.merged.iter().enumerate() {
-        let numbers = log.commits_of(merged).flat_map(|commit| {
+        let numbers = log.commits_of(copy).flat_map(|commit| {
             let message = &log.messages[commit];
             // A cherry-pick keeps its original's number and title. A number alone may be from another repository.
             let has_its_title = |&number: &u32| {
-                index
-                    .pull_request(number)
-                    .is_some_and(|other| message.title.ends_with(&log.messages[log.merged[other].commit].title))
+                log.numbered(number).take(1).any(|other| message.title.ends_with(&log.message_of(other).title))
             };
             let in_subject = message.earlier_numbers.iter().copied().chain(message.number.filter(has_its_title));
             copied_numbers(&log.commits[commit]).into_iter().chain(in_subject)
         });
         let is_elsewhere = |&original: &usize| !log.graph.on_one_line(log.merged[original].commit, merged.commit);
-        named[copy].extend(numbers.filter_map(|number| index.pull_request(number)).filter(is_elsewhere));
+        named[copy].extend(numbers.filter_map(|number| log.numbered(number).next()).filter(is_elsewhere));
 
         // A pull request with no work of its own is a backport of those that it gathers, if they are copies.
         let gatherer = merged.outer.filter(|&outer| log.merged[outer].work.is_empty() && !named[copy].is_empty());
@@ -235,10 +237,4 @@ fn named_originals(log: &Log, index: &Index) -> Vec<Vec<usize>> {
         }
     }
     named
-}
-
-fn distinct(mut items: Vec<usize>) -> Vec<usize> {
-    items.sort_unstable();
-    items.dedup();
-    items
 }

@@ -2,15 +2,15 @@
 
 use std::cmp::Reverse;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::Log;
-use super::graph::Graph;
 use super::message::Message;
 use super::routine::Routine;
 use super::span::Span;
-use crate::model::snapshot::Commit;
 use crate::parse::text::{is_one_of, words};
+use crate::reconcile::grouped;
 
 /// A commit with one of these words is seldom what its pull request is about.
 const CHORE_WORDS: &[&str] = &[
@@ -36,19 +36,15 @@ pub struct Merged {
 }
 
 impl Log {
-    pub(super) fn new(commits: Vec<Commit>, graph: Graph, routine: &Routine) -> Self {
-        let message = |(index, commit)| if graph.has(index) { Message::of(commit) } else { Message::default() };
-        let messages = commits.iter().enumerate().map(message).collect();
-        let mut log = Self { merged: Vec::new(), merged_of: vec![None; commits.len()], commits, messages, graph };
-        let brought_by = log.find_pull_requests();
-        log.group(&brought_by, routine);
-        for index in 0..log.merged.len() {
-            log.merged[index].work.reverse();
-            log.merged[index].is_routine |= log.merged[index].work.is_empty();
-            log.merged[index].titled_by = log.most_telling_commit(&log.merged[index]);
+    pub(super) fn find_merged(&mut self, routine: &Routine) {
+        let brought_by = self.find_pull_requests();
+        self.group(&brought_by, routine);
+        for index in 0..self.merged.len() {
+            self.merged[index].work.reverse();
+            self.merged[index].is_routine |= self.merged[index].work.is_empty();
+            self.merged[index].titled_by = self.most_telling_commit(&self.merged[index]);
         }
-        log.find_untold_work();
-        log
+        self.find_untold_work();
     }
 
     /// For each commit, the one that stands for the nearest pull request that brought it in.
@@ -72,13 +68,10 @@ impl Log {
     /// Each comes before those that it gathers, and otherwise the newest is first.
     fn group(&mut self, brought_by: &[Option<usize>], routine: &Routine) {
         // For each merge of a pull request, the numbers in the subjects of its commits.
-        let mut inner_numbers: FxHashMap<usize, Vec<u32>> = FxHashMap::default();
-        for (commit, &merge) in brought_by.iter().enumerate().filter(|&(commit, _)| !self.is_merge(commit)) {
-            if let Some((merge, number)) = merge.zip(self.messages[commit].number) {
-                inner_numbers.entry(merge).or_default().push(number);
-            }
-        }
-        inner_numbers.retain(|_, numbers| numbers.iter().any(|&number| number != numbers[0]));
+        let inner = (0..self.commits.len()).filter(|&commit| !self.is_merge(commit));
+        let mut inner_numbers =
+            grouped(inner.filter_map(|commit| brought_by[commit].zip(self.messages[commit].number)));
+        inner_numbers.retain(|_, numbers| !numbers.iter().all_equal());
 
         for &commit in self.graph.order.iter().rev() {
             let (message, is_merge) = (&self.messages[commit], self.is_merge(commit));
@@ -128,19 +121,14 @@ impl Log {
     /// Code also states versions, so beside other work such a commit must change several files that its like do not.
     fn find_untold_work(&mut self) {
         let changed = |merged: &Merged| self.commits[merged.commit].changed_code.as_ref().filter(|_| merged.is_routine);
-        let mut times_changed: FxHashMap<&str, usize> = FxHashMap::default();
-        for path in self.merged.iter().filter_map(changed).flat_map(|changed| &changed.paths) {
-            *times_changed.entry(path).or_default() += 1;
-        }
-        let is_work = |merged: &&Merged| {
-            !merged.is_routine && self.commits_of(merged).any(|commit| self.commits[commit].is_in_folder)
-        };
+        let times_changed = self.merged.iter().filter_map(changed).flat_map(|changed| &changed.paths).counts();
         let first_release = |merged: &Merged| merged.span.runs().first().map(|run| run.start);
-        let with_work: FxHashSet<Option<usize>> = self.merged.iter().filter(is_work).map(first_release).collect();
+        let work = (0..self.merged.len()).filter(|&index| self.is_work(index));
+        let with_work = FxHashSet::from_iter(work.map(|index| first_release(&self.merged[index])));
         let does_work = |merged: &Merged| {
             changed(merged).is_some_and(|changed| {
                 let is_alone = !merged.span.is_empty() && !with_work.contains(&first_release(merged));
-                let unusual = changed.paths.iter().filter(|path| times_changed[path.as_str()] <= 2).count();
+                let unusual = changed.paths.iter().filter(|path| times_changed[path] <= 2).count();
                 unusual > 1 || (is_alone && changed.count > 0)
             })
         };

@@ -2,12 +2,13 @@
 
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::index::Index;
 use super::message::{pattern, without_numbers};
 use super::{Copies, Log};
+use crate::reconcile::grouped;
 
 /// A line as git or GitHub writes it. "This partially reverts commit …" is none.
 static REVERTING_LINE: LazyLock<Regex> = LazyLock::new(|| {
@@ -22,17 +23,18 @@ static REVERTING_TITLE: LazyLock<Regex> = LazyLock::new(|| {
 pub struct Reverts {
     /// The revert that took it back and still stands.
     pub reverted_by: Vec<Option<usize>>,
+    /// It is a change or its revert, and no release has the one without the other.
     pub is_cancelled: Vec<bool>,
     /// What it brings back, if it reverts a revert.
     pub restored: Vec<Option<usize>>,
     /// What was reverted, each with its revert, unless it was merged again under the same title.
     pub withdrawals: Vec<(usize, usize)>,
     /// The commits that their own pull request reverts.
-    taken_back: FxHashSet<usize>,
+    pub taken_back: FxHashSet<usize>,
 }
 
 impl Reverts {
-    pub fn find(log: &Log, index: &Index, copies: &Copies) -> Self {
+    pub fn find(log: &Log, copies: &Copies) -> Self {
         let count = log.merged.len();
         let mut reverts = Self {
             reverted_by: vec![None; count],
@@ -41,7 +43,7 @@ impl Reverts {
             withdrawals: Vec::new(),
             taken_back: FxHashSet::default(),
         };
-        let finder = Finder::new(log, index, copies);
+        let finder = Finder::new(log, copies);
         let targets: Vec<Vec<usize>> =
             (0..count).map(|revert| finder.targets(revert, &mut reverts.taken_back)).collect();
         // The newest is first, so it is known by now whether a revert was itself reverted.
@@ -69,44 +71,30 @@ impl Reverts {
         }
         reverts
     }
-
-    pub fn is_taken_back_at_once(&self, commit: usize) -> bool {
-        self.taken_back.contains(&commit)
-    }
 }
 
 struct Finder<'a> {
     log: &'a Log,
-    index: &'a Index,
     copies: &'a Copies,
     /// What was merged under each title that some revert quotes, the newest first.
     by_title: FxHashMap<&'a str, Vec<usize>>,
-    /// The copies of each original that has some.
-    copies_of: FxHashMap<usize, Vec<usize>>,
 }
 
 impl<'a> Finder<'a> {
-    fn new(log: &'a Log, index: &'a Index, copies: &'a Copies) -> Self {
-        let quoted = (0..log.merged.len()).filter_map(|merged| quoted_in(log.title_of(merged))?.0);
-        let mut by_title: FxHashMap<&str, Vec<usize>> = quoted.map(|title| (title, Vec::new())).collect();
-        let mut copies_of: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
-        for (merged, &original) in copies.originals.iter().enumerate() {
-            by_title.get_mut(log.title_of(merged)).into_iter().for_each(|alike| alike.push(merged));
-            if merged != original {
-                copies_of.entry(original).or_insert_with(|| vec![original]).push(merged);
-            }
-        }
-        Self { log, index, copies, by_title, copies_of }
+    fn new(log: &'a Log, copies: &'a Copies) -> Self {
+        let titles = (0..log.merged.len()).map(|merged| (log.title_of(merged), merged));
+        let quoted = FxHashSet::from_iter(titles.clone().filter_map(|(title, _)| quoted_in(title)?.0));
+        Self { log, copies, by_title: grouped(titles.filter(|(title, _)| quoted.contains(title))) }
     }
 
     /// The things that it reverts in whole. Those of its own commits that it reverts go to `taken_back`.
     fn targets(&self, revert: usize, taken_back: &mut FxHashSet<usize>) -> Vec<usize> {
         let log = self.log;
-        let bodies = log.commits_of(&log.merged[revert]).map(|commit| &log.commits[commit].body);
+        let bodies = log.commits_of(revert).map(|commit| &log.commits[commit].body);
         let (mut commits, mut named) = (FxHashSet::default(), Vec::new());
         for line in bodies.filter(|body| body.contains("everts ")).flat_map(|body| REVERTING_LINE.captures_iter(body)) {
-            commits.extend(line.name("hash").and_then(|hash| self.index.commit(log, hash.as_str())));
-            named.extend(line.name("number").and_then(|number| self.index.pull_request(number.as_str().parse().ok()?)));
+            commits.extend(line.name("hash").and_then(|hash| log.commit_named(hash.as_str())));
+            named.extend(line.name("number").and_then(|number| log.numbered(number.as_str().parse().ok()?).next()));
         }
         taken_back.extend(commits.iter().filter(|&&commit| log.merged_of[commit] == Some(revert)));
         let is_whole = |&target: &usize| {
@@ -119,15 +107,12 @@ impl<'a> Finder<'a> {
         if named.is_empty() && commits.is_empty() {
             named.extend(self.named_in_title(revert));
         }
-        let mut targets: Vec<usize> = named.into_iter().filter_map(|target| self.copy_before(target, revert)).collect();
-        targets.sort_unstable();
-        targets.dedup();
-        targets
+        named.into_iter().filter_map(|target| self.copy_before(target, revert)).sorted().dedup().collect()
     }
 
     fn named_in_title(&self, revert: usize) -> Option<usize> {
         let (title, number) = quoted_in(self.log.title_of(revert))?;
-        let Some(title) = title else { return self.index.pull_request(number?) };
+        let Some(title) = title else { return self.log.numbered(number?).next() };
         let alike = self.by_title.get(title)?;
         let mut earlier = alike[alike.partition_point(|&merged| merged <= revert)..].iter().copied();
         earlier.find(|&merged| {
@@ -137,8 +122,9 @@ impl<'a> Finder<'a> {
 
     /// A backported revert names the original, and takes back the copy on its own branch.
     fn copy_before(&self, target: usize, revert: usize) -> Option<usize> {
-        let copies = self.copies_of.get(&self.copies.originals[target]).into_iter().flatten().copied();
-        std::iter::once(target).chain(copies).find(|&copy| self.is_before(copy, revert))
+        let original = self.copies.originals[target];
+        let copies = self.copies.backports_of(original).rev().filter(|&copy| self.copies.originals[copy] == original);
+        [target, original].into_iter().chain(copies).find(|&copy| self.is_before(copy, revert))
     }
 
     fn comes_again(&self, target: usize, revert: usize) -> bool {

@@ -1,6 +1,7 @@
 //! Tells the commits that only make a release, or only merge, from those that change something.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use crate::model::snapshot::Snapshot;
 use crate::parse::text::is_one_of;
@@ -70,10 +71,7 @@ fn habitual_words(snapshot: &Snapshot) -> Vec<&str> {
     let tagged: FxHashSet<&str> = snapshot.tags.iter().map(|tag| tag.commit_hash.as_str()).collect();
     let commits = snapshot.commits.iter().filter(|commit| tagged.contains(commit.hash.as_str()));
     let subjects: Vec<&str> = commits.map(|commit| commit.subject.as_str()).filter(|it| has_version(it)).collect();
-    let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
-    for subject in subjects.iter().filter(|subject| !subject.starts_with("Merge")) {
-        parts(subject).for_each(|word| *counts.entry(word).or_default() += 1);
-    }
+    let counts = subjects.iter().filter(|subject| !subject.starts_with("Merge")).flat_map(|it| parts(it)).counts();
     let least = MIN_HABITUAL.max(subjects.len() / 4);
     counts.into_iter().filter(|&(_, count)| count >= least).map(|(word, _)| word).collect()
 }

@@ -1,16 +1,19 @@
 //! Recognizes a version's stored entries among its new ones, also when they are reworded.
 
 use std::cmp::Reverse;
-use std::collections::VecDeque;
 use std::hash::Hash;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::model::Entry;
+use crate::parse::advisories_in;
+use crate::reconcile::grouped;
 use crate::reconcile::words::{REWORDED, Words};
 
 /// How many stored entries each new one is compared with, which keeps this linear.
 const MAX_CANDIDATES: usize = 32;
+
 /// What an entry is recognized by.
 #[derive(Debug, Clone, Copy)]
 pub struct Wording<'a> {
@@ -57,13 +60,11 @@ pub fn match_entries(old: &[Wording], new: &[Wording], released: &[Wording]) -> 
 impl<'a> Matching<'a> {
     /// Pairs entries with equal keys in their order, from the new entry `first` on.
     fn by_key<Key: Hash + Eq>(&mut self, first: usize, key_of: impl Fn(&Wording<'a>) -> Option<Key>) {
-        let mut free: FxHashMap<Key, VecDeque<usize>> = FxHashMap::default();
-        for (index, key) in self.free().filter_map(|index| Some((index, key_of(&self.old[index])?))) {
-            free.entry(key).or_default().push_back(index);
-        }
+        // The last is first, so that `pop` gives them in their order.
+        let mut free = grouped(self.free().rev().filter_map(|index| Some((key_of(&self.old[index])?, index))));
         for index in first..self.new.len() {
             if self.found[index].is_none()
-                && let Some(old) = key_of(&self.new[index]).and_then(|key| free.get_mut(&key)?.pop_front())
+                && let Some(old) = key_of(&self.new[index]).and_then(|key| free.get_mut(&key)?.pop())
             {
                 self.pair(index, old);
             }
@@ -73,10 +74,7 @@ impl<'a> Matching<'a> {
     /// A reworded entry keeps at least half its words. The most alike pairs are made first.
     fn by_likeness(&mut self) {
         let words: FxHashMap<usize, Words> = self.free().map(|old| (old, Words::of(self.old[old].text))).collect();
-        let mut holders: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
-        for old in self.free() {
-            words[&old].hashes().iter().for_each(|&word| holders.entry(word).or_default().push(old));
-        }
+        let holders = grouped(self.free().flat_map(|old| words[&old].hashes().iter().map(move |&word| (word, old))));
         let mut pairs = Vec::new();
         for new in (0..self.new.len()).filter(|&new| self.found[new].is_none() && !words.is_empty()) {
             let own = Words::of(self.new[new].text);
@@ -95,7 +93,7 @@ impl<'a> Matching<'a> {
         }
     }
 
-    fn free(&self) -> impl Iterator<Item = usize> {
+    fn free(&self) -> impl DoubleEndedIterator<Item = usize> {
         (0..self.old.len()).filter(|&index| !self.is_taken[index])
     }
 
@@ -106,27 +104,19 @@ impl<'a> Matching<'a> {
 
 /// The old entries that share the rarest of these words. Of a word that many have, those `near` this place are taken.
 fn candidates(words: &[u64], holders: &FxHashMap<u64, Vec<usize>>, near: usize) -> Vec<usize> {
-    let mut lists: Vec<&Vec<usize>> = words.iter().filter_map(|word| holders.get(word)).collect();
-    lists.sort_by_key(|list| list.len());
-    let nearest = lists.into_iter().flat_map(|list| {
+    let lists = words.iter().filter_map(|word| holders.get(word)).sorted_by_key(|list| list.len());
+    let nearest = lists.flat_map(|list| {
         let start = list.partition_point(|&old| old < near).saturating_sub(MAX_CANDIDATES / 2);
         &list[start.min(list.len().saturating_sub(MAX_CANDIDATES))..]
     });
-    let mut found: Vec<usize> = nearest.copied().take(MAX_CANDIDATES).collect();
-    found.sort_unstable();
-    found.dedup();
-    found
+    nearest.copied().take(MAX_CANDIDATES).sorted_unstable().dedup().collect()
 }
 
-/// Each names a pull request, or each a CVE, and not the same one.
+/// Each names a pull request, or each an advisory, and not the same one.
 fn name_different_things(old: &Wording, new: &Wording) -> bool {
-    let (old_cves, new_cves) = (cves_in(old.text), cves_in(new.text));
+    let [before, now] = [old, new].map(|entry| advisories_in(entry.text));
     old.reference.zip(new.reference).is_some_and(|(old, new)| old != new)
-        || (!old_cves.is_empty() && !new_cves.is_empty() && !old_cves.iter().any(|cve| new_cves.contains(cve)))
-}
-
-fn cves_in(text: &str) -> Vec<&str> {
-    text.split("CVE-").skip(1).filter_map(|rest| rest.split(|c: char| !c.is_ascii_digit() && c != '-').next()).collect()
+        || (!before.is_empty() && !now.is_empty() && before.iter().cartesian_product(&now).all(|(a, b)| a.key != b.key))
 }
 
 #[cfg(test)]

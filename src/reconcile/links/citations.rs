@@ -5,13 +5,14 @@
 
 use std::cell::LazyCell;
 use std::ops::RangeInclusive;
-use std::sync::OnceLock;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
-use super::Bounds;
+use super::{Bounds, Git};
 use crate::forge;
 use crate::model::{AuthorSource, Entry, Fact, Origin, Ref, RefKind};
+use crate::reconcile::grouped;
 use crate::reconcile::history::History;
 use crate::reconcile::history::message::{closed_numbers, title_key};
 use crate::reconcile::words::{REWORDED, Words};
@@ -20,79 +21,58 @@ use crate::reconcile::words::{REWORDED, Words};
 const DAYS_BEFORE_RELEASE: RangeInclusive<i64> = -30..=365;
 
 /// The work that one reference names.
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 pub struct Link {
     pub merged: usize,
     /// Where it names one of several commits of a pull request.
     pub commit: Option<usize>,
 }
 
-pub struct Linker<'a> {
-    history: &'a History,
-    /// All that was merged under a number, the likeliest first.
-    by_number: FxHashMap<u32, Vec<usize>>,
-    /// Made on first use, since a project with no notes needs none.
-    clues: OnceLock<FxHashMap<Clue, Vec<usize>>>,
-}
+pub type Clues = FxHashMap<Clue, Vec<usize>>;
 
 /// What merged work may be known by, beside its own number.
 #[derive(PartialEq, Eq, Hash)]
-enum Clue {
+pub enum Clue {
     /// An issue that it closes, or that its subject names.
     Issue(u32),
     Title(u64),
 }
 
-impl<'a> Linker<'a> {
-    pub fn new(history: &'a History) -> Self {
-        let mut by_number: FxHashMap<u32, Vec<usize>> = FxHashMap::default();
-        for (index, merged) in history.log.merged.iter().enumerate() {
-            if let Some(number) = history.log.messages[merged.commit].number {
-                let all = by_number.entry(number).or_default();
-                all.insert(if history.index.pull_request(number) == Some(index) { 0 } else { all.len() }, index);
-            }
-        }
-        Self { history, by_number, clues: OnceLock::new() }
-    }
-
-    /// The sound links of an entry in a release with these bounds, its main one first.
-    pub fn link(&self, entry: &mut Entry, bounds: Bounds) -> Vec<Link> {
+impl Git<'_> {
+    /// The sound links of a written note in the version with this index, its main one first.
+    pub fn link(&self, entry: &mut Entry, version: usize) -> Vec<Link> {
         // A warning cites what caused it, and a guide what it explains. Neither tells of that work.
-        if entry.origin == Origin::Guide || (entry.is_warning && entry.origin != Origin::Commits) {
+        if entry.origin == Origin::Guide || entry.is_warning {
             return Vec::new();
         }
-        let mut own: Vec<&Ref> = entry.refs.iter().filter(|reference| reference.is_own).collect();
-        own.sort_by_key(|reference| reference.kind != RefKind::Pr);
+        let bounds = self.bounds[version];
         let mut links: Vec<Link> = Vec::new();
-        for reference in own {
+        for reference in entry.refs.iter().filter(|it| it.is_own).sorted_by_key(|it| it.kind != RefKind::Pr) {
             let candidates = self.candidates(reference, &entry.raw);
             let is_hash = reference.kind == RefKind::Commit;
-            let sound = candidates.iter().find_map(|&link| match entry.origin {
-                Origin::Commits => Some((link, "the entry is made of this commit")),
-                _ => Some((link, self.agreement(link, &entry.text, is_hash, bounds)?)),
-            });
+            let sound = candidates.iter().find_map(|&it| Some((it, self.agreement(it, &entry.text, is_hash, bounds)?)));
             let refused =
                 candidates.first().map(|&link| (link, "no link: neither the release nor dates and words agree"));
             if let Some((link, rule)) = sound.or(refused) {
-                let title = self.history.title_of(link.merged);
+                let title = self.history.log.title_of(link.merged);
                 entry.reasons.add(Fact::Link, rule, format!("{} is {title:?}", reference.label()));
             }
             // A note with a pull request and its commit is about the pull request.
             links.extend(sound.map(|(link, _)| link).filter(|new| links.iter().all(|old| old.merged != new.merged)));
         }
-        if links.is_empty() && entry.origin != Origin::Commits {
+        if links.is_empty() {
             links = self.link_by_clues(entry, bounds);
         }
-        entry.keys.git = links.first().and_then(|&link| link.key(self.history));
         links
     }
 
     /// For a note that cites no work as its own. Only what its release brought can be meant.
     fn link_by_clues(&self, entry: &mut Entry, bounds: Bounds) -> Vec<Link> {
+        let History { log, copies, .. } = self.history;
         let is_of_release = |&merged: &usize| {
-            let is_new =
-                bounds.brought(&self.history.copies.spans[merged]) && (bounds.is_tagged || bounds.before.is_some());
-            is_new && self.history.is_worth_an_entry(merged)
+            bounds.brought(&copies.spans[merged])
+                && (bounds.is_tagged || bounds.before.is_some())
+                && log.is_work(merged)
         };
         let numbers = |is_own: bool| {
             entry.refs.iter().filter(move |own| own.is_own == is_own).filter_map(|own| self.own_number(own))
@@ -100,57 +80,48 @@ impl<'a> Linker<'a> {
         let with =
             |clue: Clue| self.clues.get_or_init(|| self.gather_clues()).get(&clue).into_iter().flatten().copied();
         let note = LazyCell::new(|| Words::of_subject(&entry.text));
-        let words_fit = |&merged: &usize| note.fit(&Words::of_subject(self.history.title_of(merged)));
-        let mentioned = numbers(false).flat_map(|number| {
-            self.by_number.get(&number).into_iter().flatten().copied().chain(with(Clue::Issue(number)))
-        });
+        let words_fit = |&merged: &usize| note.fit(&Words::of_subject(log.title_of(merged)));
+        let closing = numbers(true).map(Clue::Issue).flat_map(with).filter(is_of_release);
+        let mentioned = numbers(false).flat_map(|number| log.numbered(number).chain(with(Clue::Issue(number))));
+        let titled = title_key(&entry.text).map(Clue::Title).into_iter().flat_map(with).filter(is_of_release);
         let rules: [(&str, Vec<usize>); 3] = [
-            (
-                "this work closes the issue that the note cites",
-                numbers(true).map(Clue::Issue).flat_map(with).filter(is_of_release).collect(),
-            ),
+            ("this work closes the issue that the note cites", closing.collect()),
             (
                 "the note mentions this work, and their words fit",
                 mentioned.filter(is_of_release).filter(words_fit).collect(),
             ),
-            (
-                "the note repeats this work's title",
-                title_key(&entry.text).map(Clue::Title).into_iter().flat_map(with).filter(is_of_release).collect(),
-            ),
+            ("the note repeats this work's title", titled.collect()),
         ];
-        let Some((rule, mut found)) = rules.into_iter().find(|(_, found)| !found.is_empty()) else { return Vec::new() };
-        let mut seen = FxHashSet::default();
-        found.retain(|&merged| seen.insert(self.history.copies.originals[merged]));
-        for &merged in &found {
-            let (label, title) = (self.history.reference_to(merged).label(), self.history.title_of(merged));
-            entry.reasons.add(Fact::Link, rule, format!("{label} is {title:?}"));
-        }
-        found.into_iter().map(Link::to).collect()
+        let Some((rule, found)) = rules.into_iter().find(|(_, found)| !found.is_empty()) else { return Vec::new() };
+        let link = |merged: usize| {
+            let label = self.history.reference_to(merged).label();
+            entry.reasons.add(Fact::Link, rule, format!("{label} is {:?}", log.title_of(merged)));
+            Link::to(merged)
+        };
+        found.into_iter().unique_by(|&merged| copies.originals[merged]).map(link).collect()
     }
 
-    fn gather_clues(&self) -> FxHashMap<Clue, Vec<usize>> {
-        let (log, mut all) = (&self.history.log, FxHashMap::<Clue, Vec<usize>>::default());
-        for (index, merged) in log.merged.iter().enumerate().rev() {
-            let issues = log.commits_of(merged).flat_map(|commit| {
+    fn gather_clues(&self) -> Clues {
+        let log = &self.history.log;
+        grouped((0..log.merged.len()).rev().flat_map(|merged| {
+            let issues = log.commits_of(merged).flat_map(move |commit| {
                 let message = &log.messages[commit];
-                let in_subject =
-                    message.earlier_numbers.iter().copied().chain(message.number.filter(|_| commit != merged.commit));
-                in_subject.chain(closed_numbers(&log.commits[commit]))
+                let of_a_part = message.number.filter(|_| commit != log.merged[merged].commit);
+                message.earlier_numbers.iter().copied().chain(of_a_part).chain(closed_numbers(&log.commits[commit]))
             });
-            let clues = issues.map(Clue::Issue).chain(title_key(self.history.title_of(index)).map(Clue::Title));
-            clues.for_each(|clue| all.entry(clue).or_default().push(index));
-        }
-        all
+            let clues = issues.map(Clue::Issue).chain(title_key(log.title_of(merged)).map(Clue::Title));
+            clues.map(move |clue| (clue, merged))
+        }))
     }
 
     /// The name of the rule by which a note with this text may mean this work.
     fn agreement(&self, link: Link, text: &str, is_hash: bool, bounds: Bounds) -> Option<&'static str> {
         let History { log, copies, .. } = self.history;
-        let (merged, holders) = (&log.merged[link.merged], &copies.spans[link.merged]);
-        let days = bounds.date.zip(log.commits[merged.commit].day()).map(|(out, day)| (out - day).num_days());
+        let holders = &copies.spans[link.merged];
+        let days = bounds.date.zip(log.commit_of(link.merged).day()).map(|(out, day)| (out - day).num_days());
         let dates_fit = days.is_none_or(|days| DAYS_BEFORE_RELEASE.contains(&days));
         let note = LazyCell::new(|| Words::of_subject(text));
-        let titles = || log.commits_of(merged).map(|commit| Words::of_subject(&log.messages[commit].title));
+        let titles = || log.commits_of(link.merged).map(|commit| Words::of_subject(&log.messages[commit].title));
         let words_fit = || titles().any(|title| note.fit(&title));
 
         if bounds.had_before(holders) {
@@ -172,7 +143,7 @@ impl<'a> Linker<'a> {
     fn candidates(&self, reference: &Ref, raw: &str) -> Vec<Link> {
         let log = &self.history.log;
         if reference.kind == RefKind::Commit {
-            let link = self.history.index.commit(log, &reference.key).and_then(|commit| {
+            let link = log.commit_named(&reference.key).and_then(|commit| {
                 let merged = log.merged_of[commit]?;
                 let is_one_of_several = log.merged[merged].work.len() > 1 && !log.is_merge(commit);
                 Some(Link { merged, commit: is_one_of_several.then_some(commit) })
@@ -182,10 +153,9 @@ impl<'a> Linker<'a> {
         // GitLab numbers its merge requests apart from its issues.
         let url = reference.url.as_deref().unwrap_or_default();
         let cites_a_merge_request = || url.contains("/merge_requests/") || raw.contains(&format!("!{}", reference.key));
-        let is_meant =
-            |&&merged: &&usize| !log.messages[log.merged[merged].commit].is_merge_request || cites_a_merge_request();
-        let numbered = self.own_number(reference).and_then(|number| self.by_number.get(&number));
-        numbered.into_iter().flatten().filter(is_meant).map(|&merged| Link::to(merged)).collect()
+        let is_meant = |&merged: &usize| !log.message_of(merged).is_merge_request || cites_a_merge_request();
+        let numbered = self.own_number(reference).into_iter().flat_map(|number| log.numbered(number));
+        numbered.filter(is_meant).map(Link::to).collect()
     }
 
     /// The number of an issue or a pull request of this repository, and not of another one or another tracker.
@@ -216,17 +186,11 @@ impl Link {
         u64::from_str_radix(log.commits[original].hash.get(..16)?, 16).ok().map(u64::cast_signed)
     }
 
-    pub fn author(self, history: &History) -> Option<&str> {
-        let of_commit =
-            self.commit.filter(|&commit| !history.is_by_a_robot(commit)).map(|commit| history.name_of(commit));
-        of_commit.filter(|name| !name.is_empty()).or_else(|| history.author_of(self.merged))
-    }
-
     /// Gives an entry that credits nobody the author of this work.
     pub fn credit(self, entry: &mut Entry, history: &History) {
-        let Some(author) = self.author(history).filter(|&name| !entry.authors.iter().any(|other| other == name)) else {
-            return;
-        };
+        let of_commit = self.commit.filter(|&it| !history.is_by_a_robot(it)).map(|commit| history.name_of(commit));
+        let author = of_commit.filter(|name| !name.is_empty()).or_else(|| history.author_of(self.merged));
+        let Some(author) = author.filter(|&name| !entry.authors.iter().any(|other| other == name)) else { return };
         entry.authors.push(author.to_owned());
         entry.co_authors.extend(history.co_authors_of(self.merged));
         entry.author_source = AuthorSource::Git;

@@ -6,10 +6,12 @@
 use std::ops::Range;
 
 use chrono::NaiveDate;
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Link, OwnRevert, Presence, Presences};
-use crate::reconcile::history::{History, Span};
+use super::Link;
+use crate::reconcile::changes::Listing;
+use crate::reconcile::history::{History, OwnRevert, Presence, Span};
 use crate::reconcile::releases::Plan;
 use crate::version::Version;
 
@@ -48,7 +50,6 @@ struct Place {
 /// Gives each distinct set of releases a number: an index into what [`Holders::into_runs`] gives.
 pub struct Holders<'a> {
     plan: &'a Plan,
-    presences: Option<&'a Presences<'a>>,
     is_branching: bool,
     places: Vec<Place>,
     of_versions: Vec<usize>,
@@ -59,7 +60,7 @@ pub struct Holders<'a> {
 }
 
 impl<'a> Holders<'a> {
-    pub fn new(plan: &'a Plan, presences: Option<&'a Presences<'a>>, is_branching: bool) -> Self {
+    pub fn new(plan: &'a Plan, is_branching: bool) -> Self {
         let (mut places, mut of_versions) = (Vec::new(), Vec::new());
         for series in plan.versions.chunk_by(|a, b| a.row.version.series == b.row.version.series) {
             let series_end = places.len() + series.len();
@@ -78,31 +79,27 @@ impl<'a> Holders<'a> {
         let tagged = plan.versions.iter().zip(&of_versions).filter(|(version, _)| version.tag.is_some());
         let of_tags: Vec<usize> = tagged.map(|(_, &place)| place).collect();
         let tagged = of_tags.iter().map(|&place| place..place + 1).collect();
-        Self {
-            plan,
-            presences,
-            is_branching,
-            places,
-            of_versions,
-            of_tags,
-            tagged,
-            numbers: FxHashMap::default(),
-            weighed: FxHashMap::default(),
-        }
+        let (numbers, weighed) = Default::default();
+        Self { plan, is_branching, places, of_versions, of_tags, tagged, numbers, weighed }
     }
 
-    /// `listings` are the entries of one change: each one's version and its links.
+    /// `listings` are the entries of one change.
     /// A note that sums up several pull requests is new if one of them is, so each gets a set of its own.
-    pub fn of_change(&mut self, listings: &[(usize, &[Link])], own_revert: OwnRevert) -> Vec<usize> {
-        let versions: Vec<usize> = listings.iter().map(|&(version, _)| version).collect();
-        let main: Vec<usize> = listings.iter().filter_map(|(_, links)| Some(links.first()?.merged)).collect();
-        let mut numbers = vec![self.of_part(versions, &main, own_revert)];
-        for (version, links) in listings {
-            numbers.extend(links.iter().skip(1).map(|link| self.of_part(vec![*version], &[link.merged], own_revert)));
-        }
-        numbers.sort_unstable();
-        numbers.dedup();
-        numbers
+    pub fn of_change(&mut self, listings: &[Listing]) -> Vec<usize> {
+        // A release is never said to have the fix of a vulnerability that it has reverted.
+        let is_security = listings.iter().any(|listing| listing.entry.is_security);
+        let own_revert = if is_security { OwnRevert::Counts } else { OwnRevert::IsIgnored };
+        let history = self.plan.history.as_ref();
+        let presence = |link: &Link| Some(history?.presence(link.merged, own_revert));
+        let main = Evidence {
+            versions: listings.iter().map(|listing| listing.release).collect(),
+            in_git: listings.iter().filter_map(|it| presence(it.details.links.first()?)).reduce(Presence::union),
+        };
+        let further = listings.iter().flat_map(|listing| {
+            let links = listing.details.links.iter().skip(1);
+            links.map(|link| Evidence { versions: vec![listing.release], in_git: presence(link) })
+        });
+        further.chain([main]).map(|evidence| self.number(evidence)).sorted_unstable().dedup().collect()
     }
 
     pub fn of_work(&mut self, presence: Presence) -> usize {
@@ -119,12 +116,6 @@ impl<'a> Holders<'a> {
             }
         }
         all
-    }
-
-    fn of_part(&mut self, versions: Vec<usize>, merged: &[usize], own_revert: OwnRevert) -> usize {
-        let each =
-            self.presences.iter().flat_map(|presences| merged.iter().map(move |&own| presences.of(own, own_revert)));
-        self.number(Evidence { versions, in_git: each.reduce(Presence::union) })
     }
 
     /// Most changes of a release have the same evidence, so it is weighed once.
@@ -187,7 +178,7 @@ impl<'a> Holders<'a> {
 
 /// Whether the release `tag`, which lists work that the tags in `holders` have, has a copy that left no trace in git.
 fn is_unseen_copy(history: &History, holders: &Span, tag: usize) -> bool {
-    let tags = &history.tags()[tag..];
+    let tags = &history.tags[tag..];
     let rest_of_series = tags.iter().take_while(|other| other.version.series == tags[0].version.series).count();
     // If the work was merged on top of this release, the note only stands under the wrong heading.
     let was_merged_later = !holders.is_empty() && history.descendants_of(tag).includes(holders);

@@ -1,13 +1,48 @@
 //! Holds notes against commits: which work a note means, and which releases hold it.
 
+mod bounds;
 mod citations;
 mod holders;
-mod presence;
-mod releases;
-mod silent_backports;
+mod unlisted;
 
-pub use self::citations::{Link, Linker};
+use std::sync::OnceLock;
+
+use self::bounds::Bounds;
+use self::citations::Clues;
+pub use self::citations::Link;
 pub use self::holders::{Holders, Run};
-pub use self::presence::{OwnRevert, Presence, Presences};
-pub use self::releases::{Bounds, TaggedVersions};
-pub use self::silent_backports::add_silent_backports;
+use super::history::{Arrivals, History, Span};
+use super::releases::VersionPlan;
+
+/// A project's history, beside its versions.
+pub struct Git<'a> {
+    pub history: &'a History,
+    versions: &'a [VersionPlan],
+    /// One for each version.
+    bounds: Vec<Bounds>,
+    /// For each tag, the index of its version.
+    pub of_tags: Vec<usize>,
+    arrivals: Arrivals<'a>,
+    /// Made on first use, since a project with no notes needs none.
+    clues: OnceLock<Clues>,
+}
+
+impl<'a> Git<'a> {
+    pub fn new(history: &'a History, versions: &'a [VersionPlan]) -> Self {
+        let of_tags = Vec::from_iter((0..versions.len()).filter(|&index| versions[index].tag.is_some()));
+        let arrivals = history.arrivals(|tag| versions[of_tags[tag]].row.covered_by.is_none());
+        Self {
+            history,
+            versions,
+            bounds: Bounds::of_each(versions, history),
+            of_tags,
+            arrivals,
+            clues: OnceLock::new(),
+        }
+    }
+
+    /// The versions that brought what `tags` descend from. A final release stands for the pre-releases that it covers.
+    pub fn versions_that_brought(&self, tags: &Span) -> impl Iterator<Item = usize> {
+        self.arrivals.of(tags).into_iter().map(|tag| self.of_tags[tag])
+    }
+}

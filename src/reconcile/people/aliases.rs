@@ -1,12 +1,14 @@
 //! Makes one author of the several names of a person, as git, the notes and the user give them.
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::credits::{Citation, SamePerson, same_people};
+use super::credits::{SamePerson, same_people};
 use super::reason;
 use crate::model::{AuthorSource, Entry, Reason};
 use crate::names::is_no_name;
 use crate::reconcile::Person;
+use crate::reconcile::entries::Content;
 use crate::reconcile::history::History;
 
 /// The other names of a project's people.
@@ -27,21 +29,17 @@ struct Alias {
 }
 
 impl Aliases {
-    pub fn new<'a>(
-        people: &[Person],
-        history: Option<&History>,
-        citations: impl Iterator<Item = Citation<'a>>,
-    ) -> Self {
+    pub fn new(people: &[Person], history: Option<&History>, contents: &[Content]) -> Self {
         let mut aliases = Self::default();
         for person in people {
             person.names().for_each(|name| aliases.add(name, person.name(), true));
         }
         let Some(history) = history else { return aliases };
-        let by_credits = same_people(history, citations);
-        let renamed: FxHashMap<&str, &str> = by_credits.iter().map(|same| (&*same.other, &*same.shown)).collect();
+        let by_credits = same_people(history, contents);
+        let credited = by_credits.iter().map(|same| (&*same.other, &*same.shown));
+        let renamed: FxHashMap<&str, &str> = credited.clone().collect();
         let in_git = history.people.aliases().map(|(name, shown)| (name, *renamed.get(shown).unwrap_or(&shown)));
-        let pairs: Vec<(&str, &str)> =
-            by_credits.iter().map(|same| (&*same.other, &*same.shown)).chain(in_git).collect();
+        let pairs: Vec<(&str, &str)> = credited.chain(in_git).collect();
         // A person that the user knows by any one of these names gets them all.
         for &(name, shown) in &pairs {
             if let Some(person) = aliases.find(name).map(|alias| alias.shown.clone()) {
@@ -52,7 +50,8 @@ impl Aliases {
             let of_user = aliases.find(shown).filter(|alias| alias.is_from_user).map(|alias| alias.shown.clone());
             aliases.add(name, of_user.as_deref().unwrap_or(shown), of_user.is_some());
         }
-        let robots = history.people.robots().map(|name| aliases.shown(name).to_owned()).collect();
+        let robots = history.people.all.iter().filter(|person| person.is_robot);
+        let robots = robots.map(|robot| aliases.shown(&robot.name).to_owned()).collect();
         Self { by_credits, robots, ..aliases }
     }
 
@@ -82,13 +81,12 @@ impl Aliases {
         let in_git = history.into_iter().flat_map(|history| history.people.reasons_for(name, is_theirs));
         let by_credits = self.by_credits.iter().filter(|same| is_theirs(&same.shown)).map(|same| same.reason.clone());
         let of_user = self.all.values().filter(|it| it.is_from_user && it.written != it.shown && is_theirs(&it.shown));
-        let mut of_user: Vec<String> = of_user.map(|alias| format!("{} is {}", alias.written, alias.shown)).collect();
-        of_user.sort_unstable();
-        let of_user = of_user.into_iter().map(|evidence| reason("a [[person]] in relhist.toml", evidence));
+        let of_user = of_user.map(|alias| format!("{} is {}", alias.written, alias.shown)).sorted();
+        let of_user = of_user.map(|evidence| reason("a [[person]] in relhist.toml", evidence));
         in_git.chain(by_credits).chain(of_user).collect()
     }
 
-    /// Leaves out what is no name, and says whether the user's settings replaced any.
+    /// Leaves each person once and what is no name out, and says whether the user's settings replaced any.
     pub fn rename(&self, names: &mut Vec<String>) -> bool {
         let mut is_corrected = false;
         names.retain_mut(|name| {
@@ -97,6 +95,9 @@ impl Aliases {
             name.clone_from(&alias.shown);
             true
         });
+        if names.len() > 1 {
+            *names = names.drain(..).unique_by(|name| name.to_lowercase()).collect();
+        }
         is_corrected
     }
 

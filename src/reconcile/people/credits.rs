@@ -4,19 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::reason;
 use super::spelling::{is_first_name, is_made_of};
-use crate::model::Reason;
+use crate::model::{Origin, Reason};
 use crate::names::is_bot;
+use crate::reconcile::entries::Content;
 use crate::reconcile::history::History;
+use crate::reconcile::links::Link;
 
 /// One credit may be for the report, or for the idea.
 const MIN_AGREEING: usize = 2;
-
-/// A note that cites one pull request.
-pub struct Citation<'a> {
-    /// Whom it credits, if that is one person.
-    pub credited: Option<&'a str>,
-    pub merged: usize,
-}
 
 /// Two names of one person.
 pub struct SamePerson {
@@ -25,16 +20,19 @@ pub struct SamePerson {
     pub reason: Reason,
 }
 
-pub fn same_people<'a>(history: &History, citations: impl Iterator<Item = Citation<'a>>) -> Vec<SamePerson> {
+pub fn same_people(history: &History, contents: &[Content]) -> Vec<SamePerson> {
     // The pull requests of each person in git, of each written name, and of both together.
     let mut of_person: BTreeMap<usize, BTreeSet<usize>> = BTreeMap::new();
     let mut of_name: BTreeMap<String, BTreeSet<usize>> = BTreeMap::new();
     let mut agreeing: BTreeMap<(usize, String), (&str, BTreeSet<usize>)> = BTreeMap::new();
-    // A backport is credited to whoever made it, though its commits are the original's.
-    for Citation { credited, merged } in citations.filter(|it| history.copies.originals[it.merged] == it.merged) {
-        let Some(person) = history.person_of(merged) else { continue };
+    for (entry, details) in contents.iter().flat_map(Content::entries).filter(|(it, _)| it.origin != Origin::Commits) {
+        let [Link { merged, .. }] = details.links[..] else { continue };
+        // A backport is credited to whoever made it, though its commits are the original's.
+        let Some(person) = history.person_of(merged).filter(|_| history.copies.originals[merged] == merged) else {
+            continue;
+        };
         of_person.entry(person).or_default().insert(merged);
-        if let Some(name) = credited {
+        if let [name] = &entry.authors[..] {
             of_name.entry(name.to_lowercase()).or_default().insert(merged);
             agreeing.entry((person, name.to_lowercase())).or_insert((name, BTreeSet::new())).1.insert(merged);
         }
@@ -52,24 +50,16 @@ pub fn same_people<'a>(history: &History, citations: impl Iterator<Item = Citati
             && count * 3 >= of_name[&key].len() * 2
             && (is_most_of_their_work || is_like_them);
         let is_taken = person.has_handle() && handles.contains(&key);
-        if !agrees
-            || is_taken
-            || person.is_robot
-            || is_bot(written)
-            || person.name.is_empty()
-            || person.name.eq_ignore_ascii_case(written)
-        {
+        let are_people = !person.is_robot && !is_bot(written) && !person.name.is_empty();
+        if !agrees || is_taken || !are_people || person.name.eq_ignore_ascii_case(written) {
             return None;
         }
         let evidence = format!("the notes credit {written} with {count} of {}'s pull requests", person.name);
         let is_a_handle = !(written.contains(' ') || (is_first_name(written) && person.name.starts_with(written)));
         let (other, shown) = (written.to_owned(), person.name.clone());
         let (other, shown) = if is_a_handle && !person.has_handle() { (shown, other) } else { (other, shown) };
-        Some(SamePerson {
-            other,
-            shown,
-            reason: reason("the notes and git agree on who wrote the same work", evidence),
-        })
+        let reason = reason("the notes and git agree on who wrote the same work", evidence);
+        Some(SamePerson { other, shown, reason })
     };
     agreeing.into_iter().filter_map(joined).collect()
 }

@@ -37,7 +37,7 @@ pub fn learn_handles<'l>(
         if copies.originals[index] != index || copies.original_commits[first] != first {
             continue;
         }
-        let mut person_of = |commit: usize| joins.root(log.commits[commit].author);
+        let mut person_of = |commit: usize| joins.sets.root(log.commits[commit].author);
         let person = person_of(first);
         let is_alone =
             merged.work.iter().all(|&commit| person_of(commit) == person) && person_of(merged.commit) != person;
@@ -48,16 +48,16 @@ pub fn learn_handles<'l>(
     }
 
     let mut counts: Vec<_> = counts.into_iter().collect();
-    counts.retain(|&((person, owner), _)| !joins.person(person).is_robot && !is_bot(owner));
+    counts.retain(|&((person, owner), _)| !joins.found[person].is_robot && !is_bot(owner));
     // The first that is confirmed shows, and a name is a surer sign than an address.
     counts.sort_by_cached_key(|&((person, owner), Counts { begun, .. })| {
-        let mut names = joins.person(person).signatures.iter().map(|&index| &joins.signatures[index].name);
+        let mut names = joins.found[person].signatures.iter().map(|&index| &joins.signatures[index].name);
         Reverse((names.any(|name| is_made_of(owner, name)), begun))
     });
     let mut likely = Vec::new();
     for ((person, owner), Counts { begun, alone }) in counts {
         let is_projects_own = own_accounts.contains(&owner.to_lowercase());
-        let signatures = || joins.person(person).signatures.iter().map(|&index| &joins.signatures[index]);
+        let signatures = || joins.found[person].signatures.iter().map(|&index| &joins.signatures[index]);
         let by_name = signatures().find(|it| is_made_of(owner, &it.name)).map(|it| (it, "name"));
         // People also make up an address for each project, and name it after that.
         let by_address = || signatures().find(|it| it.mailbox == Some(likeness(owner)) && !is_projects_own);
@@ -67,7 +67,7 @@ pub fn learn_handles<'l>(
                 joins.add_handle(person, owner, reason("the owner of the fork of their pull requests", evidence));
             }
             None if alone == of_fork[owner] && alone * 2 >= of_person[&person] && !is_projects_own => {
-                likely.extend(joins.person(person).name.is_empty().then_some((person, owner)));
+                likely.extend(joins.found[person].name.is_empty().then_some((person, owner)));
             }
             None => {}
         }

@@ -10,6 +10,7 @@ use super::{Contributor, reason};
 use crate::model::Reason;
 use crate::model::snapshot::Signature;
 use crate::names::{is_bot, is_no_name, likeness, squeezed};
+use crate::reconcile::grouped;
 use crate::sets::Sets;
 
 /// An address with more names than this, which are not spellings of each other, belongs to a team or a machine.
@@ -24,9 +25,9 @@ const SHARED_MAILBOXES: &[&str] = &[
 
 pub struct Joins<'a> {
     pub signatures: &'a [Signature],
-    sets: Sets,
+    pub sets: Sets,
     /// By the root of each set. Its name is its handle, or empty.
-    found: Vec<Contributor>,
+    pub found: Vec<Contributor>,
 }
 
 impl<'a> Joins<'a> {
@@ -110,10 +111,8 @@ impl<'a> Joins<'a> {
     /// must commit as `ivo` too, unless it has no address, as after an import from Subversion.
     /// `periods` has one for each signature.
     pub fn by_first_names(&mut self, periods: &[Option<(i64, i64)>]) {
-        let mut by_word: BTreeMap<String, Vec<usize>> = BTreeMap::new();
-        for (index, it) in self.signatures.iter().enumerate() {
-            words_of(&it.name).for_each(|word| by_word.entry(word).or_default().push(index));
-        }
+        let names = self.signatures.iter().map(|it| &it.name).zip(0..);
+        let by_word = grouped(names.flat_map(|(name, index)| words_of(name).map(move |word| (word, index))));
         for (index, short) in self.signatures.iter().enumerate().filter(|(_, it)| it.mapped_to.is_none()) {
             let root = self.sets.root(index);
             let bearers = by_word.get(&short.name.to_lowercase()).filter(|_| self.found[root].signatures.len() == 1);
@@ -135,14 +134,6 @@ impl<'a> Joins<'a> {
         }
     }
 
-    pub fn root(&mut self, signature: usize) -> usize {
-        self.sets.root(signature)
-    }
-
-    pub fn person(&self, root: usize) -> &Contributor {
-        &self.found[root]
-    }
-
     /// It shows for the person, unless they have a handle already.
     pub fn add_handle(&mut self, root: usize, handle: &str, why: Reason) {
         let person = &mut self.found[root];
@@ -153,11 +144,6 @@ impl<'a> Joins<'a> {
             person.accounts.push(handle.to_owned());
             person.reasons.push(why);
         }
-    }
-
-    pub fn into_contributors(mut self) -> Vec<Contributor> {
-        self.found.retain(|person| !person.signatures.is_empty());
-        self.found
     }
 
     /// The signatures that share a key, where there are several. `.mailmap` speaks for those that it replaces.
@@ -202,7 +188,7 @@ impl<'a> Joins<'a> {
             people.retain(is_human);
         }
         let handles = people.iter().map(|&(_, root)| self.found[root].name.to_lowercase());
-        if handles.filter(|handle| !handle.is_empty()).collect::<FxHashSet<_>>().len() > 1 {
+        if !handles.filter(|handle| !handle.is_empty()).all_equal() {
             people.retain(|&(_, root)| self.found[root].name.is_empty());
         }
         people.iter().for_each(|&(index, _)| self.join(people[0].0, index, rule));

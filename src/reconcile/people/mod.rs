@@ -10,8 +10,9 @@ mod spelling;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 pub use self::aliases::Aliases;
-pub use self::credits::Citation;
 use self::joins::Joins;
 use self::spelling::{is_first_name, is_full_name};
 use super::history::{Copies, Log};
@@ -69,7 +70,8 @@ impl People {
             periods[author] = Some((authored_at.min(first), authored_at.max(last)));
         }
         joins.by_first_names(&periods);
-        let mut all = joins.into_contributors();
+        let mut all = joins.found;
+        all.retain(|person| !person.signatures.is_empty());
         let mut indexes = vec![0; signatures.len()];
         for (index, person) in all.iter_mut().enumerate() {
             person.signatures.iter().for_each(|&signature| indexes[signature] = index);
@@ -120,11 +122,6 @@ impl People {
         pairs.filter(|(name, shown)| !name.eq_ignore_ascii_case(shown))
     }
 
-    /// The names that show for robots.
-    fn robots(&self) -> impl Iterator<Item = &str> {
-        self.all.iter().filter(|person| person.is_robot).map(|person| person.name.as_str())
-    }
-
     /// The names that show for those who are known by nothing else. In another project, they are someone else's.
     pub fn first_names(&self) -> impl Iterator<Item = &str> {
         let has_only_that = |person: &&Contributor| is_first_name(&person.name) && !person.has_handle();
@@ -136,9 +133,7 @@ impl People {
         let has_name = |person: &&Contributor| {
             is_theirs(&person.name) || self.names_of(person).any(|own| own.eq_ignore_ascii_case(name))
         };
-        let mut reasons: Vec<Reason> = self.all.iter().filter(has_name).flat_map(|it| it.reasons.clone()).collect();
-        reasons.dedup();
-        reasons
+        self.all.iter().filter(has_name).flat_map(|it| it.reasons.clone()).dedup().collect()
     }
 
     fn names_of<'a>(&'a self, person: &'a Contributor) -> impl Iterator<Item = &'a str> {

@@ -240,7 +240,7 @@ pub fn plan(mut project: Project, repository: Option<Repository>, policy: Policy
     });
     let tags::Choice { warning, doubt, mut reasons, .. } = choice;
     scheme::rekey(&mut project, scheme);
-    let tags = tagged.as_ref().map_or(&[][..], |tagged| tagged.history.tags());
+    let tags = tagged.as_ref().map_or(&[][..], |tagged| &tagged.history.tags);
     let sources = claims::plan(&project.sources, tags, policy);
     let (versions, removed) = versions::plan(&project, &sources, tagged.as_ref(), scheme, policy, &mut reasons);
     let (scheme, history) = (scheme::named(scheme, &versions), tagged.map(|tagged| tagged.history));

@@ -75,7 +75,7 @@ pub fn check(
     released: &FxHashSet<&str>,
     reasons: &mut Reasons,
 ) {
-    let tags = history.tags();
+    let tags = &history.tags;
     let Some(highest) = tags.iter().rfind(|tag| !tag.version.is_prerelease()).or(tags.last()) else { return };
     // For each file, how many numbered releases it has, and how many of them have tags.
     let mut files: FxHashMap<&NotesFile, (usize, usize)> = FxHashMap::default();

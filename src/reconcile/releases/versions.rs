@@ -115,7 +115,7 @@ fn gather<'a>(
     policy: Policy,
 ) -> Versions<'a> {
     let (mut all, mut guides) = (Versions::new(), Vec::new());
-    for (index, tag) in tagged.into_iter().flat_map(|tagged| tagged.history.tags()).enumerate() {
+    for (index, tag) in tagged.into_iter().flat_map(|tagged| &tagged.history.tags).enumerate() {
         all.insert(tag.version.sort_key.clone(), Evidence { tag: Some((index, tag)), ..Evidence::new(&tag.version) });
     }
     for (source_index, (source, plan)) in project.sources.iter().zip(plans).enumerate() {
@@ -175,8 +175,8 @@ fn mark_covered_prereleases(all: &mut Versions, package: &Package, scheme: Schem
 
 /// `priority` is the repository's.
 fn fall_back_on_commits(all: &mut Versions, Tagged { history, .. }: &Tagged, priority: i64) {
-    let arrivals = history.arrivals(|tag| all[&history.tags()[tag].version.sort_key].covered_by.is_none());
-    for (tag, merged) in history.tags().iter().zip(history.merged_by_tag(&arrivals)) {
+    let arrivals = history.arrivals(|tag| all[&history.tags[tag].version.sort_key].covered_by.is_none());
+    for (tag, merged) in history.tags.iter().zip(history.merged_by_tag(&arrivals)) {
         let Some(evidence) = all.get_mut(&tag.version.sort_key) else { continue };
         let best = evidence.notes.first().filter(|best| best.claim.has_notes() && best.source.priority >= priority);
         evidence.merged = Some(merged).filter(|merged| best.is_none() && !merged.is_empty());

@@ -101,3 +101,16 @@ fn a_note_that_repeats_an_earlier_note_is_the_same_change_whatever_the_commit_is
     let repo = with_notes(&format!("## 2.0.0\n{note}- Add a timer\n## 1.0.0\n{note}"), |_| {}).ingested();
     assert_eq!(repo.report("upgrade --from 1.0.0 --to 2.0.0", "text"), ["Add a timer"]);
 }
+
+#[test]
+fn a_commit_whose_number_comes_again_in_a_new_count_is_a_change_of_its_own() {
+    let repo = Repo::new();
+    repo.commit("Add the pump (#5)", A);
+    repo.release("v1.0.0");
+    repo.wait(400);
+    repo.commit("Remove the candle (#5)", B);
+    repo.release("v2.0.0");
+    let repo = repo.ingested();
+    assert_eq!(repo.report("upgrade --from 1.0.0 --to 2.0.0", "text"), ["Remove the candle"]);
+    assert_eq!(repo.rows("SELECT authors FROM notes ORDER BY sort_key"), ["dev-a", "Dev Beta"]);
+}

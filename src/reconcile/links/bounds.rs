@@ -2,8 +2,8 @@
 
 use chrono::NaiveDate;
 
-use crate::reconcile::history::{Arrivals, History, Span};
-use crate::reconcile::releases::{Plan, VersionPlan};
+use crate::reconcile::history::{History, Span};
+use crate::reconcile::releases::VersionPlan;
 
 /// The tags between which a release's own work was merged, as indexes into the history's.
 #[derive(Clone, Copy)]
@@ -23,8 +23,8 @@ impl Bounds {
         // Of the final releases so far: the last one, and the first of its series.
         let (mut last, mut opener) = (None, None);
         for VersionPlan { row, tag, .. } in versions {
-            let continues = last.is_some_and(|last: usize| history.tags()[last].version.series == row.version.series);
-            let until = tag.or(Some(next).filter(|&next| next < history.tags().len()));
+            let continues = last.is_some_and(|last: usize| history.tags[last].version.series == row.version.series);
+            let until = tag.or(Some(next).filter(|&next| next < history.tags.len()));
             let (before, date) = (if continues { last } else { opener }, row.released_on.map(|(date, _)| date));
             all.push(Self { before, until, is_tagged: tag.is_some(), date });
             next = tag.map_or(next, |tag| tag + 1);
@@ -42,24 +42,5 @@ impl Bounds {
 
     pub fn brought(&self, holders: &Span) -> bool {
         self.until.is_none_or(|tag| holders.has(tag)) && !self.had_before(holders)
-    }
-}
-
-/// Goes from the history's tags to the plan's versions.
-pub struct TaggedVersions<'a> {
-    arrivals: Arrivals<'a>,
-    /// For each tag, the index of its version.
-    pub of_tags: Vec<usize>,
-}
-
-impl<'a> TaggedVersions<'a> {
-    pub fn new(plan: &Plan, history: &'a History) -> Self {
-        let of_tags = Vec::from_iter((0..plan.versions.len()).filter(|&index| plan.versions[index].tag.is_some()));
-        Self { arrivals: history.arrivals(|tag| plan.versions[of_tags[tag]].row.covered_by.is_none()), of_tags }
-    }
-
-    /// The versions that brought what `tags` descend from. A final release stands for the pre-releases that it covers.
-    pub fn that_brought(&self, tags: &Span) -> impl Iterator<Item = usize> {
-        self.arrivals.of(tags).into_iter().map(|tag| self.of_tags[tag])
     }
 }

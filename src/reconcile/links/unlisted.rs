@@ -1,0 +1,93 @@
+//! Adds to written notes what git shows that their release brought, where it matters and they are silent.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Git, Link};
+use crate::model::{Entry, Fact, Origin, Ref};
+use crate::reconcile::entries::{Content, Details};
+use crate::reconcile::history::History;
+use crate::reconcile::meaning::classify;
+
+impl Git<'_> {
+    /// Repeats a note in the other releases that brought its work.
+    pub fn add_silent_backports(&self, contents: &mut [Content]) {
+        let History { log, copies, reverts, .. } = self.history;
+        let version_at = |index: usize| &self.versions[index].row.version;
+        // For each original, the first note about it alone, and the series that tell of it.
+        let (mut notes, mut told) = (FxHashMap::default(), FxHashSet::default());
+        for (version, content) in contents.iter().enumerate() {
+            for (index, (entry, Details { links, .. })) in content.entries().enumerate() {
+                told.extend(links.iter().map(|link| (copies.originals[link.merged], &version_at(version).series)));
+                if let ([link], false) = (&links[..], entry.origin == Origin::Commits) {
+                    notes.entry(copies.originals[link.merged]).or_insert((version, index, *link));
+                }
+            }
+        }
+        for (landed, original) in copies.landings().filter(|&(landed, _)| !reverts.is_cancelled[landed]) {
+            let Some(&(listed_in, index, link)) = notes.get(&original) else { continue };
+            for version in self.versions_that_brought(&log.merged[landed].span) {
+                // A later x.y.0 has what the patches before it list, and needs no note of that.
+                let needs_note = version_at(version).is_patch || version < listed_in;
+                if needs_note && told.insert((original, &version_at(version).series)) {
+                    let mut entry = contents[listed_in].release.entries[index].clone();
+                    let work = self.history.reference_to(landed).label();
+                    let evidence = format!("{work}; the note is of {}", version_at(listed_in).text);
+                    entry.reasons.add(
+                        Fact::Release,
+                        "the release brought this work, and its notes are silent",
+                        evidence,
+                    );
+                    contents[version].add_beside_the_notes(entry, link);
+                }
+            }
+        }
+    }
+
+    /// Adds the advisories that commits say they fix, to the releases whose notes and earlier ones do not name them.
+    pub fn add_advisories(&self, contents: &mut [Content]) {
+        let History { log, reverts, .. } = self.history;
+        // For each advisory, the lowest version whose notes name it.
+        let mut named: FxHashMap<String, &str> = FxHashMap::default();
+        for (content, version) in contents.iter().zip(self.versions) {
+            let notes = content.release.entries.iter().filter(|entry| entry.origin != Origin::Commits);
+            for found in notes.flat_map(|entry| &entry.refs).filter(|found| found.kind.is_advisory()) {
+                named.entry(found.key.clone()).or_insert(version.row.version.base_key());
+            }
+        }
+        for merged in (0..log.merged.len()).rev().filter(|&it| log.is_work(it) && !reverts.is_cancelled[it]) {
+            let all = self.history.advisories_of(merged).into_iter().map(|found| found.reference);
+            for fixed in all.filter(|found| found.is_own) {
+                for index in self.versions_that_brought(&log.merged[merged].span) {
+                    let (version, content) = (&self.versions[index], &mut contents[index]);
+                    let is_named = named.get(&fixed.key).is_some_and(|&it| it <= version.row.version.base_key())
+                        || content.release.entries.iter().flat_map(|it| &it.refs).any(|old| old.key == fixed.key);
+                    if !is_named && version.commits.is_none() && content.details.is_some() {
+                        self.add_advisory(merged, &fixed, content);
+                    }
+                }
+            }
+        }
+    }
+
+    /// The note that tells of the work gets the reference. Where none does, the work is an entry beside the notes.
+    fn add_advisory(&self, merged: usize, advisory: &Ref, content: &mut Content) {
+        let (history, originals) = (self.history, &self.history.copies.originals);
+        let tells_of_it = |own: &Details| own.links.iter().any(|link| originals[link.merged] == originals[merged]);
+        let told = content.entries().position(|(_, details)| tells_of_it(details));
+        let index = told.unwrap_or(content.release.entries.len());
+        if told.is_none() {
+            let mut entry = history.entry(merged);
+            entry.refs.retain(|found| !found.kind.is_advisory());
+            entry.keys.git = Link::to(merged).key(history);
+            content.add_beside_the_notes(entry, Link::to(merged));
+        }
+        let entry = &mut content.release.entries[index];
+        let evidence = format!("{}: {}", history.reference_to(merged).label(), advisory.key);
+        entry.reasons.add(Fact::Security, "a commit says that it fixes an advisory", evidence);
+        entry.refs.push(advisory.clone());
+        entry.is_security = true;
+        if entry.origin == Origin::Commits {
+            classify(entry);
+        }
+    }
+}
