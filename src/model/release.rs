@@ -50,10 +50,12 @@ impl Release {
         }
     }
 
-    /// "See https://…" only says where the notes are.
+    /// "See https://…" only says where the notes are, also where the closing paragraphs of its file follow it.
     pub fn has_notes(&self) -> bool {
-        let is_a_pointer = self.summary.contains("://") && self.summary.split_whitespace().count() <= 6;
-        !self.entries.is_empty() || !(self.summary.is_empty() || is_a_pointer)
+        match self.summary.contains("://") && self.summary.split_whitespace().count() <= 6 {
+            true => self.entries.iter().any(|entry| !entry.is_prose),
+            false => !self.entries.is_empty() || !self.summary.is_empty(),
+        }
     }
 
     pub fn add_to_summary(&mut self, paragraph: &str) {

@@ -180,7 +180,7 @@ impl<'a> Work<'a, '_> {
             fixes_about: row.map_or_else(|| joined(entry.topics.iter()), |row| row.fixes_about.clone()),
             change,
             is_noted: note.is_some_and(|note| note.entry.origin != Origin::Commits),
-            is_reverted: reverts.reverted_by[merged].is_some(),
+            is_reverted: reverts.reverted_by.contains_key(&merged),
             is_breaking: any(|entry| entry.is_breaking),
             is_security: any(|entry| entry.is_security),
             is_removal: any(|entry| entry.is_removal),

@@ -116,7 +116,12 @@ impl Explainer<'_> {
             }
         }
         let subject = format!("{} {}: {}", self.project, version(index), entry.text.lines().next().unwrap_or_default());
-        Explanation { subject, reasons: valued(&reasons, |fact| value_in(entry, fact)) }
+        let mut reasons = valued(&reasons, |fact| value_in(entry, fact));
+        for symbol in &entry.symbols {
+            let (event, reason) = explained_event(&entry.text, symbol);
+            reasons.push((event.map_or_else(|| symbol.clone(), |event| format!("{symbol}: {event}")), reason));
+        }
+        Explanation { subject, reasons }
     }
 
     /// For work that no entry names.

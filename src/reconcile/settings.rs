@@ -79,6 +79,10 @@ impl Settings {
     }
 }
 
+fn refuse(is_wrong: bool, message: &str) -> Result<(), String> {
+    if is_wrong { Err(message.to_owned()) } else { Ok(()) }
+}
+
 /// A name as the store has it.
 fn bare(name: &str) -> &str {
     name.trim().trim_start_matches('@')
@@ -96,20 +100,14 @@ impl Person {
 
     /// `earlier` are the people above it in the file.
     pub fn validate(&self, earlier: &[Self]) -> Result<(), String> {
-        if self.names().any(str::is_empty) {
-            return Err("a person's name is empty".to_owned());
-        }
-        if self.also.is_empty() && self.bot.is_none() {
-            return Err("this person changes nothing; give `also` or `bot`".to_owned());
-        }
-        let others = earlier.iter().filter(|other| !other.name().eq_ignore_ascii_case(self.name()));
-        let shared = |other: &Self| self.names().find(|name| other.names().any(|own| own.eq_ignore_ascii_case(name)));
-        match others.filter_map(|other| Some((shared(other)?, other.name()))).next() {
-            Some((name, other)) => {
-                Err(format!("`{name}` is also a name of `{other}`; one name can be only one person"))
+        refuse(self.names().any(str::is_empty), "a person's name is empty")?;
+        refuse(self.also.is_empty() && self.bot.is_none(), "this person changes nothing; give `also` or `bot`")?;
+        for other in earlier.iter().filter(|other| !other.name().eq_ignore_ascii_case(self.name())) {
+            if let Some(name) = self.names().find(|name| other.names().any(|own| own.eq_ignore_ascii_case(name))) {
+                return Err(format!("`{name}` is also a name of `{}`; one name can be only one person", other.name()));
             }
-            None => Ok(()),
         }
+        Ok(())
     }
 }
 
@@ -125,24 +123,18 @@ impl Organisation {
     /// `earlier` are the organisations above it in the file.
     pub fn validate(&self, earlier: &[Self]) -> Result<(), String> {
         let keys = |own: &Self| Vec::from_iter(own.members().chain(own.domains()).map(str::to_lowercase));
-        if self.name.trim().is_empty() || keys(self).iter().any(String::is_empty) {
-            return Err("a name in this organisation is empty".to_owned());
-        }
-        if keys(self).is_empty() {
-            return Err("this organisation has nobody; give `members` or `domains`".to_owned());
-        }
-        if self.domains().any(|domain| domain.contains(['@', '/', ' '])) {
-            return Err("`domains` takes what follows the @ of an address, such as example.org".to_owned());
-        }
-        let mut others = earlier.iter().filter(|other| other.name != self.name);
-        match others
-            .find_map(|other| Some((keys(other).into_iter().find(|key| keys(self).contains(key))?, &other.name)))
-        {
-            Some((key, other)) => {
-                Err(format!("`{key}` also belongs to `{other}`; it can belong to only one organisation"))
+        let own = keys(self);
+        let is_blank = self.name.trim().is_empty() || own.iter().any(String::is_empty);
+        refuse(is_blank, "a name in this organisation is empty")?;
+        refuse(own.is_empty(), "this organisation has nobody; give `members` or `domains`")?;
+        let has_an_address = self.domains().any(|domain| domain.contains(['@', '/', ' ']));
+        refuse(has_an_address, "`domains` takes what follows the @ of an address, such as example.org")?;
+        for other @ Self { name, .. } in earlier.iter().filter(|other| other.name != self.name) {
+            if let Some(key) = keys(other).iter().find(|key| own.contains(key)) {
+                return Err(format!("`{key}` also belongs to `{name}`; it can belong to only one organisation"));
             }
-            None => Ok(()),
         }
+        Ok(())
     }
 }
 
@@ -150,24 +142,30 @@ impl Correction {
     pub fn validate(&self) -> Result<(), String> {
         let is_blank = |text: &str| text.trim().is_empty();
         match (&self.reference, &self.version, &self.contains) {
-            (Some(reference), None, None) if !is_blank(reference) => {}
-            (None, Some(_), Some(words)) if !is_blank(words) => {}
+            (Some(words), None, None) | (None, Some(_), Some(words)) if !is_blank(words) => {}
             _ => return Err("say which entries it corrects: with `ref`, or with `version` and `contains`".to_owned()),
         }
         if let Some(kind) = self.kind.as_deref().filter(|kind| Kind::from_name(kind).is_none()) {
             return Err(format!("no kind `{kind}`{}", advice(kind, Kind::NAMES)));
         }
-        if self.authors.iter().chain(&self.sigs).flatten().any(|name| is_blank(bare(name))) {
-            return Err("a name in this correction is empty".to_owned());
-        }
-        let flags = [self.is_breaking, self.is_security, self.is_removal, self.is_deprecation];
-        let others = [self.kind.is_some(), self.authors.is_some(), self.sigs.is_some(), self.component.is_some()];
-        match flags.iter().any(Option::is_some) || others.contains(&true) {
-            true => Ok(()),
-            false => {
-                Err("this correction changes nothing; give `kind`, `is-breaking`, `authors` or the like".to_owned())
-            }
-        }
+        let mut names = self.authors.iter().chain(&self.sigs).flatten();
+        refuse(names.any(|name| is_blank(bare(name))), "a name in this correction is empty")?;
+        let is_empty = self.facts().next().is_none() && self.component.is_none();
+        refuse(is_empty, "this correction changes nothing; give `kind`, `is-breaking`, `authors` or the like")
+    }
+
+    /// Those that it corrects.
+    fn facts(&self) -> impl Iterator<Item = Fact> {
+        let is_given = [
+            (Fact::Kind, self.kind.is_some()),
+            (Fact::Breaking, self.is_breaking.is_some()),
+            (Fact::Security, self.is_security.is_some()),
+            (Fact::Removal, self.is_removal.is_some()),
+            (Fact::Deprecation, self.is_deprecation.is_some()),
+            (Fact::Authors, self.authors.is_some()),
+            (Fact::Sigs, self.sigs.is_some()),
+        ];
+        is_given.into_iter().filter_map(|(fact, is_given)| is_given.then_some(fact))
     }
 
     /// As in a report, the project's scope may be left out.
@@ -189,16 +187,7 @@ impl Correction {
     }
 
     pub fn apply(&self, entry: &mut Entry) {
-        let is_given = [
-            (Fact::Kind, self.kind.is_some()),
-            (Fact::Breaking, self.is_breaking.is_some()),
-            (Fact::Security, self.is_security.is_some()),
-            (Fact::Removal, self.is_removal.is_some()),
-            (Fact::Deprecation, self.is_deprecation.is_some()),
-            (Fact::Authors, self.authors.is_some()),
-            (Fact::Sigs, self.sigs.is_some()),
-        ];
-        for (fact, _) in is_given.into_iter().filter(|&(_, is_given)| is_given) {
+        for fact in self.facts() {
             let matched = self.reference.as_ref().or(self.contains.as_ref());
             entry.reasons.add(fact, "a correction in relhist.toml", matched.cloned().unwrap_or_default());
         }

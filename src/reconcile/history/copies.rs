@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Log;
 use super::merged::Merged;
-use super::message::{copied_numbers, is_marked_as_copy, key_of_any_title, picked_hashes};
+use super::message::{copied_numbers, is_marked_as_copy, picked_hashes, title_key};
 use super::span::Span;
 use crate::parallel;
 use crate::reconcile::grouped;
@@ -140,7 +140,7 @@ fn original_commits(log: &Log) -> (Vec<usize>, Vec<Option<&'static str>>) {
     };
     let (mut by_authorship, mut by_parent, mut by_title) = (Vec::new(), Vec::new(), Vec::<Titled>::new());
     let titled = |commit: usize| {
-        let (key, is_long) = key_of_any_title(&log.messages[commit].title);
+        let (key, is_long) = title_key(&log.messages[commit].title);
         Titled { key, is_long, commit }
     };
     for merged in log.merged.iter().filter(|merged| !merged.is_routine) {

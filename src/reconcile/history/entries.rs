@@ -37,14 +37,14 @@ impl History {
     /// Of what one release brought, that which gets an entry, the oldest first. A change that it got by two ways has
     /// one, and one that it takes back again has none.
     pub fn standing(&self, merged: &[usize]) -> impl Iterator<Item = usize> {
-        let standing = merged.iter().rev().copied().filter(|&merged| !self.reverts.is_cancelled[merged]);
+        let standing = merged.iter().rev().copied().filter(|merged| !self.reverts.cancelled.contains(merged));
         standing.unique_by(|&merged| self.copies.originals[merged])
     }
 
     /// Its title, and below that what its messages warn of.
     pub fn entry(&self, merged: usize) -> Entry {
         // "Revert "Revert …"" says less than what it brings back.
-        let told = self.reverts.restored[merged].unwrap_or(merged);
+        let told = *self.reverts.restored.get(&merged).unwrap_or(&merged);
         let reference = self.reference_to(merged);
         let mut entry = Entry {
             text: self.log.title_of(told).to_owned(),
@@ -111,15 +111,14 @@ impl History {
             self.log.commit_of(found).committed_at.abs_diff(commit.committed_at) > SECONDS_TO_A_NEW_COUNT
         };
         let leads_here = |&number: &u32| self.log.numbered(number).take(1).any(|it| is_the_same(it) || is_long_ago(it));
-        let (kind, key) = match message.number.filter(leads_here) {
-            Some(number) => (RefKind::Pr, number.to_string()),
-            None => (RefKind::Commit, commit.hash.clone()),
+        let (kind, page, key) = match message.number.filter(leads_here) {
+            Some(number) => (RefKind::Pr, Page::PullRequest, number.to_string()),
+            None => (RefKind::Commit, Page::Commit, commit.hash.clone()),
         };
-        let url = self.url.as_ref().zip(self.pages.as_ref()).map(|(url, (commits, pull_requests))| match kind {
-            RefKind::Commit => [commits.as_str(), &key].concat(),
+        let url = self.url.as_deref().and_then(|url| match kind {
             // The message shows that this is GitLab, whatever its host is called.
-            _ if message.is_merge_request => format!("{url}/-/merge_requests/{key}"),
-            _ => [pull_requests.as_str(), &key].concat(),
+            RefKind::Pr if message.is_merge_request => Some(format!("{url}/-/merge_requests/{key}")),
+            _ => forge::address(url, page, &key),
         });
         Ref { kind, repo: None, key, url, is_own: true }
     }

@@ -96,14 +96,8 @@ impl Message {
         let number = part("number").or_else(|| Some(in_body.as_ref()?.name("number")?.as_str()));
         if number.is_none() && (merge.is_none() || part("branch").is_some()) {
             let (title, mut earlier_numbers) = without_numbers(subject);
-            let number = earlier_numbers.pop();
-            return Self {
-                number,
-                earlier_numbers,
-                title: title.into(),
-                is_pull_request: number.is_some(),
-                ..Self::default()
-            };
+            let (number, title) = (earlier_numbers.pop(), title.to_owned());
+            return Self { number, earlier_numbers, title, is_pull_request: number.is_some(), ..Self::default() };
         }
 
         let first_line = commit.body.lines().next().unwrap_or_default();
@@ -190,10 +184,6 @@ pub fn copied_numbers(commit: &Commit) -> Vec<u32> {
 }
 
 /// The issues in "Fixes #4".
-pub fn closed_numbers(commit: &Commit) -> impl Iterator<Item = u32> {
-    closed_in(&commit.subject).chain(closed_in(&commit.body))
-}
-
 pub fn closed_in(text: &str) -> impl Iterator<Item = u32> {
     let found = (text.contains("/issues/") || text.contains(" #")).then(|| CLOSED_NUMBER.captures_iter(text));
     found.into_iter().flatten().filter_map(|found| found[1].parse().ok())
@@ -204,14 +194,8 @@ pub fn is_marked_as_copy(title: &str) -> bool {
     COPY_WORD.is_match(title) || (title.starts_with('[') && BRANCH_MARK.is_match(title))
 }
 
-/// The same for a title and its backport's. None for a title too short to match on.
-pub fn title_key(title: &str) -> Option<u64> {
-    let (key, is_long) = key_of_any_title(title);
-    is_long.then_some(key)
-}
-
-/// Also says whether the title is long enough not to recur by chance.
-pub fn key_of_any_title(title: &str) -> (u64, bool) {
+/// The same for a title and its backport's. Also says whether the title is long enough not to recur by chance.
+pub fn title_key(title: &str) -> (u64, bool) {
     let starts_like_a_mark = ["back", "cherry"]
         .iter()
         .any(|word| title.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word)));
@@ -288,6 +272,6 @@ mod tests {
             assert_eq!(title_key(title), key, "{title}");
         }
         assert_ne!(title_key("[horn] lamp: guard the old pump"), key);
-        assert_eq!(title_key("[1.2] Fix the tests"), None);
+        assert!(key.1 && !title_key("[1.2] Fix the tests").1);
     }
 }

@@ -29,16 +29,13 @@ pub use self::routine::Routine;
 pub use self::span::Span;
 use super::people::People;
 use super::tags::Tag;
-use crate::forge::{self, Page};
-use crate::model::snapshot::Snapshot;
+use crate::model::snapshot::{Package, Snapshot};
 use crate::model::{Fact, Reason};
 use crate::parallel;
 
 pub struct History {
-    pub repository: String,
+    pub package: Package,
     pub url: Option<String>,
-    /// How the addresses of its commits and of its pull requests start.
-    pages: Option<(String, String)>,
     /// In version order. A `Span` has indexes into these.
     pub tags: Vec<Tag>,
     /// Each tag's commit.
@@ -73,10 +70,7 @@ impl History {
         );
         let (writers, withdrawals) =
             (authors::writers(&log, &copies, &people), presence::find(&log, &copies, &reverts));
-        let pages =
-            url.as_deref().and_then(|url| forge::pages(url, Page::Commit).zip(forge::pages(url, Page::PullRequest)));
-        let repository = package.repository;
-        Self { repository, url, pages, tags, tagged, log, copies, people, reverts, withdrawals, writers }
+        Self { package, url, tags, tagged, log, copies, people, reverts, withdrawals, writers }
     }
 
     /// The releases that descend from a tag, with its own.

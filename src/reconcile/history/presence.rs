@@ -33,7 +33,9 @@ pub fn find(log: &Log, copies: &Copies, reverts: &Reverts) -> Withdrawals {
         // A release that merges both a reverted backport and the original still has the work.
         let others = copies.backports_of(original).chain([original]).filter(|other| !reverted.contains(other));
         let others = others.filter(|&other| target != original && copies.originals[other] == original);
-        let stands = others.chain(reverts.reverted_by[revert]).fold(own(revert), |left, it| left.without(&own(it)));
+        let stands = others
+            .chain(reverts.reverted_by.get(&revert).copied())
+            .fold(own(revert), |left, it| left.without(&own(it)));
         (original, (target, stands))
     }))
 }

@@ -19,14 +19,15 @@ static REVERTING_TITLE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r#"^(?:\[[^\]]*\] )?(?:[Rr]evert:? (?:"(?<quoted>.+)"|(?:PR )?#(?<number>\d+))|revert: (?<bare>.+))$"#)
 });
 
-/// The lists have an item for each thing merged.
+/// `usize`s are indexes into what was merged.
+#[derive(Default)]
 pub struct Reverts {
     /// The revert that took it back and still stands.
-    pub reverted_by: Vec<Option<usize>>,
-    /// It is a change or its revert, and no release has the one without the other.
-    pub is_cancelled: Vec<bool>,
+    pub reverted_by: FxHashMap<usize, usize>,
+    /// Work and its revert, where no release has the one without the other.
+    pub cancelled: FxHashSet<usize>,
     /// What it brings back, if it reverts a revert.
-    pub restored: Vec<Option<usize>>,
+    pub restored: FxHashMap<usize, usize>,
     /// What was reverted, each with its revert, unless it was merged again under the same title.
     pub withdrawals: Vec<(usize, usize)>,
     /// The commits that their own pull request reverts.
@@ -35,17 +36,8 @@ pub struct Reverts {
 
 impl Reverts {
     pub fn find(log: &Log, copies: &Copies) -> Self {
-        let count = log.merged.len();
-        let mut reverts = Self {
-            reverted_by: vec![None; count],
-            is_cancelled: vec![false; count],
-            restored: vec![None; count],
-            withdrawals: Vec::new(),
-            taken_back: FxHashSet::default(),
-        };
-        let finder = Finder::new(log, copies);
-        let targets: Vec<Vec<usize>> =
-            (0..count).map(|revert| finder.targets(revert, &mut reverts.taken_back)).collect();
+        let (mut reverts, finder) = (Self::default(), Finder::new(log, copies));
+        let targets = (0..log.merged.len()).map(|revert| finder.targets(revert, &mut reverts.taken_back)).collect_vec();
         // The newest is first, so it is known by now whether a revert was itself reverted.
         for (revert, own) in targets.iter().enumerate().filter(|(_, own)| !own.is_empty()) {
             let title = log.title_of(revert);
@@ -54,17 +46,15 @@ impl Reverts {
                 && let [first] = targets[target][..]
                 && does_nothing_else
             {
-                reverts.restored[revert] = Some(first);
+                reverts.restored.insert(revert, first);
             }
             let is_in_its_release = |&target: &usize| log.merged[target].span == log.merged[revert].span;
-            if !reverts.is_cancelled[revert] {
-                own.iter()
-                    .filter(|target| is_in_its_release(target))
-                    .for_each(|&target| reverts.is_cancelled[target] = true);
-                reverts.is_cancelled[revert] = does_nothing_else && own.iter().all(is_in_its_release);
+            if !reverts.cancelled.contains(&revert) {
+                reverts.cancelled.extend(own.iter().copied().filter(|target| is_in_its_release(target)));
+                reverts.cancelled.extend((does_nothing_else && own.iter().all(is_in_its_release)).then_some(revert));
             }
-            if reverts.reverted_by[revert].is_none() {
-                own.iter().for_each(|&target| reverts.reverted_by[target] = Some(revert));
+            if !reverts.reverted_by.contains_key(&revert) {
+                reverts.reverted_by.extend(own.iter().map(|&target| (target, revert)));
             }
             let withdrawn = own.iter().filter(|&&target| !finder.comes_again(target, revert));
             reverts.withdrawals.extend(withdrawn.map(|&target| (target, revert)));

@@ -14,7 +14,7 @@ use crate::forge;
 use crate::model::{AuthorSource, Entry, Fact, Origin, Ref, RefKind};
 use crate::reconcile::grouped;
 use crate::reconcile::history::History;
-use crate::reconcile::history::message::{closed_numbers, title_key};
+use crate::reconcile::history::message::{closed_in, title_key};
 use crate::reconcile::words::{REWORDED, Words};
 
 /// How many days before a release its work was merged. Notes are also written a little ahead of the last merge.
@@ -36,6 +36,13 @@ pub enum Clue {
     /// An issue that it closes, or that its subject names.
     Issue(u32),
     Title(u64),
+}
+
+impl Clue {
+    fn of_title(title: &str) -> Option<Self> {
+        let (key, is_long) = title_key(title);
+        is_long.then_some(Self::Title(key))
+    }
 }
 
 impl Git<'_> {
@@ -83,7 +90,7 @@ impl Git<'_> {
         let words_fit = |&merged: &usize| note.fit(&Words::of_subject(log.title_of(merged)));
         let closing = numbers(true).map(Clue::Issue).flat_map(with).filter(is_of_release);
         let mentioned = numbers(false).flat_map(|number| log.numbered(number).chain(with(Clue::Issue(number))));
-        let titled = title_key(&entry.text).map(Clue::Title).into_iter().flat_map(with).filter(is_of_release);
+        let titled = Clue::of_title(&entry.text).into_iter().flat_map(with).filter(is_of_release);
         let rules: [(&str, Vec<usize>); 3] = [
             ("this work closes the issue that the note cites", closing.collect()),
             (
@@ -107,9 +114,10 @@ impl Git<'_> {
             let issues = log.commits_of(merged).flat_map(move |commit| {
                 let message = &log.messages[commit];
                 let of_a_part = message.number.filter(|_| commit != log.merged[merged].commit);
-                message.earlier_numbers.iter().copied().chain(of_a_part).chain(closed_numbers(&log.commits[commit]))
+                let closed = closed_in(&log.commits[commit].subject).chain(closed_in(&log.commits[commit].body));
+                message.earlier_numbers.iter().copied().chain(of_a_part).chain(closed)
             });
-            let clues = issues.map(Clue::Issue).chain(title_key(log.title_of(merged)).map(Clue::Title));
+            let clues = issues.map(Clue::Issue).chain(Clue::of_title(log.title_of(merged)));
             clues.map(move |clue| (clue, merged))
         }))
     }
@@ -160,8 +168,8 @@ impl Git<'_> {
 
     /// The number of an issue or a pull request of this repository, and not of another one or another tracker.
     fn own_number(&self, reference: &Ref) -> Option<u32> {
-        let History { url, repository, .. } = self.history;
-        let own = url.as_deref().and_then(forge::split).map_or(repository.as_str(), |(_, path)| path);
+        let History { url, package, .. } = self.history;
+        let own = url.as_deref().and_then(forge::split).map_or(package.repository.as_str(), |(_, path)| path);
         // A repository keeps its numbers when it moves to another owner.
         let name = |path: &str| path.rsplit('/').next().map(str::to_lowercase);
         let is_own_repository = reference.repo.as_deref().is_none_or(|repo| name(repo) == name(own));

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Git, Link};
-use crate::model::{Entry, Fact, Origin, Ref};
+use crate::model::{Fact, Origin, Ref};
 use crate::reconcile::entries::{Content, Details};
 use crate::reconcile::history::History;
 use crate::reconcile::meaning::classify;
@@ -23,7 +23,7 @@ impl Git<'_> {
                 }
             }
         }
-        for (landed, original) in copies.landings().filter(|&(landed, _)| !reverts.is_cancelled[landed]) {
+        for (landed, original) in copies.landings().filter(|(landed, _)| !reverts.cancelled.contains(landed)) {
             let Some(&(listed_in, index, link)) = notes.get(&original) else { continue };
             for version in self.versions_that_brought(&log.merged[landed].span) {
                 // A later x.y.0 has what the patches before it list, and needs no note of that.
@@ -54,7 +54,7 @@ impl Git<'_> {
                 named.entry(found.key.clone()).or_insert(version.row.version.base_key());
             }
         }
-        for merged in (0..log.merged.len()).rev().filter(|&it| log.is_work(it) && !reverts.is_cancelled[it]) {
+        for merged in (0..log.merged.len()).rev().filter(|&it| log.is_work(it) && !reverts.cancelled.contains(&it)) {
             let all = self.history.advisories_of(merged).into_iter().map(|found| found.reference);
             for fixed in all.filter(|found| found.is_own) {
                 for index in self.versions_that_brought(&log.merged[merged].span) {

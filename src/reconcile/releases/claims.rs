@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Fate, Policy, Reading, Source, SourcePlan, Update, cut_off};
 use crate::model::{Claim, NotesFile};
+use crate::reconcile::grouped;
 use crate::reconcile::tags::Tag;
 
 /// `tags` are the project's releases in git, in version order.
@@ -101,8 +102,7 @@ fn take(earlier: &[Claim], reading: &Reading, is_withheld: impl Fn(&Claim) -> bo
     let read = reading.claims.iter().map(|claim| Claim { snapshot_id: reading.snapshot_id, ..claim.clone() });
     let (withheld, mut claims): (Vec<Claim>, Vec<Claim>) = read.partition(is_withheld);
     let (taken_keys, withheld_keys) = (by_key(&claims), by_key(&withheld));
-    let mut by_version: FxHashMap<&str, Vec<&Claim>> = FxHashMap::default();
-    claims.iter().for_each(|claim| by_version.entry(&claim.version.sort_key).or_default().push(claim));
+    let by_version = grouped(claims.iter().map(|claim| (claim.version.sort_key.as_str(), claim)));
     let is_in_another_file = |old: &Claim| {
         let is_as_good =
             |new: &&Claim| new.entry_count > 0 && new.origin == old.origin && new.has_heading >= old.has_heading;
@@ -124,18 +124,15 @@ fn moved_sources(sources: &[Source], plans: &[SourcePlan]) -> Vec<usize> {
         return gone;
     }
     let content = |claim: &Claim| (claim.version.sort_key.clone(), claim.digest, claim.released_on, claim.is_yanked);
-    let mut best_ranks = FxHashMap::default();
-    for (source, plan) in sources.iter().zip(plans).filter(|(source, plan)| is_present(source, plan)) {
-        for claim in &plan.claims {
-            let rank = (source.priority, claim.has_heading);
-            best_ranks.entry(content(claim)).and_modify(|best| *best = rank.max(*best)).or_insert(rank);
-        }
-    }
-    let is_repeated = |source: &Source, claim: &Claim| {
-        best_ranks.get(&content(claim)).is_some_and(|best| *best >= (source.priority, claim.has_heading))
+    let present = sources.iter().zip(plans).filter(|(source, plan)| is_present(source, plan));
+    let ranks = grouped(present.flat_map(|(source, plan)| {
+        plan.claims.iter().map(move |claim| (content(claim), (source.priority, claim.has_heading)))
+    }));
+    let is_repeated = |priority: i64, claim: &Claim| {
+        ranks.get(&content(claim)).into_iter().flatten().any(|&rank| rank >= (priority, claim.has_heading))
     };
     gone.into_iter()
-        .filter(|&index| plans[index].claims.iter().all(|claim| is_repeated(&sources[index], claim)))
+        .filter(|&at| plans[at].claims.iter().all(|claim| is_repeated(sources[at].priority, claim)))
         .collect()
 }
 

@@ -17,7 +17,7 @@ pub use self::cut_off::{CUT_OFF_ADVICE, Texts};
 pub use self::shared::keep_own_entries;
 use super::history::History;
 use super::tags;
-use crate::model::snapshot::{Package, Snapshot};
+use crate::model::snapshot::Snapshot;
 use crate::model::{Claim, NotesFile, Origin, Reason, Reasons, VersionRow};
 use crate::sources::Locator;
 use crate::version::Scheme;
@@ -228,15 +228,8 @@ pub fn plan(mut project: Project, repository: Option<Repository>, policy: Policy
         let is_given = project.sources.iter().any(|source| source.scheme.is_some());
         choice = tags::choose(&snapshot, &listed, Some(scheme).filter(|&it| is_given || it != Scheme::Semantic));
         scheme = choice.scheme;
-        let package = snapshot.package.clone();
         let history = History::new(snapshot, std::mem::take(&mut choice.tags));
-        Tagged {
-            source,
-            history,
-            package,
-            disowns_files: choice.disowns_changelog,
-            is_in_doubt: choice.doubt.is_some(),
-        }
+        Tagged { source, history, disowns_files: choice.disowns_changelog, is_in_doubt: choice.doubt.is_some() }
     });
     let tags::Choice { warning, doubt, mut reasons, .. } = choice;
     scheme::rekey(&mut project, scheme);
@@ -251,7 +244,6 @@ pub fn plan(mut project: Project, repository: Option<Repository>, policy: Policy
 struct Tagged {
     source: usize,
     history: History,
-    package: Package,
     /// Its changelog is another package's.
     disowns_files: bool,
     /// Some of its releases may have tags that were left out.

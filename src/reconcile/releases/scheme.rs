@@ -1,7 +1,8 @@
 //! How a project's versions are ordered.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+
+use itertools::Itertools;
 
 use super::{Policy, Project, Source, Update, VersionPlan};
 use crate::version::{Scheme, Version};
@@ -13,12 +14,10 @@ pub fn of(sources: &[Source], policy: Policy) -> Scheme {
     if let Some(source) = given.min_by_key(|source| (source.is_gone, Reverse(source.priority), &source.locator)) {
         return source.scheme.unwrap_or(Scheme::Semantic);
     }
-    let mut votes: BTreeMap<Scheme, usize> = BTreeMap::new();
-    for claim in sources().flat_map(|source| source.coming_claims(policy)) {
-        *votes.entry(claim.scheme).or_default() += 1;
-    }
-    votes.retain(|scheme, _| !matches!(scheme, Scheme::Semantic | Scheme::Calendar));
-    votes.into_iter().max_by_key(|&(_, count)| count).map_or(Scheme::Semantic, |(scheme, _)| scheme)
+    let votes = sources().flat_map(|source| source.coming_claims(policy)).map(|claim| claim.scheme);
+    let votes =
+        votes.filter(|scheme| !matches!(scheme, Scheme::Semantic | Scheme::Calendar)).sorted().dedup_with_count();
+    votes.max().map_or(Scheme::Semantic, |(_, scheme)| scheme)
 }
 
 /// Gives every claim its key in the project's scheme. The stored versions keep theirs, to show what changes.

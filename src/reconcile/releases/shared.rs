@@ -34,8 +34,6 @@ pub fn keep_own_entries(releases: &mut [Release], path: &str, snapshot: &Snapsho
 
 /// Its component, or the code that it opens with.
 fn label_of(entry: &Entry) -> Option<&str> {
-    entry
-        .component
-        .as_deref()
-        .or_else(|| entry.raw.trim_start_matches(['-', '*', '+', ' ']).strip_prefix('`')?.split('`').next())
+    let code = || entry.raw.trim_start_matches(['-', '*', '+', ' ']).strip_prefix('`')?.split('`').next();
+    entry.component.as_deref().or_else(code)
 }

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Tagged;
 use super::versions::{Evidence, Versions};
 use super::witnesses::Candidate;
 use crate::model::{Fact, NotesFile, Origin, Reasons};
+use crate::reconcile::history::History;
 use crate::reconcile::tags::Tag;
 use crate::version::Version;
 
@@ -69,13 +69,8 @@ impl Heading<'_> {
 
 /// Takes out the headings that are no releases, and marks those that are still to come. `released` are the keys of
 /// the versions that the store has as released.
-pub fn check(
-    all: &mut Versions,
-    Tagged { history, package, .. }: &Tagged,
-    released: &FxHashSet<&str>,
-    reasons: &mut Reasons,
-) {
-    let tags = &history.tags;
+pub fn check(all: &mut Versions, history: &History, released: &FxHashSet<&str>, reasons: &mut Reasons) {
+    let History { tags, package, .. } = history;
     let Some(highest) = tags.iter().rfind(|tag| !tag.version.is_prerelease()).or(tags.last()) else { return };
     // For each file, how many numbered releases it has, and how many of them have tags.
     let mut files: FxHashMap<&NotesFile, (usize, usize)> = FxHashMap::default();

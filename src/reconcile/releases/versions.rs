@@ -10,7 +10,7 @@ use super::witnesses::{self, Candidate};
 use super::{Commits, Fate, Policy, Project, Source, SourcePlan, Tagged, Update, VersionPlan, Witness};
 use crate::digest::digest_of;
 use crate::model::snapshot::Package;
-use crate::model::{Claim, DateSource, Fact, Origin, Reasons, VersionRow};
+use crate::model::{DateSource, Fact, Origin, Reasons, VersionRow};
 use crate::reconcile::tags::Tag;
 use crate::version::{Scheme, Version};
 
@@ -51,9 +51,9 @@ pub fn plan(
     if let Some(tagged) = tagged {
         if !tagged.is_in_doubt {
             let released = stored.iter().filter(|&(_, &index)| project.versions[index].is_released());
-            untagged::check(&mut all, tagged, &released.map(|(key, _)| key.as_str()).collect(), reasons);
+            untagged::check(&mut all, &tagged.history, &released.map(|(key, _)| key.as_str()).collect(), reasons);
         }
-        mark_covered_prereleases(&mut all, &tagged.package, scheme);
+        mark_covered_prereleases(&mut all, &tagged.history.package, scheme);
         fall_back_on_commits(&mut all, tagged, project.sources[tagged.source].priority);
     }
 
@@ -139,9 +139,8 @@ fn gather<'a>(
     }
     // A guide makes a release only where nothing else does, and an old copy of one adds nothing to today's.
     if all.is_empty() {
-        all.extend(
-            guides.iter().map(|guide| (guide.claim.version.sort_key.clone(), Evidence::new(&guide.claim.version))),
-        );
+        let versions = guides.iter().map(|guide| &guide.claim.version);
+        all.extend(versions.map(|version| (version.sort_key.clone(), Evidence::new(version))));
     }
     witnesses::rank(&mut guides);
     for guide in guides {
@@ -217,10 +216,10 @@ impl<'a> Evidence<'a> {
 
     fn row(&self, parts: &[&Candidate], outranked_digests: &[i64]) -> VersionRow {
         let (claims, tag) = (|| self.notes.iter().map(|candidate| candidate.claim), self.tag.map(|(_, tag)| tag));
-        let written_date = |claim: &Claim| match claim.origin {
+        let written = self.dating().and_then(|Candidate { claim, .. }| match claim.origin {
             Origin::ReleasePage => Some((claim.released_on?, DateSource::ReleasePage)),
             _ => Some((claim.released_on?, DateSource::Changelog)),
-        };
+        });
         let first = parts.first().map(|part| part.claim).filter(|claim| claim.origin != Origin::Guide);
         // Each entry of a release in parts names its own source and line, so those count too.
         let places = parts.iter().filter(|_| parts.len() > 1).map(|part| part.place());
@@ -230,10 +229,7 @@ impl<'a> Evidence<'a> {
             claims().any(|claim| claim.is_pending) && claims().all(|claim| claim.is_pending || !claim.has_heading);
         VersionRow {
             version: self.version.clone(),
-            released_on: self
-                .dating()
-                .and_then(|own| written_date(own.claim))
-                .or_else(|| Some((tag?.date?, DateSource::Tag))),
+            released_on: written.or_else(|| Some((tag?.date?, DateSource::Tag))),
             is_yanked: claims().any(|claim| claim.is_yanked),
             is_pending: self.is_still_to_come || (tag.is_none() && is_marked_pending),
             file: first.and_then(|claim| Some(claim.file.as_ref()?.path.clone())),

@@ -1,8 +1,10 @@
 //! Holds the project's tags against the commits that they point at, which show their true order and dates.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use chrono::{Days, NaiveDate};
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::families::Candidate;
@@ -30,36 +32,31 @@ pub fn check(tags: &mut Vec<Candidate>, snapshot: &Snapshot, choice: &mut Choice
 }
 
 /// Another scheme than the usual one, if the order in which the tags were made shows it.
-pub fn scheme_shown(tags: &[Candidate], commits: &[Commit]) -> Option<(Scheme, Reasons)> {
+pub fn scheme_shown(tags: &[Candidate], commits: &[Commit], reasons: &mut Reasons) -> Option<Scheme> {
     let (counters, others): (Vec<_>, Vec<_>) = tags.iter().partition(|tag| tag.tag.version.is_counter());
     let last_counter = counters.iter().filter_map(|tag| tag.time).max();
     if last_counter.is_some() && others.iter().filter(|tag| tag.time > last_counter).count() >= RELEASES_OF_A_HABIT {
-        let mut reasons = Reasons::default();
         note(
-            &mut reasons,
+            reasons,
             "the earliest releases: the numbers began anew after them",
             counters.into_iter().map(Candidate::name),
         );
-        return Some((Scheme::Restarted, reasons));
+        return Some(Scheme::Restarted);
     }
 
     // `1.1.0-1` and `1.1.0a` are later builds of 1.1.0, unless 1.1.0 descends from them.
     let by_key: FxHashMap<&str, &Candidate> = tags.iter().map(|tag| (tag.key(), tag)).collect();
     let leads_to_its_release = |tag: &&Candidate| {
-        let numbers: Vec<String> = tag.numbers().iter().map(u64::to_string).collect();
-        let release = Version::parse(&numbers.join("."), Scheme::Semantic);
+        let release = Version::parse(&tag.numbers().iter().join("."), Scheme::Semantic);
         release.and_then(|it| by_key.get(it.sort_key.as_str())).is_some_and(|release| descends(commits, release, tag))
     };
-    [Scheme::SemVer, Scheme::Pep440].into_iter().find_map(|scheme| {
+    [Scheme::SemVer, Scheme::Pep440].into_iter().find(|&scheme| {
         let would_change = |tag: &&Candidate| tag.is_final() && tag.tag.version.in_scheme(scheme).is_prerelease();
         let (leading, others): (Vec<_>, Vec<_>) = tags.iter().filter(would_change).partition(leads_to_its_release);
-        let (is_shown, mut reasons) = (leading.len() > others.len(), Reasons::default());
-        note(
-            &mut reasons,
-            "pre-releases: their final releases descend from them",
-            leading.into_iter().map(Candidate::name),
-        );
-        is_shown.then_some((scheme, reasons))
+        let is_shown = leading.len() > others.len();
+        let names = leading.into_iter().filter(|_| is_shown).map(Candidate::name);
+        note(reasons, "pre-releases: their final releases descend from them", names);
+        is_shown
     })
 }
 
@@ -102,19 +99,17 @@ fn check_the_highest(tags: &mut Vec<Candidate>, commits: &[Commit], choice: &mut
 
 /// The tagger's day. A tag that has none, or was made late, takes the day of its commit.
 fn date(tags: &mut [Candidate], commits: &[Commit], reasons: &mut Reasons) {
-    let (mut days_of_work, mut late) = (None, Vec::new());
-    for Candidate { tag, commit, .. } in tags {
-        let Some(committed_on) = commit.and_then(|commit| commits[commit].day()) else { continue };
+    let days_of_work = LazyCell::new(|| BTreeSet::from_iter(commits.iter().filter_map(Commit::day)));
+    let mut late = Vec::new();
+    for candidate in tags {
+        let Some(committed_on) = candidate.commit.and_then(|commit| commits[commit].day()) else { continue };
         let is_late = |tagged_on: &mut NaiveDate| {
-            let Some(until) = tagged_on.checked_sub_days(Days::new(DAYS_UNTIL_LATE / 2)) else { return false };
-            (*tagged_on - committed_on).num_days() > DAYS_UNTIL_LATE.cast_signed() && {
-                let days =
-                    days_of_work.get_or_insert_with(|| BTreeSet::from_iter(commits.iter().filter_map(Commit::day)));
-                days.range(committed_on..until).nth(1).is_some()
-            }
+            (*tagged_on - committed_on).num_days() > DAYS_UNTIL_LATE.cast_signed()
+                && days_of_work.range(committed_on..*tagged_on - Days::new(DAYS_UNTIL_LATE / 2)).nth(1).is_some()
         };
-        late.extend(tag.date.take_if(is_late).map(|_| tag.name.as_str()));
-        tag.date.get_or_insert(committed_on);
+        let was_late = candidate.tag.date.take_if(is_late).is_some();
+        candidate.tag.date.get_or_insert(committed_on);
+        late.extend(was_late.then_some(candidate.name()));
     }
     note(reasons, "dated by its commit: the tag was made months later", late);
 }

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use chrono::NaiveDate;
+use itertools::Itertools;
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{MAX_DAYS_FROM_NOTES, Tag, note, pass_over};
+use super::{Tag, are_near, note, pass_over};
 use crate::model::Reasons;
-use crate::model::snapshot::{Commit, Snapshot};
+use crate::model::snapshot::{Commit, RawTag, Snapshot};
 use crate::version::{Scheme, TagName, Version, name_key};
 
 /// Dotted numbers, and no more than a pre-release or a rebuild adds.
@@ -33,6 +34,16 @@ pub struct Candidate {
 }
 
 impl Candidate {
+    fn new(tag: Tag, commit: Option<(usize, &Commit)>, listed: &Listed) -> Self {
+        let days = Vec::from_iter(tag.date.into_iter().chain(commit.and_then(|(_, commit)| commit.day())));
+        let written = listed.get(&tag.version.sort_key);
+        let is_confirmed = written.is_some_and(|dates| {
+            dates.is_empty() || days.is_empty() || dates.iter().cartesian_product(&days).any(|(&a, &b)| are_near(a, b))
+        });
+        let (commit, time) = commit.map(|(index, commit)| (index, commit.committed_at)).unzip();
+        Self { tag, commit, time, is_listed: written.is_some(), is_confirmed }
+    }
+
     pub fn name(&self) -> &str {
         &self.tag.name
     }
@@ -74,68 +85,46 @@ impl Family {
 }
 
 /// The written dates of the versions that the project is known to have, by their keys.
-pub struct Listed(FxHashMap<String, Vec<NaiveDate>>);
+pub type Listed = FxHashMap<String, Vec<NaiveDate>>;
 
-impl Listed {
-    pub fn new(in_notes: &[(&Version, Option<NaiveDate>)], in_lock_files: &[String], scheme: Scheme) -> Self {
-        let mut dates: FxHashMap<String, Vec<NaiveDate>> = FxHashMap::default();
-        let in_notes = in_notes.iter().map(|(version, date)| (&version.text, *date));
-        for (text, date) in in_notes.chain(in_lock_files.iter().map(|text| (text, None))) {
-            if let Some(version) = Version::parse(text, scheme).filter(|version| !version.is_unreleased()) {
-                dates.entry(version.sort_key).or_default().extend(date);
-            }
+pub fn listed(in_notes: &[(&Version, Option<NaiveDate>)], in_lock_files: &[String], scheme: Scheme) -> Listed {
+    let mut listed = Listed::default();
+    let in_notes = in_notes.iter().map(|(version, date)| (&version.text, *date));
+    for (text, date) in in_notes.chain(in_lock_files.iter().map(|text| (text, None))) {
+        if let Some(version) = Version::parse(text, scheme).filter(|version| !version.is_unreleased()) {
+            listed.entry(version.sort_key).or_default().extend(date);
         }
-        Self(dates)
     }
-
-    pub fn count(&self) -> usize {
-        self.0.len()
-    }
-
-    fn candidate(&self, tag: Tag, commit: Option<(usize, &Commit)>) -> Candidate {
-        let days = [tag.date, commit.and_then(|(_, commit)| commit.day())];
-        let is_near = |written: &NaiveDate| {
-            days.iter().flatten().any(|day| (*day - *written).num_days().abs() <= MAX_DAYS_FROM_NOTES)
-        };
-        let written = self.0.get(&tag.version.sort_key);
-        let is_confirmed =
-            written.is_some_and(|dates| dates.is_empty() || days == [None; 2] || dates.iter().any(is_near));
-        let (commit, time) = commit.map(|(index, commit)| (index, commit.committed_at)).unzip();
-        Candidate { tag, commit, time, is_listed: written.is_some(), is_confirmed }
-    }
+    listed
 }
 
 /// With `--tag-prefix` there is one family at most, and its key is empty.
 pub fn of(snapshot: &Snapshot, listed: &Listed, scheme: Scheme, reasons: &mut Reasons) -> Vec<Family> {
-    let given = snapshot.package.tag_prefix.as_deref();
-    let tagged: FxHashSet<&str> = snapshot.tags.iter().map(|raw| raw.commit_hash.as_str()).collect();
-    let commits = snapshot.commits.iter().enumerate().filter(|(_, commit)| tagged.contains(commit.hash.as_str()));
-    let commits: FxHashMap<&str, _> = commits.map(|(index, commit)| (commit.hash.as_str(), (index, commit))).collect();
-
+    let (given, places) = (snapshot.package.tag_prefix.as_deref(), snapshot.places());
+    let read = |raw: &RawTag| {
+        let name = raw.name.strip_prefix(given.unwrap_or_default()).and_then(|name| TagName::parse(name, scheme));
+        let (key, version) = match name.map(|TagName { prefix, version }| (name_key(prefix), version)) {
+            Some((key, version)) if given.is_none() || key.is_empty() => (key, version),
+            _ if given.is_some() => return Err("passed over: not --tag-prefix and a version"),
+            _ => return Err("passed over: no version in its name"),
+        };
+        let commit = places.get(raw.commit_hash.as_str()).map(|&index| (index, &snapshot.commits[index]));
+        // Only a snapshot with a HEAD has the whole history.
+        if commit.is_none() && snapshot.head.is_some() {
+            return Err("passed over: it points at no commit");
+        }
+        let date = raw.tagged_on.as_ref().and_then(|day| day.parse().ok());
+        let tag = Tag { version, name: raw.name.clone(), commit_hash: raw.commit_hash.clone(), date };
+        let undated = without_date(&tag, scheme).map(|tag| Candidate::new(tag, commit, listed));
+        let whole = Candidate::new(tag, commit, listed);
+        Ok((key, undated.filter(|own| own.is_listed && !whole.is_listed).unwrap_or(whole)))
+    };
     let (mut by_key, mut passed) = (BTreeMap::<String, Vec<Candidate>>::new(), BTreeMap::<_, Vec<&str>>::new());
     for raw in &snapshot.tags {
-        let read = raw.name.strip_prefix(given.unwrap_or_default()).and_then(|name| TagName::parse(name, scheme));
-        let commit = commits.get(raw.commit_hash.as_str()).copied();
-        let rule = match read.map(|TagName { prefix, version }| (name_key(prefix), version)) {
-            Some((key, version)) if given.is_none() || key.is_empty() => {
-                // Only a snapshot with a HEAD has the whole history.
-                if commit.is_some() || snapshot.head.is_none() {
-                    let date = raw.tagged_on.as_ref().and_then(|day| day.parse().ok());
-                    let tag = Tag { version, name: raw.name.clone(), commit_hash: raw.commit_hash.clone(), date };
-                    let undated = without_date(&tag, scheme).map(|tag| listed.candidate(tag, commit));
-                    let whole = listed.candidate(tag, commit);
-                    by_key
-                        .entry(key)
-                        .or_default()
-                        .push(undated.filter(|own| own.is_listed && !whole.is_listed).unwrap_or(whole));
-                    continue;
-                }
-                "passed over: it points at no commit"
-            }
-            _ if given.is_some() => "passed over: not --tag-prefix and a version",
-            _ => "passed over: no version in its name",
-        };
-        passed.entry(rule).or_default().push(&raw.name);
+        match read(raw) {
+            Ok((key, candidate)) => by_key.entry(key).or_default().push(candidate),
+            Err(rule) => passed.entry(rule).or_default().push(&raw.name),
+        }
     }
     passed.into_iter().for_each(|(rule, names)| note(reasons, rule, names));
 
@@ -168,8 +157,7 @@ fn drop_unusual(tags: &mut Vec<Candidate>, are_plain: bool, reasons: &mut Reason
     let counts_in_whole_numbers = are_plain && tags.iter().all(|tag| !tag.tag.version.text.contains('.'));
     let ending =
         |tag: &Candidate| tag.tag.version.text.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.').to_owned();
-    let mut endings: FxHashMap<String, usize> = FxHashMap::default();
-    tags.iter().for_each(|tag| *endings.entry(ending(tag)).or_default() += 1);
+    let endings = tags.iter().map(ending).counts();
     let is_release = |tag: &Candidate| match tag.numbers() {
         _ if is_usual(tag) => true,
         numbers if numbers.len() < 2 => counts_in_whole_numbers && tag.tag.version.text.parse::<u64>().is_ok(),
@@ -184,7 +172,7 @@ fn number_as_the_notes_do(tags: &mut [Candidate], listed: &Listed, scheme: Schem
     let keys: FxHashSet<String> = tags.iter().map(|tag| tag.key().to_owned()).collect();
     for candidate in tags.iter_mut().filter(|tag| !tag.is_listed && tag.is_final()) {
         let built = candidate.tag.version.text.strip_suffix("-1").and_then(|text| Version::parse(text, scheme));
-        if let Some(version) = built.filter(|it| listed.0.contains_key(&it.sort_key) && !keys.contains(&it.sort_key)) {
+        if let Some(version) = built.filter(|it| listed.contains_key(&it.sort_key) && !keys.contains(&it.sort_key)) {
             (candidate.tag.version, candidate.is_listed, candidate.is_confirmed) = (version, true, true);
         }
     }

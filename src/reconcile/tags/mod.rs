@@ -9,7 +9,7 @@ mod lineage;
 
 use chrono::NaiveDate;
 
-use self::families::{Candidate, Listed};
+use self::families::Candidate;
 use crate::model::snapshot::Snapshot;
 use crate::model::{Fact, Reasons};
 use crate::version::{Scheme, Version};
@@ -30,8 +30,12 @@ pub struct Tag {
 impl Tag {
     /// Whether notes that give its version this date may mean the same release.
     pub fn is_near(&self, written: NaiveDate) -> bool {
-        self.date.is_none_or(|date| (date - written).num_days().abs() <= MAX_DAYS_FROM_NOTES)
+        self.date.is_none_or(|date| are_near(date, written))
     }
+}
+
+fn are_near(a: NaiveDate, b: NaiveDate) -> bool {
+    (a - b).num_days().abs() <= MAX_DAYS_FROM_NOTES
 }
 
 #[derive(Default)]
@@ -55,12 +59,13 @@ pub struct Choice {
 pub fn choose(snapshot: &Snapshot, in_notes: &[(&Version, Option<NaiveDate>)], scheme: Option<Scheme>) -> Choice {
     let mut choice = Choice { scheme: scheme.unwrap_or_default(), ..Choice::default() };
     let (package, is_scheme_open, scheme) = (&snapshot.package, scheme.is_none(), choice.scheme);
-    let listed = Listed::new(in_notes, &package.known_versions, scheme);
+    let listed = families::listed(in_notes, &package.known_versions, scheme);
     let families = families::of(snapshot, &listed, scheme, &mut choice.reasons);
     let example = families.iter().max_by_key(|family| family.tags.len()).map(|family| family.last().tag.name.clone());
 
-    let mut own = lineage::follow(families, snapshot, listed.count(), &mut choice);
-    if is_scheme_open && let Some((shown, reasons)) = ancestry::scheme_shown(&own, &snapshot.commits) {
+    let mut own = lineage::follow(families, snapshot, listed.len(), &mut choice);
+    let mut reasons = Reasons::default();
+    if is_scheme_open && let Some(shown) = ancestry::scheme_shown(&own, &snapshot.commits, &mut reasons) {
         let mut choice = choose(snapshot, in_notes, Some(shown));
         choice.reasons.0.extend(reasons.0);
         return choice;
