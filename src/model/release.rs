@@ -50,12 +50,13 @@ impl Release {
         }
     }
 
-    /// "See https://…" only says where the notes are, also where the closing paragraphs of its file follow it.
     pub fn has_notes(&self) -> bool {
-        match self.summary.contains("://") && self.summary.split_whitespace().count() <= 6 {
-            true => self.entries.iter().any(|entry| !entry.is_prose),
-            false => !self.entries.is_empty() || !self.summary.is_empty(),
-        }
+        !self.entries.is_empty() || !(self.summary.is_empty() || self.points_elsewhere())
+    }
+
+    /// It opens with little more than "See https://…".
+    pub fn points_elsewhere(&self) -> bool {
+        self.summary.contains("://") && self.summary.split_whitespace().count() <= 6
     }
 
     pub fn add_to_summary(&mut self, paragraph: &str) {

@@ -40,7 +40,7 @@ pub fn read(bytes: &[u8], options: &Options) -> Result<Content> {
             // Old tags repeat most releases, and are asked only for those that newer files lack.
             let key = (release.version.sort_key.clone(), release.origin);
             if file.tag.is_none() || !told.contains(&key) {
-                told.extend(release.has_notes().then_some(key));
+                told.extend((release.has_notes() && !release.points_elsewhere()).then_some(key));
                 package.add(release, Some(NotesFile { path: file.path.clone(), tag: file.tag.clone() }), options);
             }
         }
