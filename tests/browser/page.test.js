@@ -42,7 +42,8 @@ before(async () => {
   const executablePath = process.env.BROWSER_PATH ?? onPath;
   assert.ok(executablePath, `install ${program}, or give its path in BROWSER_PATH`);
   browser = await (isFirefox
-    ? firefox.launch({ executablePath, channel: "moz-firefox" })
+    // Its driver cannot set the colour scheme of one page, so all are dark.
+    ? firefox.launch({ executablePath, channel: "moz-firefox", firefoxUserPrefs: { "ui.systemUsesDarkTheme": 1 } })
     : chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] }));
 });
 
@@ -51,10 +52,11 @@ after(async () => {
   rmSync(folder, { recursive: true });
 });
 
-/** Runs `check` on a query's page, and fails on any console error, dialog or request. */
-async function onPage(query, options, check) {
-  relhist("query", ...query, "-o", "page.html");
-  const address = pathToFileURL(join(folder, "page.html")).href;
+/** Runs `check` on a query's page, after any `edit` of its HTML, and fails on any console error, dialog or request. */
+async function onPage(query, { edit = (html) => html, ...options }, check) {
+  const file = join(folder, "page.html");
+  writeFileSync(file, edit(relhist("query", ...query, "--format", "html").toString()));
+  const address = pathToFileURL(file).href;
   const page = await browser.newPage({ offline: true, ...options });
   page.setDefaultTimeout(15_000);
   const faults = [];
@@ -122,8 +124,11 @@ test("a changelog's markup stays text", () =>
     assert.equal(await page.locator("img, a:not([href^='https://']):not([href^='#'])").count(), 0);
   }));
 
-test("without JavaScript every row shows, and no control that would do nothing", { skip: isFirefox && "its driver cannot turn scripts off" }, () =>
-  onPage(PLAN, { javaScriptEnabled: false }, async (page) => {
+// Firefox's driver cannot turn scripts off.
+const NO_SCRIPT = isFirefox ? { edit: (html) => html.replace("<script>", '<script type="text/plain">') } : { javaScriptEnabled: false };
+
+test("without JavaScript every row shows, and no control that would do nothing", () =>
+  onPage(PLAN, NO_SCRIPT, async (page) => {
     assert.deepEqual(await shownRefs(page), ["#3", "#2", "#4", "#5"]);
     assert.equal(await page.locator(":is(input, select, button):visible").count(), 0);
   }));
@@ -184,9 +189,9 @@ test("every reference is a link, every badge is explained, and nothing shows tha
     assert.deepEqual(await page.locator("td a").allTextContents(), ["#1", "#2", "#3", "#5", "#4"]);
     assert.equal(await page.locator("h2").count(), 0);
   });
-  const report = "-- A `lamp`.\n-- @include change-list\n-- @notice\nSELECT 'see `horn`';\n-- @section a\nSELECT 'Fix `wick`' AS text, 'likely' AS certainty";
+  const report = "-- A `lamp`.\n-- @include change-list\n-- @role flag status=open\n-- @notice\nSELECT 'see `horn`';\n-- @section a\nSELECT 'Fix `wick`' AS text, 'likely' AS certainty, 'open' AS status";
   await onPage([report], {}, async (page) => {
-    assert.match(await page.locator(".badges").innerText(), /^likely .*older series/);
+    assert.match(await page.locator(".badges").innerText(), /^likely .*older series.*open .*both versions/s);
     assert.doesNotMatch((await page.locator("body").innerText()) + (await page.title()), /`/);
   });
 });
@@ -195,6 +200,15 @@ test("the contents count changes, but not bars or the first few of a list", () =
   onPage(["-- @section all\nSELECT 1;\n-- @section few\nSELECT 1 LIMIT 5;\n-- @section bars\n-- @chart bar a a\nSELECT 1 AS a"], {}, async (page) => {
     assert.deepEqual(await page.locator("nav .count").allTextContents(), ["1", "", ""]);
   }));
+
+test("a change with two wordings counts once, also when it is filtered", () => {
+  const rows = "SELECT column1 AS text, column2 AS change_id FROM (VALUES ('Fix the lamp', 1), ('Mend the lamp', 1), ('Fix the horn', 2))";
+  return onPage([`-- @include change-list\n-- @section a\n${rows}`], {}, async (page) => {
+    assert.equal(await page.locator("nav .count").textContent(), "2");
+    await page.getByRole("searchbox").fill("lamp");
+    assert.equal(await page.locator("nav .count").textContent(), "1 of 2");
+  });
+});
 
 /** The texts that stick out of their cell, their chart or the screen. */
 const clipped = (page) =>
@@ -257,10 +271,12 @@ test("a phone has a way back to the contents", () =>
     assert.ok(Math.abs((await page.locator("nav").boundingBox()).y) < 40);
   }));
 
-test("a page is dark where the reader is, but not on paper", { skip: isFirefox && "its driver cannot pretend to print" }, () =>
+test("a page is dark where the reader is, but not on paper", () =>
   onPage(PLAN, { colorScheme: "dark" }, async (page) => {
     const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
     assert.notEqual(await background(), "rgb(255, 255, 255)");
-    await page.emulateMedia({ media: "print" });
+    // Firefox's driver cannot pretend to print, so there the rules for paper are turned on.
+    const asOnPaper = () => [...document.styleSheets[0].cssRules].find((rule) => rule.conditionText === "print").media.appendMedium("all");
+    await (isFirefox ? page.evaluate(asOnPaper) : page.emulateMedia({ media: "print" }));
     assert.equal(await background(), "rgb(255, 255, 255)");
   }));
