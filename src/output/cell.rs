@@ -1,9 +1,11 @@
 //! A value made ready for people to read, and the measuring of its text.
 
+use itertools::Itertools;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use super::text::{LIST_SEPARATOR, has_short_items, is_link, shown};
+use crate::error::Result;
 use crate::value::{MATCH_END, MATCH_START, Row, Value};
 
 /// A column up to this wide is never wrapped.
@@ -21,7 +23,7 @@ pub struct Cell {
 
 impl Cell {
     fn new(value: &Value) -> Self {
-        let text = shown(&value.text()).trim_end().lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
+        let text = shown(&value.text()).trim_end().lines().map(str::trim_end).join("\n");
         Self { width: text.lines().map(width).max().unwrap_or(0), text, number: value.number(), links: Vec::new() }
     }
 
@@ -29,13 +31,22 @@ impl Cell {
         row.iter().map(Self::new).collect()
     }
 
-    pub fn has_links(&self) -> bool {
-        self.links.iter().any(Option::is_some)
+    /// Takes rows until it has this many, or they fill this much memory.
+    pub fn take(
+        rows: impl Iterator<Item = Result<Row>>,
+        most_rows: usize,
+        most_bytes: usize,
+    ) -> Result<Vec<Vec<Self>>> {
+        let mut bytes = 0;
+        let has_room = |cells: &Result<Vec<Self>>| {
+            bytes += cells.iter().flatten().map(|cell| size_of::<Self>() + cell.text.len()).sum::<usize>();
+            bytes < most_bytes
+        };
+        rows.map_ok(|row| Self::all_of(&row)).take(most_rows).take_while_inclusive(has_room).collect()
     }
 
-    /// The memory that it takes.
-    pub fn bytes(&self) -> usize {
-        size_of::<Self>() + self.text.len()
+    pub fn has_links(&self) -> bool {
+        self.links.iter().any(Option::is_some)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Sections whole in memory, for the formats that must see all rows before they write.
 
-use std::collections::{BTreeSet, HashMap};
+use itertools::Itertools;
 
 use super::cell::Cell;
 use super::presentation::Role;
@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 
 /// Of one section. No browser, feed reader or chat takes more.
 const MOST_ROWS: usize = 200_000;
-const MOST_BYTES: usize = 128 << 20;
+const MOST_MIB: usize = 128;
 
 pub struct Gathered {
     pub section: Section,
@@ -24,11 +24,9 @@ pub fn gather(document: &mut Document) -> Result<Vec<Gathered>> {
     let sets = document.sets.drain(..).filter(ResultSet::is_worth_showing);
     let mut sections = sets.map(Gathered::of).collect::<Result<Vec<_>>>()?;
     let cells = sections.iter().flat_map(|gathered| gathered.rows.iter().flatten());
-    let labels = Vec::from_iter(cells.flat_map(possible_labels).collect::<BTreeSet<_>>());
-    let mut links: HashMap<String, Vec<Link>> = HashMap::new();
-    for link in document.find_links.map_or(Ok(Vec::new()), |find| find(&labels))? {
-        links.entry(link.label.clone()).or_default().push(link);
-    }
+    let labels = cells.flat_map(possible_labels).unique().collect_vec();
+    let links = document.find_links.map_or(Ok(Vec::new()), |find| find(&labels))?;
+    let links = links.into_iter().into_group_map_by(|link| link.label.clone());
     for row in sections.iter_mut().flat_map(|gathered| &mut gathered.rows) {
         for column in 0..row.len() {
             let urls = possible_labels(&row[column]).map(|label| meant(links.get(label)?, row));
@@ -50,32 +48,20 @@ fn meant(links: &[Link], row: &[Cell]) -> Option<String> {
         let signs = [Some(&link.project), link.author.as_ref(), Some(&link.url)];
         row.iter().filter(|cell| signs.contains(&Some(&cell.text))).count()
     };
-    let best_fit = links.iter().map(fit).max()?;
-    let mut fitting = links.iter().filter(|link| fit(link) == best_fit && is_link(&link.url));
+    let mut fitting = links.iter().max_set_by_key(|link| fit(link)).into_iter().filter(|link| is_link(&link.url));
     let first = fitting.next()?;
     fitting.all(|other| other.project == first.project || other.url == first.url).then(|| first.url.clone())
 }
 
 impl Gathered {
-    pub fn of(set: ResultSet) -> Result<Self> {
-        let (mut rows, mut bytes) = (Vec::new(), 0);
-        for row in set.rows {
-            let cells = Cell::all_of(&row?);
-            bytes += cells.iter().map(Cell::bytes).sum::<usize>();
-            if rows.len() >= MOST_ROWS || bytes > MOST_BYTES {
-                return Err(Error::failed(format!(
-                    "in this format a section holds up to {MOST_ROWS} rows and {} MiB; narrow the query, or write CSV, JSON or xlsx",
-                    MOST_BYTES >> 20
-                )));
-            }
-            rows.push(cells);
+    pub fn of(ResultSet { section, columns, rows, notes, .. }: ResultSet) -> Result<Self> {
+        let mut rest = rows.fuse();
+        let rows = Cell::take(&mut rest, MOST_ROWS, MOST_MIB << 20)?;
+        if rest.next().is_some() {
+            let limit = format!("in this format a section holds up to {MOST_ROWS} rows and {MOST_MIB} MiB");
+            return Err(Error::failed(format!("{limit}; narrow the query, or write CSV, JSON or xlsx")));
         }
-        Ok(Self {
-            section: set.section,
-            columns: set.columns.iter().map(|name| shown(name)).collect(),
-            rows,
-            notes: set.notes,
-        })
+        Ok(Self { section, columns: columns.iter().map(|name| shown(name)).collect(), rows, notes })
     }
 
     pub fn cells(&self, column: usize) -> impl Iterator<Item = &Cell> + Clone {

@@ -62,12 +62,8 @@ pub fn without_raw_controls(json: String) -> String {
 /// A repeated name takes the first of `_2`, `_3`, ... that no other column has.
 fn distinct_names(columns: &[String]) -> Vec<String> {
     let mut taken: HashSet<String> = columns.iter().cloned().collect();
-    let mut seen = HashSet::new();
-    let distinct = |name: &String| {
-        if seen.insert(name.clone()) {
-            return name.clone();
-        }
-        (2..).map(|number| format!("{name}_{number}")).find(|name| taken.insert(name.clone())).unwrap_or_default()
-    };
-    columns.iter().map(distinct).collect()
+    let mut free = |name: &str| (2..).map(|number| format!("{name}_{number}")).find(|name| taken.insert(name.clone()));
+    let distinct =
+        |(at, name): (usize, &String)| if columns[..at].contains(name) { free(name) } else { Some(name.clone()) };
+    columns.iter().enumerate().filter_map(distinct).collect()
 }

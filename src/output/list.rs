@@ -1,5 +1,6 @@
 //! Rows read as changes, by the roles of their columns. The terminal, Markdown, the page and the feed all show these.
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::cell::Cell;
@@ -40,8 +41,7 @@ impl<'a> List<'a> {
         let others = (0..gathered.columns.len()).filter(|&at| !is_placed(at) && gathered.texts(at).next().is_some());
         let others: Vec<usize> = others.collect();
         // A filter's value that all rows share tells them apart in nothing.
-        let is_shared =
-            |at| gathered.rows.len() > 1 && gathered.cells(at).all(|it| it.text == gathered.rows[0][at].text);
+        let is_shared = |at| gathered.rows.len() > 1 && gathered.cells(at).map(|cell| &cell.text).all_equal();
         let is_dull = |&at: &usize| gathered.columns_with(Role::Filter).contains(&at) && is_shared(at);
         let details = others.iter().copied().filter(|at| !is_dull(at)).collect();
         Some(Self { gathered, roles, text, others, details })
@@ -69,8 +69,7 @@ impl<'a> List<'a> {
     /// As in "lighthouse 1.2.0 (2025-09-02)".
     fn heading(&self, row: &[Cell]) -> String {
         let words = self.group_values(row).filter(|text| !text.is_empty()).enumerate();
-        let words = words.map(|(at, text)| if at > 0 && is_day(text) { format!("({text})") } else { text.to_owned() });
-        words.collect::<Vec<_>>().join(" ")
+        words.map(|(at, text)| if at > 0 && is_day(text) { format!("({text})") } else { text.to_owned() }).join(" ")
     }
 
     pub fn item(&self, row: &'a [Cell]) -> Item<'a> {

@@ -1,5 +1,7 @@
 //! How a section wants to be shown: what its `@chart`, `@show` and `@role` lines say.
 
+use itertools::Itertools;
+
 use crate::named_enum::named_enum;
 use crate::suggest::advice;
 
@@ -115,12 +117,11 @@ impl Presentation {
 
     /// Each role that one of these columns has, with the column's place and the value after its `=`.
     pub(super) fn roles_in(&self, columns: &[String]) -> Vec<(Role, usize, Option<&str>)> {
-        let mut found = Vec::new();
-        for (role, written) in &self.roles {
+        let found = self.roles.iter().filter_map(|(role, written)| {
             let (name, value) = written.split_once('=').map_or((&**written, None), |(name, value)| (name, Some(value)));
-            found.extend(position(columns, name).map(|at| (*role, at, value)).filter(|it| !found.contains(it)));
-        }
-        found
+            Some((*role, position(columns, name)?, value))
+        });
+        found.unique().collect()
     }
 }
 

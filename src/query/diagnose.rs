@@ -1,5 +1,6 @@
 //! Turns SQLite's errors into messages that point at the place and suggest a near name.
 
+use itertools::Itertools;
 use rusqlite::ErrorCode;
 use unicode_width::UnicodeWidthStr;
 
@@ -70,9 +71,8 @@ fn hint(written: &str, is_table: bool, sql: &str) -> String {
 
 /// The line around `offset`, with a caret under it.
 fn pointer(sql: &str, offset: usize) -> String {
-    let mut before: Vec<char> = sql[..offset].chars().rev().take_while(|&c| c != '\n').take(CONTEXT).collect();
-    before.reverse();
-    let before = String::from_iter(before).replace('\t', " ");
+    let line = sql[..offset].rsplit('\n').next().unwrap_or_default();
+    let before = line.chars().tail(CONTEXT).collect::<String>().replace('\t', " ");
     let after: String = sql[offset..].chars().take_while(|&c| c != '\n').take(CONTEXT).collect();
     format!("  {}{after}\n  {}^", before.trim_start(), " ".repeat(before.trim_start().width()))
 }

@@ -1,5 +1,7 @@
 //! What a document says of itself: its title, and what was asked.
 
+use itertools::Itertools;
+
 use super::arguments::Arguments;
 use super::checks::Scope;
 use super::report::{Provenance, Report};
@@ -55,5 +57,5 @@ fn filled(title: &str, arguments: &Arguments, scope: &Scope) -> String {
             _ => filled += &text,
         }
     }
-    filled.split_whitespace().collect::<Vec<_>>().join(" ")
+    filled.split_whitespace().join(" ")
 }

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::sync::LazyLock;
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, value_parser};
+use itertools::Itertools;
 
 use crate::cli::location::Location;
 use crate::error::{Error, Result};
@@ -34,7 +35,7 @@ pub fn command_for(report: &Report, query: &Command) -> Command {
     let help = Arg::new("help").short('h').long("help").action(ArgAction::Help).help("Print help");
     let one_too_many = |_: &str| Err::<String, _>("give one report or statement, in quotes if it has spaces");
     Command::new("query")
-        .about(paragraphs.chain(sections).chain(unflagged).collect::<Vec<_>>().join("\n\n"))
+        .about(paragraphs.chain(sections).chain(unflagged).join("\n\n"))
         .override_usage(format!("relhist query {}{usage} [OPTIONS]", report.name))
         .after_help(format!("Example:{examples}"))
         .args(flagged(report).map(|parameter| flag(parameter).help_heading("Parameters")))

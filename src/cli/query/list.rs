@@ -1,5 +1,7 @@
 //! The list of reports.
 
+use itertools::Itertools;
+
 use super::flags::spelling;
 use crate::cli::console;
 use crate::cli::results::Results;
@@ -25,16 +27,14 @@ pub fn list(catalog: &Catalog, results: Results) -> Result<()> {
             |report: &Report| [report.name.clone(), required_flags(report), report.summary(), group(report).into()];
         return results.of_texts(["report", "requires", "description", "group"], reports.iter().map(row));
     }
-    let mut groups: Vec<&str> = reports.iter().map(group).collect();
-    groups.sort_by_key(|name| (GROUPS.iter().position(|(known, _)| known == name).unwrap_or(GROUPS.len()), *name));
-    groups.dedup();
+    let place = |name: &&str| GROUPS.iter().position(|(known, _)| known == name).unwrap_or(GROUPS.len());
     let set = |name: &str| {
         let title = GROUPS.iter().chain([&NO_GROUP]).find(|(known, _)| *known == name).map_or(name, |(_, title)| title);
         let rows = reports.iter().filter(|report| group(report) == name);
         let rows = rows.map(|report| [format!("{} {}", report.name, required_flags(report)), report.summary()]);
         ResultSet::of_texts(Section { title: title.to_owned(), ..Section::default() }, ["report", "description"], rows)
     };
-    let sets = groups.into_iter().map(set).collect();
+    let sets = reports.iter().map(group).sorted().dedup().sorted_by_key(place).map(set).collect();
     results.of_document(Document { title: "Reports".to_owned(), has_sections: true, sets, ..Document::default() })
 }
 
@@ -59,6 +59,5 @@ fn group(report: &Report) -> &str {
 }
 
 fn required_flags(report: &Report) -> String {
-    let required = report.parameters.iter().filter(|parameter| parameter.must_be_given());
-    required.map(spelling).collect::<Vec<_>>().join(" ")
+    report.parameters.iter().filter(|parameter| parameter.must_be_given()).map(spelling).join(" ")
 }

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use chrono::{DateTime, SecondsFormat, Utc};
+use itertools::Itertools;
 use minijinja::context;
 use minijinja::value::Serde;
 
@@ -61,7 +62,7 @@ fn written(time: DateTime<Utc>) -> String {
 
 /// A UUID made from names alone, so that it is the same in every run and from every store.
 fn id<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    let hex = blake3::hash(names.into_iter().collect::<Vec<_>>().join("\0").as_bytes()).to_hex();
+    let hex = blake3::hash(names.into_iter().join("\0").as_bytes()).to_hex();
     // The 8s are the version and the variant that RFC 9562 gives a UUID of one's own making.
     format!("urn:uuid:{}-{}-8{}-8{}-{}", &hex[..8], &hex[8..12], &hex[12..15], &hex[15..18], &hex[18..30])
 }

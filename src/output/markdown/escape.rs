@@ -1,5 +1,6 @@
 //! Makes text read as itself in GitHub's Markdown.
 
+use itertools::Itertools;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use crate::output::spans::{self, Span};
@@ -18,7 +19,7 @@ pub fn cell(text: &str) -> String {
 /// For the text of a document. Handles and `#12` are set as code, so that posting them notifies nobody and links
 /// nothing in the repository where they are posted.
 pub fn prose(text: &str) -> String {
-    let text = shown(text).split_whitespace().collect::<Vec<_>>().join(" ");
+    let text = shown(text).split_whitespace().join(" ");
     let written = |span: &Span| span.href.map_or_else(|| quiet(span.text), |address| format!("<{address}>"));
     let mut line: String = spans::with_addresses(&text).iter().map(written).collect();
     // What would open a heading, a list or a rule at the start of a line.
@@ -33,7 +34,7 @@ pub fn prose(text: &str) -> String {
 
 pub fn references(spans: &[Span]) -> String {
     let written = |span: &Span| span.href.map_or_else(|| prose(span.text), |address| link(span.text, address));
-    Vec::from_iter(spans.iter().map(written)).join(", ")
+    spans.iter().map(written).join(", ")
 }
 
 fn link(label: &str, address: &str) -> String {

@@ -5,6 +5,8 @@ mod escape;
 
 use std::io::Write;
 
+use itertools::Itertools;
+
 use self::cut::Blocks;
 use self::escape::{prose, references};
 use super::cell::Cell;
@@ -42,8 +44,8 @@ fn header(columns: Vec<(&String, bool)>) -> String {
     line(columns.iter().map(|(name, _)| escape::cell(name))) + &line(rule)
 }
 
-fn line(cells: impl Iterator<Item = String>) -> String {
-    format!("| {} |\n", Vec::from_iter(cells).join(" | "))
+fn line(mut cells: impl Iterator<Item = String>) -> String {
+    format!("| {} |\n", cells.join(" | "))
 }
 
 fn quote(note: &str) -> String {
@@ -75,7 +77,7 @@ fn table(blocks: &mut Blocks, gathered: &Gathered) {
     let written = |cell: &Cell| match cell.number {
         Some(_) => cell.text.clone(),
         None if cell.has_links() => references(&spans::items(cell)),
-        None => Vec::from_iter(cell.text.lines().map(prose)).join("<br>"),
+        None => cell.text.lines().map(prose).join("<br>"),
     };
     gathered.rows.iter().for_each(|row| blocks.entry(&line(columns.iter().map(|&at| written(&row[at])))));
 }

@@ -1,7 +1,6 @@
 //! The columns by which a reader can narrow a page.
 
-use std::collections::BTreeSet;
-
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::order::version_ranks;
@@ -27,16 +26,13 @@ pub struct Filter<'a> {
 pub fn offered(sections: &[Gathered], scheme: Option<Scheme>) -> Vec<Filter<'_>> {
     let tables = || sections.iter().filter(|gathered| gathered.section.presentation.form != Some(Form::Figures));
     let has_roles = tables().any(|gathered| gathered.section.presentation.has_roles());
-    let mut names: Vec<&str> = Vec::new();
-    for gathered in tables() {
+    let names = tables().flat_map(|gathered| {
         let found = (0..gathered.columns.len()).filter(|&column| !has_roles && has_a_few_names(gathered, column));
-        for name in found.chain(gathered.columns_with(Role::Filter)).map(|column| gathered.columns[column].as_str()) {
-            names.extend((!names.contains(&name)).then_some(name));
-        }
-    }
-    let filters = names.into_iter().map(|name| {
+        found.chain(gathered.columns_with(Role::Filter)).map(|column| gathered.columns[column].as_str())
+    });
+    let filters = names.unique().map(|name| {
         let rows = tables().flat_map(|gathered| gathered.rows.iter().filter_map(|row| values_of(gathered, row, name)));
-        let mut values = Vec::from_iter(rows.flatten().collect::<BTreeSet<_>>());
+        let mut values = rows.flatten().unique().collect_vec();
         match version_ranks(values.iter().copied(), scheme) {
             Some(ranks) => values.sort_by_key(|value| ranks[value]),
             None => values.sort_by_cached_key(|value| value.to_lowercase()),
@@ -63,9 +59,6 @@ fn has_a_few_names(gathered: &Gathered, column: usize) -> bool {
             && item.starts_with(char::is_alphabetic)
             && item.chars().all(|character| character.is_alphanumeric() || "-_".contains(character))
     };
-    let mut names = BTreeSet::new();
-    gathered.texts(column).flat_map(|text| text.split(LIST_SEPARATOR)).all(|item| {
-        names.insert(item);
-        is_name(item) && names.len() <= MOST_UNDECLARED_VALUES
-    })
+    let names = gathered.texts(column).flat_map(|text| text.split(LIST_SEPARATOR)).unique();
+    names.enumerate().all(|(count, name)| count < MOST_UNDECLARED_VALUES && is_name(name))
 }

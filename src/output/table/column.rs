@@ -1,5 +1,7 @@
 //! What the first rows say about a column.
 
+use itertools::Itertools;
+
 use super::wrap::words;
 use crate::output::cell::{Cell, Content, SHORT};
 
@@ -42,10 +44,8 @@ impl Column {
             Content::List => READABLE_LIST.max(long_word()),
             Content::Prose => usual.clamp(SHORT, READABLE_PROSE).max(long_word()),
         };
-        let is_constant =
-            (cells.len() > 1 || filled.is_empty()) && cells.windows(2).all(|pair| pair[0].text == pair[1].text);
-        let counts: Option<Vec<f64>> =
-            filled.iter().map(|cell| cell.number.filter(|number| number.fract() == 0.0)).collect();
+        let is_constant = (cells.len() > 1 || filled.is_empty()) && cells.iter().map(|cell| &cell.text).all_equal();
+        let counts: Option<Vec<f64>> = filled.iter().map(|cell| cell.number.filter(|it| it.fract() == 0.0)).collect();
         Self {
             name: name.to_string(),
             content,
@@ -80,7 +80,6 @@ fn longest_word(cell: &Cell) -> usize {
 }
 
 fn percentile(widths: impl Iterator<Item = usize>, percent: usize) -> usize {
-    let mut widths: Vec<usize> = widths.collect();
-    widths.sort_unstable();
-    widths.get(widths.len() * percent / 100).copied().unwrap_or(0)
+    let mut widths = widths.sorted_unstable();
+    widths.nth(widths.len() * percent / 100).unwrap_or(0)
 }

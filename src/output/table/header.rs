@@ -1,5 +1,7 @@
 //! What stands above the rows: the columns that need saying only once, and the names of the others.
 
+use itertools::Itertools;
+
 use super::Table;
 use super::layout::{Grid, HOOK, Slot};
 use super::pen::{FAINT, NAME, Pen};
@@ -74,6 +76,6 @@ impl Table {
     }
 
     fn names(&self, indexes: impl IntoIterator<Item = usize>) -> String {
-        Vec::from_iter(indexes.into_iter().map(|index| self.columns[index].name.as_str())).join(", ")
+        indexes.into_iter().map(|index| self.columns[index].name.as_str()).join(", ")
     }
 }

@@ -11,6 +11,8 @@ mod wrap;
 use std::io::Write;
 use std::ops::BitOr;
 
+use itertools::Itertools;
+
 use self::column::Column;
 use self::layout::Grid;
 use self::pen::Pen;
@@ -57,18 +59,13 @@ pub fn write(out: &mut impl Write, document: Document, look: Look) -> Result<()>
 
 fn write_table(out: &mut impl Write, set: ResultSet, look: Look, sample_rows: usize) -> Result<()> {
     let look = Look { form: set.section.presentation.form, ..look };
-    let mut rows = set.rows.map(|row| row.map(|row| Cell::all_of(&row))).fuse();
-    let (mut sample, mut bytes) = (Vec::new(), 0);
-    while sample.len() < sample_rows
-        && bytes < SAMPLE_BYTES
-        && let Some(cells) = rows.next().transpose()?
-    {
-        bytes += cells.iter().map(Cell::bytes).sum::<usize>();
-        sample.push(cells);
-    }
+    let mut rows = set.rows.fuse();
+    let sample = Cell::take(&mut rows, sample_rows, SAMPLE_BYTES)?;
     let measure = |(index, name): (usize, &String)| {
-        let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
-        Column::measure(&printable(&name), &sample.iter().map(|row| &row[index]).collect::<Vec<_>>())
+        Column::measure(
+            &printable(&name.split_whitespace().join(" ")),
+            &sample.iter().map(|row| &row[index]).collect_vec(),
+        )
     };
     let mut table = Table { columns: set.columns.iter().enumerate().map(measure).collect(), look, grid: None };
     table.grid = table.plan().filter(|grid| sample.len() != 1 || grid.raised().len() <= MOST_RAISED_OVER_ONE_ROW);
@@ -77,8 +74,8 @@ fn write_table(out: &mut impl Write, set: ResultSet, look: Look, sample_rows: us
     table.header(pen, !sample.is_empty());
     sample.iter().enumerate().for_each(|(index, cells)| table.row(pen, cells, index == 0));
     pen.flush_to(out)?;
-    for cells in rows {
-        let (cells, shape) = (cells?, table.grid.as_ref().map(Grid::shape));
+    for row in rows {
+        let (cells, shape) = (Cell::all_of(&row?), table.grid.as_ref().map(Grid::shape));
         let has_changed = table.columns.iter_mut().zip(&cells).map(|(column, cell)| column.make_room_for(cell));
         if has_changed.fold(false, BitOr::bitor) {
             table.grid = table.plan();

@@ -29,6 +29,9 @@ impl Report {
             ("once", [table]) => self.kept_tables.push(table.to_string()),
             ("section", _) => return self.start_section(rest).map(|()| true),
             ("notice" | "gap", _) => return Err(format!("put the SELECT of a `@{word}` on the lines below it")),
+            ("range" | "once" | "component", _) => {
+                return Err(format!("`@{word}` has too many or too few names after it"));
+            }
             _ if Presentation::DIRECTIVES.contains(&word) => self.last_query().section.presentation.take(word, rest)?,
             _ => {
                 return match CHECKED_FOR_SLIPS.iter().find(|name| strsim::osa_distance(word, name) <= 1) {
@@ -53,9 +56,7 @@ impl Report {
     fn take_range(&mut self, first: &str, last: &str) -> Result<(), String> {
         let (first, value_type) = self.declared(first, &[Type::Version, Type::Date, Type::Time])?;
         let range = [first, self.declared(last, &[value_type])?.0];
-        if !self.ranges.contains(&range) {
-            self.ranges.push(range);
-        }
+        self.ranges.extend((!self.ranges.contains(&range)).then_some(range));
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! Reads a report line by line, and expands its includes.
 
-use std::collections::BTreeSet;
+use itertools::Itertools;
 
 use super::model::{Occasion, Provenance, Report};
 use crate::error::{Error, Result};
@@ -191,9 +191,8 @@ impl Reader {
         for query in &mut report.sections {
             query.section.description = query.section.description.trim().replace('\n', " ");
         }
-        let mut used = BTreeSet::new();
-        let names = report.all_sql().flat_map(|sql| lexer::parameter_names(sql.text()));
-        let names: Vec<String> = names.filter(|name| used.insert(*name)).map(flag_name).collect();
+        let names =
+            report.all_sql().flat_map(|sql| lexer::parameter_names(sql.text())).unique().map(flag_name).collect_vec();
         // An include may declare a parameter that only some of its callers pass to it.
         report.parameters.retain(|it| names.contains(&it.name) || !included_parameters.contains(&it.name));
         for name in names {

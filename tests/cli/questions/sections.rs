@@ -102,6 +102,7 @@ fn a_fault_is_named_with_its_line() {
         ("@gap", "@gap of words", "two.sql:17: put the SELECT of a `@gap` on the lines below it"),
         ("bar kind notes", "bar kind nots", "did you mean `notes`?"),
         ("@title", "@range series other\n-- @title", "two.sql:4: `series` must be declared above"),
+        ("@title", "@range series\n-- @title", "two.sql:4: `@range` has too many or too few names"),
         ("SELECT refs FROM removals", "DELETE FROM refs", "only statements that read"),
     ] {
         store.write("two.sql", REPORT.replace(sound, broken));
