@@ -34,28 +34,35 @@ pub fn of(report: &Report, arguments: &Arguments, scope: &Scope) -> Document<'st
 
 /// The title with each `:name` replaced by its values, and without the parts in brackets that lack one.
 fn filled(title: &str, arguments: &Arguments, scope: &Scope) -> String {
-    let mut filled = String::new();
-    for (part, is_bracketed) in title.split(['[', ']']).zip([false, true].into_iter().cycle()) {
-        let mut pieces = part.split(':');
-        let (mut text, mut is_complete) = (pieces.next().unwrap_or_default().to_owned(), true);
-        for piece in pieces {
-            let rest = piece.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
-            let values = match arguments.report.parameter(&piece[..piece.len() - rest.len()]) {
-                // A project that was not given stands for all.
-                Some(parameter) if parameter.value_type == Type::Project => scope.summary(),
-                Some(parameter) => arguments.shown(parameter),
-                // The `@if` that has this parameter is left out.
-                None if is_bracketed && piece.starts_with(char::is_alphabetic) => String::new(),
-                None => format!(":{}", &piece[..piece.len() - rest.len()]),
-            };
-            is_complete &= !values.is_empty();
-            text.extend([&values, rest]);
-        }
-        match is_bracketed {
-            true if text == part => filled.extend(["[", part, "]"]),
-            true if !is_complete => {}
-            _ => filled += &text,
+    let fill = |text: &str| with_values(text, arguments, scope);
+    let mut parts = title.split('[');
+    let mut filled = fill(parts.next().unwrap_or_default()).0;
+    for part in parts {
+        match part.split_once(']').map(|(inside, after)| (inside, fill(inside), fill(after).0)) {
+            Some((_, (_, false), after)) => filled += &after,
+            Some((inside, (text, true), after)) if text != inside => filled.extend([text, after]),
+            // Brackets that hold no name are text.
+            _ => filled.extend(["[", &fill(part).0]),
         }
     }
     filled.split_whitespace().join(" ")
+}
+
+/// Also says whether each name had a value.
+fn with_values(text: &str, arguments: &Arguments, scope: &Scope) -> (String, bool) {
+    let mut pieces = text.split(':');
+    let (mut text, mut is_complete) = (pieces.next().unwrap_or_default().to_owned(), true);
+    for piece in pieces {
+        let (name, rest) =
+            piece.split_at(piece.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(piece.len()));
+        let values = arguments.report.parameter(name).map(|parameter| match parameter.value_type {
+            // A project that was not given stands for all.
+            Type::Project => scope.summary(),
+            _ => arguments.shown(parameter),
+        });
+        // A name is unknown if the `@if` that has its parameter is left out.
+        is_complete &= values.as_ref().map_or(!name.starts_with(char::is_alphabetic), |values| !values.is_empty());
+        text.extend([&values.unwrap_or(format!(":{name}")), rest]);
+    }
+    (text, is_complete)
 }

@@ -149,9 +149,11 @@ fn a_title_leaves_out_the_brackets_whose_parameter_has_no_value() {
     let store = harbor();
     store.write(
         "own.sql",
-        "-- @title [Draft] :project[, SIG :sig]\n-- @param project project\n-- @param sig sig\n-- @section a\nSELECT 1",
+        "-- @title [Draft] 1] :project[, SIG :sig] [at 10:30\n-- @param project project\n-- @param sig sig\n-- @section a\nSELECT 1",
     );
-    for (flags, title) in [("", "[Draft] harbor\n"), ("--sig node", "[Draft] harbor, SIG Node\n")] {
+    for (flags, title) in
+        [("", "[Draft] 1] harbor [at 10:30\n"), ("--sig node", "[Draft] 1] harbor, SIG Node [at 10:30\n")]
+    {
         assert!(run(&store, &format!("query own.sql {flags}")).ok().stdout.starts_with(title), "{title}");
     }
 }
