@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::cell::Cell;
 use super::presentation::Role;
-use super::text::{LIST_SEPARATOR, is_link, shown};
+use super::text::{LIST_SEPARATOR, as_label, is_link, shown};
 use super::{Document, Link, ResultSet, Section};
 use crate::error::{Error, Result};
 
@@ -75,6 +75,12 @@ impl Gathered {
 
     pub fn columns_with(&self, role: Role) -> Vec<usize> {
         self.section.presentation.columns_with(role, &self.columns)
+    }
+
+    /// The values of a row that people see as figures, each with its name.
+    pub fn figures<'a>(&self, row: &'a [Cell]) -> impl Iterator<Item = (String, &'a Cell)> {
+        let filled = self.shown_columns().into_iter().filter(|&column| !row[column].text.is_empty());
+        filled.map(|column| (as_label(&self.columns[column]), &row[column]))
     }
 
     /// The columns that people see in a table.

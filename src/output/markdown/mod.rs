@@ -13,7 +13,6 @@ use super::cell::Cell;
 use super::gathered::{Gathered, gather};
 use super::list::{Item, List};
 use super::presentation::Form;
-use super::text::as_label;
 use super::{Document, NOTHING_HERE, Options, spans};
 use crate::error::Result;
 
@@ -84,8 +83,7 @@ fn table(blocks: &mut Blocks, gathered: &Gathered) {
 
 fn figures(blocks: &mut Blocks, gathered: &Gathered) {
     for row in &gathered.rows {
-        let filled = gathered.columns.iter().zip(row).filter(|(_, cell)| !cell.text.is_empty());
-        let lines = filled.map(|(name, cell)| format!("- {}: {}\n", prose(&as_label(name)), prose(&cell.text)));
+        let lines = gathered.figures(row).map(|(name, cell)| format!("- {}: {}\n", prose(&name), prose(&cell.text)));
         blocks.entry(&format!("\n{}", lines.collect::<String>()));
     }
 }

@@ -16,7 +16,6 @@ use self::filters::Filter;
 use super::cell::Cell;
 use super::gathered::{Gathered, gather};
 use super::presentation::Form;
-use super::text::as_label;
 use super::{Document, templates};
 use crate::error::Result;
 use crate::version::Scheme;
@@ -48,14 +47,11 @@ pub fn write(out: &mut impl Write, mut document: Document) -> Result<()> {
 
 impl Page<'_> {
     fn section(&self, gathered: &Gathered, badges: &mut BTreeSet<String>) -> Value {
-        let Gathered { section, columns, rows, notes } = gathered;
+        let Gathered { section, rows, notes, .. } = gathered;
         let (form, charts) = (section.presentation.form, &section.presentation.charts);
         let is_figures = form == Some(Form::Figures);
-        let figure = |(name, cell): (&String, &Cell)| {
-            context! { label => as_label(name), text => &*cell.text, is_number => cell.number.is_some() }
-        };
-        let figures =
-            rows.iter().filter(|_| is_figures).map(|row| Value::from_iter(columns.iter().zip(row).map(figure)));
+        let figure = |(label, cell): (String, &Cell)| context! { label, text => &*cell.text, is_number => cell.number.is_some() };
+        let figures = rows.iter().filter(|_| is_figures).map(|row| Value::from_iter(gathered.figures(row).map(figure)));
         context! {
             id => if section.name.is_empty() { "result" } else { section.name.as_str() },
             title => section.heading(),

@@ -234,3 +234,12 @@ fn a_markdown_table_of_any_length_can_be_cut() {
     let markdown = harbor().run(&["query", sql, "--format", "markdown", "--max-bytes", "62"]).ok().stdout;
     assert_eq!(markdown, "| i |\n| --: |\n| 1 |\n\n*Left out for length: 200001 entries.*\n");
 }
+
+#[test]
+fn a_hidden_column_is_no_figure() {
+    let sql = "-- @show figures\n-- @role hidden inner_id\n-- @section a\nSELECT 1 AS lamps, 424242 AS inner_id";
+    for format in ["markdown", "html"] {
+        let shown = harbor().run(&["query", sql, "--format", format]).ok().stdout;
+        assert!(shown.contains("lamps") && !shown.contains("424242"), "{shown}");
+    }
+}
