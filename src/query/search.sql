@@ -13,7 +13,9 @@
 -- @include change-list
 WITH
 -- @include scope,
+-- @if from to
 -- @include range,
+-- @end
 -- @include id-span,
 -- @include named-entries,
 hits AS MATERIALIZED (
@@ -46,11 +48,15 @@ shown AS MATERIALIZED (
     FROM best
     CROSS JOIN changes c USING (change_id)
     WHERE +c.project_id IN (SELECT id FROM scope)
+    -- @if from to
     AND
     -- @include in-range best
-    AND (:author IS NULL OR EXISTS (
+    -- @end
+    -- @if author
+    AND EXISTS (
         SELECT 1 FROM entry_authors ea JOIN authors a ON a.id = ea.author_id
-        WHERE ea.entry_id = c.credit_entry_id AND ea.role = 'author' AND a.name IN (SELECT value FROM json_each(:author))))
+        WHERE ea.entry_id = c.credit_entry_id AND ea.role = 'author' AND a.name IN (SELECT value FROM json_each(:author)))
+    -- @end
     AND
     -- @include filters c c.first_released_on
     ORDER BY best.score, best.change_id
