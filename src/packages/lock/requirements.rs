@@ -119,7 +119,10 @@ impl Reader {
             if included.contains("://") {
                 return Err(Error::failed(format!("{included} is not fetched; save it, and include that file")));
             }
-            self.files.extend(Some(path.with_file_name(included)).filter(|file| !self.files.contains(file)));
+            self.files.extend(
+                Some(path.with_file_name(included))
+                    .filter(|file| self.files.len() <= MAX_FILES && !self.files.contains(file)),
+            );
         } else if let Some(constraints) = file_after(["--constraint", "-c"]) {
             self.constraints.extend((!constraints.contains("://")).then(|| path.with_file_name(constraints)));
         } else if let Some(found) = REQUIREMENT.captures(code) {
