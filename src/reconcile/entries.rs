@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::changes::assign_keys;
 use super::history::History;
 use super::links::{Git, Link};
-use super::meaning::{Topics, classify, classify_all};
+use super::meaning::{assign_topics, classify, classify_all};
 use super::people::Aliases;
 use super::releases::{Plan, Witness};
 use super::settings::{Correction, Settings};
@@ -123,7 +123,6 @@ pub struct Finisher<'a> {
     pub settings: &'a Settings,
     pub corrections: Vec<&'a Correction>,
     pub aliases: &'a Aliases,
-    pub topics: Topics,
     pub scheme: Scheme,
     pub history: Option<&'a History>,
     /// The address that bare references link to.
@@ -175,6 +174,6 @@ impl Finisher<'_> {
             }
         }
         self.aliases.apply(entry);
-        self.topics.assign(entry);
+        assign_topics(entry, &self.settings.topics);
     }
 }

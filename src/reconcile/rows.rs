@@ -7,7 +7,6 @@ use super::changes::{self, Change, Dated, Grouping, Join, Listing};
 use super::contributions::{self, GitRows};
 use super::entries::{self, Content, Finisher, SecondOpinions};
 use super::links::{Git, Holders, Run};
-use super::meaning::Topics;
 use super::people::Aliases;
 use super::releases::Plan;
 use super::settings::Settings;
@@ -87,15 +86,7 @@ pub fn rows<'a>(plan: &'a Plan, testimony: Testimony) -> Rows<'a> {
     }
     let aliases = Aliases::new(&settings.people, history, &contents);
     let corrections = settings.corrections_of(project);
-    let finisher = Finisher {
-        settings,
-        corrections,
-        aliases: &aliases,
-        topics: Topics::new(&settings.topics),
-        scheme: plan.scheme,
-        history,
-        repository,
-    };
+    let finisher = Finisher { settings, corrections, aliases: &aliases, scheme: plan.scheme, history, repository };
     parallel::map(contents.iter_mut().collect(), |content| finisher.finish(content));
 
     let listings = listings_of(&contents);

@@ -16,7 +16,7 @@ pub use self::commit::warnings_in;
 pub use self::event::{event_in, explained_event};
 use self::grammar::Passage;
 use self::section::Section;
-pub use self::topics::{TOPIC_NAMES, Topics, UserTopic, mentions};
+pub use self::topics::{TOPIC_NAMES, UserTopic, assign_topics, mentions};
 use crate::model::{Entry, Fact, KindSource};
 
 /// Works out the kind, component and flags of a release's entries from their sections, tags and words.

@@ -28,11 +28,11 @@ const RULES: &[Rule<Mention>] = &[
 ];
 
 /// Each topic that the entry is a fix about, with the rule and the words that say so.
-pub fn topics_of(entry: &Entry, is_fix: bool) -> Vec<(Topic, &'static str, String)> {
+pub fn topics_of(entry: &Entry, is_fix: bool) -> Vec<(&'static str, &'static str, String)> {
     static MENTIONS: LazyLock<Rules<Mention>> = LazyLock::new(|| Rules::new(&[RULES]));
     let is_guessed = entry.kind_source >= KindSource::Text;
     if entry.kind == Kind::Performance && !is_fix {
-        return vec![(Performance, "it is of that kind", entry.kind.name().to_owned())];
+        return vec![(Performance.name(), "it is of that kind", entry.kind.name().to_owned())];
     } else if !(is_fix || is_guessed || entry.kind == Kind::Change) {
         return Vec::new();
     }
@@ -49,7 +49,7 @@ pub fn topics_of(entry: &Entry, is_fix: bool) -> Vec<(Topic, &'static str, Strin
     if !found.is_empty() && (is_guessed || !is_fix) && is_a_speed_up(passage.words()) {
         found.retain(|finding| finding.verdict.0 != Initialization);
     }
-    found.iter().map(|finding| (finding.verdict.0, finding.rule, finding.clause.quote().to_owned())).collect()
+    found.iter().map(|finding| (finding.verdict.0.name(), finding.rule, finding.clause.quote().to_owned())).collect()
 }
 
 /// "Fix a typo in the page on crashes", "Fix the docs of the initialization".

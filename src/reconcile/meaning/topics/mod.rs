@@ -40,34 +40,23 @@ impl UserTopic {
     }
 }
 
-pub struct Topics {
-    own: Vec<UserTopic>,
-}
-
-impl Topics {
-    pub fn new(own: &[UserTopic]) -> Self {
-        Self { own: own.to_vec() }
+/// The entry must have its final kind and flags. `own` are the user's topics.
+pub fn assign_topics(entry: &mut Entry, own: &[UserTopic]) {
+    let is_fix = entry.kind == Kind::Fix || entry.is_security;
+    if entry.is_warning || entry.kind == Kind::KnownIssue {
+        return;
     }
-
-    /// The entry must have its final kind and flags.
-    pub fn assign(&self, entry: &mut Entry) {
-        let is_fix = entry.kind == Kind::Fix || entry.is_security;
-        if entry.is_warning || entry.kind == Kind::KnownIssue {
-            return;
-        }
-        let known = known::topics_of(entry, is_fix).into_iter();
-        let mut found: Vec<_> = known.map(|(topic, rule, evidence)| (topic.name(), rule, evidence)).collect();
-        for topic in self.own.iter().filter(|_| is_fix) {
-            let first_said = |list: &[String]| list.iter().find(|words| mentions(&entry.text, words)).cloned();
-            let said = first_said(&topic.words).filter(|_| first_said(&topic.unless).is_none());
-            found.extend(said.map(|words| (topic.name.trim(), "it has the words of the user's topic", words)));
-        }
-        found.sort_by_key(|(name, ..)| *name);
-        found.dedup_by_key(|(name, ..)| *name);
-        entry.topics = found.iter().map(|(name, ..)| name.to_string()).collect();
-        for (name, rule, evidence) in found {
-            entry.reasons.add(Fact::Topic, rule, format!("{name}: {evidence}"));
-        }
+    let mut found = known::topics_of(entry, is_fix);
+    for topic in own.iter().filter(|_| is_fix) {
+        let first_said = |list: &[String]| list.iter().find(|words| mentions(&entry.text, words)).cloned();
+        let said = first_said(&topic.words).filter(|_| first_said(&topic.unless).is_none());
+        found.extend(said.map(|words| (topic.name.trim(), "it has the words of the user's topic", words)));
+    }
+    found.sort_by_key(|(name, ..)| *name);
+    found.dedup_by_key(|(name, ..)| *name);
+    entry.topics = found.iter().map(|(name, ..)| name.to_string()).collect();
+    for (name, rule, evidence) in found {
+        entry.reasons.add(Fact::Topic, rule, format!("{name}: {evidence}"));
     }
 }
 
@@ -100,7 +89,7 @@ mod tests {
     fn topics(own: &[UserTopic], raw: &str) -> String {
         let mut entry = Entry { text: raw.replace('`', ""), raw: raw.to_owned(), ..Entry::default() };
         classify(&mut entry);
-        Topics::new(own).assign(&mut entry);
+        assign_topics(&mut entry, own);
         entry.topics.join(" ")
     }
 
