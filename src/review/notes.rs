@@ -61,7 +61,7 @@ impl Reviewer<'_> {
         // What a package ships may be no changelog at all, and its repository is read then anyway.
         searches.iter_mut().flatten().for_each(|search| search.failures.clear());
         self.ingest(scratch, &mut searches, |search| Some(self.home(search)))?;
-        if let Some(mut pages) = ReleasePages::new(scratch.folder()).filter(|_| !self.is_offline) {
+        if let Some(mut pages) = ReleasePages::new(scratch.folder.path()).filter(|_| !self.is_offline) {
             self.ingest(scratch, &mut searches, |search| pages.source(search).transpose())?;
         }
         Ok(bumps.iter().zip(searches).map(|(bump, search)| conclude(bump, search)).collect())

@@ -1,7 +1,7 @@
 //! The store of one review. It is a temporary file, so that memory does not grow with the number of packages.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rusqlite::params;
 use tempfile::TempDir;
@@ -27,7 +27,8 @@ const RELEASES: &str = "
 pub struct Scratch {
     db: Connection,
     pub path: PathBuf,
-    folder: TempDir,
+    /// Also for other files that are to go with the store.
+    pub(super) folder: TempDir,
 }
 
 impl Scratch {
@@ -38,11 +39,6 @@ impl Scratch {
         let db = Writer::begin(store::open_writer(&path, store::DEFAULT_WAIT)?)?.commit()?;
         db.execute_batch(include_str!("scratch.sql"))?;
         Ok(Self { db, path, folder })
-    }
-
-    /// For files that are to go with the store.
-    pub(super) fn folder(&self) -> &Path {
-        self.folder.path()
     }
 
     /// In version order.

@@ -50,25 +50,17 @@ const TRANSPARENT_NOUNS: &[&str] = &["support", "removal", "deprecation", "abili
 /// A note that has a name more often than this has said what happened to it by then.
 const MOST_PLACES: usize = 8;
 
-/// A name in a note, where no rule above gives it an event.
-struct Bystander<'a> {
-    /// The first place where the note has it.
-    name: &'a Clause<'a>,
-    /// What the note says of other things.
-    findings: &'a [Finding<'a, (Event, Side)>],
-}
+/// A rule's name, and what finds its words: from the name's first place, and what the note says of other things.
+type MentionRule = (&'static str, for<'a> fn(&Clause<'a>, &[Finding<'a, (Event, Side)>]) -> Option<&'a str>);
 
-/// A rule's name, and what finds the words that it goes by.
-type MentionRule = (&'static str, for<'a> fn(&Bystander<'a>) -> Option<&'a str>);
-
-/// If one of these applies, the entry's kind and flags say nothing of the name.
+/// For a name that no rule above gives an event. If one of these applies, the entry's kind says nothing of it either.
 const MENTION_RULES: &[MentionRule] = &[
-    ("it stands after the first sentence", |it| (it.name.word.sentence > 0).then(|| it.name.quote())),
-    ("it is not what its sentence is about", |it| (!leads(it.name)).then(|| it.name.quote())),
-    ("the verb beside it is about something else", |it| Some(it.name.quote()).filter(|near| EVENTS.may_apply_to(near))),
-    ("something else is deprecated or removed", |it| {
-        let mut ends = it.findings.iter().filter(|finding| finding.verdict.0 >= Deprecated);
-        ends.find(|finding| !has(finding.clause.subject, PRONOUNS)).map(|finding| finding.clause.quote())
+    ("it stands after the first sentence", |name, _| (name.word.sentence > 0).then(|| name.quote())),
+    ("it is not what its sentence is about", |name, _| (!leads(name)).then(|| name.quote())),
+    ("the verb beside it is about something else", |name, _| EVENTS.may_apply_to(name.quote()).then(|| name.quote())),
+    ("something else is deprecated or removed", |_, others| {
+        let mut ends = others.iter().filter(|other| other.verdict.0 >= Deprecated);
+        ends.find(|other| !has(other.clause.subject, PRONOUNS)).map(|other| other.clause.quote())
     }),
 ];
 
@@ -100,8 +92,7 @@ pub fn explained_event(text: &str, name: &str) -> (Option<&'static str>, Reason)
     if let Some(stated) = findings.iter().filter(is_of_the_name).max_by_key(|finding| finding.verdict.0) {
         return (Some(stated.verdict.0.name()), reason(stated.rule, stated.clause.quote()));
     }
-    let bystander = Bystander { name: first, findings: &findings };
-    match MENTION_RULES.iter().find_map(|(rule, evidence)| Some(reason(rule, evidence(&bystander)?))) {
+    match MENTION_RULES.iter().find_map(|(rule, evidence)| Some(reason(rule, evidence(first, &findings)?))) {
         Some(reason) => (Some(MENTIONED), reason),
         None => (None, reason("the note is about it, so the entry's flags and kind decide", first.quote())),
     }
