@@ -64,6 +64,7 @@ pub fn words<'a>(text: &'a str, raw: &str) -> Vec<Word<'a>> {
         let (written, ending, core) = (&chunk[core.clone()], &chunk[core.end..], start + core.start..start + core.end);
         while spans.next_if(|span| span.end <= core.start).is_some() {}
         let is_code = spans.peek().is_some_and(|span| span.start < core.end) || looks_like_code(written);
+        // The signs before the word, its first byte, and the signs after it.
         for at in (start..core.start + core.len().min(1)).chain(core.end..end) {
             if at == core.start && !core.is_empty() {
                 words.push(Word { text: written, start: at, sentence, is_code });
