@@ -34,7 +34,6 @@ pub fn read(path: &Path, text: &str, text_of: TextOf) -> Result<Vec<Package>> {
     asked.take_file(path, text)?;
     let asked = asked.with_included_files(text_of)?;
     let listed: HashSet<String> = asked.requirements.iter().map(|(package, _)| package.name.clone()).collect();
-    check_whole(text, &asked.requirements, &listed)?;
     let with_directness = |(package, via): (Package, Vec<String>)| {
         // `uv export` names the project, which the file does not list.
         let is_direct = via.iter().any(|asker| !listed.contains(&Python.normalize(asker)));
@@ -56,18 +55,20 @@ pub fn read(path: &Path, text: &str, text_of: TextOf) -> Result<Vec<Package>> {
 }
 
 /// A list that a tool has compiled shows a cut: it ends within a package, or a package is asked for by a lost one.
-fn check_whole(text: &str, requirements: &[(Package, Vec<String>)], listed: &HashSet<String>) -> Result<()> {
+fn check_whole(text: &str, requirements: &[(Package, Vec<String>)]) -> Result<()> {
     if text.trim_end().ends_with("# via") || (text.trim_end().ends_with('\\') && text.contains("--hash")) {
         return Err(cut_off("it ends within a package"));
     }
-    // The project asks as `-r FILE` or as `NAME (FILE)`. Where it has only its name, that is not listed either.
-    let askers = requirements.iter().flat_map(|(_, via)| via);
-    let (files, names): (Vec<_>, Vec<_>) = askers.partition(|asker| asker.contains(' '));
-    // Nor are the project's own folders, and the packages that a closing comment names.
+    let askers = || requirements.iter().flat_map(|(_, via)| via);
+    // Unless the project asks as `-r FILE` or `NAME (FILE)`, it is an asker that was never listed. So are its own
+    // folders, and the packages that a closing comment names.
+    let is_a_file = |asker: &String| asker.starts_with("-r ") || asker.ends_with(".toml)") || asker.ends_with(".py)");
     let is_left_out = |line: &str| starts_with_one_of(line, &["-e", ".", "# The following"]) || line.contains("file:");
-    let leaves_some_out = text.lines().any(is_left_out);
-    let needed = names.iter().filter(|_| !files.is_empty() && !leaves_some_out).map(|name| Python.normalize(name));
-    check_not_cut_off(listed.iter().map(String::as_str), Vec::from_iter(needed).iter().map(String::as_str))
+    if !askers().any(is_a_file) || text.lines().any(is_left_out) {
+        return Ok(());
+    }
+    let needed = Vec::from_iter(askers().filter(|asker| !asker.contains(' ')).map(|name| Python.normalize(name)));
+    check_not_cut_off(requirements.iter().map(|(package, _)| &*package.name), needed.iter().map(String::as_str))
 }
 
 #[derive(Default)]
@@ -91,6 +92,7 @@ impl Reader {
     fn take_file(&mut self, path: &Path, text: &str) -> Result<()> {
         // Whether the comments being read are about the last package, and whether they have said `via` yet.
         let (mut is_about_last, mut is_after_via) = (false, false);
+        let earlier = self.requirements.len();
         for (number, line) in joined_lines(text) {
             let (code, comment) = split_comment(&line);
             if !code.is_empty() {
@@ -107,7 +109,7 @@ impl Reader {
                 via.extend(askers.unwrap_or(comment).split(", ").filter(asks).map(str::to_owned));
             }
         }
-        Ok(())
+        check_whole(text, &self.requirements[earlier..])
     }
 
     fn take_line(&mut self, path: &Path, code: &str) -> Result<Option<Package>> {
@@ -119,10 +121,8 @@ impl Reader {
             if included.contains("://") {
                 return Err(Error::failed(format!("{included} is not fetched; save it, and include that file")));
             }
-            self.files.extend(
-                Some(path.with_file_name(included))
-                    .filter(|file| self.files.len() <= MAX_FILES && !self.files.contains(file)),
-            );
+            let is_new = |file: &PathBuf| self.files.len() <= MAX_FILES && !self.files.contains(file);
+            self.files.extend(Some(path.with_file_name(included)).filter(is_new));
         } else if let Some(constraints) = file_after(["--constraint", "-c"]) {
             self.constraints.extend((!constraints.contains("://")).then(|| path.with_file_name(constraints)));
         } else if let Some(found) = REQUIREMENT.captures(code) {

@@ -324,6 +324,7 @@ fn a_file_that_is_broken_or_newer_is_refused_with_its_place_and_cause() {
 fn an_asker_that_a_compiled_list_never_had_is_no_sign_of_a_cut() {
     for text in [
         "lamp==1\n    # via zoo\n",
+        "horn==1  # via our own tool\nlamp==1  # via zoo\n",
         "-e .\n    # via -r app.in\nhorn==1\n    # via -r app.in\nlamp==1\n    # via zoo\n",
         "horn==1\n    # via -r app.in\nlamp==1\n    # via zoo\n\n# The following packages were excluded:\n# zoo\n",
     ] {
