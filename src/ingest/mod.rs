@@ -21,10 +21,9 @@ use self::load::{Downloads, Known};
 pub use self::request::{Outcome, Request};
 pub use self::run::{Event, Outline, explain, remove, upgraded_copy};
 use self::run::{Reporter, Run, Transaction, Updater};
-use self::write::lock_files;
+use self::write::{lock_files, settings};
 use crate::error::{Error, Result};
 use crate::parallel::{self, Pace};
-use crate::sources::paths::real_folder;
 use crate::store::{self, Connection, Counts};
 
 /// Parsed sources are large, so few may wait for their turn.
@@ -97,12 +96,8 @@ fn prepare(updater: &mut Updater, request: &Request, inputs: &Inputs, reporter: 
         };
         projects.iter().try_for_each(|project| run::reparse_project(updater, &project.name, reporter))?;
     }
-    if let Some(config_folder) = request.config.map(|config| real_folder(config.folder())) {
-        for input in &inputs.list {
-            if let Some(alias) = input.alias(&config_folder).filter(|alias| !inputs.has(alias)) {
-                updater.store.rename_source(&alias, &input.locator, input.home_place())?;
-            }
-        }
+    if let Some((path, config)) = request.store.zip(request.config) {
+        settings::adopt_sources(&updater.store, path, config, inputs)?;
     }
     Ok(Known::new(updater.store.all_sources()?))
 }

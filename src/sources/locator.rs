@@ -43,6 +43,12 @@ impl Locator {
         }
     }
 
+    /// That of a file or a repository that is known from `relhist.toml`'s folder. A repository's URL may pass for one.
+    pub fn relative_path(&self) -> Option<&Path> {
+        let path = if let Self::Git(place) = self { Path::new(place) } else { self.file()? };
+        path.is_relative().then_some(path)
+    }
+
     pub fn is_same_kind(&self, other: &Self) -> bool {
         std::mem::discriminant(self) == std::mem::discriminant(other)
     }

@@ -4,22 +4,21 @@ use std::path::Path;
 
 use crate::config::Config;
 use crate::error::{Error, Result};
+use crate::ingest::discover::Inputs;
 use crate::ingest::run::Reporter;
 use crate::model::Warning;
 use crate::reconcile::{Correction, Settings};
-use crate::sources::paths::{real_path, relative_to};
+use crate::sources::Locator;
+use crate::sources::paths::{real_folder, real_path, relative_to};
 use crate::store::{Project, Writer};
 
 /// Stores the config's settings in place of its earlier ones, and says whether they differ.
 ///
 /// Several configs may share a store, so each is known by its path from there. One that is gone takes its settings along.
 pub fn keep(store: &Writer, store_path: &Path, config: &Config) -> Result<bool> {
-    let store_path = real_path(store_path);
-    let folder = store_path.parent().unwrap_or(Path::new(""));
-    let name = relative_to(&real_path(&config.path), folder).display().to_string();
-    let has_any = config.settings != Settings::default();
-    let json = serde_json::to_string(&config.settings).ok().filter(|_| has_any);
-    let kept = store.kept_settings()?;
+    let folder = real_path(store_path).with_file_name("");
+    let name = relative_to(&real_path(&config.path), &folder).display().to_string();
+    let (json, kept) = (serde_json::to_string(&config.settings).ok(), store.kept_settings()?);
     for (gone, _) in kept.iter().filter(|(other, _)| matches!(folder.join(other).try_exists(), Ok(false))) {
         store.keep_settings(gone, None)?;
     }
@@ -28,6 +27,38 @@ pub fn keep(store: &Writer, store_path: &Path, config: &Config) -> Result<bool> 
         store.keep_settings(&name, json.as_deref())?;
     }
     Ok(has_changed)
+}
+
+/// Gives each input the rows that the store has under its other locator.
+///
+/// A listed source is known by its path from its config, so a path that another config has in this store is refused.
+pub fn adopt_sources(store: &Writer, store_path: &Path, config: &Config, inputs: &Inputs) -> Result<()> {
+    let (folder, store_path) = (real_folder(config.folder()), real_path(store_path));
+    let kept = store.kept_settings()?.into_iter().map(|(name, _)| real_path(&store_path.with_file_name(name)));
+    let others =
+        kept.filter(|path| path.parent() != Some(&folder)).filter_map(|path| Config::find(Some(&path)).ok()?);
+    let others: Vec<Config> = others.collect();
+    let other_owner = |locator: &Locator| {
+        others.iter().find(|other| {
+            let find = |locator: &Locator| other.folder().join(locator.relative_path()?).canonicalize().ok();
+            let own = locator.relative_path().map(|path| real_folder(&folder.join(path)));
+            let Some(theirs) = find(locator).filter(|theirs| Some(theirs) != own.as_ref()) else { return false };
+            let listed = other.sources.iter().flat_map(|(_, source)| &source.from);
+            listed.filter_map(|from| find(&Locator::parse(from))).any(|from| theirs.starts_with(from))
+        })
+    };
+    for input in &inputs.list {
+        if let Some(other) = other_owner(&input.locator) {
+            let (other, path) = (other.path.display(), &input.locator);
+            return Err(Error::failed(format!(
+                "{other} has another `{path}` in this store; give each file a store of its own, or write the path in full"
+            )));
+        }
+        if let Some(alias) = input.alias(&folder).filter(|alias| !inputs.has(alias) && other_owner(alias).is_none()) {
+            store.rename_source(&alias, &input.locator, input.home_place())?;
+        }
+    }
+    Ok(())
 }
 
 /// Those of all the store's configs.

@@ -87,3 +87,19 @@ fn pruning_its_own_folder_spares_files_outside_it() {
     sandbox.run(&["ingest", "--config", "conf/relhist.toml", "--prune"]).fails(1);
     assert_eq!(versions(&sandbox), ["conf|1.0.1|1", "outside|1.0.0|2"]);
 }
+
+#[test]
+fn two_files_that_share_a_store_may_not_give_one_path_to_different_sources() {
+    let sandbox = Sandbox::new();
+    let ingest = |folder: &str, from: &str| {
+        sandbox.write(&format!("{folder}/relhist.toml"), format!("[[source]]\nfrom = {from:?}\n"));
+        sandbox.run(&["ingest", "--config", &format!("{folder}/relhist.toml")])
+    };
+    sandbox.write("lamp/CHANGELOG.md", OLD);
+    let horn = sandbox.write("horn/CHANGELOG.md", NEW);
+    ingest("lamp", ".").ok();
+    ingest("horn", ".").fails(1).says("lamp/relhist.toml has another `CHANGELOG.md`");
+    ingest("horn", horn.to_str().unwrap()).ok();
+    ingest("lamp", ".").ok();
+    assert_eq!(versions(&sandbox), ["horn|1.0.1|1", "lamp|1.0.0|2"]);
+}
