@@ -104,10 +104,15 @@ fn distinct<'a>(ids: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
 
 /// The names and ids in a tree object, where each entry is `MODE NAME\0ID`. A folder's name gets a `/`.
 fn entries_of(mut tree: &[u8], id_length: usize) -> impl Iterator<Item = (String, &[u8])> {
-    std::iter::from_fn(move || {
+    let entries = std::iter::from_fn(move || {
         let header = String::from_utf8_lossy(tree.split_off(..memchr::memchr(0, tree)?)?);
-        let ((mode, name), id) = (header.split_once(' ')?, &tree.split_off(..=id_length)?[1..]);
-        Some((if mode == "40000" { format!("{name}/") } else { name.to_owned() }, id))
+        Some((header, &tree.split_off(..=id_length)?[1..]))
+    });
+    entries.filter_map(|(header, id)| match header.split_once(' ')? {
+        ("40000", folder) => Some((format!("{folder}/"), id)),
+        // A submodule's commit is in another repository.
+        ("160000", _) => None,
+        (_, file) => Some((file.to_owned(), id)),
     })
 }
 

@@ -161,6 +161,16 @@ fn tags_of_blobs_and_trees_are_no_releases() {
 }
 
 #[test]
+fn a_submodule_that_is_named_like_notes_is_no_file() {
+    let repo = served();
+    repo.git(&["update-index", "--add", "--cacheinfo", &format!("160000,{},releases", "1".repeat(40))]);
+    repo.git(&["commit", "--message", "Add the downloads"]);
+    repo.git(&["tag", "v1.2.0"]);
+    assert_eq!(ingest(&repo, "").ok().stderr, "");
+    assert_eq!(repo.run("ingest git:demo --db local.db").ok().stderr, "");
+}
+
+#[test]
 fn a_clone_without_trees_is_read_with_a_warning() {
     let repo = served();
     repo.git(&["clone", "--filter=tree:0", &format!("file://{}", repo.sandbox.path("demo").display()), "../copy"]);
