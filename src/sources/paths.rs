@@ -18,6 +18,11 @@ pub fn real_path(path: &Path) -> PathBuf {
     real_folder(path.parent().unwrap_or(path)).join(path.file_name().unwrap_or_default())
 }
 
+/// No shell expands the `~` in `git:~/lamp` or in `relhist.toml`.
+pub fn expand_home(written: &Path) -> PathBuf {
+    written.strip_prefix("~").ok().zip(std::env::home_dir()).map_or(written.to_owned(), |(rest, home)| home.join(rest))
+}
+
 pub fn relative_to(path: &Path, base: &Path) -> PathBuf {
     let shared = path.components().zip(base.components()).take_while(|(a, b)| a == b).count();
     base.components().skip(shared).map(|_| Component::ParentDir).chain(path.components().skip(shared)).collect()

@@ -7,7 +7,7 @@ use crate::config::{Config, Source};
 use crate::error::{Error, Result};
 use crate::packages::LockKind;
 use crate::sources::git::{Address, Selection};
-use crate::sources::paths::{real_folder, relative_to};
+use crate::sources::paths::{expand_home, real_folder, relative_to};
 use crate::sources::remote::Remote;
 
 /// One argument, or one item of a `from` list.
@@ -28,7 +28,7 @@ impl Spec {
             Some(address) => Access::Git(address?),
             None if text == "-" => Access::Stdin,
             None => {
-                let file = || Access::File(base.unwrap_or(Path::new("")).join(written));
+                let file = || Access::File(base.unwrap_or(Path::new("")).join(expand_home(written)));
                 Remote::parse(text).transpose()?.map_or_else(file, Access::Remote)
             }
         };
@@ -36,7 +36,7 @@ impl Spec {
             options.selection = Selection::default();
         }
         options.validate()?;
-        let is_relative = text.strip_prefix("git:").map_or(written, Path::new).is_relative();
+        let is_relative = expand_home(text.strip_prefix("git:").map_or(written, Path::new)).is_relative();
         Ok(Self { access, options, base: base.map(Path::to_owned), is_relative })
     }
 

@@ -8,7 +8,7 @@ use url::Url;
 use crate::error::{Error, Result};
 use crate::forge::scp_parts;
 use crate::secrets;
-use crate::sources::paths::real_folder;
+use crate::sources::paths::{expand_home, real_folder};
 
 const PREFIX: &str = "git:";
 const SCHEMES: &[&str] = &["https", "http", "ssh", "git", "file"];
@@ -62,7 +62,7 @@ impl Address {
         } else if rest.contains("://") || scp_parts(rest).is_some() {
             Remote::new(rest).map(Place::Remote)
         } else {
-            Ok(Place::Folder(real_folder(&base.unwrap_or(Path::new("")).join(rest))))
+            Ok(Place::Folder(real_folder(&base.unwrap_or(Path::new("")).join(expand_home(rest.as_ref())))))
         };
         Some(place.map(|place| Self { place, refresh: Refresh::Always }))
     }

@@ -126,3 +126,15 @@ fn checkouts_of_one_name_are_one_project_only_if_they_have_one_history() {
     repo.run(&format!("ingest next/demo {unrelated}")).ok();
     assert_eq!(repo.rows("SELECT project, version FROM notes ORDER BY 2"), ["demo|1.0.0", "demo|1.1.0", "demo|1.2.0"]);
 }
+
+#[test]
+fn a_tilde_is_the_home_folder_where_no_shell_expands_it() {
+    let repo = with_a_release_branch();
+    repo.sandbox.write("jobs/relhist.toml", "[[source]]\nfrom = [\"git:~/demo\", \"~/demo/CHANGELOG.md\"]\n");
+    repo.run("ingest --config jobs/relhist.toml").ok();
+    let demo = repo.sandbox.path("demo").canonicalize().unwrap().display().to_string();
+    assert_eq!(
+        repo.rows("SELECT locator FROM sources ORDER BY 1"),
+        [format!("{demo}/CHANGELOG.md"), format!("git:{demo}")]
+    );
+}
