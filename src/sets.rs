@@ -27,16 +27,9 @@ impl Sets {
 
     /// In the order of their lowest members.
     pub fn into_groups(mut self) -> Vec<Vec<usize>> {
-        let mut groups: Vec<Vec<usize>> = Vec::new();
-        let mut group_of = vec![0; self.parents.len()];
-        for index in 0..group_of.len() {
-            let root = self.root(index);
-            if root == index {
-                group_of[root] = groups.len();
-                groups.push(Vec::new());
-            }
-            groups[group_of[root]].push(index);
-        }
+        let mut groups = vec![Vec::new(); self.parents.len()];
+        (0..groups.len()).for_each(|index| groups[self.root(index)].push(index));
+        groups.retain(|group| !group.is_empty());
         groups
     }
 }

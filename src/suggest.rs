@@ -1,5 +1,7 @@
 //! Near names, for a name that is not known.
 
+use itertools::Itertools;
+
 /// Up to this many are all listed.
 const FEW: usize = 14;
 
@@ -11,12 +13,9 @@ pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Vec
         let is_part = typed.len() >= 3 && name.len() >= 3 && (name.contains(&typed) || typed.contains(&name));
         strsim::normalized_damerau_levenshtein(&typed, &name).max(if is_part { 0.65 } else { 0.0 })
     };
-    let mut scored: Vec<(f64, &str)> =
-        known.into_iter().map(|name| (score(name), name)).filter(|(score, _)| *score >= 0.6).collect();
-    scored.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
-    scored.dedup();
-    let best = scored.first().map_or(0.0, |(score, _)| *score);
-    scored.into_iter().take_while(|(score, _)| best - score < 0.15).take(3).map(|(_, name)| name).collect()
+    let scored = known.into_iter().map(|name| (score(name), name)).filter(|(score, _)| *score >= 0.6);
+    let best = scored.sorted_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1))).dedup().take(3).collect_vec();
+    best.iter().filter(|(score, _)| best[0].0 - score < 0.15).map(|(_, name)| *name).collect()
 }
 
 /// "; did you mean …?", or the choices if they are few, or nothing.

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::console::{self, count};
@@ -146,18 +147,15 @@ impl Log {
 }
 
 fn projects_read(projects: &BTreeSet<String>) -> String {
-    let names: Vec<&str> = projects.iter().take(MAX_SHOWN_PROJECTS).map(String::as_str).collect();
-    let more = match projects.len() - names.len() {
-        0 => String::new(),
-        more => format!(" and {more} more; `relhist status` lists all"),
-    };
-    format!("\nThis run read {}{more}.", names.join(", "))
+    let more = projects.len().saturating_sub(MAX_SHOWN_PROJECTS);
+    let more = if more > 0 { &format!(" and {more} more; `relhist status` lists all") } else { "" };
+    format!("\nThis run read {}{more}.", projects.iter().take(MAX_SHOWN_PROJECTS).join(", "))
 }
 
 fn summary(counts: &Counts, totals: &Totals, store: &Path, is_dry_run: bool) -> String {
     let list = |items: &[(i64, &str, &str)]| {
         let some = items.iter().filter(|(number, ..)| *number > 0);
-        Vec::from_iter(some.map(|(number, noun, how)| format!("{} {how}", count(*number, noun)))).join(", ")
+        some.map(|(number, noun, how)| format!("{} {how}", count(*number, noun))).join(", ")
     };
     let sources = list(&[
         (counts.sources_read, "source", "read"),

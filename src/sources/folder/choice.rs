@@ -3,8 +3,9 @@
 //! A name that says so is enough, and such a file gets a warning if it gives nothing. A file that only may hold notes
 //! is read first, and passed over in silence if it has none.
 
-use std::collections::BTreeMap;
 use std::path::Path;
+
+use itertools::Itertools;
 
 use super::home::{depth_of, folders_of, is_in_documentation, is_own_notes};
 use super::names::{FileName, is_numbered_folder, squeezed};
@@ -13,7 +14,7 @@ use super::{Choice, NO_RELEASE, Notes, Tree, elsewhere, rivals};
 use crate::parse;
 
 /// So many files that are named alike make a folder of releases, whatever it is called.
-const FILES_OF_A_HABIT: usize = 2;
+const MIN_NAMED_ALIKE: usize = 2;
 const OPENING_LINES: usize = 12;
 
 /// What a folder's name says about the files in it.
@@ -39,17 +40,12 @@ enum Evidence {
 /// Chooses among `paths`, which are some or all of the tree's.
 pub fn choose<'a>(tree: &Tree, paths: impl IntoIterator<Item = &'a Path>) -> Choice {
     let (guides, others): (Vec<&Path>, Vec<&Path>) = paths.into_iter().partition(|path| is_guide(path));
-    let mut by_folder = BTreeMap::<&Path, Vec<(&Path, FileName)>>::new();
-    for &path in &others {
-        by_folder.entry(path.parent().unwrap_or(path)).or_default().push((path, FileName::of(path)));
-    }
+    let by_folder = others.iter().map(|&path| (path.parent(), (path, FileName::of(path)))).into_group_map();
     let mut choice = Choice::default();
-    for files in by_folder.into_values() {
+    for (_, files) in by_folder.into_iter().sorted_by_key(|(folder, _)| *folder) {
         let place = Place::of(files[0].0, tree.name, tree.is_repository);
-        let mut alike = BTreeMap::<String, usize>::new();
-        for (_, name) in files.iter().filter(|(_, name)| name.version().is_some()) {
-            *alike.entry(name.prefix().to_owned()).or_default() += 1;
-        }
+        let with_versions = files.iter().filter(|(_, name)| name.version().is_some());
+        let alike = with_versions.counts_by(|(_, name)| name.prefix().to_owned());
         for (path, name) in files {
             let alike = alike.get(name.prefix()).copied().unwrap_or(0);
             let is_notes = match evidence(&name, &place, alike) {
@@ -97,7 +93,7 @@ pub fn slashed(path: &Path) -> String {
 
 /// Whether a path of a repository is worth reading for a release that is known from its tag.
 pub fn is_likely_notes(path: &Path) -> bool {
-    let evidence = evidence(&FileName::of(path), &Place::of(path, "", true), FILES_OF_A_HABIT);
+    let evidence = evidence(&FileName::of(path), &Place::of(path, "", true), MIN_NAMED_ALIKE);
     matches!(evidence, Evidence::Sure | Evidence::Possible) && !is_guide(path)
 }
 
@@ -160,14 +156,14 @@ fn evidence(name: &FileName, place: &Place, alike: usize) -> Evidence {
         Folder::Named => Evidence::Sure,
         _ if name.is_fragment() => Evidence::None,
         Folder::Collection | Folder::LikelyCollection if name.is_only_a_version() => Evidence::Sure,
-        Folder::Collection if has_version && alike >= FILES_OF_A_HABIT => Evidence::Sure,
+        Folder::Collection if has_version && alike >= MIN_NAMED_ALIKE => Evidence::Sure,
         Folder::Collection => Evidence::Possible,
-        Folder::LikelyCollection if alike >= FILES_OF_A_HABIT || is_named_for_the_project || is_in_named_folder => {
+        Folder::LikelyCollection if alike >= MIN_NAMED_ALIKE || is_named_for_the_project || is_in_named_folder => {
             Evidence::Possible
         }
         _ if !has_version || name.extension().is_empty() => Evidence::None,
-        _ if is_in_named_folder && (name.is_only_a_version() || alike >= FILES_OF_A_HABIT) => Evidence::Possible,
-        _ if alike >= FILES_OF_A_HABIT && (name.is_only_a_version() || is_named_for_the_project) => Evidence::Weak,
+        _ if is_in_named_folder && (name.is_only_a_version() || alike >= MIN_NAMED_ALIKE) => Evidence::Possible,
+        _ if alike >= MIN_NAMED_ALIKE && (name.is_only_a_version() || is_named_for_the_project) => Evidence::Weak,
         _ => Evidence::None,
     }
 }
@@ -175,6 +171,7 @@ fn evidence(name: &FileName, place: &Place, alike: usize) -> Evidence {
 /// Tells `shipped/1.2.md` from `specification/1.2.md` and `constraints/3.12.txt`.
 fn speaks_of_changes(text: &str) -> bool {
     let opening = || text.lines().filter(|line| !line.trim().is_empty()).take(OPENING_LINES);
-    let is_telling = |line: &str| parse::text::words(line).any(|word| parse::text::is_one_of(word, WORDS_OF_NOTES));
-    opening().any(|line| is_telling(line) && (line.len() < 80 || line.starts_with(['-', '*'])))
+    let has_such_a_word =
+        |line: &str| parse::text::words(line).any(|word| parse::text::is_one_of(word, WORDS_OF_NOTES));
+    opening().any(|line| has_such_a_word(line) && (line.len() < 80 || line.starts_with(['-', '*'])))
 }

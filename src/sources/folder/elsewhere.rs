@@ -3,6 +3,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::choice::{is_guide, slashed};
@@ -27,7 +28,7 @@ pub fn follow_pointers(choice: &mut Choice, tree: &Tree) {
     choice.pass_over("it only points to other files", |file| paths.contains(&file.path));
     for (_, home, targets) in &pointers {
         // The root of a monorepo may point to the changelog of each package.
-        if !targets.iter().all(|target| target.parent() == targets[0].parent()) {
+        if !targets.iter().map(|target| target.parent()).all_equal() {
             continue;
         }
         for target in targets {
@@ -53,9 +54,7 @@ fn targets_of(path: &Path, tree: &Tree) -> Option<Vec<PathBuf>> {
         readings.into_iter().find(|target| target != path && tree.lists_releases(target))
     };
     let may_be_a_path = |word: &&str| word.contains(['.', '/']) || FileName::new(word).is_changelog();
-    let mut targets: Vec<PathBuf> = words.filter(may_be_a_path).filter_map(resolve).collect();
-    targets.sort();
-    targets.dedup();
+    let targets = words.filter(may_be_a_path).unique().filter_map(resolve).sorted().dedup().collect_vec();
     (!targets.is_empty() && !tree.lists_releases(path)).then_some(targets)
 }
 
@@ -75,10 +74,10 @@ pub fn without_dots(path: &Path) -> PathBuf {
 /// A project with no other notes takes those of the one folder of its documentation that has any, or else its README.
 pub fn look_further(choice: &mut Choice, tree: &Tree, paths: &[&Path]) {
     let top = Path::new("");
-    let is_front_page =
-        |path: &&&Path| ["readme", "index"].contains(&FileName::of(path).stem()) && path.iter().count() <= 2;
-    let front_pages: Vec<&Path> =
-        paths.iter().filter(is_front_page).copied().filter(|path| is_own_notes(path)).collect();
+    let is_front_page = |path: &&Path| {
+        ["readme", "index"].contains(&FileName::of(path).stem()) && path.iter().count() <= 2 && is_own_notes(path)
+    };
+    let front_pages = paths.iter().copied().filter(is_front_page).collect_vec();
     // `/usr/share` is no project, although its `doc` has changelogs.
     let is_a_project = tree.is_repository || !front_pages.is_empty();
     if !is_a_project || choice.notes.iter().any(|file| file.home == top) {

@@ -43,7 +43,7 @@ impl Tree<'_> {
         !self.lines_of_releases(path).is_empty()
     }
 
-    /// Of those that have a number and entries.
+    /// Where the releases start that have a number and entries.
     fn lines_of_releases(&self, path: &Path) -> Vec<usize> {
         let options = Options { file_name: &name_for_parser(path), ..Options::default() };
         let parsed = self.text(path).and_then(|text| parse::parse(&text, &options).ok());
@@ -69,7 +69,7 @@ impl Choice {
 
 pub struct Notes {
     pub path: PathBuf,
-    /// The folder of its project.
+    /// The folder of its project, from the tree's top.
     pub home: PathBuf,
     name: FileName,
     /// How many files beside it are named in the same way, each for a release.

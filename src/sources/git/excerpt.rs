@@ -23,7 +23,7 @@ const OPEN_ENDS: &[&str] = &[
 ];
 
 /// A line that tells of a pull request, a copy or a revert.
-static TELLING_LINE: LazyLock<Regex> = LazyLock::new(|| {
+static KEPT_LINE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
         r"cherry[ _-]?pick|back[ _-]?port|merge[ _-]request|pr-url|(fix|close|resolve)[a-z]*:? (#|http)",
         r"|\breverts? (commit|\S*#\d)|(?m:^)\d+: .* r=\S+ a=",
@@ -57,8 +57,8 @@ impl Excerpt {
         let has_title = is_merge || subject.starts_with("Merge");
         let title = Some(body).filter(|body| has_title && !body.is_empty()).map(title_of_merge);
         let mut kept: Vec<Cow<str>> = title.into_iter().collect();
-        if TELLING_LINE.is_match(body) {
-            kept.extend(body.lines().map(str::trim).filter(|line| TELLING_LINE.is_match(line)).map(Cow::from));
+        if KEPT_LINE.is_match(body) {
+            kept.extend(body.lines().map(str::trim).filter(|line| KEPT_LINE.is_match(line)).map(Cow::from));
         }
         if ADVISORY_ID.is_match(body) {
             let sentences = sentences(body).filter(|sentence| ADVISORY_ID.is_match(sentence));

@@ -4,6 +4,7 @@
 
 use std::cmp::Reverse;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::command::Git;
@@ -30,14 +31,13 @@ pub fn follow(git: &Git, head: &str, package: &mut Package) -> Result<()> {
 
 /// The folder that lost at least half of the files that a commit began `folder` with. The root is "".
 fn source_of<'a>(diff: &'a str, folder: &str) -> Option<&'a str> {
-    let items: Vec<&str> = diff.split('\0').collect();
     let (mut added, mut deleted) = (FxHashMap::default(), Vec::new());
-    for [details, path] in items.as_chunks().0 {
+    for (details, path) in diff.split('\0').tuples() {
         match details.split(' ').collect::<Vec<_>>()[..] {
             [.., id, "A"] => {
                 added.extend(path.strip_prefix(folder).and_then(|rest| Some((rest.strip_prefix('/')?, id))))
             }
-            [.., id, _, "D"] => deleted.push((*path, id)),
+            [.., id, _, "D"] => deleted.push((path, id)),
             _ => {}
         }
     }

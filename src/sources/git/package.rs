@@ -44,14 +44,14 @@ fn normalize(path: &str) -> Result<String> {
     Ok(names.collect::<Option<Vec<_>>>().ok_or_else(|| Error::failed(wrong))?.join("/"))
 }
 
-/// Those at HEAD. The root's folder is "".
+/// The manifests at HEAD. The root's folder is "".
 struct Manifests<'a> {
     repository: &'a Repository<'a>,
     head: &'a Tree,
 }
 
 impl Manifests<'_> {
-    /// The repository's and its manifests'. If no remote names the repository, then also the name in their address for
+    /// What the repository and its manifests call it. If no remote names the repository, then also the name in their address for
     /// it, or in that of the workspace's members.
     fn names_of_the_root(&self) -> Result<Vec<String>> {
         let mut names = vec![self.repository.name.clone()];
@@ -75,7 +75,7 @@ impl Manifests<'_> {
         Ok(named.map_or_else(|| last_part(folder).to_owned(), |(_, name)| name))
     }
 
-    /// The root, too, where no manifest has this name.
+    /// Gives the root if no manifest has this name.
     fn folder_of(&self, name: &str) -> Result<String> {
         // Each manifest has to be fetched, so those in folders that are named like the package go first.
         let is_named_alike = |folder: &str| {

@@ -1,7 +1,6 @@
 //! Which part of a repository is meant.
 
-use std::collections::BTreeSet;
-
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::version::{Scheme, Version};
@@ -33,6 +32,6 @@ impl Selection {
     /// The sort keys of the known versions, in order.
     pub(super) fn known_keys(&self) -> Vec<String> {
         let versions = self.known_versions.iter().filter_map(|text| Version::parse(text, Scheme::Semantic));
-        Vec::from_iter(BTreeSet::from_iter(versions.map(|version| version.sort_key)))
+        versions.map(|version| version.sort_key).sorted().collect()
     }
 }

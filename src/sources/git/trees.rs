@@ -1,8 +1,9 @@
 //! Reads files out of commits.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::io::{BufRead, Read};
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::repository::Repository;
@@ -36,7 +37,7 @@ impl Repository<'_> {
         let mut level: Vec<(usize, String, String)> = commits.iter().enumerate().map(top).collect();
         let id_length = commits.first().map_or(0, |commit| commit.len() / 2);
         while !level.is_empty() {
-            let objects = self.objects(&distinct(level.iter().map(|(.., id)| id.as_str())))?;
+            let objects = self.objects(&level.iter().map(|(.., id)| id.as_str()).unique().collect_vec())?;
             let (mut below, mut read) = (Vec::new(), FxHashMap::default());
             for (index, folder, id) in &level {
                 let Some((object, tree)) = objects.get(id).zip(trees[*index].as_mut()) else {
@@ -64,7 +65,7 @@ impl Repository<'_> {
 
     /// Unpacked. Leaves out those that the repository lacks and cannot get.
     pub fn blobs<'i>(&self, ids: impl IntoIterator<Item = &'i str>) -> Result<Objects> {
-        let mut ids = distinct(ids);
+        let mut ids = ids.into_iter().unique().collect_vec();
         let mut blobs = self.objects(&ids)?;
         ids.retain(|&id| !blobs.contains_key(id));
         if let Some(copy) = &self.copy {
@@ -96,10 +97,6 @@ impl Repository<'_> {
         };
         self.git.stream(&["cat-file", "--batch=%(objectsize)", "--buffer"], &(names.join("\n") + "\n"), read)
     }
-}
-
-fn distinct<'a>(ids: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
-    Vec::from_iter(BTreeSet::from_iter(ids))
 }
 
 /// The names and ids in a tree object, where each entry is `MODE NAME\0ID`. A folder's name gets a `/`.

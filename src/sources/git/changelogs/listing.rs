@@ -15,16 +15,16 @@ use crate::version::{Scheme, Version};
 
 pub struct Listing<'a> {
     package: &'a Package,
-    /// The first that a file shows, unless that is the usual one.
+    /// The first scheme that a file shows, other than the semantic or the calendar one.
     scheme: Option<Scheme>,
     versions: Vec<(Version, Option<NaiveDate>)>,
-    /// The keys of those that have notes, always in the usual scheme.
-    pub told: FxHashSet<String>,
+    /// The sort keys, in the semantic scheme, of the versions that have notes.
+    pub with_notes: FxHashSet<String>,
 }
 
 impl<'a> Listing<'a> {
     pub fn of(package: &'a Package, files: &[File]) -> Self {
-        let mut listing = Self { package, scheme: None, versions: Vec::new(), told: FxHashSet::default() };
+        let mut listing = Self { package, scheme: None, versions: Vec::new(), with_notes: FxHashSet::default() };
         files.iter().for_each(|file| listing.add(file));
         listing
     }
@@ -33,15 +33,15 @@ impl<'a> Listing<'a> {
         let (scheme, releases) = read(file, self.package);
         self.scheme = self.scheme.or(scheme);
         self.versions.extend(releases.iter().map(|release| (release.version.clone(), release.released_on)));
-        self.told.extend(Self::told_by(&releases));
+        self.with_notes.extend(Self::keys_with_notes(&releases));
     }
 
-    pub fn told_by(releases: &[Release]) -> FxHashSet<String> {
+    pub fn keys_with_notes(releases: &[Release]) -> FxHashSet<String> {
         releases.iter().filter(|release| release.has_notes()).map(|release| key_of(&release.version)).collect()
     }
 
     pub fn lacks(&self, version: &Version) -> bool {
-        !self.told.contains(&key_of(version))
+        !self.with_notes.contains(&key_of(version))
     }
 
     pub fn choose_tags(&self, snapshot: &Snapshot) -> Choice {

@@ -8,6 +8,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use self::listing::Listing;
@@ -134,20 +135,14 @@ fn homes_of(package: &Package, head: &Tree) -> Vec<String> {
     if package.folder.is_some() {
         return package.folders().chain(package.left_root_at.map(|_| "")).map(str::to_owned).collect();
     }
-    let mut folders: Vec<&str> = head.keys().filter_map(|path| Some(path.rsplit_once('/')?.0)).collect();
-    folders.retain(|folder| folder.split('/').count() <= MAX_DEPTH && package.tag_prefix.is_none());
-    folders.sort_by_key(|folder| (folder.contains('/'), *folder));
-    folders.dedup();
-    let named = |name: &String| {
-        let key = name_key(name.rsplit('/').next().unwrap_or_default());
-        let is_named =
-            move |folder: &&&str| !key.is_empty() && folder.rsplit('/').next().map(name_key).as_ref() == Some(&key);
-        folders.iter().find(is_named).copied()
-    };
-    let mut homes: Vec<&str> =
-        [""].into_iter().chain([&package.name].into_iter().chain(&package.other_names).filter_map(named)).collect();
-    homes.dedup();
-    homes.into_iter().map(str::to_owned).collect()
+    let key_of = |path: &str| name_key(path.rsplit('/').next().unwrap_or_default());
+    let folders = head.keys().filter_map(|path| Some(path.rsplit_once('/')?.0)).dedup();
+    let folders = folders.filter(|folder| folder.split('/').count() <= MAX_DEPTH && package.tag_prefix.is_none());
+    let names = [&package.name].into_iter().chain(&package.other_names).map(|name| key_of(name));
+    let named = names.filter(|key| !key.is_empty()).filter_map(|key| {
+        folders.clone().filter(|folder| key_of(folder) == key).min_by_key(|folder| (folder.contains('/'), *folder))
+    });
+    [""].into_iter().chain(named).unique().map(str::to_owned).collect()
 }
 
 /// The rest of a path that lies in `folder`.

@@ -29,12 +29,8 @@ impl Search<'_> {
             let is_of_its_series = |tag: &&&Tag| tag.version.series == tags[at].version.series;
             let is_last = !tags.get(at + 1).as_ref().is_some_and(is_of_its_series);
             let before = if is_last { tags[..at].iter().rev().take_while(is_of_its_series).count() } else { 0 };
-            Vec::from_iter(
-                tags[at.saturating_sub(before.max(MAX_RELEASES_LATE))..=at]
-                    .iter()
-                    .copied()
-                    .filter(|tag| is_gap(listing, tag)),
-            )
+            let first = at.saturating_sub(before.max(MAX_RELEASES_LATE));
+            Vec::from_iter(tags[first..=at].iter().copied().filter(|tag| is_gap(listing, tag)))
         };
         let places: Vec<usize> = (0..tags.len()).rev().filter(|&at| !gaps_at(listing, at).is_empty()).collect();
         let commits: Vec<&str> = places.iter().map(|&at| tags[at].commit_hash.as_str()).collect();
@@ -68,9 +64,9 @@ impl Search<'_> {
                 }
                 let Some(file) = self.file(path, Some(&tags[at].name), blobs.get(id)) else { continue };
                 let (_, releases) = listing::read(&file, self.package);
-                let of_file = Listing::told_by(&releases);
+                let of_file = Listing::keys_with_notes(&releases);
                 if gaps.iter().any(|tag| of_file.contains(&listing::key_of(&tag.version))) {
-                    listing.told.extend(of_file);
+                    listing.with_notes.extend(of_file);
                     taken.insert(id);
                     self.files.push(file);
                 }
