@@ -1,12 +1,15 @@
 //! Debian changelogs, as deb-changelog(5) describes them.
 
+use std::sync::LazyLock;
+
 use chrono::NaiveDate;
+use regex::Regex;
 
 use super::body::Body;
 use super::credits::{Habits, is_full_name, keep_first, set_authors};
 use super::date::{self, DayMonthOrder};
 use super::outline::{Block, BlockKind, Titles, read_plain};
-use super::text::{Line, excerpt, is_number, lines, starts_with_one_of};
+use super::text::{Line, excerpt, is_number, lines, pattern, starts_with_one_of};
 use super::vocabulary::TOPIC_STEMS;
 use super::{Reading, guide};
 use crate::error::Result;
@@ -15,6 +18,9 @@ use crate::version::{Scheme, Version};
 
 /// Below one of these lines the file is in an older format, or not for people.
 const END_MARKS: &[&str] = &["old changelog:", "local variables:", ";; local variables:", "vim:"];
+/// `Closes: #1, bug#2,\n 3` or `LP: #4`.
+static CLOSED_BUGS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i-u)\b(closes|lp):(\s*(?:bug)?[# ]*\d+(?:\s*,\s*(?:bug)?[# ]*\d+)*)"));
 
 /// The package and the version of `package (version) distributions; urgency=low`.
 pub fn header(line: Line<'_>) -> Option<(&str, &str)> {
@@ -107,11 +113,9 @@ fn bracketed(block: &Block) -> Option<&str> {
 
 /// None for `[ Updated translations ]`.
 fn people_in(label: &str) -> Option<Vec<String>> {
-    let names = label
-        .split([',', '&'])
-        .flat_map(|part| part.split(" and "))
-        .map(|name| name.split(['<', '(']).next().unwrap_or(name).trim());
-    let names: Vec<String> = names.filter(|name| !name.is_empty()).map(str::to_owned).collect();
+    let names =
+        label.split([',', '&']).flat_map(|part| part.split(" and ")).filter_map(|it| it.split(['<', '(']).next());
+    let names: Vec<String> = names.map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect();
     let is_topic = |name: &String| {
         let is_stem = |word: &str| starts_with_one_of(word, TOPIC_STEMS);
         name.contains('/') || name.split(' ').any(is_stem) || (!is_full_name(name) && name.split(' ').count() > 4)
@@ -121,10 +125,10 @@ fn people_in(label: &str) -> Option<Vec<String>> {
 
 /// Here a number is a bug in Debian's tracker or, after `LP:`, in Launchpad; never a pull request.
 fn link_bugs(entry: &mut Entry) {
-    let raw = entry.raw.to_ascii_lowercase();
-    let closed = [("closes:", None), ("lp:", Some("launchpad"))]
-        .into_iter()
-        .flat_map(|(mark, repo)| raw.split(mark).skip(1).flat_map(bug_list).map(move |key| bug(repo, key, true)));
+    let closed = CLOSED_BUGS.captures_iter(&entry.raw).map(|found| found.extract().1).flat_map(|[mark, list]| {
+        let repo = mark.eq_ignore_ascii_case("lp").then_some("launchpad");
+        list.split(|c: char| !c.is_ascii_digit()).filter(|key| !key.is_empty()).map(move |key| bug(repo, key, true))
+    });
     let mut refs: Vec<Ref> = closed.collect();
     refs.extend(entry.refs.drain(..).map(|found| match found.kind {
         RefKind::Pr | RefKind::Issue if found.repo.is_none() && is_number(&found.key) => {
@@ -134,16 +138,6 @@ fn link_bugs(entry: &mut Entry) {
     }));
     keep_first(&mut refs, |found| found.key.clone());
     (entry.refs, entry.ticket) = (refs, None);
-}
-
-/// The numbers at the start of ` #1, bug#2,\n 3. More text`.
-fn bug_list(text: &str) -> impl Iterator<Item = &str> {
-    let mut is_over = false;
-    text.split(',').map_while(move |part| {
-        let part = part.trim_start().trim_start_matches("bug").trim_start_matches(['#', ' ']);
-        let (number, rest) = part.split_at(part.bytes().take_while(u8::is_ascii_digit).count());
-        (!std::mem::replace(&mut is_over, !rest.trim().is_empty()) && !number.is_empty()).then_some(number)
-    })
 }
 
 fn bug(repo: Option<&str>, key: &str, is_own: bool) -> Ref {

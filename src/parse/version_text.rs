@@ -1,10 +1,11 @@
 //! Finds where a version stands in a heading, a tag or a file's name.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::text::{is_number, is_one_of, starts_with_one_of, words};
+use super::text::{has_word, is_number, is_one_of, pattern, starts_with_one_of, words};
 use super::vocabulary::{MENTION_WORDS, STAGE_WORDS, TEXT_EXTENSIONS};
 use crate::version::{Scheme, Version};
 
@@ -58,30 +59,18 @@ pub struct NamedVersion<'a> {
 
 /// As in `1.2.0-notes.rst`, `ReleaseNotes1.2.md` and `7_1_release_notes.md`. `UPGRADING-2.0.md` only speaks of one.
 pub fn version_in_name(file_name: &str) -> Option<NamedVersion<'_>> {
-    let starts = file_name
-        .char_indices()
-        .filter(|&(at, c)| c.is_ascii_digit() && !file_name[..at].ends_with(|before: char| before.is_ascii_digit()));
-    let starts: Vec<usize> = starts.map(|(at, _)| at).collect();
-    let joined_by = |joint: char| starts.iter().find_map(|&at| Some((at, joined_numbers(&file_name[at..], joint)?)));
-    let (start, numbers) = joined_by('.').or_else(|| joined_by('_'))?;
-    let (before, rest) = (&file_name[..start], &file_name[start + numbers.len()..]);
+    // With `_` between the numbers, a year starts a date instead.
+    static NUMBERS: LazyLock<[Regex; 2]> =
+        LazyLock::new(|| [r"([0-9]+(?:\.[0-9]+)+)", r"(?:^|[^0-9])([0-9]{1,2}(?:_[0-9]+)+)"].map(pattern));
+    let numbers = NUMBERS.iter().find_map(|spelling| spelling.captures(file_name)?.get(1))?;
+    let (before, rest) = (&file_name[..numbers.start()], &file_name[numbers.end()..]);
     let (stage, after) = rest.split_at(stage_length(rest));
     let is_series = words(after).next().is_some_and(|word| word.eq_ignore_ascii_case("x"));
-    if is_series || words(before).any(|word| is_one_of(word, MENTION_WORDS) || is_one_of(word, &["pre"])) {
+    if is_series || has_word(before, MENTION_WORDS) || has_word(before, &["pre"]) {
         return None;
     }
-    let version = Version::parse(&(numbers.replace('_', ".") + stage), Scheme::Semantic)?;
+    let version = Version::parse(&(numbers.as_str().replace('_', ".") + stage), Scheme::Semantic)?;
     Some(NamedVersion { before, version, after })
-}
-
-/// Two or more numbers at the start of `text`. With `_` between them, a year starts a date instead.
-fn joined_numbers(text: &str, joint: char) -> Option<&str> {
-    let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
-    let (first, mut end) = (digits(text), digits(text));
-    while let Some(length) = text[end..].strip_prefix(joint).map(digits).filter(|&length| length > 0) {
-        end += 1 + length;
-    }
-    (end > first && (joint == '.' || first <= 2)).then(|| &text[..end])
 }
 
 /// How much of what follows a version's numbers belongs to it: `rc1`, `-beta.2` or `-1`, but not `-notes`.

@@ -10,7 +10,7 @@ const PATCH_SECTION: &str = "Patch Changes";
 const DEPENDENCIES: &str = "Updated dependencies";
 
 /// Elsewhere "Major Changes" are only the large ones.
-pub fn is_written_by_it(source: &str) -> bool {
+pub fn has_written(source: &str) -> bool {
     source.contains(&format!("# {PATCH_SECTION}\n"))
 }
 
@@ -23,10 +23,10 @@ pub fn note_under<'b>(body: &Body, item: &Node, following: &[&'b Block], level: 
     (body.is_by_changesets && is_subheading && item.has_credit() && !item.has_words()).then(|| nodes.collect())
 }
 
-pub fn tidy(release: &mut Release, is_written_by_it: bool) {
+pub fn tidy(release: &mut Release, is_by_changesets: bool) {
     let is_under = |entry: &Entry, name: &str| entry.section.as_ref().is_some_and(|section| section.starts_with(name));
     for entry in release.entries.iter_mut().filter(|entry| is_under(entry, MAJOR_SECTION)) {
-        if is_written_by_it || entry.refs.iter().any(|found| found.is_own && found.kind == RefKind::Commit) {
+        if is_by_changesets || entry.refs.iter().any(|found| found.is_own && found.kind == RefKind::Commit) {
             entry.is_breaking = true;
             entry.reasons.add(Fact::Breaking, "Changesets lists it as a major change", MAJOR_SECTION);
         }

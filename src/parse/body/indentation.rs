@@ -19,7 +19,7 @@ pub fn rest_of_note<'b>(body: &Body, item: &Node, following: &[&'b Block]) -> Ve
     let is_flattened = column > 0 && (!next.is_item() || item.block.children.last().is_some_and(ends_in_a_colon));
     let is_announced = item.block.children.iter().any(ends_in_a_colon);
     let takes_items = ((is_deeper && (is_announced || column > 0)) || is_flattened)
-        && !items::is_label(&item.own_words(), item.block);
+        && !items::names_a_group(&item.own_words(), item.block);
     let belongs = |block: &&&Block| match block.kind {
         BlockKind::Item => takes_items && indent(body, block) >= column + usize::from(is_deeper),
         kind => matches!(kind, BlockKind::Paragraph | BlockKind::Verbatim),
@@ -27,7 +27,7 @@ pub fn rest_of_note<'b>(body: &Body, item: &Node, following: &[&'b Block]) -> Ve
     let mut nodes = Vec::new();
     for block in following.iter().take(MAX_NOTE_BLOCKS).take_while(belongs) {
         let node = Node::new(block, &body.habits);
-        let is_last = node.is_signed() || prose::credits_what_is_above(&node);
+        let is_last = node.ends_in_a_signature() || prose::credits_what_is_above(&node);
         nodes.push(node);
         if is_last {
             return nodes;
@@ -38,7 +38,7 @@ pub fn rest_of_note<'b>(body: &Body, item: &Node, following: &[&'b Block]) -> Ve
 
 /// How many items at the start of `following` are sub-bullets that stand only a column or so deeper than `item`.
 pub fn shallow_sub_bullets(body: &Body, item: &Node, following: &[&Block]) -> usize {
-    if item.has_signature() || item.is_signed() || item.sub_bullets().next().is_some() {
+    if item.has_signature() || item.ends_in_a_signature() || item.sub_bullets().next().is_some() {
         return 0;
     }
     let column = indent(body, item.block);
@@ -48,7 +48,7 @@ pub fn shallow_sub_bullets(body: &Body, item: &Node, following: &[&Block]) -> us
     if count == 0 {
         return 0;
     }
-    let is_announced = ends_in_a_colon(item.block.first_leaf()) || items::is_label(&item.own_words(), item.block);
+    let is_announced = ends_in_a_colon(item.block.first_leaf()) || items::names_a_group(&item.own_words(), item.block);
     // Otherwise, a lone item that is a column off is a slip, and so are items after a finished sentence.
     let list_goes_on = following.get(count).is_some_and(|next| next.is_item() && indent(body, next) == column);
     let is_finished = item.block.first_leaf().text().ends_with('.');

@@ -46,11 +46,11 @@ fn shape(item: &Node) -> Shape {
         return if notes > 0 && credited == notes { Shape::EntryAndGroup } else { Shape::One };
     }
     let own_words = item.own_words();
-    let is_label = is_label(&own_words, item.block);
+    let is_label = names_a_group(&own_words, item.block);
     // As the name of a section, a long text would be cut.
     let is_prose = own_words.len() > MAX_NAME_LENGTH;
-    let is_signed_once = credited == 1 || (is_prose && subs().filter(|sub| sub.is_signed()).count() == 1);
-    if is_signed_once && item.is_signed() && (notes > 1 || !is_label) {
+    let is_signed_once = credited == 1 || (is_prose && subs().filter(|sub| sub.ends_in_a_signature()).count() == 1);
+    if is_signed_once && item.ends_in_a_signature() && (notes > 1 || !is_label) {
         Shape::One
     } else if is_label {
         Shape::Group
@@ -62,7 +62,7 @@ fn shape(item: &Node) -> Shape {
 }
 
 /// `tf.lite`, `Bug Fixes:` or `**Parser**`, and not a short sentence such as "Add two flags:".
-pub fn is_label(text: &str, item: &Block) -> bool {
+pub fn names_a_group(text: &str, item: &Block) -> bool {
     let rich = &item.first_leaf().rich;
     let count = text.split_whitespace().count();
     let starts_with_verb = count > 1 && words(text).next().is_some_and(is_verb);

@@ -32,7 +32,7 @@ pub struct Body<'a> {
 
 impl<'a> Body<'a> {
     pub fn new(source: &'a str, habits: Habits) -> Self {
-        Self { source, lines: LineNumbers::of(source), habits, is_by_changesets: changesets::is_written_by_it(source) }
+        Self { source, lines: LineNumbers::of(source), habits, is_by_changesets: changesets::has_written(source) }
     }
 
     pub fn line_at(&self, offset: usize) -> u32 {

@@ -51,9 +51,9 @@ impl<'a> Node<'a> {
     }
 
     /// Ends in `(#1, @a)`, which generators put after a whole note, whatever lists and code it holds.
-    pub fn is_signed(&self) -> bool {
+    pub fn ends_in_a_signature(&self) -> bool {
         self.passage.as_ref().is_some_and(|passage| passage.has_signature)
-            || self.children.last().is_some_and(Self::is_signed)
+            || self.children.last().is_some_and(Self::ends_in_a_signature)
     }
 
     /// A paragraph such as "Contributed by Jo Doe in #12", which credits what stands above it.

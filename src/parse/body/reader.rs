@@ -114,7 +114,7 @@ impl Reader<'_> {
         let (block, next) = (blocks[0], blocks.get(1).copied());
         let node = Node::new(block, &self.body.habits);
         let has_credit = node.has_credit();
-        if !has_credit && section::is_label(block, next, self.sections.current()) {
+        if !has_credit && section::starts_a_section(block, next, self.sections.current()) {
             self.enter(LABEL_LEVEL, block.text());
         } else if next.is_some_and(Block::is_item) && thanks::announces_a_list(block.text()) {
             self.enter(LABEL_LEVEL, "Thanks");

@@ -156,7 +156,7 @@ fn purpose_of(name: &str, inherited: Purpose) -> Purpose {
 }
 
 /// Whether a paragraph is the name of what follows it.
-pub fn is_label(paragraph: &Block, next: Option<&Block>, section: &Section) -> bool {
+pub fn starts_a_section(paragraph: &Block, next: Option<&Block>, section: &Section) -> bool {
     let (text, rich) = (paragraph.text(), &paragraph.rich);
     if text.len() > MAX_NAME_LENGTH || text.contains('\n') {
         return false;

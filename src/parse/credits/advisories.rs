@@ -5,12 +5,12 @@ use std::sync::LazyLock;
 use regex::{Match, Regex};
 
 use crate::model::{Ref, RefKind};
+use crate::parse::text::pattern;
 use crate::parse::vocabulary::{DATED_ADVISORY_PREFIXES, WORDS_BEFORE_ANOTHER_ADVISORY};
 
 static IDS: LazyLock<Regex> = LazyLock::new(|| {
     let dated = DATED_ADVISORY_PREFIXES.join("|");
-    Regex::new(&format!(r"(?i-u)\b(?:GHSA(?:-[a-z0-9]{{4}}){{3}}\b|(?:{dated})-\d{{4}}-\d{{4,}})"))
-        .expect("a valid pattern")
+    pattern(&format!(r"(?i-u)\b(?:GHSA(?:-[a-z0-9]{{4}}){{3}}\b|(?:{dated})-\d{{4}}-\d{{4,}})"))
 });
 
 /// A reference for each id in `text`, spelled as its database spells it.

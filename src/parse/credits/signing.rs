@@ -28,6 +28,8 @@ const MIN_LOGIN_SHARE: usize = 70;
 const MANY_LOGINS: usize = 8;
 /// In bytes.
 const MAX_LIST_LENGTH: usize = 200;
+/// What a list of names at the end of an entry may start with.
+const MARKS: [&str; 5] = [" (", " [", " by ", " -- ", " — "];
 const SPACES: [char; 3] = [' ', '\n', '\t'];
 
 #[derive(Default)]
@@ -50,9 +52,9 @@ const RULES: &[Rule] = &[
     ("a full name beside a reference", |_, ending, name| ending.has_reference && is_full_name(name)),
     ("a full name, as the file signs its entries", |file, _, name| file.uses_full_names && is_full_name(name)),
     ("a login, as the file signs its entries", |file, ending, name| {
-        file.is_usual(ending) && file.logins.contains(name)
+        ending.is_usual_in(file) && file.logins.contains(name)
     }),
-    ("a name, where many entries are signed", |file, ending, _| file.is_usual(ending) && file.is_always_signed),
+    ("a name, where many entries are signed", |file, ending, _| ending.is_usual_in(file) && file.is_always_signed),
 ];
 
 /// What may be a list of names at the end of an entry.
@@ -86,18 +88,22 @@ impl Signing {
         let count = |is_counted: &dyn Fn(&Ending) -> bool| endings.iter().filter(|ending| is_counted(ending)).count();
         let full_names = count(&|ending| ending.names.iter().all(|name| is_full_name(name)));
 
-        let (mut logins, is_vouched_for) = logins_among(&endings, blocks);
-        let has_login = |ending: &Ending| ending.names.iter().any(|name| logins.contains(name));
-        let are_people = is_vouched_for || full_names > 0 || logins.len() >= MANY_LOGINS;
-        let uses_logins = meets(LOGINS_BESIDE_A_NUMBER, count(&|ending| has_login(ending) && ending.has_reference))
-            || (meets(LOGINS, count(&has_login)) && are_people);
-        logins.retain(|_| uses_logins);
+        let are_enough = |is_login: &dyn Fn(&String) -> bool, are_people: bool| {
+            let has_login = |ending: &Ending| ending.names.iter().any(is_login);
+            meets(LOGINS_BESIDE_A_NUMBER, count(&|ending| ending.has_reference && has_login(ending)))
+                || (are_people && meets(LOGINS, count(&has_login)))
+        };
+        // The file's prose is searched only if there are enough lone words at all.
+        let found = are_enough(&|name| is_lone_word(name), true).then(|| logins_among(&endings, blocks)).flatten();
+        let logins = found.filter(|(logins, is_vouched_for)| {
+            are_enough(&|name| logins.contains(name), *is_vouched_for || full_names > 0 || logins.len() >= MANY_LOGINS)
+        });
 
         let is_usual = |mark: &&str| count(&|ending| ending.mark == *mark) * 10 > endings.len().min(100);
         Self {
-            uses_full_names: meets(FULL_NAMES, full_names + linked_names) || uses_logins,
+            uses_full_names: meets(FULL_NAMES, full_names + linked_names) || logins.is_some(),
             is_always_signed: meets(MANY_FULL_NAMES, full_names),
-            logins,
+            logins: logins.unwrap_or_default().0,
             usual_marks: MARKS.into_iter().filter(is_usual).collect(),
             uses_bare_handles: meets(BARE_HANDLES, bare_handles),
         }
@@ -110,26 +116,21 @@ impl Signing {
         let ending = Ending::new(mark, tokens, list.clone())?;
         let rule_for = |name: &String| RULES.iter().find(|(_, applies)| applies(self, &ending, name));
         let rules: Vec<&Rule> = ending.names.iter().map(rule_for).collect::<Option<_>>()?;
-        let mut runs = Vec::from_iter(ending.runs.into_iter().map(|run| (run, TokenKind::Person(NamedBy::Habit))));
         // Beside a name, a hash is one even if it has only digits or only letters.
-        for index in list {
-            if spelling::is_hash(tokens.at(index).word()) {
-                runs.push((
-                    index..index + 1,
-                    tokens.cite(Citation::new(Some(RefKind::Commit), None, tokens.text_of(index..index + 1))),
-                ));
-            }
-        }
-        tokens.join(runs);
+        let hash = tokens.within(list).find(|it| spelling::is_hash(it.word())).map(|it| it.index..it.index + 1);
+        let commit =
+            hash.map(|run| (run.clone(), tokens.cite(Citation::new(Some(RefKind::Commit), None, tokens.text_of(run)))));
+        tokens
+            .join(ending.runs.into_iter().map(|run| (run, TokenKind::Person(NamedBy::Habit))).chain(commit).collect());
         Some(rules[0].0)
-    }
-
-    fn is_usual(&self, ending: &Ending) -> bool {
-        self.usual_marks.contains(&ending.mark)
     }
 }
 
 impl Ending {
+    fn is_usual_in(&self, file: &Signing) -> bool {
+        file.usual_marks.contains(&self.mark)
+    }
+
     fn new(mark: &'static str, tokens: &Tokens, list: Range<usize>) -> Option<Self> {
         let is_plain = |token: Token| matches!(token.kind(), TokenKind::Word | TokenKind::Sign(_) | TokenKind::Ref(_));
         let runs = tokens.within(list.clone()).all(is_plain).then(|| names::listed(tokens, list.clone()))?;
@@ -140,8 +141,6 @@ impl Ending {
         are_names.then(|| Self { mark, runs, names, has_reference: tokens.within(list).any(Token::is_ref) })
     }
 }
-
-const MARKS: [&str; 5] = [" (", " [", " by ", " -- ", " — "];
 
 /// The mark that starts what may be a list of names at the end of a text, and that list's bytes.
 fn closing_list(text: &str) -> Option<(&'static str, Range<usize>)> {
@@ -164,20 +163,24 @@ fn closing_list(text: &str) -> Option<(&'static str, Range<usize>)> {
     })
 }
 
+fn is_lone_word(name: &str) -> bool {
+    !name.contains(' ') && name.contains(char::is_lowercase)
+}
+
 /// The lone words that end entries and stand hardly anywhere else, which tells a login from `(parser)` or `(default)`.
 /// Also says whether the file names one of them as a person: after "thanks" or the like, or with an `@`.
-fn logins_among(endings: &[Ending], blocks: &[&Block]) -> (FxHashSet<String>, bool) {
+fn logins_among(endings: &[Ending], blocks: &[&Block]) -> Option<(FxHashSet<String>, bool)> {
     // For each word, how many more times it ends an entry than it stands elsewhere.
     let mut balance: FxHashMap<&str, isize> = FxHashMap::default();
-    let names = endings.iter().flat_map(|ending| &ending.names);
-    for word in names.filter(|name| !name.contains(' ') && name.contains(char::is_lowercase)) {
+    for word in endings.iter().flat_map(|ending| &ending.names).filter(|name| is_lone_word(name)) {
         *balance.entry(word).or_default() += 2;
     }
     let mut is_vouched_for = false;
-    for block in blocks.iter().take(if balance.len() > 1 { usize::MAX } else { 0 }) {
+    for words in
+        blocks.iter().map(|block| block.text().split(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '_' | '@')))
+    {
         let mut follows_a_cue = false;
-        for word in block.text().split(|c: char| !c.is_alphanumeric() && !"-_@".contains(c)).filter(|it| !it.is_empty())
-        {
+        for word in words.filter(|it| !it.is_empty()) {
             match balance.get_mut(word.trim_start_matches('@')) {
                 Some(_) if follows_a_cue || word.starts_with('@') => is_vouched_for = true,
                 Some(balance) => *balance -= 1,
@@ -187,8 +190,7 @@ fn logins_among(endings: &[Ending], blocks: &[&Block]) -> (FxHashSet<String>, bo
         }
     }
     let logins: FxHashSet<String> = balance.iter().filter(|it| *it.1 > 0).map(|it| (*it.0).to_owned()).collect();
-    let are_most = balance.len() > 1 && logins.len() * 100 >= balance.len() * MIN_LOGIN_SHARE;
-    (if are_most { logins } else { FxHashSet::default() }, is_vouched_for)
+    (balance.len() > 1 && logins.len() * 100 >= balance.len() * MIN_LOGIN_SHARE).then_some((logins, is_vouched_for))
 }
 
 /// `text (Jo Doe)` for `text (Jo Doe) #12`, `text (Jo Doe) (#12)` and `text (Jo Doe) (issue #12)`.
