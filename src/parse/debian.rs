@@ -130,8 +130,10 @@ fn link_bugs(entry: &mut Entry) {
         list.split(|c: char| !c.is_ascii_digit()).filter(|key| !key.is_empty()).map(move |key| bug(repo, key, true))
     });
     let mut refs: Vec<Ref> = closed.collect();
+    refs.sort_by_key(|found| found.repo.is_some());
+    let is_debians = |found: &Ref| found.repo.as_ref().is_none_or(|name| name.eq_ignore_ascii_case("debian"));
     refs.extend(entry.refs.drain(..).map(|found| match found.kind {
-        RefKind::Pr | RefKind::Issue if found.repo.is_none() && is_number(&found.key) => {
+        RefKind::Pr | RefKind::Issue if is_debians(&found) && is_number(&found.key) => {
             Ref { url: None, ..bug(None, &found.key, false) }
         }
         kind => Ref { is_own: kind.is_advisory(), ..found },

@@ -62,21 +62,24 @@ impl Citation {
     }
 }
 
-/// Gives the numbers of "(Wick Pull #79)" and "see Wick issue 79" to the project that they name.
+/// Gives the numbers of "(Wick Pull #79)", "see Wick issue 79" and "(upstream #79)" to the project that they name.
 pub fn mark_other_projects(tokens: &mut Tokens) {
     let mut runs = Vec::new();
     for index in 0..tokens.len() {
         let number = tokens.at(index);
         let TokenKind::Ref(cited) = number.kind() else { continue };
-        let (name, found) = (number.before_label(), &tokens.refs[cited]);
+        let Citation { url: None, repo: None, key, kind, .. } = &tokens.refs[cited] else { continue };
+        let name = number.before_label();
         let has_label = number.previous().is(REFERENCE_NOUNS) || number.text().contains(' ');
         let is_name = name.kind() == TokenKind::Word && name.is_capitalized() && !is_common_word(name.word());
+        let is_a_project = has_label && is_name && !name.is_credit_word() && !name.word().ends_with("ed");
         let is_introduced = name.previous().bracket_step() > 0 || name.previous().is(WORDS_BEFORE_ANOTHER_PROJECT);
-        let is_bare = found.url.is_none() && found.repo.is_none() && is_number(&found.key);
-        if has_label && is_name && is_introduced && is_bare && !name.is_credit_word() && !name.word().ends_with("ed") {
-            let kind = found.kind.or(kind_of_label(name.next().word()).flatten());
+        if is_number(key)
+            && ((is_a_project && is_introduced) || (name.is(OTHER_PROJECTS) && (has_label || is_introduced)))
+        {
+            let kind = kind.or(kind_of_label(name.next().word()).flatten()).or(Some(RefKind::Issue));
             runs.push((name.index..index + 1, number.kind()));
-            tokens.refs[cited] = Citation::new(kind, Some(name.word()), &found.key);
+            tokens.refs[cited] = Citation::new(kind, Some(name.word()), key);
         }
     }
     tokens.join(runs);

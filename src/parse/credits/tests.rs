@@ -171,6 +171,9 @@ fn trackers_are_told_apart() {
         ("Fix it ([#120](https://api.github.com/repos/o/r/pulls/120))", "#120"),
         ("Fix the link colour #120", "#120"),
         ("Fix it. (Wick Pull #120)", "Wick#120"),
+        ("Fix it (upstream #120)", "upstream#120"),
+        ("Fix it, as Debian bug #120 asks", "Debian#120"),
+        ("Fix it on Debian #120", "#120"),
         ("Fix it (Original PR #120)", "#120"),
     ] {
         assert_eq!(labels(&entry(item)), [label], "{item}");

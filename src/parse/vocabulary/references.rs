@@ -20,6 +20,8 @@ pub const REFERENCE_NOUNS: &[&str] = &["pr", "mr", "pull", "request", "commit", 
 pub const PULL_REQUEST_WORDS: &[&str] = &["pr", "prs", "pull", "pulls", "request", "mr"];
 /// The trackers of distributions and archives. Their numbers are not those of the project's own repository.
 pub const OTHER_TRACKERS: &[&str] = &["rhbug", "rhbz", "bz", "bugzilla", "bsc", "boo", "bnc", "bgo", "rt", "sf"];
+/// A number after one of these is in that project's tracker, with or without a word such as "bug" between them.
+pub const OTHER_PROJECTS: &[&str] = &["chromium", "debian", "fedora", "firefox", "gentoo", "ubuntu", "upstream"];
 pub const LOWER_CASE_TRACKERS: &[&str] = &["bpo"];
 /// After one of these, `#11` is part of a name.
 pub const NUMBERED_STANDARDS: &[&str] = &["pkcs", "uax", "uts", "utr", "rfc", "pep"];
