@@ -42,6 +42,23 @@ fn input_past_a_limit_is_refused() {
     assert_eq!(refusal("- ".repeat(101) + "x"), "line 2: list nesting is deeper than the limit of 100 levels");
 }
 
+#[test]
+fn a_list_in_html_gives_its_items() {
+    let text = "## 1.1\n<ul>\n<li>Mend the lamp</li>\n<li>Oil the horn</li>\n</ul>\n## 1.0\n<p>Light it</p>\n## 0.9\n";
+    let releases = parse(text, &Options::default()).unwrap().documents.remove(0).releases;
+    let texts =
+        |release: &Release| release.entries.iter().map(|entry| entry.text.clone()).collect::<Vec<_>>().join("; ");
+    assert_eq!(releases.iter().map(texts).collect::<Vec<_>>(), ["Mend the lamp; Oil the horn", "Light it", ""]);
+}
+
+#[test]
+fn only_closed_bugs_are_a_debian_entrys_own() {
+    let text = "demo (1.0-1) unstable; urgency=low\n\n  * Mend the help: 12 options. LP: #3. Closes: #1,\n    bug#2\n";
+    let entry = parse(text, &Options::default()).unwrap().documents.remove(0).releases.remove(0).entries.remove(0);
+    let own: Vec<String> = entry.refs.iter().filter(|found| found.is_own).map(|found| found.label()).collect();
+    assert_eq!(own, ["#1", "#2", "launchpad#3"]);
+}
+
 /// Pieces of every markup, so that random text gets far into the readers.
 const PIECES: &[&str] = &[
     "\n",
@@ -88,6 +105,9 @@ const PIECES: &[&str] = &[
     ">",
     "<!--",
     "|",
+    "|a|b|\n|-|-|\n",
+    "![",
+    "> ",
     ":pr:`3`",
     "CVE-2031-1000",
     "KT-1",

@@ -104,8 +104,8 @@ impl Rich {
 
     pub fn truncate(&mut self, length: usize) {
         self.text.truncate(length);
-        self.links.retain(|link| link.range.end <= length);
-        self.code.retain(|code| code.start < length);
+        self.links.truncate(self.links.partition_point(|link| link.range.end <= length));
+        self.code.truncate(self.code.partition_point(|code| code.start < length));
         if let Some(last) = self.code.last_mut() {
             last.end = last.end.min(length);
         }

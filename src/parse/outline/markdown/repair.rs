@@ -1,6 +1,7 @@
 //! Rewrites the lines that people mean as headings or list items, and that CommonMark would not read so.
 //! Lines keep their numbers.
 
+use super::html::without_tags;
 use crate::parse::outline::signs::{bullet, is_labelled_list, rule_sign, starts_with_a_label, starts_with_an_issue};
 use crate::parse::outline::titles::{Titles, is_dated_version, is_only_a_version};
 use crate::parse::section_name::is_kind_label;
@@ -8,9 +9,12 @@ use crate::parse::text::{Line, lines, starts_with_one_of};
 use crate::parse::title;
 
 /// Alone on a line, these start an HTML block that swallows the Markdown after it.
-const LAYOUT_TAGS: &[&str] = &["<details", "</details", "<div", "</div", "<br", "<hr", "<p>", "</p>", "<a ", "</a>"];
+const LAYOUT_TAGS: &[&str] = &[
+    "<details", "</details", "<div", "</div", "<br", "<hr", "<p>", "</p>", "<a ", "</a>", "<ul", "</ul", "<ol", "</ol",
+];
 /// A line that starts so holds a title, or ends a block of HTML.
-const NEEDED_TAGS: &[&str] = &["<h2", "<h3", "<h4", "<summary", "<details><summary", "</pre", "</script", "</style"];
+const NEEDED_TAGS: &[&str] =
+    &["<li>", "<h1", "<h2", "<h3", "<h4", "<summary", "<details><summary", "</pre", "</script", "</style"];
 
 pub fn repair(text: &str, titles: Titles) -> String {
     let lines: Vec<Line> = lines(text).collect();
@@ -66,16 +70,20 @@ fn repair_line(above: &str, line: &str, next: &str, titles: Titles) -> Option<St
     let (line, content, follows_a_blank) = (line.trim_end(), line.trim(), above.trim().is_empty());
     // A banner's last line, such as `</p>` or `<img src="logo.png">`, would draw the heading under it into its HTML.
     let is_html = content.starts_with('<') && content.ends_with('>') && !content.ends_with("-->");
-    let hides_a_heading = is_html && next.starts_with('#') && !starts_with_one_of(content, NEEDED_TAGS);
+    if is_html && next.starts_with('#') && !starts_with_one_of(content, NEEDED_TAGS) {
+        return Some(without_tags(content).trim().to_owned())
+            .filter(|words| !words.contains('<'))
+            .or(Some(String::new()));
+    }
     // `:::note` and `:::` stand round a callout.
-    if hides_a_heading || is_checksum_row(line) || line.starts_with(":::") {
+    if is_checksum_row(line) || line.starts_with(":::") {
         return Some(String::new());
     }
-    // `• Text`, or `-Text` with no space where no paragraph runs on.
+    // `• Text`, `<li>Text`, or `-Text` with no space where no paragraph runs on.
     let is_a_note = |words: &&str| words.starts_with(char::is_uppercase) && words.contains(char::is_lowercase);
     let unspaced =
         line.strip_prefix('-').filter(is_a_note).filter(|_| follows_a_blank || above.starts_with(['#', '-']));
-    if let Some(words) = content.strip_prefix(['•', '・']).or(unspaced) {
+    if let Some(words) = content.strip_prefix(['•', '・']).or(content.strip_prefix("<li>")).or(unspaced) {
         return Some(format!("{}- {}", &line[..line.len() - content.len()], words.trim_start()));
     }
     match line.chars().next()? {
