@@ -17,7 +17,8 @@ const MARKUP_SIGNS: &[u8] = b"*_`[]<>&\\!|";
 const MAX_MARKUP_SIGNS: usize = 2_000_000;
 
 pub fn check_lines(text: &str) -> Result<()> {
-    for (index, line) in lines(text).enumerate() {
+    // A shorter text is within both limits.
+    for (index, line) in lines(text).enumerate().take_while(|_| text.len() > MAX_LINES) {
         if line.text.len() > MAX_LINE_MIB << 20 {
             return refuse(text, line.start, format!("this line is longer than the limit of {MAX_LINE_MIB} MiB"));
         }

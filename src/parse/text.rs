@@ -50,7 +50,10 @@ pub fn is_number(text: &str) -> bool {
 /// Appends `text` with each run of white space as one space.
 pub fn push_collapsed(target: &mut String, text: &str) {
     let text = text.trim();
-    let is_collapsed = memchr::memchr2(b'\n', b'\t', text.as_bytes()).is_none() && !text.contains("  ");
+    // With no early exit, this looks at many bytes at a time.
+    let pairs = text.as_bytes().iter().zip(text.as_bytes().get(1..).unwrap_or_default());
+    let is_collapsed =
+        pairs.fold(true, |so_far, (&a, &b)| so_far & (a != b'\n') & (a != b'\t') & ((a != b' ') | (b != b' ')));
     if is_collapsed {
         return target.push_str(text);
     }

@@ -42,6 +42,7 @@ impl<'a> Body<'a> {
     /// Adds what `blocks` say to `release`.
     pub fn fill<'b>(&self, release: &mut Release, blocks: impl IntoIterator<Item = &'b Block>) {
         let blocks: Vec<&Block> = blocks.into_iter().collect();
+        release.entries.reserve(blocks.iter().filter(|block| block.is_item()).count());
         reader::read(self, release, &blocks);
         changesets::tidy(release, self.is_by_changesets);
         // Kept, since a release that says so differs from one that nobody wrote notes for.

@@ -48,13 +48,11 @@ fn hidden_item<'a>(
     range: Range<usize>,
 ) -> Option<(usize, &'a str)> {
     let text = body.source.get(range.start..range.end.min(body.source.len()))?;
-    let mut items = lines(text)
-        .filter_map(|line| {
-            let note = BULLETS.iter().find_map(|bullet| line.content().strip_prefix(bullet))?;
-            (words(note).count() >= MIN_NOTE_WORDS && !note.starts_with('-')).then(|| (range.start + line.end(), note))
-        })
-        .peekable();
-    if items.peek().is_none() || is_an_example(text) {
+    let items = Vec::from_iter(lines(text).filter_map(|line| {
+        let note = BULLETS.iter().find_map(|bullet| line.content().strip_prefix(bullet))?;
+        (words(note).count() >= MIN_NOTE_WORDS && !note.starts_with('-')).then(|| (range.start + line.end(), note))
+    }));
+    if items.is_empty() || is_an_example(text) {
         return None;
     }
     // Templates keep sample items in comments. One that is never closed hides real notes.
@@ -64,7 +62,7 @@ fn hidden_item<'a>(
     let spans = comments.chain(prose).map(|it| body.line_at(it.start)..=body.line_at(it.end.saturating_sub(1)));
     let entries = release.entries.iter().map(|it| it.line..=it.line + it.raw.matches('\n').count() as u32);
     let explained: FxHashSet<u32> = spans.chain(entries).flatten().collect();
-    items.find(|&(offset, _)| !explained.contains(&body.line_at(offset)))
+    items.into_iter().find(|&(offset, _)| !explained.contains(&body.line_at(offset)))
 }
 
 /// Diffs and YAML have lines that start with a dash too.

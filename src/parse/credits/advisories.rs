@@ -27,7 +27,9 @@ pub fn advisories_in(text: &str) -> Vec<Ref> {
         let is_own = !WORDS_BEFORE_ANOTHER_ADVISORY.iter().any(ends_in);
         Ref { kind, repo: None, url: Some([page, &key].concat()), key, is_own }
     };
-    IDS.find_iter(text).map(advisory).collect()
+    // Every id has two hyphens, and most notes have not.
+    let may_have_one = memchr::memchr_iter(b'-', text.as_bytes()).nth(1).is_some();
+    if may_have_one { IDS.find_iter(text).map(advisory).collect() } else { Vec::new() }
 }
 
 #[cfg(test)]

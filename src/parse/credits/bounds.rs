@@ -1,6 +1,9 @@
 //! Where the credits of a block start and end.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
 
 use super::refs::Citation;
 use super::signing::Signing;
@@ -103,7 +106,10 @@ pub fn signatures(tokens: &Tokens) -> Vec<Range<usize>> {
 
 impl Token<'_> {
     pub fn is_credit_word(self) -> bool {
-        [CREDIT_WORDS, CLOSING_WORDS, SEE_WORDS, THANKS_CUES, WORK_WORDS].iter().any(|words| self.is(words))
+        static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+            FxHashSet::from_iter([CREDIT_WORDS, CLOSING_WORDS, SEE_WORDS, THANKS_CUES, WORK_WORDS].concat())
+        });
+        WORDS.contains(self.word().to_ascii_lowercase().as_str())
     }
 
     fn fits_a_credit(self) -> bool {

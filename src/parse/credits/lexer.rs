@@ -78,27 +78,29 @@ fn linked_person(label: &str, url: &str) -> Option<NamedBy> {
 }
 
 fn read_prose(tokens: &mut Tokens, Range { start: mut at, end }: Range<usize>) {
+    let (text, bytes) = (tokens.text, &tokens.text.as_bytes()[..end]);
     while at < end {
-        if tokens.text.as_bytes()[at].is_ascii_whitespace() {
-            at += 1;
-            continue;
+        let letters = bytes[at..].iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+        match bytes[at + letters..] {
+            // Most tokens are letters before another word, and need no closer look.
+            [b' ', b'a'..=b'z' | b'A'..=b'Z', ..]
+                if letters > 0 && !bytes[at..].starts_with(SIG_COURTESY.as_bytes()) =>
+            {
+                tokens.push(TokenKind::Word, at..at + letters);
+                at += letters + 1;
+            }
+            _ if bytes[at].is_ascii_whitespace() => at += 1,
+            _ => {
+                let (kind, length) = read_token(tokens, &text[at..end], &text[..at]);
+                tokens.push(kind, at..at + length);
+                at += length;
+            }
         }
-        let (kind, length) = read_token(tokens, &tokens.text[at..end], &tokens.text[..at]);
-        tokens.push(kind, at..at + length);
-        at += length;
     }
 }
 
 /// The kind and the length of the token that starts `rest`.
 fn read_token(tokens: &mut Tokens, rest: &str, before: &str) -> (TokenKind, usize) {
-    if rest.starts_with(SIG_COURTESY) {
-        return (TokenKind::Sigs, rest.find(['\n', '(']).unwrap_or(rest.len()));
-    }
-    // Most tokens are letters before another word, and need no closer look.
-    let letters = rest.bytes().take_while(u8::is_ascii_alphabetic).count();
-    if letters > 0 && matches!(rest.as_bytes()[letters..], [b' ', next, ..] if next.is_ascii_alphabetic()) {
-        return (TokenKind::Word, letters);
-    }
     let first = rest.chars().next().unwrap_or(' ');
     let sign = (TokenKind::Sign(first), first.len_utf8());
     let (citation, length) = match first {
@@ -106,6 +108,9 @@ fn read_token(tokens: &mut Tokens, rest: &str, before: &str) -> (TokenKind, usiz
             return person_length(&rest[1..], before).map_or(sign, |it| (TokenKind::Person(NamedBy::Handle), 1 + it));
         }
         '[' => return sig_list_length(rest).map_or(sign, |length| (TokenKind::Sigs, length)),
+        'C' if rest.starts_with(SIG_COURTESY) => {
+            return (TokenKind::Sigs, rest.find(['\n', '(']).unwrap_or(rest.len()));
+        }
         '#' | '!' if let Some(found) = spelling::marked_number(rest, before) => found,
         'h' if rest.starts_with("https://") || rest.starts_with("http://") => {
             let url = rest.split(|c: char| !c.is_ascii_graphic() || "<>\"()[]".contains(c)).next().unwrap_or(rest);

@@ -71,11 +71,11 @@ pub fn entry(text: String, passages: &[&Passage], habits: &Habits) -> Entry {
     // Only the references that stand in the most telling place name the entry.
     let citations = || passages.iter().flat_map(|passage| &passage.refs);
     let own_place = citations().map(|found| found.place).max().filter(|&best| best > Place::Mentioned);
-    entry.refs = citations().map(|found| found.resolve(habits, Some(found.place) == own_place)).collect();
+    entry.refs.reserve_exact(citations().count());
+    entry.refs.extend(citations().map(|found| found.resolve(habits, Some(found.place) == own_place)));
     entry.refs.extend(advisories_in(&entry.text));
     entry.refs.sort_by_key(|found| !found.is_own);
     keep_first(&mut entry.refs, |found| (found.kind == RefKind::Commit, found.repo.clone(), found.key.clone()));
-    entry.refs.shrink_to_fit();
     entry
 }
 

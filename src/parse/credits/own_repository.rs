@@ -39,12 +39,12 @@ impl Repository {
     /// The repository that most links lead to, in a file with so many notes.
     pub fn linked_from(blocks: &[&Block], notes: usize) -> Option<Self> {
         let mut counts: FxHashMap<&str, Count> = FxHashMap::default();
-        for (url, is_telling) in blocks.iter().flat_map(|block| links_in(block)) {
+        blocks.iter().flat_map(|block| links_in(block)).for_each(|(url, is_telling)| {
             if let Some(page) = urls::page(url).filter(|page| is_telling || page.kind.is_some()) {
                 let count = counts.entry(page.repo).or_insert(Count { site: page.site, ..Count::default() });
                 *(if is_telling { &mut count.telling } else { &mut count.worded }) += 1;
             }
-        }
+        });
         let votes = |count: &Count| {
             let is_a_habit = count.worded > 1 && count.worded * NOTES_PER_WORDED_LINK >= notes;
             count.telling + if is_a_habit { count.worded } else { 0 }

@@ -71,8 +71,9 @@ pub fn add_mentions(mentions: &mut Vec<Mention>, tokens: &Tokens, run: Range<usi
             None => first_of(TEXT_RULES),
         });
         if let Some((role, rule, words)) = verdict {
-            let names = list.flat_map(|person| names::spelled_in(person.text()));
-            let names = names.filter(|name| role != LikelyAuthor || !is_one_of(name, NOT_HANDLES)).collect();
+            let mut names = Vec::new();
+            list.for_each(|person| names.extend(names::spelled_in(person.text())));
+            names.retain(|name| role != LikelyAuthor || !is_one_of(name, NOT_HANDLES));
             mentions.push(Mention { names, role, rule, evidence: collapsed(tokens.text_of(words)) });
         }
     }

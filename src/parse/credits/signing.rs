@@ -154,11 +154,12 @@ fn closing_list(text: &str) -> Option<(&'static str, Range<usize>)> {
     };
     marks.iter().find_map(|&mark| {
         // A line break may stand for the space that a mark starts with.
-        let mut gaps = text[from..].rmatch_indices(SPACES).map(|(at, _)| from + at);
-        let start = gaps.find(|&at| text[at + 1..].starts_with(&mark[1..]))? + mark.len();
+        let mut starts = memchr::memrchr_iter(mark.as_bytes()[1], &text.as_bytes()[from..]).map(|at| from + at);
+        let start =
+            starts.find(|&at| text[..at].ends_with(SPACES) && text[at..].starts_with(&mark[1..]))? + mark.len() - 1;
         let list = text.get(start..end).filter(|list| end < text.len() || list.contains(' '))?;
         // Handles and SIGs need no habit to be known as such.
-        let is_marked = list.starts_with("SIG ") || list.split([' ']).any(|word| word.starts_with('@'));
+        let is_marked = list.starts_with("SIG ") || list.starts_with('@') || list.contains(" @");
         (!is_marked).then_some((mark, start..end))
     })
 }

@@ -112,8 +112,8 @@ impl Chapter {
         }
     }
 
-    pub fn into_release(self, order: &DayMonthOrder, body: &Body, file: &mut Reading) -> Release {
-        let Title { mut version, date, status, form, has_stray_year, .. } = self.title;
+    pub fn release(&self, order: &DayMonthOrder, body: &Body, file: &mut Reading) -> Release {
+        let Title { mut version, date, status, form, has_stray_year, .. } = self.title.clone();
         if status.is_trial && form == Form::Numbered {
             version.stage = Stage::Early;
         }
@@ -129,7 +129,7 @@ impl Chapter {
             ..Release::new(version, line)
         };
         body.fill(&mut release, &self.blocks);
-        file.warnings.extend(unread_list(body, &release, &self.blocks, self.range));
+        file.warnings.extend(unread_list(body, &release, &self.blocks, self.range.clone()));
         release
     }
 }

@@ -142,12 +142,17 @@ fn add_releases(mut chapters: Vec<Chapter>, is_named_for_a_release: bool, body: 
     chapter::mark_placeholders_pending(&mut chapters);
     let order = DayMonthOrder::of(chapters.iter().filter_map(|chapter| Some(chapter.title.date.as_ref()?.date)));
     let packages = packages::of_each(&chapters);
-    let needs_entries = is_named_for_a_release && !chapters.iter().all(Chapter::may_be_empty);
-    let releases: Vec<Release> = chapters.into_iter().map(|chapter| chapter.into_release(&order, body, file)).collect();
-    if needs_entries && releases.iter().all(|release| release.entries.is_empty()) {
-        file.warn(releases[0].line, "this file of release notes gave no entry");
+    let (mut has_entries, mut lacks_entries, mut first_line) = (false, false, None);
+    for (chapter, package) in chapters.into_iter().zip(packages) {
+        let release = chapter.release(&order, body, file);
+        first_line.get_or_insert(release.line);
+        has_entries |= !release.entries.is_empty();
+        lacks_entries |= !has_entries && !chapter.may_be_empty();
+        if release.has_heading || !release.entries.is_empty() {
+            file.add(package.as_deref(), release);
+        }
     }
-    let listed =
-        packages.iter().zip(releases).filter(|(_, release)| release.has_heading || !release.entries.is_empty());
-    listed.for_each(|(package, release)| file.add(package.as_deref(), release));
+    if let Some(line) = first_line.filter(|_| is_named_for_a_release && lacks_entries && !has_entries) {
+        file.warn(line, "this file of release notes gave no entry");
+    }
 }

@@ -30,7 +30,8 @@ pub fn read(text: &str, titles: Titles) -> Result<Outline<'static>> {
 }
 
 fn read_in_windows(source: &str, usual_length: usize) -> Result<Vec<Block>> {
-    let targets = if source.len() > usual_length { link_targets(source) } else { LinkTargets::default() };
+    let is_cut = source.len() > usual_length;
+    let targets = if is_cut && source.contains("]:") { link_targets(source) } else { LinkTargets::default() };
     let (mut blocks, mut start, mut length) = (Vec::new(), 0, usual_length);
     loop {
         let least = source.ceil_char_boundary(start + length);

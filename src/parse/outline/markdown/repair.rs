@@ -26,9 +26,9 @@ pub fn repair(text: &str, titles: Titles) -> String {
         let mut repair = None;
         if let Some(fence) = open_fence {
             open_fence = open_fence.filter(|_| !closes(fence, line.text));
-        } else if underline == Some(index) {
+        } else if underline == Some(index) || is_checksum_row(line.text) {
             repair = Some(String::new());
-        } else {
+        } else if !line.text.is_empty() {
             open_fence = opening_fence(line.text);
             let is_marked = has_a_mark(line.text);
             if is_marked && ends_a_paragraph(above) {
@@ -71,12 +71,11 @@ fn repair_line(above: &str, line: &str, next: &str, titles: Titles) -> Option<St
     // A banner's last line, such as `</p>` or `<img src="logo.png">`, would draw the heading under it into its HTML.
     let is_html = content.starts_with('<') && content.ends_with('>') && !content.ends_with("-->");
     if is_html && next.starts_with('#') && !starts_with_one_of(content, NEEDED_TAGS) {
-        return Some(without_tags(content).trim().to_owned())
-            .filter(|words| !words.contains('<'))
-            .or(Some(String::new()));
+        let words = without_tags(content);
+        return Some(if words.contains('<') { "" } else { words.trim() }.to_owned());
     }
     // `:::note` and `:::` stand round a callout.
-    if is_checksum_row(line) || line.starts_with(":::") {
+    if line.starts_with(":::") {
         return Some(String::new());
     }
     // `• Text`, `<li>Text`, or `-Text` with no space where no paragraph runs on.
@@ -135,7 +134,7 @@ fn length_of_marked_list(lines: &[Line]) -> usize {
 
 /// A row of a download table. These are no entries, and can be a third of a file, so the parser is spared them.
 fn is_checksum_row(line: &str) -> bool {
-    let cells = line.trim_end_matches(['|', '`', ' ']).as_bytes();
+    let cells = line.trim_end_matches(['|', '`', ' ', '\t']).as_bytes();
     // Counting takes no branch for each digit, which in a hash could never be predicted.
     line.starts_with(['[', '|'])
         && cells.last_chunk::<64>().is_some_and(|end| end.iter().filter(|it| it.is_ascii_hexdigit()).count() == 64)
