@@ -27,7 +27,7 @@ pub fn rest_of_note<'b>(body: &Body, item: &Node, following: &[&'b Block]) -> Ve
     let mut nodes = Vec::new();
     for block in following.iter().take(MAX_NOTE_BLOCKS).take_while(belongs) {
         let node = Node::new(block, &body.habits);
-        let is_last = node.ends_in_a_signature() || prose::credits_what_is_above(&node);
+        let is_last = node.ends_in_a_byline() || prose::credits_what_is_above(&node);
         nodes.push(node);
         if is_last {
             return nodes;
@@ -38,7 +38,7 @@ pub fn rest_of_note<'b>(body: &Body, item: &Node, following: &[&'b Block]) -> Ve
 
 /// How many items at the start of `following` are sub-bullets that stand only a column or so deeper than `item`.
 pub fn shallow_sub_bullets(body: &Body, item: &Node, following: &[&Block]) -> usize {
-    if item.has_signature() || item.ends_in_a_signature() || item.sub_bullets().next().is_some() {
+    if item.has_byline() || item.ends_in_a_byline() || item.sub_bullets().next().is_some() {
         return 0;
     }
     let column = indent(body, item.block);

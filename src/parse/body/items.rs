@@ -26,9 +26,9 @@ enum Shape {
 pub fn read(body: &Body, mut item: Node, section: &Section, entries: &mut Vec<Entry>) {
     let shape = shape(&item);
     let label = (shape == Shape::Group).then(|| item.own_words()).filter(|label| !label.is_empty());
-    // Two signatures are two notes, however they are nested.
-    let is_signed = item.has_signature();
-    let is_apart = |child: &Node| child.is_a_note() && (shape != Shape::One || (is_signed && child.has_signature()));
+    // Two bylines are two notes, however they are nested.
+    let has_byline = item.has_byline();
+    let is_apart = |child: &Node| child.is_a_note() && (shape != Shape::One || (has_byline && child.has_byline()));
     let subs: Vec<Node> = item.children.extract_if(.., |child| is_apart(child)).collect();
     if shape != Shape::Group {
         entries.extend(body.entry(&[item], section));
@@ -49,12 +49,12 @@ fn shape(item: &Node) -> Shape {
     let is_label = names_a_group(&own_words, item.block);
     // As the name of a section, a long text would be cut.
     let is_prose = own_words.len() > MAX_NAME_LENGTH;
-    let is_signed_once = credited == 1 || (is_prose && subs().filter(|sub| sub.ends_in_a_signature()).count() == 1);
-    if is_signed_once && item.ends_in_a_signature() && (notes > 1 || !is_label) {
+    let has_one_byline = credited == 1 || (is_prose && subs().filter(|sub| sub.ends_in_a_byline()).count() == 1);
+    if has_one_byline && item.ends_in_a_byline() && (notes > 1 || !is_label) {
         Shape::One
     } else if is_label {
         Shape::Group
-    } else if (credited > 1 && credited * 2 >= notes) || subs().filter(|sub| sub.has_signature()).count() > 1 {
+    } else if (credited > 1 && credited * 2 >= notes) || subs().filter(|sub| sub.has_byline()).count() > 1 {
         if own_words.ends_with(':') && !is_prose { Shape::Group } else { Shape::EntryAndGroup }
     } else {
         Shape::One

@@ -46,14 +46,14 @@ impl<'a> Node<'a> {
     }
 
     /// Its own text has a reference and an author in brackets, which makes it a note by itself.
-    pub fn has_signature(&self) -> bool {
-        self.own_passages().any(|passage| passage.has_signature)
+    pub fn has_byline(&self) -> bool {
+        self.own_passages().any(|passage| passage.has_byline)
     }
 
     /// Ends in `(#1, @a)`, which generators put after a whole note, whatever lists and code it holds.
-    pub fn ends_in_a_signature(&self) -> bool {
-        self.passage.as_ref().is_some_and(|passage| passage.has_signature)
-            || self.children.last().is_some_and(Self::ends_in_a_signature)
+    pub fn ends_in_a_byline(&self) -> bool {
+        self.passage.as_ref().is_some_and(|passage| passage.has_byline)
+            || self.children.last().is_some_and(Self::ends_in_a_byline)
     }
 
     /// A paragraph such as "Contributed by Jo Doe in #12", which credits what stands above it.

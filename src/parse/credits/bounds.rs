@@ -93,15 +93,15 @@ pub fn closing_credit(tokens: &Tokens, text_start: usize, signing: &Signing) -> 
 }
 
 /// Each `(#1, @a)`, with the `[SIG X]` after it.
-pub fn signatures(tokens: &Tokens) -> Vec<Range<usize>> {
-    let signature = |open: Token| {
+pub fn bylines(tokens: &Tokens) -> Vec<Range<usize>> {
+    let byline = |open: Token| {
         let close = open.next().past(usize::MAX, |token| token.fits_a_credit() && !token.is_sign("()"));
         let inside = || tokens.within(open.index + 1..close.index);
         let has_account = inside().filter_map(Token::named_by).any(|named_by| named_by != NamedBy::Habit);
         let end = close.next().past(1, |token| token.kind() == TokenKind::Sigs);
         (close.is_sign(")") && has_account && inside().any(Token::is_ref)).then_some(open.index..end.index)
     };
-    tokens.all().filter(|token| token.kind() == TokenKind::Sign('(')).filter_map(signature).collect()
+    tokens.all().filter(|token| token.kind() == TokenKind::Sign('(')).filter_map(byline).collect()
 }
 
 impl Token<'_> {

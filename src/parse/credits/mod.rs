@@ -1,7 +1,7 @@
 //! Reads who made an entry, what it refers to and which SIGs own it.
 //!
 //! A block is cut into `tokens`. A *credit* is a run of references and people that starts or ends it, such as `#12:` or
-//! `by @a in #12`, and is taken out of the text; `bounds` finds it. A *signature* is a credit in brackets with both:
+//! `by @a in #12`, and is taken out of the text; `bounds` finds it. A *byline* is a credit in brackets with both:
 //! `(#12, @a)`. A plain name is a person's only after one of the `cues`, such as "thanks to", or where the file has a
 //! habit of `signing` so. `roles` then tells authors from reporters, and `refs` the entry's own references from others.
 

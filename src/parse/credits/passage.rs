@@ -15,7 +15,7 @@ pub struct Passage {
     pub prose: String,
     pub has_credit: bool,
     /// Has a `(#1, @a)`, which generators put after a whole note.
-    pub has_signature: bool,
+    pub has_byline: bool,
     pub(super) refs: Vec<Citation>,
     pub(super) mentions: Vec<Mention>,
     pub(super) sig_lists: Vec<String>,
@@ -50,9 +50,9 @@ impl Passage {
     }
 
     fn with_credits(mut tokens: Tokens, opening: Credit, closing: Credit, habits: &Habits) -> Self {
-        let signatures = bounds::signatures(&tokens);
+        let bylines = bounds::bylines(&tokens);
         let text = opening.run.end..closing.run.start;
-        let in_text = signatures.iter().filter(|run| text.start <= run.start && run.end <= text.end);
+        let in_text = bylines.iter().filter(|run| text.start <= run.start && run.end <= text.end);
         let in_text = in_text.map(|run| Credit { run: run.clone(), rule: "named in brackets with a reference" });
 
         let (mut passage, mut places, mut done) = (Self::default(), Vec::new(), 0);
@@ -64,9 +64,9 @@ impl Passage {
                 match (token.kind(), Some(&credit.run).filter(|run| token.index >= run.start)) {
                     (TokenKind::Sigs, Some(_)) => passage.sig_lists.push(token.text().to_owned()),
                     (TokenKind::Ref(cited), credit) => {
-                        let signature = signatures.partition_point(|run| run.end <= token.index);
-                        let is_signed = signatures.get(signature).is_some_and(|run| run.contains(&token.index));
-                        places.push((cited, refs::place(token, &tokens.refs[cited], credit, is_signed, habits)));
+                        let byline = bylines.partition_point(|run| run.end <= token.index);
+                        let is_in_a_byline = bylines.get(byline).is_some_and(|run| run.contains(&token.index));
+                        places.push((cited, refs::place(token, &tokens.refs[cited], credit, is_in_a_byline, habits)));
                     }
                     _ => {}
                 }
@@ -78,7 +78,7 @@ impl Passage {
             passage.prose.truncate(kept.strip_suffix(" --").or(kept.strip_suffix(" -")).unwrap_or(kept).len());
         }
         // People, unlike generators, write "(#1 by @a)" after any line of a note.
-        passage.has_signature = signatures.iter().any(|run| {
+        passage.has_byline = bylines.iter().any(|run| {
             tokens.at(run.end - 1).kind() == TokenKind::Sigs || !tokens.within(run.clone()).any(|it| it.word() == "by")
         });
         for (cited, (place, kind)) in places {

@@ -21,7 +21,7 @@ pub enum Place {
     /// In brackets within the text, or behind linked words.
     Aside,
     Credit,
-    Signature,
+    Byline,
 }
 
 /// A reference as one block writes it. The whole entry decides whether it is the entry's own.
@@ -85,12 +85,12 @@ pub fn mark_other_projects(tokens: &mut Tokens) {
     tokens.join(runs);
 }
 
-/// The place and the kind of the reference at `token`, which may stand in a credit and in a signature.
+/// The place and the kind of the reference at `token`, which may stand in a credit and in a byline.
 pub fn place(
     token: Token,
     found: &Citation,
     credit: Option<&Range<usize>>,
-    is_in_a_signature: bool,
+    is_in_a_byline: bool,
     habits: &Habits,
 ) -> (Place, Option<RefKind>) {
     if let Some(credit) = credit {
@@ -98,7 +98,7 @@ pub fn place(
         let phrase = token.earlier().take_while(|it| it.index >= credit.start && !it.is_sign("();."));
         let mut words = phrase.filter(|it| !["", "and"].contains(&it.word()));
         if !words.clone().take_while(|word| !word.is(&["by", "in"])).any(|word| word.is(SEE_WORDS)) {
-            let place = if is_in_a_signature { Place::Signature } else { Place::Credit };
+            let place = if is_in_a_byline { Place::Byline } else { Place::Credit };
             return (place, kind_in_credit(token, found, words.next().map_or("", Token::word), credit));
         }
     } else if token.is_in_brackets() && !found.is_commit() && !token.is_in_a_sentence() {

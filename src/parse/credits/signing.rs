@@ -39,7 +39,7 @@ pub struct Signing {
     is_always_signed: bool,
     /// The lone words that sign entries.
     logins: FxHashSet<String>,
-    /// The marks that the file's signatures start with, such as `[`.
+    /// The marks that the file's lists of names start with, such as `[`.
     usual_marks: Vec<&'static str>,
     /// Entries end as in `Fix a leak @a` or `Fix a leak @a (#12)`.
     pub uses_bare_handles: bool,
