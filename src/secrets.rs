@@ -26,8 +26,8 @@ static USER_INFO: LazyLock<Regex> =
 static PORT_AND_PATH: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[^:]+:[0-9]+[/?#]"));
 /// The signs that a query may not end in belong to the sentence around it.
 static QUERY: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(:(?:\\?/){2}[^\s"?]*\?)([^\s"'`\#]*[^\s"'`\#:,)])"#));
-static PATH: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(https?:(?:\\?/){2}[^\s"/?\#]*)([^\s"?\#]+)"#));
-static LONG_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("[A-Za-z0-9_-]{{{SHORTEST_TOKEN},}}")));
+static UP_TO_QUERY: LazyLock<Regex> = LazyLock::new(|| pattern(r#"https?:\\?/\\?/[^\s"?\#]+"#));
+static LONG_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("@?[A-Za-z0-9_-]{{{SHORTEST_TOKEN},}}")));
 static PARAMETER: LazyLock<Regex> = LazyLock::new(|| pattern("(?:([^&;=]*)=)?([^&;]+)"));
 static WORD_OR_NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern("[A-Z]?[a-z]+|[A-Z]+|[0-9]+"));
 
@@ -48,7 +48,12 @@ pub fn clean(text: &str) -> String {
         text = QUERY.replace_all(&text, masked).into_owned();
     }
     if text.contains("http") {
-        text = PATH.replace_all(&text, |found: &Captures| found[1].to_owned() + &clean_path(&found[2])).into_owned();
+        let masked = |found: &Captures| {
+            let (origin, path) =
+                found[0].split_at(found[0].match_indices('/').nth(2).map_or(found[0].len(), |(at, _)| at));
+            origin.to_owned() + &clean_path(path)
+        };
+        text = UP_TO_QUERY.replace_all(&text, masked).into_owned();
     }
     text
 }
@@ -64,6 +69,10 @@ pub fn clean_path(path: &str) -> String {
 
 /// Stricter than for a parameter, since a path is mostly names, and those may be long.
 fn is_token_in_path(name: &str) -> bool {
+    // An `@` starts a revision or a scope, and PyPI keeps each file in a folder of 60 digits.
+    if name.starts_with('@') || (name.len() == 60 && is_hexadecimal(name)) {
+        return false;
+    }
     let digits = name.replace('-', "");
     if is_hexadecimal(&digits) {
         return !is_commit_hash(name) && digits.contains(char::is_alphabetic);
@@ -187,6 +196,8 @@ mod tests {
             "http://registry:4873/@acme/lamp",
             "https://h.example/NEWS?ref=0123456789abcdef0123456789abcdef01234567",
             "http://[::1]:80/a@b",
+            "git+https://h.example/acme/horn.git@0123456789abcdef",
+            "https://0123456789abcdef01.h.example",
             "https://h.example/Acme/LampExtensionsForAspNetCore2/0123456789abcdef0123456789abcdef01234567/NEWS",
             "https://h.example/20310305120000000/lamp-1_2_0-rc1-x86_64-k3s1/ReleaseNotesForVersion2031.md",
             "https://h.example?by=dev-a@example.org",
