@@ -86,8 +86,8 @@ fn only_pull_request(entry: &Entry) -> Option<&str> {
     Some(&own.exactly_one().ok()?.key)
 }
 
-/// Joins what the witnesses of the version at `index` say, and reads it. `told` has a release for each witness.
-pub fn read(plan: &Plan, index: usize, told: Vec<Release>, opinions: &SecondOpinions, git: Option<&Git>) -> Content {
+/// Joins what the witnesses of the version at `index` say, and reads it. `parts` has a release for each witness.
+pub fn read(plan: &Plan, index: usize, parts: Vec<Release>, opinions: &SecondOpinions, git: Option<&Git>) -> Content {
     let version = &plan.versions[index];
     let (mut release, mut details) = (Release::new(version.row.version.clone(), version.row.line), Vec::new());
     if let Some((commits, history)) = version.commits.as_ref().zip(plan.history.as_ref()) {
@@ -98,7 +98,7 @@ pub fn read(plan: &Plan, index: usize, told: Vec<Release>, opinions: &SecondOpin
             details.push(Details { links: vec![Link::to(merged)], ..Details::default() });
         }
     }
-    for (part, &witness) in told.into_iter().zip(&version.witnesses) {
+    for (part, &witness) in parts.into_iter().zip(&version.witnesses) {
         details.extend(part.entries.iter().map(|_| Details { witness: Some(witness), ..Details::default() }));
         release.add_to_summary(&part.summary);
         release.entries.extend(part.entries.into_iter().map(|entry| Entry { origin: part.origin, ..entry }));

@@ -72,7 +72,7 @@ pub fn rows<'a>(plan: &'a Plan, testimony: Testimony) -> Rows<'a> {
     let history = plan.history.as_ref();
     let (opinions, git) = (SecondOpinions::of(&outranked), history.map(|history| Git::new(history, &plan.versions)));
     let read = |(index, notes): (usize, Notes)| match notes {
-        Notes::Read(told) => entries::read(plan, index, told, &opinions, git.as_ref()),
+        Notes::Read(parts) => entries::read(plan, index, parts, &opinions, git.as_ref()),
         Notes::Stored(entries) => {
             let release = Release { entries, ..Release::new(plan.versions[index].row.version.clone(), 0) };
             Content { release, details: None }

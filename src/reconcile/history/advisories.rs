@@ -21,7 +21,7 @@ const FIXING_WORDS: &[&str] = &[
 const MAX_WORDS_BESIDE_AN_ID: usize = 2;
 
 pub struct Named<'a> {
-    /// It is its own if the commit says that it fixes the advisory.
+    /// `is_own` if the commit says that it fixes the advisory.
     pub reference: Ref,
     /// The title or the sentence that names it.
     pub words: &'a str,

@@ -44,10 +44,10 @@ impl History {
     /// Its title, and below that what its messages warn of.
     pub fn entry(&self, merged: usize) -> Entry {
         // "Revert "Revert …"" says less than what it brings back.
-        let told = *self.reverts.restored.get(&merged).unwrap_or(&merged);
+        let described = *self.reverts.restored.get(&merged).unwrap_or(&merged);
         let reference = self.reference_to(merged);
         let mut entry = Entry {
-            text: self.log.title_of(told).to_owned(),
+            text: self.log.title_of(described).to_owned(),
             authors: self.author_of(merged).map(str::to_owned).into_iter().collect(),
             co_authors: self.co_authors_of(merged),
             author_source: AuthorSource::Git,
@@ -55,8 +55,8 @@ impl History {
             ..Entry::default()
         };
         // Its title tells of no work, and it does some all the same.
-        let changed = self.log.commit_of(told).changed_code.as_ref().filter(|changed| changed.count > 0);
-        if let Some(changed) = changed.filter(|_| !self.log.merged[told].is_routine) {
+        let changed = self.log.commit_of(described).changed_code.as_ref().filter(|changed| changed.count > 0);
+        if let Some(changed) = changed.filter(|_| !self.log.merged[described].is_routine) {
             entry.text = format!("{} (changes {})", entry.text, list_of(changed)).trim_start().to_owned();
         }
         entry.raw = match reference.kind {
@@ -64,10 +64,10 @@ impl History {
             _ if self.log.message_of(merged).is_merge_request => format!("{} (!{})", entry.text, reference.key),
             _ => format!("{} (#{})", entry.text, reference.key),
         };
-        let advisories = self.advisories_of(told);
+        let advisories = self.advisories_of(described);
         let fixes = advisories.iter().filter(|found| found.reference.is_own && found.is_in_body);
         let fixes = fixes.map(|found| found.words.trim_start_matches(['*', '-', ' ']));
-        for line in self.warnings_of(told).iter().map(String::as_str).chain(fixes) {
+        for line in self.warnings_of(described).iter().map(String::as_str).chain(fixes) {
             if !entry.text.contains(line) {
                 entry.text.extend(["\n", line]);
                 entry.raw.extend(["\n", line]);

@@ -29,10 +29,11 @@ pub struct Graph {
     /// The commits that HEAD or a release descends from, each after its parents. HEAD's come first.
     pub order: Vec<usize>,
     head_count: usize,
-    /// These three have an item for each commit. Its index in `order`, if it is there.
+    /// For each commit, its index in `order`, if it is there.
     positions: Vec<Option<usize>>,
+    /// For each commit, its index in `lines`.
     line_of: Vec<Option<usize>>,
-    /// The releases that descend from it.
+    /// For each commit, the releases that descend from it.
     pub spans: Vec<Span>,
     lines: Vec<Line>,
 }
@@ -112,12 +113,12 @@ impl Graph {
 
     fn descends(&self, later: usize, earlier: usize) -> bool {
         let forks = || successors(Some(later), |&commit| self.lines[self.line_of[commit]?].fork).take(MAX_DEPTH);
-        let merges = successors(Some(earlier), |&commit| self.merge_of(commit)).take(MAX_DEPTH);
+        let mut merges = successors(Some(earlier), |&commit| self.merge_of(commit)).take(MAX_DEPTH);
         let is_reached = |merge: usize| {
             forks()
                 .any(|fork| self.line_of[fork] == self.line_of[merge] && self.positions[fork] >= self.positions[merge])
         };
-        self.spans[earlier].includes(&self.spans[later]) && { merges }.any(is_reached)
+        self.spans[earlier].includes(&self.spans[later]) && merges.any(is_reached)
     }
 }
 

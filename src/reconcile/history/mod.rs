@@ -78,16 +78,6 @@ impl History {
         &self.log.graph.spans[self.tagged[tag]]
     }
 
-    /// Among the tags for whose indexes `counts` is true.
-    pub fn arrivals(&self, counts: impl Fn(usize) -> bool) -> Arrivals<'_> {
-        let counted = (0..self.tags.len()).filter(|&tag| counts(tag));
-        let release = |tag: usize| {
-            let series = self.tags[tag].version.series.as_deref();
-            arrivals::Release { tag, series, descendants: self.descendants_of(tag) }
-        };
-        Arrivals::new(counted.map(release).collect())
-    }
-
     /// Why it is one change with its original. None for an original.
     pub fn copy_reason(&self, merged: usize) -> Option<Reason> {
         let original = Some(self.copies.originals[merged]).filter(|&original| original != merged)?;

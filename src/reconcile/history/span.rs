@@ -47,11 +47,8 @@ impl Span {
     }
 
     pub fn union(&self, other: &Self) -> Self {
-        match () {
-            () if self.includes(other) => self.clone(),
-            () if other.includes(self) => other.clone(),
-            () => Self::in_at_least(1, [self, other]),
-        }
+        let larger = [(self, other), (other, self)].into_iter().find(|(outer, inner)| outer.includes(inner));
+        larger.map_or_else(|| Self::in_at_least(1, [self, other]), |(outer, _)| outer.clone())
     }
 
     /// The releases that are in `count` or more of the spans.

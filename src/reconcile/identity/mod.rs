@@ -18,12 +18,11 @@ pub fn entries(plan: &Plan, rows: &Rows, stored: &[Vec<StoredEntry>]) -> Vec<Vec
     let (out, to_come): (Vec<usize>, Vec<usize>) = (0..stored.len()).partition(|&version| is_out(version));
     for version in out.into_iter().chain(to_come) {
         let (content, old) = (&rows.contents[version], &stored[version]);
-        let Some(details) = &content.details else {
+        if content.details.is_none() {
             found[version] = (0..old.len()).map(Some).collect();
             continue;
-        };
-        let new =
-            Vec::from_iter(content.release.entries.iter().zip(details).map(|(new, own)| Wording::of(new, own.digest)));
+        }
+        let new = Vec::from_iter(content.entries().map(|(new, details)| Wording::of(new, details.digest)));
         let old = Vec::from_iter(old.iter().map(|old| Wording::of(&old.entry, old.digest)));
         found[version] = match_entries(&old, &new, if is_out(version) { &[] } else { &released });
         let gained = new.iter().zip(&found[version]).filter(|(_, old)| old.is_none() && is_out(version));

@@ -30,7 +30,7 @@ pub struct Git<'a> {
 impl<'a> Git<'a> {
     pub fn new(history: &'a History, versions: &'a [VersionPlan]) -> Self {
         let of_tags = Vec::from_iter((0..versions.len()).filter(|&index| versions[index].tag.is_some()));
-        let arrivals = history.arrivals(|tag| versions[of_tags[tag]].row.covered_by.is_none());
+        let arrivals = Arrivals::new(history, |tag| versions[of_tags[tag]].row.covered_by.is_none());
         Self {
             history,
             versions,

@@ -55,7 +55,7 @@ impl Aliases {
         Self { by_credits, robots, ..aliases }
     }
 
-    /// The first word on a name holds.
+    /// A name that is known already keeps its meaning.
     fn add(&mut self, written: &str, shown: &str, is_from_user: bool) {
         let alias = || Alias { written: written.to_owned(), shown: shown.to_owned(), is_from_user };
         self.all.entry(written.to_lowercase()).or_insert_with(alias);
@@ -86,7 +86,7 @@ impl Aliases {
         in_git.chain(by_credits).chain(of_user).collect()
     }
 
-    /// Leaves each person once and what is no name out, and says whether the user's settings replaced any.
+    /// Also drops repeats and what is no name. Says whether the user's settings replaced any.
     pub fn rename(&self, names: &mut Vec<String>) -> bool {
         let mut is_corrected = false;
         names.retain_mut(|name| {

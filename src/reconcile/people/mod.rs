@@ -43,7 +43,7 @@ pub struct Contributor {
 }
 
 impl Contributor {
-    /// It shows by one.
+    /// Reports show them under the name of an account.
     fn has_handle(&self) -> bool {
         self.has_account(&self.name)
     }

@@ -116,7 +116,7 @@ pub struct Reading {
     /// None for bytes that are not stored yet.
     pub snapshot_id: Option<i64>,
     pub claims: Vec<Claim>,
-    /// It does not mean to list every release, so one that it lacks may still exist.
+    /// The source does not list every release, so one that it lacks may still exist.
     pub is_partial: bool,
     /// The repository was last read on a work branch, and HEAD does not descend from that.
     pub has_left_a_work_branch: bool,

@@ -11,6 +11,7 @@ use super::{Commits, Fate, Policy, Project, Source, SourcePlan, Tagged, Update, 
 use crate::digest::digest_of;
 use crate::model::snapshot::Package;
 use crate::model::{DateSource, Fact, Origin, Reasons, VersionRow};
+use crate::reconcile::history::Arrivals;
 use crate::reconcile::tags::Tag;
 use crate::version::{Scheme, Version};
 
@@ -174,7 +175,7 @@ fn mark_covered_prereleases(all: &mut Versions, package: &Package, scheme: Schem
 
 /// `priority` is the repository's.
 fn fall_back_on_commits(all: &mut Versions, Tagged { history, .. }: &Tagged, priority: i64) {
-    let arrivals = history.arrivals(|tag| all[&history.tags[tag].version.sort_key].covered_by.is_none());
+    let arrivals = Arrivals::new(history, |tag| all[&history.tags[tag].version.sort_key].covered_by.is_none());
     for (tag, merged) in history.tags.iter().zip(history.merged_by_tag(&arrivals)) {
         let Some(evidence) = all.get_mut(&tag.version.sort_key) else { continue };
         let best = evidence.notes.first().filter(|best| best.claim.has_notes() && best.source.priority >= priority);

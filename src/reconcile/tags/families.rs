@@ -29,7 +29,7 @@ pub struct Candidate {
     pub time: Option<i64>,
     /// The notes have its version, or a lock file has.
     pub is_listed: bool,
-    /// They do, and no written date speaks against it.
+    /// It is listed, and no written date is far from its own.
     pub is_confirmed: bool,
 }
 
