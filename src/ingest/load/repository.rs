@@ -23,7 +23,7 @@ pub fn read(bytes: &[u8], options: &Options) -> Result<Content> {
     let key = options.selection.package.clone().or_else(|| options.selection.path.clone());
     let mut package = Package::new(Some(snapshot.package.name.clone()), key, scheme.unwrap_or(Scheme::Semantic));
 
-    let (mut warnings, mut told) = (Vec::new(), FxHashSet::default());
+    let (mut warnings, mut all, mut told) = (Vec::new(), Vec::new(), FxHashSet::default());
     for (file, parsed) in snapshot.files.iter().zip(parsed) {
         // A file that cannot be read is a warning, since the tags and commits still tell the history.
         let (document, own) = parsed.unwrap_or_else(|error| (None, vec![Warning::whole_file(error.to_string())]));
@@ -35,14 +35,16 @@ pub fn read(bytes: &[u8], options: &Options) -> Result<Content> {
         let document = document.filter(|document| document.scheme.orders_like(package.scheme));
         let mut releases = document.map(|document| document.releases).unwrap_or_default();
         keep_own_entries(&mut releases, &file.path, &snapshot);
-        for mut release in releases {
-            release.version = release.version.in_scheme(package.scheme);
-            // Old tags repeat most releases, and are asked only for those that newer files lack.
-            let key = (release.version.sort_key.clone(), release.origin);
-            if file.tag.is_none() || !told.contains(&key) {
-                told.extend((release.has_notes() && !release.points_elsewhere()).then_some(key));
-                package.add(release, Some(NotesFile { path: file.path.clone(), tag: file.tag.clone() }), options);
-            }
+        all.extend(releases.into_iter().map(|release| (file, release)));
+    }
+    // Old tags repeat most releases, and are asked only for those that newer files lack or only link to.
+    all.sort_by_key(|(file, release)| file.tag.is_some() && release.points_elsewhere());
+    for (file, mut release) in all {
+        release.version = release.version.in_scheme(package.scheme);
+        let key = (release.version.sort_key.clone(), release.origin);
+        if file.tag.is_none() || !told.contains(&key) {
+            told.extend(release.has_notes().then_some(key));
+            package.add(release, Some(NotesFile { path: file.path.clone(), tag: file.tag.clone() }), options);
         }
     }
     if package.claims.is_empty() && snapshot.commits.is_empty() {

@@ -165,3 +165,16 @@ fn notes_are_found_behind_a_bare_link_and_when_they_came_late() {
     let notes = repo.ingested().rows("SELECT text FROM notes WHERE origin = 'changelog' ORDER BY sort_key");
     assert_eq!(notes, ["Add the pump", "Fix the horn", "Fix the dial", "Add a mast"]);
 }
+
+#[test]
+fn the_end_of_a_later_file_does_not_stand_in_for_the_notes_that_it_links_to() {
+    let repo = Repo::new();
+    let link = |version: &str| format!("## {version}\nSee https://example.org/{version}\n");
+    repo.release("v1.0.0");
+    repo.release_with_notes("v1.0.1", "## 1.0.1\n- Fix the horn\n## 1.0.0\n- Add the pump\n");
+    let end = "### Feedback\n- Write to the list\n- Or open an issue\n";
+    repo.release_with_notes("v1.0.2", &format!("## 1.0.2\n- Fix the dial\n{}{}{end}", link("1.0.1"), link("1.0.0")));
+    repo.release_with_notes("v2.0.0", "## 2.0.0\n- Add a mast\n");
+    let notes = repo.ingested().rows("SELECT text FROM notes ORDER BY sort_key");
+    assert_eq!(notes, ["Add the pump", "Fix the horn", "Fix the dial", "Add a mast"]);
+}
