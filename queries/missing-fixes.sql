@@ -15,17 +15,18 @@ asked AS MATERIALIZED (
            version_series(:version, version_scheme) AS series
     FROM scope
 ),
-patches AS MATERIALIZED (SELECT * FROM asked JOIN versions USING (project_id, series)),
--- What the version lacks, with the first later release of its series that holds it.
+-- What the version lacks, with the release of its series that brings it, or the first final one after that.
 first_held AS MATERIALIZED (
-    SELECT span.id AS span_id, v.id AS version_id, v.version, v.sort_key, v.released_on, min(v.is_prerelease || v.sort_key)
-    FROM patches v
-    CROSS JOIN (SELECT DISTINCT id FROM spans WHERE project_id IN (SELECT id FROM scope)) span
-    WHERE v.sort_key > own_key AND
-    -- @include holds span.id v.sort_key
+    SELECT s.id AS span_id, v.id AS version_id, v.version, v.sort_key, v.released_on, min(v.is_prerelease || v.sort_key)
+    FROM asked
+    CROSS JOIN spans s ON s.project_id = asked.project_id AND s.low_key > own_key
+    CROSS JOIN versions v ON v.project_id = s.project_id AND v.series = asked.series AND v.sort_key IN (s.low_key, (
+        SELECT min(sort_key) FROM versions WHERE project_id = s.project_id AND sort_key >= s.low_key AND NOT is_prerelease))
+    WHERE
+    -- @include holds s.id v.sort_key
     AND NOT
-    -- @include holds span.id own_key
-    GROUP BY span.id
+    -- @include holds s.id own_key
+    GROUP BY s.id
 ),
 -- A note's list of fixed versions may name a patch that is not stored, or whose own notes are silent.
 named_fixes AS (
@@ -38,7 +39,7 @@ named_fixes AS (
     GROUP BY cve
     HAVING fixed_key > own_key AND NOT EXISTS (
         SELECT 1 FROM refs own CROSS JOIN entries e ON e.id = own.entry_id
-        WHERE own.key = cve AND NOT e.is_warning AND +e.version_id IN (SELECT id FROM patches))
+        WHERE own.key = cve AND NOT e.is_warning AND +e.version_id IN (SELECT id FROM asked JOIN versions USING (project_id, series)))
 ),
 missing AS (
     -- A patch's own notes may be silent on a backport.
@@ -48,7 +49,8 @@ missing AS (
     CROSS JOIN changes c USING (change_id)
     LEFT JOIN entries e ON e.change_id = c.change_id AND e.version_id = held.version_id AND NOT e.is_repeat AND NOT e.is_warning
     UNION
-    SELECT entry_id, version, fixed_key, (SELECT released_on FROM patches WHERE sort_key = fixed_key) FROM named_fixes
+    SELECT entry_id, version, fixed_key, (SELECT released_on FROM asked JOIN versions USING (project_id) WHERE sort_key = fixed_key)
+    FROM named_fixes
 ),
 found AS (
     SELECT m.version, m.released_on, n.kind, n.component, n.text, n.refs, n.url, m.sort_key, n.line
