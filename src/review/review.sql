@@ -85,11 +85,14 @@ concerns AS MATERIALIZED (
 ),
 unasked AS (SELECT 1 FROM bumps WHERE NOT EXISTS (SELECT 1 FROM advisory_checks) LIMIT 1),
 verdicts (rank, verdict) AS (VALUES (1, 'vulnerable'), (2, 'breaking'), (3, 'security'), (4, 'unknown'), (5, 'quiet')),
+-- Every verdict that applies to a bump. `--fail-on` asks them all, and the review shows the first.
+findings AS (
+    SELECT * FROM concerns JOIN verdicts ON CASE verdict
+        WHEN 'vulnerable' THEN vulnerable NOT NULL WHEN 'breaking' THEN breaks NOT NULL
+        WHEN 'security' THEN secures NOT NULL WHEN 'unknown' THEN is_unknown ELSE true END
+),
 reviewed AS (
-    SELECT *, nullif(concat_ws('; ', coalesce(vulnerable, breaks, secures), notices, gaps), '') AS note
-    FROM concerns
-    JOIN verdicts ON rank = CASE WHEN vulnerable NOT NULL THEN 1 WHEN breaks NOT NULL THEN 2 WHEN secures NOT NULL THEN 3
-                                 WHEN is_unknown THEN 4 ELSE 5 END
+    SELECT *, min(rank), nullif(concat_ws('; ', coalesce(vulnerable, breaks, secures), notices, gaps), '') AS note FROM findings GROUP BY id
 )
 -- @notice
 SELECT format('the notes do not fully cover %d of %d bumps, so there may be more than this shows: %s%s',
@@ -173,10 +176,6 @@ FROM listed
 ORDER BY is_breaking DESC, iif(warns, urgency) NULLS LAST, id, urgency, sort_key, line;
 
 -- @section gates -- What each --fail-on fails for
-SELECT verdict, replace(group_concat(DISTINCT package ORDER BY package), ',', ', ')
-FROM concerns
-JOIN verdicts ON CASE verdict WHEN 'vulnerable' THEN vulnerable NOT NULL WHEN 'breaking' THEN breaks NOT NULL
-                              WHEN 'security' THEN secures NOT NULL WHEN 'unknown' THEN is_unknown END
-GROUP BY verdict
+SELECT verdict, replace(group_concat(DISTINCT package ORDER BY package), ',', ', ') FROM findings WHERE verdict <> 'quiet' GROUP BY verdict
 UNION ALL
 SELECT verdict, 'there are no advisories to ask' FROM verdicts, unasked WHERE verdict IN ('vulnerable', 'security');
