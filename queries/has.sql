@@ -3,7 +3,7 @@
 -- `first_in` is the first final release that has it in that version's series, or else in the next series that does.
 -- The answer is `unknown` where nothing names the reference, where only patches of older series list it, and where the
 -- notes of the version's series end before the version. A git: source settles most of these, and a stored
--- advisory, by any of its ids, all.
+-- advisory settles them all.
 --
 -- @param version version required -- The version that you run
 -- @group fixes

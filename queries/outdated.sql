@@ -1,7 +1,7 @@
 -- The locked packages that have a later final release, those with warnings first.
 --
--- It reads the lock files that `ingest` was given. The counts are those of `deps` for a bump to `latest`. A package
--- with no notes is listed with `latest` NULL, since nothing says that it is up to date.
+-- It reads the ingested lock files. The counts are those of `deps` for a bump to `latest`. A package with no notes is
+-- listed with `latest` NULL, since nothing says that it is up to date.
 --
 -- @group upgrading
 -- @example

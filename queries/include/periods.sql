@@ -22,7 +22,8 @@ newcomers AS (SELECT period, is_chosen, min(moment) FROM period_authors WHERE au
 activity AS (
     SELECT
         period, timeline, min(place) AS place, sum(changes) AS changes, sum(fixes) AS fixes, sum(features) AS features,
-        count(author_id) AS authors, coalesce(new_authors, 0) AS new_authors, count(author_id) - coalesce(new_authors, 0) AS returning_authors
+        count(author_id) AS authors, coalesce(new_authors, 0) AS new_authors,
+        count(author_id) - coalesce(new_authors, 0) AS returning_authors
     FROM period_authors
     LEFT JOIN (SELECT period, sum(is_chosen) AS new_authors FROM newcomers GROUP BY period) USING (period)
     WHERE is_chosen

@@ -17,7 +17,8 @@ tally AS MATERIALIZED (
 ),
 -- The series of each version, and Unreleased for the work that is in none.
 series_names AS MATERIALIZED (
-    SELECT p.id AS project_id, v.id, p.name AS project, v.sort_key, iif((SELECT count(*) FROM scope) > 1, p.name || ' ', '') || v.series AS series
+    SELECT p.id AS project_id, v.id, p.name AS project, v.sort_key,
+           iif((SELECT count(*) FROM scope) > 1, p.name || ' ', '') || v.series AS series
     FROM scope p
     JOIN (SELECT project_id, id, sort_key, coalesce(series, version) AS series FROM versions
           UNION ALL SELECT id, NULL, '~', 'Unreleased' FROM scope) v ON v.project_id = p.id
