@@ -4,6 +4,8 @@
 --
 -- @param name author... required -- A handle, with or without @, or any other name of theirs
 -- @param count unit = merged -- What to count: `merged` for all work that git or the notes know, `notes` for what notes tell of
+-- @param since date -- Only what was merged, or without git released, on or after this day, or in the last 30d, say
+-- @param until date -- Only what was merged, or without git released, on or before this day
 -- @needs authors
 -- @title Changes by :name
 -- @group people

@@ -6,7 +6,7 @@
 -- @param mentions word... -- Only modules with this word; end it with * for a prefix
 -- @needs dependencies
 -- @group history
--- @example --module runc
+-- @example --module lens
 WITH
 -- @include scope,
 -- @if from to

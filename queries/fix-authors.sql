@@ -5,7 +5,7 @@
 --
 -- @title Who fixed the most: :about
 -- @group people
--- @example --about leak --limit 10
+-- @example --about race --limit 10
 WITH
 -- @include counted-fixes :about,
 -- @include ranking

@@ -5,7 +5,7 @@
 -- is named by it, and a warning or a known issue never does. `text` is the first line of the note.
 --
 -- @group fixes
--- @example --ref CVE-2024-0001
+-- @example --ref CVE-2025-99999
 WITH
 -- @include scope,
 -- @include fixing-releases

@@ -7,7 +7,7 @@
 --
 -- @param version version required -- The version that you run
 -- @group fixes
--- @example --ref CVE-2024-0001 --version 1.0.1
+-- @example --ref CVE-2025-99999 --version 1.0.1
 WITH
 -- @include scope,
 -- @include fixing-releases,

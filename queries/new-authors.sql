@@ -5,7 +5,7 @@
 --
 -- @needs authors
 -- @group people
--- @example --series 1.2
+-- @example --series 1.1
 WITH
 -- @include chosen,
 firsts AS (

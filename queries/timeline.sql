@@ -6,7 +6,7 @@
 -- @title The life of :of
 -- @group upgrading
 -- @param of text required -- The name; case counts if it has a capital
--- @example --of crane
+-- @example --of=--wick
 -- @include change-list
 -- @empty
 SELECT 'no note has `' || :of || '` as a whole name; `relhist search` also finds the start of one, with *';

@@ -23,6 +23,8 @@ const GROUPS: [(&str, &str); 5] = [
     ("history", "Study a project's history"),
     ("news", "Follow what is new"),
 ];
+const TWO_ROWS: &str =
+    "Some have two rows: an upgrade requires its versions, and reports with `--count` go by the day of a merge.";
 const TABLE_HEAD: &str = "| flag | type | default | meaning |\n|---|---|---|---|\n";
 /// A parameter that at least this many reports declare alike is described once, at the top.
 const SHARED: usize = 5;
@@ -123,6 +125,6 @@ fn the_reports_page_is_current() {
             &format!("\n## {heading}\n{}", members().map(|it| description(&store, it, &shared)).collect::<String>());
     }
     let flags: String = shared.iter().map(|declaration| parameter_row(declaration)).collect();
-    let page = format!("{INTRODUCTION}\n{contents}\n## Shared flags\n\n{TABLE_HEAD}{flags}{body}");
+    let page = format!("{INTRODUCTION}\n{contents}\n## Shared flags\n\n{TWO_ROWS}\n\n{TABLE_HEAD}{flags}{body}");
     assert_matches_file(&page, &in_repository("docs/reports.md"));
 }
