@@ -56,8 +56,6 @@ struct Question {
     fact: Fact,
     /// What follows for the rows that lack it. None where they count all the same.
     outcome: Option<String>,
-    /// Which rows it is asked of.
-    condition: &'static str,
     /// The report says itself when most of all rows lack it.
     is_only_about_parts: bool,
 }
@@ -119,8 +117,8 @@ impl Survey {
 
     fn gaps(&self, db: &Connection) -> Result<Vec<Notice>> {
         let mut gaps = Vec::new();
-        for Question { fact, outcome, condition, is_only_about_parts } in &self.questions {
-            let shares = self.shares(db, fact, condition)?;
+        for Question { fact, outcome, is_only_about_parts } in &self.questions {
+            let shares = self.shares(db, fact)?;
             let (all, lacking) = shares.iter().fold((0, 0), |(all, lacking), it| (all + it.all, lacking + it.lacking));
             let which = match all > 0 && lacking * 2 >= all {
                 true if *is_only_about_parts => None,
@@ -147,12 +145,12 @@ impl Survey {
         }
     }
 
-    fn shares(&self, db: &Connection, fact: &Fact, condition: &str) -> Result<Vec<Share>> {
+    fn shares(&self, db: &Connection, fact: &Fact) -> Result<Vec<Share>> {
         let (Self { rows, project, series, period, .. }, is_told, is_asked) =
             (self, fact.is_told, AskedVersions::CONDITION);
         let sql = format!(
             "SELECT {series}, {period}, count(*), count(*) FILTER (WHERE NOT ({is_told}))
-             FROM {rows} AND {condition} AND {is_asked} GROUP BY {project}, v.id, 2 ORDER BY v.sort_key IS NULL, v.sort_key"
+             FROM {rows} AND {is_asked} GROUP BY {project}, v.id, 2 ORDER BY v.sort_key IS NULL, v.sort_key"
         );
         let share =
             |row: &Row| Ok(Share { series: row.get(0)?, period: row.get(1)?, all: row.get(2)?, lacking: row.get(3)? });
@@ -177,16 +175,10 @@ fn questions(arguments: &Arguments, has_git: bool) -> Vec<Question> {
         (COMPONENT, unmatched(component)),
     ];
     let given = filters.into_iter().filter(|(_, outcome)| outcome.is_some());
-    let mut questions = Vec::from_iter(given.map(|(fact, outcome)| Question {
-        fact,
-        outcome,
-        condition: "true",
-        is_only_about_parts: false,
-    }));
+    let mut questions =
+        Vec::from_iter(given.map(|(fact, outcome)| Question { fact, outcome, is_only_about_parts: false }));
     if needs(Need::Authors) && (counts_merged || flag(Type::Author).is_none()) {
-        // Git knows who did its work.
-        let condition = "e.span_id IS NULL";
-        questions.push(Question { fact: AUTHOR, outcome: None, condition, is_only_about_parts: !counts_merged });
+        questions.push(Question { fact: AUTHOR, outcome: None, is_only_about_parts: !counts_merged });
     }
     questions
 }

@@ -90,6 +90,18 @@ fn a_handle_that_one_project_knows_names_its_owner_in_another_but_no_namesake() 
 }
 
 #[test]
+fn a_project_without_credits_is_a_gap_of_its_own_beside_one_with_git() {
+    let repo = Repo::new();
+    (1..12).for_each(|n| drop(repo.commit(&format!("Add part {n}"), A)));
+    let (repo, notes) = (repo.ingested(), String::from_iter((1..11).map(|n| format!("- Fix valve {n}\n"))));
+    repo.sandbox.write("pump.md", format!("## 1.0.0\n{notes}"));
+    repo.run("ingest pump.md --project pump").ok();
+    repo.run("query top-authors --strict")
+        .fails(1)
+        .says("half or more of the changes of series pump 1.0 credit nobody");
+}
+
+#[test]
 fn an_outranked_witness_still_tells_of_a_pull_request_also_in_a_prerelease() {
     let sandbox = Repo::new().sandbox;
     sandbox.write(
