@@ -44,11 +44,15 @@ fn input_past_a_limit_is_refused() {
 
 #[test]
 fn a_list_in_html_gives_its_items() {
-    let text = "## 1.1\n<ul>\n<li>Mend the lamp</li>\n<li>Oil the horn</li>\n</ul>\n## 1.0\n<p>Light it</p>\n## 0.9\n";
+    let text =
+        "## 1.1\n<ul>\n<li>Mend the lamp</li>\n    <li>Oil the horn</li>\n</ul>\n## 1.0\n<p>Light it</p>\n## 0.9\n";
     let releases = parse(text, &Options::default()).unwrap().documents.remove(0).releases;
     let texts =
         |release: &Release| release.entries.iter().map(|entry| entry.text.clone()).collect::<Vec<_>>().join("; ");
     assert_eq!(releases.iter().map(texts).collect::<Vec<_>>(), ["Mend the lamp; Oil the horn", "Light it", ""]);
+
+    let example = parse("## 1.0\n- Allow this:\n  ```\n  <ul>\n  <li>Oil</li>\n  ```\n", &Options::default()).unwrap();
+    assert_eq!(texts(&example.documents[0].releases[0]), "Allow this:\n<ul>\n<li>Oil</li>");
 }
 
 #[test]

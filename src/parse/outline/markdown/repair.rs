@@ -10,16 +10,17 @@ use crate::parse::title;
 
 /// Alone on a line, these start an HTML block that swallows the Markdown after it.
 const LAYOUT_TAGS: &[&str] = &[
-    "<details", "</details", "<div", "</div", "<br", "<hr", "<p>", "</p>", "<a ", "</a>", "<ul", "</ul", "<ol", "</ol",
+    "<details", "</details", "<div", "</div", "<br", "<hr", "<p>", "</p>", "<a ", "</a>", "<ul>", "</ul>", "<ol>",
+    "</ol>",
 ];
 /// A line that starts so holds a title, or ends a block of HTML.
 const NEEDED_TAGS: &[&str] =
-    &["<li>", "<h1", "<h2", "<h3", "<h4", "<summary", "<details><summary", "</pre", "</script", "</style"];
+    &["<h1", "<h2", "<h3", "<h4", "<summary", "<details><summary", "</pre", "</script", "</style"];
 
 pub fn repair(text: &str, titles: Titles) -> String {
     let lines: Vec<Line> = lines(text).collect();
     let mut repaired = String::with_capacity(text.len() + 1);
-    let (mut open_fence, mut end_of_list, mut underline) = (None, 0, None);
+    let (mut open_fence, mut end_of_list, mut underline, mut is_in_html_list) = (None, 0, None, false);
     for (index, line) in lines.iter().enumerate() {
         let (above, next) =
             (lines[..index].last().map_or("", |it| it.text), lines.get(index + 1).map_or("", |it| it.text));
@@ -28,7 +29,11 @@ pub fn repair(text: &str, titles: Titles) -> String {
             open_fence = open_fence.filter(|_| !closes(fence, line.text));
         } else if underline == Some(index) || is_checksum_row(line.text) {
             repair = Some(String::new());
+        } else if is_in_html_list && let Some(words) = line.content().strip_prefix("<li>") {
+            repair = Some(format!("- {words}"));
         } else if !line.text.is_empty() {
+            // Only a list that opens at the margin: an indented one may be an example in a note's code.
+            is_in_html_list = matches!(line.text, "<ul>" | "<ol>") || (is_in_html_list && !line.text.starts_with("</"));
             open_fence = opening_fence(line.text);
             let is_marked = has_a_mark(line.text);
             if is_marked && ends_a_paragraph(above) {
@@ -78,11 +83,11 @@ fn repair_line(above: &str, line: &str, next: &str, titles: Titles) -> Option<St
     if line.starts_with(":::") {
         return Some(String::new());
     }
-    // `• Text`, `<li>Text`, or `-Text` with no space where no paragraph runs on.
+    // `• Text`, or `-Text` with no space where no paragraph runs on.
     let is_a_note = |words: &&str| words.starts_with(char::is_uppercase) && words.contains(char::is_lowercase);
     let unspaced =
         line.strip_prefix('-').filter(is_a_note).filter(|_| follows_a_blank || above.starts_with(['#', '-']));
-    if let Some(words) = content.strip_prefix(['•', '・']).or(content.strip_prefix("<li>")).or(unspaced) {
+    if let Some(words) = content.strip_prefix(['•', '・']).or(unspaced) {
         return Some(format!("{}- {}", &line[..line.len() - content.len()], words.trim_start()));
     }
     match line.chars().next()? {
