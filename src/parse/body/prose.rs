@@ -61,7 +61,11 @@ pub fn credits_what_is_above(node: &Node) -> bool {
 pub fn warns(text: &str) -> bool {
     let lower = text.to_lowercase();
     let is_denied = |at: usize| words(&lower[..at]).rev().take(DENIAL_REACH).any(|word| DENIALS.contains(&word));
-    let mut phrases = PROSE_WARNINGS.iter().chain(DO_NOT_USE_PHRASES).filter(|phrase| lower.contains(**phrase));
+    let mut phrases = PROSE_WARNINGS
+        .iter()
+        .chain(FORETOLD_BREAKS)
+        .chain(DO_NOT_USE_PHRASES)
+        .filter(|phrase| lower.contains(**phrase));
     let label = text.trim_start_matches(|c: char| !c.is_alphanumeric()).split_once([':', '!', ']']);
     label.is_some_and(|(label, _)| starts_with_phrase(label, ALARM_WORDS) && words(label).count() <= 2)
         || !advisories_in(text).is_empty()
@@ -72,7 +76,8 @@ pub fn warns(text: &str) -> bool {
 pub fn introduces_a_list(text: &str, next: Option<&Block>) -> bool {
     let points_ahead = || text.ends_with([':', '：']) || words(text).any(|word| POINTING_WORDS.contains(&word));
     let is_above_a_list = next.is_some_and(|next| next.is_item() || next.heading_level().is_some());
-    is_above_a_list && points_ahead() && advisories_in(text).is_empty()
+    let says_more = || !advisories_in(text).is_empty() || FORETOLD_BREAKS.iter().any(|phrase| text.contains(phrase));
+    is_above_a_list && points_ahead() && !says_more()
 }
 
 /// The last sentence of a paragraph, if it is like "Some of the breaking changes that we know of are:".

@@ -9,6 +9,8 @@ pub const PROSE_WARNINGS: &[&str] = &[
     "last version to support", "is deprecated", "are deprecated", "now deprecated", "been deprecated", "been removed",
     "will be removed",
 ];
+/// These warn too, and no list below them says so again.
+pub const FORETOLD_BREAKS: &[&str] = &["may break", "might break", "break existing", "break your"];
 pub const DO_NOT_USE_PHRASES: &[&str] = &[
     "do not use this", "don't use this", "do not use it", "do not install", "don't install", "do not upgrade",
     "don't upgrade", "should not be used", "skip this release", "skip this version", "avoid this release",

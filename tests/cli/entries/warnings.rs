@@ -64,3 +64,12 @@ fn a_kind_filter_matches_the_flag_of_the_same_name() {
     assert_eq!(rows(&store, "query upgrade --from 1.0.0 --to 1.2.0 --kind deprecation", "kind refs"), ["feature|#7"]);
     assert_eq!(rows(&store, "query deprecations --from 1.0.0 --to 1.2.0", "refs"), ["#7"]);
 }
+
+#[test]
+fn a_paragraph_that_foretells_a_break_needs_action() {
+    for warning in ["This release might break existing code.", "Take care! The change below could break your scripts."]
+    {
+        let notes = format!("## 1.0.1\n\n{warning}\n\n### Fixed\n\n- Trim the wick\n\n## 1.0.0\n\n- Add the horn\n");
+        assert_eq!(rows(&Sandbox::holding(&notes), "query action-required --from 1.0.0 --to 1.0.1", "text"), [warning]);
+    }
+}

@@ -91,7 +91,10 @@ fn is_label(clause: &Clause) -> bool {
 fn is_said_of_the_change(clause: &Clause) -> bool {
     let is_predicate = is_phrase(clause)
         || ((clause.is_closed() || clause.next_is(&["for", "if"])) && clause.follows(&["is", "be", "are"], 2));
-    is_predicate && clause.follows(STATING_WORDS, 5) && is_meant(clause) && is_news(clause)
+    // "We must decide if this is a breaking change" leaves it open.
+    let is_asked =
+        clause.before.windows(2).rev().take(5).any(|pair| pair[0].is_in(&["if", "whether"]) && pair[1].is_in(PRONOUNS));
+    is_predicate && !is_asked && clause.follows(STATING_WORDS, 5) && is_meant(clause) && is_news(clause)
 }
 
 /// Not what the entry fixes, avoids or documents, nor what a later release will bring.
@@ -111,7 +114,9 @@ fn denies_compatibility(clause: &Clause) -> bool {
 
 /// "This might break plugins", "it breaks backward compatibility".
 fn foretells_a_break(clause: &Clause) -> bool {
-    let is_foretold = (clause.follows(&["may", "might", "will"], 2) && !has(clause.before, &["where", "issue", "bug"]))
+    let is_expected = clause.follows(&["may", "might", "will"], 2)
+        || (clause.follows(&["can", "could"], 2) && clause.next_is(&["existing", "your"]));
+    let is_foretold = (is_expected && !has(clause.before, &["where", "issue", "bug"]))
         || (clause.follows(&["can", "could"], 2) && clause.follows(&["this"], 4));
     let breaks_compatibility = has(clause.object, &["compatibility", "compat", "bc"]) && !clause.follows(&["to"], 1);
     let is_conditional = clause.sentence_has(&["otherwise"]) || has(clause.before, &["without"]);
