@@ -77,3 +77,12 @@ fn a_namesake_with_other_entries_or_another_scheme_is_refused() {
     sandbox.run(&["ingest", "other", "--project", "second"]).ok();
     assert_eq!(versions(&sandbox), ["demo|1.0.0|2", "second|1.0.0|1"]);
 }
+
+#[test]
+fn a_file_that_must_be_opened_to_be_chosen_may_be_in_utf_16() {
+    let sandbox = Sandbox::new();
+    let bytes: Vec<u8> = format!("\u{feff}{OLD}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    sandbox.write("demo/OLD_CHANGES.md", bytes);
+    sandbox.run(&["ingest", "demo"]).ok();
+    assert_eq!(versions(&sandbox), ["demo|1.0.0|2"]);
+}
