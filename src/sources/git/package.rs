@@ -20,6 +20,11 @@ const ADDRESS_FIELDS: &[&str] = &[
 ];
 /// Folders whose manifests are copies or samples.
 const NOT_PACKAGES: &[&str] = &["node_modules", "vendor", "fixtures", "__fixtures__", "testdata", "examples"];
+/// What a repository's folder may be called whatever is in it.
+const GENERIC_NAMES: &[&str] = &[
+    "bare", "checkout", "clone", "code", "git", "main", "master", "mirror", "repo", "repos", "repository", "root",
+    "source", "src", "tmp", "trunk", "work", "workspace",
+];
 
 pub fn find(repository: &Repository, head: &Tree) -> Result<Package> {
     let (selection, manifests) = (repository.selection, Manifests { repository, head });
@@ -30,6 +35,9 @@ pub fn find(repository: &Repository, head: &Tree) -> Result<Package> {
         (None, folder) => (repository.name.clone(), folder.unwrap_or_default()),
     };
     let mut other_names = if folder.is_empty() { manifests.names_of_the_root()? } else { Vec::new() };
+    let is_nameless = folder.is_empty() && selection.package.is_none() && repository.url.is_none() && is_generic(&name);
+    let better = other_names.iter().chain(&repository.name_above).find(|other| is_nameless && !is_generic(other));
+    let name = better.cloned().unwrap_or(name);
     other_names.extend(selection.project.clone());
     let (tag_prefix, known_versions) = (selection.tag_prefix.clone(), selection.known_versions.clone());
     let (repository, folder) = (repository.name.clone(), Some(folder).filter(|folder| !folder.is_empty()));
@@ -111,6 +119,10 @@ impl Manifests<'_> {
         };
         Ok(manifests.filter_map(|(path, id)| Some((parent(path), value(path, id)?))).collect())
     }
+}
+
+fn is_generic(name: &str) -> bool {
+    GENERIC_NAMES.contains(&squeezed(name).as_str())
 }
 
 fn is_package(folder: &str) -> bool {

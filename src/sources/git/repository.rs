@@ -16,6 +16,8 @@ pub struct Repository<'a> {
     pub copy: Option<CachedCopy<'a>>,
     /// What its remote calls it, or else its folder.
     pub name: String,
+    /// The folder that a bare one lies in. The one above a checkout is as likely the user's home.
+    pub name_above: Option<String>,
     /// The address of its web pages.
     pub url: Option<String>,
     pub warning: Option<&'static str>,
@@ -46,7 +48,9 @@ impl<'a> Repository<'a> {
             }
         };
         let name = url.as_ref().and_then(|url| url.rsplit('/').next()).map_or_else(|| address.name(), str::to_owned);
-        Ok(Self { git, copy, name, url, warning, selection, max_size })
+        let bare = address.path().filter(|path| !path.ends_with(".git") && !path.join(".git").exists());
+        let name_above = bare.and_then(|path| Some(path.parent()?.file_name()?.to_string_lossy().into_owned()));
+        Ok(Self { git, copy, name, name_above, url, warning, selection, max_size })
     }
 
     /// The copy has the trees of the remote's HEAD and tags, and the user's clone may be on another branch.

@@ -125,9 +125,7 @@ fn a_package_is_followed_through_its_moves() {
 #[test]
 fn the_name_of_the_checkout_changes_no_release() {
     let manifest = "[package]\nname = \"demo\"\nrepository = \"https://forge.example/acme/demo\"\n";
-    for (has_remote, manifest, flags, project) in
-        [(true, "", "", "demo"), (false, manifest, "", "work"), (false, "", " --project demo", "demo")]
-    {
+    for (has_remote, manifest, flags) in [(true, "", ""), (false, manifest, ""), (false, "", " --project demo")] {
         let repo = Repo::new();
         repo.commit_file("demo/Cargo.toml", manifest, "Add the lamp", A);
         repo.commit_file("demo/CHANGELOG.md", NOTES, "Note it", A);
@@ -138,7 +136,7 @@ fn the_name_of_the_checkout_changes_no_release() {
         std::fs::rename(repo.sandbox.path("demo"), repo.sandbox.path("work")).unwrap();
         repo.run(&format!("ingest git:work{flags}")).ok();
         assert_eq!(repo.rows("SELECT tag FROM versions ORDER BY sort_key"), ["demo-1.0.0", "demo-1.1.0"]);
-        assert_eq!(repo.rows("SELECT DISTINCT project FROM notes WHERE origin = 'changelog'"), [project]);
+        assert_eq!(repo.rows("SELECT DISTINCT project FROM notes WHERE origin = 'changelog'"), ["demo"]);
     }
 }
 

@@ -138,3 +138,19 @@ fn a_tilde_is_the_home_folder_where_no_shell_expands_it() {
         [format!("{demo}/CHANGELOG.md"), format!("git:{demo}")]
     );
 }
+
+#[test]
+fn a_repository_in_a_generic_folder_is_named_by_its_manifest_or_the_folder_above() {
+    let repo = Repo::new();
+    repo.release_with_notes("v1.0.0", "## 1.0.0\n- Add a pump\n");
+    let name_in = |folder: &str| {
+        repo.git(&["clone", "--bare", ".", &format!("../{folder}")]);
+        repo.run(&format!("ingest git:{folder}")).ok();
+        let names = repo.rows("SELECT name FROM projects");
+        fs::remove_file(repo.sandbox.store()).unwrap();
+        names
+    };
+    assert_eq!(name_in("pump/repo"), ["pump"]);
+    repo.commit_file("package.json", r#"{"name": "lamp"}"#, "Name the package", A);
+    assert_eq!([name_in("horn/repo"), name_in("horn/wick")], [["lamp"], ["wick"]]);
+}
