@@ -119,7 +119,7 @@ fn read_token(tokens: &mut Tokens, rest: &str, before: &str) -> (TokenKind, usiz
         }
         _ if first.is_alphanumeric() => {
             let (word, after) = rest.split_at(word_length(rest));
-            spelling::spelled_from(word, after).unwrap_or((None, word.len()))
+            spelling::spelled_from(before, word, after).unwrap_or((None, word.len()))
         }
         _ => return sign,
     };

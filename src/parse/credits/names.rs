@@ -53,7 +53,7 @@ pub fn is_any_name(text: &str) -> bool {
 /// The tokens of each name in a list such as `Jo Doe <mail>, Al Roe and jdoe, closes #12`.
 pub fn listed(tokens: &Tokens, run: Range<usize>) -> Vec<Range<usize>> {
     let cites =
-        |token: Token| is_hash(token.word()) || token.past(3, |it| it.is_credit_word() || it.is_sign(":")).is_ref();
+        |token: Token| is_hash(token.word()) || token.past(3, |it| it.is_credit_word() || it.is_sign(":[")).is_ref();
     let is_gap = |&token: &Token| token.is_joint() || token.is_sign(";") || token.word() == "via" || cites(token);
     let all: Vec<Token> = tokens.within(run).collect();
     let names = all.split(is_gap).filter(|name| name.iter().any(|token| !token.is_any_sign()));

@@ -198,12 +198,12 @@ fn logins_among(endings: &[Ending], blocks: &[&Block]) -> Option<(FxHashSet<Stri
 fn without_last_refs(text: &str) -> &str {
     let mut text = text.trim_end();
     while let Some((before, last)) = text.rsplit_once(SPACES)
-        && last.bytes().any(|byte| byte.is_ascii_digit())
+        && spelling::has_a_digit(last)
         && (last.contains('#') || spelling::id(last.trim_matches(|c: char| !c.is_alphanumeric())).is_some())
     {
         let is_a_label = |word: &str| word.strip_prefix(['(', '[']).is_some_and(|it| is_one_of(it, REFERENCE_NOUNS));
         text = match before.rsplit_once(SPACES) {
-            _ if last.contains(['(', '[']) == last.contains([')', ']']) => before,
+            _ if last.matches(['(', '[']).count() == last.matches([')', ']']).count() => before,
             Some((before, word)) if is_a_label(word) => before,
             _ => break,
         };

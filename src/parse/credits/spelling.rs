@@ -24,7 +24,17 @@ pub fn marked_number(rest: &str, before: &str) -> Option<Spelled> {
 }
 
 /// Reads a reference that starts with a word: `owner/repo#12`, `PR 12`, `RhBug:12`, `GH-12`, `KT-12` or a hash.
-pub fn spelled_from(word: &str, after: &str) -> Option<Spelled> {
+pub fn spelled_from(before: &str, word: &str, after: &str) -> Option<Spelled> {
+    // In square brackets, six digits are enough for a hash.
+    if word.len() == 6
+        && before.ends_with('[')
+        && after.starts_with(']')
+        && is_hex(word)
+        && !is_number(word)
+        && has_a_digit(word)
+    {
+        return Some((Some(Citation::new(Some(RefKind::Commit), None, word)), word.len()));
+    }
     if let Some(number) = after.strip_prefix('#').and_then(number_at).filter(|_| word.is_ascii()) {
         let citation = match kind_of_label(word) {
             Some(kind) => Some(Citation::new(kind, None, number)),
@@ -55,7 +65,7 @@ fn labelled_number(word: &str, after: &str) -> Option<Spelled> {
 
 /// `GH-12`, `KT-12` or a hash.
 pub fn id(word: &str) -> Option<Citation> {
-    if !word.bytes().any(|byte| byte.is_ascii_digit()) {
+    if !has_a_digit(word) {
         return None;
     }
     let number_after = |prefix: &str| strip_prefix_any_case(word, prefix).filter(|rest| is_number(rest));
@@ -67,7 +77,15 @@ pub fn id(word: &str) -> Option<Citation> {
 }
 
 pub fn is_hash(word: &str) -> bool {
-    matches!(word.len(), 7..=40 | 64) && word.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+    matches!(word.len(), 7..=40 | 64) && is_hex(word)
+}
+
+fn is_hex(word: &str) -> bool {
+    word.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+}
+
+pub fn has_a_digit(word: &str) -> bool {
+    word.bytes().any(|byte| byte.is_ascii_digit())
 }
 
 /// `KT-55528`, `bpo-1234`.

@@ -136,6 +136,8 @@ fn a_name_is_found_beside_any_form_of_reference() {
     for (habit, item, author, label) in [
         (signed, "Mend it (40550812 Dev Gamma)", "Dev Gamma", "4055081"),
         (signed, "Mend it (fdfabbed Dev Gamma)", "Dev Gamma", "fdfabbe"),
+        (signed, "Mend it (Dev Gamma [1a2b3c])", "Dev Gamma", "1a2b3c"),
+        (signed, "Mend it (Dev Gamma [1a2b3c4])", "Dev Gamma", "1a2b3c4"),
         (signed, "Mend it [Dev Gamma] (Issue #5)", "Dev Gamma", "#5"),
         (linked, "Mend it (Dev Gamma) #5", "Dev Gamma", "#5"),
         (linked, "Mend it\n  - Fixed by Gamma in Pull Request #5.", "Gamma", "#5"),
