@@ -67,7 +67,9 @@ fn says_fixed(text: &str, is_title: bool) -> bool {
     let denies = |(a, b): (&str, &str)| a.eq_ignore_ascii_case("not") && (is_telling(&b) || b.starts_with("affect"));
     let starts_with_the_id =
         || text.split(' ').find(|chunk| chunk.len() > 1).is_some_and(|chunk| !advisories_in(chunk).is_empty());
-    match all().find(is_telling) {
+    // A branch such as `doc-for-cve-2031-1000` says it in its name.
+    let names = text.split(' ').filter(|chunk| !chunk.contains("://") && !advisories_in(chunk).is_empty());
+    match all().chain(names.flat_map(|name| name.split(['-', '/', '_']))).find(is_telling) {
         _ if all().zip(all().skip(1)).any(denies) => false,
         Some(word) => is_one_of(word, FIXING_WORDS),
         None => is_title || all().count() <= MAX_WORDS_BESIDE_AN_ID || starts_with_the_id(),
@@ -97,6 +99,7 @@ mod tests {
             assert!(!says_fixed(sentence, false), "{sentence}");
         }
         assert!(says_fixed("Limit the wick's length (CVE-2031-1000)", true));
+        assert!(!says_fixed("Merge pull request #5 from dev-a/doc-for-cve-2031-1000", true));
         assert!(!says_fixed("ci: ignore RUSTSEC-2031-0001", true));
     }
 }
