@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use super::joins::Joins;
 use super::reason;
-use super::spelling::is_made_of;
+use super::spelling::{is_made_of, words_of};
 use crate::names::{is_bot, likeness};
 use crate::reconcile::history::{Copies, Log};
 
@@ -48,7 +48,9 @@ pub fn learn_handles<'l>(
     }
 
     let mut counts: Vec<_> = counts.into_iter().collect();
-    counts.retain(|&((person, owner), _)| !joins.found[person].is_robot && !is_bot(owner));
+    // People make an organisation such as `dev-a-forks` to keep their forks in.
+    let is_personal = |owner: &str| !is_bot(owner) && !words_of(owner).any(|word| word == "fork" || word == "forks");
+    counts.retain(|&((person, owner), _)| !joins.found[person].is_robot && is_personal(owner));
     // The first that is confirmed shows, and a name is a surer sign than an address.
     counts.sort_by_cached_key(|&((person, owner), Counts { begun, .. })| {
         let mut names = joins.found[person].signatures.iter().map(|&index| &joins.signatures[index].name);

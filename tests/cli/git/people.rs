@@ -31,7 +31,8 @@ fn a_fork_gives_a_handle_only_if_it_is_like_the_name_or_the_address() {
     repo.merge("Merge pull request #2 from ray-guy/horn\n\nAdd a horn", &[("horn", gamma)]);
     repo.merge("Merge pull request #3 from company/dial\n\nAdd a dial", &[("dial", delta)]);
     repo.merge("Merge pull request #4 from acme/bell\n\nAdd a bell", &[("bell", delta)]);
-    assert_eq!(authors(repo), ["dbeta7", "ray-guy", "Dev Delta", "Dev Delta"]);
+    repo.merge("Merge pull request #5 from delta-forks/mast\n\nAdd a mast", &[("mast", delta)]);
+    assert_eq!(authors(repo), ["dbeta7", "ray-guy", "Dev Delta", "Dev Delta", "Dev Delta"]);
 }
 
 #[test]
