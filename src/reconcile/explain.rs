@@ -135,7 +135,9 @@ impl Explainer<'_> {
             let subject = format!("{}: {}", self.project, history.log.title_of(merged));
             Explanation { subject, reasons: valued(&entry.reasons, |fact| value_in(&entry, fact)) }
         };
-        (0..history.log.merged.len()).filter(|&it| history.reference_to(it).is_named_by(written)).map(explain).collect()
+        let by_hash = history.log.commit_named(written.trim()).and_then(|commit| history.log.merged_of[commit]);
+        let is_named = |&merged: &usize| by_hash == Some(merged) || history.reference_to(merged).is_named_by(written);
+        (0..history.log.merged.len()).filter(is_named).map(explain).collect()
     }
 
     fn of_author(&self, written: &str) -> Option<Explanation> {

@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 use super::{Bounds, Git};
 use crate::forge;
 use crate::model::{AuthorSource, Entry, Fact, Origin, Ref, RefKind};
+use crate::names::likeness;
 use crate::reconcile::grouped;
 use crate::reconcile::history::History;
 use crate::reconcile::history::message::{closed_in, title_key};
@@ -19,6 +20,10 @@ use crate::reconcile::words::{REWORDED, Words};
 
 /// How many days before a release its work was merged. Notes are also written a little ahead of the last merge.
 const DAYS_BEFORE_RELEASE: RangeInclusive<i64> = -30..=365;
+
+/// A note that cites nothing is compared with no more of its author's work in the release, and must be this alike.
+const MAX_OF_AN_AUTHOR: usize = 32;
+const CLOSELY_REWORDED: usize = 60;
 
 /// The work that one reference names.
 #[derive(Debug, Clone, Copy)]
@@ -36,6 +41,8 @@ pub enum Clue {
     /// An issue that it closes, or that its subject names.
     Issue(u32),
     Title(u64),
+    /// The `likeness` of its author's name, and the first tag that has it.
+    Author(u32, Option<usize>),
 }
 
 impl Clue {
@@ -88,18 +95,24 @@ impl Git<'_> {
             |clue: Clue| self.clues.get_or_init(|| self.gather_clues()).get(&clue).into_iter().flatten().copied();
         let note = LazyCell::new(|| Words::of_subject(&entry.text));
         let words_fit = |&merged: &usize| note.fit(&Words::of_subject(log.title_of(merged)));
-        let closing = numbers(true).map(Clue::Issue).flat_map(with).filter(is_of_release);
+        let mut closing = numbers(true).map(Clue::Issue).flat_map(with).filter(is_of_release);
         let mentioned = numbers(false).flat_map(|number| log.numbered(number).chain(with(Clue::Issue(number))));
-        let titled = Clue::of_title(&entry.text).into_iter().flat_map(with).filter(is_of_release);
-        let rules: [(&str, Vec<usize>); 3] = [
-            ("this work closes the issue that the note cites", closing.collect()),
+        let mut titled = Clue::of_title(&entry.text).into_iter().flat_map(with).filter(is_of_release);
+        let credited = entry.authors.iter().flat_map(|name| with(Clue::Author(likeness(name), bounds.until)));
+        let credited = credited.take(MAX_OF_AN_AUTHOR).filter(is_of_release);
+        let credited = credited.map(|merged| (note.likeness(&Words::of_subject(log.title_of(merged))), merged));
+        let reworded = std::iter::once_with(|| credited.max().filter(|&(likeness, _)| likeness >= CLOSELY_REWORDED));
+        let rules: [(&str, &mut dyn Iterator<Item = usize>); 4] = [
+            ("this work closes the issue that the note cites", &mut closing),
             (
                 "the note mentions this work, and their words fit",
-                mentioned.filter(is_of_release).filter(words_fit).collect(),
+                &mut mentioned.filter(is_of_release).filter(words_fit),
             ),
-            ("the note repeats this work's title", titled.collect()),
+            ("the note repeats this work's title", &mut titled),
+            ("the note credits this work's author, in like words", &mut reworded.flatten().map(|(_, merged)| merged)),
         ];
-        let Some((rule, found)) = rules.into_iter().find(|(_, found)| !found.is_empty()) else { return Vec::new() };
+        let found = rules.into_iter().map(|(rule, found)| (rule, found.collect_vec())).find(|(_, it)| !it.is_empty());
+        let Some((rule, found)) = found else { return Vec::new() };
         let link = |merged: usize| {
             let label = self.history.reference_to(merged).label();
             entry.reasons.add(Fact::Link, rule, format!("{label} is {:?}", log.title_of(merged)));
@@ -118,7 +131,9 @@ impl Git<'_> {
                 message.earlier_numbers.iter().copied().chain(of_a_part).chain(closed)
             });
             let clues = issues.map(Clue::Issue).chain(Clue::of_title(log.title_of(merged)));
-            clues.map(move |clue| (clue, merged))
+            let first_tag = log.merged[merged].span.runs().first().map(|run| run.start);
+            let author = self.history.author_of(merged).map(|name| Clue::Author(likeness(name), first_tag));
+            clues.chain(author).map(move |clue| (clue, merged))
         }))
     }
 
