@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::changes::Listing;
 use super::entries::Finisher;
@@ -83,8 +83,7 @@ pub fn of_history<'a>(
     holders: &mut Holders,
 ) -> GitRows<'a> {
     let history @ History { log, copies, .. } = git.history;
-    let carried = grouped(copies.carried.iter().copied());
-    let (notes, change_of) = (notes_of_merged(history, listings, &carried), changes_of_listings(changes));
+    let (notes, change_of) = (notes_of_merged(history, listings), changes_of_listings(changes));
     let work = Work { git, finisher, listings, changes, notes, change_of };
     // In a monorepo, only what touches the package.
     let own_merged: Vec<usize> = (0..log.merged.len()).rev().filter(|&merged| log.is_in_folder(merged)).collect();
@@ -122,7 +121,7 @@ pub fn of_history<'a>(
         let original = copies.originals[merged];
         let landings = std::iter::once(original).chain(copies.backports_of(original));
         // A backport of several pull requests is no work beside them.
-        let is_own_work = original == merged && !carried.contains_key(&merged) && log.is_work(merged);
+        let is_own_work = original == merged && !copies.carriers.contains(&merged) && log.is_work(merged);
         MergedRow {
             commit: commit_rows[log.merged[merged].commit].unwrap_or_default(),
             original: merged_rows[original].or(merged_rows[merged]).unwrap_or_default(),
@@ -218,8 +217,9 @@ impl<'a> Work<'a, '_> {
 }
 
 /// For each original, the listing that tells of it: a note before an entry made of commits, and one about this work
-/// alone before one that sums up several. A note on a carrier tells of all that it has `carried`.
-fn notes_of_merged(history: &History, all: &[Listing], carried: &FxHashMap<usize, Vec<usize>>) -> Vec<Option<usize>> {
+/// alone before one that sums up several. A note on a carrier tells of all that it carries.
+fn notes_of_merged(history: &History, all: &[Listing]) -> Vec<Option<usize>> {
+    let carried = grouped(history.copies.carried.iter().copied());
     let is_of_commits = |listing: usize| all[listing].entry.origin == Origin::Commits;
     let mut told = vec![None; history.log.merged.len()];
     for listing in (0..all.len()).sorted_by_key(|&listing| (is_of_commits(listing), all[listing].details.links.len())) {

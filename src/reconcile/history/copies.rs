@@ -3,7 +3,7 @@
 //! Messages are the only evidence. Comparing diffs finds little more, at many times the cost.
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Log;
@@ -11,6 +11,7 @@ use super::merged::Merged;
 use super::message::{copied_numbers, is_marked_as_copy, picked_hashes, title_key};
 use super::span::Span;
 use crate::parallel;
+use crate::parse::text::{is_one_of, words};
 use crate::reconcile::grouped;
 use crate::sets::Sets;
 
@@ -18,6 +19,8 @@ use crate::sets::Sets;
 const MAX_SECONDS_APART: u64 = 365 * 24 * 60 * 60;
 /// A title that more commits have is a habit. No project keeps so many branches.
 const MAX_COPIES: usize = 12;
+/// A commit with one of these only describes or tests the work of its pull request.
+const SIDE_WORDS: &[&str] = &["changelog", "doc", "docs", "readme", "test", "tests", "typo"];
 
 #[derive(Default)]
 pub struct Copies {
@@ -29,6 +32,8 @@ pub struct Copies {
     pub spans: Vec<Span>,
     /// A backport of several things, and one of them. They stay separate changes.
     pub carried: Vec<(usize, usize)>,
+    /// The backports of several things that have little work of their own.
+    pub carriers: FxHashSet<usize>,
     /// By original: its copies, and the backports that carry it among others.
     backports: FxHashMap<usize, Vec<usize>>,
     /// For each thing merged that has copies or is one, the name of the rule that showed it.
@@ -82,15 +87,23 @@ impl Copies {
     /// The original of something that names none: the one thing that its commits are mostly copies of.
     fn follow_commits(&mut self, log: &Log, copy: usize) -> Option<usize> {
         let merged = &log.merged[copy];
-        let sources = log.commits_of(copy).filter_map(|commit| log.merged_of[self.original_commits[commit]]);
-        let sources: Vec<usize> = sources.filter(|&source| source != copy).collect();
+        let source_of = |commit: usize| log.merged_of[self.original_commits[commit]].filter(|&source| source != copy);
+        let sources: Vec<usize> = log.commits_of(copy).filter_map(source_of).collect();
+        if sources.is_empty() || main_commits(log, merged).chain([merged.commit]).all(|it| source_of(it).is_none()) {
+            return None;
+        }
         let is_mostly_copied = sources.len() * 2 >= merged.work.len();
         // One commit out of a large pull request does not bring that change.
         let is_brought = |&source: &usize| self.spans[source].includes(&merged.span);
-        match sources.into_iter().sorted().dedup().collect_vec()[..] {
-            [source] if is_mostly_copied && is_brought(&source) => return Some(source),
-            ref sources => self.carried.extend(sources.iter().copied().filter(is_brought).map(|source| (copy, source))),
+        let sources = sources.into_iter().sorted().dedup().collect_vec();
+        let brought = sources.iter().copied().filter(is_brought).collect_vec();
+        if is_mostly_copied && !brought.is_empty() {
+            if let [source] = sources[..] {
+                return Some(source);
+            }
+            self.carriers.insert(copy);
         }
+        self.carried.extend(brought.into_iter().map(|source| (copy, source)));
         None
     }
 
@@ -98,6 +111,7 @@ impl Copies {
     fn carry(&mut self, log: &Log, backport: usize, originals: &[usize]) {
         let with_all = Span::in_at_least(originals.len(), originals.iter().map(|&original| &self.spans[original]));
         self.spans[backport] = self.spans[backport].union(&with_all);
+        self.carriers.insert(backport);
         for &original in originals {
             self.spans[original] = self.spans[original].union(&log.merged[backport].span);
             self.carried.push((backport, original));
@@ -116,10 +130,22 @@ fn spans_by_commits(log: &Log, original_commits: &[usize]) -> Vec<Span> {
     let span_of = |commit: usize| with_copies.get(&original_commits[commit]);
     let with_its_copies = |merged: &Merged| {
         let of_work = merged.work.iter().filter_map(|&commit| span_of(commit));
-        let span = merged.span.union(&Span::in_at_least(merged.work.len().div_ceil(2), of_work));
+        let mut by_work = Span::in_at_least(merged.work.len().div_ceil(2), of_work);
+        if !by_work.is_empty() {
+            let with_a_main_one = Span::in_at_least(1, main_commits(log, merged).filter_map(span_of));
+            by_work = Span::in_at_least(2, [&by_work, &with_a_main_one]);
+        }
+        let span = merged.span.union(&by_work);
         span_of(merged.commit).map_or(span.clone(), |of_title| span.union(of_title))
     };
     log.merged.iter().map(with_its_copies).collect()
+}
+
+/// Its work but for tests, notes and the like, unless that is all. Copies of those alone do not bring the change.
+fn main_commits(log: &Log, merged: &Merged) -> impl Iterator<Item = usize> {
+    let is_main = |&commit: &usize| !words(&log.messages[commit].title).any(|word| is_one_of(word, SIDE_WORDS));
+    let has_main_ones = merged.work.iter().any(is_main);
+    merged.work.iter().copied().filter(move |commit| !has_main_ones || is_main(commit))
 }
 
 /// A commit or a merge, under its title.

@@ -55,6 +55,8 @@ pub struct Holders<'a> {
     of_versions: Vec<usize>,
     of_tags: Vec<usize>,
     tagged: Span,
+    /// For each tag, the places of its series that lack what it brought.
+    skipping: Vec<Span>,
     numbers: FxHashMap<Held, usize>,
     weighed: FxHashMap<Evidence, usize>,
 }
@@ -79,8 +81,9 @@ impl<'a> Holders<'a> {
         let tagged = plan.versions.iter().zip(&of_versions).filter(|(version, _)| version.tag.is_some());
         let of_tags: Vec<usize> = tagged.map(|(_, &place)| place).collect();
         let tagged = of_tags.iter().map(|&place| place..place + 1).collect();
+        let skipping = plan.history.as_ref().map_or_else(Vec::new, |history| skipping_releases(history, &of_tags));
         let (numbers, weighed) = Default::default();
-        Self { plan, is_branching, places, of_versions, of_tags, tagged, numbers, weighed }
+        Self { plan, is_branching, places, of_versions, of_tags, tagged, skipping, numbers, weighed }
     }
 
     /// `listings` are the entries of one change.
@@ -132,7 +135,13 @@ impl<'a> Holders<'a> {
     fn held(&self, Evidence { versions, in_git }: &Evidence) -> Held {
         let [listed, likely] = self.by_notes(versions);
         let Some((history, Presence { tags, is_in_head })) = self.plan.history.as_ref().zip(in_git.as_ref()) else {
-            return [Span::default(), listed, likely];
+            let skipping =
+                versions.iter().filter_map(|&version| Some(&self.skipping[self.plan.versions[version].tag?]));
+            let skipping = Span::in_at_least(versions.len(), skipping);
+            // It is git that shows the work to come back after those.
+            let again = Span::from_iter(skipping.runs().last().map(|run| run.end..OPEN));
+            let undecided = |span: &Span| span.without(&skipping).without(&again);
+            return [Span::in_at_least(2, [&again, &listed, &likely]), undecided(&listed), undecided(&likely)];
         };
         let shown = self.by_git(tags, *is_in_head);
         let unseen = versions.iter().filter_map(|&version| self.plan.versions[version].tag);
@@ -174,6 +183,24 @@ impl<'a> Holders<'a> {
         let after_the_tags = is_in_head.then(|| self.of_tags.last().map_or(0, |last| last + 1)..OPEN);
         tags.runs().iter().map(in_places).chain(after_the_tags).collect()
     }
+}
+
+/// A patch may be cut from before the last one, as when that broke something. It then has none of that one's work, which
+/// a later release has again. `places` has the place of each tag.
+fn skipping_releases(history: &History, places: &[usize]) -> Vec<Span> {
+    let History { log, copies, tags, .. } = history;
+    let mut with_its_work = vec![Span::default(); tags.len()];
+    for merged in (0..log.merged.len()).filter(|&merged| log.is_work(merged)) {
+        if let Some(first) = log.merged[merged].span.runs().first() {
+            with_its_work[first.start] = with_its_work[first.start].union(&copies.spans[merged]);
+        }
+    }
+    let skipping = |(tag, holders): (usize, &Span)| {
+        let later = tag..holders.runs().last().map_or(0, |run| run.start);
+        let of_its_series = later.take_while(|&other| tags[other].version.series == tags[tag].version.series);
+        of_its_series.filter(|&other| !holders.has(other)).map(|other| places[other]..places[other] + 1).collect()
+    };
+    with_its_work.iter().enumerate().map(skipping).collect()
 }
 
 /// Whether the release `tag`, which lists work that the tags in `holders` have, has a copy that left no trace in git.

@@ -98,3 +98,35 @@ fn a_patch_that_lists_a_change_has_it_even_if_git_sees_no_copy() {
     assert_eq!(repo.report(NEW_IN_MINOR, "refs"), ["#7"]);
     assert_eq!(repo.report("upgrade --from 1.0.0 --to 1.0.1", "refs certainty"), ["#5|listed"]);
 }
+
+#[test]
+fn a_copy_of_its_changelog_commit_does_not_bring_a_pull_request() {
+    let repo = Repo::new();
+    repo.commit("Add the pump", A);
+    repo.git(&["switch", "--create", "horn"]);
+    repo.commit("Make the horn louder", B);
+    let notes = repo.commit("Add a changelog entry about the pump", B);
+    repo.git(&["switch", "main"]);
+    repo.git(&["cherry-pick", &notes]);
+    repo.release("v1.0.0");
+    repo.git(&["merge", "--no-ff", "horn", "--message", "Merge pull request #5 from dev-b/horn\n\nA louder horn"]);
+    repo.release("v1.1.0");
+    assert_eq!(repo.ingested().rows("SELECT first_stable FROM contributions WHERE ref = '#5'"), ["1.1.0"]);
+}
+
+#[test]
+fn a_patch_that_is_cut_from_before_the_last_one_lacks_its_notes() {
+    let repo = Repo::new();
+    repo.commit("Add the pump", A);
+    repo.release("v1.0.0");
+    repo.commit("Rework it", A);
+    repo.release("v1.0.1");
+    repo.git(&["switch", "--create", "again", "v1.0.0"]);
+    repo.release("v1.0.2");
+    repo.git(&["switch", "main"]);
+    repo.commit("Mend it", A);
+    repo.release_with_notes("v1.0.3", "## 1.0.3\n- Fix the horn\n## 1.0.2\n- Go back\n## 1.0.1\n- Add a horn\n");
+    let repo = repo.ingested();
+    assert_eq!(repo.report("upgrade --from 1.0.0 --to 1.0.2", "text"), ["Go back"]);
+    assert!(repo.report("upgrade --from 1.0.2 --to 1.0.3", "text").contains(&"Add a horn".to_owned()));
+}
