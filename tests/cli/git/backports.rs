@@ -130,3 +130,19 @@ fn a_patch_that_is_cut_from_before_the_last_one_lacks_its_notes() {
     assert_eq!(repo.report("upgrade --from 1.0.0 --to 1.0.2", "text"), ["Go back"]);
     assert!(repo.report("upgrade --from 1.0.2 --to 1.0.3", "text").contains(&"Add a horn".to_owned()));
 }
+
+#[test]
+fn a_pull_request_with_one_copied_commit_among_many_is_work_of_its_own() {
+    let repo = Repo::new();
+    repo.commit("Add the pump", A);
+    repo.git(&["branch", "old"]);
+    let fix = repo.commit("Stop the leak", A);
+    repo.release("v1.1.0");
+    repo.git(&["switch", "old"]);
+    let copy = format!("Stop the leak\n\n(cherry picked from commit {fix})");
+    let commits = [(copy.as_str(), A), ("Cast a horn", B), ("Tune it", B), ("Mount it", B)];
+    repo.merge("Merge pull request #5 from visitor9/horn\n\nAdd a horn", &commits);
+    repo.release("v1.0.1");
+    repo.git(&["switch", "main"]);
+    assert_eq!(repo.ingested().rows("SELECT author FROM contributions WHERE ref = '#5'"), ["Dev Beta"]);
+}
