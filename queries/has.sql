@@ -2,8 +2,8 @@
 --
 -- `first_in` is the first final release that has it in that version's series, or else in the next series that does.
 -- The answer is `unknown` where nothing names the reference, where only patches of older series list it, and where the
--- notes of the version's series end before the version. A git: source settles most of these, and a stored
--- advisory settles them all.
+-- notes of the version's series end before it or skip a patch since the fix. A git: source settles most of these, and
+-- a stored advisory settles them all.
 --
 -- @param version version required -- The version that you run
 -- @group fixes
@@ -47,6 +47,11 @@ holders AS MATERIALIZED (
     SELECT ref, c.* FROM fixing_releases f CROSS JOIN asked CROSS JOIN candidates c
     WHERE witness = 3 AND c.sort_key >= f.sort_key AND (c.series = f.series OR NOT (is_branching AND is_patch))
 ),
+last_unnoted AS (
+    SELECT max(v.released_on) AS unnoted_on FROM asked JOIN versions v USING (project_id, series)
+    WHERE v.sort_key <= asked.sort_key AND v.is_patch
+      AND NOT EXISTS (SELECT 1 FROM entries WHERE version_id = v.id AND origin <> 'commits')
+),
 answers AS (
     SELECT value AS ref, key AS position, advised.fixed_in, CASE
         WHEN advised.ref NOT NULL THEN iif(is_fixed, 'yes', 'no')
@@ -56,12 +61,14 @@ answers AS (
         -- The version is a patch that the notes do not reach, and may have a backport.
         WHEN asked.sort_key > (SELECT max(sort_key) FROM versions WHERE project_id = asked.project_id AND series = asked.series)
             THEN 'unknown'
+        -- A patch without notes has come out since the fix, and may have it under another name.
+        WHEN unnoted_on >= (SELECT min(released_on) FROM fixing_releases WHERE ref = value) THEN 'unknown'
         WHEN value IN (SELECT ref FROM fixing_releases WHERE sort_key > asked.sort_key) THEN 'no'
         -- No patch had it yet on the day of the version.
         WHEN asked.released_on < (SELECT min(coalesce(released_on, '')) FROM fixing_releases WHERE ref = value) THEN 'no'
         ELSE 'unknown'
     END AS answer
-    FROM json_each(:ref) CROSS JOIN asked LEFT JOIN advised ON advised.ref = value
+    FROM json_each(:ref) CROSS JOIN asked CROSS JOIN last_unnoted LEFT JOIN advised ON advised.ref = value
 )
 -- @notice
 SELECT ref || ' does not affect ' || :version || ', which is older than the flaw' FROM advised WHERE NOT (is_open OR is_fixed);

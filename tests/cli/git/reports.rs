@@ -127,3 +127,19 @@ fn a_known_issue_fixes_nothing() {
     repo.run("query fixed-in --ref CVE-2030-1111").ok().says("only in a warning or a known issue");
     repo.run("query unlisted --from 1.0.0 --to 1.0.1").fails(1).says("git:");
 }
+
+#[test]
+fn a_patch_without_notes_may_have_a_fix_that_only_a_later_series_names() {
+    let repo = Repo::new();
+    repo.release_with_notes("v1.0.0", "## 1.0.0\n- Add the lamp\n");
+    repo.commit("Add a horn", A);
+    repo.release_with_notes("v2.0.0", "## 2.0.0\n- Fix an overflow (CVE-2031-10001)\n## 1.0.0\n- Add the lamp\n");
+    repo.git(&["switch", "--create", "old", "v1.0.0"]);
+    repo.commit("Check the length", A);
+    repo.release("v1.0.1");
+    repo.git(&["switch", "main"]);
+    let repo = repo.ingested();
+    for (version, answer) in [("1.0.0", "no"), ("1.0.1", "unknown"), ("2.0.0", "yes")] {
+        assert_eq!(repo.report(&format!("has --ref CVE-2031-10001 --version {version}"), "answer"), [answer]);
+    }
+}
