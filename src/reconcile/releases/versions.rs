@@ -215,10 +215,19 @@ impl<'a> Evidence<'a> {
         self.notes.iter().find(|candidate| candidate.claim.released_on.is_some())
     }
 
+    fn has_a_slip_in_its_date(&self) -> bool {
+        let typed = self.dating().filter(|own| own.claim.origin != Origin::ReleasePage);
+        typed
+            .and_then(|own| own.claim.released_on)
+            .zip(self.tag)
+            .is_some_and(|(day, (_, tag))| tag.shows_a_slip_in(day))
+    }
+
     fn row(&self, parts: &[&Candidate], outranked_digests: &[i64]) -> VersionRow {
         let (claims, tag) = (|| self.notes.iter().map(|candidate| candidate.claim), self.tag.map(|(_, tag)| tag));
         let written = self.dating().and_then(|Candidate { claim, .. }| match claim.origin {
             Origin::ReleasePage => Some((claim.released_on?, DateSource::ReleasePage)),
+            _ if self.has_a_slip_in_its_date() => None,
             _ => Some((claim.released_on?, DateSource::Changelog)),
         });
         let first = parts.first().map(|part| part.claim).filter(|claim| claim.origin != Origin::Guide);
@@ -255,6 +264,9 @@ impl<'a> Evidence<'a> {
             reasons.add(Fact::Release, "a final release's notes cover its pre-releases", last);
         }
         match (self.dating(), self.tag) {
+            (Some(dating), _) if self.has_a_slip_in_its_date() => {
+                reasons.add(Fact::Date, "the tag's date: the written one has a wrong year or month", dating.place())
+            }
             (Some(dating), _) => reasons.add(Fact::Date, "a written date", dating.place()),
             (None, Some((_, tag))) => reasons.add(Fact::Date, "the tag's date", &tag.name),
             (None, None) => {}

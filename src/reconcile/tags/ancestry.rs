@@ -100,16 +100,18 @@ fn check_the_highest(tags: &mut Vec<Candidate>, commits: &[Commit], choice: &mut
 /// The tagger's day. A tag that has none, or was made late, takes the day of its commit.
 fn date(tags: &mut [Candidate], commits: &[Commit], reasons: &mut Reasons) {
     let days_of_work = LazyCell::new(|| BTreeSet::from_iter(commits.iter().filter_map(Commit::day)));
-    let mut late = Vec::new();
+    let (mut late, mut tagged_in_time) = (Vec::new(), FxHashSet::default());
     for candidate in tags {
         let Some(committed_on) = candidate.commit.and_then(|commit| commits[commit].day()) else { continue };
+        // A second release of one commit, as a package gets when its siblings change, is no late tag.
         let is_late = |tagged_on: &mut NaiveDate| {
-            (*tagged_on - committed_on).num_days() > DAYS_UNTIL_LATE.cast_signed()
+            !tagged_in_time.contains(&candidate.commit)
+                && (*tagged_on - committed_on).num_days() > DAYS_UNTIL_LATE.cast_signed()
                 && days_of_work.range(committed_on..*tagged_on - Days::new(DAYS_UNTIL_LATE / 2)).nth(1).is_some()
         };
         let was_late = candidate.tag.date.take_if(is_late).is_some();
         candidate.tag.date.get_or_insert(committed_on);
-        late.extend(was_late.then_some(candidate.name()));
+        if was_late { late.push(candidate.name()) } else { tagged_in_time.extend([candidate.commit]) }
     }
     note(reasons, "dated by its commit: the tag was made months later", late);
 }

@@ -55,3 +55,30 @@ fn a_draft_that_is_renumbered_leaves_no_release() {
     repo.release_with_notes("v1.1.0", "## 1.1.0\n- Add a horn\n## 1.0.0\n- Add the lamp\n");
     assert_eq!(repo.ingested().rows(VERSIONS), ["1.0.0|0|0", "1.1.0|0|0"]);
 }
+
+#[test]
+fn a_written_date_yields_to_the_tag_only_for_a_wrong_year_or_month() {
+    let repo = Repo::new();
+    repo.wait(200);
+    for tag in ["v1.0.0", "v1.1.0", "v1.2.0", "v1.3.0"] {
+        repo.release(tag);
+    }
+    let dates = [("1.3.0", "2025-07-20"), ("1.2.0", "2025-01-22"), ("1.1.0", "2024-07-21"), ("1.0.0", "2019-03-04")];
+    let notes = dates.map(|(version, day)| format!("## {version} - {day}\n- Add part {version}\n"));
+    repo.commit_file("CHANGELOG.md", &notes.concat(), "Write notes", A);
+    assert_eq!(
+        repo.ingested().rows("SELECT released_on, date_source FROM versions WHERE tag NOT NULL ORDER BY sort_key"),
+        ["2019-03-04|changelog", "2025-07-21|tag", "2025-07-22|tag", "2025-07-20|changelog"]
+    );
+}
+
+#[test]
+fn a_second_release_of_one_commit_has_the_day_of_its_tag() {
+    let repo = with_releases(&["v1.0.0"]);
+    repo.commit("Add a horn", A);
+    repo.commit("Add a bell", A);
+    repo.wait(100);
+    repo.git(&["tag", "--annotate", "v1.0.1", "v1.0.0^{}", "--message", "Again"]);
+    let sql = "SELECT julianday(max(released_on)) - julianday(min(released_on)) > 100 FROM versions";
+    assert_eq!(repo.ingested().rows(sql), ["1"]);
+}
