@@ -33,6 +33,7 @@ const QUALIFIERS: &[&str] = &[
 const STATING_WORDS: &[&str] = &[
     "is", "are", "be", "it's", "here's", "that's", "was", "introduce~", "contain~", "include~", "entails", "has",
     "have", "made", "makes", "constitutes", "considered", "results", "causes", "involves", "adds", "brings",
+    "requires", "necessitates",
 ];
 const ACCIDENT_WORDS: &[&str] =
     &["accidental*", "erroneous", "unintended", "unintentional*", "inadvertent*", "unexpected"];
