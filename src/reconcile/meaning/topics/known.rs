@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use self::Topic::{Crash, Initialization, Leak, Performance, Race};
 use crate::model::{Entry, Kind, KindSource};
 use crate::named_enum::named_enum;
+use crate::parse::text::is_one_of;
 use crate::reconcile::meaning::grammar::*;
 use crate::symbols::is_file_or_host;
 
@@ -103,7 +104,9 @@ fn speaks_of_initializing(clause: &Clause) -> Option<Mention> {
     if clause.word.text.starts_with("-W") {
         return clause.word.ends_with("uninitialized").then_some((Initialization, true));
     } else if clause.word.ends_with("error") || clause.word.ends_with("exception") {
-        return Some((Initialization, false));
+        // `initialize_with_error` is a function.
+        let is_a_function = clause.phrase.ends_with('e') && clause.suffix.starts_with('_');
+        return (!is_a_function).then_some((Initialization, false));
     }
     let is_in_message =
         clause.prefix.is_empty() && clause.suffix.is_empty() && clause.before.last().is_some_and(|word| word.is_code);
@@ -120,8 +123,10 @@ fn repairs_initialization(clause: &Clause) -> bool {
             || clause.follows(&["handle~", "silence~", "suppress~", "guard~", "of", "used", "read~", "against"], 3)
             || clause.is_denied(4);
     }
+    // "Don't initialize" mostly saves work, but "don't re-initialize" keeps a state from being lost.
+    let is_repeated = is_one_of(clause.prefix, &["re", "re-"]);
     sets_a_variable(clause)
-        || (clause.is_denied(3) && (clause.word.ends_with("ed") || clause.follows(&["does*"], 2)))
+        || (clause.is_denied(3) && (clause.word.ends_with("ed") || clause.follows(&["does*"], 2) || is_repeated))
         || (clause.sentence_has(&["warning~"]) && !clause.word.ends_with("ion"))
         || clause.starts_with(&["ensure~"])
         || (clause.starts_with(&["make"]) && has(clause.before, &["sure"]))

@@ -103,6 +103,7 @@ mod tests {
         for (text, expected) in [
             ("Fix a race in the valve's initialisation", "initialization race"),
             ("pump: always initialize the counter", "initialization"),
+            ("Don't re-initialize the dimmer on a restart", "initialization"),
             ("Silence a -Wmaybe-uninitialized warning", "initialization"),
             ("Fix the `failed to initialize the pump` error", "initialization"),
             ("Fix the init order of the lamps", "initialization"),
@@ -126,6 +127,8 @@ mod tests {
             "Add a hook for initialization",
             "Fix the initial size of an init container",
             "Fix `initialize_cache` and pkg/initialize",
+            "Fix the result of light_or_initialize_with_error",
+            "Don't initialize the spare tank",
             "Use uninitialized memory for the buffer",
             "Avoid needless initialization of the buffer",
             "Initialize the repository",
