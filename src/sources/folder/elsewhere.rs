@@ -108,7 +108,8 @@ pub fn add_guides(choice: &mut Choice, tree: &Tree, guides: &[&Path]) {
     let homes: FxHashSet<PathBuf> = choice.notes.iter().map(|file| file.home.clone()).chain([PathBuf::new()]).collect();
     for &path in guides {
         let folder = path.ancestors().skip(1).find(|folder| !is_guide(folder)).map(Path::to_owned);
-        let home = folder.into_iter().chain(above_documentation(path)).find(|home| homes.contains(home));
+        let above = [folder, above_documentation(path), above_docc_catalog(path, tree.name)];
+        let home = above.into_iter().flatten().find(|home| homes.contains(home));
         let guide = Notes::new(path, home.as_deref().unwrap_or(path));
         let project = name_key(&guide.home.file_name().map_or(tree.name.into(), |name| name.to_string_lossy()));
         let is_foreign = |product: String| !project.contains(&product) && !product.contains(&project);
@@ -124,4 +125,14 @@ pub fn add_guides(choice: &mut Choice, tree: &Tree, guides: &[&Path]) {
         };
         choice.passed_over.push((path.to_owned(), rule));
     }
+}
+
+/// A Swift package keeps its documentation among its code, as in `Sources/Lamp/Documentation.docc`. The folder of a
+/// module with another name than the project's is as far up as this goes.
+fn above_docc_catalog(path: &Path, project: &str) -> Option<PathBuf> {
+    let catalog = path.ancestors().find(|folder| folder.extension().is_some_and(|it| it == "docc"))?;
+    let of_code = ["Source", "Sources", project].map(name_key);
+    let holds_code =
+        |folder: &&Path| folder.file_name().is_some_and(|it| of_code.contains(&name_key(&it.to_string_lossy())));
+    catalog.ancestors().skip(1).find(|folder| !holds_code(folder)).map(Path::to_owned)
 }

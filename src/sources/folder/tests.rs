@@ -118,6 +118,9 @@ fn guides_are_taken_unless_they_are_of_another_product() {
         "+Lamp 3.0 Migration Guide.md",
         "-docs/Pro-2.0-Upgrade.md",
         "-wick/UPGRADE-2.0.md",
+        "+Sources/Documentation.docc/MigrationGuide/Migration-To-4.md",
+        "+Sources/Lamp/Lamp.docc/Articles/Migrating-To-5.md",
+        "-Sources/Wick/Wick.docc/Migrating-To-6.md",
     ];
     assert_chooses("lamp", &paths.map(|path| (path, guide)));
 }

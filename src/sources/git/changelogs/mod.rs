@@ -48,7 +48,9 @@ impl<'a> Search<'a> {
         let mut search =
             Self { repository, package, head, homes, listing: None, files: Vec::new(), passed_over: BTreeMap::new() };
         for home in search.homes.clone().iter().take(if package.folder.is_some() { 1 } else { usize::MAX }) {
-            let files = search.notes_in(home)?;
+            let mut files = search.notes_in(home)?;
+            // The search of the root may have found this folder's guides already.
+            files.retain(|file| search.files.iter().all(|found| found.path != file.path));
             search.files.extend(files);
             if search.files.iter().any(|file| !folder::is_guide(Path::new(&file.path))) {
                 break;
