@@ -4,7 +4,7 @@ use crate::model::{Entry, Fact, Kind, Origin, Release};
 use crate::parse::body::{Body, is_navigation, is_pointer};
 use crate::parse::outline::{Block, BlockKind};
 use crate::parse::section_name::{Meaning, bare, is_breaking, is_title, meaning};
-use crate::parse::text::{collapsed, has_phrase, starts_with_phrase, words};
+use crate::parse::text::{collapsed, has_phrase, is_one_of, starts_with_phrase, words};
 use crate::parse::vocabulary::*;
 
 /// In bytes. Longer code is an example, which `raw` still has.
@@ -82,8 +82,11 @@ fn notes<'a>(heading: Option<&'a Block>, under: &'a [Block]) -> Vec<Vec<&'a Bloc
         _ => !block.rich.is_only_links() && !is_pointer(block.text()),
     };
     let title = heading.filter(|heading| is_title(heading.text()));
-    let is_one_step = title
-        .is_some_and(|title| words(title.text()).count() >= MIN_TITLE_WORDS && !title.text().ends_with('?'))
+    let names_a_step = |title: &Block| words(title.text()).count() >= MIN_TITLE_WORDS && !title.text().ends_with('?');
+    // What is listed under "Reason:" or "Workaround:" is no step of its own.
+    let labels_details = |label: &Block| label.text().strip_suffix(':').is_some_and(|it| is_one_of(it, STEP_DETAILS));
+    let first_list = under.iter().position(Block::is_item).filter(|&at| at > 1);
+    let is_one_step = (title.is_some_and(names_a_step) || first_list.is_some_and(|at| labels_details(&under[at - 1])))
         && under.first().is_some_and(|first| !first.is_item());
     let (items, prose): (Vec<&Block>, Vec<&Block>) =
         under.iter().filter(says_something).partition(|block| block.is_item() && !is_one_step);

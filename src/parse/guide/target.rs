@@ -17,6 +17,8 @@ const ARROWS: &[&str] = &[" to ", "->", "→", "=>"];
 pub struct Target {
     /// None after "Upgrading from 1.4", which could lead anywhere.
     pub version: Option<Version>,
+    /// The `lamp` of "Upgrading from Lamp 1.x to 2.0".
+    pub product: Option<String>,
     /// It speaks of upgrading, and does not only name a version.
     is_explicit: bool,
 }
@@ -55,11 +57,32 @@ impl Target {
         let is_the_start = text[arrow.filter(|&at| at < range.start).unwrap_or(0)..range.start].contains("from ");
         let number = match written.parse::<u32>() {
             Ok(major) => Some(format!("{}.0", major.saturating_add(u32::from(is_the_start)))),
-            Err(_) => (!is_the_start).then(|| written.to_owned()),
+            Err(_) if is_the_start => None,
+            Err(_) => Some(major_entered(text, &found, written).unwrap_or_else(|| written.to_owned())),
         };
         let version = number.and_then(|number| Version::parse(&number, Scheme::Semantic));
-        Some(Self { version, is_explicit: says_upgrade || (arrow.is_some() && found.len() > 1) })
+        let product = found.iter().rev().find_map(|number| product_before(&text[..number.start]));
+        let tells_changes = ["changes in", "updates in"].contains(&text[..range.start].trim_end_matches([' ', 'v']));
+        Some(Self {
+            version,
+            product,
+            is_explicit: says_upgrade || tells_changes || (arrow.is_some() && found.len() > 1),
+        })
     }
+}
+
+/// "From 1.x to 2.1" is for all who leave 1.x, and so leads to 2.0.
+fn major_entered(text: &str, numbers: &[Range<usize>], target: &str) -> Option<String> {
+    let major: u32 = target.split('.').next()?.parse().ok()?;
+    let mut whole_majors = numbers.iter().filter_map(|it| text[it.clone()].strip_suffix(".x")?.parse::<u32>().ok());
+    whole_majors.any(|left| left < major).then(|| format!("{major}.0"))
+}
+
+fn product_before(text: &str) -> Option<String> {
+    let mut back = text.trim_end_matches('v').split_whitespace().rev();
+    let (name, lead) = (back.next()?, back.next()?);
+    let is_a_name = name.starts_with(char::is_alphabetic) && !is_word_of_guides(name);
+    (is_a_name && ["from", "to"].contains(&lead)).then(|| name.to_owned())
 }
 
 /// As in `2.0-Upgrade.md`, `v3-to-v4.md` or `lamp_2_0_migration_guide.rst`.
@@ -90,6 +113,10 @@ mod tests {
             ("Upgrading from 2.x", "3.0"),
             ("Welcome to Lamp 6: The Bright One", "6.0"),
             ("Lamp 2.0", "2.0"),
+            ("Upgrading from Lamp 1.x to 2.1+", "2.0"),
+            ("Upgrading from 2.0.x to 2.1", "2.1"),
+            ("Upgrading from 2.x to 2.4", "2.4"),
+            ("Updates in 6.3", "6.3"),
         ] {
             assert_eq!(of_heading(heading).as_deref(), Some(version), "{heading}");
         }

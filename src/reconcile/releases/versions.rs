@@ -146,7 +146,7 @@ fn gather<'a>(
     witnesses::rank(&mut guides);
     for guide in guides {
         let is_further = |other: &Candidate| guide.is_live && other.claim.text_digest != guide.claim.text_digest;
-        let evidence = all.get_mut(&guide.claim.version.sort_key);
+        let evidence = release_of_guide(&guide.claim.version, &all).and_then(|key| all.get_mut(&key));
         if let Some(evidence) = evidence.filter(|evidence| evidence.guides.iter().all(is_further)) {
             evidence.guides.push(guide);
         }
@@ -156,6 +156,18 @@ fn gather<'a>(
         evidence.notes.first().into_iter().for_each(|best| evidence.version = best.claim.version.clone());
     }
     all
+}
+
+/// The key of the release that a guide leads to. Where 6.0 was skipped, that is the first release of 6.x.
+fn release_of_guide(target: &Version, all: &Versions) -> Option<String> {
+    if all.contains_key(&target.sort_key) {
+        return Some(target.sort_key.clone());
+    }
+    // With no earlier release, the history may only start too late to have it.
+    all.range(..target.sort_key.clone()).next()?;
+    let (key, next) = all.range(target.sort_key.clone()..).find(|(_, next)| !next.version.is_prerelease())?;
+    let opens_a_major = target.series.as_ref()?.ends_with(".0") && next.version.major() == target.major();
+    (!target.is_patch && (opens_a_major || next.version.series == target.series)).then(|| key.clone())
 }
 
 /// The notes of a final release cover its pre-releases, whose commits would only bury them.
