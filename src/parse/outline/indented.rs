@@ -10,6 +10,8 @@ use crate::parse::text::Line;
 const PARAGRAPHS_A_LIST: usize = 5;
 /// In bytes. Nobody breaks a shorter line for lack of room.
 const MIN_WRAPPED_LENGTH: usize = 45;
+/// The lines after "It was tested on:" name things, and are no notes.
+const OPEN_ENDINGS: &[&str] = &[" at:", " by:", " for:", " from:", " on:", " with:"];
 
 pub struct Builder<'a> {
     source: &'a str,
@@ -182,7 +184,10 @@ impl<'a> Builder<'a> {
         // Each note starts with a capital, and a long one goes on in lines that are set in further.
         let notes = Vec::from_iter(leaf.lines.chunk_by(|_, next| leaf.is_deeper(next)));
         let capitals = notes.iter().filter(|note| note[0].text.starts_with(char::is_uppercase)).count();
+        let completes_a_sentence =
+            self.blocks.last().is_some_and(|above| OPEN_ENDINGS.iter().any(|ending| above.text().ends_with(ending)));
         let may_hang = leaf.indent > 0
+            && !completes_a_sentence
             && capitals * 5 >= notes.len() * 4
             && notes.iter().all(|note| note.len() == 1 || note[0].text.len() > MIN_WRAPPED_LENGTH);
         let hangs = may_hang && notes.len() > 1 && notes.len() < leaf.lines.len();
