@@ -79,8 +79,15 @@ impl<'a> Joins<'a> {
     pub fn by_handles_and_short_names(&mut self) {
         let signatures = || self.signatures.iter().enumerate().filter(|(_, it)| it.mapped_to.is_none());
         // Many people have one first name, and any of them may have it for a handle or an address.
-        let full_names = signatures().map(|(_, it)| it.name.as_str()).filter(|name| is_full_name(name));
-        let common: FxHashSet<String> = full_names.flat_map(words_of).collect();
+        // A family name is as good as a handle if all who have it also commit under it alone.
+        let mut common = FxHashSet::default();
+        for (index, it) in signatures().filter(|(_, it)| is_full_name(&it.name)) {
+            let own = &self.found[self.sets.root(index)].signatures;
+            let is_signed = |word: &str| own.iter().any(|&own| self.signatures[own].name == word);
+            common.extend(
+                words_of(&it.name).zip(0..).filter(|(word, at)| *at == 0 || !is_signed(word)).map(|(word, _)| word),
+            );
+        }
         let is_telling = |word: &str| !is_no_name(word) && !is_first_name(word) && !common.contains(&squeezed(word));
 
         let mut by_word: BTreeMap<u32, Vec<usize>> = BTreeMap::new();

@@ -176,3 +176,14 @@ fn no_mail_address_is_kept() {
         assert!(text.contains("Dev Beta") && !text.contains("@example.org"));
     }
 }
+
+#[test]
+fn a_family_name_that_its_one_bearer_commits_under_is_a_handle() {
+    let repo = Repo::new();
+    repo.commit("Add a pump", "Dev Epsilon <home@example.org>");
+    repo.commit("Add a horn", "epsilon <home@example.org>");
+    repo.commit("Add a dial", "epsilon <epsilon@users.noreply.github.com>");
+    repo.commit("Add a gong", "Dev Omicron <one@example.org>");
+    repo.commit("Add a bell", "omicron <omicron@users.noreply.github.com>");
+    assert_eq!(authors(repo), ["epsilon", "epsilon", "epsilon", "Dev Omicron", "omicron"]);
+}
