@@ -3,19 +3,23 @@
 //! Like words are enough to count the work once. They are not enough to hide a note from an upgrade, so the two stay
 //! separate changes.
 
-use std::cell::OnceCell;
 use std::cmp::Reverse;
+use std::sync::OnceLock;
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::{Change, Join, Listings, MAX_DAYS_TO_A_BACKPORT};
 use crate::model::{Entry, Kind};
+use crate::parallel;
 use crate::reconcile::grouped;
 use crate::reconcile::words::{Words, opening_of};
 
 /// A change is compared with no more than this many backports for each clue.
 const MAX_COMPARED: usize = 32;
+/// No rule holds below this likeness.
+const LEAST_LIKENESS: usize = 55;
+const NOTES_OF_A_JOB: usize = 512;
 
 /// Each rule's name, and whether it holds.
 type Rule = (&'static str, fn(&Pair) -> bool);
@@ -28,9 +32,7 @@ const RULES: [Rule; 4] = [
         it.has_one_author && it.likeness >= 90 && it.are_fixes
     }),
     ("counted once: a backport in all but the same words", |it| it.likeness >= 90 && !it.differ_in_numbers),
-    ("counted once: one note has all the words of the other", |it| {
-        it.is_contained && it.likeness >= 55 && !it.differ_in_numbers
-    }),
+    ("counted once: one note has all the words of the other", |it| it.is_contained && !it.differ_in_numbers),
 ];
 
 /// How a backport's note stands to that of a later series.
@@ -55,7 +57,7 @@ struct Note<'a> {
     entry: &'a Entry,
     authors: Option<u32>,
     latest_series: usize,
-    words: OnceCell<Words>,
+    words: OnceLock<Words>,
 }
 
 /// Each join has an entry of a backport, and then the wording of its original.
@@ -81,8 +83,8 @@ pub fn find<'a>(all: &Listings<'a>, changes: impl Iterator<Item = &'a Change>) -
             && days_later.is_none_or(|days| days.abs() <= MAX_DAYS_TO_A_BACKPORT)
             && original.change.entries.iter().all(|&entry| all.series_of(entry) != backport.latest_series)
     };
-    let mut found = Vec::new();
-    for original in &notes {
+    let backports_of = |original: &Note<'a>| {
+        let mut found = Vec::new();
         for alike in original.clues().filter_map(|clue| by_clue.get(&clue)) {
             let older = &alike[..alike.partition_point(|note| note.latest_series < original.latest_series)];
             for backport in older.iter().rev().take(MAX_COMPARED).filter(|it| may_be_its_backport(original, it)) {
@@ -91,7 +93,10 @@ pub fn find<'a>(all: &Listings<'a>, changes: impl Iterator<Item = &'a Change>) -
                 found.extend(rule.map(|&(rule, _)| (backport.change, pair.likeness, original.change.wording, rule)));
             }
         }
-    }
+        found
+    };
+    let jobs = notes.chunks(NOTES_OF_A_JOB).collect();
+    let mut found = parallel::map(jobs, |notes| Vec::from_iter(notes.iter().flat_map(&backports_of))).concat();
     found.sort_by_key(|&(backport, likeness, original, _)| {
         (backport.wording, Reverse(likeness), all.place_of(original))
     });
@@ -109,7 +114,7 @@ impl<'a> Note<'a> {
             entry: all.listings[change.wording].entry,
             authors: all.listings[change.credit].entry.keys.authors,
             latest_series: change.entries.iter().map(|&entry| all.series_of(entry)).max().unwrap_or_default(),
-            words: OnceCell::new(),
+            words: OnceLock::new(),
         }
     }
 
@@ -122,7 +127,7 @@ impl<'a> Note<'a> {
         let [own, others] = [self, other].map(|note| note.words.get_or_init(|| Words::of_subject(&note.entry.text)));
         let (shared, entries) = (own.shared_with(others), [self.entry, other.entry]);
         let reverts = entries.map(|entry| entry.text.starts_with("Revert"));
-        (shared >= 3 && reverts[0] == reverts[1]).then(|| {
+        (shared >= 3 && own.likeness(others) >= LEAST_LIKENESS && reverts[0] == reverts[1]).then(|| {
             let [a, b] = entries.map(|entry| numbers_in(&entry.text));
             Pair {
                 has_one_author: self.authors.is_some() && self.authors == other.authors,
