@@ -1,12 +1,13 @@
 -- @needs sigs
 -- @show ranking
+-- @include id-span,
 sig_work AS (
     SELECT s.id AS sig_id, s.name AS sig, author_id, is_counted, kind
-    -- In a store with no SIGs, no work is read.
-    FROM (SELECT 1 FROM sigs LIMIT 1)
-    CROSS JOIN chosen c
+    FROM chosen c
     CROSS JOIN sigs s ON s.id IN (SELECT sig_id FROM entries e JOIN entry_sigs ON entry_id = e.id WHERE e.change_id = c.change_id)
-    WHERE c.change_id NOT NULL
+    -- Work with no SIG is not read at all.
+    WHERE c.change_id IN (
+        SELECT change_id FROM id_span CROSS JOIN entry_sigs ON entry_id BETWEEN low AND high CROSS JOIN entries e ON e.id = entry_id)
     -- @if sig
     AND (:sig IS NULL OR +s.name IN (SELECT value FROM json_each(:sig)))
     -- @end

@@ -93,7 +93,7 @@ impl Survey {
         };
         let mut series = "coalesce(v.series, v.version, 'Unreleased')".to_owned();
         if scope.projects.len() > 1 {
-            series = format!("(SELECT name FROM projects WHERE id = {project}) || ' ' || {series}");
+            series = format!("(SELECT name FROM projects WHERE id = share.project_id) || ' ' || {series}");
         }
         Self {
             rows,
@@ -149,8 +149,11 @@ impl Survey {
         let (Self { rows, project, series, period, .. }, is_told, is_asked) =
             (self, fact.is_told, AskedVersions::CONDITION);
         let sql = format!(
-            "SELECT {series}, {period}, count(*), count(*) FILTER (WHERE NOT ({is_told}))
-             FROM {rows} AND {is_asked} GROUP BY {project}, v.id, 2 ORDER BY v.sort_key IS NULL, v.sort_key"
+            "SELECT {series}, period, total, lacking FROM (
+                 SELECT {project} AS project_id, v.id AS version_id, {period} AS period,
+                        count(*) AS total, count(*) FILTER (WHERE NOT ({is_told})) AS lacking
+                 FROM {rows} AND {is_asked} GROUP BY 1, 2, 3) share
+             LEFT JOIN versions v ON v.id = version_id ORDER BY v.sort_key IS NULL, v.sort_key"
         );
         let share =
             |row: &Row| Ok(Share { series: row.get(0)?, period: row.get(1)?, all: row.get(2)?, lacking: row.get(3)? });
