@@ -4,10 +4,12 @@ use std::hash::Hasher;
 
 use rustc_hash::FxHasher;
 
-use crate::parse::text::is_one_of;
+use crate::parse::text::{is_one_of, starts_with_one_of};
 
 /// The likeness from which one text counts as a rewording of another.
 pub const REWORDED: usize = 50;
+/// The same, where little else ties the two together.
+pub const CLOSELY_REWORDED: usize = 60;
 
 /// Only this many words of a text are compared.
 const MAX_WORDS: usize = 200;
@@ -21,6 +23,9 @@ const COMMON_WORDS: &[&str] = &[
     "for", "from", "has", "have", "into", "issue", "make", "new", "not", "now", "support", "that", "the", "this",
     "update", "updated", "use", "was", "when", "which", "will", "with",
 ];
+/// The starts of words by which a note undoes earlier work, or goes on with it.
+const FOLLOW_UP_WORDS: &[&str] =
+    &["again", "another", "drop", "follow", "further", "reintroduc", "remov", "replac", "restor", "revert", "undo"];
 
 /// Hashes, sorted and each once.
 pub struct Words(Vec<u64>);
@@ -60,6 +65,14 @@ impl Words {
     pub fn shared_with(&self, other: &Self) -> usize {
         self.0.iter().filter(|word| other.0.binary_search(word).is_ok()).count()
     }
+}
+
+/// Whether a text that cites earlier work tells of something new: its first line has such a word, and the other's not.
+pub fn follows_up(later: &str, earlier: &str) -> bool {
+    let has = |text: &str, start: &str| {
+        split(text.lines().next().unwrap_or_default()).any(|word| starts_with_one_of(word, &[start]))
+    };
+    FOLLOW_UP_WORDS.iter().any(|start| has(later, start) && !has(earlier, start))
 }
 
 /// The same for texts whose first few telling words have the same stems. None for a shorter text.

@@ -2,7 +2,7 @@
 
 use super::{Joins, Listings};
 use crate::model::Keys;
-use crate::reconcile::words::{REWORDED, Words};
+use crate::reconcile::words::{CLOSELY_REWORDED, REWORDED, Words, follows_up};
 
 /// An entry is compared with no more than this many earlier ones that have its number.
 const MAX_COMPARED: usize = 8;
@@ -45,7 +45,15 @@ fn mean_one_thing(all: &Listings, a: usize, b: usize) -> bool {
     match (a.keys.git, b.keys.git) {
         (Some(a), Some(b)) => a == b,
         _ if a.text == b.text => true,
-        (None, None) if is_backported && a.keys.authors.is_some() && a.keys.authors == b.keys.authors => true,
+        // The later release builds on the earlier one, so what it words anew is a fix, a revert or a removal of that.
+        _ if !is_backported => {
+            let warns_anew =
+                b.is_breaking > a.is_breaking || b.is_removal > a.is_removal || b.is_deprecation > a.is_deprecation;
+            !warns_anew
+                && !follows_up(&b.text, &a.text)
+                && matches!(words(), [a, b] if a.likeness(&b) >= CLOSELY_REWORDED)
+        }
+        (None, None) if a.keys.authors.is_some() && a.keys.authors == b.keys.authors => true,
         (None, None) => matches!(words(), [a, b] if a.fit(&b)),
         // Git agrees with only one of them, so the other must say nearly the same.
         _ => matches!(words(), [a, b] if a.likeness(&b) >= REWORDED),

@@ -16,14 +16,13 @@ use crate::names::likeness;
 use crate::reconcile::grouped;
 use crate::reconcile::history::History;
 use crate::reconcile::history::message::{closed_in, title_key};
-use crate::reconcile::words::{REWORDED, Words};
+use crate::reconcile::words::{CLOSELY_REWORDED, Words, follows_up};
 
 /// How many days before a release its work was merged. Notes are also written a little ahead of the last merge.
 const DAYS_BEFORE_RELEASE: RangeInclusive<i64> = -30..=365;
 
-/// A note that cites nothing is compared with no more of its author's work in the release, and must be this alike.
+/// A note that cites nothing is compared with no more of its author's work in the release.
 const MAX_OF_AN_AUTHOR: usize = 32;
-const CLOSELY_REWORDED: usize = 60;
 
 /// The work that one reference names.
 #[derive(Debug, Clone, Copy)]
@@ -64,7 +63,7 @@ impl Git<'_> {
         for reference in entry.refs.iter().filter(|it| it.is_own).sorted_by_key(|it| it.kind != RefKind::Pr) {
             let candidates = self.candidates(reference, &entry.raw);
             let is_hash = reference.kind == RefKind::Commit;
-            let sound = candidates.iter().find_map(|&it| Some((it, self.agreement(it, &entry.text, is_hash, bounds)?)));
+            let sound = candidates.iter().find_map(|&it| Some((it, self.agreement(it, entry, is_hash, bounds)?)));
             let refused =
                 candidates.first().map(|&link| (link, "no link: neither the release nor dates and words agree"));
             if let Some((link, rule)) = sound.or(refused) {
@@ -137,19 +136,22 @@ impl Git<'_> {
         }))
     }
 
-    /// The name of the rule by which a note with this text may mean this work.
-    fn agreement(&self, link: Link, text: &str, is_hash: bool, bounds: Bounds) -> Option<&'static str> {
+    /// The name of the rule by which the note may mean this work.
+    fn agreement(&self, link: Link, entry: &Entry, is_hash: bool, bounds: Bounds) -> Option<&'static str> {
         let History { log, copies, .. } = self.history;
         let holders = &copies.spans[link.merged];
         let days = bounds.date.zip(log.commit_of(link.merged).day()).map(|(out, day)| (out - day).num_days());
         let dates_fit = days.is_none_or(|days| DAYS_BEFORE_RELEASE.contains(&days));
-        let note = LazyCell::new(|| Words::of_subject(text));
-        let titles = || log.commits_of(link.merged).map(|commit| Words::of_subject(&log.messages[commit].title));
-        let words_fit = || titles().any(|title| note.fit(&title));
+        let note = LazyCell::new(|| Words::of_subject(&entry.text));
+        let titles = || log.commits_of(link.merged).map(|commit| log.messages[commit].title.as_str());
+        let words_fit = || titles().any(|title| note.fit(&Words::of_subject(title)));
 
         if bounds.had_before(holders) {
-            let is_repeated = titles().any(|title| note.likeness(&title) >= REWORDED);
-            return is_repeated.then_some("the note repeats work of an earlier release");
+            let repeats =
+                |title| note.likeness(&Words::of_subject(title)) >= CLOSELY_REWORDED && !follows_up(&entry.text, title);
+            // Work that lay behind a switch breaks things only now.
+            return (!entry.is_breaking && titles().any(repeats))
+                .then_some("the note repeats work of an earlier release");
         }
         let was_there_in_time = days.is_none_or(|days| days >= *DAYS_BEFORE_RELEASE.start());
         if bounds.brought(holders) && bounds.is_tagged {

@@ -126,3 +126,15 @@ fn a_note_that_cites_nothing_tells_of_its_authors_work_in_like_words() {
     assert_eq!(repo.rows("SELECT is_noted FROM contributions ORDER BY merged_on"), ["1", "0"]);
     assert!(repo.run(&format!("explain --ref {other}")).ok().stdout.contains("Polish the lens"));
 }
+
+#[test]
+fn a_note_that_undoes_or_follows_up_cited_work_is_a_change_of_its_own() {
+    let later = ["Revert casting the iron base", "Cast the iron base again", "Remove the cast iron base"];
+    for text in later {
+        let notes = format!("## 2.0.0\n- {text} (#3)\n## 1.0.0\n- Cast the iron base (#3)\n");
+        let repo = with_notes(&notes, |_| {}).ingested();
+        assert_eq!(repo.report("upgrade --from 1.0.0 --to 2.0.0", "text"), [text]);
+        repo.run("ingest demo/CHANGELOG.md --db file.db").ok();
+        assert_eq!(repo.report("upgrade --db file.db --from 1.0.0 --to 2.0.0", "text"), [text]);
+    }
+}
