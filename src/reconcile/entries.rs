@@ -106,7 +106,12 @@ pub fn read(plan: &Plan, index: usize, parts: Vec<Release>, opinions: &SecondOpi
         release.dependency_changes.extend(part.dependency_changes);
     }
     classify_all(&mut release.entries);
+    let repository = plan.history.as_ref().and_then(|history| Some(forge::split(history.url.as_deref()?)?.1));
     for (entry, details) in release.entries.iter_mut().zip(&mut details) {
+        // A file alone may not show which repository is its own.
+        for found in &mut entry.refs {
+            found.repo.take_if(|repo| repository.is_some_and(|own| own.eq_ignore_ascii_case(repo)));
+        }
         opinions.fill_in(entry, version.row.version.base_key());
         entry.symbols = symbols::named_in(entry);
         let Some(git) = git else { continue };

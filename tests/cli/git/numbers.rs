@@ -138,3 +138,10 @@ fn a_note_that_undoes_or_follows_up_cited_work_is_a_change_of_its_own() {
         assert_eq!(repo.report("upgrade --db file.db --from 1.0.0 --to 2.0.0", "text"), [text]);
     }
 }
+
+#[test]
+fn a_reference_that_names_the_repository_is_its_own() {
+    let notes = "## 2.0.0\n- Seal the glass (acme/demo#8)\n- Trim the wick (acme/wick#9)\n";
+    let repo = with_notes(notes, |_| {}).ingested();
+    assert_eq!(repo.rows("SELECT refs FROM notes WHERE version = '2.0.0' ORDER BY line"), ["#8", "acme/wick#9"]);
+}
