@@ -6,6 +6,8 @@ use super::Entry;
 use crate::named_enum::named_enum;
 use crate::version::{Scheme, Version};
 
+const MAX_WORDS_OF_A_POINTER: usize = 20;
+
 /// The releases of one package in one source.
 #[derive(Debug, Clone)]
 pub struct Document {
@@ -54,9 +56,11 @@ impl Release {
         !self.entries.is_empty() || !(self.summary.is_empty() || self.points_elsewhere())
     }
 
-    /// It opens with little more than "See https://…".
+    /// It opens with little more than "See https://…" or "See the old changelog".
     pub fn points_elsewhere(&self) -> bool {
-        self.summary.contains("://") && self.summary.split_whitespace().count() <= 6
+        let words = || self.summary.split_whitespace();
+        words().count() <= MAX_WORDS_OF_A_POINTER
+            && words().any(|word| word.contains("://") || word.eq_ignore_ascii_case("see"))
     }
 
     pub fn add_to_summary(&mut self, paragraph: &str) {

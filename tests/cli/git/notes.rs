@@ -176,3 +176,15 @@ fn the_end_of_a_later_file_does_not_stand_in_for_the_notes_that_it_links_to() {
     let notes = repo.ingested().rows("SELECT text FROM notes ORDER BY sort_key");
     assert_eq!(notes, ["Add the pump", "Fix the horn", "Fix the dial", "Add a mast"]);
 }
+
+#[test]
+fn a_heading_that_only_points_elsewhere_gives_way_to_old_notes_or_else_to_commits() {
+    let repo = Repo::new();
+    repo.release_with_notes("v1.0.0", "## 1.0.0\n- Add the lamp\n");
+    repo.commit("Add a horn", A);
+    let pointers = "## 1.1.0\nSee the list of all changes in this release at https://example.org/1.1\n\
+                    ## 1.0.0\nSee [the notes](https://example.org/1.0) on the old branch.\n";
+    repo.release_with_notes("v1.1.0", pointers);
+    let notes = "SELECT version, text, origin FROM notes ORDER BY sort_key";
+    assert_eq!(repo.ingested().rows(notes), ["1.0.0|Add the lamp|changelog", "1.1.0|Add a horn|commits"]);
+}
