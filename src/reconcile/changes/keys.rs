@@ -6,6 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::digest::digest_of;
 use crate::model::{Entry, Keys, RefKind};
 use crate::names::likeness;
+use crate::parse::text::starts_with_one_of;
 use crate::script::is_unspaced;
 
 const MIN_WORDS: usize = 3;
@@ -18,7 +19,7 @@ pub fn assign_keys(entries: &mut [Entry], is_bot: &dyn Fn(&str) -> bool) {
     let mut buffer = Vec::new();
     for index in 0..entries.len() {
         let entry = &entries[index];
-        let is_long_enough = normalize(&entry.text, &mut buffer) >= MIN_WORDS;
+        let is_long_enough = normalize(without_backport_label(&entry.text), &mut buffer) >= MIN_WORDS;
         let text = hash(&buffer);
         let (pr, ticket) = (pr_key(entry), entry.ticket.as_deref().map(hash));
         // With no pull request or ticket, the same words may be about another component or issue.
@@ -40,6 +41,12 @@ pub fn assign_keys(entries: &mut [Entry], is_bot: &dyn Fn(&str) -> bool) {
             shown.is_deprecation |= is_deprecation;
         }
     }
+}
+
+fn without_backport_label(text: &str) -> &str {
+    let is_label = |label: &str| starts_with_one_of(label.trim_start_matches(['[', '(']), &["backport", "cherry"]);
+    let rest = || text.split_once([':', ']', ')']).filter(|(label, _)| label.split(' ').count() <= 3);
+    is_label(text).then(rest).flatten().map_or(text, |(_, rest)| rest)
 }
 
 fn hash(text: impl AsRef<[u8]>) -> i64 {

@@ -146,3 +146,27 @@ fn a_pull_request_with_one_copied_commit_among_many_is_work_of_its_own() {
     repo.git(&["switch", "main"]);
     assert_eq!(repo.ingested().rows("SELECT author FROM contributions WHERE ref = '#5'"), ["Dev Beta"]);
 }
+
+/// 1.0.1 and 2.0.1 each have a commit and a note, with these texts.
+fn with_two_patches(titles: [&str; 2], notes: [&str; 2]) -> Repo {
+    let repo = Repo::new();
+    repo.release("v1.0.0");
+    repo.git(&["branch", "old"]);
+    repo.release("v2.0.0");
+    repo.git(&["switch", "old"]);
+    repo.commit(titles[0], A);
+    repo.release("v1.0.1");
+    repo.git(&["switch", "main"]);
+    repo.commit(titles[1], A);
+    repo.release_with_notes("v2.0.1", &format!("## 2.0.1\n- {}\n## 1.0.1\n- {}\n", notes[1], notes[0]));
+    repo.ingested()
+}
+
+#[test]
+fn a_label_does_not_part_a_backports_note_from_its_originals() {
+    let repo = with_two_patches(
+        ["Check keys (#6)", "Refuse (#5)"],
+        ["Backport: Refuse an empty key (#6)", "Refuse an empty key (#5)"],
+    );
+    assert_eq!(repo.rows("SELECT versions FROM changes WHERE text LIKE '%empty key'"), ["1.0.1; 2.0.1"]);
+}
