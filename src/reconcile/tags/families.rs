@@ -131,8 +131,7 @@ pub fn of(snapshot: &Snapshot, listed: &Listed, scheme: Scheme, reasons: &mut Re
     for (key, tags) in &mut by_key {
         drop_unusual(tags, key.is_empty(), reasons);
         number_as_the_notes_do(tags, listed, scheme);
-        // `v1.2` may move with the patches, where `v1.2.0` stays.
-        tags.sort_by_cached_key(|tag| (tag.key().to_owned(), Reverse(tag.numbers().len()), tag.tag.version.text.len()));
+        put_the_best_twins_first(tags);
         let (mut keys, mut builds) = (FxHashSet::default(), FxHashSet::default());
         let is_second = |tag: &Candidate| {
             let is_same_build = tag.is_final() && !builds.insert((tag.numbers(), tag.tag.commit_hash.clone()));
@@ -141,6 +140,19 @@ pub fn of(snapshot: &Snapshot, listed: &Listed, scheme: Scheme, reasons: &mut Re
         pass_over(tags, reasons, "passed over: a second tag of its version", is_second);
     }
     by_key.into_iter().filter(|(_, tags)| !tags.is_empty()).map(|(key, tags)| Family { key, tags }).collect()
+}
+
+/// Sorts by version. Of two tags of one, `v1.2` may move with the patches where `v1.2.0` stays, and one that is newer than
+/// the next patch was put on the wrong commit.
+fn put_the_best_twins_first(tags: &mut [Candidate]) {
+    let times =
+        BTreeMap::from_iter(tags.iter().map(|it| (it.key().to_owned(), (it.tag.version.series.clone(), it.time))));
+    tags.sort_by_cached_key(|own| {
+        let next =
+            times.range(own.key().to_owned()..).nth(1).filter(|(_, (series, _))| *series == own.tag.version.series);
+        let is_late = next.is_some_and(|(_, (_, time))| time.is_some() && *time < own.time);
+        (own.key().to_owned(), Reverse(own.numbers().len()), is_late, own.tag.version.text.len())
+    });
 }
 
 /// Some projects tag 1.2 as `1.2-20250131`.

@@ -82,3 +82,9 @@ fn a_second_release_of_one_commit_has_the_day_of_its_tag() {
     let sql = "SELECT julianday(max(released_on)) - julianday(min(released_on)) > 100 FROM versions";
     assert_eq!(repo.ingested().rows(sql), ["1"]);
 }
+
+#[test]
+fn of_two_tags_of_a_version_the_one_after_the_next_patch_is_a_slip() {
+    let repo = with_releases(&["v1.0.0", "v1.0.1", "1.0.0"]).ingested();
+    assert_eq!(repo.rows("SELECT tag FROM versions ORDER BY sort_key"), ["v1.0.0", "v1.0.1"]);
+}
