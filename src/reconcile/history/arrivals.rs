@@ -44,10 +44,13 @@ impl<'a> Arrivals<'a> {
             let [first, end] = [run.start, run.end].map(|edge| self.tags.partition_point(|&tag| tag < edge));
             let has_it_from_above = |index: usize| self.higher_ancestors[index].is_some_and(|tag| span.has(tag));
             let Some(index) = (first..end).find(|&index| !has_it_from_above(index)) else { continue };
-            // A tag on unrelated history also breaks a run, but the release after it brings nothing anew.
+            // A tag on unrelated or much older history also breaks a run, but the release after it brings nothing anew.
             let is_arrival = || {
                 let (previous, opener) = (self.tags[index - 1], self.openers[index - 1]);
-                !span.has(previous) && !span.has(opener) && self.history.descendants_of(opener).has(self.tags[index])
+                let leads_here = self.history.descendants_of(opener).has(self.tags[index]);
+                let is_older = self.openers[index] != opener
+                    && found.last().is_some_and(|&last| self.history.descendants_of(previous).has(last));
+                !span.has(previous) && !span.has(opener) && leads_here && !is_older
             };
             if found.is_empty() || is_arrival() {
                 found.push(self.tags[index]);
