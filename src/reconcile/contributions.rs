@@ -98,7 +98,7 @@ pub fn of_history<'a>(
     let (mut rows, mut seen) = (GitRows::default(), FxHashSet::default());
     for index in own_commits {
         let (commit, tags) = (&log.commits[index], &log.graph.spans[index]);
-        let span = holders.of_work(Presence { tags: tags.clone(), is_in_head: log.graph.is_in_head(index) });
+        let span = holders.of_work(Presence { tags: tags.clone(), is_in_head: log.graph.is_in_head(index) }, None);
         if seen.insert(span) {
             rows.arrivals.extend(git.versions_that_brought(tags).map(|version| (span, version)));
         }
@@ -114,8 +114,13 @@ pub fn of_history<'a>(
         });
     }
 
-    let span_of = |merged: usize| (merged, holders.of_work(history.presence(merged, OwnRevert::Counts)));
-    let row = |&(merged, span): &(usize, usize)| {
+    let placed = |merged: usize| {
+        let tagged = git.versions_that_brought(&log.merged[merged].span).next();
+        let untagged = log.commit_of(merged).day().and_then(|day| holders.untagged_after(day, tagged));
+        let span = holders.of_work(history.presence(merged, OwnRevert::Counts), untagged);
+        Placed { merged, span, tagged, untagged }
+    };
+    let row = |placed @ &Placed { merged, span, .. }: &Placed| {
         let reference = history.reference_to(merged);
         let page = || reference.url.as_deref()?.strip_prefix(history.url.as_deref()?)?.strip_suffix(&reference.key);
         let original = copies.originals[merged];
@@ -130,11 +135,11 @@ pub fn of_history<'a>(
             page: page().map(str::to_owned),
             span,
             arrivals: landings.flat_map(|own| git.versions_that_brought(&log.merged[own].span)).collect(),
-            contribution: is_own_work.then(|| work.contribution(merged)),
+            contribution: is_own_work.then(|| work.contribution(placed)),
         }
     };
-    let spans: Vec<(usize, usize)> = own_merged.into_iter().map(span_of).collect();
-    let chunks = parallel::map(spans.chunks(1000).collect(), |chunk| Vec::from_iter(chunk.iter().map(row)));
+    let placed: Vec<Placed> = own_merged.into_iter().map(placed).collect();
+    let chunks = parallel::map(placed.chunks(1000).collect(), |chunk| Vec::from_iter(chunk.iter().map(row)));
     GitRows { merged: chunks.into_iter().flatten().collect(), ..rows }
 }
 
@@ -143,6 +148,15 @@ fn places_of(indexes: &[usize], count: usize) -> Vec<Option<usize>> {
     let mut places = vec![None; count];
     indexes.iter().enumerate().for_each(|(place, &index)| places[index] = Some(place));
     places
+}
+
+/// Something merged, among the releases.
+struct Placed {
+    merged: usize,
+    span: usize,
+    /// The first version whose tag has it, and an earlier one with no tag that came out after it was merged.
+    tagged: Option<usize>,
+    untagged: Option<usize>,
 }
 
 struct Work<'a, 'b> {
@@ -158,7 +172,7 @@ struct Work<'a, 'b> {
 
 impl<'a> Work<'a, '_> {
     /// Of an original.
-    fn contribution(&self, merged: usize) -> Contribution<'a> {
+    fn contribution(&self, &Placed { merged, tagged, untagged, .. }: &Placed) -> Contribution<'a> {
         let history @ History { log, copies, reverts, .. } = self.git.history;
         let (of_title, note) = (OnceCell::new(), self.notes[merged].map(|listing| self.listings[listing]));
         let change = self.notes[merged].map(|listing| self.change_of[listing]);
@@ -172,6 +186,8 @@ impl<'a> Work<'a, '_> {
         let credited = note.map_or(Some(entry), |note| self.credits_it(note, merged).then_some(note.entry));
         let holders = history.presence(merged, OwnRevert::Counts).tags;
         let mut holders = holders.runs().iter().cloned().flatten();
+        let first_final = holders.find(|&it| !history.tags[it].version.is_prerelease()).map(|it| self.git.of_tags[it]);
+        let is_reverted = reverts.reverted_by.contains_key(&merged);
         let copied_on = copies.backports_of(merged).filter_map(|copy| log.commit_of(copy).day()).min();
         Contribution {
             kind: entry.kind,
@@ -179,7 +195,7 @@ impl<'a> Work<'a, '_> {
             fixes_about: row.map_or_else(|| joined(entry.topics.iter()), |row| row.fixes_about.clone()),
             change,
             is_noted: note.is_some_and(|note| note.entry.origin != Origin::Commits),
-            is_reverted: reverts.reverted_by.contains_key(&merged),
+            is_reverted,
             is_breaking: any(|entry| entry.is_breaking),
             is_security: any(|entry| entry.is_security),
             is_removal: any(|entry| entry.is_removal),
@@ -187,8 +203,8 @@ impl<'a> Work<'a, '_> {
             authors: self.authors(credited, merged),
             domain: history.domain_of(merged),
             backported_on: copied_on.map(|day| day.to_string()),
-            home: self.git.versions_that_brought(&log.merged[merged].span).next(),
-            first_stable: holders.find(|&it| !history.tags[it].version.is_prerelease()).map(|it| self.git.of_tags[it]),
+            home: untagged.or(tagged),
+            first_stable: first_final.into_iter().chain(untagged.filter(|_| !is_reverted)).min(),
         }
     }
 

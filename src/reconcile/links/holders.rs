@@ -11,8 +11,9 @@ use rustc_hash::FxHashMap;
 
 use super::Link;
 use crate::reconcile::changes::Listing;
+use crate::reconcile::grouped;
 use crate::reconcile::history::{History, OwnRevert, Presence, Span};
-use crate::reconcile::releases::Plan;
+use crate::reconcile::releases::{Plan, VersionPlan};
 use crate::version::Version;
 
 /// The end of a run that takes in all later releases.
@@ -55,8 +56,10 @@ pub struct Holders<'a> {
     of_versions: Vec<usize>,
     of_tags: Vec<usize>,
     tagged: Span,
-    /// For each tag, the places of its series that lack what it brought.
-    skipping: Vec<Span>,
+    /// One for each tag.
+    followers: Vec<Followers>,
+    /// The dated finals of the main line that have no tag, by the next version that has one.
+    untagged: FxHashMap<Option<usize>, Vec<(usize, NaiveDate)>>,
     numbers: FxHashMap<Held, usize>,
     weighed: FxHashMap<Evidence, usize>,
 }
@@ -81,9 +84,10 @@ impl<'a> Holders<'a> {
         let tagged = plan.versions.iter().zip(&of_versions).filter(|(version, _)| version.tag.is_some());
         let of_tags: Vec<usize> = tagged.map(|(_, &place)| place).collect();
         let tagged = of_tags.iter().map(|&place| place..place + 1).collect();
-        let skipping = plan.history.as_ref().map_or_else(Vec::new, |history| skipping_releases(history, &of_tags));
+        let followers = plan.history.as_ref().map_or_else(Vec::new, |history| followers(plan, history));
+        let untagged = untagged_finals(&plan.versions, is_branching);
         let (numbers, weighed) = Default::default();
-        Self { plan, is_branching, places, of_versions, of_tags, tagged, skipping, numbers, weighed }
+        Self { plan, is_branching, places, of_versions, of_tags, tagged, followers, untagged, numbers, weighed }
     }
 
     /// `listings` are the entries of one change.
@@ -105,8 +109,16 @@ impl<'a> Holders<'a> {
         further.chain([main]).map(|evidence| self.number(evidence)).sorted_unstable().dedup().collect()
     }
 
-    pub fn of_work(&mut self, presence: Presence) -> usize {
-        self.number(Evidence { versions: Vec::new(), in_git: Some(presence) })
+    /// `untagged` is a version that has the work by its date alone.
+    pub fn of_work(&mut self, presence: Presence, untagged: Option<usize>) -> usize {
+        self.number(Evidence { versions: Vec::from_iter(untagged), in_git: Some(presence) })
+    }
+
+    /// The final release with no tag that came out first after `day`. It is sought between the version `tagged`, which is
+    /// the first to have some work by git, and the tag before that.
+    pub fn untagged_after(&self, day: NaiveDate, tagged: Option<usize>) -> Option<usize> {
+        let between = self.untagged.get(&tagged)?;
+        between.get(between.partition_point(|&(_, date)| date < day)).map(|&(version, _)| version)
     }
 
     pub fn into_runs(self) -> Vec<Vec<Run>> {
@@ -119,6 +131,10 @@ impl<'a> Holders<'a> {
             }
         }
         all
+    }
+
+    fn places_of(&self, tags: impl Iterator<Item = usize>) -> Span {
+        tags.map(|tag| self.of_tags[tag]..self.of_tags[tag] + 1).collect()
     }
 
     /// Most changes of a release have the same evidence, so it is weighed once.
@@ -135,9 +151,12 @@ impl<'a> Holders<'a> {
     fn held(&self, Evidence { versions, in_git }: &Evidence) -> Held {
         let [listed, likely] = self.by_notes(versions);
         let Some((history, Presence { tags, is_in_head })) = self.plan.history.as_ref().zip(in_git.as_ref()) else {
-            let skipping =
-                versions.iter().filter_map(|&version| Some(&self.skipping[self.plan.versions[version].tag?]));
-            let skipping = Span::in_at_least(versions.len(), skipping);
+            let followers = || versions.iter().filter_map(|&it| Some(&self.followers[self.plan.versions[it].tag?]));
+            let skipped = followers().flat_map(|it| &it.skipping).counts().into_iter();
+            let skipping = self.places_of(skipped.filter_map(|(&tag, count)| (count == versions.len()).then_some(tag)));
+            let with_all = Span::in_at_least(1, followers().map(|it| &it.with_all));
+            let listed = listed.union(&self.by_git(&with_all, false));
+            let likely = likely.without(&listed);
             // It is git that shows the work to come back after those.
             let again = Span::from_iter(skipping.runs().last().map(|run| run.end..OPEN));
             let undecided = |span: &Span| span.without(&skipping).without(&again);
@@ -185,22 +204,46 @@ impl<'a> Holders<'a> {
     }
 }
 
-/// A patch may be cut from before the last one, as when that broke something. It then has none of that one's work, which
-/// a later release has again. `places` has the place of each tag.
-fn skipping_releases(history: &History, places: &[usize]) -> Vec<Span> {
-    let History { log, copies, tags, .. } = history;
-    let mut with_its_work = vec![Span::default(); tags.len()];
-    for merged in (0..log.merged.len()).filter(|&merged| log.is_work(merged)) {
-        if let Some(first) = log.merged[merged].span.runs().first() {
-            with_its_work[first.start] = with_its_work[first.start].union(&copies.spans[merged]);
+fn untagged_finals(versions: &[VersionPlan], is_branching: bool) -> FxHashMap<Option<usize>, Vec<(usize, NaiveDate)>> {
+    let (mut next, mut found) = (None::<usize>, Vec::new());
+    for (index, VersionPlan { row, tag, .. }) in versions.iter().enumerate().rev() {
+        let ends_its_series = next.is_some_and(|next| versions[next].row.version.series != row.version.series);
+        let is_on_a_branch = is_branching && row.version.is_patch && ends_its_series;
+        if tag.is_some() {
+            next = Some(index);
+        } else if row.is_released() && !row.version.is_prerelease() && !is_on_a_branch {
+            found.extend(row.released_on.map(|(date, _)| (next, (index, date))));
         }
     }
-    let skipping = |(tag, holders): (usize, &Span)| {
-        let later = tag..holders.runs().last().map_or(0, |run| run.start);
+    grouped(found.into_iter().rev())
+}
+
+/// Which other tags have the work that one brought. That places the notes whose own work git does not find.
+struct Followers {
+    /// Those that descend from it, or have a copy of all of it.
+    with_all: Span,
+    /// Those of its series that have none of it, although a later one has. A patch may be cut from before the last one,
+    /// as when that broke something.
+    skipping: Vec<usize>,
+}
+
+fn followers(plan: &Plan, history @ History { log, copies, tags, .. }: &History) -> Vec<Followers> {
+    let work = (0..log.merged.len()).filter(|&merged| log.is_work(merged));
+    let brought = grouped(work.filter_map(|it| Some((log.merged[it].span.runs().first()?.start, &copies.spans[it]))));
+    let of_release = |(tag, version): (usize, &VersionPlan)| {
+        let work = brought.get(&tag).map_or(&[][..], Vec::as_slice);
+        let with_at_least = |count: usize| Span::in_at_least(count, work.iter().copied());
+        // With more notes than work, some tell of what git does not show.
+        let notes: usize = version.witnesses.iter().map(|&witness| plan.claim(witness).entry_count).sum();
+        let (with_all, with_any) = (with_at_least(work.len().max(notes)), with_at_least(1));
+        let later = tag..with_any.runs().last().map_or(0, |run| run.start);
         let of_its_series = later.take_while(|&other| tags[other].version.series == tags[tag].version.series);
-        of_its_series.filter(|&other| !holders.has(other)).map(|other| places[other]..places[other] + 1).collect()
+        Followers {
+            with_all: with_all.union(history.descendants_of(tag)),
+            skipping: of_its_series.filter(|&other| !with_any.has(other)).collect(),
+        }
     };
-    with_its_work.iter().enumerate().map(skipping).collect()
+    plan.versions.iter().filter_map(|version| Some((version.tag?, version))).map(of_release).collect()
 }
 
 /// Whether the release `tag`, which lists work that the tags in `holders` have, has a copy that left no trace in git.

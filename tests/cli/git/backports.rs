@@ -163,6 +163,16 @@ fn with_two_patches(titles: [&str; 2], notes: [&str; 2]) -> Repo {
 }
 
 #[test]
+fn a_release_with_all_the_work_of_another_has_its_notes() {
+    let repo = with_two_patches(["Bound the size of a header"; 2], ["Mend a hang", "Fix an overflow (CVE-2031-1000)"]);
+    assert_eq!(repo.report("upgrade --from 1.0.1 --to 2.0.1", "text"), [""; 0]);
+    assert_eq!(
+        repo.report("upgrade --from 2.0.0 --to 2.0.1", "text").last().unwrap(),
+        "Fix an overflow (CVE-2031-1000)"
+    );
+}
+
+#[test]
 fn a_label_does_not_part_a_backports_note_from_its_originals() {
     let repo = with_two_patches(
         ["Check keys (#6)", "Refuse (#5)"],
