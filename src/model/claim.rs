@@ -115,4 +115,4 @@ impl VersionRow {
     }
 }
 
-named_enum!(DateSource { Changelog = "changelog", ReleasePage = "release", Tag = "tag" });
+named_enum!(DateSource { Changelog = "changelog", ReleasePage = "release", Tag = "tag", Commit = "commit" });

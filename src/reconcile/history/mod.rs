@@ -29,7 +29,7 @@ pub use self::routine::Routine;
 pub use self::span::Span;
 use super::people::People;
 use super::tags::Tag;
-use crate::model::snapshot::{Package, Snapshot};
+use crate::model::snapshot::{Commit, Package, Snapshot};
 use crate::model::{Fact, Reason};
 use crate::parallel;
 
@@ -71,6 +71,10 @@ impl History {
         let (writers, withdrawals) =
             (authors::writers(&log, &copies, &people), presence::find(&log, &copies, &reverts));
         Self { package, url, tags, tagged, log, copies, people, reverts, withdrawals, writers }
+    }
+
+    pub fn commit_of_tag(&self, tag: usize) -> &Commit {
+        &self.log.commits[self.tagged[tag]]
     }
 
     /// The releases that descend from a tag, with its own.

@@ -5,6 +5,7 @@
 
 mod claims;
 mod cut_off;
+mod dates;
 mod scheme;
 mod shared;
 mod untagged;

@@ -114,17 +114,17 @@ pub fn check(all: &mut Versions, history: &History, released: &FxHashSet<&str>, 
 
 /// Above the highest tag, a version that has no date is not out yet.
 fn mark_pending(all: &mut Versions, highest: &Version, reasons: &mut Reasons) {
-    let is_dated = |evidence: &Evidence| evidence.dating().is_some();
     let latest_written = all.values().rfind(|evidence| evidence.tag.is_some() && !evidence.notes.is_empty());
-    let dates_its_releases = latest_written.is_some_and(is_dated);
+    let dates_its_releases = latest_written.is_some_and(Evidence::has_a_written_date);
     let is_open = |evidence: &&mut Evidence| {
         let is_only_written = evidence.notes.iter().all(|notes| notes.claim.origin == Origin::Changelog);
-        evidence.tag.is_none() && is_only_written && !is_dated(evidence)
+        evidence.tag.is_none() && is_only_written && !evidence.has_a_written_date()
     };
     let numbered = all.values_mut().rev().filter(|evidence| !evidence.version.is_unreleased());
     // A release that is out, above a version, shows that one to be past too.
-    let newest = numbered
-        .take_while(|it| it.version.sort_key > highest.sort_key && (!is_dated(it) || it.version.is_prerelease()));
+    let newest = numbered.take_while(|it| {
+        it.version.sort_key > highest.sort_key && (!it.has_a_written_date() || it.version.is_prerelease())
+    });
     let open: Vec<&mut Evidence> = newest.filter(is_open).collect();
     if open.len() < RELEASES_OF_A_HABIT || dates_its_releases {
         for evidence in open {

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::claims::is_present;
+use super::dates::{self, Dating};
 use super::untagged;
 use super::witnesses::{self, Candidate};
 use super::{Commits, Fate, Policy, Project, Source, SourcePlan, Tagged, Update, VersionPlan, Witness};
 use crate::digest::digest_of;
 use crate::model::snapshot::Package;
-use crate::model::{DateSource, Fact, Origin, Reasons, VersionRow};
+use crate::model::{Claim, Fact, Origin, Reasons, VersionRow};
 use crate::reconcile::history::Arrivals;
 use crate::reconcile::tags::Tag;
 use crate::version::{Scheme, Version};
@@ -25,6 +26,7 @@ pub struct Evidence<'a> {
     pub tag: Option<(usize, &'a Tag)>,
     /// The tags show that it is pending, although its notes do not say so.
     pub is_still_to_come: bool,
+    pub dating: Option<Dating>,
     covered_by: Option<String>,
     /// What it brought, where that stands in for notes.
     merged: Option<Vec<usize>>,
@@ -57,6 +59,7 @@ pub fn plan(
         mark_covered_prereleases(&mut all, &tagged.history.package, scheme);
         fall_back_on_commits(&mut all, tagged, project.sources[tagged.source].priority);
     }
+    dates::settle(&mut all, tagged.map(|tagged| &tagged.history), scheme);
 
     // What the outranked claims on a release know goes to its pre-releases too.
     let mut outranked_digests: FxHashMap<&str, Vec<i64>> = FxHashMap::default();
@@ -116,7 +119,14 @@ fn gather<'a>(
     policy: Policy,
 ) -> Versions<'a> {
     let (mut all, mut guides) = (Versions::new(), Vec::new());
-    for (index, tag) in tagged.into_iter().flat_map(|tagged| &tagged.history.tags).enumerate() {
+    let tags = tagged.map_or(&[][..], |tagged| &tagged.history.tags);
+    let keys: FxHashMap<&String, &String> = tags.iter().map(|tag| (&tag.name, &tag.version.sort_key)).collect();
+    // An old tag's file also has what was only planned then, and pre-releases that their finals have since taken in.
+    let is_past_or_present = |Claim { file, version, .. }: &Claim| {
+        let is_past = |tag| !version.is_prerelease() && keys.get(tag).is_some_and(|&key| version.sort_key < *key);
+        file.as_ref().and_then(|file| file.tag.as_ref()).is_none_or(is_past)
+    };
+    for (index, tag) in tags.iter().enumerate() {
         all.insert(tag.version.sort_key.clone(), Evidence { tag: Some((index, tag)), ..Evidence::new(&tag.version) });
     }
     for (source_index, (source, plan)) in project.sources.iter().zip(plans).enumerate() {
@@ -132,8 +142,7 @@ fn gather<'a>(
             let (key, candidate) = (&claim.version.sort_key, Candidate { claim, source, is_live, witness });
             if claim.origin == Origin::Guide {
                 guides.push(candidate);
-            // An old tag's file also has what was only planned then.
-            } else if !claim.is_from_a_tag() || all.get(key).is_some_and(|evidence| evidence.tag.is_some()) {
+            } else if all.get(key).is_some_and(|evidence| evidence.tag.is_some()) || is_past_or_present(claim) {
                 all.entry(key.clone()).or_insert_with(|| Evidence::new(&claim.version)).notes.push(candidate);
             }
         }
@@ -203,8 +212,8 @@ fn fall_back_on_commits(all: &mut Versions, Tagged { history, .. }: &Tagged, pri
 
 impl<'a> Evidence<'a> {
     fn new(version: &Version) -> Self {
-        let (notes, guides, tag, is_still_to_come, covered_by, merged) = Default::default();
-        Self { version: version.clone(), notes, guides, tag, is_still_to_come, covered_by, merged }
+        let (notes, guides, tag, is_still_to_come, dating, covered_by, merged) = Default::default();
+        Self { version: version.clone(), notes, guides, tag, is_still_to_come, dating, covered_by, merged }
     }
 
     fn has_notes(&self) -> bool {
@@ -222,42 +231,35 @@ impl<'a> Evidence<'a> {
         self.notes.iter().filter(|own| own.is_live && own.claim.entry_count > 0).filter(says_otherwise)
     }
 
-    /// The claim that dates it. The best claims give the content, and any other may fill this gap.
-    pub fn dating(&self) -> Option<&Candidate<'a>> {
-        self.notes.iter().find(|candidate| candidate.claim.released_on.is_some())
+    pub fn has_a_written_date(&self) -> bool {
+        self.notes.iter().any(|notes| notes.claim.released_on.is_some())
     }
 
-    fn has_a_slip_in_its_date(&self) -> bool {
-        let typed = self.dating().filter(|own| own.claim.origin != Origin::ReleasePage);
-        typed
-            .and_then(|own| own.claim.released_on)
-            .zip(self.tag)
-            .is_some_and(|(day, (_, tag))| tag.shows_a_slip_in(day))
+    fn is_pending(&self) -> bool {
+        let claims = || self.notes.iter().map(|notes| notes.claim);
+        // Notes with no heading say nothing of whether their release is out.
+        let is_marked = claims().any(|it| it.is_pending) && claims().all(|it| it.is_pending || !it.has_heading);
+        self.is_still_to_come || (self.tag.is_none() && is_marked)
+    }
+
+    pub fn is_released(&self) -> bool {
+        !self.is_pending() && !self.version.is_unreleased()
     }
 
     fn row(&self, parts: &[&Candidate], outranked_digests: &[i64]) -> VersionRow {
-        let (claims, tag) = (|| self.notes.iter().map(|candidate| candidate.claim), self.tag.map(|(_, tag)| tag));
-        let written = self.dating().and_then(|Candidate { claim, .. }| match claim.origin {
-            Origin::ReleasePage => Some((claim.released_on?, DateSource::ReleasePage)),
-            _ if self.has_a_slip_in_its_date() => None,
-            _ => Some((claim.released_on?, DateSource::Changelog)),
-        });
         let first = parts.first().map(|part| part.claim).filter(|claim| claim.origin != Origin::Guide);
         // Each entry of a release in parts names its own source and line, so those count too.
         let places = parts.iter().filter(|_| parts.len() > 1).map(|part| part.place());
         let digests = parts.iter().map(|part| part.claim.digest);
-        // Notes with no heading say nothing of whether their release is out.
-        let is_marked_pending =
-            claims().any(|claim| claim.is_pending) && claims().all(|claim| claim.is_pending || !claim.has_heading);
         VersionRow {
             version: self.version.clone(),
-            released_on: written.or_else(|| Some((tag?.date?, DateSource::Tag))),
-            is_yanked: claims().any(|claim| claim.is_yanked),
-            is_pending: self.is_still_to_come || (tag.is_none() && is_marked_pending),
+            released_on: self.dating.as_ref().map(|dating| (dating.day, dating.source)),
+            is_yanked: self.notes.iter().any(|notes| notes.claim.is_yanked),
+            is_pending: self.is_pending(),
             file: first.and_then(|claim| Some(claim.file.as_ref()?.path.clone())),
             line: first.map_or(1, |claim| claim.line),
             covered_by: self.covered_by.clone(),
-            tag: tag.map(|tag| (tag.name.clone(), tag.commit_hash.clone())),
+            tag: self.tag.map(|(_, tag)| (tag.name.clone(), tag.commit_hash.clone())),
             digest: digest_of((Vec::from_iter(digests), Vec::from_iter(places), outranked_digests)),
         }
     }
@@ -275,14 +277,7 @@ impl<'a> Evidence<'a> {
         if let Some(last) = &self.covered_by {
             reasons.add(Fact::Release, "a final release's notes cover its pre-releases", last);
         }
-        match (self.dating(), self.tag) {
-            (Some(dating), _) if self.has_a_slip_in_its_date() => {
-                reasons.add(Fact::Date, "the tag's date: the written one has a wrong year or month", dating.place())
-            }
-            (Some(dating), _) => reasons.add(Fact::Date, "a written date", dating.place()),
-            (None, Some((_, tag))) => reasons.add(Fact::Date, "the tag's date", &tag.name),
-            (None, None) => {}
-        }
+        self.dating.iter().for_each(|dating| reasons.add(Fact::Date, dating.rule, &dating.evidence));
         reasons
     }
 }

@@ -7,7 +7,7 @@ mod ancestry;
 mod families;
 mod lineage;
 
-use chrono::{Datelike, NaiveDate};
+use chrono::NaiveDate;
 
 use self::families::Candidate;
 use crate::model::snapshot::Snapshot;
@@ -31,14 +31,6 @@ impl Tag {
     /// Whether notes that give its version this date may mean the same release.
     pub fn is_near(&self, written: NaiveDate) -> bool {
         self.date.is_none_or(|date| are_near(date, written))
-    }
-
-    /// Whether the written date is this tag's but for a wrong year or month, and months off for it.
-    pub fn shows_a_slip_in(&self, written: NaiveDate) -> bool {
-        let differs_once = |date: NaiveDate| {
-            date.day() == written.day() && (date.month() == written.month() || date.year() == written.year())
-        };
-        !self.is_near(written) && self.date.is_some_and(differs_once)
     }
 }
 

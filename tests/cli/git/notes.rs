@@ -188,3 +188,12 @@ fn a_heading_that_only_points_elsewhere_gives_way_to_old_notes_or_else_to_commit
     let notes = "SELECT version, text, origin FROM notes ORDER BY sort_key";
     assert_eq!(repo.ingested().rows(notes), ["1.0.0|Add the lamp|changelog", "1.1.0|Add a horn|commits"]);
 }
+
+#[test]
+fn an_old_tags_file_also_gives_the_dated_releases_before_it_that_have_no_tag() {
+    let repo = Repo::new();
+    let headings = ["1.2.0 - 2025-02-01", "1.1.0 - 2025-01-01", "1.0.1", "1.0.0 - 2024-12-01"];
+    repo.release_with_notes("v1.1.0", &headings.map(|it| format!("## {it}\n- Add a part\n")).concat());
+    repo.release_with_notes("v2.0.0", "## 2.0.0\n- Start anew\n");
+    assert_eq!(repo.ingested().rows("SELECT version FROM notes ORDER BY sort_key"), ["1.0.0", "1.1.0", "2.0.0"]);
+}

@@ -84,7 +84,61 @@ fn a_second_release_of_one_commit_has_the_day_of_its_tag() {
 }
 
 #[test]
+fn a_written_date_that_is_copied_or_out_of_order_yields_to_the_tag() {
+    let repo = Repo::new();
+    for tag in ["v1.0.0", "v1.1.0", "v1.1.1", "v1.2.0", "v1.2.1"] {
+        repo.release(tag);
+        repo.wait(49);
+    }
+    let dates =
+        ["1.2.1 - 2025-07-20", "1.2.0 - 2025-12-01", "1.1.1 - 2024-11-05", "1.1.0 - 2025-01-01", "1.0.0 - 2025-01-01"];
+    repo.commit_file("CHANGELOG.md", &dates.map(|it| format!("## {it}\n- Add a part\n")).concat(), "Write notes", A);
+    assert_eq!(
+        repo.ingested().rows("SELECT released_on, date_source FROM versions ORDER BY sort_key"),
+        ["2025-01-01|changelog", "2025-02-20|tag", "2025-04-11|tag", "2025-05-31|tag", "2025-07-20|changelog"]
+    );
+}
+
+/// 1.1.0 has notes and no tag. `title` is that of the commit for each version, which is made `days` before its release.
+fn with_a_missing_tag(title: &str, days: u64) -> Repo {
+    let repo = Repo::new();
+    for version in ["1.0.0", "1.1.0", "1.2.1"] {
+        repo.commit(&format!("Mend the part (#{})", &version[2..3]), A);
+        repo.commit(&format!("{title} {version}"), A);
+        repo.wait(days);
+        repo.commit("Polish the glass", A);
+        if version != "1.1.0" {
+            repo.git(&["tag", version]);
+        }
+    }
+    let notes = "## 1.2.1\n- Add a bell\n## 1.1.0\n- Mend the part (#1)\n## 1.0.0\n- Add the lamp\n";
+    repo.commit_file("CHANGELOG.md", notes, "Write notes", A);
+    repo.ingested()
+}
+
+#[test]
+fn a_release_with_no_tag_has_the_date_of_its_commit_and_the_work_before_that() {
+    let dated = "SELECT released_on, date_source FROM versions WHERE version = '1.1.0'";
+    let repo = with_a_missing_tag("Release", 0);
+    assert_eq!(repo.rows(dated), ["2025-01-05|commit"]);
+    assert_eq!(
+        repo.rows("SELECT first_stable FROM contributions WHERE ref IN ('#1', '#2') ORDER BY ref"),
+        ["1.1.0", "1.2.1"]
+    );
+    assert_eq!(repo.rows("SELECT text FROM notes WHERE version = '1.2.1'"), ["Add a bell"]);
+    assert_eq!(with_a_missing_tag("Bump to", 60).rows(dated), ["|"]);
+}
+
+#[test]
 fn of_two_tags_of_a_version_the_one_after_the_next_patch_is_a_slip() {
     let repo = with_releases(&["v1.0.0", "v1.0.1", "1.0.0"]).ingested();
     assert_eq!(repo.rows("SELECT tag FROM versions ORDER BY sort_key"), ["v1.0.0", "v1.0.1"]);
+}
+
+#[test]
+fn an_early_tag_with_a_high_number_brings_no_old_work_again() {
+    let repo = with_releases(&["v1.5.0"]);
+    repo.commit("Add a horn", A);
+    ["v1.0.0", "v1.4.0", "v1.6.0"].iter().for_each(|tag| repo.release(tag));
+    assert_eq!(repo.ingested().rows("SELECT version FROM notes WHERE text = 'Add a horn'"), ["1.0.0"]);
 }

@@ -1,0 +1,117 @@
+//! Settles each version's date: the written one, unless git shows it to be a slip, and else git's.
+
+use std::cell::LazyCell;
+
+use chrono::{Datelike, NaiveDate};
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::versions::{Evidence, Versions};
+use crate::model::snapshot::Commit;
+use crate::model::{DateSource, Origin};
+use crate::reconcile::history::History;
+use crate::version::{Scheme, Version};
+
+/// Notes and git agree on a release if their dates are no further apart.
+const MAX_DAYS_APART: i64 = 30;
+
+#[derive(Clone)]
+pub struct Dating {
+    pub day: NaiveDate,
+    pub source: DateSource,
+    pub rule: &'static str,
+    pub evidence: String,
+}
+
+pub fn settle(all: &mut Versions, history: Option<&History>, scheme: Scheme) {
+    let mut all = all.values_mut().collect_vec();
+    for evidence in &mut all {
+        evidence.dating = written(evidence).or_else(|| of_tag(evidence, "the tag's date"));
+    }
+    let Some(history) = history else { return };
+    let release_commits = LazyCell::new(|| release_commits(history, scheme));
+    for at in 0..all.len() {
+        let own = &all[at];
+        let is_open = own.dating.is_none() && own.tag.is_none() && own.is_released();
+        let better = match slip_in(&all, at, history) {
+            Some(rule) => of_tag(own, rule),
+            None if is_open => release_commits.get(&own.version.sort_key).and_then(|commit| {
+                let (rule, evidence) = ("the date of the commit that released it", commit.subject.clone());
+                Some(Dating { day: commit.day()?, source: DateSource::Commit, rule, evidence })
+            }),
+            None => None,
+        };
+        all[at].dating = better.or(all[at].dating.take());
+    }
+}
+
+/// The best claims give the content, and any other may fill this gap.
+fn written(evidence: &Evidence) -> Option<Dating> {
+    let notes = evidence.notes.iter().find(|notes| notes.claim.released_on.is_some())?;
+    let source =
+        if notes.claim.origin == Origin::ReleasePage { DateSource::ReleasePage } else { DateSource::Changelog };
+    Some(Dating { day: notes.claim.released_on?, source, rule: "a written date", evidence: notes.place() })
+}
+
+fn of_tag(evidence: &Evidence, rule: &'static str) -> Option<Dating> {
+    let (_, tag) = evidence.tag?;
+    Some(Dating { day: tag.date?, source: DateSource::Tag, rule, evidence: tag.name.clone() })
+}
+
+fn are_close(a: NaiveDate, b: NaiveDate) -> bool {
+    (a - b).num_days().abs() <= MAX_DAYS_APART
+}
+
+/// The rule that shows a typed date to be wrong. Being far from the tag's is not enough: history may have been imported,
+/// and tags are made late.
+fn slip_in(all: &[&mut Evidence], at: usize, history: &History) -> Option<&'static str> {
+    let own = &all[at];
+    let typed = own.dating.as_ref().filter(|dating| dating.source == DateSource::Changelog)?.day;
+    let (index, tag) = own.tag?;
+    let (tagged, committed) = (tag.date?, history.commit_of_tag(index).day()?);
+    let tagged_on = |at: Option<usize>| all.get(at?)?.tag?.1.date;
+    let was_imported = [at.checked_sub(1), Some(at + 1)].map(tagged_on).contains(&Some(tagged));
+    if are_close(typed, tagged) || are_close(typed, committed) || was_imported {
+        return None;
+    }
+    // A neighbour counts if its notes date it, and its tag bears that out or has corrected it.
+    let neighbour = |at: Option<usize>| {
+        let other = all.get(at?).filter(|other| other.has_a_written_date())?;
+        let day = other.dating.as_ref()?.day;
+        are_close(day, other.tag?.1.date?).then_some((day, other.version.series == own.version.series))
+    };
+    let (before, after) = (neighbour(at.checked_sub(1)), neighbour(Some(at + 1)));
+    let differs_once =
+        tagged.day() == typed.day() && (tagged.month() == typed.month() || tagged.year() == typed.year());
+    let rules = [
+        ("the tag's date: the written one has a wrong year or month", differs_once && !tag.is_near(typed)),
+        (
+            "the tag's date: the written one is that of the release before",
+            before.is_some_and(|(day, _)| typed == day && day < committed),
+        ),
+        (
+            "the tag's date: the written one is out of order in its series",
+            before.is_some_and(|(day, is_of_its_series)| is_of_its_series && typed < day && day <= committed)
+                || after.is_some_and(|(day, is_of_its_series)| is_of_its_series && tagged <= day && day < typed),
+        ),
+    ];
+    rules.into_iter().find_map(|(rule, holds)| holds.then_some(rule))
+}
+
+/// By a version's key, the last commit that does nothing but name it, as "Release 1.2.0" does. Empty if the tags show
+/// that this project makes such commits when work on a version begins.
+fn release_commits(History { log, tags, .. }: &History, scheme: Scheme) -> FxHashMap<String, &Commit> {
+    let version_of = |merged: usize| {
+        let words = log.title_of(merged).split([' ', ':', ',', '(', ')', '`', '"', '\'']);
+        let numbers = words.map(|word| word.trim_start_matches(['v', 'V']).trim_end_matches(['.', '!']));
+        let only = numbers.filter(|word| word.starts_with(|c: char| c.is_ascii_digit())).exactly_one().ok()?;
+        Some((Version::parse(only, scheme)?.sort_key, log.commit_of(merged)))
+    };
+    let routine =
+        (0..log.merged.len()).rev().filter(|&merged| log.merged[merged].is_routine && log.is_in_folder(merged));
+    let commits: FxHashMap<String, &Commit> = routine.filter_map(version_of).collect();
+    let agreeing = tags.iter().filter_map(|tag| Some(are_close(commits.get(&tag.version.sort_key)?.day()?, tag.date?)));
+    let agreeing = agreeing.collect_vec();
+    let is_its_habit = agreeing.iter().filter(|&&agrees| agrees).count() * 4 >= agreeing.len() * 3;
+    if is_its_habit { commits } else { FxHashMap::default() }
+}
