@@ -11,8 +11,8 @@ use crate::reconcile::history::History;
 use crate::reconcile::tags::Tag;
 use crate::version::Version;
 
-/// So many undated releases above the last tag show that the project has stopped tagging.
-const RELEASES_OF_A_HABIT: usize = 3;
+/// So many releases in a row with no tag, or with no notes, show that the project has stopped making those.
+pub const RELEASES_OF_A_HABIT: usize = 3;
 
 type Condition = fn(&Heading) -> bool;
 

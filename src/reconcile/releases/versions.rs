@@ -202,12 +202,25 @@ fn fall_back_on_commits(all: &mut Versions, Tagged { history, .. }: &Tagged, pri
         let best = evidence.notes.first().filter(|best| best.claim.has_notes() && best.source.priority >= priority);
         evidence.merged = Some(merged).filter(|merged| best.is_none() && !merged.is_empty());
     }
-    // Where people keep a changelog, they also decide what it says of the next release.
-    let has_changelog = all.values().flat_map(|own| &own.notes).any(|own| own.claim.origin == Origin::Changelog);
+    // While people keep a changelog, they also decide what it says of the next release.
     let (merged, version) = (history.unreleased(), Version::unreleased());
-    if !has_changelog && !merged.is_empty() {
+    let is_given_up = is_changelog_given_up(all);
+    let is_stale = |notes: &Candidate| notes.claim.file.is_some() && notes.source.priority <= priority;
+    if is_given_up && all.get(&version.sort_key).is_some_and(|next| next.notes.iter().all(is_stale)) {
+        all.remove(&version.sort_key);
+    }
+    if (is_given_up || !all.values().any(Evidence::is_in_a_changelog)) && !merged.is_empty() {
         all.entry(version.sort_key.clone()).or_insert(Evidence { merged: Some(merged), ..Evidence::new(&version) });
     }
+}
+
+/// Several releases have come out, over more than a year, since the last one that a changelog lists.
+fn is_changelog_given_up(all: &Versions) -> bool {
+    let finals = all.values().rev().filter(|evidence| !evidence.version.is_prerelease());
+    let tagged = Vec::from_iter(finals.filter_map(|evidence| Some((evidence.tag?.1.date?, evidence))));
+    let unlisted = tagged.iter().position(|(_, evidence)| evidence.is_in_a_changelog());
+    unlisted
+        .is_some_and(|count| count >= untagged::RELEASES_OF_A_HABIT && (tagged[0].0 - tagged[count].0).num_days() > 365)
 }
 
 impl<'a> Evidence<'a> {
@@ -218,6 +231,10 @@ impl<'a> Evidence<'a> {
 
     fn has_notes(&self) -> bool {
         self.notes.iter().any(|candidate| candidate.claim.has_notes())
+    }
+
+    fn is_in_a_changelog(&self) -> bool {
+        self.notes.iter().any(|notes| notes.claim.origin == Origin::Changelog)
     }
 
     fn parts(&self) -> Vec<&Candidate<'_>> {

@@ -197,3 +197,17 @@ fn an_old_tags_file_also_gives_the_dated_releases_before_it_that_have_no_tag() {
     repo.release_with_notes("v2.0.0", "## 2.0.0\n- Start anew\n");
     assert_eq!(repo.ingested().rows("SELECT version FROM notes ORDER BY sort_key"), ["1.0.0", "1.1.0", "2.0.0"]);
 }
+
+#[test]
+fn a_changelog_that_was_given_up_no_longer_says_what_is_unreleased() {
+    let unreleased_after = |days: u64| {
+        let repo = Repo::new();
+        repo.release_with_notes("v1.0.0", "## Unreleased\n- Add a horn\n## 1.0.0\n- Add the lamp\n");
+        repo.wait(days);
+        ["v1.1.0", "v1.2.0", "v1.3.0"].iter().for_each(|tag| repo.release(tag));
+        repo.commit("Add a bell", A);
+        repo.ingested().rows("SELECT text FROM notes WHERE version = 'Unreleased'")
+    };
+    assert_eq!(unreleased_after(30), ["Add a horn"]);
+    assert_eq!(unreleased_after(400), ["Add a bell"]);
+}
