@@ -33,6 +33,9 @@ static ADVISORY_ID: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(ghsa-\w{4}-|
 static SENTENCE_END: LazyLock<Regex> = LazyLock::new(|| pattern(r"[.!?]\s|\n\s*(\n|[*-] |[a-z-]+: )"));
 static CO_AUTHOR: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?im-u:^[ \t]*co-authored-by:)([^<>\n]+<[^<>\n]*)>").expect("a valid pattern"));
+/// A subject such as "Fixed #12" or a converter's "[project @ …]", which leaves it to the body to say what was done.
+static ONLY_A_TICKET: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^([-*:,. ]|(fix|close|resolve)[a-z]*|for|bug|issue|(#|[a-z]+-)\d+|\[project @ .*\])+$"));
 /// A list's item, a trailer, or another line that starts anew.
 static NEW_START: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^([*+-] |\d+[.)] |[\w-]+: |\(cherry|(fix|close|resolve)[a-z]* #|https?:)"));
@@ -79,24 +82,35 @@ pub fn co_authors(message: &str) -> impl Iterator<Item = &str> {
     found.into_iter().flatten().filter_map(|found| Some(found.get(1)?.as_str().trim_start()))
 }
 
-/// Gives the first line, with those that it runs on into, and the rest.
+/// Gives the title and the rest.
 fn split_title(text: &str) -> (Cow<'_, str>, &str) {
-    let (mut last, mut rest) = first_line(text);
-    let mut title = Cow::from(last);
-    for _ in 1..MAX_SUBJECT_LINES {
-        let (next, after) = first_line(rest);
-        if !runs_on(last, next) {
-            break;
+    let (title, rest) = first_wrapped_line(text);
+    if ONLY_A_TICKET.is_match(&title) {
+        let (lead, _) = first_wrapped_line(rest.trim_start_matches(['-', '*', ' ']));
+        if lead.contains(' ') && !NEW_START.is_match(&lead) {
+            return (format!("{}: {lead}", title.trim_matches(['-', '*', ' ', ':', ',', '.'])).into(), rest);
         }
-        (title, last, rest) = (format!("{title} {next}").into(), next, after);
     }
     // GitHub cuts a long title at any letter, and starts the body with what it cut off.
-    let rest = rest.trim_start();
     match rest.strip_prefix('…').filter(|_| title.contains('…')).map(|rest| rest.split_once('\n').unwrap_or((rest, "")))
     {
         Some((cut_off, rest)) => (title.replacen('…', cut_off.trim_end(), 1).into(), rest),
         None => (title, rest),
     }
+}
+
+/// The first line, with those that it runs on into, and the rest.
+fn first_wrapped_line(text: &str) -> (Cow<'_, str>, &str) {
+    let (mut last, mut rest) = first_line(text);
+    let mut whole = Cow::from(last);
+    for _ in 1..MAX_SUBJECT_LINES {
+        let (next, after) = first_line(rest);
+        if !runs_on(last, next) {
+            break;
+        }
+        (whole, last, rest) = (format!("{whole} {next}").into(), next, after);
+    }
+    (whole, rest.trim_start())
 }
 
 fn first_line(text: &str) -> (&str, &str) {
@@ -163,6 +177,8 @@ mod tests {
             (format!("{long}\nIt went out."), long.to_owned()),
             (format!("{long}\ngit-svn-id: 5"), long.to_owned()),
             ("add a lamp\nfix the horn".to_owned(), "add a lamp".to_owned()),
+            ("- fixed LAMP-21,\n\n  Trim the wick\n\n- more".to_owned(), "fixed LAMP-21: Trim the wick".to_owned()),
+            ("Fix #21\n\nSigned-off-by: Dev A".to_owned(), "Fix #21".to_owned()),
         ] {
             assert_eq!(Excerpt::of(&message, false).subject, subject);
         }
