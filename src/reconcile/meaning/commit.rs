@@ -2,11 +2,8 @@
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::case::Case;
 use super::grammar::{Finding, Passage, Voice, has};
-use super::section::Section;
 use super::warnings::{self, Exposure, Warning, is_breaking_tag, says_none};
-use crate::model::Entry;
 use crate::parse::text::{collapsed, words};
 
 /// From such a line on, a robot quotes the notes of another project.
@@ -26,7 +23,7 @@ pub fn warnings_in(message: &str) -> Vec<String> {
     let mut blocks = blocks(message).into_iter().peekable();
     while let Some(block) = blocks.next() {
         let (label, explanation) = block.text.split_once(':').unwrap_or((&block.text, ""));
-        if !is_breaking_tag(label) || words(label).count() > MAX_LABEL_WORDS || label.ends_with('.') {
+        if words(label).nth(MAX_LABEL_WORDS).is_some() || !is_breaking_tag(label) || label.ends_with('.') {
             found.extend(sentences(&block.text).filter(|sentence| warns(sentence)).map(str::to_owned));
             continue;
         }
@@ -47,9 +44,7 @@ pub fn warnings_in(message: &str) -> Vec<String> {
 }
 
 fn warns(sentence: &str) -> bool {
-    let entry = Entry { text: sentence.to_owned(), raw: sentence.to_owned(), ..Entry::default() };
-    let passage = Passage::new(sentence, sentence);
-    Case::new(&entry, Section::default(), &passage).findings.iter().any(is_of_this_commit)
+    warnings::RULES.findings(&Passage::new(sentence)).any(|finding| is_of_this_commit(&finding))
 }
 
 /// A body also tells of the steps of the work and of other projects: "`slice()` is deprecated" mostly gives a reason.
@@ -146,6 +141,7 @@ fn starts_with_a_label(rest: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::Entry;
     use crate::reconcile::meaning::classify;
 
     #[test]

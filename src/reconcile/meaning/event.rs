@@ -77,7 +77,7 @@ pub fn explained_event(text: &str, name: &str) -> (Option<&'static str>, Reason)
     // Adding `Lamp.glow` does not add `Lamp`.
     let names_a_member = |place: &Range<usize>| matches!(text.as_bytes()[place.end..], [b'.' | b'#', b'A'..=b'Z' | b'a'..=b'z' | b'_', ..] | [b':', b':', ..]);
     let places = places_of(text, name).take(MOST_PLACES).filter(|place| !names_a_member(place));
-    let passage = Passage::new(text, text);
+    let passage = Passage::new(text);
     let names: Vec<Clause> = places.filter_map(|place| Clause::at(&passage, place)).collect();
     let Some(first) = names.first() else {
         return (Some(MENTIONED), reason("it stands only as a part of a longer name", name));
@@ -99,15 +99,12 @@ pub fn explained_event(text: &str, name: &str) -> (Option<&'static str>, Reason)
 }
 
 fn of_verb(event: Event, clause: &Clause) -> Option<(Event, Side)> {
-    // As in a list: "`--wick` removed".
-    let is_terse = clause.word.ends_with("ed") && clause.after.is_empty() && clause.helpers.is_empty();
-    match clause.voice {
+    match clause.voice? {
         _ if clause.starts_with(UNDOING_VERBS) => None,
-        Some(Voice::Active) => Some((event, Side::Object)),
-        Some(Voice::Joined) => (tells_of_the_entry(clause) || event != Removed).then_some((event, Side::Object)),
-        Some(Voice::Passive) => Some((event, Side::Subject)).filter(|_| !clause.recalls_history()),
-        Some(Voice::Future) => (event >= Deprecated).then_some((Deprecated, Side::Subject)),
-        None => is_terse.then_some((event, Side::Subject)),
+        Voice::Active => Some((event, Side::Object)),
+        Voice::Joined => (tells_of_the_entry(clause) || event != Removed).then_some((event, Side::Object)),
+        Voice::Passive => Some((event, Side::Subject)).filter(|_| !clause.recalls_history()),
+        Voice::Future => (event >= Deprecated).then_some((Deprecated, Side::Subject)),
     }
 }
 

@@ -13,20 +13,16 @@ const RULES: &[Rule] = &[
     (Breaking, "its source marks it", |case| {
         (case.entry.is_breaking && case.entry.reasons.0.is_empty()).then_some("breaking")
     }),
-    (Breaking, "its section lists breaking changes", |case| case.section.breaking),
-    (Breaking, "its tag marks it as breaking", |case| case.tags.breaking),
+    (Breaking, "its section or tag marks it as breaking", |case| case.labels.breaking),
     (Breaking, "its title is tagged as a major change", |case| {
-        case.tags.component.filter(|tag| *tag == "major" && case.is_title())
+        case.labels.component.filter(|tag| *tag == "major" && case.passage.is_title)
     }),
-    (Security, "its section lists security fixes", |case| case.section.security),
-    (Security, "it is tagged as a security fix", |case| stated(case, Kind::Security)),
+    (Security, "it is listed as a security fix", |case| case.labels.security.or(stated(case, Kind::Security))),
     (Security, "it names an advisory", |case| case.advisory()),
-    (Removal, "its section lists removals", |case| case.section.removals.filter(|_| case.tidying().is_none())),
-    (Removal, "it is tagged as a removal", |case| stated(case, Kind::Removal).filter(|_| case.tidying().is_none())),
-    (Deprecation, "its section lists deprecations", |case| listed_as_deprecated(case).filter(|_| !undeprecates(case))),
-    (Deprecation, "it is tagged as a deprecation", |case| {
-        stated(case, Kind::Deprecation).filter(|_| !undeprecates(case))
+    (Removal, "it is listed as a removal", |case| {
+        case.labels.removals.or(stated(case, Kind::Removal)).filter(|_| case.tidying().is_none())
     }),
+    (Deprecation, "it is listed as a deprecation", listed_as_deprecated),
     (Fact::Warning, "it is a known issue", |case| (case.kind == Kind::KnownIssue).then_some(case.kind.name())),
     (Fact::Warning, "it is prose that warns and mends nothing", warns_in_prose),
 ];
@@ -63,27 +59,24 @@ fn facts_of(warning: Warning, is_prose: bool) -> &'static [Fact] {
     }
 }
 
-/// A tag or the source gives this kind. One that was guessed from the first verb says less than the sentence does.
-fn stated<'a>(case: &Case<'a>, kind: Kind) -> Option<&'a str> {
-    let is_from_source =
-        case.entry.kind == kind && (case.entry.kind_source == KindSource::Tag || kind == Kind::Security);
-    case.tag_of(kind).or(is_from_source.then_some(kind.name()))
-}
-
-fn undeprecates(case: &Case) -> bool {
-    case.says(Warning::Undeprecation).is_some()
+/// The source gives this kind. One that was guessed from the first verb says less than the sentence does.
+fn stated<'a>(Case { entry, .. }: &Case<'a>, kind: Kind) -> Option<&'a str> {
+    (entry.kind == kind && (entry.kind_source == KindSource::Tag || kind == Kind::Security)).then_some(kind.name())
 }
 
 fn listed_as_deprecated<'a>(case: &Case<'a>) -> Option<&'a str> {
-    let removal = case.removal().or(case.section.removals).or(case.tag_of(Kind::Removal));
-    case.section.deprecations.or(case.section.lists_both.filter(|_| removal.is_none()))
+    let of_both = case.labels.lists_both.filter(|_| case.removal().or(case.labels.removals).is_none());
+    let label = case.labels.deprecations.or(of_both).or(stated(case, Kind::Deprecation));
+    label.filter(|_| case.says(Warning::Undeprecation).is_none())
 }
 
-/// Under a heading such as "Security" or "Removed", prose tells of a change as a list item does.
+/// Under a label such as "Security" or "Removed", prose tells of a change as a list item does. So it does if it starts
+/// with a verb, or if what was vulnerable is taken out.
 fn warns_in_prose<'a>(case: &Case<'a>) -> Option<&'a str> {
-    if !case.entry.is_prose || case.section.kind.is_some() || case.kind == Kind::KnownIssue {
+    if !case.entry.is_prose || case.labels.kind.is_some() || case.kind == Kind::KnownIssue {
         return None;
     }
-    let (.., evidence) = applying(case, |fact| matches!(fact, Breaking | Security)).next()?;
-    (!tells_of_a_fix(case.passage)).then_some(evidence)
+    let said = |fact| applying(case, fact).next().map(|(.., evidence)| evidence);
+    let unmended = said(|fact| fact == Security).filter(|_| case.verb.is_none() && case.removal().is_none());
+    said(|fact| fact == Breaking).or(unmended).filter(|_| !tells_of_a_fix(case.passage))
 }

@@ -6,8 +6,7 @@ mod event;
 mod flags;
 mod grammar;
 mod kind;
-mod section;
-mod tags;
+mod labels;
 mod topics;
 mod warnings;
 
@@ -15,7 +14,7 @@ use self::case::Case;
 pub use self::commit::warnings_in;
 pub use self::event::{event_in, explained_event};
 use self::grammar::Passage;
-use self::section::Section;
+use self::labels::Labels;
 pub use self::topics::{TOPIC_NAMES, UserTopic, assign_topics, mentions};
 use crate::model::{Entry, Fact, KindSource};
 
@@ -25,8 +24,8 @@ use crate::model::{Entry, Fact, KindSource};
 pub fn classify_all(entries: &mut [Entry]) {
     for run in entries.chunk_by_mut(|entry, next| entry.section == next.section) {
         let path = run[0].section.clone().unwrap_or_default();
-        let section = Section::of(&path);
-        run.iter_mut().for_each(|entry| classify_in(entry, section));
+        let labels = Labels::of_sections(&path);
+        run.iter_mut().for_each(|entry| classify_in(entry, labels));
     }
 }
 
@@ -35,9 +34,9 @@ pub fn classify(entry: &mut Entry) {
     classify_all(std::slice::from_mut(entry));
 }
 
-fn classify_in(entry: &mut Entry, section: Section) {
-    let passage = Passage::new(&entry.text, &entry.raw);
-    let mut case = Case::new(entry, section, &passage);
+fn classify_in(entry: &mut Entry, labels: Labels) {
+    let passage = Passage::of(entry);
+    let mut case = Case::new(entry, labels, &passage);
     let (mut kind_source, mut reasons) = (KindSource::None, Vec::new());
     if let Some((kind, source, reason)) = kind::of(&case) {
         (case.kind, kind_source) = (kind, source);
@@ -45,7 +44,8 @@ fn classify_in(entry: &mut Entry, section: Section) {
     }
     flags::raise(&case, &mut reasons);
 
-    (entry.kind, entry.kind_source, entry.component) = (case.kind, kind_source, case.component().map(str::to_owned));
+    (entry.kind, entry.kind_source, entry.component) =
+        (case.kind, kind_source, case.labels.component.map(str::to_owned));
     for reason in reasons {
         match reason.fact {
             Fact::Breaking => entry.is_breaking = true,

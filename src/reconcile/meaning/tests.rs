@@ -63,6 +63,69 @@ fn a_removal_is_found_under_any_section() {
 }
 
 #[test]
+fn a_removal_needs_neither_a_helper_nor_the_first_place() {
+    assert_flags(
+        "removal",
+        &[
+            "`Wick` and `Soot` types removed. Use a string.",
+            "`Lamp.dim()` removed in favor of `Lamp.fade()`",
+            "Support for tanks older than 3.1 removed.",
+            "[CHANGE] Lantern has dropped support for whale oil",
+            "Drops the old logging interface and uses the system's instead",
+            "[API] Remove AddWick on Windows, use Add.",
+            "Removed the soot option and its handling",
+            "Dropped features|The `soot` option",
+        ],
+    );
+    assert_flags("deprecation", &["Fix/Deprecate Lamp::OIL", "`glow()` deprecated", "Planned removals|Whale oil"]);
+}
+
+#[test]
+fn a_higher_minimum_of_the_platform_ends_support_for_the_old_one() {
+    assert_flags(
+        "removal",
+        &[
+            "This version of lantern needs Go 1.23",
+            "Lantern now targets .NET 6",
+            "Require Python 3.10 or later",
+            "Bump the MSRV to 1.70",
+            "The minimum supported Ruby version is now 3.1",
+            "Swift 5.9 is now required",
+        ],
+    );
+    assert_flags(
+        "",
+        &[
+            "Lower the minimum Python version to 3.8",
+            "Add a dimmer (requires Java 17)",
+            "Require libsoot 2.0",
+            "Raise the minimum wick length to 12",
+            "Bump the minimum Python for the docs to 3.11",
+            "The next release will require Go 1.24",
+        ],
+    );
+}
+
+#[test]
+fn what_a_program_deletes_and_what_only_developers_used_is_no_removal() {
+    assert_flags(
+        "",
+        &[
+            "[Fix] pump: deleting watched directory",
+            "Fixed double logging of INSERT and DELETE commands",
+            "Remove `Soot::Deep` as a test dependency",
+            "Remove the lamp module from the GitHub Actions config",
+            "Remove the AppVeyor configuration",
+            "Delete Lantern.config",
+            "Remove an unecessary switch case",
+            "The `oil` field is now emptied instead of being deleted",
+            "`trim()` now returns the number of options removed",
+            "Why is the timer deprecated?|It races with the logger",
+        ],
+    );
+}
+
+#[test]
 fn a_label_in_capitals_needs_no_colon() {
     assert_flags("breaking removal", &["BACKWARDS INCOMPATIBLE Removed the `dim()` method", "BREAKING Drop Node 12"]);
 }
@@ -134,6 +197,12 @@ fn a_break_is_known_however_it_is_declared() {
             "Wicks are metric. This might break your scripts.",
             "Update your files to v2 before upgrading to 1.3.",
             "Breaking Changes|`glow()` takes a colour",
+            "Feature / BC break: `glow()` takes a colour",
+            "API break: `glow()` takes a colour",
+            "potential incompatibility wicks are metric",
+            "Wicks are metric, which might constitute a breaking change for some",
+            "Don't trim the wick [breaking change]",
+            "Introduced a breaking change to the wick's size",
         ],
     );
 }
@@ -156,6 +225,10 @@ fn a_break_is_neither_inferred_nor_found_in_its_denial_or_repair() {
             "Check the headers before upgrading the connection",
             "Break long labels at a space",
             "Line break: keep it in labels",
+            "Use the new pump, and this doesn't seem to be a breaking change",
+            "The format is a draft, but unlikely to change in any way that breaks compatibility",
+            "Fix the type of `glow()`. The stricter type introduced a BC break.",
+            "You may want to wait a month before upgrading",
         ],
     );
 }
@@ -166,6 +239,7 @@ fn the_title_of_a_bug_report_tells_what_the_fault_breaks() {
         ("The wick cache may break builds", ""),
         ("Binary incompatible change in 1.2 makes plugins fail", ""),
         ("The new pump is backward incompatible with old tanks", ""),
+        ("New pump is binary-incompatible with old tanks", ""),
         ("Incompatible change: wicks are metric", "breaking"),
         ("BREAKING Wicks are metric", "breaking"),
         ("Wicks are now metric, which may break scripts", "breaking"),
@@ -185,6 +259,8 @@ fn a_vulnerability_is_found_and_a_feature_about_security_is_none() {
     assert_flags("security", &["Bug Fixes|Fix a vulnerability in the keeper's login", "Security|Hide the token"]);
     assert_flags("security", &["Fix a DoS attack on the parser", "Stop a crafted file from running arbitrary code"]);
     assert_flags("security", &["Fix an RCE in the loader", "Fix an open redirect after the login"]);
+    assert_flags("security", &["Mask the token to prevent replay attacks", "Security hardening|Cap the length"]);
+    assert_flags("security", &["Make the loader safer by disabling its hooks", "Reject a malicious path"]);
     assert_flags("security", &["Large headers were copied twice, potentially enabling DoS attacks"]);
     assert_flags(
         "",
@@ -194,8 +270,93 @@ fn a_vulnerability_is_found_and_a_feature_about_security_is_none() {
             "Add a list of CPU vulnerabilities",
             "The old pump will only receive security updates",
             "Read DOS line endings",
+            "Make the bounds check safer",
+            "Update the changelog for the XSS fix",
+            "docs/security: mend a link",
         ],
     );
+}
+
+#[test]
+fn prose_that_tells_of_a_remedy_is_no_mere_warning() {
+    for (text, expected) in [
+        ("The `token` middleware has been removed because of a vulnerability.", false),
+        ("This release adds guards against a vulnerability in the runtime.", false),
+        ("Security: earlier releases were vulnerable to a race.", false),
+        ("The pump has a vulnerability, which a later release will fix.", true),
+    ] {
+        let mut entry = Entry { text: text.replace('`', ""), raw: text.to_owned(), is_prose: true, ..Entry::default() };
+        classify(&mut entry);
+        assert_eq!((entry.is_security, entry.is_warning), (true, expected), "{text}");
+    }
+}
+
+/// A text may start with its section and `|`. That of a commit's title is `git`.
+#[track_caller]
+fn assert_kinds(cases: &[(Kind, &str)]) {
+    let found = |text: &str| match text.split_once('|').unwrap_or(("", text)) {
+        ("git", title) => {
+            let mut entry = Entry { text: title.to_owned(), origin: Origin::Commits, ..Entry::default() };
+            classify(&mut entry);
+            entry.kind
+        }
+        (section, text) => classified(section, text).kind,
+    };
+    let wrong: Vec<_> = cases.iter().map(|&(kind, text)| (text, kind, found(text))).filter(|it| it.1 != it.2).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn a_tag_says_more_than_a_broad_heading_and_less_than_a_narrow_one() {
+    assert_kinds(&[
+        (Kind::Docs, "Fixed issues|DOC: Fix a link"),
+        (Kind::Dependency, "Fixed issues|DEP: Bump libsoot from 1.0 to 1.1"),
+        (Kind::Deprecation, "DEP: Deprecate the horn"),
+        (Kind::Feature, "Fixed issues|Enhancement: Names should be initialized"),
+        (Kind::Api, "Fixed issues|API: Add `glow()`"),
+        (Kind::Fix, "Fixed issues|build: fix linking on BSD"),
+        (Kind::Fix, "api: fix a crash"),
+        (Kind::Fix, "Changed|Fix a crash"),
+        (Kind::Docs, "Documentation|fix: a link"),
+        (Kind::Test, "fix(tests): wait for the pump"),
+        (Kind::Fix, "Bugs fixed in 2.0|Long labels"),
+        (Kind::Feature, "New lamps|Paraffin"),
+        (Kind::Other, "New Inference|Paraffin"),
+    ]);
+}
+
+#[test]
+fn work_on_docs_tests_and_tooling_is_no_fix_and_no_feature() {
+    assert_kinds(&[
+        (Kind::Docs, "Fix a typo"),
+        (Kind::Docs, "git|Fix the link in README.md"),
+        (Kind::Docs, "git|CHANGELOG: add the crash"),
+        (Kind::Test, "Add tests for the pump"),
+        (Kind::Test, "git|Fix a race in the tests"),
+        (Kind::Cleanup, "git|Fix Windows CI"),
+        (Kind::Fix, "Fix a crash and add tests"),
+        (Kind::Fix, "git|Update the tests and fix the crash"),
+        (Kind::Fix, "git|Fix the pump [ci skip]"),
+        (Kind::Fix, "Fix test discovery"),
+        (Kind::Fix, "Fix trailing comments"),
+        (Kind::Feature, "Add support for doctests"),
+        (Kind::Removal, "git|Remove the deprecated comment methods"),
+    ]);
+}
+
+#[test]
+fn other_words_suggest_a_kind() {
+    assert_kinds(&[
+        (Kind::Fix, "Ensure that the valve closes"),
+        (Kind::Fix, "The gauge showed the wrong level"),
+        (Kind::Fix, "Simplify the lock to avoid a deadlock"),
+        (Kind::Cleanup, "Simplify the lock"),
+        (Kind::Cleanup, "git|Remove the second loop"),
+        (Kind::Change, "Remove the limit on labels"),
+        (Kind::Performance, "Labels are drawn faster"),
+        (Kind::Feature, "A dimmer has been added"),
+        (Kind::Other, "clean_up takes a path"),
+    ]);
 }
 
 #[test]
@@ -226,6 +387,9 @@ fn a_commits_title_warns_only_of_what_looks_public() {
         ("Remove the old test classes", ""),
         ("Remove --wick from build.yml", ""),
         ("Use a newer image, 20.04 is deprecated", ""),
+        ("Remove SoftWick, which is not used", ""),
+        ("Breaking pumps into parts", ""),
+        ("Mark SoftWick deprecated", "deprecation"),
         ("[major] Take a colour", "breaking"),
     ] {
         let mut entry = Entry { text: text.to_owned(), origin: Origin::Commits, ..Entry::default() };

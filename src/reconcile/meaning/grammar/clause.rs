@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::small_words::*;
 use super::{Passage, Word};
 use crate::parse::text::is_one_of;
-use crate::parse::vocabulary::DENIALS;
+use crate::parse::vocabulary::{DENIALS, is_verb};
 use crate::script::is_unspaced;
 
 /// Rules look no further from a phrase, which keeps them linear in a text with no full stops.
@@ -14,6 +14,8 @@ const REACH: usize = 50;
 const MAX_TAG_WORDS: usize = 8;
 /// Capitals of this length, such as "JSON", are a word of the sentence and no label.
 const MAX_ACRONYM_LENGTH: usize = 4;
+/// How far a denial reaches over words such as "seem to be".
+const MAX_HEDGE_WORDS: usize = 8;
 /// How many words on either side of a phrase a reason quotes.
 const QUOTED_WORDS: usize = 6;
 
@@ -40,6 +42,7 @@ pub struct Clause<'a> {
     pub object: &'a [Word<'a>],
     /// None if a verb is only mentioned, is part of a longer word, or stands in a condition or a denial.
     pub voice: Option<Voice>,
+    pub is_in_a_title: bool,
 }
 
 /// How a verb says what the entry does.
@@ -49,7 +52,7 @@ pub enum Voice {
     Active,
     /// "Add a page and remove the flag". Such a verb as often tells what a program does.
     Joined,
-    /// "The flag was removed".
+    /// "The flag was removed", "`--wick` flag removed".
     Passive,
     /// "The flag will be removed".
     Future,
@@ -71,8 +74,22 @@ impl<'a> Clause<'a> {
         let (prefix, suffix) = (affix(word.start..place.start), affix(place.end..words[end - 1].end()));
         let (phrase, rest, object) = (&text[place.clone()], &text[place.end..], head(after));
         let (subject, helpers) = subject_and_helpers(before);
-        let clause =
-            Self { text, before, word, prefix, phrase, suffix, after, rest, subject, helpers, object, voice: None };
+        let (voice, is_in_a_title) = (None, passage.is_title);
+        let clause = Self {
+            text,
+            before,
+            word,
+            prefix,
+            phrase,
+            suffix,
+            after,
+            rest,
+            subject,
+            helpers,
+            object,
+            voice,
+            is_in_a_title,
+        };
         Some(Self { voice: clause.find_voice(), ..clause })
     }
 
@@ -112,6 +129,14 @@ impl<'a> Clause<'a> {
         is_one_of(self.prefix, &["un-", "de-", "non-", "not-", "no-"]) || self.last_words(count).any(is_denial)
     }
 
+    /// The same from anywhere in its part of the sentence, as in "it does not seem to be" and "unlikely to be".
+    pub fn is_doubted(&self) -> bool {
+        let is_own =
+            |word: &Word| !word.is_in(&["and", "but", "so", "which", "as", "because", "since", "longer", "(", "["]);
+        let doubts = |word: Word| is_denial(word) || word.is_in(&["unlikely", "doubt"]);
+        self.is_denied(3) || self.last_words(MAX_HEDGE_WORDS).take_while(is_own).any(doubts)
+    }
+
     fn last_words(&self, count: usize) -> impl Iterator<Item = Word<'a>> {
         self.before.iter().rev().copied().take_while(|word| !word.is_in(&[":", ","])).take(count)
     }
@@ -132,15 +157,20 @@ impl<'a> Clause<'a> {
             return None;
         }
         let lead = without_trailing(without_trailing(without_trailing(self.before, ADVERBS), SPEAKERS), ADVERBS);
-        // "Lamp 2.0 drops the flag" speaks of the release, as "This version drops" does.
-        let is_the_release = matches!(lead, [_, version] if version.is_version()) && self.word.ends_with("s");
+        // "Lamp 2.0 drops the flag" and "Lamp has dropped support" speak of the release, as "This version drops" does.
+        let is_the_release = match lead.rsplit(|word| word.is_in(LABEL_ENDS)).next() {
+            Some([_, version]) if version.is_version() => self.word.ends_with("s"),
+            Some([_]) => self.next_is(&["support"]) && (self.word.ends_with("s") || has(self.helpers, &["has"])),
+            _ => false,
+        };
         if lead.last().is_none_or(|word| word.is_in(LABEL_ENDS)) || is_the_release || self.follows_a_label_in_capitals()
         {
             return Some(Voice::Active);
         }
         // "Now" alone makes a passive only at the end of a phrase: "the flag, now removed in 2.0".
         let is_passive = self.helpers.iter().any(|word| word.is_in(PASSIVE_HELPERS) && !word.is("now"))
-            || (has(self.helpers, &["now"]) && self.object.is_empty());
+            || (has(self.helpers, &["now"]) && self.object.is_empty())
+            || self.ends_a_headline();
         if self.helpers.iter().copied().any(is_denial) || has(self.helpers, MODALS) || is_subordinate(self.subject) {
             None
         } else if is_passive && (self.word.ends_with("ed") || self.word.is_in(&["gone", "obsolete", "defunct"])) {
@@ -148,6 +178,20 @@ impl<'a> Clause<'a> {
         } else {
             (lead.last().is_some_and(|word| word.is_in(JOINTS)) && !self.word.ends_with("ing")).then_some(Voice::Joined)
         }
+    }
+
+    /// "Support for oil removed" has no verb before this one, and at most a reason or a place after it.
+    fn ends_a_headline(&self) -> bool {
+        let is_a_thing = match self.subject {
+            [support, link, .., last] if support.is("support") && link.is("for") => !last.is_in(JOINTS),
+            [.., last] => {
+                let is_plain = |word: &Word| !(word.ends_a_phrase() || word.is_helper() || is_denial(*word));
+                self.subject.iter().all(is_plain) && !is_verb(self.subject[0].text) && !last.is_in(JOINTS)
+            }
+            [] => false,
+        };
+        let ends = self.is_closed() || self.next_is(&["(", "as", "from"]) || self.precedes(&["favor", "favour"], 2);
+        is_a_thing && ends && self.helpers.is_empty()
     }
 
     /// As in "BACKWARDS INCOMPATIBLE Removed the flag".
@@ -199,22 +243,21 @@ pub fn has(words: &[Word], list: &[&str]) -> bool {
     words.iter().any(|word| word.is_in(list))
 }
 
-/// The words of a noun phrase up to its first preposition or conjunction, or to advice such as ", use …".
+/// The words of a noun phrase up to its first preposition or conjunction, or to another verb, as in ", use …".
 pub fn head<'a>(phrase: &'a [Word<'a>]) -> &'a [Word<'a>] {
-    let gives_advice = |at: usize| {
-        phrase[at].is(",") && has(&phrase[at + 1..phrase.len().min(at + 2)], &["use", "see", "prefer", "please"])
-    };
-    &phrase[..(0..phrase.len()).find(|&at| phrase[at].ends_a_phrase() || gives_advice(at)).unwrap_or(phrase.len())]
+    const VERBS: &[&str] = &["use~", "see", "prefer", "please", "add~", "replace~", "update~", "make", "fix~"];
+    let joins_a_verb = |at: usize| phrase[at].is_in(JOINTS) && phrase.get(at + 1).is_some_and(|next| next.is_in(VERBS));
+    &phrase[..(0..phrase.len()).find(|&at| phrase[at].ends_a_phrase() || joins_a_verb(at)).unwrap_or(phrase.len())]
 }
 
 fn is_denial(word: Word) -> bool {
     word.is_in(DENIALS) || word.ends_with("n't") || word.ends_with("n’t")
 }
 
-/// As in "if the file is removed" and "files that are removed", where nothing is announced.
+/// As in "if the file is removed", "files that are removed" and "instead of being removed", where nothing is announced.
 fn is_subordinate(subject: &[Word]) -> bool {
     let own = subject.rsplit(|word| word.is(",")).next().unwrap_or(subject);
-    has(own, CONDITIONS) || (own.last().is_some_and(|word| word.is("that")) && own.len() > 1)
+    has(own, CONDITIONS) || (own.last().is_some_and(|word| word.is_in(&["that", "of"])) && own.len() > 1)
 }
 
 fn without_trailing<'a>(words: &'a [Word<'a>], list: &[&str]) -> &'a [Word<'a>] {

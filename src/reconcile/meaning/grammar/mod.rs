@@ -13,18 +13,27 @@ pub use self::clause::{Clause, Voice, has, head};
 pub use self::phrases::Phrases;
 pub use self::sentences::Word;
 pub use self::small_words::*;
+use crate::model::{Entry, Origin};
 
 /// A text, which is cut into words only once a rule's phrase is found in it.
 pub struct Passage<'a> {
     pub text: &'a str,
     /// The same with its markup, which shows what is code.
     raw: &'a str,
+    /// The same as phrases are searched in it.
+    folded: Vec<u8>,
+    /// A commit's title is written for developers, and tells of private code as often as not.
+    pub is_title: bool,
     words: OnceCell<Vec<Word<'a>>>,
 }
 
 impl<'a> Passage<'a> {
-    pub fn new(text: &'a str, raw: &'a str) -> Self {
-        Self { text, raw, words: OnceCell::new() }
+    pub fn new(text: &'a str) -> Self {
+        Self { text, raw: text, folded: phrases::folded(text), is_title: false, words: OnceCell::new() }
+    }
+
+    pub fn of(entry: &'a Entry) -> Self {
+        Self { raw: &entry.raw, is_title: entry.origin == Origin::Commits, ..Self::new(&entry.text) }
     }
 
     pub fn words(&self) -> &[Word<'a>] {
@@ -73,9 +82,13 @@ impl<V> Rules<V> {
 
     /// In the order of the text.
     pub fn findings<'a>(&'a self, passage: &'a Passage) -> impl Iterator<Item = Finding<'a, V>> {
+        self.findings_before(passage, usize::MAX)
+    }
+
+    pub fn findings_before<'a>(&'a self, passage: &'a Passage, end: usize) -> impl Iterator<Item = Finding<'a, V>> {
         // Several rules judge one verb, and share its clause.
         let mut last = (0..0, None);
-        self.phrases.find(passage.text).filter_map(move |(index, place)| {
+        self.phrases.find(passage, end).filter_map(move |(index, place)| {
             if last.0 != place {
                 last = (place.clone(), Clause::at(passage, place));
             }
@@ -87,6 +100,6 @@ impl<V> Rules<V> {
 
     /// False if the text has no rule's phrase, so that no part of it can give a finding.
     pub fn may_apply_to(&self, text: &str) -> bool {
-        self.phrases.first_in(text).is_some()
+        self.phrases.find(&Passage::new(text), usize::MAX).next().is_some()
     }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
+use super::Passage;
 use crate::parse::text::{is_one_of, strip_prefix_any_case};
 
 /// Finds the phrases of several lists in one pass, as whole words in any case.
@@ -18,22 +19,20 @@ pub struct Phrases {
 
 impl Phrases {
     pub fn new(lists: impl IntoIterator<Item = &'static [&'static str]>) -> Self {
-        let (mut listed, mut patterns) = (Vec::new(), Vec::new());
-        for (index, list) in lists.into_iter().enumerate() {
-            for &phrase in list {
-                let joints: &[&str] = if phrase.contains(' ') { &[" ", "-"] } else { &[""] };
-                patterns.extend(joints.iter().map(|joint| root(phrase).replace(' ', joint)));
-                listed.resize(patterns.len(), (index, phrase));
-            }
-        }
-        let mut builder = AhoCorasick::builder();
-        builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::DFA));
-        Self { listed, automaton: builder.build(patterns).expect("the phrases are few and short") }
+        let lists = lists.into_iter().enumerate();
+        let listed = Vec::from_iter(lists.flat_map(|(index, list)| list.iter().map(move |&phrase| (index, phrase))));
+        let patterns = listed.iter().map(|(_, phrase)| folded(root(phrase)));
+        let automaton = AhoCorasick::builder().kind(Some(AhoCorasickKind::DFA)).prefilter(false).build(patterns);
+        Self { listed, automaton: automaton.expect("the phrases are few and short") }
     }
 
-    /// Gives the index of each phrase's list, and its place.
-    pub fn find(&self, text: &str) -> impl Iterator<Item = (usize, Range<usize>)> {
-        self.automaton.find_overlapping_iter(text).filter_map(|found| {
+    /// Gives the index of each phrase's list, and its place, for the phrases that are there by the byte `end`.
+    pub fn find(
+        &self,
+        Passage { text, folded, .. }: &Passage,
+        end: usize,
+    ) -> impl Iterator<Item = (usize, Range<usize>)> {
+        self.automaton.find_overlapping_iter(&folded[..end.min(text.len())]).filter_map(|found| {
             let (list, phrase) = self.listed[found.pattern()];
             let (before, root, after) = (&text[..found.start()], &text[found.range()], &text[found.end()..]);
             // Signs, and scripts such as Chinese, need no space round them.
@@ -44,10 +43,11 @@ impl Phrases {
             (!starts_earlier && takes_ending(phrase, ending)).then(|| (list, found.start()..found.end() + ending.len()))
         })
     }
+}
 
-    pub fn first_in<'a>(&self, text: &'a str) -> Option<&'a str> {
-        self.find(text).next().map(|(_, place)| &text[place])
-    }
+/// In lower case, with spaces for hyphens. An automaton for every spelling takes twice as long to build.
+pub fn folded(text: &str) -> Vec<u8> {
+    text.bytes().map(|byte| if byte == b'-' { b' ' } else { byte.to_ascii_lowercase() }).collect()
 }
 
 /// In bytes. It keeps the search linear in a text with no spaces.
@@ -60,10 +60,12 @@ pub fn fits(written: &str, listed: &str) -> bool {
 
 /// What all forms have in common.
 fn root(listed: &str) -> &str {
-    match listed.strip_suffix('~') {
-        Some(word) => word.strip_suffix(['e', 'y']).unwrap_or(word).trim_start_matches('*'),
-        None => listed.trim_matches('*'),
-    }
+    let end = match listed.as_bytes() {
+        [.., b'e' | b'y', b'~'] => listed.len() - 2,
+        [.., b'~' | b'*'] => listed.len() - 1,
+        _ => listed.len(),
+    };
+    &listed[usize::from(listed.starts_with('*'))..end]
 }
 
 fn takes_ending(listed: &str, ending: &str) -> bool {
@@ -87,7 +89,7 @@ mod tests {
     fn a_phrase_is_found_in_its_forms_and_only_as_whole_words() {
         let phrases = Phrases::new([&["drop~", "retire~", "copy~", "bc break", "*warning", "deprecat*", "弃用"][..]]);
         let text = "Dropped dropdown raindrop RETIRING retiree copies BC-break SootWarning deprecations a弃用b";
-        let found: Vec<&str> = phrases.find(text).map(|(_, place)| &text[place]).collect();
+        let found: Vec<&str> = phrases.find(&Passage::new(text), usize::MAX).map(|(_, place)| &text[place]).collect();
         assert_eq!(found, ["Dropped", "RETIRING", "copies", "BC-break", "Warning", "deprecations", "弃用"]);
     }
 }

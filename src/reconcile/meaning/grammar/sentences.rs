@@ -4,13 +4,15 @@ use std::ops::Range;
 
 use super::phrases::fits;
 use crate::parse::text::is_one_of;
+use crate::parse::vocabulary::is_verb;
 
 /// The signs that shape a sentence. Each is a word of its own, and all others are dropped.
 const SIGNS: &[u8] = b",:()[]";
 /// Their full stop ends no sentence.
 const ABBREVIATIONS: &[&str] = &["e.g", "i.e", "etc", "vs", "cf"];
 /// Words of prose that have the shape of identifiers.
-const ODDLY_SPELLED_WORDS: &[&str] = &["DoS", "DDoS", "ReDoS", "ACTION_REQUIRED", "BREAKING_CHANGE"];
+const ODDLY_SPELLED_WORDS: &[&str] =
+    &["DoS", "DDoS", "ReDoS", "ACTION_REQUIRED", "BREAKING_CHANGE", "AppVeyor", "CircleCI", "CodeQL", "GitHub"];
 /// In bytes: how much more text is searched after a code span that was not found, as a wrapped one is not.
 const MAX_SEARCH: usize = 1000;
 
@@ -60,6 +62,15 @@ pub fn words<'a>(text: &'a str, raw: &str) -> Vec<Word<'a>> {
     for bytes in text.as_bytes().split_inclusive(|byte| matches!(byte, b' ' | b'\n')) {
         let start = end;
         end += bytes.len();
+        // Most words are in small letters between spaces, and need no closer look.
+        if let [letters @ .., b' '] = bytes
+            && !letters.is_empty()
+            && letters.iter().all(u8::is_ascii_lowercase)
+            && spans.peek().is_none_or(|span| span.start >= end)
+        {
+            words.push(Word { text: &text[start..end - 1], start, sentence, is_code: false });
+            continue;
+        }
         let (chunk, core) = (&text[start..end], core_of(&text[start..end]));
         let (written, ending, core) = (&chunk[core.clone()], &chunk[core.end..], start + core.start..start + core.end);
         while spans.next_if(|span| span.end <= core.start).is_some() {}
@@ -96,11 +107,12 @@ fn looks_like_code(word: &str) -> bool {
     let mut previous = b' ';
     let is_odd = |byte: u8| match std::mem::replace(&mut previous, byte) {
         b'a'..=b'z' if byte.is_ascii_uppercase() => true,
-        b'.' | b':' | b'/' | b'#' if byte.is_ascii_alphabetic() => true,
+        b'.' | b':' | b'/' | b'#' | b'>' if byte.is_ascii_alphabetic() => true,
         _ => matches!(byte, b'_' | b'=' | b'('),
     };
-    let is_url = word.starts_with("http");
-    (word.starts_with('-') || word.bytes().any(is_odd)) && !is_url && !ODDLY_SPELLED_WORDS.contains(&word)
+    // "Fix/deprecate" is two verbs.
+    let is_prose = || word.starts_with("http") || ODDLY_SPELLED_WORDS.contains(&word) || word.split('/').all(is_verb);
+    (word.starts_with('-') || word.bytes().any(is_odd)) && !is_prose()
 }
 
 /// Where the text in backticks of `raw` stands in `text`.

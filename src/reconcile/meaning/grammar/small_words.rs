@@ -6,7 +6,7 @@ pub const LABEL_ENDS: &[&str] = &[":", ")", "]"];
 pub const SPEAKERS: &[&str] =
     &["we", "we've", "we're", "have", "has", "this", "it", "release", "version", "change", "pr", "commit", "patch"];
 pub const ADVERBS: &[&str] = &[
-    "also", "finally", "completely", "entirely", "fully", "officially", "formally", "now", "effectively",
+    "also", "finally", "completely", "totally", "entirely", "fully", "officially", "formally", "now", "effectively",
     "permanently", "explicitly", "runtime", "doc-only", "soft", "hard", "therefore", "thus", "all", "both",
     "additionally", "likely",
 ];

@@ -7,6 +7,7 @@ use crate::model::{Entry, Kind, KindSource};
 use crate::named_enum::named_enum;
 use crate::parse::text::is_one_of;
 use crate::reconcile::meaning::grammar::*;
+use crate::reconcile::meaning::warnings::DOCS_NOUNS;
 use crate::symbols::is_file_or_host;
 
 named_enum!(Topic {
@@ -34,18 +35,22 @@ pub fn topics_of(entry: &Entry, is_fix: bool) -> Vec<(&'static str, &'static str
     let is_guessed = entry.kind_source >= KindSource::Text;
     if entry.kind == Kind::Performance && !is_fix {
         return vec![(Performance.name(), "it is of that kind", entry.kind.name().to_owned())];
-    } else if !(is_fix || is_guessed || entry.kind == Kind::Change) {
+    } else if !is_fix && (matches!(entry.kind, Kind::Docs | Kind::Test) || !(is_guessed || entry.kind == Kind::Change))
+    {
         return Vec::new();
     }
     let is_mended = |&Finding { verdict: (_, is_repair), ref clause, .. }: &Finding<Mention>| {
         let is_repair = match entry.kind {
-            Kind::Other | Kind::Change => is_repair && !has(clause.before, &["revert~"]),
+            Kind::Other | Kind::Change | Kind::Cleanup => is_repair && !has(clause.before, &["revert~"]),
             // "Add a lock to prevent a race" is a feature only by its first verb.
-            _ => clause.follows(&["prevent~", "avoid~", "fix~"], 3) || clause.follows(&["missing"], 1),
+            _ => {
+                clause.follows(&["prevent~", "avoid~", "fix~", "against"], 4)
+                    || clause.follows(&["missing", "forgotten"], 2)
+            }
         };
         (is_fix || is_repair) && !mends_only_words(clause)
     };
-    let passage = Passage::new(&entry.text, &entry.raw);
+    let passage = Passage::of(entry);
     let mut found: Vec<_> = MENTIONS.findings(&passage).filter(is_mended).collect();
     if !found.is_empty() && (is_guessed || !is_fix) && is_a_speed_up(passage.words()) {
         found.retain(|finding| finding.verdict.0 != Initialization);
@@ -55,8 +60,7 @@ pub fn topics_of(entry: &Entry, is_fix: bool) -> Vec<(&'static str, &'static str
 
 /// "Fix a typo in the page on crashes", "Fix the docs of the initialization".
 fn mends_only_words(clause: &Clause) -> bool {
-    let is_object = clause.starts_with(FIX_VERBS) && has(head(clause.subject), &["comment~", "doc~", "documentation"]);
-    is_object || clause.sentence_has(&["typo~", "spelling"])
+    has(head(clause.subject), DOCS_NOUNS) || clause.sentence_has(&["typo~", "spelling"])
 }
 
 /// "Avoid needless initialization".
@@ -118,50 +122,53 @@ fn speaks_of_initializing(clause: &Clause) -> Option<Mention> {
 /// "Initialize the counter", "it was not initialized", but not "use uninitialized memory", which is a speed-up.
 fn repairs_initialization(clause: &Clause) -> bool {
     if clause.word.is("un*") || clause.word.ends_with("uninitialized") {
-        return clause
-            .precedes(&["var*", "value~", "warning~", "read~", "field~", "member~", "access~", "pointer~"], 2)
-            || clause.follows(&["handle~", "silence~", "suppress~", "guard~", "of", "used", "read~", "against"], 3)
-            || clause.is_denied(4);
+        return !clause.starts_with(&["use", "allow~", "support~", "replace~"]) && !clause.word.is_code
+            || clause.sentence_has(&["of", "warning~"]);
     }
     // "Don't initialize" mostly saves work, but "don't re-initialize" keeps a state from being lost.
-    let is_repeated = is_one_of(clause.prefix, &["re", "re-"]);
+    let is_repeated = is_one_of(clause.prefix, &["re", "re-"]) || clause.sentence_has(&["twice", "times"]);
+    let is_owed = clause.follows(&["should", "must", "need~", "forgot*", "forget", "fail*", "unable"], 4);
     sets_a_variable(clause)
         || (clause.is_denied(3) && (clause.word.ends_with("ed") || clause.follows(&["does*"], 2) || is_repeated))
+        || (is_owed && !clause.is_denied(4))
+        || (clause.word.ends_with("ed") && clause.next_is(&["before", "twice"]))
         || (clause.sentence_has(&["warning~"]) && !clause.word.ends_with("ion"))
-        || clause.starts_with(&["ensure~"])
-        || (clause.starts_with(&["make"]) && has(clause.before, &["sure"]))
-        || clause.follows(&["fail*", "unable"], 2)
         || clause.follows(FAULT_ADJECTIVES, 1)
         || clause.next_is(&["issue~", "problem~", "race~", "bug~", "failure~"])
 }
 
-/// "Initialize the counter to 0", but neither "initialize the repository" nor "initialize `x` with a constructor".
+/// "Initialize the counter", but neither "initialize the repository" nor "initialize `x` with a constructor".
 fn sets_a_variable(clause: &Clause) -> bool {
-    const STATE: &[&str] = &[
-        "var*", "ivar~", "field~", "member~", "value~", "struct*", "mutex", "buffer~", "pointer~", "flag~", "counter~",
+    const NO_STATE: &[&str] = &[
+        "repo", "repository", "project", "crate", "package", "website", "submodule~", "git", "new", "support",
+        "commit", "file~", "version", "branch", "code", "plugin~",
     ];
-    let is_order = clause.word.is_in(&["initialize", "initialise"]) || clause.word.ends_with("-initialize");
-    let leads = clause
-        .before
-        .rsplit(|word| word.is_in(LABEL_ENDS))
-        .next()
-        .is_some_and(|lead| lead.iter().all(|word| word.is_in(&["always", "properly", "fully", "explicitly"])));
-    let is_state = clause.object.iter().any(|word| word.is_in(STATE) || (word.is_code && !is_file_or_host(word.text)))
-        || clause.sentence_has(&["null", "nil", "zero", "0", "before", "always", "explicitly"]);
-    is_order
-        && leads
-        && is_state
-        && !clause.sentence_has(&["via", "using", "with", "only", "once", "lazily", "instead"])
+    const OTHER_AIMS: &[&str] = &["via", "using", "with", "only", "once", "lazy", "lazily", "instead"];
+    let is_order = clause.word.ends_with("ize") || clause.word.ends_with("ise") || clause.word.is("init");
+    let lead = clause.before.rsplit(|word| word.is_in(LABEL_ENDS)).next().unwrap_or_default();
+    let leads = lead.iter().all(|word| word.is_in(&["always", "properly", "fully", "explicitly", "also"]));
+    let is_other = |word: &Word| word.is_in(NO_STATE) || word.is_version() || is_file_or_host(word.text);
+    // A bare "init pump" starts a new part.
+    let is_state = !clause.object.is_empty()
+        && !clause.object.iter().any(is_other)
+        && (clause.phrase.len() > 4 || clause.after.len() > 2);
+    is_order && leads && is_state && !clause.sentence_has(OTHER_AIMS)
 }
 
-/// Alone, "init" is mostly a command or a kind of container, and "initializer" a part of a language.
+/// In notes "init" is mostly a command or a kind of container, and "initializer" a part of a language. Titles shorten
+/// "initialization" so.
 fn speaks_of_init(clause: &Clause) -> Option<Mention> {
+    const OTHER_THINGS: &[&str] = &[
+        "container~", "script~", "system~", "process", "command~", "subcommand", "file~", "hook~", "list~", "block~",
+        "template~", "commit",
+    ];
     let ends_phrase = clause.object.is_empty();
     let is_faulty = (clause.follows(FAULT_ADJECTIVES, 2) && ends_phrase) || clause.next_is(&["order*", "race~"]);
     let is_a_time = ends_phrase && clause.follows(&["during", "at", "after", "before", "static", "lazy"], 1);
-    let is_meant =
-        is_faulty || (clause.word.is("init") && (is_a_time || clause.next_is(&["routine", "code", "value~"])));
-    (is_meant && clause.prefix.is_empty() && clause.suffix.is_empty()).then_some((Initialization, is_faulty))
+    let is_short_form = is_a_time || clause.next_is(&["routine", "code", "value~"]) || clause.is_in_a_title;
+    let is_meant = is_faulty || (clause.word.is("init") && is_short_form && !clause.next_is(OTHER_THINGS));
+    let is_repair = is_faulty || (clause.is_in_a_title && repairs_initialization(clause));
+    (is_meant && clause.prefix.is_empty() && clause.suffix.is_empty()).then_some((Initialization, is_repair))
 }
 
 /// Not in "race detector", "leaky bucket" or "crash-loop", which name other things.

@@ -84,6 +84,7 @@ pub fn mentions(text: &str, wanted: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::Origin;
     use crate::reconcile::meaning::classify;
 
     fn topics(own: &[UserTopic], raw: &str) -> String {
@@ -118,6 +119,29 @@ mod tests {
             ("perf: cache the index", "performance"),
         ] {
             assert_eq!(topics(&[], text), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_title_needs_no_word_for_a_fix_and_may_say_init() {
+        for (title, expected) in [
+            ("Initialize the list of valves", true),
+            ("Forgot to initialize the gauge", true),
+            ("The pump should initialize its gauge", true),
+            ("pump: init the gauge before the first read", true),
+            ("Fix the gauge init on BSD", true),
+            ("Remove an uninitialized warning", true),
+            ("Fix the init script", false),
+            ("Init pump", false),
+            ("Initialize the gauge lazily", false),
+            ("No need to initialize the gauge", false),
+            ("Simplify initialization", false),
+            ("Fix uninitialized memory in the tests", false),
+        ] {
+            let mut entry = Entry { text: title.to_owned(), origin: Origin::Commits, ..Entry::default() };
+            classify(&mut entry);
+            assign_topics(&mut entry, &[]);
+            assert_eq!(entry.topics == ["initialization"], expected, "{title}");
         }
     }
 

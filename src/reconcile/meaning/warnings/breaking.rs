@@ -18,22 +18,24 @@ const MARKERS: &[&str] = &[
     "breaking", "breaking change~", "breaking api change~", "breaking behavior change~", "breaking behaviour change~",
     "api breaking", "semver major", "bc break~", "action required", "actions required", "incompatible change~",
     "incompatible api change~", "backward incompatib*", "backwards incompatib*", "potentially incompatible",
-    "possibly incompatible", "binary incompatible", "source incompatible", "action_required", "breaking_change",
+    "potential incompatibility", "possibly incompatible", "binary incompatible", "source incompatible",
+    "action_required", "breaking_change",
 ];
 const COMPATIBLE: &[&str] = &["backward compatible", "backwards compatible"];
 const BEFORE_UPGRADING: &[&str] = &["before upgrading", "before you upgrade", "prior to upgrading"];
 const SIGNS: &[&str] = &["破坏性", "非兼容", "破壊的", "後方互換性のない", "💥", ":boom:"];
 /// These mark a break only as a tag. So does every tag that starts with "breaking".
-const TAGS: &[&str] = &["action required", "bc", "bc break", "break", "incompatible", "semver major"];
+const TAGS: &[&str] =
+    &["action required", "bc", "bc break", "api break", "abi break", "break", "incompatible", "semver major"];
 const QUALIFIERS: &[&str] = &[
     "a", "an", "potential", "potentially", "possible", "possibly", "minor", "major", "small", "slight", "slightly",
     "technically", "note",
 ];
 /// Before a marker within a sentence, one of these says that it holds of this change.
 const STATING_WORDS: &[&str] = &[
-    "is", "are", "be", "it's", "here's", "that's", "was", "introduce~", "contain~", "include~", "entails", "has",
-    "have", "made", "makes", "constitutes", "considered", "results", "causes", "involves", "adds", "brings",
-    "requires", "necessitates",
+    "is", "are", "be", "it's", "here's", "that's", "was", "introduce", "introduces", "contain~", "include~", "entails",
+    "has", "have", "made", "makes", "constitute~", "considered", "results", "cause", "causes", "involves", "adds",
+    "brings", "requires", "necessitates",
 ];
 const ACCIDENT_WORDS: &[&str] =
     &["accidental*", "erroneous", "unintended", "unintentional*", "inadvertent*", "unexpected"];
@@ -70,7 +72,7 @@ fn is_phrase(clause: &Clause) -> bool {
 
 /// Neither denied, nor an accident, nor part of a word such as "line-breaking".
 fn is_meant(clause: &Clause) -> bool {
-    clause.prefix.is_empty() && !clause.is_denied(3) && !clause.follows(ACCIDENT_WORDS, 3)
+    clause.prefix.is_empty() && !clause.is_doubted() && !clause.follows(ACCIDENT_WORDS, 3)
 }
 
 /// "(Breaking)", "Incompatible change: …", "BREAKING Drop the flag".
@@ -82,7 +84,9 @@ fn is_label(clause: &Clause) -> bool {
         // The longer marker decides.
         false if clause.next_is(&["change~"]) || !clause.suffix.is_empty() => false,
         false => {
-            clause.is_closed() || (clause.phrase.starts_with('B') && !clause.next_is(&["up", "out", "down", "the"]))
+            // A title such as "Breaking pumps into parts" starts with a verb.
+            let is_set_off = clause.phrase.starts_with(if clause.is_in_a_title { "BR" } else { "B" });
+            clause.is_closed() || (is_set_off && !clause.next_is(&["up", "out", "down", "the"]))
         }
     };
     is_opened && stands_apart && is_meant(clause) && !clause.precedes(TOPIC_NOUNS, 2) && !says_none(clause.rest)
@@ -95,7 +99,11 @@ fn is_said_of_the_change(clause: &Clause) -> bool {
     // "We must decide if this is a breaking change" leaves it open.
     let is_asked =
         clause.before.windows(2).rev().take(5).any(|pair| pair[0].is_in(&["if", "whether"]) && pair[1].is_in(PRONOUNS));
-    is_predicate && !is_asked && clause.follows(STATING_WORDS, 5) && is_meant(clause) && is_news(clause)
+    // "The old pump introduced a break" recalls what is now mended.
+    let is_stated = clause.follows(STATING_WORDS, 5)
+        || (clause.follows(&["introduced"], 5)
+            && (clause.starts_with(&["introduced"]) || has(clause.before, SPEAKERS)));
+    is_predicate && !is_asked && is_stated && is_meant(clause) && is_news(clause)
 }
 
 /// Not what the entry fixes, avoids or documents, nor what a later release will bring.
@@ -128,7 +136,7 @@ fn foretells_a_break(clause: &Clause) -> bool {
 fn is_a_step(clause: &Clause) -> bool {
     let is_of_the_release = clause.after.is_empty() || clause.next_is(&["to", ","]);
     let addresses_users = clause.sentence_has(&["you", "your", "users", "must", "should", "please"]);
-    (addresses_users && !clause.starts_with(FIX_VERBS))
+    (addresses_users && !clause.starts_with(FIX_VERBS) && !has(clause.before, &["wait"]))
         || (is_of_the_release && (clause.before.is_empty() || clause.starts_with(STEP_VERBS)))
 }
 

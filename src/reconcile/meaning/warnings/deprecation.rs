@@ -19,7 +19,7 @@ pub const RULES: &[Rule<Warning>] = &[
 const VERBS: &[&str] = &["deprecate", "deprecates", "deprecating"];
 const ADJECTIVES: &[&str] = &["deprecated", "obsolete", "obsoleted"];
 const NOTICES: &[&str] = &["*deprecationwarning", "deprecation warning~", "deprecation notice~", "deprecation message"];
-const MARKING_VERBS: &[&str] = &["mark~", "flag~", "document~", "declare~", "make", "made"];
+const MARKING_VERBS: &[&str] = &["mark~", "flag~", "document~", "declare~", "make", "made", "tag~"];
 /// "Deprecate" after one of these is what users can do.
 const ABILITY_WORDS: &[&str] = &["ability", "allow~", "way", "how", "can", "lets", "easier"];
 const EMITTING_VERBS: &[&str] = &[
@@ -54,7 +54,7 @@ fn ends_the_phrase(clause: &Clause) -> bool {
 
 /// "Mark the flag as deprecated", "the flag is now obsolete".
 fn is_marked(clause: &Clause) -> bool {
-    let is_marked = (clause.follows(&["as"], 2) && has(clause.before, MARKING_VERBS))
+    let is_marked = (clause.follows(&["as"], 2) && (has(clause.before, MARKING_VERBS) || clause.after.is_empty()))
         || (ends_the_phrase(clause) && clause.starts_with(MARKING_VERBS));
     let is_obsolete =
         clause.word.is("obsolete~") && clause.voice == Some(Voice::Passive) && clause.follows(&["now", "been"], 2);

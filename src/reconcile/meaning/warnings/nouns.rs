@@ -33,24 +33,28 @@ pub enum Noun {
 }
 
 /// In the singular.
-const NOUNS: [(Noun, &[&str]); 4] = [
+const NOUNS: [(Noun, &[&str]); 7] = [
     (Noun::Interface, INTERFACE_NOUNS),
     (Noun::Code, CODE_NOUNS),
     (Noun::Detail, DETAIL_NOUNS),
     (Noun::Upkeep, UPKEEP_NOUNS),
+    (Noun::Upkeep, DOCS_NOUNS),
+    (Noun::Upkeep, TEST_NOUNS),
+    (Noun::Upkeep, TOOLING_NOUNS),
 ];
 const INTERFACE_NOUNS: &[&str] = &[
     "flag", "option", "setting", "gate", "feature-gate", "feature", "api", "command", "subcommand", "plugin",
     "provider", "endpoint", "metric", "alias", "cop", "mode", "config", "configuration", "driver", "backend",
     "protocol", "extension", "integration", "directive", "switch", "syntax", "annotation", "ability", "binary",
-    "schematic", "builder", "collector", "exporter", "extractor", "addon", "engine", "adapter",
+    "schematic", "builder", "collector", "exporter", "extractor", "addon", "engine", "adapter", "cli",
 ];
 const CODE_NOUNS: &[&str] = &[
     "method", "function", "class", "parameter", "param", "argument", "arg", "kwarg", "field", "property", "attribute",
     "module", "package", "type", "trait", "interface", "constant", "enum", "struct", "macro", "hook", "helper",
     "export", "wrapper", "constructor", "accessor", "signal", "event", "namespace", "implementation", "impl",
     "variant", "operator", "component", "resource", "middleware", "version", "key", "script", "tool", "functionality",
-    "keyword", "library", "directory", "flavor", "definition", "overload",
+    "keyword", "library", "directory", "flavor", "definition", "overload", "subclass", "member", "runtime", "client",
+    "generator",
 ];
 const DETAIL_NOUNS: &[&str] = &[
     "requirement", "bug", "race", "leak", "warning", "message", "log", "logging", "line", "limitation", "limit",
@@ -60,19 +64,27 @@ const DETAIL_NOUNS: &[&str] = &[
     "variable", "cast", "statement", "output", "prefix", "suffix", "character", "handling", "filtering", "validation",
     "pin", "shim", "polyfill", "fallback", "patch", "notice", "zero", "name", "bound", "job", "step", "cycle",
     "ambiguity", "delay", "sleep", "guard", "deprecation", "symlink", "conditional", "information", "spec", "link",
-    "note", "import", "include",
+    "note", "import", "include", "case",
 ];
 const UPKEEP_NOUNS: &[&str] = &[
-    "dependency", "dep", "dependence", "reliance", "test", "lint", "linter", "comment", "doc", "documentation", "typo",
-    "whitespace", "workaround", "hack", "mention", "duplication", "sentence", "example", "badge", "todo", "fixme",
-    "ci", "workflow", "benchmark", "readme", "travis", "appveyor", "circleci", "sample", "fixture", "bench",
-    "docstring", "javadoc", "makefile", "vendor", "clippy", "suppression",
+    "dependency", "dep", "dependence", "reliance", "workaround", "hack", "mention", "duplication", "sentence", "todo",
+    "fixme", "workflow", "sample", "makefile", "vendor", "suppression", "linter",
+];
+pub const DOCS_NOUNS: &[&str] = &[
+    "doc~", "documentation", "readme", "changelog~", "typo~", "spelling", "wording", "comment~", "example~", "badge~",
+    "docstring~", "javadoc~", "rustdoc", "godoc", "release notes", "man page~", "manpage~", "tutorial~", "faq",
+];
+pub const TEST_NOUNS: &[&str] =
+    &["test~", "testcase~", "testsuite", "unittest~", "doctest~", "specs", "fixture~", "benchmark~", "bench"];
+pub const TOOLING_NOUNS: &[&str] = &[
+    "ci", "travis", "appveyor", "circleci", "github action~", "codeql", "codecov", "coveralls", "dependabot", "lint~",
+    "clippy", "flake8", "pep8", "rustfmt", "gofmt", "tox", "pre-commit", "gitignore", "whitespace", "code style",
 ];
 const CLUTTER_ADJECTIVES: &[&str] = &[
-    "unused", "unnecessary", "unneeded", "redundant", "duplicate~", "extra", "extraneous", "superfluous", "useless",
-    "stray", "dead", "erroneous", "spurious", "stale", "leftover", "left-over", "unreachable", "incorrect", "wrong",
-    "invalid", "bogus", "empty", "trailing", "leading", "excess", "excessive", "needless", "accidental", "temporary",
-    "unecessary",
+    "unused", "unnec*", "unec*", "unness*", "unneeded", "redundant", "duplicate~", "extra", "extraneous",
+    "superfluous", "useless", "stray", "dead", "erroneous", "spurious", "stale", "leftover", "left-over",
+    "unreachable", "incorrect", "wrong", "invalid", "bogus", "empty", "trailing", "leading", "excess", "excessive",
+    "needless", "accidental", "temporary", "failing",
 ];
 const PRIVATE_ADJECTIVES: &[&str] = &["internal", "private"];
 
@@ -91,7 +103,9 @@ impl Noun {
         static BY_FORM: LazyLock<FxHashMap<String, Noun>> = LazyLock::new(|| {
             let forms =
                 |noun: &'static str| [(noun, ""), (noun, "s"), (noun, "es"), (noun.trim_end_matches('y'), "ies")];
-            let listed = NOUNS.iter().flat_map(|&(class, nouns)| nouns.iter().map(move |noun| (class, noun)));
+            let listed = NOUNS
+                .iter()
+                .flat_map(|&(class, nouns)| nouns.iter().map(move |noun| (class, noun.trim_end_matches('~'))));
             listed
                 .flat_map(|(class, noun)| forms(noun).map(|(stem, ending)| ([stem, ending].concat(), class)))
                 .collect()

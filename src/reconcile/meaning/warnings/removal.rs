@@ -2,6 +2,7 @@
 
 use super::Warning::{self, PlannedRemoval, Removal, Tidying};
 use super::nouns::{Exposure, Noun, is_clutter, is_for_upkeep, is_platform, looks_public};
+use crate::parse::text::is_one_of;
 use crate::parse::vocabulary::is_verb;
 use crate::reconcile::meaning::grammar::*;
 use crate::symbols::is_file_or_host;
@@ -17,6 +18,7 @@ pub const RULES: &[Rule<Warning>] = &[
     rule("it announces a removal", &["removal"], announces_a_removal),
     rule("it says that something is no longer there", &["no longer"], is_no_longer_there),
     rule("it ends support for something", SUPPORT_WORDS, ends_support),
+    rule("it raises the oldest version that it runs on", MINIMUM_WORDS, raises_the_minimum),
 ];
 
 pub const SUPPORT_WORDS: &[&str] = &["support~", "compatibility", "publishing"];
@@ -30,6 +32,14 @@ const NO_ANNOUNCEMENT: &[&str] = &[
     "automatically", "accident*", "mistake*", "inadvertently", "unintentionally", "incorrectly", "already",
     "correctly", "properly", "silently", "previously",
 ];
+const MINIMUM_WORDS: &[&str] =
+    &["minimum", "minimal", "min", "msrv", "require", "requires", "required", "needs", "now target~"];
+/// What programs are built with or run on. A higher minimum of a library is for the package manager to settle.
+const PLATFORMS: &[&str] = &[
+    "go", "golang", "rust", "rustc", "python", "node", "node.js", "nodejs", "ruby", "php", "java", "jdk", "net",
+    "dotnet", "perl", "elixir", "erlang", "otp", "swift", "xcode", "ios", "macos", "android", "windows", "cmake",
+    "gcc", "clang", "msvc", "c++", "r", "ghc", "kotlin", "scala", "dart", "lua",
+];
 /// Removing something from these takes it from no user.
 const INTERNAL_PLACES: &[&str] = &[
     "output", "log~", "message~", "help", "changelog", "repository", "repo", "code", "codebase", "manifest",
@@ -40,6 +50,8 @@ const INTERNAL_PLACES: &[&str] = &[
 fn removed_object(clause: &Clause) -> Option<Exposure> {
     match clause.voice? {
         Voice::Active => {}
+        // In "UPDATE and DELETE" it is a name.
+        Voice::Joined if !clause.phrase.contains(char::is_lowercase) => return None,
         Voice::Joined if clause.next_is(SUPPORT_WORDS) || tells_of_the_entry(clause) => {}
         _ => return None,
     }
@@ -55,9 +67,16 @@ fn removed_object(clause: &Clause) -> Option<Exposure> {
         Some(Exposure::Code)
     } else {
         // "Remove the finalizer when a pod ends" and "remove the lock on exit" are what a feature does.
-        let link = clause.after.get(clause.object.len());
-        let is_behaviour = link.is_some_and(|word| word.is_in(CONDITIONS) || word.is_in(&["on", "upon", "during"]));
-        Exposure::of(clause.object).map(|exposure| if is_behaviour { Exposure::Doubtful } else { exposure })
+        let is_behaviour = match &clause.after[clause.object.len()..] {
+            [link, next, ..] if link.is("on") => !next.text.starts_with(char::is_uppercase),
+            rest => has(&rest[..rest.len().min(1)], CONDITIONS) || has(&rest[..rest.len().min(1)], &["upon", "during"]),
+        };
+        let is_dead_code = clause.is_in_a_title && clause.sentence_has(&["unused", "used", "needed", "useless"]);
+        let first = clause.object.split(|word| word.is("and")).next().filter(|first| Noun::of(first).is_some());
+        let exposure = Exposure::of(clause.object).max(first.and_then(Exposure::of))?;
+        // Files and records are deleted, and features removed.
+        let is_data = clause.word.is_in(&["delete", "deleting"]) && exposure < Exposure::Interface;
+        Some(if is_behaviour || is_dead_code || is_data { Exposure::Doubtful } else { exposure })
     }
 }
 
@@ -95,7 +114,9 @@ pub fn is_from_an_internal_place(clause: &Clause) -> bool {
 /// What the object is removed from.
 fn place<'a>(clause: &Clause<'a>) -> &'a [Word<'a>] {
     match &clause.after[clause.object.len()..] {
-        [link, rest @ ..] if link.is_in(&["from", "in"]) => {
+        [link, rest @ ..]
+            if link.is_in(&["from", "in"]) || (link.is("as") && has(&rest[..rest.len().min(1)], &["a"])) =>
+        {
             head(rest).split(|word| word.is_in(JOINTS)).next().unwrap_or_default()
         }
         _ => &[],
@@ -189,4 +210,33 @@ fn ends_support(clause: &Clause) -> Option<Warning> {
     let says_any_more = clause.precedes(&["anymore"], 6)
         || clause.after.windows(2).take(6).any(|pair| pair[0].is("any") && pair[1].is_in(&["more", "longer"]));
     (is_ended || (says_any_more && clause.is_denied(2) && is_news(clause))).then_some(Removal(Exposure::Support))
+}
+
+/// "Now requires Go 1.23", "Bump the minimum Python to 3.9".
+fn raises_the_minimum(clause: &Clause) -> Option<Warning> {
+    const NO_RAISE: &[&str] = &[
+        "lower~", "decrease~", "reduce~", "relax~", "revert~", "recommend~", "will", "still", "remains", "check~",
+        "only", "if", "when", "fix~", "declare~", "document~",
+    ];
+    let is_platform =
+        |word: &Word| is_one_of(word.text.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'), PLATFORMS);
+    let has_version = |words: &[Word]| words.iter().any(|word| word.text.contains(|c: char| c.is_ascii_digit()));
+    let names_one = |words: &[Word]| words.iter().any(is_platform) && has_version(words);
+    let (last, next) =
+        (&clause.before[clause.before.len().saturating_sub(4)..], &clause.after[..clause.after.len().min(4)]);
+    let is_raised = if clause.word.is("m*") {
+        (clause.word.is("msrv") || last.iter().chain(next).any(is_platform))
+            && (clause.sentence_has(&["bump~", "raise~", "increase~"]) || has_version(clause.after))
+    } else if clause.word.is("required") {
+        names_one(last)
+            && (clause.follows(&["now"], 2) || clause.voice == Some(Voice::Passive) && clause.helpers.is_empty())
+    } else {
+        // "The pump requires Go 1.23" may be said of one feature.
+        let is_of_the_release = (clause.voice == Some(Voice::Active) && clause.word.sentence == 0)
+            || has(last, &["now", "version", "release"]);
+        names_one(next) && (is_of_the_release || clause.word.is("now") || last.last().is_some_and(|it| it.is_version()))
+    };
+    let is_for_users = !is_for_upkeep(clause.before) && !is_for_upkeep(clause.after);
+    (is_raised && is_for_users && !clause.is_denied(3) && !clause.sentence_has(NO_RAISE))
+        .then_some(Removal(Exposure::Support))
 }

@@ -10,6 +10,12 @@ pub const RULES: &[Rule<Warning>] = &[
     rule("it tells of a vulnerability", &["vulnerab*"], |clause| is_a_flaw(clause).then_some(Vulnerability)),
     rule("it names a kind of attack", ATTACKS, |clause| is_an_attack(clause).then_some(Vulnerability)),
     rule("it tells of a security fix", SECURITY_FIXES, |clause| is_delivered(clause).then_some(Vulnerability)),
+    rule("it guards against an attack", &["attack~"], |clause| {
+        (clause.follows(MENDING_VERBS, 5) && is_meant(clause)).then_some(Vulnerability)
+    }),
+    rule("it makes something safer by taking a power from it", &["safer by", "more secure by"], |clause| {
+        (clause.next_is(REMOVAL_VERBS) || clause.next_is(&["disa*", "block~", "reject~"])).then_some(Vulnerability)
+    }),
     rule("it admits to harmful code", &["backdoor", "trojan", "malware"], |clause| {
         is_still_there(clause).then_some(Malware)
     }),
@@ -19,16 +25,17 @@ pub const RULES: &[Rule<Warning>] = &[
 ];
 
 const ATTACKS: &[&str] = &[
-    "xss", "cross site scripting", "cross-site scripting", "ssrf", "dos", "redos", "denial of service",
-    "sql injection~", "command injection~", "shell injection~", "header injection~", "crlf injection~",
-    "path traversal", "directory traversal attack~", "request smuggling", "response splitting", "prototype pollution",
-    "privilege escalation", "timing attack~", "remote code execution", "arbitrary code", "rce", "xxe",
-    "open redirect~", "authentication bypass", "authorization bypass", "auth bypass", "csrf attack~", "code injection",
-    "session fixation", "zip slip",
+    "xss", "cross site scripting", "ssrf", "dos", "redos", "denial of service", "sql injection~", "command injection~",
+    "shell injection~", "header injection~", "crlf injection~", "path traversal", "directory traversal attack~",
+    "request smuggling", "response splitting", "prototype pollution", "privilege escalation", "timing attack~",
+    "remote code execution", "arbitrary code", "rce", "xxe", "open redirect~", "authentication bypass",
+    "authorization bypass", "auth bypass", "csrf attack~", "code injection", "session fixation", "zip slip",
+    "attacker~", "exploitable", "malicious", "maliciously",
 ];
 const SECURITY_FIXES: &[&str] = &[
     "security fix~", "security issue~", "security bug~", "security release", "security update~", "security patch~",
     "security advisory~", "security hole~", "security flaw~", "security problem~", "security regression",
+    "security reasons", "security alert~", "security hardening",
 ];
 /// After a term of security, one of these shows that a tool or a procedure is meant.
 const TOOL_NOUNS: &[&str] = &[
@@ -37,7 +44,7 @@ const TOOL_NOUNS: &[&str] = &[
 ];
 const MENDING_VERBS: &[&str] = &[
     "fix~", "bugfix~", "address~", "resolve~", "patch~", "mitigate~", "avoid~", "prevent~", "corrects", "removes",
-    "reverts", "harden~", "remediate~",
+    "reverts", "harden~", "remediate~", "against",
 ];
 const DESCRIBING_VERBS: &[&str] =
     &["add~", "expose~", "support~", "document~", "report~", "show~", "list~", "mention~"];
@@ -48,7 +55,7 @@ fn is_meant(clause: &Clause) -> bool {
 
 /// The subject of a feature or of a page, as in "Add a list of CPU vulnerabilities".
 fn is_only_described(clause: &Clause) -> bool {
-    (clause.starts_with(DESCRIBING_VERBS) && !clause.sentence_has(MENDING_VERBS) && !clause.follows(&["against"], 4))
+    (clause.starts_with(DESCRIBING_VERBS) && !clause.sentence_has(MENDING_VERBS))
         || clause.follows(&["report", "reporting"], 3)
 }
 
