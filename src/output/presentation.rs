@@ -48,6 +48,18 @@ named_enum!(
     }
 );
 
+/// `@show changes` is `@show list` with these roles, those of the store's usual columns.
+const CHANGE_ROLES: [&str; 8] = [
+    "text text",
+    "prefix component",
+    "refs refs",
+    "link url",
+    "flag is_breaking is_security is_removal is_deprecation is_warning certainty=likely",
+    "mark used_at symbol",
+    "filter project kind sigs version",
+    "hidden change_id entry_id",
+];
+
 named_enum!(ChartKind { Bar = "bar", Line = "line", Stacked = "stacked" });
 
 #[derive(Debug, Clone)]
@@ -83,13 +95,17 @@ impl Presentation {
                 let role = Role::from_name(role).ok_or_else(|| unknown("role", role, Role::NAMES))?;
                 self.roles.extend(columns.iter().map(|column| (role, column.clone())));
             }
+            ("show", [form, ..]) if form == "changes" => {
+                self.take("show", &rest.replacen("changes", "list", 1))?;
+                CHANGE_ROLES.iter().try_for_each(|roles| self.take("role", roles))?;
+            }
             ("show", [form, rest @ ..]) if rest.is_empty() || rest == ["optional"] => {
                 self.form = Some(Form::from_name(form).ok_or_else(|| unknown("form", form, Form::NAMES))?);
                 self.is_optional = !rest.is_empty();
             }
             ("chart", _) => return Err("write it as `-- @chart bar|line|stacked LABEL_COLUMN VALUE_COLUMN...`".into()),
             ("role", _) => return Err("write it as `-- @role ROLE COLUMN...`".into()),
-            _ => return Err(format!("write it as `-- @show {} [optional]`", Form::NAMES.join("|"))),
+            _ => return Err(format!("write it as `-- @show {}|changes [optional]`", Form::NAMES.join("|"))),
         }
         Ok(())
     }

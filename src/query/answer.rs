@@ -10,7 +10,7 @@ use super::checks::{self, Notice, Scope};
 use super::report::{Occasion, Provenance, Query, Report};
 use super::sql::Sql;
 use super::types::Type;
-use super::{diagnose, heading, lexer, links, session};
+use super::{diagnose, heading, lexer, links, prune, session};
 use crate::error::{Error, Result};
 use crate::output::{Document, ResultSet, Section};
 use crate::symbols;
@@ -70,32 +70,22 @@ struct Answer<'a> {
 
 impl<'a> Answer<'a> {
     fn prepare(&self, sql: &Sql) -> Result<Statement<'a>> {
-        self.bind(sql.prepare(self.db, self.origin)?)
+        bind(sql.prepare(self.db, self.origin)?, self.arguments)
     }
 
-    /// The report, reading its `@once` tables from temporary ones. They go when the session's transaction does.
-    fn with_kept_tables(&self, report: &Report) -> Result<Report> {
-        let (mut report, has_with_clause) = (report.clone(), lexer::leading_with(report.top.sql.text()).is_some());
-        // EXPLAIN in front of the WITH clause runs nothing.
-        for table in report.kept_tables.iter().filter(|_| has_with_clause) {
-            let unknown =
-                || Error::failed(format!("`@once {table}` names no table of the WITH clause")).at(self.origin);
-            let sql = report.top.sql.set_aside(table).ok_or_else(unknown)?;
+    /// The report, reading from a temporary table each `@once` table that several statements need.
+    /// Those go when the session's transaction does.
+    fn with_kept_tables(&self, written: &Report) -> Result<Report> {
+        let mut report = written.clone();
+        for table in &written.kept_tables {
+            let is_shared = written.statements().filter(|sql| prune::reads(sql.text(), table)).nth(1).is_some();
+            let Some(sql) = is_shared.then(|| report.top.sql.set_aside(table)).flatten() else { continue };
             let explain = |error| diagnose::explain(error, &sql, self.origin);
             session::with_temporary_tables(self.db, || {
-                self.bind(self.db.prepare(sql.text()).map_err(explain)?)?.raw_execute().map_err(explain)
+                bind(self.db.prepare(sql.text()).map_err(explain)?, self.arguments)?.raw_execute().map_err(explain)
             })?;
         }
         Ok(report)
-    }
-
-    fn bind(&self, mut statement: Statement<'a>) -> Result<Statement<'a>> {
-        let unnamed = || Error::usage("give each parameter a name, as in `:who`, and its value with -p who=VALUE");
-        for index in 1..=statement.parameter_count() {
-            let value = statement.parameter_name(index).and_then(|name| self.arguments.bound(name));
-            statement.raw_bind_parameter(index, value.ok_or_else(|| unnamed().at(self.origin))?)?;
-        }
-        Ok(statement)
     }
 
     fn rows<'s>(&'s self, sql: &'s Sql, statement: &'s mut Statement) -> impl Iterator<Item = Result<Row>> + use<'s> {
@@ -142,6 +132,15 @@ impl<'a> Answer<'a> {
         }
         Ok(query.why_empty.clone())
     }
+}
+
+pub fn bind<'a>(mut statement: Statement<'a>, arguments: &Arguments) -> Result<Statement<'a>> {
+    let unnamed = || Error::usage("give each parameter a name, as in `:who`, and its value with -p who=VALUE");
+    for index in 1..=statement.parameter_count() {
+        let value = statement.parameter_name(index).and_then(|name| arguments.bound(name));
+        statement.raw_bind_parameter(index, value.ok_or_else(|| unnamed().at(&arguments.report.origin))?)?;
+    }
+    Ok(statement)
 }
 
 /// What no format has a type for becomes text: a blob its SQL literal, as does text that a CAST made of bad UTF-8.

@@ -2,12 +2,15 @@
 
 use std::ops::Range;
 
+/// What may stand around a name.
+pub const QUOTES: [char; 5] = ['"', '`', '[', ']', '\''];
+
 /// A name, a number, a quoted text, an operator or a sign.
 pub struct Token<'a> {
     pub text: &'a str,
-    start: usize,
+    pub start: usize,
     /// How many parentheses are open after it.
-    depth: i32,
+    pub depth: i32,
 }
 
 /// Without the comments. A quote or a `/*` that is never closed runs to the end, as one token.
@@ -46,10 +49,25 @@ fn token_length(sql: &str) -> Option<usize> {
     })
 }
 
-impl Token<'_> {
-    fn is(&self, keyword: &str) -> bool {
-        self.depth == 0 && self.text.eq_ignore_ascii_case(keyword)
+impl<'a> Token<'a> {
+    /// Whether it is one of these words, which have spaces between them.
+    pub fn is(&self, words: &str) -> bool {
+        words.split(' ').any(|word| word.eq_ignore_ascii_case(self.text))
     }
+
+    pub fn end(&self) -> usize {
+        self.start + self.text.len()
+    }
+
+    /// The name of `:name`, `@name` or `$name`.
+    pub fn parameter(&self) -> Option<&'a str> {
+        self.text.strip_prefix([':', '@', '$']).filter(|name| !name.is_empty())
+    }
+}
+
+/// The place of the `)` that closes the `(` at `open`.
+pub fn group_end(tokens: &[Token], open: usize) -> Option<usize> {
+    (open..tokens.len()).find(|&at| tokens[at].depth < tokens[open].depth)
 }
 
 /// The offset after the first semicolon.
@@ -57,14 +75,25 @@ pub fn statement_end(sql: &str) -> Option<usize> {
     tokens(sql).find(|token| token.text == ";").map(|token| token.start + 1)
 }
 
+/// The offset after the last token.
+pub fn code_end(sql: &str) -> usize {
+    tokens(sql).last().map_or(0, |last| last.end())
+}
+
+/// With a semicolon after its last token, unless it has one.
+pub fn ended(sql: &str) -> String {
+    let (code, rest) = sql.split_at(code_end(sql));
+    format!("{code}{}{}\n", if statement_end(code).is_some() { "" } else { ";" }, rest.trim_end())
+}
+
 /// Whether there is nothing but comments and semicolons.
 pub fn is_blank(sql: &str) -> bool {
     tokens(sql).all(|token| token.text == ";")
 }
 
-/// The names of `:name`, `@name` and `$name`, in order and with repeats.
+/// In order, and with repeats.
 pub fn parameter_names(sql: &str) -> impl Iterator<Item = &str> {
-    tokens(sql).filter_map(|token| token.text.strip_prefix([':', '@', '$'])).filter(|name| !name.is_empty())
+    tokens(sql).filter_map(|token| token.parameter())
 }
 
 /// How many parentheses are open at the end.
@@ -74,17 +103,17 @@ pub fn depth(sql: &str) -> i32 {
 
 /// Whether it ends in a LIMIT, or takes `--limit` for one further in.
 pub fn has_limit(sql: &str) -> bool {
-    tokens(sql).any(|token| token.is("limit") || token.text == ":limit")
+    tokens(sql).any(|token| token.depth == 0 && token.is("limit") || token.text == ":limit")
 }
 
 /// Where the statement's own SELECT or VALUES starts, after the tables of its WITH clause.
 pub fn main_select(sql: &str) -> Option<usize> {
-    tokens(sql).find(|token| token.is("select") || token.is("values")).map(|token| token.start)
+    tokens(sql).find(|token| token.depth == 0 && token.is("select values")).map(|token| token.start)
 }
 
 /// Where a table of the statement's WITH clause gets its name.
 pub fn table_name(sql: &str, name: &str) -> Option<usize> {
-    tokens(sql).find(|token| token.is(name)).map(|token| token.start)
+    tokens(sql).find(|token| token.depth == 0 && token.is(name)).map(|token| token.start)
 }
 
 /// Where `WITH` or `WITH RECURSIVE` stands, if the statement starts so.
@@ -93,7 +122,7 @@ pub fn leading_with(sql: &str) -> Option<Range<usize>> {
     let with = tokens.next().filter(|token| token.is("with"))?;
     let start = with.start;
     let last = tokens.next().filter(|token| token.is("recursive")).unwrap_or(with);
-    Some(start..last.start + last.text.len())
+    Some(start..last.end())
 }
 
 #[cfg(test)]

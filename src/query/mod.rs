@@ -15,6 +15,8 @@ mod lexer;
 mod links;
 mod math;
 mod parameter;
+mod plain;
+mod prune;
 mod report;
 pub mod schema;
 pub mod search;

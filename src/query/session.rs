@@ -9,7 +9,7 @@ use rusqlite::limits::Limit;
 
 use super::arguments::Arguments;
 use super::report::Report;
-use super::{answer, brake, functions, math};
+use super::{answer, brake, functions, math, plain};
 use crate::error::Result;
 use crate::output::{Document, Section};
 use crate::store;
@@ -52,7 +52,7 @@ impl Session {
     }
 
     pub fn compiles(&self, report: &Report) -> Result<()> {
-        report.statements().iter().try_for_each(|sql| sql.prepare(&self.db, &report.origin).map(drop))
+        report.statements().try_for_each(|sql| sql.prepare(&self.db, &report.origin).map(drop))
     }
 
     /// Gives `take` the answer, with those sections of a document that are wanted. The store is held until it returns.
@@ -68,6 +68,10 @@ impl Session {
         let db = self.db.unchecked_transaction()?;
         let timeout = self.timeout.filter(|timeout| !timeout.is_zero());
         brake::watch(&db, timeout, || answer::give(&db, report, arguments.clone(), is_wanted, &mut self.gaps, take))
+    }
+
+    pub fn plain_sql(&self, report: &Report, arguments: Arguments) -> Result<String> {
+        plain::statements(&self.db, report, arguments)
     }
 
     /// The rows of all sections, without the notices.

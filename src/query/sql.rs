@@ -1,5 +1,7 @@
 //! SQL that remembers where each of its lines came from, so that an error can name the line of the file.
 
+use std::ops::Range;
+
 use rusqlite::{Connection, Statement};
 
 use super::{diagnose, lexer};
@@ -36,14 +38,17 @@ impl Sql {
         self.lines.push(line);
     }
 
-    /// Puts a comma or a semicolon after the last line, or below it if a comment may end that line.
-    pub fn push_sign(&mut self, sign: &str) {
-        let Some(&line) = self.lines.last() else { return };
-        if self.text.lines().next_back().is_some_and(|last| last.contains("--")) {
-            self.push("", sign, line);
-        } else {
-            self.text.insert_str(self.text.len() - 1, sign);
-        }
+    /// After the last token, so in no comment.
+    pub fn push_comma(&mut self) {
+        let last_line = self.text.trim_end().rfind('\n').unwrap_or(0);
+        self.text.insert(last_line + lexer::code_end(&self.text[last_line..]), ',');
+    }
+
+    pub fn remove(&mut self, text: Range<usize>) {
+        // Two lines become one, which has the number of the second if anything is left of that.
+        let kept = usize::from(self.text[text.end..].starts_with('\n'));
+        self.lines.drain(self.index_at(text.start) + kept..self.index_at(text.end) + kept);
+        self.text.replace_range(text, "");
     }
 
     /// The file's line for a byte offset into the text.
@@ -106,10 +111,10 @@ mod tests {
     }
 
     #[test]
-    fn a_sign_stays_out_of_a_comment() {
-        for (before, after) in [("a", "a,\n"), ("a -- b", "a -- b\n,\n")] {
+    fn a_comma_stays_out_of_a_comment() {
+        for (before, after) in [("a", "a,\n"), ("a -- b", "a, -- b\n")] {
             let mut sql = sql(1, before);
-            sql.push_sign(",");
+            sql.push_comma();
             assert_eq!(sql.text(), after);
         }
     }

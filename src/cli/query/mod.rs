@@ -57,9 +57,9 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     pub queries: Vec<PathBuf>,
 
-    /// Print the report's SQL and do not run it; with `=all`, also that of the filters which are not given
-    #[arg(long, value_name = "all", num_args = 0..=1, require_equals = true, value_parser = ["all"], hide_possible_values = true)]
-    show_sql: Option<Option<String>>,
+    /// Print the report's SQL and do not run it; `=all` keeps the filters that are not given, and `=plain` is for sqlite3
+    #[arg(long, value_name = "all|plain", num_args = 0..=1, require_equals = true, hide_possible_values = true)]
+    show_sql: Option<Option<SqlForm>>,
 
     /// Stop the query after this long
     #[arg(long, value_name = "SECONDS", value_parser = duration::parse)]
@@ -67,6 +67,12 @@ pub struct Args {
 
     #[command(flatten)]
     pub output: Options,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum SqlForm {
+    All,
+    Plain,
 }
 
 fn parse_param(text: &str) -> Result<(String, String), &'static str> {
@@ -80,13 +86,13 @@ impl Args {
         results.sources = &self.source;
         let Some(mut report) = self.report else { return list::list(&catalog(location, &self.queries)?, results) };
         Arguments::new(&report, given)?;
-        if !matches!(self.show_sql, Some(Some(_))) {
+        if self.show_sql != Some(Some(SqlForm::All)) {
             report = report.narrowed_to(given)?;
         }
         if let Some(name) = &self.section {
             report = report.only_section(name)?;
         }
-        if self.show_sql.is_some() {
+        if let Some(None | Some(SqlForm::All)) = self.show_sql {
             return console::write(report.standalone(given).as_bytes());
         }
         flags::require(&report, given)?;
@@ -95,6 +101,9 @@ impl Args {
             (None, []) => &mut location.session()?,
             (_, sources) => &mut Session::new(ingest::into_memory(sources, self.release)?)?,
         };
+        if self.show_sql.is_some() {
+            return console::write(session.plain_sql(&report, Arguments::new(&report, given)?)?.as_bytes());
+        }
         session.timeout = self.timeout;
         let shown = results.of_report(session, &report, &Arguments::new(&report, given)?);
         // A reader who stops early, as `head` does, makes no answer complete.

@@ -1,5 +1,6 @@
 //! What the checks share: the projects that a question is about, and the notices that they give.
 
+use itertools::Itertools;
 use rusqlite::{Connection, Params};
 
 use crate::error::Result;
@@ -67,6 +68,13 @@ impl<'a> Scope<'a> {
             count @ 4.. => format!("{count} projects"),
             _ => self.names().join(", "),
         }
+    }
+
+    /// The value of an expression as a literal, if it needs no column but `version_scheme` and the projects agree on it.
+    pub fn constant(&self, expression: &str) -> Option<String> {
+        let schemes = format!("SELECT version_scheme FROM projects WHERE id IN {}", self.ids);
+        let values = texts(self.db, &format!("SELECT DISTINCT quote({expression}) FROM ({schemes}) p"), []).ok()?;
+        values.into_iter().exactly_one().ok()
     }
 
     /// The identifiers that the projects' entries name, with repeats.

@@ -40,7 +40,9 @@ impl Report {
                 };
             }
         }
-        self.last_query().directives.push(format!("-- @{word} {rest}"));
+        if !["group", "example", "range", "component", "once"].contains(&word) {
+            self.last_query().directives.push(format!("-- @{word} {rest}"));
+        }
         Ok(true)
     }
 

@@ -2,6 +2,7 @@
 
 mod directives;
 mod model;
+mod narrowing;
 mod reader;
 mod standalone;
 

@@ -1,8 +1,13 @@
 //! What a report consists of.
 
+use std::iter::chain;
+
+use itertools::Itertools;
+
 use crate::error::{Error, Result};
 use crate::named_enum::named_enum;
 use crate::output::Section;
+use crate::query::lexer;
 use crate::query::parameter::{Parameter, flag_name};
 use crate::query::sql::Sql;
 use crate::suggest::advice;
@@ -42,7 +47,7 @@ pub struct Query {
     pub sql: Sql,
     /// Statements whose rows are messages.
     pub notices: Vec<(Occasion, Sql)>,
-    /// Its lines such as `-- @chart`, as written. Parameters, sections and notices are not among them.
+    /// Its lines such as `-- @chart`, as written. Only those that say how it looks, or what it needs.
     pub directives: Vec<String>,
     pub needs: Vec<Need>,
     /// The words of `@empty TEXT`.
@@ -50,6 +55,11 @@ pub struct Query {
 }
 
 impl Query {
+    /// The SQL of its statement and then of its notices, as it is written.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        chain([&self.sql], self.notices.iter().map(|(_, sql)| sql)).map(Sql::text)
+    }
+
     /// The statements of its notices, each behind the WITH clause of the query's own statement.
     pub fn notice_statements(&self) -> impl Iterator<Item = (Occasion, Sql)> {
         self.notices.iter().map(|(occasion, sql)| (*occasion, self.sql.with_clause().followed_by(sql)))
@@ -71,6 +81,8 @@ pub struct Report {
     /// Where the list of reports shows it.
     pub group: Option<String>,
     pub parameters: Vec<Parameter>,
+    /// The names of those that have no value, and of whose filters nothing is left in the SQL.
+    pub idle_parameters: Vec<String>,
     /// The flags of each `@example`.
     pub examples: Vec<String>,
     /// Pairs of parameters, of which the first may not be later than the second.
@@ -100,10 +112,10 @@ impl Report {
         self.sections.iter().map(|query| query.section.name.clone()).collect()
     }
 
-    /// The SQL of every query and every notice, as it is written.
-    pub fn all_sql(&self) -> impl Iterator<Item = &Sql> {
-        let queries = std::iter::once(&self.top).chain(&self.sections);
-        queries.flat_map(|query| std::iter::once(&query.sql).chain(query.notices.iter().map(|(_, sql)| sql)))
+    /// The parameters that its SQL names, in order.
+    pub fn named_parameters(&self) -> Vec<String> {
+        let texts = chain([&self.top], &self.sections).flat_map(Query::texts);
+        texts.flat_map(lexer::parameter_names).unique().map(flag_name).collect()
     }
 
     /// What gives its rows: its only statement, or each section as a whole.
@@ -113,10 +125,10 @@ impl Report {
     }
 
     /// Every statement that it may run.
-    pub fn statements(&self) -> Vec<Sql> {
-        let queries: Vec<Query> = self.queries().collect();
-        let notices = queries.iter().chain([&self.top]).flat_map(Query::notice_statements).map(|(_, sql)| sql);
-        queries.iter().map(|query| query.sql.clone()).chain(notices).collect()
+    pub fn statements(&self) -> impl Iterator<Item = Sql> {
+        let of_sections = self.sections.iter().flat_map(|it| self.completed(it).notice_statements().collect_vec());
+        let notices = self.top.notice_statements().chain(of_sections).map(|(_, sql)| sql);
+        self.queries().map(|query| query.sql).chain(notices)
     }
 
     /// A section as a whole: its statement has the shared WITH clause, and it has the top's reasons to be empty.

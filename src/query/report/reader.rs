@@ -1,7 +1,5 @@
 //! Reads a report line by line, and expands its includes.
 
-use itertools::Itertools;
-
 use super::model::{Occasion, Provenance, Report};
 use crate::error::{Error, Result};
 use crate::query::lexer;
@@ -31,12 +29,10 @@ impl Report {
         Error::failed(message).on_line(line).at(&self.origin)
     }
 
-    /// Without the `@if` parts whose parameters have no value. `given` has names and values as typed.
-    pub fn narrowed_to(self, given: &[(String, String)]) -> Result<Self> {
-        let Self { name, origin, provenance, text, parameters, .. } = self;
-        let with_values = parameters.into_iter().filter(|it| it.is_required || !it.given_or_default(given).is_empty());
-        let report = Self { name, origin, provenance, ..Self::default() };
-        Reader::read(report, &text, Some(with_values.map(|it| it.name).collect()))
+    /// Without the `@if` parts of other parameters than these.
+    pub(super) fn read_again(self, with_values: &[String]) -> Result<Self> {
+        let Self { name, origin, provenance, text, .. } = self;
+        Reader::read(Self { name, origin, provenance, ..Self::default() }, &text, Some(with_values.to_vec()))
     }
 }
 
@@ -174,7 +170,7 @@ impl Reader {
         let line = Line { is_included: true, ..line };
         text.trim_end().lines().try_for_each(|text| self.take_line(text, indent, line))?;
         if call.ends_with(',') {
-            self.sql().push_sign(",");
+            self.sql().push_comma();
         }
         Ok(())
     }
@@ -191,8 +187,7 @@ impl Reader {
         for query in &mut report.sections {
             query.section.description = query.section.description.trim().replace('\n', " ");
         }
-        let names =
-            report.all_sql().flat_map(|sql| lexer::parameter_names(sql.text())).unique().map(flag_name).collect_vec();
+        let names = report.named_parameters();
         // An include may declare a parameter that only some of its callers pass to it.
         report.parameters.retain(|it| names.contains(&it.name) || !included_parameters.contains(&it.name));
         for name in names {
@@ -210,6 +205,9 @@ impl Reader {
 
 fn check_statements(report: &Report) -> Result<()> {
     let (origin, top) = (&report.origin, &report.top.sql);
+    if let Some(table) = report.kept_tables.iter().find(|table| lexer::table_name(top.text(), table).is_none()) {
+        return Err(Error::failed(format!("`@once {table}` names no table of the WITH clause")).at(origin));
+    }
     if report.sections.is_empty() {
         return if top.is_blank() { Err(Error::usage("there is no SQL statement in it").at(origin)) } else { Ok(()) };
     }

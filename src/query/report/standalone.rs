@@ -1,22 +1,29 @@
 //! Writes a report out again, for `--show-sql`.
 
-use super::model::{Occasion, Query, Report};
-use crate::query::lexer;
-use crate::query::sql::Sql;
+use super::model::{Query, Report};
+use crate::query::{lexer, prune};
 
 impl Report {
     /// A file that stands alone and runs as this report does, with the `given` values as its defaults.
     pub fn standalone(&self, given: &[(String, String)]) -> String {
+        let is_shown = |name: &String| !self.idle_parameters.contains(name);
+        let readers = Vec::from_iter(self.sections.iter().flat_map(Query::texts));
+        let top = body(&self.top, &readers, self.sections.is_empty());
+        let parameters = self.parameters.iter().filter(|it| is_shown(&it.name)).map(|it| it.declaration(given));
         let mut lines: Vec<String> = comment(&self.help).collect();
         lines.extend((!lines.is_empty() && !self.parameters.is_empty()).then(|| "--".to_owned()));
-        lines.extend(self.parameters.iter().map(|parameter| parameter.declaration(given)));
-        let is_followed = self.sections.is_empty() && !self.top.notices.is_empty();
-        write_body(&self.top, is_followed, &mut lines);
+        lines.extend(parameters);
+        let ranges = self.ranges.iter().filter(|[first, _]| is_shown(first));
+        lines.extend(ranges.map(|[first, last]| format!("-- @range {first} {last}")));
+        lines.extend(self.component.iter().filter(|name| is_shown(name)).map(|name| format!("-- @component {name}")));
+        let kept_tables = self.kept_tables.iter().filter(|table| lexer::table_name(&top, table).is_some());
+        lines.extend(kept_tables.map(|table| format!("-- @once {table}")));
+        lines.push(top);
         for query in &self.sections {
             let title = if query.section.title.is_empty() { "" } else { " -- " };
             lines.push(format!("-- @section {}{title}{}", query.section.name, query.section.title));
             lines.extend(comment(&query.section.description));
-            write_body(query, true, &mut lines);
+            lines.push(body(query, &[], true));
         }
         lines.join("\n")
     }
@@ -26,18 +33,17 @@ fn comment(text: &str) -> impl Iterator<Item = String> {
     text.lines().map(|line| format!("-- {line}").trim_end().to_owned())
 }
 
-fn write_body(query: &Query, needs_semicolon: bool, lines: &mut Vec<String>) {
-    lines.extend(query.directives.iter().cloned());
-    lines.push(if needs_semicolon { ended(&query.sql) } else { query.sql.text().to_owned() });
+/// Has only the tables that the query or one of `readers` needs.
+fn body(query: &Query, readers: &[&str], is_statement: bool) -> String {
+    let readers = Vec::from_iter(query.texts().skip(1).chain(readers.iter().copied()));
+    let sql = prune::without_unread_tables(query.sql.text(), &readers);
+    let mut body: String = query.directives.iter().map(|line| format!("{line}\n")).collect();
+    body += &if is_statement { lexer::ended(&sql) } else { sql };
     // Other programs would take a notice for a statement of its own, which lacks the tables of the WITH clause.
-    let notice = |(occasion, sql): &(Occasion, Sql)| format!("/*\n-- @{}\n{}*/\n", occasion.name(), ended(sql));
-    lines.extend(query.notices.iter().map(notice));
-}
-
-fn ended(sql: &Sql) -> String {
-    let mut sql = sql.clone();
-    if lexer::statement_end(sql.text()).is_none() {
-        sql.push_sign(";");
+    let notices =
+        query.notices.iter().map(|(occasion, sql)| format!("-- @{}\n{}", occasion.name(), lexer::ended(sql.text())));
+    if !query.notices.is_empty() {
+        body += &format!("\n/*\n{}*/\n", String::from_iter(notices));
     }
-    sql.text().to_owned()
+    body
 }
