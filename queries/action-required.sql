@@ -6,7 +6,7 @@
 -- @needs breaking
 -- @title Breaking changes from :from to :to
 -- @group upgrading
--- @include change-list
+-- @show changes
 -- @example --from 1.0.1 --to 1.2.0
 WITH
 -- @include upgrade-rows,

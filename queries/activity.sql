@@ -10,10 +10,8 @@
 -- @chart stacked period returning_authors new_authors
 -- @example --by quarter --sig node
 WITH
--- @include chosen,
--- @include tally,
-period_unit (unit) AS (VALUES (:by)),
--- @include periods
+-- @include marked-work,
+-- @include periods marked_work :by
 SELECT period, changes, fixes, features, authors, new_authors, returning_authors
 FROM activity
 ORDER BY timeline, place

@@ -10,7 +10,7 @@
 -- @param uses code required -- The folder or file with your code
 -- @param all flag -- Also list changes that name what you use only in passing, and those to docs, tests and dependencies
 -- @example --from 1.0.1 --to 1.2.0 --uses .
--- @include change-list
+-- @show changes
 -- @notice
 SELECT 'this narrows the reading and proves no safety: `action-required` and `upgrade` list changes that name nothing in your code';
 WITH

@@ -9,14 +9,15 @@
 -- @needs authors
 -- @title Changes by :name
 -- @group people
--- @include change-list
+-- @show changes
 -- @example --name dev-a --kind fix
 WITH
--- @include scope
+-- @include scope,
+-- @include version-order
 SELECT project, version, released_on, kind, component, text, refs, url, merged_on
 FROM contributions c
-JOIN scope p ON p.id = project_id
+LEFT JOIN version_order USING (project_id, version)
 WHERE project_id IN (SELECT id FROM scope) AND author IN (SELECT value FROM json_each(:name)) AND (is_noted OR :count IS NOT 'notes') AND
 -- @include filters c counted_on
 GROUP BY contribution_id
-ORDER BY project, version_key(version, p.version_scheme) DESC, merged_on DESC, contribution_id
+ORDER BY project, sort_key DESC NULLS FIRST, merged_on DESC, contribution_id

@@ -8,8 +8,9 @@
 WITH
 -- @include scope,
 -- @include range,
--- @include project-advisories at_from :from,
--- @include project-advisories at_to coalesce(:to,'Unreleased'),
+-- @include flaws :from,coalesce(:to,'Unreleased'),
+at_from AS (SELECT * FROM flaws WHERE version = :from),
+at_to AS (SELECT * FROM flaws WHERE version = coalesce(:to, 'Unreleased')),
 cve_notes AS MATERIALIZED (
     SELECT r.key AS cve, r.entry_id, e.change_id, e.version_id, h.project_id, h.is_between, h.is_above
     FROM refs r

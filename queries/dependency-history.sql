@@ -13,8 +13,7 @@ WITH
 -- @include range,
 -- @end
 shown AS (
-    SELECT v.*, p.name AS project FROM scope p CROSS JOIN versions v ON v.project_id = p.id
-    WHERE
+    SELECT v.*, p.name AS project FROM scope p CROSS JOIN versions v WHERE v.project_id = p.id AND
     -- @include dates v.released_on
     -- @if from to
     AND (coalesce(:from, :to) IS NULL OR +v.id IN (SELECT id FROM history WHERE is_between AND NOT is_side_patch))

@@ -4,7 +4,7 @@
 --
 -- @title Deprecations and removals from :from to :to
 -- @group upgrading
--- @include change-list
+-- @show changes
 -- @example --from 1.0.1 --to 1.2.0
 WITH
 -- @include upgrade-rows

@@ -5,7 +5,7 @@
 --
 -- @title What's new
 -- @group news
--- @include change-list
+-- @show changes
 -- @role group project package version released_on
 -- @role hidden versions
 -- @example --since 7d
@@ -36,14 +36,14 @@ told AS (
 ),
 advised AS (
     SELECT * FROM (
-        SELECT DISTINCT package, version, severity, coalesce(summary, advisory) AS text, advisory, url, fixed_in, first_run_id,
+        SELECT DISTINCT package, version, severity, coalesce(summary, advisory) AS text, advisory, url, fixed_in, first_run_id, notice,
             -- To the filters, a flaw is a security change with no SIG and no component.
             'security' AS kind, true AS is_security, false AS is_removal, false AS is_deprecation, NULL AS change_id, NULL AS component
         FROM locked_advisories JOIN advisories ON id = advisory_id
-        WHERE notice IS NULL AND (:project IS NULL OR (ecosystem, package) IN (
+        WHERE (:project IS NULL OR (ecosystem, package) IN (
             SELECT ecosystem, package FROM project_packages WHERE project_id IN (SELECT id FROM scope)))) a
-    WHERE
-    -- @include subject-filters a
+    WHERE notice IS NULL
+    -- @include and-filters a
 )
 -- @notice
 SELECT 'nothing is new' WHERE NOT EXISTS (SELECT 1 FROM news) AND NOT EXISTS (SELECT 1 FROM advised WHERE first_run_id IN chosen_runs);

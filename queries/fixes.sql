@@ -6,13 +6,14 @@
 -- @param author author... -- Only this author's
 -- @title Fixes: :about
 -- @group fixes
--- @include change-list
+-- @show changes
 -- @example --about initialization --author dev-a
 WITH
--- @include counted-fixes :about
-SELECT project, version, kind, text, group_concat(author, '; ' ORDER BY author) AS authors, refs, url, change_id, merged_on
-FROM counted
-JOIN scope p ON p.id = project_id
+-- @include counted-fixes :about,
+-- @include version-order
+SELECT project, version, kind, text, group_concat(author, '; ') AS authors, refs, url, change_id, merged_on
+FROM (SELECT * FROM counted ORDER BY contribution_id, author)
+LEFT JOIN version_order USING (project_id, version)
 GROUP BY contribution_id
-HAVING :author IS NULL OR max(author IN (SELECT value FROM json_each(:author)))
-ORDER BY project, version_key(version, p.version_scheme) DESC, merged_on DESC, contribution_id
+HAVING (:author IS NULL OR max(author IN (SELECT value FROM json_each(:author))))
+ORDER BY project, sort_key DESC NULLS FIRST, merged_on DESC, contribution_id

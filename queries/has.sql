@@ -11,7 +11,7 @@
 WITH
 -- @include scope,
 -- @include fixing-releases,
--- @include project-advisories flaws :version,
+-- @include flaws :version,
 advised AS (
     SELECT value AS ref, flaws.*, max(is_open)
     FROM json_each(:ref) JOIN advisory_aliases ON alias = value JOIN flaws USING (advisory_id)

@@ -9,7 +9,7 @@
 -- @example --version 1.1.0
 WITH
 -- @include scope,
--- @include project-advisories flaws :version,
+-- @include flaws :version,
 asked AS MATERIALIZED (
     SELECT id AS project_id, version_scheme AS scheme, version_key(:version, version_scheme) AS own_key,
            version_series(:version, version_scheme) AS series

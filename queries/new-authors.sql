@@ -9,15 +9,21 @@
 WITH
 -- @include chosen,
 firsts AS (
-    SELECT author_id, contribution_id, min(coalesce(merged_on, ' ') || coalesce(v.sort_key, '~'))
+    SELECT author_id, contribution_id, min(coalesce(merged_on, ' ') || coalesce(sort_key, '~'))
     FROM (
-        -- @include work
+        SELECT *
+        -- @include from-work
+        -- @include and-sig c
     ) work
     LEFT JOIN versions v ON v.id = home_version_id
     GROUP BY author_id, work.project_id
+),
+homes AS (
+    SELECT id, version, min(sort_key) OVER (PARTITION BY project_id, coalesce(series, version)) AS series_key
+    FROM versions WHERE project_id IN (SELECT id FROM scope)
 )
 SELECT project, series, author, coalesce(v.version, 'Unreleased') AS version, text, refs, merged_on
 FROM chosen
-LEFT JOIN (SELECT id, version FROM versions) v ON v.id = home_version_id
+LEFT JOIN homes v ON v.id = home_version_id
 WHERE (+author_id, +contribution_id) IN (SELECT author_id, contribution_id FROM firsts)
-ORDER BY project, version_key(series) DESC, author COLLATE NOCASE
+ORDER BY project, series_key DESC NULLS FIRST, author COLLATE NOCASE

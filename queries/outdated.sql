@@ -27,12 +27,10 @@ locked AS MATERIALIZED (
 compared AS MATERIALIZED (
     SELECT *, iif(version_key(newest, scheme) > version_key(released_as, scheme), newest) AS latest FROM locked
 ),
+-- @include advisories-at compared asked.latest,
 -- What affects a locked version, and whether `latest` is free of it.
 flaws AS MATERIALIZED (
-    SELECT *, latest NOT NULL AND NOT is_open AS is_gone
-    FROM (
-        -- @include advisories-at compared asked.latest
-    )
+    SELECT *, latest NOT NULL AND NOT is_open AS is_gone FROM advisories_at
     WHERE notice IS NULL AND (advisory_id, version) IN (SELECT advisory_id, version FROM locked_advisories)
 ),
 counted AS MATERIALIZED (
@@ -41,7 +39,11 @@ counted AS MATERIALIZED (
     ) AS is_major, iif(latest NOT NULL, (
         WITH
         scope AS (SELECT * FROM projects WHERE id = k.project_id),
-        -- @include range-between k.released_as k.latest
+        -- @include span-ends k.released_as k.latest,
+        -- As in `upgrade`, a change that is listed only outside the range counts if git shows it.
+        new_changes AS MATERIALIZED (
+            SELECT DISTINCT change_id FROM range_ends CROSS JOIN new_spans CROSS JOIN change_spans held USING (span_id)
+            WHERE in_to = 1 OR EXISTS (SELECT 1 FROM notes WHERE change_id = held.change_id AND +sort_key > from_key AND +sort_key <= to_key))
         SELECT json_array(count(*), count(*) FILTER (WHERE is_breaking), count(*) FILTER (WHERE is_security) + (
             SELECT count(*) FROM flaws f WHERE (f.project_id, f.version) = (k.project_id, k.version) AND is_gone AND NOT
             -- @include advisory-is-noted f.advisory_id k.project_id

@@ -8,26 +8,31 @@
 -- @example --sig node
 -- @once tally
 WITH
--- @include chosen,
--- @include tally,
+-- @include marked-work,
+-- What each author did for each version in each month.
+tally AS MATERIALIZED (
+    SELECT
+        author_id, project_id, home_version_id, is_chosen, is_in_git, min(day) AS day, max(day) AS last_day,
+        sum(changes) AS changes, sum(features) AS features, sum(fixes) AS fixes,
+        sum(changes AND kind = 'api') AS api, sum(changes AND kind = 'security') AS security,
+        sum(changes AND kind IN ('deprecation', 'removal')) AS deprecations, sum(changes AND is_breaking) AS breaking
+    FROM (SELECT * FROM marked_work LIMIT -1)
+    GROUP BY home_version_id, author_id, substr(day, 1, 7), project_id, is_chosen
+),
+series_tally AS NOT MATERIALIZED (SELECT * FROM tally CROSS JOIN series_names s USING (project_id) WHERE s.id IS home_version_id),
 in_period AS (
     SELECT * FROM versions
     WHERE project_id IN (SELECT id FROM scope) AND version <> 'Unreleased' AND NOT is_pending
     -- @if from to
     AND id IN (SELECT id FROM history WHERE is_between)
     -- @end
-    -- @if since until
-    AND
+    AND (:series IS NULL OR series IN (SELECT value FROM json_each(:series))) AND
     -- @include dates released_on
-    -- @end
-    -- @if series
-    AND (:series IS NULL OR series IN (SELECT value FROM json_each(:series)))
-    -- @end
 ),
 -- A series in which nothing happened keeps its place in the charts.
 all_series AS (SELECT * FROM series_names WHERE id IN (SELECT id FROM in_period))
 -- @empty
-SELECT 'no change matches' WHERE NOT EXISTS (SELECT 1 FROM tally WHERE is_chosen);
+SELECT 'no change matches' WHERE NOT EXISTS (SELECT 1 FROM chosen);
 
 -- @section summary -- Summary
 -- @show figures
@@ -45,7 +50,7 @@ SELECT
     (SELECT group_concat(name, '; ' ORDER BY name) FROM scope) AS project,
     (SELECT version FROM releases WHERE (SELECT count(*) FROM scope) = 1 ORDER BY sort_key) || ' to '
         || (SELECT version FROM releases ORDER BY sort_key DESC) AS versions,
-    min(first_day) || ' to ' || max(last_day) AS dates,
+    min(day) || ' to ' || max(last_day) AS dates,
     sum(changes) FILTER (WHERE NOT EXISTS (
         SELECT 1 FROM versions WHERE id = home_version_id AND version <> 'Unreleased' AND NOT is_pending)) AS unreleased
 FROM tally
@@ -59,8 +64,7 @@ SELECT
     sum(changes) AS changes
 FROM (
     SELECT series, project, sort_key, features, fixes, api, security, deprecations, changes FROM series_tally WHERE is_chosen
-    UNION ALL
-    SELECT series, project, sort_key, 0, 0, 0, 0, 0, 0 FROM all_series
+    UNION ALL SELECT series, project, sort_key, 0, 0, 0, 0, 0, 0 FROM all_series
 )
 WHERE EXISTS (SELECT 1 FROM tally WHERE is_chosen)
 GROUP BY series
@@ -71,37 +75,30 @@ ORDER BY project, min(sort_key);
 WITH
 -- The longer the history, the longer a period.
 period_unit AS MATERIALIZED (
-    SELECT min(first_day) AS start, max(last_day) AS finish, CASE
-        WHEN max(last_day) < date(min(first_day), '+2 years') THEN 'month'
-        WHEN max(last_day) < date(min(first_day), '+8 years') THEN 'quarter'
+    SELECT min(day) AS start, max(last_day) AS finish, CASE
+        WHEN max(last_day) < date(min(day), '+2 years') THEN 'month'
+        WHEN max(last_day) < date(min(day), '+8 years') THEN 'quarter'
         ELSE 'year' END AS unit
     FROM tally WHERE is_chosen
 ),
--- Every month, so that a quiet period shows as zero.
 calendar (day) AS (
     SELECT date(start, 'start of month') FROM period_unit WHERE start NOT NULL
-    UNION ALL
-    SELECT date(day, '+1 month') FROM calendar, period_unit WHERE date(day, '+1 month') <= finish
+    UNION ALL SELECT date(day, '+1 month') FROM calendar, period_unit WHERE date(day, '+1 month') <= finish
 ),
--- @include periods
-SELECT
-    period, coalesce(changes, 0) AS changes, coalesce(features, 0) AS features, coalesce(fixes, 0) AS fixes,
-    coalesce(authors, 0) AS authors, coalesce(new_authors, 0) AS new_authors
-FROM (
-    SELECT DISTINCT
-        -- @include period-of unit day
-        AS period
-    FROM calendar, period_unit
-)
-LEFT JOIN activity USING (period)
-ORDER BY period;
+-- Every month has a row, so that a quiet period shows as zero.
+months AS (
+    SELECT unit, day, author_id, is_chosen, changes, fixes, features, project_id, home_version_id, is_in_git FROM period_unit CROSS JOIN tally
+    UNION ALL SELECT unit, day, NULL, true, 0, 0, 0, NULL, NULL, NULL FROM period_unit, calendar
+),
+-- @include periods months unit
+SELECT period, changes, features, fixes, authors, new_authors FROM activity ORDER BY period;
 -- @notice
-SELECT iif(count(month) = 0, 'no release has a date',
-           printf('changes left out for lack of a date: %,d', sum(changes) FILTER (WHERE month IS NULL))) ||
+SELECT iif(count(day) = 0, 'no release has a date',
+           printf('changes left out for lack of a date: %,d', sum(changes) FILTER (WHERE day IS NULL))) ||
 -- @include dates-advice
 FROM tally
 WHERE is_chosen
-HAVING count(*) > count(month);
+HAVING count(*) > count(day);
 
 -- @section cadence -- Cadence
 -- When each series came out, and for how long it got patches.
@@ -133,13 +130,11 @@ WITH counted AS NOT MATERIALIZED (SELECT * FROM chosen),
 -- @chart stacked series returning_authors new_authors
 -- @needs authors
 WITH counted AS NOT MATERIALIZED (SELECT * FROM chosen),
-period_unit (unit) AS (VALUES ('series')),
--- @include periods
+-- @include periods tally 'series'
 SELECT period AS series, sum(authors) AS authors, sum(new_authors) AS new_authors, sum(returning_authors) AS returning_authors
 FROM (
     SELECT period, timeline, place, authors, new_authors, returning_authors FROM activity
-    UNION ALL
-    SELECT series, project, sort_key, 0, 0, 0 FROM all_series
+    UNION ALL SELECT series, project, sort_key, 0, 0, 0 FROM all_series
 )
 WHERE EXISTS (SELECT 1 FROM tally WHERE is_chosen AND author_id NOT NULL)
 GROUP BY period
@@ -155,7 +150,7 @@ ORDER BY timeline, min(place);
 -- @needs authors
 -- @empty nobody made their first change here
 WITH newest AS (
-    SELECT author_id, min(coalesce(first_day, '~') || sort_key) AS moment, is_chosen
+    SELECT author_id, min(coalesce(day, '~') || sort_key) AS moment, is_chosen
     FROM series_tally
     WHERE author_id NOT NULL
     GROUP BY author_id

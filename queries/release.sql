@@ -3,7 +3,7 @@
 -- @param version version required -- The release to show
 -- @title Release :version
 -- @group history
--- @include change-list
+-- @show changes
 -- @example --version 1.1.0
 WITH
 -- @include scope

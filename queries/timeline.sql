@@ -7,7 +7,7 @@
 -- @group upgrading
 -- @param of text required -- The name; case counts if it has a capital
 -- @example --of=--wick
--- @include change-list
+-- @show changes
 -- @empty
 SELECT 'no note has `' || :of || '` as a whole name; `relhist search` also finds the start of one, with *';
 WITH

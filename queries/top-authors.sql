@@ -4,15 +4,10 @@
 -- and ties share a rank.
 --
 -- @group people
+-- @param topic text... -- Only changes with all of these words, in any form; end a word with * for a prefix
 -- @example --kind fix --sig node --sig network
 WITH
 -- @include chosen,
-counted AS NOT MATERIALIZED (
-    SELECT * FROM chosen
-    -- @if topic
-    -- @param topic text... -- Only changes with all of these words, in any form; end a word with * for a prefix
-    WHERE :topic IS NULL OR EXISTS (SELECT 1 FROM json_each(:topic) WHERE mentions(text, value))
-    -- @end
-),
+counted AS (SELECT * FROM chosen WHERE (:topic IS NULL OR EXISTS (SELECT 1 FROM json_each(:topic) WHERE mentions(text, value)))),
 -- @include ranking
 -- @include few-credits change

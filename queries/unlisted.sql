@@ -9,7 +9,7 @@
 -- @needs git
 -- @title Merged from :from to :to, and in no note
 -- @group upgrading
--- @include change-list
+-- @show changes
 -- @example --from 1.0.0 --to 1.1.0
 WITH
 -- @include scope,

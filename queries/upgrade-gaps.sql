@@ -8,7 +8,7 @@
 -- @param to version required -- The version that you move to, or latest
 -- @title What an upgrade from :from to :to loses
 -- @group upgrading
--- @include change-list
+-- @show changes
 -- @example --from 1.0.2 --to 1.1.0
 WITH
 -- @include scope,

@@ -5,7 +5,7 @@
 -- @title Upgrade :project from :from to :to
 -- @group upgrading
 -- @param uses code -- Your code; changes that name something which it uses are marked and come first
--- @include change-list
+-- @show changes
 -- @role hidden is_breaking is_security is_removal is_deprecation
 -- @example --from 1.0.1 --to 1.2.0
 -- @once planned
@@ -46,12 +46,11 @@ planned AS (
     LEFT JOIN marks USING (entry_id)
     WINDOW change AS (PARTITION BY change_id)
 ),
--- @include project-advisories at_from :from,
--- @include project-advisories at_to :to,
+-- @include flaws :from,:to,
 advised AS (
     SELECT a.*, CASE WHEN NOT a.is_open THEN 'fixed' WHEN was.is_open THEN 'open' ELSE 'new' END AS status
-    FROM at_to a JOIN at_from was USING (project_id, advisory)
-    WHERE (a.is_open OR was.is_open)
+    FROM flaws a JOIN flaws was USING (project_id, advisory)
+    WHERE was.version = :from AND a.version = :to AND (a.is_open OR was.is_open)
     -- @include and-filters a
 ),
 releases AS MATERIALIZED (

@@ -5,7 +5,7 @@
 --
 -- @title Upgrade from :from to :to
 -- @group upgrading
--- @include change-list
+-- @show changes
 -- @example --from 1.0.1 --to 1.2.0 --sig node
 WITH
 -- @include upgrade-rows

@@ -9,17 +9,16 @@
 -- @example --version 1.0.1
 WITH
 -- @include scope,
--- @include project-advisories flaws :version,
-published AS (SELECT ecosystem, package FROM project_packages WHERE project_id IN (SELECT id FROM scope)),
+-- @include flaws :version,
 open AS (
-    SELECT advisory_id, :version AS version, fixed_in FROM flaws WHERE is_open
+    SELECT advisory_id, version, fixed_in FROM flaws WHERE is_open
     UNION
     SELECT advisory_id, version, fixed_in FROM locked_advisories JOIN advisories ON id = advisory_id
-    WHERE :version IS NULL AND notice IS NULL AND (:project IS NULL OR (ecosystem, package) IN published)
+    WHERE :version IS NULL AND notice IS NULL AND (:project IS NULL OR (ecosystem, package) IN (SELECT ecosystem, package FROM published))
 ),
 checks AS (
     SELECT checked_at
-    FROM (SELECT * FROM published WHERE :version NOT NULL UNION SELECT ecosystem, package FROM packages WHERE :version IS NULL)
+    FROM (SELECT ecosystem, package FROM published WHERE :version NOT NULL UNION SELECT ecosystem, package FROM packages WHERE :version IS NULL)
     LEFT JOIN advisory_checks USING (ecosystem, package)
 )
 -- @gap

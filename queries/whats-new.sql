@@ -3,7 +3,7 @@
 -- What a `git:` source adds to the past of a project that was stored already is no news.
 --
 -- @group news
--- @include change-list
+-- @show changes
 -- @example --since 7d
 WITH
 -- @include chosen-runs,

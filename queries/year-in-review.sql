@@ -13,7 +13,9 @@
 WITH
 -- @include scope,
 work AS NOT MATERIALIZED (
-    -- @include work
+    SELECT *
+    -- @include from-work
+    -- @include and-sig c
 ),
 two_years AS MATERIALIZED (
     SELECT
@@ -160,7 +162,7 @@ ORDER BY year DESC;
 
 -- @section reverts -- Reverts
 -- Work of this year that was reverted, and has not come back.
--- @include change-list
+-- @show changes
 -- @needs git
 -- @empty nothing of this year was reverted
 SELECT merged_on, text, author, refs, url

@@ -2,7 +2,6 @@
 -- @param sig sig... -- Only this SIG
 -- @param component text... -- Only this component, or those below it
 -- @param mentions word... -- Only changes with this word; end it with * for a prefix
--- @if kind sig component mentions
 -- @component component
 AND (:kind IS NULL OR $1.kind IN (SELECT value FROM json_each(:kind))
     -- A change of any kind may warn of these three.
@@ -14,4 +13,3 @@ AND (:component IS NULL OR EXISTS (
     SELECT 1 FROM json_each(:component) WHERE instr(lower($1.component) || '.', lower(value) || '.') = 1))
 AND (:mentions IS NULL OR EXISTS (
     SELECT 1 FROM json_each(:mentions) WHERE lower(' ' || coalesce($1.component, '') || ' ' || $1.text || ' ') GLOB value))
--- @end

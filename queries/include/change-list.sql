@@ -1,9 +1,1 @@
--- @show list
--- @role text text
--- @role prefix component
--- @role refs refs
--- @role link url
--- @role flag is_breaking is_security is_removal is_deprecation is_warning certainty=likely
--- @role mark used_at symbol
--- @role filter project kind sigs version
--- @role hidden change_id entry_id
+-- @show changes

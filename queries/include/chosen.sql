@@ -4,6 +4,7 @@
 -- @end
 -- What people did: a row for each piece of work and each of its authors.
 chosen AS NOT MATERIALIZED (
-    -- @include work
+    SELECT *
+    -- @include from-work
     -- @include and-chosen
 )

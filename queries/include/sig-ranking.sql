@@ -8,9 +8,7 @@ sig_work AS (
     -- Work with no SIG is not read at all.
     WHERE c.change_id IN (
         SELECT change_id FROM id_span CROSS JOIN entry_sigs ON entry_id BETWEEN low AND high CROSS JOIN entries e ON e.id = entry_id)
-    -- @if sig
     AND (:sig IS NULL OR +s.name IN (SELECT value FROM json_each(:sig)))
-    -- @end
     LIMIT -1
 )
 SELECT

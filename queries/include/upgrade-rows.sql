@@ -4,7 +4,6 @@
 -- @include range,
 -- @include new-notes,
 upgrade_rows AS (
-    SELECT * FROM new_notes n
-    WHERE
+    SELECT * FROM new_notes n WHERE
     -- @include filters n n.released_on
 )

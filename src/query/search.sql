@@ -10,7 +10,7 @@
 -- @param marks flag -- Whether to mark matches for the terminal
 -- @param author author... -- Only this author
 -- @param limit count = 0 -- How many changes to show; 0 for all
--- @include change-list
+-- @show changes
 WITH
 -- @include scope,
 -- @if from to
@@ -52,12 +52,9 @@ shown AS MATERIALIZED (
     AND
     -- @include in-range best
     -- @end
-    -- @if author
-    AND EXISTS (
+    AND (:author IS NULL OR EXISTS (
         SELECT 1 FROM entry_authors ea JOIN authors a ON a.id = ea.author_id
-        WHERE ea.entry_id = c.credit_entry_id AND ea.role = 'author' AND a.name IN (SELECT value FROM json_each(:author)))
-    -- @end
-    AND
+        WHERE ea.entry_id = c.credit_entry_id AND ea.role = 'author' AND a.name IN (SELECT value FROM json_each(:author)))) AND
     -- @include filters c c.first_released_on
     ORDER BY best.score, best.change_id
     LIMIT coalesce(nullif(:limit, 0), -1)

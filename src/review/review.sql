@@ -26,13 +26,12 @@ ends AS (
     -- Nothing shows that a move to a branch or a commit fixes anything.
     SELECT id, ecosystem, package, coalesce(to_release, iif(bump = 'other', from_release)), true FROM bumps
 ),
+-- @include advisories-at ends asked.version,
 -- The flaws that affect either end of a bump.
 flaws AS MATERIALIZED (
     SELECT id, advisory_id, advisory, summary, severity, url, notice, max(iif(is_to, fixed_in)) AS fixed_in,
            CASE WHEN NOT max(is_to AND is_open) THEN 'fixed' WHEN max(NOT is_to AND is_open) THEN 'open' ELSE 'new' END AS status
-    FROM (
-        -- @include advisories-at ends asked.version
-    )
+    FROM advisories_at
     GROUP BY id, advisory
     HAVING max(is_open)
 ),
@@ -138,7 +137,7 @@ WHERE notice IS NULL
 ORDER BY max(status = 'new') OVER (PARTITION BY id) DESC, id, status = 'new' DESC, status = 'open' DESC, advisory;
 
 -- @section warnings -- Warnings
--- @include change-list
+-- @show changes
 -- @role group bump
 -- @role filter package
 -- @role hidden package
@@ -151,8 +150,7 @@ WHERE warns
 ORDER BY max(is_breaking OR is_security) OVER (PARTITION BY id) DESC, id, is_breaking DESC, urgency, sort_key, line;
 
 -- @section other -- Other changes
--- @include change-list
--- @show list optional
+-- @show changes optional
 -- @role group bump
 -- @role filter package
 -- @role hidden package

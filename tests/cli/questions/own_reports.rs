@@ -69,6 +69,10 @@ fn a_broken_report_is_named_with_its_line_and_disables_no_other() {
         (b"-- Help\nWITH\n-- @include scope\nSELECT txet FROM notes", "broken.sql:4: no such column: txet"),
         (b"SELECT :day\n-- @if dya\nWHERE 0\n-- @end", "broken.sql:2: `@if` names `dya`, which is no parameter"),
         (b"SELECT :day\n-- @if day\nWHERE 0", "broken.sql:3: an `@if` has no `@end`"),
+        (
+            b"-- @param n text\nSELECT 1 FROM notes WHERE (:n IS NULL\nOR 1)\nAND txet",
+            "broken.sql:4: no such column: txet",
+        ),
         (b"SELECT '\xff'", "broken.sql: is not UTF-8"),
     ] {
         store.write("mine/broken.sql", text);

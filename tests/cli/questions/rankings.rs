@@ -88,9 +88,15 @@ fn a_ranking_says_when_it_rests_on_little() {
         "## 1.0.0\n- Fix a crash (#1)\n- Fix a leak (#2)\n- Fix a slow leak (#3, @dev-a)\n- Fix the initialization (#4)\n\
          - Fix the wick's initialization (#5)\n",
     );
-    run(&store, "query init-fix-authors").ok().says("not every fix is credited: 0 of 2; a git: source can add authors");
-    run(&store, "query fix-authors --about crash").ok().says("not every fix is credited: 0 of 1");
-    run(&store, "query top-authors --strict").fails(1).says("not every change is credited: 1 of 5");
+    run(&store, "query init-fix-authors")
+        .ok()
+        .says("not every fix is credited: no author is known for 2 of 2; a git: source can add authors");
+    run(&store, "query fix-authors --about crash")
+        .ok()
+        .says("not every fix is credited: no author is known for 1 of 1");
+    run(&store, "query top-authors --strict")
+        .fails(1)
+        .says("not every change is credited: no author is known for 4 of 5");
     run(&store, "query fix-authors --about leak --strict").ok();
 }
 

@@ -48,6 +48,50 @@ fn the_main_report_is_short_and_runs_in_plain_sqlite() {
 }
 
 #[test]
+fn plain_sql_gives_the_same_rows_without_relhist() {
+    let store = harbor();
+    let db = rusqlite::Connection::open(store.path("relhist.db")).unwrap();
+    for (call, column) in [
+        ("upgrade --from 1.0.1 --to latest --kind fix", "text"),
+        ("upgrade --from 1.0.99 --to 1.2.0", "text"),
+        ("upgrade-gaps --from 1.1.2 --to 1.2.0", "text"),
+        ("fixes --about initialization --author dev-a", "text"),
+        ("top-authors --sig node --limit 1", "author"),
+        ("release --version 1.2.1", "text"),
+        ("overview --section kinds --from 1.1.0", "series"),
+    ] {
+        let mut statement = db.prepare(&run(&store, &format!("query {call} --show-sql=plain")).ok().stdout).unwrap();
+        let texts: Vec<String> = statement.raw_query().mapped(|row| row.get(column)).map(Result::unwrap).collect();
+        assert!(!texts.is_empty(), "{call}");
+        assert_eq!(texts, rows(&store, &format!("query {call}"), column), "{call}");
+    }
+}
+
+#[test]
+fn the_statements_of_the_main_reports_and_of_a_section_are_short() {
+    for (call, most) in [
+        ("init-fix-authors", 20),
+        ("top-authors", 20),
+        ("fixes --about leak", 20),
+        ("upgrade --from 1.0.1 --to 1.2.0", 65),
+        ("upgrade-plan --from 1.0.1 --to 1.2.0 --section advisories", 35),
+    ] {
+        let sql = run(&harbor(), &format!("query {call} --show-sql=plain")).ok().stdout;
+        assert!(sql.lines().count() <= most, "{sql}");
+    }
+}
+
+#[test]
+fn a_copy_takes_no_flag_that_it_would_ignore() {
+    let store = harbor();
+    let sql = "-- @param kind text\n-- @param series text\nSELECT DISTINCT kind, :kind AS asked FROM notes\n\
+               WHERE (:kind IS NULL OR kind = :kind) AND (:series IS NULL OR series = :series)";
+    store.write("copy.sql", store.run(&["query", sql, "--show-sql"]).ok().stdout);
+    assert_eq!(rows(&store, "query copy.sql --kind fix", "kind asked"), ["fix|fix"]);
+    run(&store, "query copy.sql --series 1.0").fails(2);
+}
+
+#[test]
 fn a_filter_is_in_it_only_if_it_is_given_or_all_are_asked_for() {
     let store = harbor();
     store.write("some.sql", run(&store, "query top-authors --show-sql").ok().stdout);

@@ -1,6 +1,0 @@
--- @param count unit = merged -- What to count: `merged` for all work that git or the notes know, `notes` for what notes tell of
-SELECT * FROM contributions c
-WHERE NOT is_bot AND project_id IN (SELECT id FROM scope) AND (is_noted OR :count IS NOT 'notes')
--- @if sig
--- @include and-sig c
--- @end
