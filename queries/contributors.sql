@@ -1,7 +1,7 @@
 -- Who is thanked in the most releases.
 --
--- This is for changelogs that thank people for a whole release and not for each change. Bots are left out, and ties
--- share a rank.
+-- This is for changelogs that thank people for a whole release. There a credit on one of its entries counts too, since
+-- such a list may have only the newcomers. Bots are left out, and ties share a rank.
 --
 -- @group people
 -- @show ranking
@@ -10,12 +10,18 @@
 -- @example --limit 10
 WITH
 -- @include scope,
+thanked AS MATERIALIZED (
+    SELECT project_id, version_id, author_id FROM versions v JOIN version_contributors ON version_id = v.id
+    WHERE project_id IN (SELECT id FROM scope)
+),
+named AS (
+    SELECT version_id, author_id FROM thanked
+    UNION SELECT version_id, author_id FROM notes JOIN entry_authors USING (entry_id)
+    WHERE role <> 'reporter' AND project_id IN (SELECT project_id FROM thanked)
+),
 thanks AS (
     SELECT p.name AS project, a.name AS author, v.project_id, count(*) AS releases, min(v.sort_key) AS first_key, max(v.sort_key) AS last_key
-    FROM scope p
-    CROSS JOIN versions v ON v.project_id = p.id
-    CROSS JOIN version_contributors vc ON vc.version_id = v.id
-    CROSS JOIN authors a ON a.id = vc.author_id
+    FROM named JOIN versions v ON v.id = version_id JOIN projects p ON p.id = v.project_id JOIN authors a ON a.id = author_id
     WHERE NOT a.is_bot AND (:series IS NULL OR v.series IN (SELECT value FROM json_each(:series))) AND
     -- @include dates v.released_on
     GROUP BY v.project_id, a.id
@@ -29,6 +35,4 @@ FROM thanks
 ORDER BY releases DESC, author COLLATE NOCASE, project
 LIMIT coalesce(nullif(:limit, 0), -1)
 -- @empty
-SELECT 'no release thanks anyone as a whole; `top-authors` counts the credits of single changes'
-WHERE NOT EXISTS (
-    SELECT 1 FROM versions v JOIN version_contributors ON version_id = v.id WHERE v.project_id IN (SELECT id FROM scope));
+SELECT 'no release thanks anyone as a whole; `top-authors` counts the credits of single changes' WHERE NOT EXISTS (SELECT 1 FROM thanked);

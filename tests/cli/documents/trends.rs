@@ -77,6 +77,16 @@ fn cadence_has_a_row_for_each_series() {
 }
 
 #[test]
+fn a_list_of_newcomers_does_not_outrank_those_whom_the_entries_credit() {
+    let store = Sandbox::holding(
+        "## 1.1.0\n- Fix the horn (#2, @dev-a)\n### Thanks to our Contributors\n\nThis release has contributions from:\n\n\
+         dev-b, dev-c, dev-d\n## 1.0.0\n- Fix the lamp (#1, @dev-a)\n",
+    );
+    let ranking = json(&store, "contributors --limit 2");
+    assert_eq!(cells(&ranking, "author"), ["dev-a", "dev-b"]);
+}
+
+#[test]
 fn contributors_are_ranked_by_the_releases_that_thank_them() {
     let release = |version: &str, people: &str| {
         format!(
