@@ -55,6 +55,10 @@ pub fn check(scope: &Scope, arguments: &mut Arguments, notices: &mut Vec<Notice>
             return Err(reversed([first, last], [&from.text, &to.text]));
         }
         notices.extend(notes.notices_of_range(from.as_ref(), to.as_ref()));
+        // Merged work is counted whatever the notes list.
+        if arguments.texts(Type::Unit).next().is_none() && !arguments.report.needs_git {
+            notices.extend(from.as_ref().zip(to.as_ref()).and_then(|(from, to)| notes.silence_between(from, to)));
+        }
         asked.after = from.map(|from| from.sort_key).or(asked.after);
         asked.last = to.map(|to| to.sort_key).or(asked.last);
     }
@@ -94,6 +98,7 @@ struct Listed {
     sort_key: String,
     is_pending: bool,
     covered_by: Option<String>,
+    has_entries: bool,
 }
 
 /// The numbered versions that a project's notes list, in order.
@@ -104,9 +109,12 @@ struct Notes<'a> {
 
 impl<'a> Notes<'a> {
     fn of(scope: &Scope, project: &'a Project) -> Result<Self> {
-        let sql = "SELECT version, sort_key, is_pending, covered_by FROM versions WHERE project_id = ? AND version <> ? ORDER BY sort_key";
+        let sql =
+            "SELECT version, sort_key, is_pending, covered_by, EXISTS (SELECT 1 FROM entries WHERE version_id = v.id)
+                   FROM versions v WHERE project_id = ? AND version <> ? ORDER BY sort_key";
         let listed = |row: &rusqlite::Row| {
-            Ok(Listed { text: row.get(0)?, sort_key: row.get(1)?, is_pending: row.get(2)?, covered_by: row.get(3)? })
+            let (text, sort_key, is_pending, covered_by, has_entries) = row.try_into()?;
+            Ok(Listed { text, sort_key, is_pending, covered_by, has_entries })
         };
         let versions =
             scope.db.prepare(sql)?.query_map((project.id, UNRELEASED), listed)?.collect::<rusqlite::Result<_>>()?;
@@ -139,6 +147,13 @@ impl<'a> Notes<'a> {
         let [start, end] =
             [missed_at_start.map(|it| gap("start", first, it)), missed_at_end.map(|it| gap("end", last, it))];
         [start, of_from, of_inner(to), end].into_iter().flatten().collect()
+    }
+
+    /// Releases that list nothing, as where their notes are only a link, do not show that nothing changed.
+    fn silence_between(&self, from: &Version, to: &Version) -> Option<Notice> {
+        let between = self.versions.iter().filter(|it| from.sort_key < it.sort_key && it.sort_key <= to.sort_key);
+        let is_silent = between.clone().next().is_some() && between.clone().all(|it| !it.has_entries);
+        is_silent.then(|| Notice::gap(format!("no release after {}, up to {}, lists a change", from.text, to.text)))
     }
 
     /// What there is to say about one version: that it is not listed, or not yet released.

@@ -56,6 +56,14 @@ fn an_empty_answer_points_to_what_it_leaves_out() {
 }
 
 #[test]
+fn releases_that_list_nothing_are_no_all_clear() {
+    let store = Sandbox::holding("## 1.2.0\n- Add a horn\n## 1.1.0\n## 1.0.0\n- Start\n");
+    run(&store, "query upgrade --from 1.0.0 --to 1.1.0 --strict").fails(1).says("up to 1.1.0, lists a change");
+    run(&store, "query upgrade --from 1.0.0 --to 1.2.0 --strict").ok();
+    run(&store, "query upgrade --from 1.1.0 --to 1.1.0 --strict").ok();
+}
+
+#[test]
 fn an_unknown_answer_fails_a_strict_has() {
     let store = harbor();
     run(&store, "query has --version 1.0.2 --ref CVE-2024-1111 --strict").ok();
