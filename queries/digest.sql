@@ -49,7 +49,7 @@ advised AS (
 SELECT 'nothing is new' WHERE NOT EXISTS (SELECT 1 FROM news) AND NOT EXISTS (SELECT 1 FROM advised WHERE first_run_id IN chosen_runs);
 
 -- @section advisories -- Advisories that newly affect a locked package
--- @include advisory-list
+-- @show list optional
 SELECT package, version, severity, text, advisory, url, fixed_in FROM advised
 WHERE first_run_id IN chosen_runs
 ORDER BY package, version, advisory;

@@ -109,7 +109,7 @@ FROM silence, reach;
 
 -- @section advisories -- Advisories
 -- What advisory databases say of the two versions. One that is new affects only the later version.
--- @include advisory-list
+-- @show list optional
 -- @role flag status=new status=open status=fixed
 SELECT status, severity, text, advisory, url, fixed_in
 FROM advised

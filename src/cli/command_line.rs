@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches, value_parser};
 
@@ -71,4 +72,12 @@ fn named_report(matches: &ArgMatches, location: Option<&Location>) -> Result<Opt
     let folders: Vec<PathBuf> = query.get_many("queries").into_iter().flatten().cloned().collect();
     let own_location = Location::from_arg_matches(matches).map_err(|error| Error::usage(error.to_string()))?;
     load(name, &catalog(location.unwrap_or(&own_location), &folders)?).map(Some)
+}
+
+/// A span of time that a flag takes: `30`, `0.5` or `2min`.
+pub fn duration(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds
+        .or_else(|| humantime::parse_duration(text).ok())
+        .ok_or_else(|| "give seconds, or a span such as 90s, 12h or 2d".to_owned())
 }

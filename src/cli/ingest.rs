@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::ingest_log::{Log, Style};
 use super::location::Location;
-use super::{console, duration};
+use super::{command_line, console};
 use crate::config::Source;
 use crate::error::{Error, Result};
 use crate::ingest::{self, Options, Outcome, Request, Spec};
@@ -44,7 +44,7 @@ pub struct Args {
     style: Style,
 
     /// How long to wait for a busy store [default: 60]
-    #[arg(long, value_name = "SECONDS", value_parser = duration::parse)]
+    #[arg(long, value_name = "SECONDS", value_parser = command_line::duration)]
     wait: Option<Duration>,
 }
 

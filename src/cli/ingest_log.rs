@@ -9,9 +9,8 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::console::{self, count};
-use super::dry_run;
 use crate::error::{Error, ErrorKind, Result};
-use crate::ingest::{Event, Outcome};
+use crate::ingest::{Event, Outcome, Outline};
 use crate::output::{printable, without_raw_controls};
 use crate::store::{Counts, Totals};
 
@@ -75,11 +74,11 @@ impl Log {
                 seen.projects.insert(project.to_owned());
             }
             Event::Understood { source, project, format, outlines } if self.style.json => {
-                seen.understood.push(dry_run::as_json(source, project, format, &outlines))
+                seen.understood.push(outline_as_json(source, project, format, &outlines))
             }
             Event::Understood { source, project, format, outlines } => {
                 // If this cannot be written, neither can the summary, which reports it.
-                let _ = self.bar.suspend(|| console::say(&dry_run::as_text(source, project, format, &outlines)));
+                let _ = self.bar.suspend(|| console::say(&outline_as_text(source, project, format, &outlines)));
             }
             Event::Warning { source, warning, is_new } => {
                 let as_json = || json!({"source": source, "line": warning.line, "message": warning.message});
@@ -181,4 +180,27 @@ fn summary(counts: &Counts, totals: &Totals, store: &Path, is_dry_run: bool) -> 
     let (start, verb) = if is_dry_run { ("Dry run, nothing stored. ", "would have") } else { ("", "has") };
     let held = held.map(|(number, noun)| count(number, noun)).join(", ");
     format!("{start}{sources}: {differences}.\n{} {verb} {held}.", store.display())
+}
+
+fn outline_as_text(source: &str, project: &str, format: &str, releases: &[Outline]) -> String {
+    let mut text =
+        format!("{source}: project {project}, read as {format}, {}", count(releases.len() as i64, "version"));
+    let width = releases.iter().map(|release| release.version.len()).max().unwrap_or(0);
+    for release in releases {
+        let date = release.released_on.map_or("no date".to_owned(), |date| date.to_string());
+        let yanked = if release.is_yanked { ", yanked" } else { "" };
+        let pending = if release.is_pending { ", not yet released" } else { "" };
+        let entries = count(release.entry_count as i64, "entry");
+        text +=
+            &format!("\n  {:width$}  {date:10}  line {:<6} {entries}{yanked}{pending}", release.version, release.line);
+    }
+    text
+}
+
+fn outline_as_json(source: &str, project: &str, format: &str, releases: &[Outline]) -> serde_json::Value {
+    let version = |release: &Outline| {
+        let released_on = release.released_on.map(|date| date.to_string());
+        json!({"version": release.version, "released_on": released_on, "line": release.line, "entries": release.entry_count})
+    };
+    json!({"source": source, "project": project, "format": format, "versions": releases.iter().map(version).collect::<Vec<_>>()})
 }

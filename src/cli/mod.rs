@@ -5,8 +5,6 @@ mod command_line;
 mod completions;
 mod console;
 mod deps;
-mod dry_run;
-mod duration;
 mod explain;
 mod ingest;
 mod ingest_log;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::location::{Location, open_existing_within};
-use super::{console, duration};
+use super::{command_line, console};
 use crate::error::Result;
 use crate::ingest::{self, Event};
 use crate::store;
@@ -21,7 +21,7 @@ pub struct Args {
     source: Option<String>,
 
     /// How long to wait for a busy store [default: 60]
-    #[arg(long, value_name = "SECONDS", value_parser = duration::parse)]
+    #[arg(long, value_name = "SECONDS", value_parser = command_line::duration)]
     wait: Option<Duration>,
 }
 

@@ -6,7 +6,7 @@ use chrono::{SecondsFormat, TimeDelta, Utc};
 
 use super::location::Location;
 use super::results::Results;
-use super::{console, duration};
+use super::{command_line, console};
 use crate::error::{Error, Result};
 use crate::output::Options;
 use crate::query::{Arguments, status_report};
@@ -23,7 +23,7 @@ const STATE: usize = 2;
   relhist status --max-age 2d")]
 pub struct Args {
     /// Exit with 1 if a source has had no success within this long, such as 36h or 2d
-    #[arg(long, value_name = "DURATION", value_parser = duration::parse)]
+    #[arg(long, value_name = "DURATION", value_parser = command_line::duration)]
     max_age: Option<Duration>,
 
     /// Only this project [repeatable]

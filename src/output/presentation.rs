@@ -49,12 +49,13 @@ named_enum!(
 );
 
 /// `@show changes` is `@show list` with these roles, those of the store's usual columns.
-const CHANGE_ROLES: [&str; 8] = [
+const CHANGE_ROLES: [&str; 9] = [
     "text text",
-    "prefix component",
+    "prefix component advisory",
     "refs refs",
     "link url",
     "flag is_breaking is_security is_removal is_deprecation is_warning certainty=likely",
+    "flag severity=critical severity=high severity=medium severity=low",
     "mark used_at symbol",
     "filter project kind sigs version",
     "hidden change_id entry_id",

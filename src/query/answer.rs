@@ -60,6 +60,21 @@ pub fn give<T>(
     take(Document { notes, sets, find_links: Some(&|labels| links::find(db, &scope, labels)), ..heading })
 }
 
+/// The report's statements for other programs, which have neither its parameters nor relhist's functions.
+pub fn plain_sql(db: &Connection, report: &Report, mut arguments: Arguments) -> Result<String> {
+    let (scope, ..) = checks::check(db, &mut arguments)?;
+    let answer = Answer { db, origin: &report.origin, arguments: &arguments, scope: &scope };
+    let plain = |query: Query| {
+        let mut sql =
+            prune::without_unread_tables(&answer.prepare(&query.sql)?.expanded_sql().unwrap_or_default(), &[]);
+        while let Some((text, value)) = prune::known_part(&sql, |expression| scope.constant(expression)) {
+            sql.replace_range(text, &value);
+        }
+        Ok(lexer::ended(&sql))
+    };
+    report.queries().map(plain).collect()
+}
+
 struct Answer<'a> {
     db: &'a Connection,
     /// What messages call the report.
@@ -70,7 +85,7 @@ struct Answer<'a> {
 
 impl<'a> Answer<'a> {
     fn prepare(&self, sql: &Sql) -> Result<Statement<'a>> {
-        bind(sql.prepare(self.db, self.origin)?, self.arguments)
+        self.bind(sql.prepare(self.db, self.origin)?)
     }
 
     /// The report, reading from a temporary table each `@once` table that several statements need.
@@ -78,14 +93,24 @@ impl<'a> Answer<'a> {
     fn with_kept_tables(&self, written: &Report) -> Result<Report> {
         let mut report = written.clone();
         for table in &written.kept_tables {
-            let is_shared = written.statements().filter(|sql| prune::reads(sql.text(), table)).nth(1).is_some();
+            let reads = |sql: &Sql| lexer::table_name(&prune::without_unread_tables(sql.text(), &[]), table).is_some();
+            let is_shared = written.statements().filter(reads).nth(1).is_some();
             let Some(sql) = is_shared.then(|| report.top.sql.set_aside(table)).flatten() else { continue };
             let explain = |error| diagnose::explain(error, &sql, self.origin);
             session::with_temporary_tables(self.db, || {
-                bind(self.db.prepare(sql.text()).map_err(explain)?, self.arguments)?.raw_execute().map_err(explain)
+                self.bind(self.db.prepare(sql.text()).map_err(explain)?)?.raw_execute().map_err(explain)
             })?;
         }
         Ok(report)
+    }
+
+    fn bind(&self, mut statement: Statement<'a>) -> Result<Statement<'a>> {
+        let unnamed = || Error::usage("give each parameter a name, as in `:who`, and its value with -p who=VALUE");
+        for index in 1..=statement.parameter_count() {
+            let value = statement.parameter_name(index).and_then(|name| self.arguments.bound(name));
+            statement.raw_bind_parameter(index, value.ok_or_else(|| unnamed().at(self.origin))?)?;
+        }
+        Ok(statement)
     }
 
     fn rows<'s>(&'s self, sql: &'s Sql, statement: &'s mut Statement) -> impl Iterator<Item = Result<Row>> + use<'s> {
@@ -132,15 +157,6 @@ impl<'a> Answer<'a> {
         }
         Ok(query.why_empty.clone())
     }
-}
-
-pub fn bind<'a>(mut statement: Statement<'a>, arguments: &Arguments) -> Result<Statement<'a>> {
-    let unnamed = || Error::usage("give each parameter a name, as in `:who`, and its value with -p who=VALUE");
-    for index in 1..=statement.parameter_count() {
-        let value = statement.parameter_name(index).and_then(|name| arguments.bound(name));
-        statement.raw_bind_parameter(index, value.ok_or_else(|| unnamed().at(&arguments.report.origin))?)?;
-    }
-    Ok(statement)
 }
 
 /// What no format has a type for becomes text: a blob its SQL literal, as does text that a CAST made of bad UTF-8.

@@ -2,9 +2,6 @@
 
 use std::ops::Range;
 
-/// What may stand around a name.
-pub const QUOTES: [char; 5] = ['"', '`', '[', ']', '\''];
-
 /// A name, a number, a quoted text, an operator or a sign.
 pub struct Token<'a> {
     pub text: &'a str,
@@ -53,6 +50,11 @@ impl<'a> Token<'a> {
     /// Whether it is one of these words, which have spaces between them.
     pub fn is(&self, words: &str) -> bool {
         words.split(' ').any(|word| word.eq_ignore_ascii_case(self.text))
+    }
+
+    /// In lower case and without its quotes.
+    pub fn name(&self) -> String {
+        self.text.trim_matches(['"', '`', '[', ']', '\'']).to_lowercase()
     }
 
     pub fn end(&self) -> usize {
@@ -113,7 +115,7 @@ pub fn main_select(sql: &str) -> Option<usize> {
 
 /// Where a table of the statement's WITH clause gets its name.
 pub fn table_name(sql: &str, name: &str) -> Option<usize> {
-    tokens(sql).find(|token| token.depth == 0 && token.is(name)).map(|token| token.start)
+    tokens(sql).find(|token| token.depth == 0 && token.text.eq_ignore_ascii_case(name)).map(|token| token.start)
 }
 
 /// Where `WITH` or `WITH RECURSIVE` stands, if the statement starts so.

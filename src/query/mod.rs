@@ -5,7 +5,6 @@
 
 mod answer;
 mod arguments;
-mod brake;
 mod catalog;
 mod checks;
 mod diagnose;
@@ -15,7 +14,6 @@ mod lexer;
 mod links;
 mod math;
 mod parameter;
-mod plain;
 mod prune;
 mod report;
 pub mod schema;

@@ -1,8 +1,12 @@
-//! Finds what a question does not need of a statement: the filters that it does not give, and the tables that it does not read.
+//! Finds what a question does not need of a statement: filters that it does not give, and tables that it does not read.
 
+use std::collections::HashMap;
+use std::iter::chain;
 use std::ops::Range;
 
-use super::lexer::{self, Token};
+use itertools::Itertools;
+
+use super::lexer;
 
 /// No operator stands here, which would bind a filter more tightly than its AND does.
 const AFTER_A_CONDITION: &str = "and ) ; then group having window order limit union";
@@ -36,59 +40,43 @@ pub fn needless_filter(sql: &str, has_value: impl Fn(&str) -> Option<bool>) -> O
     })
 }
 
-/// A table of a WITH clause.
-struct Table<'a> {
-    name: &'a str,
-    /// With the comments above it.
-    text: Range<usize>,
-}
-
 /// The statement without those tables of its WITH clause that neither it nor one of `readers` needs.
 pub fn without_unread_tables(sql: &str, readers: &[&str]) -> String {
-    let Some((all, with)) = tables(sql).zip(lexer::leading_with(sql)) else { return sql.to_owned() };
-    let read = Vec::from_iter(read_tables(sql, &all, readers).map(|table| &sql[table.text.clone()]));
-    let before = if read.is_empty() { with.start } else { with.end };
-    [&sql[..before], &read.join(","), after(sql, &all)].concat().trim_start().to_owned()
-}
-
-/// Whether the statement needs this table of its WITH clause.
-pub fn reads(sql: &str, name: &str) -> bool {
-    tables(sql).is_some_and(|all| read_tables(sql, &all, &[]).any(|table| table.name.eq_ignore_ascii_case(name)))
-}
-
-fn tables(sql: &str) -> Option<Vec<Table<'_>>> {
-    let (mut start, end) = (lexer::leading_with(sql)?.end, lexer::main_select(sql).unwrap_or(sql.len()));
-    let first = start;
-    let tokens = Vec::from_iter(lexer::tokens(sql).filter(|token| (first..end).contains(&token.start)));
-    let table = |tokens: &[Token<'_>]| {
-        let (name, last) = (tokens.first()?, tokens.iter().rfind(|token| token.is(")"))?);
-        let text = start..last.end();
-        start = lexer::tokens(&sql[text.end..]).next().map_or(end, |comma| text.end + comma.end());
-        Some(Table { name: sql[name.start..name.end()].trim_matches(lexer::QUOTES), text })
-    };
-    tokens.split(|token| token.depth == 0 && token.is(",")).map(table).collect()
-}
-
-fn after<'a>(sql: &'a str, tables: &[Table]) -> &'a str {
-    &sql[tables.last().map_or(0, |last| last.text.end)..]
-}
-
-/// A column may be taken for a table of its name, which then stays.
-fn read_tables<'t, 'a>(sql: &'a str, all: &'t [Table<'a>], readers: &[&'a str]) -> impl Iterator<Item = &'t Table<'a>> {
-    let (mut is_read, mut texts) = (vec![false; all.len()], [readers, &[after(sql, all)]].concat());
+    let Some(with) = lexer::leading_with(sql) else { return sql.to_owned() };
+    let (clause, rest) = sql.split_at(lexer::code_end(&sql[..lexer::main_select(sql).unwrap_or(sql.len())]));
+    let commas = lexer::tokens(clause).filter(|token| token.depth == 0 && token.is(",")).map(|comma| comma.start);
+    let bounds = chain([with.end - 1], commas).chain([clause.len()]);
+    // Each has the comments above it.
+    let mut tables = Vec::from_iter(bounds.tuple_windows().map(|(before, end)| &sql[before + 1..end]));
+    let mut unread =
+        HashMap::<_, _>::from_iter(tables.iter().filter_map(|&it| Some((lexer::tokens(it).next()?.name(), it))));
+    let mut texts = [readers, &[rest]].concat();
     while let Some(text) = texts.pop() {
-        for [_, word] in
-            Vec::from_iter(lexer::tokens(text)).array_windows().filter(|[before, _]| before.is("from join in , ("))
-        {
-            let found =
-                all.iter().position(|table| table.name.eq_ignore_ascii_case(word.text.trim_matches(lexer::QUOTES)));
-            if let Some(at) = found.filter(|&at| !is_read[at]) {
-                is_read[at] = true;
-                texts.push(&sql[all[at].text.clone()]);
-            }
-        }
+        // A column may be taken for a table of its name, which then stays.
+        let tokens = Vec::from_iter(lexer::tokens(text));
+        let named = tokens.array_windows().filter(|[before, _]| before.is("from join in , ("));
+        texts.extend(named.filter_map(|[_, word]| unread.remove(&word.name())));
     }
-    all.iter().zip(is_read).filter_map(|(table, is_read)| is_read.then_some(table))
+    tables.retain(|table| !unread.values().contains(table));
+    let start = if tables.is_empty() { with.start } else { with.end };
+    [&sql[..start], &tables.join(","), rest].concat().trim_start().to_owned()
+}
+
+/// The first call that gives the same in every row, or `OR (…)` that starts with a false condition, and its value.
+pub fn known_part(sql: &str, constant: impl Fn(&str) -> Option<String>) -> Option<(Range<usize>, String)> {
+    let tokens = Vec::from_iter(lexer::tokens(sql));
+    tokens.array_windows().enumerate().find_map(|(at, [word, open])| {
+        let end =
+            (word.is("version_key version_series or") && open.is("(")).then(|| lexer::group_end(&tokens, at + 1))??;
+        let whole = word.start..tokens[end].end();
+        if !word.is("or") {
+            return constant(&sql[whole.clone()]).map(|value| (whole, value));
+        }
+        let joints = Vec::from_iter(tokens[at..end].iter().filter(|it| it.depth == open.depth && it.is("and or")));
+        let is_false =
+            constant(&sql[open.end()..joints.first()?.start])? == "0" && joints.iter().all(|it| it.is("and"));
+        is_false.then(|| (whole, "OR false".to_owned()))
+    })
 }
 
 #[cfg(test)]
@@ -135,6 +123,7 @@ mod tests {
         assert_eq!(without_unread_tables(sql, &[]), "SELECT 1");
         assert_eq!(without_unread_tables(sql, &["1 IN b"]), "WITH\n-- Two\nb AS (SELECT 1 AS a, 2)\nSELECT 1");
         assert_eq!(without_unread_tables(sql, &["FROM b, c"]), sql);
-        assert_eq!(["a", "b", "c"].map(|name| reads(&format!("{sql} FROM c"), name)), [true, false, true]);
+        let forward = "WITH a AS (SELECT * FROM b), b AS (VALUES (1)) SELECT * FROM a";
+        assert_eq!(without_unread_tables(forward, &[]), forward);
     }
 }

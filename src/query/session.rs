@@ -1,7 +1,9 @@
-//! A connection on which SQL can change neither the store nor any other file.
+//! A connection on which SQL can change neither the store nor any other file, and can be stopped.
 
 use std::cell::Cell;
-use std::time::Duration;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use rusqlite::Connection;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
@@ -9,17 +11,19 @@ use rusqlite::limits::Limit;
 
 use super::arguments::Arguments;
 use super::report::Report;
-use super::{answer, brake, functions, math, plain};
-use crate::error::Result;
+use super::{answer, functions, math};
+use crate::error::{Error, Result};
 use crate::output::{Document, Section};
-use crate::store;
 use crate::value::Row;
+use crate::{ctrl_c, store};
 
 /// With an argument, any other pragma would set something.
 const INSPECTING_PRAGMAS: &[&str] = &[
     "table_info", "table_xinfo", "table_list", "index_info", "index_xinfo", "index_list", "foreign_key_list",
     "foreign_key_check", "integrity_check", "quick_check",
 ];
+
+const TIME_BETWEEN_LOOKS: Duration = Duration::from_millis(20);
 
 thread_local! {
     /// Tells `authorize` that the pragma is ours. An authorizer cannot be changed during a transaction.
@@ -67,11 +71,11 @@ impl Session {
         // So that every section and notice sees the same state of the store.
         let db = self.db.unchecked_transaction()?;
         let timeout = self.timeout.filter(|timeout| !timeout.is_zero());
-        brake::watch(&db, timeout, || answer::give(&db, report, arguments.clone(), is_wanted, &mut self.gaps, take))
+        watch(&db, timeout, || answer::give(&db, report, arguments.clone(), is_wanted, &mut self.gaps, take))
     }
 
     pub fn plain_sql(&self, report: &Report, arguments: Arguments) -> Result<String> {
-        plain::statements(&self.db, report, arguments)
+        answer::plain_sql(&self.db, report, arguments)
     }
 
     /// The rows of all sections, without the notices.
@@ -106,4 +110,25 @@ fn authorize(context: AuthContext) -> Authorization {
         }
         _ => Authorization::Allow,
     }
+}
+
+/// Stops the work for Ctrl-C or for `--timeout`. It goes by a clock, since one of SQLite's steps may take long.
+fn watch<T>(db: &Connection, timeout: Option<Duration>, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    let (handle, started) = (db.get_interrupt_handle(), Instant::now());
+    let may_go_on = || match timeout.filter(|&timeout| started.elapsed() >= timeout).map(humantime::format_duration) {
+        Some(timeout) => Err(Error::failed(format!("the query was stopped after the --timeout of {timeout}"))),
+        None => ctrl_c::check(),
+    };
+    thread::scope(|scope| {
+        let (_working, until_done) = channel::<()>();
+        thread::Builder::new().spawn_scoped(scope, move || {
+            // An interrupt reaches only the statements that are running, so it is repeated.
+            while until_done.recv_timeout(TIME_BETWEEN_LOOKS) == Err(RecvTimeoutError::Timeout) {
+                if may_go_on().is_err() {
+                    handle.interrupt();
+                }
+            }
+        })?;
+        work().or_else(|error| may_go_on().and(Err(error)))
+    })
 }

@@ -126,7 +126,7 @@ FROM reviewed
 ORDER BY rank, id;
 
 -- @section advisories -- Advisories
--- @include advisory-list
+-- @show changes optional
 -- @role group title
 -- @role filter package
 -- @role hidden package

@@ -11,7 +11,7 @@ use std::time::Duration;
 pub use self::target::{catalog, load};
 use super::location::Location;
 use super::results::Results;
-use super::{console, duration, ingest};
+use super::{command_line, console, ingest};
 use crate::error::{Error, ErrorKind, Result};
 use crate::output::Options;
 use crate::query::{Arguments, Report, Session};
@@ -58,21 +58,15 @@ pub struct Args {
     pub queries: Vec<PathBuf>,
 
     /// Print the report's SQL and do not run it; `=all` keeps the filters that are not given, and `=plain` is for sqlite3
-    #[arg(long, value_name = "all|plain", num_args = 0..=1, require_equals = true, hide_possible_values = true)]
-    show_sql: Option<Option<SqlForm>>,
+    #[arg(long, value_name = "all|plain", num_args = 0..=1, require_equals = true, value_parser = ["all", "plain"], hide_possible_values = true)]
+    show_sql: Option<Option<String>>,
 
     /// Stop the query after this long
-    #[arg(long, value_name = "SECONDS", value_parser = duration::parse)]
+    #[arg(long, value_name = "SECONDS", value_parser = command_line::duration)]
     pub timeout: Option<Duration>,
 
     #[command(flatten)]
     pub output: Options,
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum SqlForm {
-    All,
-    Plain,
 }
 
 fn parse_param(text: &str) -> Result<(String, String), &'static str> {
@@ -86,13 +80,14 @@ impl Args {
         results.sources = &self.source;
         let Some(mut report) = self.report else { return list::list(&catalog(location, &self.queries)?, results) };
         Arguments::new(&report, given)?;
-        if self.show_sql != Some(Some(SqlForm::All)) {
+        let shown_as = self.show_sql.as_ref().map(Option::as_deref);
+        if shown_as != Some(Some("all")) {
             report = report.narrowed_to(given)?;
         }
         if let Some(name) = &self.section {
             report = report.only_section(name)?;
         }
-        if let Some(None | Some(SqlForm::All)) = self.show_sql {
+        if let Some(None | Some("all")) = shown_as {
             return console::write(report.standalone(given).as_bytes());
         }
         flags::require(&report, given)?;
@@ -101,7 +96,7 @@ impl Args {
             (None, []) => &mut location.session()?,
             (_, sources) => &mut Session::new(ingest::into_memory(sources, self.release)?)?,
         };
-        if self.show_sql.is_some() {
+        if shown_as.is_some() {
             return console::write(session.plain_sql(&report, Arguments::new(&report, given)?)?.as_bytes());
         }
         session.timeout = self.timeout;

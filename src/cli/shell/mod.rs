@@ -15,7 +15,7 @@ use self::completion::Words;
 use self::interpreter::Interpreter;
 use super::location::Location;
 use super::query::catalog;
-use super::{console, duration};
+use super::{command_line, console};
 use crate::error::{Error, Result};
 use crate::output::Options;
 
@@ -30,7 +30,7 @@ pub struct Args {
     queries: Vec<PathBuf>,
 
     /// Stop each query after this long
-    #[arg(long, value_name = "SECONDS", value_parser = duration::parse)]
+    #[arg(long, value_name = "SECONDS", value_parser = command_line::duration)]
     timeout: Option<Duration>,
 
     #[command(flatten)]

@@ -2,7 +2,6 @@
 
 mod chart;
 mod filters;
-mod order;
 mod table;
 
 use std::collections::BTreeSet;

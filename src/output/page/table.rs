@@ -8,8 +8,7 @@ use minijinja::{Value, context};
 use serde::Serialize;
 
 use super::Page;
-use super::filters::values_of;
-use super::order::version_ranks;
+use super::filters::{values_of, version_ranks};
 use crate::output::cell::{Cell, Content, width};
 use crate::output::gathered::Gathered;
 use crate::output::list::List;

@@ -49,7 +49,7 @@ fn unqualified_words(sql: &str) -> Vec<String> {
         match token.text {
             "." => drop(words.pop()),
             text if is_literal(text) => words.push(text.to_owned()),
-            text => words.push(text.trim_matches(lexer::QUOTES).to_lowercase()),
+            _ => words.push(token.name()),
         }
     }
     words

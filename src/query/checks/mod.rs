@@ -1,12 +1,10 @@
 //! Holds a question against the store before it runs: what its names mean, and how much of it the notes can answer.
 
-mod counting;
 mod gaps;
 mod literals;
 mod names;
 mod needs;
 mod scope;
-mod topics;
 mod versions;
 
 use rusqlite::Connection;
@@ -27,11 +25,11 @@ pub fn check<'a>(db: &'a Connection, arguments: &mut Arguments) -> Result<(Scope
     let scope = Scope::new(db, arguments)?;
     needs::require(&scope, arguments.report)?;
     let mut notices = names::check(&scope, arguments)?;
-    notices.extend(topics::resolve(&scope, arguments)?);
+    notices.extend(names::resolve_topics(&scope, arguments)?);
     let versions = versions::check(&scope, arguments, &mut notices)?;
     let has_git = lack(&scope, Need::Git)?.is_none();
-    notices.extend(counting::unit(&scope, arguments, has_git)?);
-    notices.extend(counting::undated(&scope, arguments, &versions)?);
+    notices.extend(needs::unit(&scope, arguments, has_git)?);
+    notices.extend(needs::undated(&scope, arguments, &versions)?);
     let survey = Survey::new(&scope, arguments, versions, has_git);
     Ok((scope, notices, survey))
 }

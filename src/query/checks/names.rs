@@ -1,4 +1,4 @@
-//! Finds the projects, SIGs, authors, series and components that the user named.
+//! Finds the projects, SIGs, authors, series, components and topics that the user named.
 
 use rusqlite::Connection;
 
@@ -7,7 +7,8 @@ use crate::error::{Error, Result};
 use crate::project_name;
 use crate::query::arguments::Arguments;
 use crate::query::types::Type;
-use crate::suggest::advice;
+use crate::reconcile::TOPIC_NAMES;
+use crate::suggest::{advice, nearest};
 
 pub fn resolve_projects(db: &Connection, arguments: &mut Arguments) -> Result<()> {
     arguments.replace(Type::Project, |written| {
@@ -78,4 +79,33 @@ fn exists(db: &Connection, table: &str, name: &str) -> Result<bool> {
 fn unknown(db: &Connection, table: &str, noun: &str, name: &str) -> Result<String> {
     let known = texts(db, &format!("SELECT name FROM {table} ORDER BY name"), [])?;
     Ok(format!("no {noun} `{name}` in the store{}", advice(name, &known)))
+}
+
+/// Words that are near a topic's name get a notice, since "trace" is no slip for `race`. If no fix has them, they are one.
+pub fn resolve_topics(scope: &Scope, arguments: &mut Arguments) -> Result<Vec<Notice>> {
+    if arguments.texts(Type::Topic).next().is_none() {
+        return Ok(Vec::new());
+    }
+    let mut names =
+        texts(scope.db, "SELECT trim(value ->> 'name') FROM _settings s, json_each(s.json, '$.topics')", [])?;
+    names.extend(TOPIC_NAMES.iter().map(|name| name.to_string()));
+    let named = |written: &str| names.iter().find(|name| name.to_lowercase() == written.to_lowercase());
+    let mut notices = Vec::new();
+    for (flag, words) in
+        arguments.texts(Type::Topic).filter(|(_, text)| named(text).is_none() && !text.starts_with('"'))
+    {
+        let near = nearest(words, names.iter().map(String::as_str));
+        let Some(near) = near.first().filter(|_| !words.contains(' ')) else { continue };
+        let sql = format!(
+            "SELECT 1 FROM contributions WHERE project_id IN {} AND (kind = 'fix' OR is_security) AND mentions(text, ?)",
+            scope.ids
+        );
+        if !scope.db.prepare(&sql)?.exists([words])? {
+            return Err(Error::usage(format!("--{flag}: no fix says `{words}`; did you mean the topic `{near}`?")));
+        }
+        notices.push(Notice::new(format!("`{words}` is taken as a word; did you mean the topic `{near}`?")));
+    }
+    let quoted = |words: &str| format!("\"{}\"", words.trim_matches('"'));
+    arguments.replace(Type::Topic, |written| Ok(vec![named(written).cloned().unwrap_or_else(|| quoted(written))]))?;
+    Ok(notices)
 }

@@ -2,7 +2,6 @@
 
 mod directives;
 mod model;
-mod narrowing;
 mod reader;
 mod standalone;
 

@@ -1,10 +1,13 @@
-//! Reads a report line by line, and expands its includes.
+//! Reads a report line by line, expands its includes, and narrows it to the question that is asked.
+
+use std::iter::chain;
 
 use super::model::{Occasion, Provenance, Report};
 use crate::error::{Error, Result};
-use crate::query::lexer;
 use crate::query::parameter::{Parameter, flag_name, next_word};
 use crate::query::sql::Sql;
+use crate::query::types::Type;
+use crate::query::{lexer, prune};
 use crate::suggest::advice;
 
 /// Pieces of SQL that reports share, as `(name, text)`. `$1` and `$2` stand for the words after the name in `@include`.
@@ -29,10 +32,38 @@ impl Report {
         Error::failed(message).on_line(line).at(&self.origin)
     }
 
-    /// Without the `@if` parts of other parameters than these.
-    pub(super) fn read_again(self, with_values: &[String]) -> Result<Self> {
+    /// Without the filters and the `@if` parts whose parameters have no value. `given` has names and values as typed.
+    pub fn narrowed_to(self, given: &[(String, String)]) -> Result<Self> {
+        let with_values = self.parameters.iter().filter(|it| it.is_required || !it.given_or_default(given).is_empty());
+        let with_values = Vec::from_iter(with_values.map(|it| it.name.clone()));
         let Self { name, origin, provenance, text, .. } = self;
-        Reader::read(Self { name, origin, provenance, ..Self::default() }, &text, Some(with_values.to_vec()))
+        let mut report =
+            Reader::read(Self { name, origin, provenance, ..Self::default() }, &text, Some(with_values.clone()))?;
+        // A flag that is not given is 0, and not NULL.
+        let unset =
+            report.parameters.iter().filter(|it| !with_values.contains(&it.name) && it.value_type != Type::Flag);
+        report.idle_parameters = unset.map(|it| it.name.clone()).collect();
+        // A copy takes the flags that its SQL still names, and both ends of a range, so their filters must stay.
+        let mut kept = report.clone().without_filters(&with_values).named_parameters();
+        let ranges = Vec::from_iter(report.ranges.iter().filter(|ends| ends.iter().any(|end| kept.contains(end))));
+        kept.extend(ranges.into_iter().flatten().cloned());
+        report.idle_parameters.retain(|name| !kept.contains(name));
+        Ok(report.without_filters(&with_values))
+    }
+
+    fn without_filters(mut self, with_values: &[String]) -> Self {
+        let has_value = |name: &str| {
+            let name = flag_name(name);
+            if self.idle_parameters.contains(&name) { Some(false) } else { with_values.contains(&name).then_some(true) }
+        };
+        for query in chain([&mut self.top], &mut self.sections) {
+            for sql in chain([&mut query.sql], query.notices.iter_mut().map(|(_, sql)| sql)) {
+                while let Some(text) = prune::needless_filter(sql.text(), has_value) {
+                    sql.remove(text);
+                }
+            }
+        }
+        self
     }
 }
 

@@ -1,5 +1,0 @@
--- @show list optional
--- @role text text
--- @role prefix advisory
--- @role link url
--- @role flag severity=critical severity=high severity=medium severity=low
