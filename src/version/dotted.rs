@@ -51,13 +51,13 @@ pub fn split_numbers(text: &str) -> (Vec<&str>, &str) {
 }
 
 fn push_numbers(key: &mut String, numbers: &[&str], scheme: Scheme) {
-    // After a single digit a padded number is a fraction, so that 0.01 and 0.1 stay apart. In 24.04 it is a month.
+    // After a single digit a padded number is a fraction, so that 0.01 and 0.1 stay apart. Not so in 24.04 or 0.8.06.
     let has_fractions = !matches!(scheme, Scheme::Pep440 | Scheme::Maven | Scheme::Perl | Scheme::RubyGems)
         && without_leading_zeros(numbers[0]).len() == 1;
     push_number(key, numbers[0]);
-    for number in &numbers[1..] {
+    for (place, number) in numbers.iter().enumerate().skip(1) {
         key.push('.');
-        if has_fractions && number.starts_with('0') && without_leading_zeros(number) != "0" {
+        if has_fractions && place == 1 && number.starts_with('0') && without_leading_zeros(number) != "0" {
             push_number(key, "0");
             key.push_str(number);
         } else {

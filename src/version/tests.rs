@@ -70,6 +70,7 @@ fn one_version_has_one_key() {
     for (a, b) in [("1.34", "v1.34.0"), ("1.0-rc.1", "1.0.0RC1"), ("2031.01.05", "2031.1.5"), ("5.0.0.Final", "5")] {
         assert_eq!(key(a, Scheme::Semantic), key(b, Scheme::Semantic));
     }
+    assert_eq!(key("0.8.06", Scheme::Semantic), key("0.8.6", Scheme::Semantic));
     assert_eq!(key("0:1.01-0", Scheme::Debian), key("1.1", Scheme::Debian));
 }
 
