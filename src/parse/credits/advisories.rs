@@ -5,19 +5,20 @@ use std::sync::LazyLock;
 use regex::{Match, Regex};
 
 use crate::model::{Ref, RefKind};
+use crate::parse::outline::Rich;
 use crate::parse::text::pattern;
 use crate::parse::vocabulary::{DATED_ADVISORY_PREFIXES, WORDS_BEFORE_ANOTHER_ADVISORY};
 
 static IDS: LazyLock<Regex> = LazyLock::new(|| {
     let dated = DATED_ADVISORY_PREFIXES.join("|");
-    pattern(&format!(r"(?i-u)\b(?:GHSA(?:-[a-z0-9]{{4}}){{3}}\b|(?:{dated})-\d{{4}}-\d{{4,}})"))
+    pattern(&format!(r"(?i-u)\b(?:GHSA(?:-[a-z0-9]{{4}}){{3}}\b|(?:{dated})-\d{{4}}-\d{{4,}}|CVE \d{{4}} \d{{4,}})"))
 });
 
 /// A reference for each id in `text`, spelled as its database spells it.
 pub fn advisories_in(text: &str) -> Vec<Ref> {
     let advisory = |id: Match| {
-        let (database, rest) = id.as_str().split_once('-').unwrap_or_default();
-        let key = format!("{}-{}", database.to_ascii_uppercase(), rest.to_ascii_lowercase());
+        let (database, rest) = id.as_str().split_once(['-', ' ']).unwrap_or_default();
+        let key = format!("{}-{}", database.to_ascii_uppercase(), rest.to_ascii_lowercase().replace(' ', "-"));
         let (kind, page) = match key.starts_with("CVE") {
             true => (RefKind::Cve, "https://www.cve.org/CVERecord?id="),
             false => (RefKind::Advisory, "https://osv.dev/vulnerability/"),
@@ -27,9 +28,19 @@ pub fn advisories_in(text: &str) -> Vec<Ref> {
         let is_own = !WORDS_BEFORE_ANOTHER_ADVISORY.iter().any(ends_in);
         Ref { kind, repo: None, url: Some([page, &key].concat()), key, is_own }
     };
-    // Every id has two hyphens, and most notes have not.
-    let may_have_one = memchr::memchr_iter(b'-', text.as_bytes()).nth(1).is_some();
-    if may_have_one { IDS.find_iter(text).map(advisory).collect() } else { Vec::new() }
+    if may_have_an_id(text) { IDS.find_iter(text).map(advisory).collect() } else { Vec::new() }
+}
+
+/// An id has two hyphens, which most notes have not, unless it was taken from the name of a branch.
+fn may_have_an_id(text: &str) -> bool {
+    memchr::memchr_iter(b'-', text.as_bytes()).nth(1).is_some() || text.contains("CVE ")
+}
+
+/// The advisories that links lead to, where their words name none.
+pub fn linked_advisories(rich: &Rich) -> Vec<Ref> {
+    let links = rich.links.iter().filter_map(|link| Some((link.url()?, &rich.text[link.range.clone()])));
+    let unnamed = links.filter(|(url, label)| may_have_an_id(url) && advisories_in(label).is_empty());
+    unnamed.flat_map(|(url, _)| advisories_in(url)).collect()
 }
 
 #[cfg(test)]

@@ -51,12 +51,18 @@ pub fn opening_credit(tokens: &Tokens) -> Credit {
             TokenKind::Ref(_) => has_mark = true,
             TokenKind::Person(_) if is_labelled || (has_mark && !runs_on) => has_mark = true,
             TokenKind::Sign(sign @ (':' | '-' | '–' | '—' | '：')) if has_mark && !token.is_in_brackets() => {
-                let is_set_off = sign != '-' || !token.touches_next();
-                end = if is_set_off { next.index } else { end };
+                // Two hyphens are a dash, but `-x` and `--help` start the text.
+                let last = if token.touches_next() && next.is_sign("-") { next } else { token };
+                end = if (sign != '-' && last.index == token.index) || !last.touches_next() {
+                    last.index + 1
+                } else {
+                    end
+                };
                 break;
             }
             TokenKind::Sign('(' | '[') if end == 0 || next.is_ref() || next.is_person() => {}
             TokenKind::Sign(')' | ']' | ',' | '/' | '!' | '&') if has_mark => {}
+            TokenKind::Sign('+') if next.is_ref() => {}
             TokenKind::Word if token.is(OPENING_WORDS) => is_labelled = true,
             _ => break,
         }

@@ -74,6 +74,7 @@ pub fn entry(text: String, passages: &[&Passage], habits: &Habits) -> Entry {
     entry.refs.reserve_exact(citations().count());
     entry.refs.extend(citations().map(|found| found.resolve(habits, Some(found.place) == own_place)));
     entry.refs.extend(advisories_in(&entry.text));
+    entry.refs.extend(passages.iter().flat_map(|passage| passage.linked_advisories.iter().cloned()));
     entry.refs.sort_by_key(|found| !found.is_own);
     keep_first(&mut entry.refs, |found| (found.kind == RefKind::Commit, found.repo.clone(), found.key.clone()));
     entry

@@ -1,11 +1,13 @@
 //! Takes one block apart into its prose and what its credits say.
 
+use super::advisories::linked_advisories;
 use super::bounds::{self, Credit};
 use super::names::{self, is_any_name, is_full_name};
 use super::refs::{self, Citation, Place};
 use super::roles::{self, Mention, Role};
 use super::tokens::{NamedBy, Token, TokenKind, Tokens};
 use super::{Habits, cues, lexer};
+use crate::model::Ref;
 use crate::parse::outline::{Block, BlockKind, Rich};
 use crate::parse::text::{collapsed, push_collapsed};
 
@@ -17,6 +19,7 @@ pub struct Passage {
     /// Has a `(#1, @a)`, which generators put after a whole note.
     pub has_byline: bool,
     pub(super) refs: Vec<Citation>,
+    pub(super) linked_advisories: Vec<Ref>,
     pub(super) mentions: Vec<Mention>,
     pub(super) sig_lists: Vec<String>,
     /// The tracker id that it starts with.
@@ -46,7 +49,11 @@ impl Passage {
         let signing_rule = habits.signing.mark_names(&mut tokens);
         let closing = bounds::closing_credit(&tokens, opening.run.end, &habits.signing);
         let closing = Credit { rule: signing_rule.unwrap_or(closing.rule), ..closing };
-        Self { ticket, ..Self::with_credits(tokens, opening, closing, habits) }
+        Self {
+            ticket,
+            linked_advisories: linked_advisories(&block.rich),
+            ..Self::with_credits(tokens, opening, closing, habits)
+        }
     }
 
     fn with_credits(mut tokens: Tokens, opening: Credit, closing: Credit, habits: &Habits) -> Self {

@@ -127,7 +127,10 @@ fn follows_by(people: People<'_>) -> Option<Token<'_>> {
 
 fn is_set_off(people: People<'_>) -> Option<Token<'_>> {
     let sign = Some(people.first.previous()).filter(|it| it.is_any_sign() && !people.is(NamedBy::Profile))?;
-    (sign.previous().is_ref() || sign.previous().is_sign(")") || people.first.is_in_brackets()).then_some(sign)
+    // In "[#12] @Retry is lost", an annotation starts the sentence.
+    let is_subject = people.first.is_capitalized() && people.last.next().word().starts_with(char::is_lowercase);
+    let follows_a_credit = (sign.previous().is_ref() || sign.previous().is_sign(")")) && !is_subject;
+    (follows_a_credit || people.first.is_in_brackets()).then_some(sign)
 }
 
 /// "@a added a flag", or "Add a flag @a".

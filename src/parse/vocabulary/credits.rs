@@ -58,7 +58,7 @@ pub const CREDIT_WORDS: &[&str] = &[
 /// These start a credit even with no full stop before them.
 pub const UNPUNCTUATED_CREDIT_WORDS: &[&str] = &["closes", "pr"];
 /// The words of a credit that starts an entry: "Issue #12:" or "#12 Thanks @a! -".
-pub const OPENING_WORDS: &[&str] = &["thanks", "issue", "bug", "pr", "ticket", "and"];
+pub const OPENING_WORDS: &[&str] = &["thanks", "issue", "bug", "pr", "pull", "request", "gh", "ticket", "and"];
 pub const AUXILIARIES: &[&str] = &["was", "is", "has"];
 pub const DETERMINERS: &[&str] = &["a", "an", "the"];
 /// How Kubernetes names the special interest groups of an entry.
@@ -77,10 +77,10 @@ pub const NOT_NAMES: &[&str] = &[
     "changes", "ci", "cli", "closes", "community", "contributors", "core", "default", "deprecated", "doc", "docs",
     "etc", "every", "everybody", "everyone", "experimental", "false", "feature", "fix", "fixes", "for", "github",
     "guys", "i", "internal", "issue", "it", "legacy", "many", "mode", "much", "new", "not", "note", "only", "optional",
-    "our", "performance", "pr", "preview", "public", "ref", "regression", "release", "removed", "security", "see",
-    "server", "sig", "studio", "support", "test", "tests", "thanks", "that", "the", "them", "these", "this", "those",
-    "todo", "true", "ui", "unstable", "untested", "update", "updated", "updates", "version", "warning", "we", "wip",
-    "work", "you",
+    "other", "others", "more", "anyone", "our", "performance", "pr", "preview", "public", "ref", "regression",
+    "release", "removed", "security", "see", "server", "sig", "studio", "support", "test", "tests", "thanks", "that",
+    "the", "them", "these", "this", "those", "todo", "true", "ui", "unstable", "untested", "update", "updated",
+    "updates", "version", "warning", "we", "wip", "work", "you",
 ];
 pub const PLATFORMS: &[&str] = &[
     "aarch64", "amd", "amd64", "android", "arduino", "arm", "arm64", "bsd", "chrome", "cortex", "cygwin", "debian",
