@@ -156,7 +156,9 @@ fn merge_repeats(listed: Vec<Release>, warnings: &mut Vec<Warning>) -> Vec<Relea
         };
         let message =
             format!("version {} is listed more than once; its entries are taken together", release.version.text);
-        warnings.extend((release.origin != Origin::Guide).then(|| Warning::at(release.line, message)));
+        warnings.extend(
+            (release.origin != Origin::Guide && release.has_heading).then(|| Warning::at(release.line, message)),
+        );
         first.released_on = first.released_on.or(release.released_on);
         first.is_pending &= release.is_pending;
         first.is_yanked |= release.is_yanked;

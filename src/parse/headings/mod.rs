@@ -27,6 +27,8 @@ const HIDDEN_RELEASE: &str =
 pub struct Boundary {
     pub block: usize,
     pub title: Option<Title>,
+    /// The block is a section's heading, with which an earlier release goes on.
+    pub resumes: bool,
 }
 
 #[derive(Default)]
@@ -45,7 +47,11 @@ impl Headings {
             // With a plain version in its place, the rest gives the date and the status as usual.
             let rest = format!("1.0 {} {}", &block.text()[..written.start], &block.text()[written.end..]);
             let rest = title::parse(&rest).unwrap_or_else(|| Title::new(Version::unreleased(), Form::Numbered));
-            Some(Boundary { block: index, title: Some(Title { version, package: String::new(), ..rest }) })
+            Some(Boundary {
+                block: index,
+                title: Some(Title { version, package: String::new(), ..rest }),
+                resumes: false,
+            })
         };
         Self { boundaries: blocks.iter().enumerate().filter_map(boundary).collect(), doubts: Vec::new() }
     }
@@ -88,6 +94,8 @@ struct Walk<'a> {
     follows_a_release: bool,
     /// The level of the outermost section heading since the release's own.
     section_level: Option<Level>,
+    /// The release within one of whose sections this one stands, and the level of that section.
+    host: Option<(&'a Candidate, Level)>,
 }
 
 impl<'a> Walk<'a> {
@@ -102,6 +110,17 @@ impl<'a> Walk<'a> {
         } else if is_at_release_level && starts_with_one_of(block.text(), CLOSING_HEADINGS) {
             self.start(index, None);
         } else {
+            let ends_the_section = |&(host, section): &(&Candidate, Level)| {
+                Level::of(block).is_some_and(|level| host.level < level && level <= section)
+            };
+            if let Some((host, _)) = self.host.filter(ends_the_section) {
+                (self.release, self.host) = (Some(host), None);
+                self.headings.boundaries.push(Boundary {
+                    block: index,
+                    title: Some(host.title.clone()),
+                    resumes: true,
+                });
+            }
             self.enter_section(block);
         }
     }
@@ -117,9 +136,14 @@ impl<'a> Walk<'a> {
     }
 
     fn start(&mut self, index: usize, release: Option<&'a Candidate>) {
+        let is_above_it = |&(host, section): &(&Candidate, Level)| {
+            release.is_some_and(|own| host.level < section && section < own.level && !own.level.is_line())
+        };
+        self.host = self.host.filter(is_above_it).or(self.release.zip(self.section_level).filter(is_above_it));
         (self.release, self.section_level) = (release, None);
         self.follows_a_release |= release.is_some_and(|release| !release.title.version.is_unreleased());
-        self.headings.boundaries.push(Boundary { block: index, title: release.map(|release| release.title.clone()) });
+        let title = release.map(|release| release.title.clone());
+        self.headings.boundaries.push(Boundary { block: index, title, resumes: false });
     }
 
     fn enter_section(&mut self, block: &Block) {

@@ -32,6 +32,7 @@ const RULES: &[Rule] = &[
     (Section, "it is indented", is_indented_text),
     (Section, "it points to an older series", points_to_a_series),
     (Section, "it is a line about a release that has a heading", is_line_about_another_release),
+    (Section, "it recalls a pre-release within the notes of its final", recalls_a_prerelease),
     (Release, "it is in the file's usual style", |case| case.is_at_usual_level() && case.has_usual_name()),
     (Release, "it says that it is a release's notes", announces_release_notes),
     (Section, "it is a sentence about another product", is_sentence),
@@ -60,7 +61,7 @@ impl Case<'_> {
     }
 
     pub fn looks_like_a_release(&self) -> bool {
-        let is_near_the_style = self.has_usual_name() || self.is_at_usual_level();
+        let is_near_the_style = self.has_usual_name() || (self.is_at_usual_level() && !self.title().has_topic());
         is_near_the_style && self.candidate.block > 0 && !self.title().is_page_title && self.title().stands_alone()
     }
 
@@ -163,6 +164,16 @@ fn is_line_about_another_release(case: &Case) -> bool {
     case.candidate.level.is_line() && case.style.is_marked() && case.style.has_heading_for(&case.title().version)
 }
 
+/// `### 2.0-beta` under "Fixed issues" in the notes of 2.0, which sum up what its pre-releases brought.
+fn recalls_a_prerelease(case: &Case) -> bool {
+    let version = &case.title().version;
+    let is_its_final = |release: &Candidate| release.title.version.base_key() == version.base_key();
+    !case.is_at_usual_level()
+        && !case.is_outside_sections()
+        && !case.title().is_dated()
+        && case.walk.release.is_some_and(is_its_final)
+}
+
 /// "v1 changelog" says where an older series is kept.
 fn points_to_a_series(case: &Case) -> bool {
     case.title().is_page_title && !case.title().is_dated() && !case.title().version.text.contains('.')
@@ -204,8 +215,12 @@ fn is_dated_heading(case: &Case) -> bool {
 
 /// As where patch releases stand one level below their minor release.
 fn has_only_another_level(case: &Case) -> bool {
-    let is_plain = case.title().remarks == 0 && (case.is_outside_sections() || case.peers().all >= HABIT);
-    case.has_usual_name() && (is_plain || (case.is_above_usual_level() && !case.title().runs_on))
+    let title = case.title();
+    let is_of_the_series =
+        case.walk.release.is_some_and(|release| release.title.version.series == title.version.series);
+    let has_a_motto = is_of_the_series && title.version.is_patch && !title.runs_on;
+    let is_plain = (title.remarks == 0 || has_a_motto) && (case.is_outside_sections() || case.peers().all >= HABIT);
+    case.has_usual_name() && (is_plain || (case.is_above_usual_level() && !title.runs_on))
 }
 
 /// A project that was renamed or began to put its name in its headings, or a second package.

@@ -18,7 +18,7 @@ const DATE_REACH: usize = 3;
 /// The stretch of a file that tells of one release.
 pub struct Chapter {
     pub title: Title,
-    /// None when the version comes from the file's name or `--release`.
+    /// None when the version comes from the file's name, `--release` or a heading further up.
     heading: Option<Block>,
     blocks: Vec<Block>,
     /// Where its notes stand in the source, with whatever the markup's reader left out of `blocks`.
@@ -29,10 +29,10 @@ pub struct Chapter {
 pub fn split(mut blocks: Vec<Block>, boundaries: Vec<Boundary>) -> (Vec<Block>, Vec<Chapter>) {
     let has_releases = boundaries.iter().any(|boundary| boundary.title.is_some());
     let (mut chapters, mut end) = (Vec::new(), usize::MAX);
-    for Boundary { block: start, title } in boundaries.into_iter().rev().filter(|_| has_releases) {
-        let under = blocks.split_off(start + 1);
-        let heading = blocks.pop();
-        let next_end = heading.as_ref().map_or(end, |heading| heading.range.start);
+    for Boundary { block: start, title, resumes } in boundaries.into_iter().rev().filter(|_| has_releases) {
+        let next_end = blocks[start].range.start;
+        let under = blocks.split_off(start + usize::from(!resumes));
+        let heading = blocks.pop_if(|_| !resumes);
         chapters.extend(title.map(|title| Chapter::new(title, heading, under, end)));
         end = next_end;
         if blocks.len() * 2 < blocks.capacity() {
@@ -61,7 +61,8 @@ pub fn mark_placeholders_pending(chapters: &mut [Chapter]) {
 
 impl Chapter {
     fn new(title: Title, heading: Option<Block>, blocks: Vec<Block>, end: usize) -> Self {
-        let range = heading.as_ref().map_or(0, |heading| heading.range.end).min(end)..end;
+        let start = heading.as_ref().map(|it| it.range.end).or(blocks.first().map(|it| it.range.start));
+        let range = start.unwrap_or(0).min(end)..end;
         let mut chapter = Self { title, heading, blocks, range };
         chapter.take_date_line();
         chapter
