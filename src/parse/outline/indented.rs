@@ -5,6 +5,7 @@ use super::{Block, BlockKind, Rich};
 use crate::error::Result;
 use crate::parse::limits::check_nesting;
 use crate::parse::text::Line;
+use crate::parse::vocabulary::is_verb;
 
 /// In a file with so many paragraphs of prose for each list without bullets, such lists are no habit.
 const PARAGRAPHS_A_LIST: usize = 5;
@@ -159,10 +160,12 @@ impl<'a> Builder<'a> {
         let is_prose = may_be_a_list && leaf.lines.len() > 1;
         self.follows_prose |= is_prose;
         self.prose_paragraphs += usize::from(is_prose);
-        // Lines that each are a sentence are not wrapped prose.
-        let is_a_sentence = |own: &TextLine| own.text.starts_with(char::is_uppercase) && !is_wrapped(own.text);
-        let length = if may_be_a_list && leaf.lines.iter().all(is_a_sentence) { 1 } else { leaf.lines.len() };
-        for lines in leaf.lines.chunks(length) {
+        // Wrapped prose hardly starts each line with a capital, or several with a word such as "Fixed".
+        let is_a_sentence = |own: &TextLine| own.is_capitalized() && (leaf.lines.len() > 2 || !is_wrapped(own.text));
+        let (are_sentences, opens_with_a_verb) = (leaf.lines.iter().all(is_a_sentence), leaf.lines[0].has_a_verb());
+        let starts_a_note =
+            |own: &TextLine| are_sentences || (opens_with_a_verb && own.has_a_verb() && !leaf.is_deeper(own));
+        for lines in leaf.lines.chunk_by(|_, next| !(may_be_a_list && starts_a_note(next))) {
             leaf.block_of(lines, &self.read_inline).into_iter().for_each(|block| self.add_block(block));
         }
     }
@@ -183,7 +186,7 @@ impl<'a> Builder<'a> {
         }
         // Each note starts with a capital, and a long one goes on in lines that are set in further.
         let notes = Vec::from_iter(leaf.lines.chunk_by(|_, next| leaf.is_deeper(next)));
-        let capitals = notes.iter().filter(|note| note[0].text.starts_with(char::is_uppercase)).count();
+        let capitals = notes.iter().filter(|note| note[0].is_capitalized()).count();
         let completes_a_sentence =
             self.blocks.last().is_some_and(|above| OPEN_ENDINGS.iter().any(|ending| above.text().ends_with(ending)));
         let may_hang = leaf.indent > 0
@@ -224,6 +227,16 @@ impl<'a> Builder<'a> {
     }
 }
 
+impl TextLine<'_> {
+    fn is_capitalized(&self) -> bool {
+        self.text.starts_with(char::is_uppercase)
+    }
+
+    fn has_a_verb(&self) -> bool {
+        self.is_capitalized() && self.text.split(' ').next().is_some_and(is_verb)
+    }
+}
+
 impl Leaf<'_> {
     fn block_of(&self, lines: &[TextLine], read_inline: impl Fn(&str) -> Rich) -> Option<Block> {
         let text = lines.iter().map(|own| own.text).collect::<Vec<_>>().join("\n");
@@ -238,7 +251,7 @@ impl Leaf<'_> {
 
     /// In a list without bullets, whether `next` is more of the note in `above`.
     fn runs_on(&self, above: &TextLine, next: &TextLine) -> bool {
-        let is_rest_of_a_sentence = is_wrapped(above.text) && !next.text.starts_with(char::is_uppercase);
+        let is_rest_of_a_sentence = is_wrapped(above.text) && !next.is_capitalized();
         !starts_with_a_label(next.text) && (self.is_deeper(next) || is_rest_of_a_sentence)
     }
 }
