@@ -11,6 +11,11 @@ pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
+/// The text from each of its words on.
+pub fn word_starts(text: &str) -> impl Iterator<Item = &str> {
+    text.split_whitespace().map(|word| &text[word.as_ptr().addr() - text.as_ptr().addr()..])
+}
+
 #[inline]
 pub fn is_one_of(word: &str, list: &[&str]) -> bool {
     list.iter().any(|listed| listed.eq_ignore_ascii_case(word))

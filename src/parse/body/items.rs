@@ -6,7 +6,7 @@ use super::{Body, clutter};
 use crate::model::Entry;
 use crate::parse::outline::Block;
 use crate::parse::section_name::is_kind_label;
-use crate::parse::text::words;
+use crate::parse::text::{starts_with_phrase, words};
 use crate::parse::vocabulary::{SENTENCE_WORDS, is_verb};
 
 const MAX_LABEL_WORDS: usize = 3;
@@ -66,6 +66,7 @@ pub fn names_a_group(text: &str, item: &Block) -> bool {
     let rich = &item.first_leaf().rich;
     let count = text.split_whitespace().count();
     let starts_with_verb = count > 1 && words(text).next().is_some_and(is_verb);
+    let names_changes = count <= MAX_LABEL_WORDS + 1 && starts_with_phrase(text, &["changes to", "changes in"]);
     let is_set_off = text.ends_with([':', '：']) || rich.is_all_emphasized();
     let is_short = count <= MAX_LABEL_WORDS + usize::from(is_set_off)
         && text.chars().filter(|c| !c.is_ascii()).count() <= MAX_LABEL_IDEOGRAPHS;
@@ -73,5 +74,5 @@ pub fn names_a_group(text: &str, item: &Block) -> bool {
         || text.ends_with(['.', '。', '!'])
         || text.contains(": ")
         || text.split(' ').any(|word| SENTENCE_WORDS.contains(&word));
-    text.is_empty() || (is_short && !is_sentence) || rich.is_only_code() || is_kind_label(text)
+    text.is_empty() || (is_short && !is_sentence) || names_changes || rich.is_only_code() || is_kind_label(text)
 }

@@ -15,10 +15,11 @@ mod unread;
 
 pub use self::clutter::{is_navigation, is_pointer, says_nothing};
 use self::node::Node;
+pub use self::prose::{details, is_long_code};
 use self::section::Section;
 pub use self::unread::unread_list;
 use super::credits::{self, Habits};
-use super::outline::{Block, BlockKind};
+use super::outline::{Block, BlockKind, rule_sign};
 use super::text::{LineNumbers, collapsed};
 use crate::model::{Entry, Release};
 
@@ -56,6 +57,11 @@ impl<'a> Body<'a> {
     /// Reads all of `blocks` as one entry, for sources that say themselves where an entry starts and ends.
     pub fn entry_of<'b>(&self, blocks: impl IntoIterator<Item = &'b Block>) -> Option<Entry> {
         self.entry(&self.nodes(&Vec::from_iter(blocks)), &Section::default())
+    }
+
+    pub fn has_rule_between(&self, above: &Block, below: &Block) -> bool {
+        let between = self.source.get(above.range.end..below.range.start).unwrap_or_default();
+        between.lines().any(|line| matches!(rule_sign(line), Some('-' | '*' | '_'))) && !above.is_table_row
     }
 
     fn nodes<'b>(&self, blocks: &[&'b Block]) -> Vec<Node<'b>> {

@@ -1,9 +1,8 @@
 //! A block with its credits read, which is what entries are made of.
 
+use super::thanks;
 use crate::parse::credits::{Habits, Passage};
-use crate::parse::outline::Block;
-use crate::parse::text::starts_with_phrase;
-use crate::parse::vocabulary::THANKS_OPENINGS;
+use crate::parse::outline::{Block, BlockKind};
 
 pub struct Node<'a> {
     pub block: &'a Block,
@@ -18,7 +17,8 @@ impl<'a> Node<'a> {
     }
 
     fn placed(block: &'a Block, follows_text: bool, habits: &Habits) -> Self {
-        let passage = (!block.is_item()).then(|| Passage::read(block, follows_text, habits));
+        let passage = (!matches!(block.kind, BlockKind::Item | BlockKind::OtherRow))
+            .then(|| Passage::read(block, follows_text, habits));
         let children = block.children.iter().enumerate().map(|(index, child)| Self::placed(child, index > 0, habits));
         Self { block, passage, children: children.collect() }
     }
@@ -67,7 +67,7 @@ impl<'a> Node<'a> {
 
     /// A sub-bullet that tells of something, and does not only credit or thank somebody for its parent.
     pub fn is_a_note(&self) -> bool {
-        self.block.is_item() && self.has_words() && !starts_with_phrase(self.block.first_leaf().text(), THANKS_OPENINGS)
+        self.block.is_item() && self.has_words() && !thanks::opens(self.block.first_leaf().text())
     }
 
     pub fn own_words(&self) -> String {
@@ -84,7 +84,7 @@ impl<'a> Node<'a> {
             };
             if !text.is_empty() && !passage.prose.is_empty() {
                 text.push('\n');
-                if self.block.is_item() && index == 0 && depth > 0 {
+                if self.passage.is_none() && index == 0 && depth > 0 {
                     text.extend(std::iter::repeat_n("  ", depth - 1).chain(["- "]));
                 }
             }

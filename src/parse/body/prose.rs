@@ -1,12 +1,12 @@
 //! Which paragraphs are entries, in a release that also has lists or a summary.
 
-use super::Body;
 use super::node::Node;
-use super::section::Section;
+use super::section::{Purpose, Section};
+use super::{Body, is_pointer, thanks};
 use crate::parse::credits::advisories_in;
 use crate::parse::outline::{Block, BlockKind};
-use crate::parse::section_name::{is_breaking, is_title};
-use crate::parse::text::{has_word, starts_with_phrase, words};
+use crate::parse::section_name::{is_breaking, is_kind_label};
+use crate::parse::text::{has_word, starts_with_phrase, word_starts, words};
 use crate::parse::vocabulary::*;
 
 /// In bytes. A longer paragraph is more than a credit.
@@ -15,6 +15,10 @@ const MAX_CREDIT_LENGTH: usize = 400;
 const MAX_CREDITED_PARAGRAPHS: usize = 8;
 /// A shorter heading names a part of the project, unless a credit shows that it is one change's title.
 const MIN_TITLE_WORDS: usize = 3;
+/// In bytes. Longer code is an example, which `raw` still has.
+const MAX_CODE_LENGTH: usize = 300;
+/// An item of no more words only names something.
+const MAX_NAME_WORDS: usize = 2;
 /// How many words before a phrase may deny it.
 const DENIAL_REACH: usize = 3;
 
@@ -23,7 +27,7 @@ pub fn titled_change(body: &Body, blocks: &[&Block], section: &Section) -> Optio
     let (heading, level) = (blocks[0], blocks[0].heading_level()?);
     let length = 1 + blocks[1..].iter().take_while(|block| block.heading_level().is_none()).count();
     let under = &blocks[1..length];
-    if !under.iter().any(|block| block.kind == BlockKind::Paragraph) || !is_title(heading.text()) {
+    if !under.iter().any(|block| block.kind == BlockKind::Paragraph) || !section.is_topic {
         return None;
     }
     let has_credit = |block: &&Block| Node::new(block, &body.habits).has_credit_anywhere();
@@ -32,11 +36,62 @@ pub fn titled_change(body: &Body, blocks: &[&Block], section: &Section) -> Optio
         return (!is_a_list_of_changes).then_some(credit + 2);
     }
     let has_subsections = blocks.get(length).is_some_and(|next| next.heading_level() > Some(level));
-    if has_subsections || under.iter().any(|block| block.is_item()) || words(heading.text()).count() < MIN_TITLE_WORDS {
+    if has_subsections || words(heading.text()).count() < MIN_TITLE_WORDS {
         return None;
     }
-    let (last, others) = under.split_last()?;
-    (!others.iter().any(has_credit) && (section.names_a_kind() || has_credit(last))).then_some(length)
+    let mut lists = under.chunk_by(|_, next| next.is_item());
+    let has_no_list_of_changes =
+        lists.all(|it| !it[0].is_item() && details(body, it, section.explains) == it.len() - 1);
+    (has_no_list_of_changes && !under[..under.len() - 1].iter().any(has_credit)).then_some(length)
+}
+
+/// How many blocks are one note with the paragraph that starts `blocks`: its code, its details and its sequels.
+pub fn length_of_note(body: &Body, blocks: &[&Block], section: &Section) -> usize {
+    let mut length = 1 + details(body, blocks, section.explains);
+    while let Some(next) = blocks.get(length).filter(|_| section.purpose == Purpose::Notes) {
+        let (text, details) = (next.text(), details(body, &blocks[length..], section.explains));
+        let follows_code = blocks[length - 1].kind == BlockKind::Verbatim;
+        let follows_a_title = length == 1 && blocks[0].rich.is_all_emphasized() && !blocks[0].text().ends_with('!');
+        let is_sequel = follows_a_title
+            || blocks[length - 1].text().ends_with(':')
+            || (starts_with_phrase(text, SEQUELS) && !starts_with_phrase(text, FRESH_STARTS))
+            || (follows_code && text.starts_with(char::is_lowercase) && next.rich.code.is_empty());
+        let leads_a_list = details == 0 && blocks.get(length + 1).is_some_and(|block| block.is_item());
+        let is_a_label = next.rich.is_all_emphasized() || is_kind_label(text);
+        let stands_apart = || {
+            leads_a_list
+                || is_a_label
+                || is_pointer(text)
+                || thanks::opens(text)
+                || Node::new(next, &body.habits).has_credit()
+        };
+        if next.kind != BlockKind::Verbatim && (next.kind != BlockKind::Paragraph || !is_sequel || stands_apart()) {
+            break;
+        }
+        length += 1 + details;
+    }
+    length
+}
+
+/// How many items or rows only complete the sentence that starts `blocks`: names, reasons or a table.
+pub fn details(body: &Body, blocks: &[&Block], are_reasons: bool) -> usize {
+    let Some((lead_in, following @ [first, ..])) = blocks.split_first() else { return 0 };
+    if lead_in.kind != BlockKind::Paragraph || lead_in.text().ends_with(['.', '!']) || first.children.is_empty() {
+        return 0;
+    }
+    let list = &following[..following.iter().take_while(|block| block.kind == first.kind).count()];
+    let is_a_name = |item: &Block| {
+        let rich = &item.first_leaf().rich;
+        let is_short = rich.text.split(' ').count() <= MAX_NAME_WORDS && !words(&rich.text).next().is_some_and(is_verb);
+        rich.is_only_code() || (is_short && rich.text.is_ascii())
+    };
+    let is_detail =
+        |item: &&Block| (are_reasons || is_a_name(item)) && !Node::new(item, &body.habits).has_credit_anywhere();
+    if !first.is_item() || list.iter().all(is_detail) { list.len() } else { 0 }
+}
+
+pub fn is_long_code(block: &Block) -> bool {
+    block.kind == BlockKind::Verbatim && block.text().len() > MAX_CODE_LENGTH
 }
 
 /// How many blocks, from the paragraph that starts `blocks`, end in a paragraph that credits them.
@@ -54,7 +109,7 @@ fn position_of_credit(body: &Body, blocks: &[&Block]) -> Option<usize> {
 
 /// "Thanks to @a and @b!" is for the whole release instead.
 pub fn credits_what_is_above(node: &Node) -> bool {
-    node.is_only_a_credit() && !starts_with_phrase(node.block.text(), THANKS_OPENINGS)
+    node.is_only_a_credit() && !thanks::opens(node.block.text())
 }
 
 /// Whether those who upgrade must see this paragraph. `reconcile` works out what exactly it warns of.
@@ -72,6 +127,19 @@ pub fn warns(text: &str) -> bool {
         || phrases.any(|phrase| lower.match_indices(phrase).any(|(at, _)| !is_denied(at)))
 }
 
+/// Whether prose tells of one change or of what the release needs, and does not only sum the release up.
+pub fn tells_of_a_change(text: &str) -> bool {
+    sentences(text).any(|sentence| {
+        (starts_with_phrase(sentence, CHANGE_VERBS) && words(sentence).count() > MAX_NAME_WORDS)
+            || (has_word(sentence, REQUIREMENT_WORDS) && sentence.contains(|c: char| c.is_ascii_digit()))
+            || word_starts(sentence).any(|rest| starts_with_phrase(rest, CHANGE_PHRASES))
+    })
+}
+
+fn sentences(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(|line| line.split(". "))
+}
+
 /// As "The following changes are breaking:" does. The list's items then say it all.
 pub fn introduces_a_list(text: &str, next: Option<&Block>) -> bool {
     let points_ahead = || text.ends_with([':', '：']) || words(text).any(|word| POINTING_WORDS.contains(&word));
@@ -80,12 +148,17 @@ pub fn introduces_a_list(text: &str, next: Option<&Block>) -> bool {
     is_above_a_list && points_ahead() && !says_more()
 }
 
-/// The last sentence of a paragraph, if it is like "Some of the breaking changes that we know of are:".
-pub fn announced_break(text: &str) -> Option<&str> {
-    let sentence = text.strip_suffix(':')?.rsplit(". ").next().filter(|sentence| !sentence.contains(':'))?;
-    let lower = sentence.to_lowercase();
-    let tells_of_more = [DENIALS, AND_WORDS, &["but"]].iter().any(|list| has_word(&lower, list));
-    (is_breaking(&lower) && lower.contains("change") && !tells_of_more).then_some(sentence)
+/// The sentence of a list's lead-in that warns of all its items, as "These options were removed:" does.
+pub fn warning_of_list(lead_in: &str) -> Option<&str> {
+    let text =
+        Some(lead_in.trim_end_matches(':')).filter(|text| !text.ends_with(['.', '!']) && !text.contains(": "))?;
+    let points_ahead = has_word(text.rsplit(". ").next()?, POINTING_WORDS);
+    text.rsplit(". ").take(if points_ahead { 2 } else { 1 }).find(|sentence| {
+        let lower = sentence.to_lowercase();
+        let tells_of_more = [DENIALS, AND_WORDS, &["but"]].iter().any(|list| has_word(&lower, list));
+        let takes_away = has_word(&lower, &["removed", "deprecated"]) && has_word(&lower, POINTING_WORDS);
+        ((is_breaking(&lower) && lower.contains("change")) || takes_away) && !tells_of_more
+    })
 }
 
 pub fn is_greeting(text: &str) -> bool {

@@ -1,5 +1,7 @@
 //! Goes through the blocks of one release, and sorts them into entries, thanks, modules and summary.
 
+use itertools::Itertools;
+
 use super::node::Node;
 use super::section::{self, LABEL_LEVEL, Purpose, Sections};
 use super::{Body, advisory, changesets, clutter, indentation, items, modules, prose, thanks};
@@ -42,12 +44,14 @@ impl Reader<'_> {
     /// Reads from the start of `blocks`, and says how many it took. So do the other `take` functions.
     fn take(&mut self, blocks: &[&Block]) -> usize {
         let block = blocks[0];
+        self.release.is_yanked |= clutter::withdraws_the_release(block.first_leaf().text());
         match (block.kind, self.sections.current().purpose) {
             (BlockKind::Heading(level), _) => self.take_heading(level, blocks),
             (BlockKind::Paragraph, Purpose::Sponsors) if is_kind_label(block.text()) => self.take_paragraph(blocks),
             (_, Purpose::Sponsors) => 1,
             (BlockKind::Item, _) => self.take_item(blocks),
             (BlockKind::Paragraph, Purpose::Notes | Purpose::Thanks) => self.take_paragraph(blocks),
+            (BlockKind::OtherRow, _) if self.sections.current().warns() => self.add(&self.body.nodes(&blocks[..1])),
             _ => 1,
         }
     }
@@ -84,10 +88,18 @@ impl Reader<'_> {
 
     fn take_item(&mut self, blocks: &[&Block]) -> usize {
         let (block, following) = (blocks[0], &blocks[1..]);
+        let text = block.first_leaf().text();
         if clutter::is_navigation(block) {
             return 1;
         }
+        if block.children.len() == 1 && (clutter::withdraws_the_release(text) || self.only_points(block)) {
+            self.release.add_to_summary(&collapsed(text));
+            return 1;
+        }
         (self.has_list, self.section_start) = (true, None);
+        if clutter::is_closed_issue(block, &self.sections.current().name) {
+            return 1;
+        }
         if let Some(change) = modules::read(block, self.sections.current()) {
             self.release.dependency_changes.extend(change);
             return 1;
@@ -110,19 +122,32 @@ impl Reader<'_> {
         1 + sub_bullets
     }
 
+    /// "See the commit log."
+    fn only_points(&self, item: &Block) -> bool {
+        let text = item.first_leaf().text();
+        ["See ", "Please see "].iter().any(|start| text.starts_with(start))
+            && !prose::warns(text)
+            && !Node::new(item, &self.body.habits).has_credit()
+    }
+
     fn take_paragraph(&mut self, blocks: &[&Block]) -> usize {
         let (block, next) = (blocks[0], blocks.get(1).copied());
         let node = Node::new(block, &self.body.habits);
         let has_credit = node.has_credit();
-        if !has_credit && section::starts_a_section(block, next, self.sections.current()) {
-            self.enter(LABEL_LEVEL, block.text());
+        if (!has_credit || is_kind_label(&node.own_words()))
+            && section::starts_a_section(block, next, self.sections.current())
+        {
+            self.enter(LABEL_LEVEL, &if has_credit { node.own_words() } else { block.text().to_owned() });
         } else if next.is_some_and(Block::is_item) && thanks::announces_a_list(block.text()) {
             self.enter(LABEL_LEVEL, "Thanks");
         } else if let Some(names) = thanks::in_paragraph(block, self.sections.current().purpose) {
             self.release.contributors.extend(names);
         } else if clutter::is_pointer(block.text()) && !block.rich.is_only_links() {
             self.release.add_to_summary(&collapsed(block.text()));
-        } else if node.is_only_a_credit() && !prose::credits_what_is_above(&node) {
+        } else if thanks::opens(block.text()) && !prose::tells_of_a_change(block.text()) {
+            if node.has_words() {
+                self.release.add_to_summary(&collapsed(block.text()));
+            }
             let thanked = self.entry(&[node]).into_iter();
             self.release.contributors.extend(thanked.flat_map(|entry| [entry.authors, entry.reporters]).flatten());
         } else if has_credit {
@@ -130,27 +155,38 @@ impl Reader<'_> {
         } else if let Some(taken) = prose::credited_paragraphs(self.body, blocks) {
             return self.add(&self.body.nodes(&blocks[..taken]));
         } else if !block.rich.is_only_links() {
-            self.add_paragraph(node, next);
-            if let Some(sentence) = prose::announced_break(block.text()).filter(|_| next.is_some_and(Block::is_item)) {
-                self.enter(LABEL_LEVEL, sentence);
-            }
+            return self.take_prose(blocks);
         }
         1
     }
 
-    fn add_paragraph(&mut self, node: Node, next: Option<&Block>) {
-        let Some(entry) = self.entry(&[node]) else { return };
-        let (entry, section) = (Entry { is_prose: true, ..entry }, self.sections.current());
+    fn take_prose(&mut self, blocks: &[&Block]) -> usize {
+        let section = self.sections.current();
+        let (note, following) = blocks.split_at(prose::length_of_note(self.body, blocks, section));
+        let shown = Vec::from_iter(note.iter().copied().filter(|block| !prose::is_long_code(block)));
+        let Some(entry) = self.entry(&self.body.nodes(&shown)) else { return note.len() };
+        let entry = Entry { is_prose: true, ..entry };
+        let paragraphs = note.iter().filter(|block| block.kind == BlockKind::Paragraph);
+        let text = paragraphs.map(|block| collapsed(block.text())).join("\n");
+        let next = following.first().copied().filter(|_| note.len() == 1);
+        let warning = prose::warning_of_list(&text).filter(|_| next.is_some_and(Block::is_item));
         // Under "Breaking changes", the paragraph above the list only repeats the heading.
-        let is_an_introduction = section.is_breaking && self.section_start.is_some();
-        let is_a_warning = section.kind == Some(Kind::KnownIssue) || (!is_an_introduction && prose::warns(&entry.text));
-        if section.purpose != Purpose::Notes || prose::is_greeting(&entry.text) {
+        let repeats_the_heading = section.is_breaking && self.section_start.is_some();
+        let is_a_note = section.kind == Some(Kind::KnownIssue)
+            || (!repeats_the_heading && prose::warns(&text))
+            || (!section.explains && prose::tells_of_a_change(&text));
+        let is_an_aside = section.explains || clutter::withdraws_the_release(&text);
+        if section.purpose != Purpose::Notes || prose::is_greeting(&text) || (is_an_aside && !is_a_note) {
             self.release.add_to_summary(&entry.text);
-        } else if is_a_warning && !prose::introduces_a_list(&entry.text, next) {
+        } else if is_a_note && warning.is_none() && !prose::introduces_a_list(&text, next) {
             self.release.entries.push(entry);
         } else {
             self.paragraphs.push(entry);
         }
+        if let Some(sentence) = warning {
+            self.enter(LABEL_LEVEL, sentence);
+        }
+        note.len()
     }
 
     fn enter(&mut self, level: u8, name: &str) {
@@ -162,9 +198,10 @@ impl Reader<'_> {
         self.sections.enter_heading(level, name);
     }
 
-    /// Under "Breaking changes" or "Fixed", paragraphs are the entries if no list is.
+    /// Under "Breaking changes", "Fixed" or "Parser", paragraphs are the entries if no list is.
     fn end_section(&mut self) {
-        if let Some(start) = self.section_start.filter(|_| self.sections.current().names_a_kind()) {
+        let section = self.sections.current();
+        if let Some(start) = self.section_start.filter(|_| section.names_a_kind() || section.is_topic) {
             self.release.entries.extend(self.paragraphs.drain(start..));
         }
     }

@@ -1,10 +1,11 @@
 //! What the headings and labels above an entry say about it.
 
+use super::is_pointer;
 use crate::model::{Entry, Fact, Kind, SECTION_SEPARATOR};
 use crate::names::sig_name;
 use crate::parse::outline::Block;
-use crate::parse::section_name::{Meaning, bare, is_breaking, is_kind_label, meaning};
-use crate::parse::text::{collapsed, excerpt, is_one_of, starts_with_one_of, words};
+use crate::parse::section_name::{Meaning, bare, is_breaking, is_kind_label, is_title, meaning};
+use crate::parse::text::{collapsed, excerpt, is_one_of, starts_with_one_of, starts_with_phrase, words};
 use crate::parse::vocabulary::*;
 
 /// A paragraph such as `BUG FIXES:` ranks below every heading, and a parent item below that.
@@ -37,6 +38,10 @@ pub struct Section {
     /// The innermost kind that it or a section around it names.
     pub kind: Option<Kind>,
     pub is_breaking: bool,
+    /// It names a part of the project or a change, so that prose under it is notes.
+    pub is_topic: bool,
+    /// It is like "Why was this done?", so that a list in it gives reasons.
+    pub explains: bool,
     /// A list has stood in it or in one of its subsections.
     has_had_a_list: bool,
     /// Its name after those of the sections around it.
@@ -94,7 +99,7 @@ impl Section {
         self.kind.is_some() || self.is_breaking
     }
 
-    fn warns(&self) -> bool {
+    pub fn warns(&self) -> bool {
         self.is_breaking || matches!(self.kind, Some(Kind::Deprecation | Kind::Removal))
     }
 
@@ -122,10 +127,14 @@ impl Section {
         // Under the parent item `tf.lite`, "C API" is still part of that component.
         let is_within_a_component =
             self.level == PARENT_LEVEL && self.component.as_ref().is_some_and(|name| self.name.starts_with(name));
+        inner.explains = starts_with_phrase(&lower, EXPLANATIONS);
+        inner.is_topic = is_title(&name) && !inner.explains && !starts_with_phrase(&lower, GUIDE_CLUTTER);
         match meaning(&lower) {
             Meaning::Kind(kind) => inner.kind = Some(kind),
             Meaning::Sig => inner.sig = Some(sig_name(&name)),
-            Meaning::Subject if !is_within_a_component && !is_breaking && purpose == Purpose::Notes => {
+            Meaning::Subject
+                if !is_within_a_component && !is_breaking && !inner.explains && purpose == Purpose::Notes =>
+            {
                 inner.component = Some(subject(&name).to_owned());
             }
             _ => {}
@@ -158,7 +167,9 @@ fn purpose_of(name: &str, inherited: Purpose) -> Purpose {
 /// Whether a paragraph is the name of what follows it.
 pub fn starts_a_section(paragraph: &Block, next: Option<&Block>, section: &Section) -> bool {
     let (text, rich) = (paragraph.text(), &paragraph.rich);
-    if text.len() > MAX_NAME_LENGTH || text.contains('\n') {
+    // "Breaking changes: see the guide" says something itself.
+    let points_elsewhere = text.split_once(": ").is_some_and(|(_, rest)| is_pointer(rest));
+    if text.len() > MAX_NAME_LENGTH || text.contains('\n') || points_elsewhere {
         return false;
     }
     let count = text.split_whitespace().count();
@@ -171,7 +182,7 @@ pub fn starts_a_section(paragraph: &Block, next: Option<&Block>, section: &Secti
             && ((is_unfinished(3) && !text.ends_with('。') && rich.links.is_empty()) || is_kind_label(text));
     }
     let is_a_bold_title = rich.has_bold && rich.is_all_emphasized() && is_unfinished(5) && next.is_some();
-    (leads_a_list && count <= 8 && !text.ends_with('.'))
+    (leads_a_list && count <= 8 && !text.ends_with('.') && (!section.explains || rich.is_all_emphasized()))
         || (is_a_bold_title && section.level == LABEL_LEVEL)
         || is_kind_label(text)
         || (count <= 4 && purpose_of(&text.to_lowercase(), Purpose::Notes) != Purpose::Notes)

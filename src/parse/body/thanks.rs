@@ -3,8 +3,8 @@
 use super::section::Purpose;
 use crate::parse::credits::{handles_in, is_any_name};
 use crate::parse::outline::Block;
-use crate::parse::text::{collapsed, has_word, starts_with_one_of};
-use crate::parse::vocabulary::{FIRST_CONTRIBUTION, THANKS_OPENINGS, THANKS_WORDS, is_verb};
+use crate::parse::text::*;
+use crate::parse::vocabulary::*;
 
 const MAX_NAME_WORDS: usize = 5;
 
@@ -26,6 +26,14 @@ pub fn in_item(item: &Block, purpose: Purpose) -> Option<Vec<String>> {
     names_in(line.text().trim_end_matches(['+', '*', ' '])).filter(|names| names.iter().all(is_name))
 }
 
+/// "Thanks to…", "We would like to thank…".
+pub fn opens(text: &str) -> bool {
+    let mut starts = word_starts(text);
+    starts
+        .find(|rest| !starts_with_phrase(rest, THANKS_LEADS))
+        .is_some_and(|it| starts_with_phrase(it, THANKS_OPENINGS))
+}
+
 /// "Thanks to everyone who made this release possible:"
 pub fn announces_a_list(text: &str) -> bool {
     let last_sentence = text.rsplit(". ").next().unwrap_or(text);
@@ -34,8 +42,7 @@ pub fn announces_a_list(text: &str) -> bool {
 
 pub fn in_paragraph(paragraph: &Block, purpose: Purpose) -> Option<Vec<String>> {
     let text = paragraph.text();
-    let opens_with_thanks = starts_with_one_of(text, THANKS_OPENINGS);
-    if purpose != Purpose::Thanks && !opens_with_thanks {
+    if purpose != Purpose::Thanks && !opens(text) {
         return None;
     }
     let list = text.split_once(':').map_or(text, |(_, list)| list);

@@ -10,7 +10,7 @@ use crate::model::{Origin, Release};
 use crate::parse::body::Body;
 use crate::parse::credits::Habits;
 use crate::parse::normalize::normalize;
-use crate::parse::outline::{self, BlockKind, Titles};
+use crate::parse::outline::{self, Titles};
 use crate::parse::text::excerpt;
 use crate::parse::version_text::matched_version;
 use crate::parse::{Format, Options, Reading, title};
@@ -83,8 +83,7 @@ fn release_of(listed: &Listed, mut version: Version, line: u32) -> Result<Releas
     release.released_on = moment.map(|moment| moment.date_naive());
     let (text, _) = normalize(listed.body.as_deref().unwrap_or_default());
     let outline = outline::read(&text, Format::Markdown, Titles::Usual);
-    let mut outline = outline.map_err(|error| error.at(format_args!("release {}", release.version.text)))?;
-    outline.blocks.retain(|block| block.kind != BlockKind::OtherRow);
+    let outline = outline.map_err(|error| error.at(format_args!("release {}", release.version.text)))?;
     // Notes often open by repeating the version as a heading.
     let title = outline.blocks.first().filter(|it| it.heading_level().is_some()).and_then(|it| title::parse(it.text()));
     let has_own_title = title.is_some_and(|title| title.version.sort_key == release.version.sort_key);

@@ -3,7 +3,7 @@
 use crate::parse::date::{self, FoundDate};
 use crate::parse::outline::{Block, BlockKind};
 use crate::parse::status::Status;
-use crate::parse::text::{has_word, is_one_of, starts_with_one_of, words};
+use crate::parse::text::{has_word, is_one_of, words};
 use crate::parse::title;
 use crate::parse::vocabulary::*;
 
@@ -50,13 +50,6 @@ impl DateLine {
             Some(_) if block.is_item() || has_word(before, MENTION_WORDS) => false,
             Some(_) if has_word(before, DATE_LINE_WORDS) => lead <= 2 * FEW_WORDS,
             Some(_) => is_first && lead == 0 && (tail <= FEW_WORDS || is_set_off),
-            // "1.2.0 was yanked" is about another release.
-            None if status.is_yanked
-                && is_first
-                && starts_with_one_of(line, &[YANKED_WORDS, OWN_RELEASE_PHRASES].concat()) =>
-            {
-                true
-            }
             None if block.kind != BlockKind::Paragraph || line.ends_with(':') => false,
             // "Not yet released" and "To be released" have words that no other date line has.
             None if status.is_pending => lead <= if is_first { 2 } else { 0 },

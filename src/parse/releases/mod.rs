@@ -12,7 +12,7 @@ use super::credits::Habits;
 use super::date::{self, DayMonthOrder};
 use super::detect::markup_of_extension;
 use super::headings::Headings;
-use super::outline::{self, Block, BlockKind, Outline, Titles};
+use super::outline::{self, Block, Outline, Titles};
 use super::title::{self, Form};
 use super::version_text::version_in_name;
 use super::{Format, Reading};
@@ -67,7 +67,8 @@ pub fn read(text: &str, file: &mut Reading) -> Result<()> {
     let has_a_list = preamble.iter().any(Block::is_item);
     let owns_the_preamble = |own: &Version| {
         let has_no_heading = chapters.iter().all(|chapter| chapter.title.version.series != own.series);
-        chapters.is_empty() || (in_name.is_some() && has_no_heading && has_a_list)
+        let is_newest = chapters.iter().all(|chapter| chapter.title.version.base_key() < own.base_key());
+        chapters.is_empty() || (in_name.is_some() && (has_no_heading || is_newest) && has_a_list)
     };
     match file.options.release.clone().or(own.clone().filter(owns_the_preamble)) {
         // Above several releases, text with no list introduces the file.
@@ -104,7 +105,7 @@ fn best_reading<'a>(text: &'a str, file: &mut Reading, own: Option<&Version>) ->
     let titles = options.version_pattern.as_ref().map_or(Titles::Usual, Titles::Matching);
     let read_as = |format: Format| -> Result<(Outline<'a>, Headings)> {
         let mut outline = outline::read(text, format, titles)?;
-        outline.blocks.retain(|block| block.kind != BlockKind::OtherRow);
+        unfold_bulleted_releases(&mut outline.blocks);
         release_roles::arrange(&mut outline.blocks, &outline.source);
         let headings = match &options.version_pattern {
             Some(pattern) => Headings::by_pattern(&outline.blocks, pattern),
@@ -128,6 +129,16 @@ fn best_reading<'a>(text: &'a str, file: &mut Reading, own: Option<&Version>) ->
         }
     }
     Ok(marked)
+}
+
+/// An item such as `* 1.2.0 (2031-03-05)` with a list under it becomes a line of its own, and that list.
+fn unfold_bulleted_releases(blocks: &mut Vec<Block>) {
+    let is_a_release = |block: &Block| {
+        block.children.iter().any(Block::is_item) && outline::is_dated_version(block.first_leaf().text())
+    };
+    if blocks.iter().any(is_a_release) {
+        *blocks = blocks.drain(..).flat_map(|it| if is_a_release(&it) { it.children } else { vec![it] }).collect();
+    }
 }
 
 /// Credited entries above the first heading would otherwise be lost without a word.

@@ -57,8 +57,9 @@ pub const STATUS_WORDS: &[&str] = &[
     "pending", "pre", "prerelease", "security", "stable", "tba", "tbc", "tbd", "todo", "trial", "unreleased",
     "unstable", "upcoming", "unknown", "developer", "expected", "planned", "utc", "yanked", "yet", "от",
 ];
-pub const OWN_RELEASE_PHRASES: &[&str] =
-    &["this release was", "this release has", "this version was", "this version has"];
+/// With only these before it, a word such as "yanked" is said of the release that it stands in.
+pub const OWN_RELEASE_WORDS: &[&str] =
+    &["note", "warning", "this", "release", "version", "is", "was", "has", "been", "now", "later", "subsequently"];
 /// What may stand beside a status, as in "was yanked due to a bug".
 pub const STATUS_LINKS: &[&str] = &["and", "as", "because", "been", "by", "due", "from", "see", "was"];
 /// Beside a version, these say that it is not released yet.

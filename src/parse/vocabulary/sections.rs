@@ -7,13 +7,14 @@ pub const SECTION_FILLERS: &[&str] = &[
     "additional", "behavior", "behavioral", "behaviour", "by", "change", "changelog", "changes", "closed", "code",
     "commits", "details", "external", "failing", "following", "general", "highlights", "implemented", "important",
     "includes", "information", "issues", "kind", "major", "merged", "minor", "misc", "miscellaneous", "new", "notable",
-    "note", "notes", "other", "others", "patch", "pull", "reason", "release", "requests", "s", "since", "summary",
-    "the", "themes", "this", "to", "uncategorized", "unchanged", "unstable", "update", "updates", "upgrades",
-    "various", "what", "workaround",
+    "note", "notes", "noteworthy", "now", "other", "others", "patch", "pull", "reason", "release", "requests", "s",
+    "since", "summary", "the", "themes", "this", "to", "uncategorized", "unchanged", "unstable", "update", "updates",
+    "upgrades", "various", "what", "workaround",
 ];
 pub const BREAKING_PHRASES: &[&str] = &[
-    "breaking", "incompatib", "action required", "actions required", "urgent upgrade", "before upgrading",
-    "before you upgrade", "semver-major", "semver major", "bc break", "bc-break", "破坏性", "非兼容", "破壊的",
+    "breaking", "incompatib", "compatibility warning", "compatibility change", "api break", "abi break",
+    "action required", "actions required", "urgent upgrade", "before upgrading", "before you upgrade", "semver-major",
+    "semver major", "bc break", "bc-break", "破坏性", "非兼容", "破壊的",
 ];
 pub const NOT_BREAKING_PHRASES: &[&str] = &[
     "non-breaking", "non breaking", "nonbreaking", "no breaking", "not breaking", "no action required",
@@ -39,40 +40,60 @@ pub const CATCH_ALL_PREFIX: &str = "other (";
 /// A line that starts so is an entry, though its words could name a section: "Fix tests".
 pub const COMMAND_VERBS: &[&str] = &["add", "fix", "remove", "update", "improve"];
 
-/// A short note that starts so says that its release changes nothing.
-pub const NO_CHANGES: &[&str] = &[
-    "no change", "no changes", "no code changes", "no functional changes", "no notable changes",
-    "no significant changes", "no user-facing changes", "nothing changed", "nothing has changed",
-    "there are no changes", "there were no changes", "note: version bump only", "version bump only",
-];
-/// The same for one section, or for what is still to be written.
-pub const EMPTY_SECTIONS: &[&str] = &[
-    "nothing yet", "no unreleased changes", "no known issues", "there are no known issues", "no breaking changes",
-    "no deprecations", "none known",
-];
+/// A short note that starts so says that there is nothing to tell.
+pub const NOTHING_TO_TELL: &str = concat!(
+    r"(?i-u)^(?:(?:this|there|these) [a-z ]{0,30}(?:has|have|is|are|were|contains|includes|introduces) )?",
+    r"no (?:[a-z-]+ ){0,2}(?:changes?|features|deprecations|known issues)\b",
+    r"|^(?:nothing (?:has )?changed|(?:note: )?version bump only|no(?:ne|thing) (?:yet|known))\b",
+);
 /// With one of these, such a note does tell of a change.
 pub const EXCEPTIONS: &[&str] = &["apart", "besides", "but", "except", "just", "other"];
-pub const PLACEHOLDERS: &[&str] = &["none", "n/a", "tbd", "tba", "todo", "nothing", "empty"];
+pub const PLACEHOLDERS: &[&str] = &["none", "n/a", "tbd", "tba", "todo", "nothing", "empty", "your contribution here"];
 /// A paragraph that starts so only points somewhere else.
 pub const POINTERS: &[&str] = &[
     "see ", "please see ", "please refer ", "refer to ", "full changelog", "full diff", "full set of changes",
-    "for details", "for more ", "for a full", "for the full", "compare ", "release notes ", "read the ",
-    "released in ", "send comments", "send bug reports", "please send ", "please report ", "report bugs",
+    "for details", "for more ", "for a full", "for the full", "compare ", "release notes ", "read the ", "evidence:",
+    "released in ", "released on ", "released by ", ":release-", "this changelog was", "this change log was",
+    "send comments", "send bug reports", "please send ", "please report ", "report bugs",
 ];
+/// So does one sentence with one of these.
+pub const POINTING_PHRASES: &[&str] =
+    &["can be found at", "can be found in", "can be found on", "can be viewed", "are listed in", "available on GitHub"];
 /// A parent item with one of these words is a sentence, and no label.
 pub const SENTENCE_WORDS: &[&str] = &["for", "the", "to", "in"];
 pub const SPONSOR_WORDS: &[&str] = &["sponsors", "sponsor", "sponsored", "backers", "supporters", "donors", "patrons"];
 pub const THANKS_HEADINGS: &[&str] = &["brought to you by", "authors"];
-/// A paragraph that starts so thanks people for the whole release.
-pub const THANKS_OPENINGS: &[&str] = &[
-    "thanks", "thank you", "many thanks", "special thanks", "huge thanks", "big thanks", "contributions from", "danke",
-    "merci", "gracias",
-];
+/// Text that starts so, after any of `THANKS_LEADS`, thanks people.
+pub const THANKS_OPENINGS: &[&str] = &["thanks", "thank", "contributions from", "danke", "merci", "gracias"];
+pub const THANKS_LEADS: &[&str] =
+    &["a", "also", "and", "big", "give", "huge", "i", "like", "many", "our", "special", "to", "we", "would"];
 pub const FIRST_CONTRIBUTION: &str = "made their first contribution";
 pub const GREETINGS: &[&str] = &[
     "we hope", "enjoy", "happy", "have fun", "hello", "hi", "we are happy", "we are pleased", "we are proud",
     "we are excited", "we're happy", "we're pleased", "we're proud", "we're excited",
 ];
+/// A section that starts so explains a change, and lists none.
+pub const EXPLANATIONS: &[&str] = &["why", "how it works", "how does", "what should", "motivation", "rationale"];
+/// A paragraph that starts so goes on with the one above it.
+pub const SEQUELS: &[&str] = &[
+    "this", "these", "it", "that", "which", "for example", "for instance", "example", "e.g", "given", "then", "now",
+    "instead", "however", "but", "otherwise", "previously", "prior to", "before", "after", "or", "if", "to",
+];
+/// One that starts so does not.
+pub const FRESH_STARTS: &[&str] =
+    &["this release", "this version", "this patch", "this update", "this is", "before upgrading"];
+/// Prose with one of these tells of a change, as does prose that starts with one of `CHANGE_VERBS`.
+pub const CHANGE_PHRASES: &[&str] = &[
+    "now", "no longer", "from this release", "from this version", "as of", "removed", "removes", "deprecated",
+    "deprecates", "renamed", "renames", "dropped", "drops", "obsoleted", "been added", "been changed", "been moved",
+    "been replaced", "was added", "were added", "was changed", "is the last", "be the last", "backwards compatible",
+    "backward compatible", "backwards compatibility", "backward compatibility", "incompatibilities",
+];
+pub const CHANGE_VERBS: &[&str] = &[
+    "add", "added", "adds", "fix", "fixed", "remove", "drop", "deprecate", "rename", "changed", "improved", "updated",
+];
+/// Beside a number, one of these tells what a release runs on.
+pub const REQUIREMENT_WORDS: &[&str] = &["require", "requires", "required", "needs", "minimum", "msrv"];
 /// A paragraph with one of these speaks of the list below it.
 pub const POINTING_WORDS: &[&str] = &["following", "below", "list", "these"];
 /// The lists of a security advisory.
