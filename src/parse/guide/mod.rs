@@ -5,20 +5,30 @@ mod steps;
 mod target;
 
 use std::cmp::Reverse;
+use std::sync::LazyLock;
 
 use itertools::Itertools;
+use regex::Regex;
 use rustc_hash::FxHashSet;
 
 pub use self::name::{is_guide, product_of_guide};
 pub use self::steps::add_steps;
 use self::target::Target;
-use super::Reading;
 use super::body::Body;
 use super::credits::Habits;
 use super::outline::{self, Block, BlockKind, Titles};
+use super::text::pattern;
+use super::{Format, Reading};
 use crate::error::Result;
 use crate::model::Release;
 use crate::version::Version;
+
+/// A line that leads to a version where no markup says so: `v1.0 -> v1.1 Breaking Changes`, `Upgrading to 2.0`.
+static TITLE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)^(?:v?[0-9][0-9.x]* *(?:->|→|=>|to) *|(?:upgrading|migrating) [a-z0-9. ]*to |version )?v?[0-9]+\.[0-9x][0-9.x]*[a-z :]{0,20}$",
+    )
+});
 
 /// Where the steps to one version start.
 struct Start {
@@ -31,9 +41,15 @@ struct Start {
 }
 
 pub fn read(text: &str, file: &mut Reading) -> Result<()> {
-    let mut outline = outline::read(text, file.format, Titles::Usual)?;
-    // Any table in a guide lists steps.
-    outline.blocks.iter_mut().filter(|block| block.is_table_row).for_each(|row| row.kind = BlockKind::Item);
+    let mut outline = outline::read(text, file.format, Titles::Matching(&TITLE))?;
+    for block in &mut outline.blocks {
+        // Any table in a guide lists steps.
+        if block.is_table_row {
+            block.kind = BlockKind::Item;
+        } else if file.format == Format::Text && block.kind == BlockKind::Paragraph && TITLE.is_match(block.text()) {
+            block.kind = BlockKind::Heading(1);
+        }
+    }
     let (blocks, body) = (&outline.blocks, Body::new(&outline.source, Habits::of(&outline.blocks)));
     let in_title = || Target::of_heading(file.front_matter.value(&["title"])?)?.version;
     let whole = file.named_release().or_else(in_title).or_else(|| target::in_file_name(file.options.file_name));

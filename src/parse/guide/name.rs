@@ -19,8 +19,9 @@ pub fn is_guide(path: &str) -> bool {
     };
     let says_guide = |text: &str| letter_runs(text).any(|word| is_one_of(word, GUIDE_WORDS));
     let says_no_more = |text: &str| letter_runs(text).all(is_word_of_guides);
-    match stem.split(['-', '_', ' ', '.']).any(is_version_number) {
-        true => says_guide(stem) || (says_guide(folder) && says_no_more(folder)),
+    let lists_api_changes = stem.starts_with("api") && stem.contains("changes") && says_no_more(stem);
+    match stem.split(['-', '_', ' ', '.']).flat_map(|word| word.split("to")).any(is_version_number) {
+        true => says_guide(stem) || lists_api_changes || (says_guide(folder) && says_no_more(folder)),
         false => says_guide(stem) && says_no_more(stem),
     }
 }
@@ -71,6 +72,8 @@ mod tests {
             "Lamp 5.0 Migration Guide.md",
             "NEWS.Debian.gz",
             "debian/NEWS",
+            "docs/upgrade/3to4.md",
+            "API_CHANGES_V5.md",
         ] {
             assert!(is_guide(path), "{path}");
         }

@@ -1,14 +1,16 @@
 //! Tells a guide's steps from its praise and its links.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::model::{Entry, Fact, Kind, Origin, Release};
-use crate::parse::body::{Body, is_navigation, is_pointer};
+use crate::parse::body::{Body, details, is_long_code, is_navigation, is_pointer};
 use crate::parse::outline::{Block, BlockKind};
 use crate::parse::section_name::{Meaning, bare, is_breaking, is_title, meaning};
-use crate::parse::text::{collapsed, has_phrase, is_one_of, starts_with_phrase, words};
+use crate::parse::text::{collapsed, has_phrase, is_one_of, pattern, starts_with_phrase, words};
 use crate::parse::vocabulary::*;
 
-/// In bytes. Longer code is an example, which `raw` still has.
-const MAX_CODE_LENGTH: usize = 300;
 /// A shorter heading names a part of the project, whose list is of several steps.
 const MIN_TITLE_WORDS: usize = 3;
 
@@ -27,6 +29,7 @@ enum Content {
 pub fn add_steps(release: &mut Release, blocks: &[Block], opens_with_a_welcome: bool, body: &Body) {
     release.origin = Origin::Guide;
     let sections = sections(blocks);
+    let has_more = sections.iter().skip(1).any(|section| section.len() > 1 || names_a_step(&section[0]));
     let mut open: Vec<(u8, Content)> = Vec::new();
     for (index, section) in sections.iter().enumerate() {
         let level = section[0].heading_level();
@@ -37,9 +40,17 @@ pub fn add_steps(release: &mut Release, blocks: &[Block], opens_with_a_welcome: 
             open.retain(|&(outer, _)| outer < level);
             content = content_under(heading.text()).or(open.last().map(|outer| outer.1)).unwrap_or(content);
             open.push((level, content));
+            // The steps themselves may stand in its subsections.
+            content = if is_one_of(heading.text(), GUIDE_REMARKS) { Content::Praise } else { content };
         }
-        for note in notes(heading, under) {
-            let is_a_welcome = index == 0 && (opens_with_a_welcome || (sections.len() > 1 && !note[0].is_item()));
+        let has_subsections = sections.get(index + 1).is_some_and(|next| next[0].heading_level() > level);
+        let is_all_said = under.is_empty() && !has_subsections;
+        let step = heading.filter(|heading| names_a_step(heading));
+        let heading_alone = step.filter(|_| is_all_said).map(|heading| vec![heading]);
+        let parts = under.chunk_by(|above, next| step.is_some() || !body.has_rule_between(above, next)).enumerate();
+        let notes = parts.flat_map(|(place, part)| notes(heading.filter(|_| place == 0), part, body));
+        for note in notes.chain(heading_alone) {
+            let is_a_welcome = index == 0 && (opens_with_a_welcome || (has_more && !note[0].is_item()));
             let entry = entry_of(&note, if is_a_welcome { Content::Praise } else { content }, heading, body);
             release.entries.extend(entry);
         }
@@ -74,34 +85,47 @@ fn content_under(heading: &str) -> Option<Content> {
     }
 }
 
+fn names_a_step(heading: &Block) -> bool {
+    is_title(heading.text()) && words(heading.text()).count() >= MIN_TITLE_WORDS && !heading.text().ends_with('?')
+}
+
 /// The blocks of each note. Prose is one note with its heading, and so is a list that details it.
-fn notes<'a>(heading: Option<&'a Block>, under: &'a [Block]) -> Vec<Vec<&'a Block>> {
-    let says_something = |block: &&Block| match block.kind {
-        BlockKind::Verbatim => block.text().len() <= MAX_CODE_LENGTH,
-        BlockKind::Item => !is_navigation(block) && !block.first_leaf().rich.is_only_links(),
-        _ => !block.rich.is_only_links() && !is_pointer(block.text()),
-    };
-    let title = heading.filter(|heading| is_title(heading.text()));
-    let names_a_step = |title: &Block| words(title.text()).count() >= MIN_TITLE_WORDS && !title.text().ends_with('?');
+fn notes<'a>(heading: Option<&'a Block>, under: &'a [Block], body: &Body) -> Vec<Vec<&'a Block>> {
+    let under = Vec::from_iter(under);
     // What is listed under "Reason:" or "Workaround:" is no step of its own.
     let labels_details = |label: &Block| label.text().strip_suffix(':').is_some_and(|it| is_one_of(it, STEP_DETAILS));
-    let first_list = under.iter().position(Block::is_item).filter(|&at| at > 1);
-    let is_one_step = (title.is_some_and(names_a_step) || first_list.is_some_and(|at| labels_details(&under[at - 1])))
+    let first_list = under.iter().position(|block| block.is_item()).filter(|&at| at > 1);
+    let is_one_step = (heading.is_some_and(names_a_step) || first_list.is_some_and(|at| labels_details(under[at - 1])))
         && under.first().is_some_and(|first| !first.is_item());
-    let (items, prose): (Vec<&Block>, Vec<&Block>) =
-        under.iter().filter(says_something).partition(|block| block.is_item() && !is_one_step);
-    let only_introduces = |block: &Block| !items.is_empty() && block.text().ends_with(':');
-    let has_prose = prose.iter().any(|block| !block.rich.is_only_code() && !only_introduces(block));
-    let prose =
-        has_prose.then(|| title.into_iter().chain(prose.into_iter().filter(|it| !only_introduces(it))).collect());
-    prose.into_iter().chain(items.into_iter().map(|item| vec![item])).collect()
+    let (mut prose, mut items) = (Vec::new(), Vec::new());
+    for run in under.chunk_by(|_, next| next.is_item()).filter(|run| run[0].text() != "Evidence:") {
+        let is_whole =
+            is_one_step || (!run[0].is_table_row && !run[run.len() - 1].is_table_row && details(body, run, false) > 0);
+        let only_introduces = |block: &Block| !is_whole && run.len() > 1 && block.text().ends_with(':');
+        for &block in run.iter().filter(|block| says_something(block) && !only_introduces(block)) {
+            if block.is_item() && !is_whole { items.push(vec![block]) } else { prose.push(block) }
+        }
+    }
+    let has_prose =
+        prose.iter().any(|block| !block.rich.is_only_code() && (items.is_empty() || !block.text().ends_with(':')));
+    let title = heading.filter(|heading| is_title(heading.text()));
+    has_prose.then(|| title.into_iter().chain(prose).collect()).into_iter().chain(items).collect()
+}
+
+fn says_something(block: &Block) -> bool {
+    match block.kind {
+        BlockKind::Verbatim => !is_long_code(block),
+        BlockKind::Item => !is_navigation(block) && !block.first_leaf().rich.is_only_links(),
+        _ => !block.rich.is_only_links() && !is_pointer(block.text()),
+    }
 }
 
 fn entry_of(note: &[&Block], content: Content, heading: Option<&Block>, body: &Body) -> Option<Entry> {
     let Entry { text, raw, line, refs, .. } = body.entry_of(note.iter().copied())?;
     let mut entry = Entry { text, raw, line, refs, ..Entry::default() };
     let lower = entry.text.to_lowercase();
-    let is_harmless = has_phrase(&lower, HARMLESS_PHRASES) || starts_with_phrase(&lower, NEW_THINGS);
+    static NO_ACTION: LazyLock<Regex> = LazyLock::new(|| pattern(HARMLESS));
+    let is_harmless = NO_ACTION.is_match(&lower) || starts_with_phrase(&lower, NEW_THINGS);
     match content {
         Content::Clutter => return None,
         Content::Praise if !has_phrase(&lower, LOSS_PHRASES) => return None,

@@ -87,9 +87,9 @@ fn product_before(text: &str) -> Option<String> {
 
 /// As in `2.0-Upgrade.md`, `v3-to-v4.md` or `lamp_2_0_migration_guide.rst`.
 pub fn in_file_name(path: &str) -> Option<Version> {
-    let name = path.rsplit('/').next()?.to_lowercase();
+    let name = path.rsplit('/').next()?.to_lowercase().replace("to", " to ");
     let mut text = "upgrade".to_owned();
-    for word in name.split(['-', '_', ' ']) {
+    for word in name.split(['-', '_', ' ']).filter(|word| !word.is_empty()) {
         let joins_a_number =
             text.ends_with(|c: char| c.is_ascii_digit()) && word.starts_with(|c: char| c.is_ascii_digit());
         text.push(if joins_a_number && !word.contains(".0") { '.' } else { ' ' });
@@ -125,7 +125,9 @@ mod tests {
         {
             assert_eq!(of_heading(heading), None, "{heading}");
         }
-        for name in ["docs/4.0-Upgrade.md", "v3-to-v4.md", "lamp_4_0_migration_guide.rst", "upgrading-to-4.md"] {
+        for name in
+            ["docs/4.0-Upgrade.md", "v3-to-v4.md", "lamp_4_0_migration_guide.rst", "upgrading-to-4.md", "3to4.md"]
+        {
             assert_eq!(in_file_name(name).unwrap().text, "4.0", "{name}");
         }
     }
