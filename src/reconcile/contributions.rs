@@ -1,6 +1,6 @@
 //! What was merged, by whom and when: the unit that people and trends are counted in.
 
-use std::cell::OnceCell;
+use std::cell::LazyCell;
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -12,7 +12,7 @@ use super::history::{History, OwnRevert, Presence};
 use super::links::{Git, Holders, Link};
 use super::releases::Plan;
 use super::rows::{ChangeRow, changes_of_listings, joined};
-use crate::model::{AuthorSource, Entry, Kind, Origin, RefKind};
+use crate::model::{AuthorSource, Entry, Kind, KindSource, Origin, RefKind};
 use crate::parallel;
 
 /// What git knows of a project. A `span` is an index into the project's sets of releases.
@@ -174,13 +174,16 @@ impl<'a> Work<'a, '_> {
     /// Of an original.
     fn contribution(&self, &Placed { merged, tagged, untagged, .. }: &Placed) -> Contribution<'a> {
         let history @ History { log, copies, reverts, .. } = self.git.history;
-        let (of_title, note) = (OnceCell::new(), self.notes[merged].map(|listing| self.listings[listing]));
+        let of_title = LazyCell::new(|| self.finisher.entry_of(history, merged));
+        let note = self.notes[merged].map(|listing| self.listings[listing]);
         let change = self.notes[merged].map(|listing| self.change_of[listing]);
         let row = change.map(|change| &self.changes[change]);
-        let entry = match row {
-            Some(row) => self.listings[row.change.wording].entry,
-            None => of_title.get_or_init(|| self.finisher.entry_of(history, merged)),
-        };
+        let entry = row.map_or_else(|| &*of_title, |row| self.listings[row.change.wording].entry);
+        // The title may say what its note leaves open: that it is a fix, and of what.
+        let is_open = entry.origin != Origin::Commits && entry.kind_source != KindSource::Correction;
+        let kind = if is_open && entry.kind == Kind::Other { of_title.kind } else { entry.kind };
+        let asks_title = row.is_none() || (is_open && kind == Kind::Fix);
+        let topics_of_title = || joined(asks_title.then(|| &of_title.topics).into_iter().flatten());
         let listed = || row.iter().flat_map(|row| &row.change.entries).map(|&listing| self.listings[listing].entry);
         let any = |flag: fn(&Entry) -> bool| listed().chain([entry]).any(flag);
         let credited = note.map_or(Some(entry), |note| self.credits_it(note, merged).then_some(note.entry));
@@ -190,9 +193,9 @@ impl<'a> Work<'a, '_> {
         let is_reverted = reverts.reverted_by.contains_key(&merged);
         let copied_on = copies.backports_of(merged).filter_map(|copy| log.commit_of(copy).day()).min();
         Contribution {
-            kind: entry.kind,
+            kind,
             component: entry.component.clone(),
-            fixes_about: row.map_or_else(|| joined(entry.topics.iter()), |row| row.fixes_about.clone()),
+            fixes_about: row.and_then(|row| row.fixes_about.clone()).or_else(topics_of_title),
             change,
             is_noted: note.is_some_and(|note| note.entry.origin != Origin::Commits),
             is_reverted,

@@ -118,3 +118,15 @@ fn an_outranked_witness_still_tells_of_a_pull_request_also_in_a_prerelease() {
         ["The pump is quiet|fix|dev-a|node"]
     );
 }
+
+#[test]
+fn a_title_tells_what_its_note_leaves_open() {
+    let repo = Repo::new();
+    repo.commit("Fix the uninitialized burner (#4)", A);
+    repo.commit("Fix the uninitialized horn (#5)", A);
+    repo.release_with_notes("v1.0.0", "## 1.0.0\n- A calmer burner (#4)\n- Add a horn (#5)\n");
+    assert_eq!(
+        repo.ingested().rows("SELECT kind, fixes_about FROM contributions ORDER BY ref"),
+        ["fix|initialization", "feature|"]
+    );
+}
