@@ -107,19 +107,15 @@ pub fn read(plan: &Plan, index: usize, parts: Vec<Release>, opinions: &SecondOpi
     }
     classify_all(&mut release.entries);
     let repository = plan.history.as_ref().and_then(|history| Some(forge::split(history.url.as_deref()?)?.1));
-    for (entry, details) in release.entries.iter_mut().zip(&mut details) {
+    for entry in &mut release.entries {
         // A file alone may not show which repository is its own.
         for found in &mut entry.refs {
             found.repo.take_if(|repo| repository.is_some_and(|own| own.eq_ignore_ascii_case(repo)));
         }
         opinions.fill_in(entry, version.row.version.base_key());
         entry.symbols = symbols::named_in(entry);
-        let Some(git) = git else { continue };
-        if details.witness.is_some() {
-            details.links = git.link(entry, index);
-        }
-        entry.keys.git = details.links.first().and_then(|link| link.key(git.history));
     }
+    git.into_iter().for_each(|git| git.link_all(&mut release.entries, &mut details, index));
     Content { release, details: Some(details) }
 }
 

@@ -19,7 +19,7 @@ mod span;
 
 pub use self::arrivals::Arrivals;
 use self::authors::Writer;
-pub use self::copies::Copies;
+pub use self::copies::{Copies, SIDE_WORDS};
 use self::graph::Graph;
 pub use self::log::Log;
 use self::presence::Withdrawals;

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::{Bounds, Git};
 use crate::forge;
 use crate::model::{AuthorSource, Entry, Fact, Origin, Ref, RefKind};
-use crate::names::likeness;
+use crate::reconcile::entries::Details;
 use crate::reconcile::grouped;
 use crate::reconcile::history::History;
 use crate::reconcile::history::message::{closed_in, title_key};
@@ -21,15 +21,14 @@ use crate::reconcile::words::{CLOSELY_REWORDED, Words, follows_up};
 /// How many days before a release its work was merged. Notes are also written a little ahead of the last merge.
 const DAYS_BEFORE_RELEASE: RangeInclusive<i64> = -30..=365;
 
-/// A note that cites nothing is compared with no more of its author's work in the release.
-const MAX_OF_AN_AUTHOR: usize = 32;
-
 /// The work that one reference names.
 #[derive(Debug, Clone, Copy)]
 pub struct Link {
     pub merged: usize,
     /// Where it names one of several commits of a pull request.
     pub commit: Option<usize>,
+    /// Nothing but like words ties the note to the work.
+    pub is_by_words: bool,
 }
 
 pub type Clues = FxHashMap<Clue, Vec<usize>>;
@@ -40,8 +39,6 @@ pub enum Clue {
     /// An issue that it closes, or that its subject names.
     Issue(u32),
     Title(u64),
-    /// The `likeness` of its author's name, and the first tag that has it.
-    Author(u32, Option<usize>),
 }
 
 impl Clue {
@@ -52,12 +49,24 @@ impl Clue {
 }
 
 impl Git<'_> {
-    /// The sound links of a written note in the version with this index, its main one first.
-    pub fn link(&self, entry: &mut Entry, version: usize) -> Vec<Link> {
-        // A warning cites what caused it, and a guide what it explains. Neither tells of that work.
-        if entry.origin == Origin::Guide || entry.is_warning {
-            return Vec::new();
+    /// Gives each of a version's entries its links, and the key of its work.
+    pub fn link_all(&self, entries: &mut [Entry], details: &mut [Details], version: usize) {
+        for (entry, details) in entries.iter_mut().zip(&mut *details).filter(|(entry, _)| Self::tells_of_work(entry)) {
+            details.links = self.link(entry, version);
         }
+        self.link_by_words(entries, details, version);
+        for (entry, details) in entries.iter_mut().zip(details) {
+            entry.keys.git = details.links.first().and_then(|link| link.key(self.history));
+        }
+    }
+
+    /// It is a written note. A warning cites what caused it and a guide what it explains, and neither tells of that work.
+    pub(super) fn tells_of_work(entry: &Entry) -> bool {
+        matches!(entry.origin, Origin::Changelog | Origin::ReleasePage) && !entry.is_warning
+    }
+
+    /// The sound links of a note in the version with this index, its main one first.
+    fn link(&self, entry: &mut Entry, version: usize) -> Vec<Link> {
         let bounds = self.bounds[version];
         let mut links: Vec<Link> = Vec::new();
         for reference in entry.refs.iter().filter(|it| it.is_own).sorted_by_key(|it| it.kind != RefKind::Pr) {
@@ -97,18 +106,13 @@ impl Git<'_> {
         let mut closing = numbers(true).map(Clue::Issue).flat_map(with).filter(is_of_release);
         let mentioned = numbers(false).flat_map(|number| log.numbered(number).chain(with(Clue::Issue(number))));
         let mut titled = Clue::of_title(&entry.text).into_iter().flat_map(with).filter(is_of_release);
-        let credited = entry.authors.iter().flat_map(|name| with(Clue::Author(likeness(name), bounds.until)));
-        let credited = credited.take(MAX_OF_AN_AUTHOR).filter(is_of_release);
-        let credited = credited.map(|merged| (note.likeness(&Words::of_subject(log.title_of(merged))), merged));
-        let reworded = std::iter::once_with(|| credited.max().filter(|&(likeness, _)| likeness >= CLOSELY_REWORDED));
-        let rules: [(&str, &mut dyn Iterator<Item = usize>); 4] = [
+        let rules: [(&str, &mut dyn Iterator<Item = usize>); 3] = [
             ("this work closes the issue that the note cites", &mut closing),
             (
                 "the note mentions this work, and their words fit",
                 &mut mentioned.filter(is_of_release).filter(words_fit),
             ),
             ("the note repeats this work's title", &mut titled),
-            ("the note credits this work's author, in like words", &mut reworded.flatten().map(|(_, merged)| merged)),
         ];
         let found = rules.into_iter().map(|(rule, found)| (rule, found.collect_vec())).find(|(_, it)| !it.is_empty());
         let Some((rule, found)) = found else { return Vec::new() };
@@ -129,10 +133,7 @@ impl Git<'_> {
                 let closed = closed_in(&log.commits[commit].subject).chain(closed_in(&log.commits[commit].body));
                 message.earlier_numbers.iter().copied().chain(of_a_part).chain(closed)
             });
-            let clues = issues.map(Clue::Issue).chain(Clue::of_title(log.title_of(merged)));
-            let first_tag = log.merged[merged].span.runs().first().map(|run| run.start);
-            let author = self.history.author_of(merged).map(|name| Clue::Author(likeness(name), first_tag));
-            clues.chain(author).map(move |clue| (clue, merged))
+            issues.map(Clue::Issue).chain(Clue::of_title(log.title_of(merged))).map(move |clue| (clue, merged))
         }))
     }
 
@@ -171,7 +172,7 @@ impl Git<'_> {
             let link = log.commit_named(&reference.key).and_then(|commit| {
                 let merged = log.merged_of[commit]?;
                 let is_one_of_several = log.merged[merged].work.len() > 1 && !log.is_merge(commit);
-                Some(Link { merged, commit: is_one_of_several.then_some(commit) })
+                Some(Link { commit: is_one_of_several.then_some(commit), ..Link::to(merged) })
             });
             return Vec::from_iter(link);
         }
@@ -198,7 +199,7 @@ impl Git<'_> {
 
 impl Link {
     pub fn to(merged: usize) -> Self {
-        Self { merged, commit: None }
+        Self { merged, commit: None, is_by_words: false }
     }
 
     /// The same for an original and its copies: the start of the original's hash.

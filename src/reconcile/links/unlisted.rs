@@ -1,5 +1,6 @@
 //! Adds to written notes what git shows that their release brought, where it matters and they are silent.
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Bounds, Git, Link};
@@ -9,18 +10,30 @@ use crate::reconcile::history::History;
 use crate::reconcile::meaning::classify;
 
 impl Git<'_> {
-    /// Repeats a note in the other releases that brought its work.
+    /// Repeats a note in the other releases that brought its work. One that cites nothing gets the references of another
+    /// note about the same work.
     pub fn add_silent_backports(&self, contents: &mut [Content]) {
         let History { log, copies, reverts, .. } = self.history;
         let version_at = |index: usize| &self.versions[index].row.version;
-        // For each original, the first note about it alone, and the series that tell of it.
-        let (mut notes, mut told) = (FxHashMap::default(), FxHashSet::default());
+        // For each original, the first note about it alone, one that cites it if any does, and the series that tell of it.
+        let (mut all, mut told) = (Vec::new(), FxHashSet::default());
         for (version, content) in contents.iter().enumerate() {
             for (index, (entry, Details { links, .. })) in content.entries().enumerate() {
                 told.extend(links.iter().map(|link| (copies.originals[link.merged], &version_at(version).series)));
                 if let ([link], false) = (&links[..], entry.origin == Origin::Commits) {
-                    notes.entry(copies.originals[link.merged]).or_insert((version, index, *link));
+                    all.push((entry.refs.is_empty(), (version, index, *link)));
                 }
+            }
+        }
+        let mut notes = FxHashMap::default();
+        for (cites_nothing, (version, index, link)) in
+            all.into_iter().sorted_by_key(|&(cites_nothing, _)| cites_nothing)
+        {
+            let (cited_in, at, _) = *notes.entry(copies.originals[link.merged]).or_insert((version, index, link));
+            if cites_nothing {
+                let own =
+                    contents[cited_in].release.entries[at].refs.iter().filter(|it| it.is_own && !it.kind.is_advisory());
+                contents[version].release.entries[index].refs = own.cloned().collect();
             }
         }
         for (landed, original) in copies.landings().filter(|(landed, _)| !reverts.cancelled.contains(landed)) {

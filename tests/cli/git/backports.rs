@@ -180,3 +180,18 @@ fn a_label_does_not_part_a_backports_note_from_its_originals() {
     );
     assert_eq!(repo.rows("SELECT versions FROM changes WHERE text LIKE '%empty key'"), ["1.0.1; 2.0.1"]);
 }
+
+#[test]
+fn a_reworded_note_on_a_backport_gets_the_reference_of_its_original() {
+    let repo = with_two_patches(["Seal the leaking oil valve (#5)"; 2], ["Seal a leaking valve", "No more drips (#5)"]);
+    assert_eq!(repo.rows("SELECT DISTINCT refs FROM notes"), ["#5"]);
+    assert_eq!(repo.rows("SELECT versions FROM changes"), ["1.0.1; 2.0.1"]);
+}
+
+#[test]
+fn a_note_that_only_its_words_tie_to_a_branch_is_not_called_lost() {
+    let repo =
+        with_two_patches(["Seal the leaking valve", "Tighten it"], ["Seal a valve that was leaking", "Fix a bell"]);
+    assert_eq!(repo.rows("SELECT authors FROM notes WHERE version = '1.0.1'"), ["dev-a"]);
+    assert_eq!(repo.report("upgrade-gaps --from 1.0.1 --to 2.0.1", "text"), [""; 0]);
+}

@@ -145,3 +145,18 @@ fn a_reference_that_names_the_repository_is_its_own() {
     let repo = with_notes(notes, |_| {}).ingested();
     assert_eq!(repo.rows("SELECT refs FROM notes WHERE version = '2.0.0' ORDER BY line"), ["#8", "acme/wick#9"]);
 }
+
+#[test]
+fn a_note_with_no_reference_finds_the_one_piece_of_work_that_has_its_words() {
+    let notes = "## 2.0.0\n- The burner no longer stays uninitialized after a restart\n- Reset lamps, horns and the burner sooner\n\
+                 - Paint the door frame\n- Trim the long wick\n";
+    let repo = with_notes(notes, |repo| {
+        repo.commit("Reset the burner after a restart", A);
+        repo.commit("Paint the door frame red", A);
+        repo.commit("Paint the door frame blue", B);
+        repo.commit("Test that the long wick is trimmed", B);
+    });
+    let repo = repo.ingested();
+    assert_eq!(repo.rows("SELECT authors FROM notes WHERE version = '2.0.0' ORDER BY line"), ["dev-a", "", "", ""]);
+    assert_eq!(repo.report("init-fix-authors", "author changes"), ["dev-a|1"]);
+}
