@@ -1,7 +1,7 @@
 //! Joins the entries that cite the same work, and those that a final release repeats from its pre-releases.
 
 use super::{Joins, Listings};
-use crate::model::Keys;
+use crate::model::{Entry, Keys};
 use crate::reconcile::words::{CLOSELY_REWORDED, REWORDED, Words, follows_up};
 
 /// An entry is compared with no more than this many earlier ones that have its number.
@@ -47,8 +47,8 @@ fn mean_one_thing(all: &Listings, a: usize, b: usize) -> bool {
         _ if a.text == b.text => true,
         // The later release builds on the earlier one, so what it words anew is a fix, a revert or a removal of that.
         _ if !is_backported => {
-            let warns_anew =
-                b.is_breaking > a.is_breaking || b.is_removal > a.is_removal || b.is_deprecation > a.is_deprecation;
+            let warnings = |it: &Entry| [it.is_breaking, it.is_removal, it.is_deprecation];
+            let warns_anew = warnings(a).into_iter().zip(warnings(b)).any(|(earlier, later)| later && !earlier);
             !warns_anew
                 && !follows_up(&b.text, &a.text)
                 && matches!(words(), [a, b] if a.likeness(&b) >= CLOSELY_REWORDED)
