@@ -2,7 +2,6 @@
 //!
 //! Ingest keeps the symbols of each entry. A report with `--uses` then looks for them in the user's code.
 
-mod code_files;
 mod common;
 mod context;
 mod finder;
@@ -12,7 +11,6 @@ mod scan;
 mod shape;
 mod token;
 mod uses;
-mod words;
 
 pub use common::is_file_or_host;
 pub use named::named_in;
