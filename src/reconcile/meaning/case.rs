@@ -1,9 +1,8 @@
 //! All that the rules for kinds and flags know of one entry.
 
 use super::grammar::{Clause, Finding, Passage, Voice, has};
-use super::kind::upkeep;
 use super::labels::Labels;
-use super::warnings::{self, Exposure, Warning};
+use super::warnings::{self, Exposure, Warning, upkeep};
 use crate::model::{Entry, Kind, KindSource};
 use crate::parse::text::{is_one_of, words};
 use crate::parse::vocabulary::kind_of_verb;
@@ -25,8 +24,6 @@ pub struct Case<'a> {
     pub passage: &'a Passage<'a>,
     /// What its words warn of, without what its labels or its origin speak against.
     pub findings: Vec<Finding<'a, Warning>>,
-    /// The most exposed thing that its words remove, even if that is too little for a warning.
-    pub removed: Option<Exposure>,
 }
 
 impl<'a> Case<'a> {
@@ -35,13 +32,15 @@ impl<'a> Case<'a> {
         let untagged = labels.read_tags(&entry.text, &entry.raw);
         labels.component = entry.component.as_deref().or(labels.component);
         let first_word = words(untagged).next().unwrap_or_default();
-        let is_removing = is_one_of(first_word, &["removing", "dropping"]);
-        let verb = kind_of_verb(&first_word.to_lowercase()).or(is_removing.then_some(Kind::Removal));
-        let findings = warnings::RULES.findings(passage).collect();
-        let mut case =
-            Self { entry, kind: Kind::Other, labels, untagged, first_word, verb, passage, findings, removed: None };
-        case.removed = case.findings.iter().filter_map(|finding| finding.verdict.removed()).max();
+        let (verb, findings) = (kind_of_verb(&first_word.to_lowercase()), warnings::RULES.findings(passage).collect());
+        let mut case = Self { entry, kind: Kind::Other, labels, untagged, first_word, verb, passage, findings };
         case.findings = case.findings.iter().copied().filter(|finding| case.counts(finding)).collect();
+        // In "Support for oil was removed" the first word is a noun.
+        let has_a_subject =
+            |it: &Clause| it.word.sentence == 0 && (it.voice == Some(Voice::Passive) || !it.helpers.is_empty());
+        if first_word.eq_ignore_ascii_case("support") && case.findings.iter().any(|it| has_a_subject(&it.clause)) {
+            case.verb = None;
+        }
         case
     }
 
@@ -113,10 +112,7 @@ impl<'a> Case<'a> {
 
     /// The words that remove something which users rely on.
     pub fn removal(&self) -> Option<&'a str> {
-        self.findings.iter().find(|finding| finding.verdict.removed().is_some()).map(|finding| finding.clause.quote())
-    }
-
-    pub fn takes_something_away(&self) -> bool {
-        self.removal().or(self.says(Warning::Deprecation)).is_some()
+        let found = self.findings.iter().find(|finding| matches!(finding.verdict, Warning::Removal(_)));
+        found.map(|finding| finding.clause.quote())
     }
 }

@@ -24,26 +24,22 @@ const RULES: &[Rule] = &[
     }),
     (Deprecation, "it is listed as a deprecation", listed_as_deprecated),
     (Fact::Warning, "it is a known issue", |case| (case.kind == Kind::KnownIssue).then_some(case.kind.name())),
-    (Fact::Warning, "it is prose that warns and mends nothing", warns_in_prose),
 ];
 
-/// Adds a reason for each rule that applies.
+/// Adds a reason for each rule that applies, here or in `warnings`.
 pub fn raise(case: &Case, reasons: &mut Vec<Reason>) {
-    for (fact, rule, evidence) in applying(case, |_| true) {
+    let by_label = RULES.iter().filter_map(|&(fact, rule, evidence)| Some((fact, rule, evidence(case)?)));
+    let by_words = case.findings.iter().flat_map(|finding| {
+        facts_of(finding.verdict, case.entry.is_prose).iter().map(|&fact| (fact, finding.rule, finding.clause.quote()))
+    });
+    for (fact, rule, evidence) in by_label.chain(by_words) {
         if !reasons.iter().any(|earlier| (earlier.fact, earlier.rule) == (fact, rule)) {
             reasons.push(Reason { fact, rule, evidence: evidence.to_owned() });
         }
     }
-}
-
-/// The flag, the name and the evidence of each rule that applies, here or in `warnings`.
-fn applying<'a>(case: &Case<'a>, is_asked: fn(Fact) -> bool) -> impl Iterator<Item = (Fact, &'static str, &'a str)> {
-    let by_label = RULES.iter().filter(move |(fact, ..)| is_asked(*fact));
-    let by_words = case.findings.iter().flat_map(|finding| {
-        facts_of(finding.verdict, case.entry.is_prose).iter().map(|&fact| (fact, finding.rule, finding.clause.quote()))
-    });
-    let by_label = by_label.filter_map(|&(fact, rule, evidence)| Some((fact, rule, evidence(case)?)));
-    by_label.chain(by_words.filter(move |(fact, ..)| is_asked(*fact)))
+    let rule = "it is prose that warns and mends nothing";
+    let warning = reasons.iter().find(|reason| only_warns(case, reason.fact));
+    reasons.extend(warning.map(|reason| Reason { fact: Fact::Warning, rule, ..reason.clone() }));
 }
 
 fn facts_of(warning: Warning, is_prose: bool) -> &'static [Fact] {
@@ -72,11 +68,7 @@ fn listed_as_deprecated<'a>(case: &Case<'a>) -> Option<&'a str> {
 
 /// Under a label such as "Security" or "Removed", prose tells of a change as a list item does. So it does if it starts
 /// with a verb, or if what was vulnerable is taken out.
-fn warns_in_prose<'a>(case: &Case<'a>) -> Option<&'a str> {
-    if !case.entry.is_prose || case.labels.kind.is_some() || case.kind == Kind::KnownIssue {
-        return None;
-    }
-    let said = |fact| applying(case, fact).next().map(|(.., evidence)| evidence);
-    let unmended = said(|fact| fact == Security).filter(|_| case.verb.is_none() && case.removal().is_none());
-    said(|fact| fact == Breaking).or(unmended).filter(|_| !tells_of_a_fix(case.passage))
+fn only_warns(case: &Case, fact: Fact) -> bool {
+    let is_unmended = fact == Breaking || (fact == Security && case.verb.is_none() && case.removal().is_none());
+    is_unmended && case.entry.is_prose && case.labels.kind.is_none() && !tells_of_a_fix(case.passage)
 }

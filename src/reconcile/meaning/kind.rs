@@ -1,15 +1,15 @@
 //! The rules that give an entry its kind. The first one that applies decides.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
+use self::Place::{Anywhere, First};
 use super::case::Case;
-use super::grammar::*;
-use super::warnings::{DOCS_NOUNS, Exposure, Noun, TEST_NOUNS, TOOLING_NOUNS, Warning};
+use super::grammar::Phrases;
+use super::warnings::{Warning, upkeep};
 use crate::model::Kind::{self, *};
 use crate::model::{Fact, KindSource, Reason};
 use crate::parse::text::is_one_of;
-use crate::parse::vocabulary::is_verb;
-use crate::symbols::is_file_or_host;
 
 /// A kind, and the words that it goes by.
 type Verdict<'a> = Option<(Kind, &'a str)>;
@@ -18,16 +18,15 @@ type Verdict<'a> = Option<(Kind, &'a str)>;
 const GUESSES: &[(&str, for<'a> fn(&Case<'a>) -> Verdict<'a>)] = &[
     ("it names an advisory", |case| Some((Security, case.advisory()?))),
     ("it takes a commit back", |case| case.untagged.starts_with("Revert \"").then_some((Change, "Revert"))),
-    ("it is about docs, tests or tooling", |case| upkeep(case.passage).filter(|_| !case.takes_something_away())),
+    ("it is about docs, tests or tooling", |case| upkeep(case.passage).filter(|_| what_goes(case).is_none())),
     ("it updates something to a version", updates_to_a_version),
-    ("its first verb names the kind", |case| first_verb(case).filter(|(kind, _)| PLAIN_KINDS.contains(kind))),
-    ("it says that something is gone", |case| Some((Removal, case.removal().filter(|_| first_verb(case).is_none())?))),
-    ("it says that something is deprecated", announces_a_deprecation),
+    ("its first verb names the kind", |case| {
+        case.verb.filter(|it| PLAIN_KINDS.contains(it)).zip(Some(case.first_word))
+    }),
+    ("it says that something is gone or deprecated", |case| what_goes(case).filter(|_| case.verb != Some(Removal))),
     ("its words suggest the kind", suggested),
 ];
 
-/// In bytes. What an entry is about is named by then.
-const MAX_OPENING: usize = 80;
 /// A first verb of these kinds settles the matter. "Remove a race" and "Update the parser to avoid a crash" are fixes.
 const PLAIN_KINDS: &[Kind] = &[Fix, Feature, Deprecation, Docs];
 const FAULT_WORDS: &[&str] = &[
@@ -36,126 +35,80 @@ const FAULT_WORDS: &[&str] = &[
     "resolves", "resolved", "incorrect", "incorrectly", "correct~", "correctly", "properly", "wrongly", "after free",
     "double free", "infinite loop~", "infinite recursion", "を修正",
 ];
-/// First words that say less than those of `kind_of_verb`, or are of another language.
-const OPENINGS: &[(Kind, &[&str])] = &[
-    (Fix, &["ensure~", "handle", "handled", "guard", "protect", "repair~", "workaround", "修复*", "修正*", "исправ*"]),
-    (Feature, &["allow~", "enable~", "expose~", "promote~", "graduate~", "provide", "impl", "新增*", "добав*"]),
-    (Removal, &["移除*", "удал*"]),
-    (Docs, &["clarify~", "mention~", "explain~", "describe", "reword~"]),
-    (Cleanup, &["simplify~", "clean~", "cleanups", "tidy~", "refactor*", "reorgani*", "reformat~", "restructure~"]),
-    (Change, &["move~", "replace~", "switch~", "rewrite~", "rewrote", "rework~", "updating", "changing", "renaming"]),
-];
-/// Anywhere in an entry. The first list says the most.
-const PHRASES: &[(Kind, &[&str])] = &[
-    (Fix, FAULT_WORDS),
-    (Feature, &["now support~", "can now", "now possible", "now available", "now configurable", "been added"]),
-    (Feature, &["graduated to", "promoted to", "ability to", "allows you"]),
-    (Fix, &["make sure", "work around", "wrong", "broken", "accidentally", "as expected", "did not", "didn't"]),
-    (Performance, &["faster", "speed up", "speeds up", "speedup~"]),
-    (Feature, &["support for"]),
+
+/// Where a phrase counts.
+enum Place {
+    First,
+    Anywhere,
+}
+
+/// The earlier list says more. A verb that `kind_of_verb` knows says more than all but the first.
+const PHRASES: &[(Kind, Place, &[&str])] = &[
+    (Fix, Anywhere, FAULT_WORDS),
+    (Fix, First, &["ensure~", "handle", "handled", "guard", "protect", "repair~", "workaround"]),
+    (Fix, First, &["修复", "修正", "исправ", "Исправ"]),
+    (Feature, First, &["allow~", "enable~", "expose~", "promote~", "graduate~", "provide", "impl"]),
+    (Feature, First, &["新增", "добав", "Добав"]),
+    (Removal, First, &["移除", "удал", "Удал"]),
+    (Docs, First, &["clarify~", "mention~", "explain~", "describe", "reword~"]),
+    (Cleanup, First, &["simplify~", "clean~", "cleanups", "tidy~", "refactor*", "reorgani*", "reformat~"]),
+    (Change, First, &["move~", "replace~", "switch~", "rewrite~", "rewrote", "rework~", "restructure~"]),
+    (Change, First, &["updating", "changing", "renaming", "removing"]),
+    (Feature, Anywhere, &["now support~", "can now", "now possible", "now available", "now configurable"]),
+    (Feature, Anywhere, &["been added", "graduated to", "promoted to", "ability to", "allows you"]),
+    (Fix, Anywhere, &["make sure", "work around", "wrong", "broken", "accidentally", "as expected", "did not"]),
+    (Performance, Anywhere, &["faster", "speed up", "speeds up", "speedup~"]),
+    (Feature, Anywhere, &["support for"]),
 ];
 
 /// Gives the kind, how it is known, and why. A source that states a kind has also said how it is known.
 pub fn of(case: &Case) -> Option<(Kind, KindSource, Reason)> {
-    // A fix is a change too, so "Fix …" under "Changed" says more than its heading.
-    let label = case
-        .labels
-        .kind
-        .filter(|&(kind, source, _)| (kind, source, case.verb) != (Change, KindSource::Section, Some(Fix)));
-    let (kind, source, rule, evidence) = match (case.entry.kind_source, label) {
-        (KindSource::None, None) => {
-            let (rule, (kind, words)) = GUESSES.iter().find_map(|(rule, guess)| Some((*rule, guess(case)?)))?;
-            (kind, KindSource::Text, rule, words)
+    let (source, rule, (kind, evidence)) = match case.labels.kind {
+        _ if case.entry.kind_source != KindSource::None => {
+            (case.entry.kind_source, "its source states the kind", (case.entry.kind, case.entry.kind.name()))
         }
-        (KindSource::None, Some((kind, KindSource::Tag, tag))) => {
-            (kind, KindSource::Tag, "its tag names the kind", tag)
+        Some((kind, source @ KindSource::Tag, tag)) => (source, "its tag names the kind", (kind, tag)),
+        // A fix is a change too, so "Fix …" under "Changed" says more than its heading.
+        Some((kind, source, name)) if (kind, case.verb) != (Change, Some(Fix)) => {
+            (source, "its section names the kind", (kind, name))
         }
-        (KindSource::None, Some((kind, source, name))) => (kind, source, "its section names the kind", name),
-        (source, _) => (case.entry.kind, source, "its source states the kind", case.entry.kind.name()),
+        _ => GUESSES.iter().find_map(|(rule, guess)| Some((KindSource::Text, *rule, guess(case)?)))?,
     };
     Some((kind, source, Reason { fact: Fact::Kind, rule, evidence: evidence.into() }))
 }
 
-/// "Fix a typo", "Add tests for the pump" and "Fix a race in the tests" leave the program as it was.
-pub fn upkeep<'a>(passage: &'a Passage) -> Verdict<'a> {
-    const TABLE: &[Rule<Kind>] = &[
-        rule("docs", DOCS_NOUNS, |clause| is_its_matter(clause).then_some(Docs)).also_in_code(),
-        rule("tests", TEST_NOUNS, |clause| is_its_matter(clause).then_some(Test)),
-        rule("tooling", TOOLING_NOUNS, |clause| is_its_matter(clause).then_some(Cleanup)).also_in_code(),
-    ];
-    static RULES: LazyLock<Rules<Kind>> = LazyLock::new(|| Rules::new(&[TABLE]));
-    RULES.findings_before(passage, MAX_OPENING).next().map(|found| (found.verdict, found.clause.quote()))
+/// "Update the pump and remove the flag" is a change all the same.
+fn what_goes<'a>(case: &Case<'a>) -> Verdict<'a> {
+    let removal = case.removal().filter(|_| case.verb.is_none_or(|verb| verb == Removal));
+    let deprecation = case.says(Warning::Deprecation);
+    Some(Removal).zip(removal).or(Some(Deprecation).zip(deprecation))
 }
 
-/// Whether the noun is the entry's label, its first object or the place of that, and the entry does nothing else.
-fn is_its_matter(clause: &Clause) -> bool {
-    /// "Test failures" are about tests, and "test discovery" is what a program does.
-    const ASPECTS: &[&str] = &[
-        "fix~", "update~", "improvement~", "cleanup~", "change~", "tweak~", "failure~", "error~", "warning~", "link~",
-        "build~", "config*", "file~", "script~", "job~", "suite~", "case~", "coverage", "format*", "typo~", "]",
-    ];
-    let lead = clause.before.rsplit(|word| word.is_in(LABEL_ENDS)).next().unwrap_or_default();
-    let is_last = clause.object.is_empty() || clause.next_is(ASPECTS) || clause.next_is(JOINTS);
-    let is_of_a_feature = matches!(Noun::of(clause.object), Some(Noun::Interface | Noun::Code));
-    let is_placed = match &lead[head(lead).len()..] {
-        [] if clause.is_in_a_title => lead.len() <= 3 && (is_last || !is_of_a_feature),
-        [] => is_last && (lead.len() <= 1 || (lead.len() <= 3 && is_verb(lead[0].text))),
-        [link, rest @ ..] if link.is("to") => is_last && rest.len() <= 1 && !clause.word.is("test"),
-        [link, rest @ ..] => link.is_in(&["in", "from"]) && head(rest).len() == rest.len() && is_last,
-    };
-    // Formatters and test runners have notes on what they do with comments and examples.
-    let is_ambiguous = clause.word.is_in(&["comment~", "example~", "whitespace", "docstring~", "fixture~", "lint~"]);
-    let is_a_word = is_file_or_host(clause.word.text) || (clause.prefix.is_empty() && clause.suffix.is_empty());
-    // Any commit may say "[ci skip]".
-    let is_an_order_to_a_robot = clause.sentence_has(&["skip"]) && clause.sentence_has(&["]"]);
-    let does_more = has(lead, &["and", ",", "support"])
-        || clause.after.windows(2).any(|it| it[0].is_in(JOINTS) && is_verb(it[1].text));
-    clause.word.sentence == 0
-        && is_a_word
-        && is_placed
-        && !does_more
-        && !is_an_order_to_a_robot
-        && (clause.is_in_a_title || !is_ambiguous)
-}
-
-fn first_verb<'a>(case: &Case<'a>) -> Verdict<'a> {
-    // In "Support for oil was removed" the first word is a noun.
-    let is_subject = |it: &Finding<Warning>| {
-        it.clause.word.sentence == 0 && (it.clause.voice == Some(Voice::Passive) || !it.clause.helpers.is_empty())
-    };
-    let is_a_noun = case.first_word.eq_ignore_ascii_case("support") && case.findings.iter().any(is_subject);
-    Some((case.verb.filter(|_| !is_a_noun)?, case.first_word))
-}
-
-/// A word for a fault says more than the first verb, and that says more than any other phrase.
 fn suggested<'a>(case: &Case<'a>) -> Verdict<'a> {
-    let phrase = telling_phrase(case);
-    if let Some((0, fault)) = phrase {
-        return Some((Fix, fault));
+    match (telling_phrase(case), case.tidying(), case.verb) {
+        (Some((0, fault)), ..) => Some((Fix, fault)),
+        (_, Some(clutter), _) => Some((Cleanup, clutter)),
+        // It removes a limit, a check or the like, and nothing that users rely on.
+        (.., Some(Removal)) if case.removal().is_none() => Some((Change, case.first_word)),
+        (.., Some(kind)) => Some((kind, case.first_word)),
+        (phrase, ..) => phrase.map(|(list, words)| (PHRASES[list].0, words)),
     }
-    let by_verb = removes_a_detail(case).or_else(|| first_verb(case)).or_else(|| opening(case));
-    by_verb.or(phrase.map(|(list, words)| (PHRASES[list].0, words)))
 }
 
-fn opening<'a>(case: &Case<'a>) -> Verdict<'a> {
-    let lower = Some(case.first_word.to_lowercase()).filter(|word| !word.is_empty())?;
-    let word = Word { text: &lower, start: 0, sentence: 0, is_code: false };
-    let (kind, _) = OPENINGS.iter().find(|(_, verbs)| word.is_in(verbs))?;
-    // `clean_up` and `Switch.on` are names.
-    let rest = case.untagged.split_once(case.first_word)?.1;
-    (!rest.starts_with(['_', '.', '(', ':'])).then_some((*kind, case.first_word))
-}
-
-/// The index in `PHRASES` of the first list that the entry has a phrase of, and that phrase. Names such as
-/// `resolve_name` and `--avoid-x` have none, and "Panic if …" is a design.
-fn telling_phrase<'a>(Case { passage, first_word, .. }: &Case<'a>) -> Option<(usize, &'a str)> {
-    static SEARCH: LazyLock<Phrases> = LazyLock::new(|| Phrases::new(PHRASES.iter().map(|(_, list)| *list)));
+/// The phrase that says the most, with the index of its list. Names such as `resolve_name` and `--avoid-x` have none,
+/// and "Panic if …" is a design.
+fn telling_phrase<'a>(&Case { passage, untagged, first_word, .. }: &Case<'a>) -> Option<(usize, &'a str)> {
+    static SEARCH: LazyLock<Phrases> = LazyLock::new(|| Phrases::new(PHRASES.iter().map(|(.., list)| *list)));
     let (text, joints) = (passage.text, ['_', '-', '/']);
-    let is_order = |word: &str| word == *first_word && word.eq_ignore_ascii_case("panic");
-    let found = SEARCH.find(passage, usize::MAX);
-    let apart =
-        found.filter(|(_, place)| !text[..place.start].ends_with(joints) && !text[place.end..].starts_with(joints));
-    apart.map(|(list, place)| (list, &text[place])).filter(|(_, word)| !is_order(word)).min_by_key(|(list, _)| *list)
+    let first = text.len() - untagged.trim_start_matches(|c: char| !c.is_alphanumeric()).len();
+    let counts = |(list, place): &(usize, Range<usize>)| {
+        let is_placed = match PHRASES[*list].1 {
+            First => place.start == first && !text[place.end..].starts_with(['.', '(']),
+            Anywhere => place.start != first || !first_word.eq_ignore_ascii_case("panic"),
+        };
+        is_placed && !text[..place.start].ends_with(joints) && !text[place.end..].starts_with(joints)
+    };
+    SEARCH.find(passage, usize::MAX).filter(counts).min_by_key(|it| it.0).map(|(list, place)| (list, &text[place]))
 }
 
 fn updates_to_a_version<'a>(case: &Case<'a>) -> Verdict<'a> {
@@ -163,21 +116,4 @@ fn updates_to_a_version<'a>(case: &Case<'a>) -> Verdict<'a> {
     let is_update = is_one_of(case.first_word, &["update", "updates", "updated", "upgrade", "upgraded"])
         && case.untagged.split(" to ").skip(1).any(is_version);
     (is_update && !matches!(telling_phrase(case), Some((0, _)))).then_some((Dependency, case.first_word))
-}
-
-fn announces_a_deprecation<'a>(case: &Case<'a>) -> Verdict<'a> {
-    Some((Deprecation, case.says(Warning::Deprecation).filter(|_| case.verb != Some(Removal))?))
-}
-
-/// Clutter goes in a cleanup, and so does whatever a title removes without naming it. Removing a limit is a change.
-fn removes_a_detail<'a>(case: &Case<'a>) -> Verdict<'a> {
-    let kind = match case.removed {
-        _ if case.removal().is_some() => return None,
-        _ if case.tidying().is_some() => Cleanup,
-        _ if case.verb != Some(Removal) => return None,
-        None | Some(Exposure::Doubtful) if case.passage.is_title => Cleanup,
-        None => Change,
-        Some(_) => return None,
-    };
-    Some((kind, case.tidying().unwrap_or(case.first_word)))
 }

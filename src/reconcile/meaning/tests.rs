@@ -351,7 +351,7 @@ fn other_words_suggest_a_kind() {
         (Kind::Fix, "The gauge showed the wrong level"),
         (Kind::Fix, "Simplify the lock to avoid a deadlock"),
         (Kind::Cleanup, "Simplify the lock"),
-        (Kind::Cleanup, "git|Remove the second loop"),
+        (Kind::Cleanup, "git|Remove an unused loop"),
         (Kind::Change, "Remove the limit on labels"),
         (Kind::Performance, "Labels are drawn faster"),
         (Kind::Feature, "A dimmer has been added"),

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::small_words::*;
-use super::{Passage, Word};
+use super::*;
 use crate::parse::text::is_one_of;
 use crate::parse::vocabulary::{DENIALS, is_verb};
 use crate::script::is_unspaced;
@@ -141,6 +140,11 @@ impl<'a> Clause<'a> {
         self.before.iter().rev().copied().take_while(|word| !word.is_in(&[":", ","])).take(count)
     }
 
+    /// The words before it, without any labels.
+    pub fn lead(&self) -> &'a [Word<'a>] {
+        self.before.rsplit(|word| word.is_in(LABEL_ENDS)).next().unwrap_or_default()
+    }
+
     /// Whether the sentence starts with one of these verbs, after any labels.
     pub fn starts_with(&self, verbs: &[&str]) -> bool {
         let is_a_label = |at: usize| self.before.get(at + 1).is_some_and(|next| next.is_in(LABEL_ENDS));
@@ -156,15 +160,14 @@ impl<'a> Clause<'a> {
         {
             return None;
         }
-        let lead = without_trailing(without_trailing(without_trailing(self.before, ADVERBS), SPEAKERS), ADVERBS);
+        let lead = without_trailing(without_trailing(without_trailing(self.lead(), ADVERBS), SPEAKERS), ADVERBS);
         // "Lamp 2.0 drops the flag" and "Lamp has dropped support" speak of the release, as "This version drops" does.
-        let is_the_release = match lead.rsplit(|word| word.is_in(LABEL_ENDS)).next() {
-            Some([_, version]) if version.is_version() => self.word.ends_with("s"),
-            Some([_]) => self.next_is(&["support"]) && (self.word.ends_with("s") || has(self.helpers, &["has"])),
+        let is_the_release = match lead {
+            [_, version] if version.is_version() => self.word.ends_with("s"),
+            [_] => self.next_is(&["support"]) && (self.word.ends_with("s") || has(self.helpers, &["has"])),
             _ => false,
         };
-        if lead.last().is_none_or(|word| word.is_in(LABEL_ENDS)) || is_the_release || self.follows_a_label_in_capitals()
-        {
+        if lead.is_empty() || is_the_release || self.follows_a_label_in_capitals() {
             return Some(Voice::Active);
         }
         // "Now" alone makes a passive only at the end of a phrase: "the flag, now removed in 2.0".

@@ -11,8 +11,10 @@ const SIGNS: &[u8] = b",:()[]";
 /// Their full stop ends no sentence.
 const ABBREVIATIONS: &[&str] = &["e.g", "i.e", "etc", "vs", "cf"];
 /// Words of prose that have the shape of identifiers.
-const ODDLY_SPELLED_WORDS: &[&str] =
-    &["DoS", "DDoS", "ReDoS", "ACTION_REQUIRED", "BREAKING_CHANGE", "AppVeyor", "CircleCI", "CodeQL", "GitHub"];
+const ODDLY_SPELLED_WORDS: &[&str] = &[
+    "DoS", "DDoS", "ReDoS", "ACTION_REQUIRED", "BREAKING_CHANGE", "AppVeyor", "CircleCI", "TravisCI", "CodeQL",
+    "GitHub",
+];
 /// In bytes: how much more text is searched after a code span that was not found, as a wrapped one is not.
 const MAX_SEARCH: usize = 1000;
 

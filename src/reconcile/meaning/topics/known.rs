@@ -7,7 +7,7 @@ use crate::model::{Entry, Kind, KindSource};
 use crate::named_enum::named_enum;
 use crate::parse::text::is_one_of;
 use crate::reconcile::meaning::grammar::*;
-use crate::reconcile::meaning::warnings::DOCS_NOUNS;
+use crate::reconcile::meaning::warnings::upkeep;
 use crate::symbols::is_file_or_host;
 
 named_enum!(Topic {
@@ -35,8 +35,7 @@ pub fn topics_of(entry: &Entry, is_fix: bool) -> Vec<(&'static str, &'static str
     let is_guessed = entry.kind_source >= KindSource::Text;
     if entry.kind == Kind::Performance && !is_fix {
         return vec![(Performance.name(), "it is of that kind", entry.kind.name().to_owned())];
-    } else if !is_fix && (matches!(entry.kind, Kind::Docs | Kind::Test) || !(is_guessed || entry.kind == Kind::Change))
-    {
+    } else if !(is_fix || is_guessed || entry.kind == Kind::Change) {
         return Vec::new();
     }
     let is_mended = |&Finding { verdict: (_, is_repair), ref clause, .. }: &Finding<Mention>| {
@@ -48,19 +47,16 @@ pub fn topics_of(entry: &Entry, is_fix: bool) -> Vec<(&'static str, &'static str
                     || clause.follows(&["missing", "forgotten"], 2)
             }
         };
-        (is_fix || is_repair) && !mends_only_words(clause)
+        is_fix || is_repair
     };
     let passage = Passage::of(entry);
     let mut found: Vec<_> = MENTIONS.findings(&passage).filter(is_mended).collect();
-    if !found.is_empty() && (is_guessed || !is_fix) && is_a_speed_up(passage.words()) {
+    if !found.is_empty() && !entry.is_security && upkeep(&passage).is_some() {
+        found.clear();
+    } else if !found.is_empty() && (is_guessed || !is_fix) && is_a_speed_up(passage.words()) {
         found.retain(|finding| finding.verdict.0 != Initialization);
     }
     found.iter().map(|finding| (finding.verdict.0.name(), finding.rule, finding.clause.quote().to_owned())).collect()
-}
-
-/// "Fix a typo in the page on crashes", "Fix the docs of the initialization".
-fn mends_only_words(clause: &Clause) -> bool {
-    has(head(clause.subject), DOCS_NOUNS) || clause.sentence_has(&["typo~", "spelling"])
 }
 
 /// "Avoid needless initialization".
@@ -145,8 +141,7 @@ fn sets_a_variable(clause: &Clause) -> bool {
     ];
     const OTHER_AIMS: &[&str] = &["via", "using", "with", "only", "once", "lazy", "lazily", "instead"];
     let is_order = clause.word.ends_with("ize") || clause.word.ends_with("ise") || clause.word.is("init");
-    let lead = clause.before.rsplit(|word| word.is_in(LABEL_ENDS)).next().unwrap_or_default();
-    let leads = lead.iter().all(|word| word.is_in(&["always", "properly", "fully", "explicitly", "also"]));
+    let leads = clause.lead().iter().all(|word| word.is_in(&["always", "properly", "fully", "explicitly", "also"]));
     let is_other = |word: &Word| word.is_in(NO_STATE) || word.is_version() || is_file_or_host(word.text);
     // A bare "init pump" starts a new part.
     let is_state = !clause.object.is_empty()

@@ -9,7 +9,7 @@ mod security;
 use std::sync::LazyLock;
 
 pub use self::breaking::{is_breaking_tag, says_none};
-pub use self::nouns::{DOCS_NOUNS, Exposure, Noun, TEST_NOUNS, TOOLING_NOUNS};
+pub use self::nouns::{Exposure, Noun, upkeep};
 pub use self::removal::{AVAILABILITY_WORDS, SUPPORT_WORDS, is_from_an_internal_place, tells_of_the_entry};
 pub use self::security::tells_of_a_fix;
 use super::grammar::Rules;
@@ -29,12 +29,6 @@ pub enum Warning {
     BadRelease,
     /// Users should not use something, which in a release's opening words is the release.
     DoNotUse,
-}
-
-impl Warning {
-    pub fn removed(self) -> Option<Exposure> {
-        if let Self::Removal(exposure) = self { Some(exposure) } else { None }
-    }
 }
 
 pub static RULES: LazyLock<Rules<Warning>> =

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+use crate::model::Kind;
+use crate::parse::vocabulary::is_verb;
 use crate::reconcile::meaning::grammar::*;
 use crate::symbols::is_file_or_host;
 
@@ -70,15 +72,17 @@ const UPKEEP_NOUNS: &[&str] = &[
     "dependency", "dep", "dependence", "reliance", "workaround", "hack", "mention", "duplication", "sentence", "todo",
     "fixme", "workflow", "sample", "makefile", "vendor", "suppression", "linter",
 ];
-pub const DOCS_NOUNS: &[&str] = &[
+const DOCS_NOUNS: &[&str] = &[
     "doc~", "documentation", "readme", "changelog~", "typo~", "spelling", "wording", "comment~", "example~", "badge~",
     "docstring~", "javadoc~", "rustdoc", "godoc", "release notes", "man page~", "manpage~", "tutorial~", "faq",
+    "contributing",
 ];
-pub const TEST_NOUNS: &[&str] =
+const TEST_NOUNS: &[&str] =
     &["test~", "testcase~", "testsuite", "unittest~", "doctest~", "specs", "fixture~", "benchmark~", "bench"];
-pub const TOOLING_NOUNS: &[&str] = &[
-    "ci", "travis", "appveyor", "circleci", "github action~", "codeql", "codecov", "coveralls", "dependabot", "lint~",
-    "clippy", "flake8", "pep8", "rustfmt", "gofmt", "tox", "pre-commit", "gitignore", "whitespace", "code style",
+const TOOLING_NOUNS: &[&str] = &[
+    "ci", "travis", "travisci", "appveyor", "circleci", "github action~", "codeql", "codecov", "coveralls",
+    "dependabot", "lint~", "clippy", "flake8", "pep8", "rustfmt", "gofmt", "tox", "pre-commit", "gitignore",
+    "whitespace", "code style",
 ];
 const CLUTTER_ADJECTIVES: &[&str] = &[
     "unused", "unnec*", "unec*", "unness*", "unneeded", "redundant", "duplicate~", "extra", "extraneous",
@@ -168,4 +172,44 @@ pub fn is_clutter(phrase: &[Word]) -> bool {
 /// "Python 3.7", "Node 12 LTS".
 pub fn is_platform(phrase: &[Word]) -> bool {
     Noun::of(phrase).is_none() && phrase.iter().skip(1).rev().take(2).any(|word| word.is_version())
+}
+
+/// "Fix a typo", "Add tests for the pump" and "Fix a race in the tests" leave the program as it was. Gives their kind.
+pub fn upkeep<'a>(passage: &'a Passage) -> Option<(Kind, &'a str)> {
+    /// In bytes. What an entry is about is named by then.
+    const OPENING: usize = 80;
+    const TABLE: &[Rule<Kind>] = &[
+        rule("docs", DOCS_NOUNS, |clause| is_its_matter(clause).then_some(Kind::Docs)).also_in_code(),
+        rule("tests", TEST_NOUNS, |clause| is_its_matter(clause).then_some(Kind::Test)),
+        rule("tooling", TOOLING_NOUNS, |clause| is_its_matter(clause).then_some(Kind::Cleanup)).also_in_code(),
+    ];
+    static RULES: LazyLock<Rules<Kind>> = LazyLock::new(|| Rules::new(&[TABLE]));
+    RULES.findings_before(passage, OPENING).next().map(|found| (found.verdict, found.clause.quote()))
+}
+
+/// Whether the noun is the entry's label, its first object or the place of that, and the entry does nothing else.
+fn is_its_matter(clause: &Clause) -> bool {
+    /// "Test failures" are about tests, and "test discovery" is what a program does.
+    const ASPECTS: &[&str] = &[
+        "fix~", "update~", "improvement~", "cleanup~", "change~", "tweak~", "failure~", "error~", "warning~", "link~",
+        "build~", "config*", "file~", "script~", "job~", "suite~", "case~", "coverage", "format*", "typo~", "]",
+    ];
+    let (lead, is_last) =
+        (clause.lead(), clause.object.is_empty() || clause.next_is(ASPECTS) || clause.next_is(JOINTS));
+    let is_of_a_feature = matches!(Noun::of(clause.object), Some(Noun::Interface | Noun::Code));
+    let is_placed = match lead.iter().rposition(|word| word.ends_a_phrase()).map(|link| &lead[link..]) {
+        None if is_last => lead.len() <= 1 || (lead.len() <= 4 && (clause.is_in_a_title || is_verb(lead[0].text))),
+        None => clause.is_in_a_title && lead.len() <= 3 && !is_of_a_feature,
+        Some([link, rest @ ..]) if link.is("to") => is_last && rest.len() <= 1 && !clause.word.is("test"),
+        Some(place) => is_last && place[0].is_in(&["in", "from"]) && !has(lead, CONDITIONS),
+    };
+    // Formatters and test runners have notes on what they do with comments and examples.
+    let is_ambiguous = clause.word.is_in(&["comment~", "example~", "whitespace", "docstring~", "fixture~", "lint~"]);
+    let is_a_word = is_file_or_host(clause.word.text) || (clause.prefix.is_empty() && clause.suffix.is_empty());
+    // Any commit may say "[ci skip]".
+    let is_an_order = clause.sentence_has(&["skip"]) && clause.sentence_has(&["]"]);
+    let is_meant = is_a_word && !is_an_order && (clause.is_in_a_title || !is_ambiguous);
+    let joins_a_verb = clause.after.windows(2).any(|pair| pair[0].is_in(JOINTS) && is_verb(pair[1].text));
+    let is_alone = !joins_a_verb && !lead.iter().any(|word| word.is_helper() || word.is_in(&["and", ",", "support"]));
+    clause.word.sentence == 0 && is_placed && is_meant && is_alone
 }

@@ -1,7 +1,5 @@
 //! What an entry says of security, and whether it warns of the release instead of changing it.
 
-use std::sync::LazyLock;
-
 use super::Warning::{self, BadRelease, DoNotUse, Malware, Vulnerability};
 use crate::parse::vocabulary::DO_NOT_USE_PHRASES;
 use crate::reconcile::meaning::grammar::*;
@@ -93,13 +91,8 @@ fn is_of_the_release(clause: &Clause) -> bool {
 
 /// Whether prose says that the release mends something, now and not later.
 pub fn tells_of_a_fix(passage: &Passage) -> bool {
-    const TABLE: &[Rule<()>] = &[
-        rule("it mends something", MENDING_VERBS, is_done),
-        rule("it is a security release", &["security release", "security update"], is_done),
-    ];
-    fn is_done(clause: &Clause) -> Option<()> {
-        (!clause.is_denied(3) && !clause.follows(&["will", "until", "future"], 3)).then_some(())
-    }
-    static FIXES: LazyLock<Rules<()>> = LazyLock::new(|| Rules::new(&[TABLE]));
-    FIXES.findings(passage).next().is_some()
+    let is_done = |clause: Clause| !clause.is_denied(3) && !clause.follows(&["will", "until", "future"], 3);
+    let words = passage.words().iter().filter(|word| word.is_in(MENDING_VERBS) || word.is("security"));
+    let clauses = words.filter_map(|word| Clause::at(passage, word.start..word.end()));
+    clauses.filter(|it| !it.word.is("security") || it.next_is(&["release", "update"])).any(is_done)
 }
