@@ -13,9 +13,10 @@ use crate::parse::text::is_one_of;
 
 /// A kind, and the words that it goes by.
 type Verdict<'a> = Option<(Kind, &'a str)>;
+type Guess = for<'a> fn(&Case<'a>) -> Verdict<'a>;
 
 /// For an entry whose source and labels name no kind.
-const GUESSES: &[(&str, for<'a> fn(&Case<'a>) -> Verdict<'a>)] = &[
+const GUESSES: &[(&str, Guess)] = &[
     ("it names an advisory", |case| Some((Security, case.advisory()?))),
     ("it takes a commit back", |case| case.untagged.starts_with("Revert \"").then_some((Change, "Revert"))),
     ("it is about docs, tests or tooling", |case| upkeep(case.passage).filter(|_| what_goes(case).is_none())),

@@ -189,7 +189,9 @@ impl<'a> Clause<'a> {
             [support, link, .., last] if support.is("support") && link.is("for") => !last.is_in(JOINTS),
             [.., last] => {
                 let is_plain = |word: &Word| !(word.ends_a_phrase() || word.is_helper() || is_denial(*word));
-                self.subject.iter().all(is_plain) && !is_verb(self.subject[0].text) && !last.is_in(JOINTS)
+                self.subject.iter().all(is_plain)
+                    && !is_verb(self.subject[0].text)
+                    && !last.is_in(&["and", ",", "remain~", "stay~"])
             }
             [] => false,
         };

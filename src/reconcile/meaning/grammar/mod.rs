@@ -33,7 +33,8 @@ pub const CONDITIONS: &[&str] =
 pub const REASON_WORDS: &[&str] = &["since", "because"];
 pub const PHRASE_ENDS: &[&str] = &[
     "from", "in", "for", "of", "to", "on", "at", "as", "by", "with", "without", "that", "which", "since", "because",
-    "so", "upon", "during", "via", "but", "using", "into", "inside", "around", "about", "under", "instead", "(", ":",
+    "so", "upon", "during", "via", "but", "using", "into", "inside", "around", "about", "under", "between", "instead",
+    "(", ":",
 ];
 pub const PRONOUNS: &[&str] = &["it", "they", "this", "these", "those", "them"];
 

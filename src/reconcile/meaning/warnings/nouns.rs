@@ -211,5 +211,5 @@ fn is_its_matter(clause: &Clause) -> bool {
     let is_meant = is_a_word && !is_an_order && (clause.is_in_a_title || !is_ambiguous);
     let joins_a_verb = clause.after.windows(2).any(|pair| pair[0].is_in(JOINTS) && is_verb(pair[1].text));
     let is_alone = !joins_a_verb && !lead.iter().any(|word| word.is_helper() || word.is_in(&["and", ",", "support"]));
-    clause.word.sentence == 0 && is_placed && is_meant && is_alone
+    clause.word.sentence == 0 && is_placed && is_meant && (is_alone || (lead.is_empty() && clause.next_is(LABEL_ENDS)))
 }

@@ -75,7 +75,8 @@ fn removed_object(clause: &Clause) -> Option<Exposure> {
         let first = clause.object.split(|word| word.is("and")).next().filter(|first| Noun::of(first).is_some());
         let exposure = Exposure::of(clause.object).max(first.and_then(Exposure::of))?;
         // Files and records are deleted, and features removed.
-        let is_data = clause.word.is_in(&["delete", "deleting"]) && exposure < Exposure::Interface;
+        let is_named_code = exposure == Exposure::Named && Noun::of(clause.object).is_some() && !clause.is_in_a_title;
+        let is_data = clause.word.is_in(&["delete", "deleting"]) && exposure < Exposure::Interface && !is_named_code;
         Some(if is_behaviour || is_dead_code || is_data { Exposure::Doubtful } else { exposure })
     }
 }
