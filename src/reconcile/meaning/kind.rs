@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use self::Place::{Anywhere, First};
 use super::case::Case;
 use super::grammar::Phrases;
-use super::warnings::{Warning, upkeep};
+use super::warnings::{RULES, Warning, upkeep};
 use crate::model::Kind::{self, *};
 use crate::model::{Fact, KindSource, Reason};
 use crate::parse::text::is_one_of;
@@ -89,11 +89,16 @@ fn suggested<'a>(case: &Case<'a>) -> Verdict<'a> {
     match (telling_phrase(case), case.tidying(), case.verb) {
         (Some((0, fault)), ..) => Some((Fix, fault)),
         (_, Some(clutter), _) => Some((Cleanup, clutter)),
-        // It removes a limit, a check or the like, and nothing that users rely on.
-        (.., Some(Removal)) if case.removal().is_none() => Some((Change, case.first_word)),
+        (.., Some(Removal)) if !may_remove_a_feature(case) => Some((Change, case.first_word)),
         (.., Some(kind)) => Some((kind, case.first_word)),
         (phrase, ..) => phrase.map(|(list, words)| (PHRASES[list].0, words)),
     }
+}
+
+/// A note may do so in words too vague for the flag, but not by removing a limit, a check or the like.
+fn may_remove_a_feature(case: &Case) -> bool {
+    let is_vague = || RULES.findings(case.passage).any(|finding| matches!(finding.verdict, Warning::Removal(_)));
+    case.removal().is_some() || (!case.passage.is_title && is_vague())
 }
 
 /// The phrase that says the most, with the index of its list. Names such as `resolve_name` and `--avoid-x` have none,

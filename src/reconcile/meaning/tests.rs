@@ -357,6 +357,8 @@ fn other_words_suggest_a_kind() {
         (Kind::Cleanup, "Simplify the lock"),
         (Kind::Cleanup, "git|Remove an unused loop"),
         (Kind::Change, "Remove the limit on labels"),
+        (Kind::Removal, "Removed the second horn"),
+        (Kind::Change, "git|Remove the second horn"),
         (Kind::Performance, "Labels are drawn faster"),
         (Kind::Feature, "A dimmer has been added"),
         (Kind::Other, "clean_up takes a path"),
