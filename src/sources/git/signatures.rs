@@ -99,8 +99,9 @@ fn signature(name: &str, address: &str) -> Signature {
     let digest = blake3::hash(format!("{account}@{domain}").to_lowercase().as_bytes());
     let untagged = mailbox.split('+').next().filter(|mailbox| !mailbox.is_empty() && handle.is_empty());
     let is_a_domain = domain.chars().all(|c| c.is_alphanumeric() || ".-".contains(c));
+    // Some people put their address in place of a name, and so do imports, which make one up.
+    let name = if name.trim() == address { mailbox } else { name };
     Signature {
-        // Some people put their address in place of a name.
         name: MAIL_ADDRESS.replace_all(name, "$1").replace(char::is_control, " ").trim().to_owned(),
         address: digest.as_bytes().first_chunk().filter(|_| !is_made_up).map(|&bytes| u64::from_le_bytes(bytes)),
         handle: (!handle.is_empty()).then(|| handle.to_owned()),
