@@ -1,23 +1,27 @@
 //! How people and SIGs are named, both in changelogs and at the prompt.
 
-/// An account with one of these as a word of its name is a robot: `renovate[bot]`, `k8s-ci-robot`, `pytest bot`.
-const BOT_WORDS: &[&str] = &["bot", "robot"];
+/// An account with one of these as a word of its name is a robot or a group: `renovate[bot]`, `k8s-ci-robot`, `Lamp Team`.
+const BOT_WORDS: &[&str] = &[
+    "authors", "automation", "bot", "contributors", "developers", "maintainers", "migrator", "renovate", "robot",
+    "team",
+];
 /// A shorter word that ends in "bot" is as likely a surname, such as Talbot.
 const MIN_JOINED_BOT_LENGTH: usize = 9;
-const BOT_STARTS: &[&str] = &["github-action", "github action", "semantic-release", "hc-github-team"];
+const BOT_STARTS: &[&str] = &["github-action", "github action", "semantic-release"];
 const BOT_NAMES: &[&str] = &[
     "actions-user", "allcontributors", "autofix-ci", "bors", "circleci", "codex", "copilot", "cursor agent",
-    "debian janitor", "dependabot-preview", "depfu", "fossabot", "gitlab-ci", "greenkeeper", "greenkeeperio",
-    "hashibot", "hashicorp-ci", "imgbot", "jenkins", "meeseeksmachine", "mend renovate", "mergify", "miss-islington",
-    "patchback", "pre-commit-ci", "prombot", "pyup", "release-please", "renovate", "scala-steward", "teamcity",
-    "travis ci", "travis-ci", "weblate",
+    "debian janitor", "dependabot-preview", "depfu", "fossabot", "gitlab-ci", "gitter-badger", "greenkeeper",
+    "greenkeeperio", "hashibot", "hashicorp-ci", "imgbot", "jenkins", "meeseeksmachine", "mergify", "miss-islington",
+    "patchback", "pre-commit-ci", "prombot", "pyup", "release-please", "renovate", "scala-steward", "stickler-ci",
+    "teamcity", "the gitter badger", "travis ci", "travis-ci", "weblate",
 ];
 /// Words before the `@` of an address that a robot or a build commits under.
 const ROBOT_MAILBOX_WORDS: &[&str] = &["action", "actions", "automation", "bot", "buildbot", "ci", "robot", "teamcity"];
 /// What tools and machines put where a name should be, without spaces and signs.
 const NO_NAMES: &[&str] = &[
-    "", "admin", "administrator", "anon", "anonymous", "ec2defaultuser", "ghost", "na", "noauthor", "nobody", "none",
-    "root", "systemadministrator", "ubuntu", "unknown", "unknownauthor", "user", "username", "vagrant", "yourname",
+    "", "admin", "administrator", "anon", "anonymous", "ec2defaultuser", "ghost", "github", "githubcom", "gitlab",
+    "na", "noauthor", "nobody", "none", "root", "systemadministrator", "ubuntu", "unknown", "unknownauthor", "user",
+    "username", "vagrant", "yourname",
 ];
 /// SIG words that are not written in title case.
 const SIG_SPELLINGS: &[&str] = &["API", "AWS", "CLI", "GCP", "IBM", "OpenStack", "UI", "VMWare", "vSphere"];
@@ -33,7 +37,7 @@ pub fn is_bot(name: &str) -> bool {
         && is_at(name.len() - "bot".len(), "bot")
         && !is_at(name.len() - "robot".len(), "robot")
         && !is_at(name.len() - "talbot".len(), "talbot")
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'.');
     has_bot_word || is_joined || is_one_of(name, BOT_NAMES) || BOT_STARTS.iter().any(|start| is_at(0, start))
 }
 
