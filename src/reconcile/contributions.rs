@@ -204,7 +204,7 @@ impl<'a> Work<'a, '_> {
             is_removal: any(|entry| entry.is_removal),
             is_deprecation: any(|entry| entry.is_deprecation),
             authors: self.authors(credited, merged),
-            domain: history.domain_of(merged),
+            domain: history.signature_of(merged).and_then(|it| history.people.domain_of(it)),
             backported_on: copied_on.map(|day| day.to_string()),
             home: untagged.or(tagged),
             first_stable: first_final.into_iter().chain(untagged.filter(|_| !is_reverted)).min(),
@@ -213,12 +213,17 @@ impl<'a> Work<'a, '_> {
 
     /// Those whom the entry credits, else the author in git. What a robot commits for people is theirs.
     fn authors(&self, credited: Option<&Entry>, merged: usize) -> Vec<String> {
-        let (history, aliases) = (self.git.history, self.finisher.aliases);
-        let in_git = || Vec::from_iter(history.author_of(merged).map(|name| aliases.shown(name).to_owned()));
+        let history = self.git.history;
+        let renamed = |mut names: Vec<String>| {
+            self.finisher.aliases.rename(&mut names);
+            names
+        };
+        let in_git = || renamed(Vec::from_iter(history.author_of(merged).map(str::to_owned)));
         let authors = credited.map_or_else(in_git, |entry| entry.authors.clone());
-        let is_a_robots = authors.iter().all(|name| self.finisher.is_bot(name));
-        let mut people = if is_a_robots { history.co_authors_of(merged) } else { Vec::new() };
-        aliases.rename(&mut people);
+        // Whoever rebases a robot's bump becomes its co-author.
+        let is_a_chore = history.signature_of(merged).is_some_and(|it| history.people.of(it).does_chores);
+        let is_for_people = !is_a_chore && authors.iter().all(|name| self.finisher.is_bot(name));
+        let people = if is_for_people { renamed(history.co_authors_of(merged)) } else { Vec::new() };
         if people.is_empty() { authors } else { people }
     }
 

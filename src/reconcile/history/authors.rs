@@ -29,14 +29,9 @@ impl History {
         self.writers[merged].commit.map(|commit| self.name_of(commit)).filter(|name| !name.is_empty())
     }
 
-    /// Its author's index among the people.
-    pub fn person_of(&self, merged: usize) -> Option<usize> {
-        Some(self.people.index_of(self.log.commits[self.writers[merged].commit?].author))
-    }
-
-    /// Of the address under which its author wrote it.
-    pub fn domain_of(&self, merged: usize) -> Option<&str> {
-        self.people.domain_of(self.log.commits[self.writers[merged].commit?].author)
+    /// The one under which its author wrote it.
+    pub fn signature_of(&self, merged: usize) -> Option<usize> {
+        Some(self.log.commits[self.writers[merged].commit?].author)
     }
 
     /// The other people whom its commits name with `Co-authored-by`.

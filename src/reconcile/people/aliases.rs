@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::credits::{SamePerson, same_people};
-use super::reason;
+use super::spelling::members_of;
+use super::{credits, reason};
 use crate::model::{AuthorSource, Entry, Reason};
 use crate::names::is_no_name;
 use crate::reconcile::Person;
@@ -16,7 +16,8 @@ use crate::reconcile::history::History;
 pub struct Aliases {
     /// By their spelling in lower case.
     all: FxHashMap<String, Alias>,
-    by_credits: Vec<SamePerson>,
+    /// Each name that the notes have for somebody in git, and why it is theirs.
+    by_credits: Vec<(String, Reason)>,
     /// The names that show for those whom git knows to be robots.
     pub robots: FxHashSet<String>,
 }
@@ -35,11 +36,15 @@ impl Aliases {
             person.names().for_each(|name| aliases.add(name, person.name(), true));
         }
         let Some(history) = history else { return aliases };
-        let by_credits = same_people(history, contents);
-        let credited = by_credits.iter().map(|same| (&*same.other, &*same.shown));
-        let renamed: FxHashMap<&str, &str> = credited.clone().collect();
-        let in_git = history.people.aliases().map(|(name, shown)| (name, *renamed.get(shown).unwrap_or(&shown)));
-        let pairs: Vec<(&str, &str)> = credited.chain(in_git).collect();
+        let credits = credits::of_notes(history, contents);
+        let handles = credits.iter().rev().filter(|it| it.is_shown).map(|it| (it.person, it.written));
+        let handles: FxHashMap<&str, &str> = handles.collect();
+        let pairs = credits
+            .iter()
+            .flat_map(|it| [(it.written, it.person), (it.person, it.person)])
+            .chain(history.people.aliases());
+        let pairs = pairs.map(|(name, person)| (name, *handles.get(person).unwrap_or(&person)));
+        let pairs = Vec::from_iter(pairs.filter(|(name, shown)| name != shown));
         // A person that the user knows by any one of these names gets them all.
         for &(name, shown) in &pairs {
             if let Some(person) = aliases.find(name).map(|alias| alias.shown.clone()) {
@@ -52,6 +57,7 @@ impl Aliases {
         }
         let robots = history.people.all.iter().filter(|person| person.is_robot);
         let robots = robots.map(|robot| aliases.shown(&robot.name).to_owned()).collect();
+        let by_credits = credits.into_iter().map(|it| (it.written.to_owned(), it.reason)).collect();
         Self { by_credits, robots, ..aliases }
     }
 
@@ -79,15 +85,20 @@ impl Aliases {
     pub fn reasons_for(&self, name: &str, history: Option<&History>) -> Vec<Reason> {
         let is_theirs = |other: &str| self.shown(other).eq_ignore_ascii_case(self.shown(name));
         let in_git = history.into_iter().flat_map(|history| history.people.reasons_for(name, is_theirs));
-        let by_credits = self.by_credits.iter().filter(|same| is_theirs(&same.shown)).map(|same| same.reason.clone());
+        let by_credits = self.by_credits.iter().filter(|(written, _)| is_theirs(written)).map(|(_, why)| why.clone());
         let of_user = self.all.values().filter(|it| it.is_from_user && it.written != it.shown && is_theirs(&it.shown));
         let of_user = of_user.map(|alias| format!("{} is {}", alias.written, alias.shown)).sorted();
         let of_user = of_user.map(|evidence| reason("a [[person]] in relhist.toml", evidence));
         in_git.chain(by_credits).chain(of_user).collect()
     }
 
-    /// Also drops repeats and what is no name. Says whether the user's settings replaced any.
+    /// Also splits pairs, and drops repeats and what is no name. Says whether the user's settings replaced any.
     pub fn rename(&self, names: &mut Vec<String>) -> bool {
+        for at in (0..names.len()).rev() {
+            let Some(members) = members_of(&names[at]).filter(|_| self.find(&names[at]).is_none()) else { continue };
+            let members = Vec::from_iter(members.into_iter().map(str::to_owned));
+            names.splice(at..=at, members);
+        }
         let mut is_corrected = false;
         names.retain_mut(|name| {
             let Some(alias) = self.find(name) else { return !is_no_name(name) };

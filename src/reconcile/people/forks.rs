@@ -6,11 +6,17 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
+
 use super::joins::Joins;
 use super::reason;
 use super::spelling::{is_made_of, words_of};
+use crate::model::snapshot::Signature;
 use crate::names::{is_bot, likeness};
 use crate::reconcile::history::{Copies, Log};
+
+/// People make an organisation such as `dev-a-forks` to keep their forks in.
+const STORAGE_WORDS: &[&str] = &["archive", "contrib", "fork", "forks"];
 
 /// Of one person's pull requests from one fork.
 #[derive(Default)]
@@ -18,6 +24,20 @@ struct Counts {
     begun: usize,
     /// Nobody else has a commit in them, and somebody else merged them.
     alone: usize,
+}
+
+/// The signatures that began a pull request from a fork which is named like their address.
+pub fn own_forks(signatures: &[Signature], log: &Log, own_accounts: &[String]) -> FxHashSet<usize> {
+    let own = |merged: usize| {
+        let (owner, &first) = log.message_of(merged).fork_owner.as_ref().zip(log.merged[merged].work.first())?;
+        Some(log.commits[first].author).filter(|&it| has_address_like(&signatures[it], owner, own_accounts))
+    };
+    (0..log.merged.len()).filter_map(own).collect()
+}
+
+/// People also make up an address for each project, and name it after that.
+fn has_address_like(signature: &Signature, owner: &str, own_accounts: &[String]) -> bool {
+    signature.mailbox == Some(likeness(owner)) && !own_accounts.contains(&owner.to_lowercase())
 }
 
 /// Gives the accounts that nothing confirms, each with a signature of the person who probably has it.
@@ -48,21 +68,18 @@ pub fn learn_handles<'l>(
     }
 
     let mut counts: Vec<_> = counts.into_iter().collect();
-    // People make an organisation such as `dev-a-forks` to keep their forks in.
-    let is_personal = |owner: &str| !is_bot(owner) && !words_of(owner).any(|word| word == "fork" || word == "forks");
+    let is_personal =
+        |owner: &str| !is_bot(owner) && !words_of(owner).any(|word| STORAGE_WORDS.contains(&word.as_str()));
     counts.retain(|&((person, owner), _)| !joins.found[person].is_robot && is_personal(owner));
     // The first that is confirmed shows, and a name is a surer sign than an address.
     counts.sort_by_cached_key(|&((person, owner), Counts { begun, .. })| {
-        let mut names = joins.found[person].signatures.iter().map(|&index| &joins.signatures[index].name);
-        Reverse((names.any(|name| is_made_of(owner, name)), begun))
+        Reverse((joins.signatures_of(person).any(|it| is_made_of(owner, &it.name)), begun))
     });
     let mut likely = Vec::new();
     for ((person, owner), Counts { begun, alone }) in counts {
         let is_projects_own = own_accounts.contains(&owner.to_lowercase());
-        let signatures = || joins.found[person].signatures.iter().map(|&index| &joins.signatures[index]);
-        let by_name = signatures().find(|it| is_made_of(owner, &it.name)).map(|it| (it, "name"));
-        // People also make up an address for each project, and name it after that.
-        let by_address = || signatures().find(|it| it.mailbox == Some(likeness(owner)) && !is_projects_own);
+        let by_name = joins.signatures_of(person).find(|it| is_made_of(owner, &it.name)).map(|it| (it, "name"));
+        let by_address = || joins.signatures_of(person).find(|it| has_address_like(it, owner, own_accounts));
         match by_name.or_else(|| Some((by_address()?, "address"))).filter(|_| begun * 2 >= of_fork[owner]) {
             Some((signature, sign)) => {
                 let evidence = format!("{} began {begun} from {owner}, which is like their {sign}", signature.name);

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::spelling::{are_alike, is_first_name, is_full_name, letters_of, plainer_forms, words_of};
+use super::directory::{Directory, MAILBOX, SIGNS};
+use super::spelling::{are_alike, is_full_name, is_one_person, key_of, plainer_forms, words_of};
 use super::{Contributor, reason};
 use crate::model::Reason;
 use crate::model::snapshot::Signature;
-use crate::names::{is_bot, is_no_name, likeness, squeezed};
+use crate::names::{is_bot, is_no_name, likeness};
 use crate::reconcile::grouped;
 use crate::sets::Sets;
 
@@ -52,75 +53,69 @@ impl<'a> Joins<'a> {
         }
     }
 
-    pub fn by_addresses_and_full_names(&mut self) {
+    pub fn by_addresses(&mut self) {
         for (index, signature) in self.signatures.iter().enumerate() {
             signature.mapped_to.into_iter().for_each(|proper| self.join(proper, index, "joined by .mailmap"));
         }
         let shared: Vec<u32> = SHARED_MAILBOXES.iter().map(|mailbox| likeness(mailbox)).collect();
         for alike in self.groups(|signature| signature.address) {
             let first = &self.signatures[alike[0]];
+            let is_shared = first.mailbox.is_some_and(|mailbox| shared.contains(&mailbox));
             if first.handle.is_some() {
                 // Also under a handle that it no longer has.
                 alike.iter().for_each(|&index| self.join(alike[0], index, "one account's noreply address"));
-            } else if first.mailbox.is_none_or(|mailbox| !shared.contains(&mailbox)) && self.has_few_names(&alike) {
+            } else if self.has_few_names(&alike, if is_shared { 1 } else { MAX_UNLIKE_NAMES }) {
                 self.join_unless_unlike(&alike, "one personal address");
             }
         }
+    }
+
+    /// `own_forks` are the signatures with a fork named like their address. Two of those are only namesakes.
+    pub fn by_full_names(&mut self, own_forks: &FxHashSet<usize>) {
         let full_names = self.signatures.iter().filter(|it| is_full_name(&it.name));
-        let full_names = FxHashSet::from_iter(full_names.map(|it| letters_of(&it.name)));
+        let full_names = FxHashSet::from_iter(full_names.map(|it| key_of(&it.name)));
         let full_name =
-            |it: &Signature| plainer_forms(&it.name).map(|name| letters_of(&name)).find(|it| full_names.contains(it));
-        for alike in self.groups(full_name) {
-            self.join_unless_unlike(&alike, "one full name");
-        }
-    }
-
-    /// Joins those who go by one word: as their handle, as their only name, or before the `@` of their address.
-    pub fn by_handles_and_short_names(&mut self) {
-        let signatures = || self.signatures.iter().enumerate().filter(|(_, it)| it.mapped_to.is_none());
-        // Many people have one first name, and any of them may have it for a handle or an address.
-        // A family name is as good as a handle if all who have it also commit under it alone.
-        let mut common = FxHashSet::default();
-        for (index, it) in signatures().filter(|(_, it)| is_full_name(&it.name)) {
-            let own = &self.found[self.sets.root(index)].signatures;
-            let is_signed = |word: &str| own.iter().any(|&own| self.signatures[own].name == word);
-            common.extend(
-                words_of(&it.name).zip(0..).filter(|(word, at)| *at == 0 || !is_signed(word)).map(|(word, _)| word),
-            );
-        }
-        let is_telling = |word: &str| !is_no_name(word) && !is_first_name(word) && !common.contains(&squeezed(word));
-
-        let mut by_word: BTreeMap<u32, Vec<usize>> = BTreeMap::new();
-        let mut by_handle: BTreeMap<String, usize> = BTreeMap::new();
-        let handles = self.found.iter().map(|person| person.name.clone()).zip(0..).filter(|(name, _)| !name.is_empty());
-        for (handle, root) in Vec::from_iter(handles) {
-            self.join(*by_handle.entry(handle.to_lowercase()).or_insert(root), root, "one handle");
-            if is_telling(&handle) {
-                by_word.entry(likeness(&handle)).or_default().push(root);
-            }
-        }
-        for (index, it) in signatures().filter(|(_, it)| !is_full_name(&it.name) && is_telling(&it.name)) {
-            by_word.entry(likeness(&it.name)).or_default().push(index);
-        }
-        by_word.values().for_each(|bearers| self.join_unless_unlike(bearers, "one handle, also given as a name"));
-
-        for (index, mailbox) in signatures().filter_map(|(index, it)| Some((index, it.mailbox?))) {
-            by_word.entry(mailbox).and_modify(|bearers| bearers.push(index));
-        }
-        for bearers in by_word.values() {
-            if self.have_one_full_name(bearers) {
-                self.join_unless_unlike(bearers, "one handle, also before the @ of an address");
+            |it: &Signature| plainer_forms(&it.name).map(|it| key_of(&it)).find(|it| full_names.contains(it));
+        for alike in self.groups(|it| full_name(it).map(u64::from)) {
+            if alike.iter().filter(|it| own_forks.contains(it)).map(|&it| self.signatures[it].mailbox).all_equal() {
+                self.join_unless_unlike(&alike, "one full name");
             }
         }
     }
 
-    /// `ivo` alone is whoever else has that before the `@`, if no other Ivo worked on the project in those days. They
-    /// must commit as `ivo` too, unless it has no address, as after an import from Subversion.
+    /// Joins those who go by a name or a handle with those who show a sign of it.
+    pub fn by_signs(&mut self) -> Directory {
+        let handles = self.found.iter().map(|person| person.name.to_lowercase()).zip(0..);
+        let by_handle = BTreeMap::from_iter(grouped(handles.filter(|(handle, _)| !handle.is_empty())));
+        for roots in by_handle.values() {
+            roots.iter().for_each(|&root| self.join(roots[0], root, "one handle"));
+        }
+        let directory = Directory::new(self.signatures, &self.found);
+        let names = self.signatures.iter().filter(|it| is_one_person(it)).map(|it| &it.name).chain(by_handle.keys());
+        let names = Vec::from_iter(names.map(|name| (name, key_of(name))));
+        for (at, sign) in SIGNS.iter().enumerate() {
+            let shown = names.iter().filter(|&&(_, key)| !directory.bearers(at, key).is_empty());
+            for key in shown.filter(|(name, _)| directory.is_telling(name, sign)).map(|&(_, key)| key).unique() {
+                let person = directory.bearers(at, key).iter().map(|&it| self.sets.root(it)).all_equal_value();
+                let is_sure = !sign.is_weak || person.is_ok_and(|root| self.full_names_of(root).next().is_some());
+                let all = (0..at.min(MAILBOX)).chain([at]).map(|at| directory.bearers(at, key).to_vec()).concat();
+                if is_sure && (at == 0 || self.have_one_full_name(&all)) {
+                    self.join_unless_unlike(&all, sign.rule);
+                }
+            }
+        }
+        directory
+    }
+
+    /// `ivo` alone is the only other Ivo of those days, if one of the two has that before the `@`. The other must commit
+    /// as `ivo` too, unless it has no address, as after an import from Subversion.
     /// `periods` has one for each signature.
     pub fn by_first_names(&mut self, periods: &[Option<(i64, i64)>]) {
         let names = self.signatures.iter().map(|it| &it.name).zip(0..);
         let by_word = grouped(names.flat_map(|(name, index)| words_of(name).map(move |word| (word, index))));
-        for (index, short) in self.signatures.iter().enumerate().filter(|(_, it)| it.mapped_to.is_none()) {
+        for (index, short) in
+            self.signatures.iter().enumerate().filter(|(_, it)| is_one_person(it) && it.name.len() > 1)
+        {
             let root = self.sets.root(index);
             let bearers = by_word.get(&short.name.to_lowercase()).filter(|_| self.found[root].signatures.len() == 1);
             let is_of_its_days = |&other: &usize| {
@@ -131,9 +126,9 @@ impl<'a> Joins<'a> {
             };
             let active = bearers.into_iter().flatten().copied().filter(is_of_its_days);
             let Ok(other) = active.map(|other| self.sets.root(other)).all_equal_value() else { continue };
-            let theirs = || self.found[other].signatures.iter().map(|&own| &self.signatures[own]);
-            if theirs().any(|own| own.mailbox == Some(likeness(&short.name)))
-                && theirs().any(|own| is_full_name(&own.name))
+            let theirs = || self.signatures_of(other);
+            if theirs().chain([short]).any(|own| own.mailbox == Some(likeness(&short.name)))
+                && self.full_names_of(other).next().is_some()
                 && (short.address.is_none() || theirs().any(|own| own.name == short.name))
             {
                 self.join_unless_unlike(&[other, index], "a short name that only they had at the time");
@@ -153,35 +148,39 @@ impl<'a> Joins<'a> {
         }
     }
 
-    /// The signatures that share a key, where there are several. `.mailmap` speaks for those that it replaces.
-    fn groups<K: Ord>(&self, key_of: impl Fn(&Signature) -> Option<K>) -> Vec<Vec<usize>> {
-        let mut groups: BTreeMap<K, Vec<usize>> = BTreeMap::new();
-        for (index, signature) in self.signatures.iter().enumerate().filter(|(_, it)| it.mapped_to.is_none()) {
-            key_of(signature).into_iter().for_each(|key| groups.entry(key).or_default().push(index));
-        }
-        groups.into_values().filter(|group| group.len() > 1).collect()
+    /// The signatures that share a key, where there are several.
+    fn groups(&self, key_of: impl Fn(&Signature) -> Option<u64>) -> Vec<Vec<usize>> {
+        let signatures = self.signatures.iter().zip(0..).filter(|(it, _)| is_one_person(it));
+        let groups = grouped(signatures.filter_map(|(it, index)| Some((key_of(it)?, index))));
+        groups.into_values().filter(|group| group.len() > 1).sorted().collect()
     }
 
-    fn has_few_names(&self, alike: &[usize]) -> bool {
+    fn has_few_names(&self, alike: &[usize], max_unlike: usize) -> bool {
         let mut unlike: Vec<&str> = Vec::new();
         alike.iter().map(|&index| self.signatures[index].name.as_str()).all(|name| {
             if !is_no_name(name) && !unlike.iter().any(|other| are_alike(name, other)) {
                 unlike.push(name);
             }
-            unlike.len() <= MAX_UNLIKE_NAMES
+            unlike.len() <= max_unlike
         })
     }
 
+    pub fn signatures_of(&self, root: usize) -> impl Iterator<Item = &Signature> {
+        self.found[root].signatures.iter().map(|&index| &self.signatures[index])
+    }
+
+    fn full_names_of(&self, root: usize) -> impl Iterator<Item = &String> {
+        self.signatures_of(root).map(|it| &it.name).filter(|name| is_full_name(name))
+    }
+
     /// `jbirch` may be Jo Birch or Jay Birch, so at most one of these people may have a full name, or all one that
-    /// starts alike.
+    /// starts alike or has the same words.
     fn have_one_full_name(&mut self, signatures: &[usize]) -> bool {
         let roots: FxHashSet<usize> = signatures.iter().map(|&index| self.sets.root(index)).collect();
-        let starts_of = |root: usize| -> FxHashSet<String> {
-            let names = self.found[root].signatures.iter().map(|&index| &self.signatures[index].name);
-            names.filter(|name| is_full_name(name)).map(|name| squeezed(name).chars().take(3).collect()).collect()
-        };
-        let starts = roots.into_iter().map(starts_of).filter(|starts| !starts.is_empty());
-        starts.reduce(|a, b| &a & &b).is_none_or(|shared| !shared.is_empty())
+        let marks_of =
+            |name: &String| [words_of(name).join("").chars().take(3).collect(), words_of(name).sorted().join(" ")];
+        let marks = roots.into_iter().map(|root| FxHashSet::from_iter(self.full_names_of(root).flat_map(marks_of)));
+        marks.filter(|marks| !marks.is_empty()).reduce(|a, b| &a & &b).is_none_or(|shared| !shared.is_empty())
     }
 
     /// A robot is not its owner. Where two accounts fit, those who have none belong to neither.

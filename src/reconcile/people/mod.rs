@@ -2,6 +2,7 @@
 
 mod aliases;
 mod credits;
+mod directory;
 mod forks;
 mod joins;
 mod robots;
@@ -13,8 +14,9 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 pub use self::aliases::Aliases;
+use self::directory::{Directory, SIGNS};
 use self::joins::Joins;
-use self::spelling::{is_first_name, is_full_name};
+use self::spelling::{is_first_name, is_full_name, key_of};
 use super::history::{Copies, Log};
 use crate::forge;
 use crate::model::snapshot::{Commit, Package, Signature};
@@ -27,6 +29,7 @@ pub struct People {
     /// For each signature, an index into `all`.
     indexes: Vec<usize>,
     all: Vec<Contributor>,
+    directory: Directory,
     /// The account that the repository belongs to, and the project's names, which its organisation often has.
     own_accounts: Vec<String>,
 }
@@ -36,6 +39,8 @@ pub struct Contributor {
     /// Their handle, or else their most used name. Empty if they gave none.
     pub name: String,
     pub is_robot: bool,
+    /// Most of their commits are bumps, copies, releases or alike.
+    pub does_chores: bool,
     /// The names of their accounts. Some of these are only likely.
     accounts: Vec<String>,
     signatures: Vec<usize>,
@@ -59,9 +64,10 @@ impl People {
         let names = package.other_names.iter().chain([&package.name, &package.repository]).map(String::as_str);
         let own_accounts = Vec::from_iter(names.chain(owner).map(str::to_lowercase));
         let mut joins = Joins::new(&signatures);
-        joins.by_addresses_and_full_names();
+        joins.by_addresses();
+        joins.by_full_names(&forks::own_forks(&signatures, log, &own_accounts));
         let likely_accounts = forks::learn_handles(&mut joins, log, copies, &own_accounts);
-        joins.by_handles_and_short_names();
+        let directory = joins.by_signs();
 
         let (mut uses, mut periods) = (vec![0_usize; signatures.len()], vec![None; signatures.len()]);
         for &Commit { author, authored_at, .. } in &log.commits {
@@ -85,7 +91,7 @@ impl People {
             let rule = "probably has this account, but nothing confirms it";
             person.reasons.push(reason(rule, format!("{} wrote all that came from {account}'s fork", person.name)));
         }
-        let mut people = Self { signatures, indexes, all, own_accounts };
+        let mut people = Self { signatures, indexes, all, directory, own_accounts };
         robots::find_by_their_work(&mut people, log, copies);
         people
     }
@@ -104,6 +110,20 @@ impl People {
 
     pub fn is_projects_own(&self, account: &str) -> bool {
         self.own_accounts.contains(&account.to_lowercase())
+    }
+
+    /// The one person whom notes can mean by a name, and the rule that says so.
+    fn called(&self, written: &str) -> Option<(usize, &'static str)> {
+        let (name, key) = (written.to_lowercase(), key_of(written));
+        let signs = SIGNS.iter().zip(0..).filter(|(sign, _)| self.directory.is_telling(&name, sign));
+        let (sign, bearers) =
+            signs.map(|(sign, at)| (sign, self.directory.bearers(at, key))).find(|(_, it)| !it.is_empty())?;
+        let index = bearers.iter().map(|&it| self.indexes[it]).all_equal_value().ok()?;
+        let person = &self.all[index];
+        // Whoever has a handle is unlikely to have a second that is only like their name.
+        let is_sure = !sign.is_weak
+            || (self.names_of(person).any(is_full_name) && (is_full_name(written) || !person.has_handle()));
+        is_sure.then_some((index, sign.rule))
     }
 
     /// Each other name of a person, with the name that shows for them.

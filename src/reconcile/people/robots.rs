@@ -12,7 +12,18 @@ use crate::reconcile::history::{Copies, Log};
 /// Words that a service has in its name, and now and then a person too.
 const SERVICE_WORDS: &[&str] = &[
     "actions", "agent", "app", "assistant", "auto", "autofix", "automation", "build", "builder", "cd", "ci", "claude",
-    "deploy", "release", "releaser", "service", "updater",
+    "codex", "deploy", "gemini", "gpt", "release", "releaser", "service", "updater",
+];
+/// Coding agents sign with these, under names that change with each model.
+const AGENT_ADDRESSES: &[(&str, &str)] = &[
+    ("ai", "cursor.sh"),
+    ("amp", "ampcode.com"),
+    ("claude", "anthropic.com"),
+    ("codex", "openai.com"),
+    ("composer", "cursor.com"),
+    ("copilot", "github.com"),
+    ("cursoragent", "cursor.com"),
+    ("ozagent", "warp.dev"),
 ];
 /// A title that one author gives so many commits, apart from its numbers, is a template.
 const MIN_REPEATS: usize = 5;
@@ -27,11 +38,16 @@ struct Evidence {
     has_full_name: bool,
     is_named_like_a_service: bool,
     takes_no_mail: bool,
+    /// As a product has in its name.
+    has_a_version: bool,
+    has_an_agents_address: bool,
 }
 
 type Rule = (&'static str, fn(&Evidence) -> bool);
 
 const RULES: &[Rule] = &[
+    ("a robot: has a coding agent's address", |it| it.has_an_agents_address),
+    ("a robot: named like a service, with a version", |it| it.is_named_like_a_service && it.has_a_version),
     ("a robot: named like a service, and takes no mail", |it| it.is_named_like_a_service && it.takes_no_mail),
     ("a robot: named like a service, and much of its work is mechanical", |it| {
         it.is_named_like_a_service && it.mechanical + it.routine >= (it.commits / 3).max(3)
@@ -49,9 +65,9 @@ pub fn find_by_their_work(people: &mut People, log: &Log, copies: &Copies) {
     }
     for (index, commits) in work.iter().enumerate() {
         let found = evidence(people, index, commits, log, copies);
-        let person = &mut people.all[index];
+        let (person, count) = (&mut people.all[index], found.mechanical + found.routine);
+        person.does_chores = count * 2 > found.commits;
         if let Some((rule, _)) = RULES.iter().find(|(_, holds)| !person.is_robot && holds(&found)) {
-            let count = found.mechanical + found.routine;
             let evidence =
                 format!("{count} of {}'s {} commits are bumps, copies, releases or alike", person.name, found.commits);
             person.is_robot = true;
@@ -73,7 +89,7 @@ fn evidence(people: &People, index: usize, commits: &[usize], log: &Log, copies:
         match log.merged_of[commit] {
             Some(merged) if log.merged[merged].is_routine => routine += 1,
             Some(merged) if is_anothers(merged) || is_a_bump(title) => mechanical += 1,
-            _ if is_from_the_web_editor(title) || copies.original_commits[commit] != commit => {}
+            _ if is_untitled(title) || copies.original_commits[commit] != commit => {}
             _ => *templates.entry(template_of(title)).or_default() += 1,
         }
     }
@@ -86,6 +102,12 @@ fn evidence(people: &People, index: usize, commits: &[usize], log: &Log, copies:
         has_full_name: people.names_of(person).any(is_full_name),
         is_named_like_a_service: signatures().all(|it| it.has_robot_mailbox || is_service(&it.name)),
         takes_no_mail: signatures().all(|it| it.mailbox == Some(likeness("noreply"))),
+        has_a_version: person.name.split([' ', '-']).skip(1).any(|word| word.parse::<f32>().is_ok_and(|it| it < 100.0)),
+        has_an_agents_address: signatures().all(|it| {
+            AGENT_ADDRESSES
+                .iter()
+                .any(|&(mailbox, domain)| it.domain.as_deref() == Some(domain) && it.mailbox == Some(likeness(mailbox)))
+        }),
     }
 }
 
@@ -98,11 +120,13 @@ fn is_a_bump(title: &str) -> bool {
         && action.split_once(" to ").is_some_and(has_version)
 }
 
-/// A forge offers people such titles as "Update README.md".
-fn is_from_the_web_editor(title: &str) -> bool {
+/// People repeat such titles too: a single word, what a forge offers, as "Update README.md", and what an import from
+/// CVS leaves, as "[project @ 2001-02-03 by dev-a]" and "*** empty log message ***".
+fn is_untitled(title: &str) -> bool {
     let names_a_file =
         |(verb, file): (&str, &str)| ["Create", "Delete", "Update"].contains(&verb) && !file.contains(' ');
-    title == "Add files via upload" || title.split_once(' ').is_some_and(names_a_file)
+    let is_a_stamp = title.starts_with("***") || (title.starts_with('[') && title.find(']') == Some(title.len() - 1));
+    is_a_stamp || title == "Add files via upload" || title.split_once(' ').is_none_or(names_a_file)
 }
 
 fn template_of(title: &str) -> u64 {

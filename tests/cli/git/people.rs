@@ -187,3 +187,182 @@ fn a_family_name_that_its_one_bearer_commits_under_is_a_handle() {
     repo.commit("Add a bell", "omicron <omicron@users.noreply.github.com>");
     assert_eq!(authors(repo), ["epsilon", "epsilon", "epsilon", "Dev Omicron", "omicron"]);
 }
+
+fn authors_of(signatures: &[&str]) -> Vec<String> {
+    let repo = Repo::new();
+    for signature in signatures {
+        repo.commit("Polish it", signature);
+    }
+    authors(repo)
+}
+
+/// Each release has pull requests, by an author and with the credit that the notes give it.
+fn counts_with_credits(releases: &[&[(&str, &str)]]) -> Vec<String> {
+    let repo = Repo::new();
+    repo.release("v0.1.0");
+    let (mut numbers, mut notes) = (1.., String::new());
+    for (minor, work) in releases.iter().enumerate() {
+        let mut section = format!("## 1.{minor}.0\n");
+        for ((author, credit), number) in work.iter().zip(&mut numbers) {
+            repo.commit(&format!("Add part {number} (#{number})"), author);
+            section += &format!("- Add part {number}{credit} (#{number})\n");
+        }
+        notes.insert_str(0, &section);
+        repo.release_with_notes(&format!("v1.{minor}.0"), &notes);
+    }
+    repo.ingested().rows("SELECT author, count(*) FROM contributions GROUP BY 1 ORDER BY lower(author)")
+}
+
+#[test]
+fn a_middle_name_or_an_initial_joins_only_the_one_person_whom_it_fits() {
+    let (long, other) = ("Dev B. Gämma <one@example.org>", "Dev C. Gämma <two@example.org>");
+    let forms = ["Dev Gamma <three@example.org>", "dgamma <four@example.org>", "Dev B. Gaemma <five@example.org>"];
+    for form in forms {
+        assert_eq!(authors_of(&[long, long, form]), ["Dev B. Gämma"; 3], "{form}");
+    }
+    assert_eq!(authors_of(&[long, other, forms[0]]), ["Dev B. Gämma", "Dev C. Gämma", "Dev Gamma"]);
+    assert_eq!(authors_of(&[long, other, forms[1]]), ["Dev B. Gämma", "Dev C. Gämma", "dgamma"]);
+    let relative = "Ada Gamma <1+dgamma@users.noreply.github.com>";
+    assert_eq!(authors_of(&[long, relative]), ["Dev B. Gämma", "dgamma"]);
+}
+
+#[test]
+fn a_name_in_another_order_joins_where_an_address_agrees() {
+    let gamma = "Dev Gamma <woodsman@example.org>";
+    assert_eq!(authors_of(&[gamma, "Gamma Dev <Woodsman@users.noreply.github.com>"]), ["Woodsman"; 2]);
+    let gamma = "Dev Gamma <gammadev@example.org>";
+    assert_eq!(authors_of(&[gamma, gamma, "Gamma Dev <gammadev@example.com>"]), ["Dev Gamma"; 3]);
+}
+
+#[test]
+fn a_domain_names_its_owner_only_if_nobody_else_uses_it() {
+    let (owner, named) = ("Dev Gamma <me@mail.woodsman.example>", "woodsman <other@example.org>");
+    assert_eq!(authors_of(&[owner, named]), ["Dev Gamma"; 2]);
+    assert_eq!(authors_of(&[owner, "woodsman <other@woodsman.example>"]), ["Dev Gamma", "woodsman"]);
+    assert_eq!(authors_of(&[owner, "Dev Delta <you@woodsman.example>", named]), ["Dev Gamma", "Dev Delta", "woodsman"]);
+}
+
+#[test]
+fn an_imported_account_loses_its_made_up_domain() {
+    let signatures = ["Dev Gamma <1+ray@users.noreply.github.com>", "ray.net <ray.net@0f3a>", "kap@0f3a <kap@0f3a>"];
+    assert_eq!(authors_of(&signatures), ["ray", "ray", "kap"]);
+}
+
+#[test]
+fn a_mailbox_that_many_have_joins_only_spellings_of_one_name() {
+    let signatures = ["Dev Gämma <info@example.org>", "Dev Gämma <info@example.org>", "D. Gamma <info@example.org>"];
+    assert_eq!(authors_of(&signatures), ["Dev Gämma"; 3]);
+    let signatures = ["woodsman <github@example.org>", "Dev Delta <github@example.com>", "GitHub <noreply@github.com>"];
+    assert_eq!(authors_of(&signatures), ["woodsman", "Dev Delta", ""]);
+}
+
+#[test]
+fn namesakes_with_a_fork_and_an_address_each_stay_apart() {
+    let repo = Repo::new();
+    repo.release("v0.1.0");
+    repo.merge(
+        "Merge pull request #1 from woodsman/pump\n\nAdd a pump",
+        &[("pump", "Dev Gamma <woodsman@example.org>")],
+    );
+    repo.merge("Merge pull request #2 from ray-guy/horn\n\nAdd a horn", &[("horn", "Dev Gamma <rayguy@example.org>")]);
+    assert_eq!(authors(repo), ["woodsman", "ray-guy"]);
+}
+
+#[test]
+fn a_second_account_of_one_full_name_takes_nothing_from_the_first() {
+    let accounts = ["Dev Gamma <1+devgamma@users.noreply.github.com>", "Dev Gamma <2+old@users.noreply.github.com>"];
+    let others = ["Dev Gamma <home@example.org>", "devgamma <home@example.org>"];
+    assert_eq!(authors_of(&[accounts, others].concat()), ["devgamma", "old", "devgamma", "devgamma"]);
+}
+
+#[test]
+fn an_initial_is_too_little_to_join_by() {
+    let others = ["Dev Gamma <1+devg@users.noreply.github.com>", "Dev G <other@example.org>"];
+    assert_eq!(authors_of(&others), ["devg", "Dev G"]);
+    assert_eq!(authors_of(&["Dev A. Gamma <gamma@example.org>", "a <a@a.(none)>"]), ["Dev A. Gamma", "a"]);
+}
+
+#[test]
+fn a_pairs_work_belongs_to_both_and_joins_neither() {
+    let repo = Repo::new();
+    repo.commit("Add a pump", A);
+    repo.commit("Add a horn", B);
+    repo.commit("Add a dial", "Dev Alpha and Dev Beta <beta@example.org>");
+    repo.commit("Add a bell", "Dev Gamma, Dev Delta & Dev Beta <beta@example.org>");
+    repo.commit("Add a gong", "Lamps and Dev Tools <tools@example.org>");
+    repo.release("v1.0.0");
+    let counts = repo.ingested().rows("SELECT author, count(*) FROM contributions GROUP BY 1 ORDER BY lower(author)");
+    assert_eq!(counts, ["Dev Beta|3", "Dev Delta|1", "Dev Gamma|1", "dev-a|2", "Lamps and Dev Tools|1"]);
+}
+
+#[test]
+fn the_notes_may_call_someone_by_any_sign_of_theirs() {
+    let repo = Repo::new();
+    repo.commit("Polish it", "Dev B. Gamma <woodsman@rayguy.example>");
+    let credits = ["@woodsman", "@rayguy", "@dgamma", "Dev Gamma", "@gamma"];
+    let notes = String::from_iter(credits.map(|name| format!("- Add a part. Thanks to {name}.\n")));
+    repo.release_with_notes("v1.0.0", &format!("## 1.0.0\n{notes}"));
+    let authors = repo.ingested().rows("SELECT authors FROM notes ORDER BY line");
+    assert_eq!(authors, [&["Dev B. Gamma"; 4][..], &["gamma"]].concat());
+}
+
+#[test]
+fn one_credit_gives_a_handle_only_if_it_is_like_the_name() {
+    assert_eq!(counts_with_credits(&[&[(B, " by @dbeta7"), (B, ""), (B, "")]]), ["dbeta7|3"]);
+    assert_eq!(counts_with_credits(&[&[(B, " by @woodsman"), (B, ""), (B, "")]]), ["Dev Beta|2", "woodsman|1"]);
+    assert_eq!(counts_with_credits(&[&[(B, " by @dev-z"), (B, ""), (B, "")]]), ["Dev Beta|2", "dev-z|1"]);
+}
+
+#[test]
+fn a_handle_counts_in_the_releases_that_credit_it() {
+    let (silent, old, new) = ([(B, ""); 6], [(B, " by @rayguy"); 4], [(B, " by @woodsman"); 5]);
+    assert_eq!(counts_with_credits(&[&silent, &old, &new]), ["woodsman|15"]);
+    // Here Dev Beta commits what was sent, among work of their own.
+    assert_eq!(counts_with_credits(&[&[&silent[..], &old].concat()]), ["Dev Beta|6", "rayguy|4"]);
+}
+
+#[test]
+fn a_sender_of_a_few_patches_is_not_who_committed_them() {
+    let repo = Repo::new();
+    let note = |credit: &str| format!("- Add a part{credit} ({})\n", &repo.commit("Add a part", B)[..9]);
+    let own = format!("## 1.0.0\n{}", String::from_iter([""; 6].map(note)));
+    repo.release_with_notes("v1.0.0", &own);
+    repo.release_with_notes("v1.1.0", &format!("## 1.1.0\n{}{own}", String::from_iter([" by @rayguy"; 4].map(note))));
+    let counts = repo.ingested().rows("SELECT authors, count(*) FROM notes GROUP BY 1 ORDER BY 2");
+    assert_eq!(counts, ["rayguy|4", "Dev Beta|6"]);
+}
+
+#[test]
+fn coding_agents_and_teams_are_no_people() {
+    let robots = ["GPT 7.1 <model@example.org>", "Composer <composer@cursor.com>", "Lamp Team <lamp@example.org>"];
+    let people =
+        ["Claude Gamma <claude@example.org>", "Composer Delta <composer@example.org>", "Kappa 2 <k@example.org>"];
+    let repo = Repo::new();
+    for signature in robots.iter().chain(&people) {
+        repo.commit("Polish it", signature);
+    }
+    repo.release("v1.0.0");
+    assert_eq!(
+        repo.ingested().rows("SELECT is_bot FROM contributions ORDER BY merged_on"),
+        ["1", "1", "1", "0", "0", "0"]
+    );
+}
+
+#[test]
+fn titles_that_say_nothing_make_nobody_a_robot() {
+    let repo = Repo::new();
+    for number in 1..=10 {
+        repo.commit(&format!("[project @ 2001-02-{number} by woodsman]"), "woodsman <wood@example.org>");
+        repo.commit("tweaks", "rayguy <ray@example.org>");
+    }
+    repo.release("v1.0.0");
+    assert_eq!(repo.ingested().rows("SELECT count(*), sum(is_bot) FROM contributions"), ["20|0"]);
+}
+
+#[test]
+fn a_robots_bump_stays_its_own_when_somebody_rebases_it() {
+    let repo = Repo::new();
+    repo.commit(&format!("Bump horn from 1.0 to 1.1\n\nCo-authored-by: {B}"), "helper[bot] <helper@example.org>");
+    repo.release("v1.0.0");
+    assert_eq!(repo.ingested().rows("SELECT author FROM contributions"), ["helper[bot]"]);
+}
