@@ -39,12 +39,12 @@ impl Aliases {
         let credits = credits::of_notes(history, contents);
         let handles = credits.iter().rev().filter(|it| it.is_shown).map(|it| (it.person, it.written));
         let handles: FxHashMap<&str, &str> = handles.collect();
-        let pairs = credits
-            .iter()
-            .flat_map(|it| [(it.written, it.person), (it.person, it.person)])
-            .chain(history.people.aliases());
-        let pairs = pairs.map(|(name, person)| (name, *handles.get(person).unwrap_or(&person)));
-        let pairs = Vec::from_iter(pairs.filter(|(name, shown)| name != shown));
+        let shown_for = |person| *handles.get(person).unwrap_or(&person);
+        let credited = credits.iter().flat_map(|it| [it.written, it.person].map(|name| (name, shown_for(it.person))));
+        let credited = credited.filter(|(name, shown)| name != shown);
+        let renamed: FxHashMap<&str, &str> = credited.clone().collect();
+        let in_git = history.people.aliases().map(|(name, shown)| (name, *renamed.get(shown).unwrap_or(&shown)));
+        let pairs = Vec::from_iter(credited.chain(in_git));
         // A person that the user knows by any one of these names gets them all.
         for &(name, shown) in &pairs {
             if let Some(person) = aliases.find(name).map(|alias| alias.shown.clone()) {
