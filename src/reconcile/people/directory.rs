@@ -37,7 +37,8 @@ pub struct Directory {
 impl Directory {
     /// So far, the name of each of the `people` is their handle or empty.
     pub fn new(signatures: &[Signature], people: &[Contributor]) -> Self {
-        let mut directory = Self::default();
+        // A name without letters, such as an emoji, has the key of no name at all.
+        let mut directory = Self { common: FxHashSet::from_iter([key_of("")]), ..Self::default() };
         for person in people {
             let own = || person.signatures.iter().map(|&index| (index, &signatures[index]));
             // A family name is as good as a handle if all who have it also commit under it, or have it for a domain.

@@ -73,7 +73,7 @@ impl<'a> Joins<'a> {
     /// `own_forks` are the signatures with a fork named like their address. Two of those are only namesakes.
     pub fn by_full_names(&mut self, own_forks: &FxHashSet<usize>) {
         let full_names = self.signatures.iter().filter(|it| is_full_name(&it.name));
-        let full_names = FxHashSet::from_iter(full_names.map(|it| key_of(&it.name)));
+        let full_names = FxHashSet::from_iter(full_names.map(|it| key_of(&it.name)).filter(|&it| it != key_of("")));
         let full_name =
             |it: &Signature| plainer_forms(&it.name).map(|it| key_of(&it)).find(|it| full_names.contains(it));
         for alike in self.groups(|it| full_name(it).map(u64::from)) {

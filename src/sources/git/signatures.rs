@@ -1,6 +1,7 @@
 //! Turns names and mail addresses into signatures, which keep no address.
 
 use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 
 use super::excerpt::MAIL_ADDRESS;
 use super::repository::Repository;
@@ -100,9 +101,9 @@ fn signature(name: &str, address: &str) -> Signature {
     let untagged = mailbox.split('+').next().filter(|mailbox| !mailbox.is_empty() && handle.is_empty());
     let is_a_domain = domain.chars().all(|c| c.is_alphanumeric() || ".-".contains(c));
     // Some people put their address in place of a name, and so do imports, which make one up.
-    let name = if name.trim() == address { mailbox } else { name };
+    let name = name.split_once('@').filter(|it| !it.0.is_empty() && !name.contains(' ')).map_or(name, |it| it.0);
     Signature {
-        name: MAIL_ADDRESS.replace_all(name, "$1").replace(char::is_control, " ").trim().to_owned(),
+        name: MAIL_ADDRESS.replace_all(name, "$1").replace(char::is_control, " ").trim().nfc().collect(),
         address: digest.as_bytes().first_chunk().filter(|_| !is_made_up).map(|&bytes| u64::from_le_bytes(bytes)),
         handle: (!handle.is_empty()).then(|| handle.to_owned()),
         mapped_to: None,

@@ -244,7 +244,7 @@ fn a_domain_names_its_owner_only_if_nobody_else_uses_it() {
 
 #[test]
 fn an_imported_account_loses_its_made_up_domain() {
-    let signatures = ["Dev Gamma <1+ray@users.noreply.github.com>", "ray.net <ray.net@0f3a>", "kap@0f3a <kap@0f3a>"];
+    let signatures = ["Dev Gamma <1+ray@users.noreply.github.com>", "ray.net <ray.net@0f3a>", "kap@0f3a <unknown>"];
     assert_eq!(authors_of(&signatures), ["ray", "ray", "kap"]);
 }
 
@@ -283,16 +283,23 @@ fn an_initial_is_too_little_to_join_by() {
 }
 
 #[test]
+fn names_without_letters_join_nobody() {
+    assert_eq!(authors_of(&[B, "☂ <one@example.org>", "☃ ☃ <two@example.org>"]), ["Dev Beta", "☂", "☃ ☃"]);
+}
+
+#[test]
 fn a_pairs_work_belongs_to_both_and_joins_neither() {
     let repo = Repo::new();
     repo.commit("Add a pump", A);
     repo.commit("Add a horn", B);
     repo.commit("Add a dial", "Dev Alpha and Dev Beta <beta@example.org>");
     repo.commit("Add a bell", "Dev Gamma, Dev Delta & Dev Beta <beta@example.org>");
+    repo.commit("Add a mast", "Dev Gamma and Dev Ka\u{308}ppa <pair@example.org>");
+    repo.commit("Add a sail", "Dev Käppa <kappa@example.org>");
     repo.commit("Add a gong", "Lamps and Dev Tools <tools@example.org>");
     repo.release("v1.0.0");
     let counts = repo.ingested().rows("SELECT author, count(*) FROM contributions GROUP BY 1 ORDER BY lower(author)");
-    assert_eq!(counts, ["Dev Beta|3", "Dev Delta|1", "Dev Gamma|1", "dev-a|2", "Lamps and Dev Tools|1"]);
+    assert_eq!(counts, ["Dev Beta|3", "Dev Delta|1", "Dev Gamma|2", "Dev Käppa|2", "dev-a|2", "Lamps and Dev Tools|1"]);
 }
 
 #[test]
