@@ -1,6 +1,6 @@
 //! Builds an outline from lines and their indentation, for every markup but Markdown.
 
-use super::signs::{is_labelled_list, starts_with_a_label};
+use super::signs::{MAX_LABEL_LENGTH, is_labelled_list, starts_with_a_label};
 use super::{Block, BlockKind, Rich};
 use crate::error::Result;
 use crate::parse::limits::check_nesting;
@@ -94,7 +94,8 @@ impl<'a> Builder<'a> {
         let continues = self.leaf.as_ref().is_some_and(|leaf| match self.open_items.last() {
             _ if leaf.kind != BlockKind::Paragraph => false,
             Some((column, _)) => {
-                indent > *column || (!is_label && (indent == *column || !content.starts_with(char::is_uppercase)))
+                let is_cut = leaf.lines.last().is_some_and(|above| is_wrapped(above.text)) && content.len() > MAX_LABEL_LENGTH;
+                indent > *column || (!is_label && (indent == *column || is_cut || !content.starts_with(char::is_uppercase)))
             }
             None => indent == leaf.indent || (indent > leaf.indent && !leaf.lines[0].text.ends_with(':')),
         });

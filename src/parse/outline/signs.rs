@@ -4,7 +4,7 @@ use crate::parse::text::is_number;
 
 const BULLETS: &[&str] = &["*", "-", "+", "*)", "--", "**", "#.", "o", ".", "•", "·", "–", "—", "◦", "▪"];
 /// In bytes. What stands before a later colon is a clause.
-const MAX_LABEL_LENGTH: usize = 24;
+pub const MAX_LABEL_LENGTH: usize = 24;
 
 /// The text after a list marker at the start of `content`.
 pub fn bullet(content: &str) -> Option<&str> {
