@@ -13,12 +13,22 @@ pub fn in_item(item: &Block, purpose: Purpose) -> Option<Vec<String>> {
     if line.text().contains(FIRST_CONTRIBUTION) {
         return Some(handles_in(&line.rich));
     }
+    // "7 contributors to this release:"
+    if let [_, people @ ..] = &item.children[..]
+        && people.first().is_some_and(Block::is_item)
+        && words(line.text()).count() <= MAX_NAME_WORDS
+        && announces_a_list(line.text())
+    {
+        return Some(people.iter().map(|it| in_item(it, Purpose::Thanks)).collect::<Option<Vec<_>>>()?.concat());
+    }
     if purpose != Purpose::Thanks || item.children.len() > 1 {
         return None;
     }
     let handles = handles_in(&line.rich);
     if !handles.is_empty() {
-        return (line.text().split_whitespace().count() <= handles.len() * MAX_NAME_WORDS).then_some(handles);
+        let says_what_for = line.text().starts_with('@') && !line.text().contains('#');
+        return (says_what_for || line.text().split_whitespace().count() <= handles.len() * MAX_NAME_WORDS)
+            .then_some(handles);
     }
     let is_name =
         |it: &String| (is_any_name(it) || it.split(' ').count() <= 2) && !it.split(' ').next().is_some_and(is_verb);

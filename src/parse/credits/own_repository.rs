@@ -9,7 +9,7 @@ use super::urls;
 use crate::forge;
 use crate::model::{Ref, RefKind};
 use crate::parse::outline::Block;
-use crate::parse::text::{starts_with_one_of, words};
+use crate::parse::text::{is_number, starts_with_one_of, words};
 use crate::parse::vocabulary::WORDS_AFTER_AN_ID;
 
 /// Links behind ordinary words often lead to other projects. They count if at least one note in so many has one.
@@ -71,15 +71,16 @@ impl Repository {
     }
 }
 
-/// Each link's URL and a bare one at the end, with whether it tells of the project's own repository.
+/// Each link's URL and a bare one at either end, with whether it tells of the project's own repository.
 fn links_in(block: &Block) -> impl Iterator<Item = (&str, bool)> {
     let text = &block.rich.text;
     let links = block.rich.links.iter().filter_map(move |link| {
         let label = &text[link.range.clone()];
-        let is_id = starts_with_one_of(label, &["#", "!", "GH-", "PR-", "PR #"]) || is_hash(label);
+        let is_id = starts_with_one_of(label, &["#", "!", "GH-", "PR-", "PR #"]) || is_hash(label) || is_number(label);
         Some((link.url()?, block.heading_level().is_some() || (is_id && !is_within_a_sentence(text, &link.range))))
     });
-    links.chain(block.text().rsplit_once([' ', '\n', '(']).map(|(before, last)| {
+    let first = block.text().split_once(' ').filter(|(_, rest)| rest.starts_with('-')).map(|(first, _)| (first, true));
+    links.chain(first).chain(block.text().rsplit_once([' ', '\n', '(']).map(|(before, last)| {
         (last.trim_end_matches([')', '.']), before.ends_with(" in") || before.ends_with("Changelog:"))
     }))
 }

@@ -94,8 +94,10 @@ impl<'a> Builder<'a> {
         let continues = self.leaf.as_ref().is_some_and(|leaf| match self.open_items.last() {
             _ if leaf.kind != BlockKind::Paragraph => false,
             Some((column, _)) => {
-                let is_cut = leaf.lines.last().is_some_and(|above| is_wrapped(above.text)) && content.len() > MAX_LABEL_LENGTH;
-                indent > *column || (!is_label && (indent == *column || is_cut || !content.starts_with(char::is_uppercase)))
+                let is_cut =
+                    leaf.lines.last().is_some_and(|above| is_wrapped(above.text)) && content.len() > MAX_LABEL_LENGTH;
+                indent > *column
+                    || (!is_label && (indent == *column || is_cut || !content.starts_with(char::is_uppercase)))
             }
             None => indent == leaf.indent || (indent > leaf.indent && !leaf.lines[0].text.ends_with(':')),
         });

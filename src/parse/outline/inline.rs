@@ -12,6 +12,21 @@ pub enum Piece<'a> {
     Link(String, Target),
 }
 
+impl Piece<'_> {
+    pub fn add_to(self, rich: &mut Rich, is_bold: bool) {
+        match self {
+            Self::Text(words) => rich.text.push_str(words),
+            Self::Code(code) => rich.push_code(code),
+            Self::Link(label, target) => rich.push_link(&label, target),
+            Self::Emphasis(words) => {
+                let start = rich.text.len();
+                rich.text.push_str(words);
+                rich.end_emphasis(start, is_bold);
+            }
+        }
+    }
+}
+
 /// The first of these groups that took part in the match.
 pub fn group<'a>(found: &Captures<'a>, names: &[&str]) -> Option<&'a str> {
     names.iter().find_map(|name| found.name(name)).map(|group| group.as_str())
@@ -44,16 +59,7 @@ pub fn read<'a>(text: &'a str, markup: &Regex, piece: impl Fn(&Captures<'a>) -> 
         }
         rich.text.push_str(&text[copied..whole.start()]);
         copied = whole.end();
-        match piece {
-            Piece::Text(words) => rich.text.push_str(words),
-            Piece::Code(code) => rich.push_code(code),
-            Piece::Link(label, target) => rich.push_link(&label, target),
-            Piece::Emphasis(words) => {
-                let start = rich.text.len();
-                rich.text.push_str(words);
-                rich.end_emphasis(start, whole.as_str().starts_with("**"));
-            }
-        }
+        piece.add_to(&mut rich, whole.as_str().starts_with("**"));
     }
     rich.text.push_str(&text[copied..]);
     rich

@@ -7,7 +7,7 @@ pub const THANKS_CUES: &[&str] = &[
 /// Those of `THANKS_CUES` that are also things in a program.
 pub const NOUN_CUES: &[&str] = &["props", "credit", "credits"];
 /// What may stand between a cue and its names.
-pub const CUE_FILLERS: &[&str] = &["to", "you", "of", "an", "also", "go", "goes"];
+pub const CUE_FILLERS: &[&str] = &["to", "you", "of", "an", "also", "go", "goes", "new", "contributor"];
 /// What may stand between the word for somebody's part and the name: "report credit to".
 pub const CUE_JOINTS: &[&str] = &["by", "from", "credit", "courtesy", "of", "thanks", "to"];
 pub const WORDS_BEFORE_A_NAME: &[&str] = &["by", "from", "thanks"];
@@ -77,10 +77,10 @@ pub const NOT_NAMES: &[&str] = &[
     "changes", "ci", "cli", "closes", "community", "contributors", "core", "default", "deprecated", "doc", "docs",
     "etc", "every", "everybody", "everyone", "experimental", "false", "feature", "fix", "fixes", "for", "github",
     "guys", "i", "internal", "issue", "it", "legacy", "many", "mode", "much", "new", "not", "note", "only", "optional",
-    "other", "others", "more", "anyone", "our", "performance", "pr", "preview", "public", "ref", "regression",
-    "release", "removed", "security", "see", "server", "sig", "studio", "support", "test", "tests", "thanks", "that",
-    "the", "them", "these", "this", "those", "todo", "true", "ui", "unstable", "untested", "update", "updated",
-    "updates", "version", "warning", "we", "wip", "work", "you",
+    "other", "others", "more", "anyone", "anonymous", "various", "our", "performance", "pr", "preview", "public",
+    "ref", "regression", "release", "removed", "security", "see", "server", "sig", "studio", "support", "test",
+    "tests", "thanks", "that", "the", "them", "these", "this", "those", "todo", "true", "ui", "unstable", "untested",
+    "update", "updated", "updates", "version", "warning", "we", "wip", "work", "you",
 ];
 pub const PLATFORMS: &[&str] = &[
     "aarch64", "amd", "amd64", "android", "arduino", "arm", "arm64", "bsd", "chrome", "cortex", "cygwin", "debian",

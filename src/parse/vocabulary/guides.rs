@@ -9,9 +9,9 @@ pub const GUIDE_FILLERS: &[&str] = &[
 ];
 /// A section that starts so has no steps.
 pub const GUIDE_CLUTTER: &[&str] = &[
-    "a note", "acknowledgements", "additional resources", "background", "conclusion", "contents", "executive summary", "feedback",
-    "further reading", "getting help", "introduction", "links", "need help", "overview", "questions", "references",
-    "related", "resources", "see also", "summary", "table of contents", "thank you", "thanks", "why",
+    "a note", "acknowledgements", "additional resources", "background", "conclusion", "contents", "executive summary",
+    "feedback", "further reading", "getting help", "introduction", "links", "need help", "overview", "questions",
+    "references", "related", "resources", "see also", "summary", "table of contents", "thank you", "thanks", "why",
 ];
 /// A section with one of these in its name tells what is better now.
 pub const GUIDE_PRAISE: &[&str] =

@@ -31,7 +31,7 @@ pub const KIND_ENDINGS: &[&str] = &["fixes", "bugfixes", "features", "deprecatio
 /// Kinds whose words also name parts of a project, as in "API and API server".
 pub const SUBJECT_KINDS: &[Kind] = &[Kind::Api, Kind::Test, Kind::Cleanup];
 /// A section with one of these in its name is no part of the project.
-pub const NOT_SUBJECT_WORDS: &[&str] = &["notes", "changelog", "since"];
+pub const NOT_SUBJECT_WORDS: &[&str] = &["notes", "changelog", "since", "highlights"];
 /// These follow a component in a section's name, as in "CLI changes".
 pub const SUBJECT_ENDINGS: &[&str] = &["changes", "improvements", "updates"];
 pub const AND_WORDS: &[&str] = &["and", "or", "und"];
@@ -86,8 +86,9 @@ pub const FRESH_STARTS: &[&str] =
 pub const CHANGE_PHRASES: &[&str] = &[
     "now", "no longer", "from this release", "from this version", "as of", "removed", "removes", "deprecated",
     "deprecates", "renamed", "renames", "dropped", "drops", "obsoleted", "been added", "been changed", "been moved",
-    "been replaced", "was added", "were added", "was changed", "is the last", "be the last", "backwards compatible",
-    "backward compatible", "backwards compatibility", "backward compatibility", "incompatibilities",
+    "been replaced", "was added", "were added", "was changed", "is the last", "last release of", "last release with",
+    "last release to", "be the last", "backwards compatible", "backward compatible", "backwards compatibility",
+    "backward compatibility", "incompatibilities",
 ];
 pub const CHANGE_VERBS: &[&str] = &[
     "add", "added", "adds", "fix", "fixed", "remove", "drop", "deprecate", "rename", "changed", "improved", "updated",

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::html::without_tags;
 use crate::error::Result;
 use crate::parse::limits::check_nesting;
+use crate::parse::outline::rst::roles::push_code_or_role;
 use crate::parse::outline::{Block, BlockKind, Rich, Target, Titles, plain, signs};
 use crate::parse::text::has_word;
 
@@ -63,7 +64,7 @@ impl Reader<'_> {
                     self.end(tag, range)?;
                 }
                 Event::Text(text) | Event::Html(text) => self.rich(range).text.push_str(&text),
-                Event::Code(code) => self.rich(range).push_code(&code),
+                Event::Code(code) => push_code_or_role(self.rich(range), &code),
                 Event::InlineHtml(html) => self.rich(range).text.push_str(&without_tags(&html)),
                 Event::SoftBreak | Event::HardBreak => self.rich(range).text.push('\n'),
                 Event::Rule => self.close_leaf(),

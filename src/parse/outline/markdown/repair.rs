@@ -105,7 +105,10 @@ fn repair_line(above: &str, line: &str, next: &str, titles: Titles) -> Option<St
         '<' => repair_html(line),
         // A version on a line of its own would be one paragraph with the lines under it.
         first if follows_a_blank => {
-            let runs_into_the_next = !next.trim().is_empty() && rule_sign(next).is_none() && bullet(next).is_none() && opening_fence(next).is_none();
+            let runs_into_the_next = !next.trim().is_empty()
+                && rule_sign(next).is_none()
+                && bullet(next).is_none()
+                && opening_fence(next).is_none();
             (runs_into_the_next && !"[|>".contains(first) && is_only_a_version(line)).then(|| format!("###### {line}"))
         }
         // With no blank line above them, a title and a label would continue the text before.

@@ -1,7 +1,7 @@
 //! reStructuredText.
 
 mod changelog_directives;
-mod roles;
+pub mod roles;
 
 use rustc_hash::FxHashMap;
 

@@ -38,6 +38,16 @@ pub fn link_target(content: &str) -> Option<(String, &str)> {
     Some((name.trim_matches('`').to_lowercase(), url.trim()))
 }
 
+/// Adds code that may be the argument of a role as Sphinx's Markdown writes it: ``{issue}`12` ``.
+pub fn push_code_or_role(rich: &mut Rich, code: &str) {
+    let is_of_a_name = |c: char| c.is_ascii_lowercase() || ":-".contains(c);
+    let before = rich.text.strip_suffix('}').and_then(|it| it.trim_end_matches(is_of_a_name).strip_suffix('{'));
+    let Some(start) = before.map(str::len) else { return rich.push_code(code) };
+    let piece = role_piece(&rich.text[start + 1..rich.text.len() - 1], code);
+    rich.truncate(start);
+    piece.add_to(rich, false);
+}
+
 fn piece<'a>(found: &Captures<'a>, targets: &FxHashMap<String, &str>) -> Piece<'a> {
     if let Some(name) = inline::group(found, &["name", "name2"]) {
         let url = targets.get(&name.to_lowercase());
