@@ -18,7 +18,6 @@ mod outline;
 mod releases;
 mod rpm;
 pub mod section_name;
-mod status;
 pub mod text;
 mod title;
 pub mod version_text;

@@ -31,6 +31,11 @@ pub fn dotted_number(text: &str, from: usize) -> Option<Range<usize>> {
     numbers(text, from).find(|range| is_dotted(&text[range.clone()]))
 }
 
+pub fn versions_in(text: &str) -> impl Iterator<Item = Version> {
+    let ranges = std::iter::successors(dotted_number(text, 0), |last| dotted_number(text, last.end));
+    ranges.filter_map(|range| Version::parse(&text[range], Scheme::Semantic))
+}
+
 /// Each word that starts with a digit, or with `v` or `r` and a digit, from that digit on.
 pub fn numbers(text: &str, from: usize) -> impl Iterator<Item = Range<usize>> {
     let bytes = text.as_bytes();

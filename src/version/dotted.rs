@@ -1,11 +1,13 @@
 //! Dotted versions in the spellings of SemVer, Python, Maven, RubyGems, CPAN and calendars.
 
-use super::{Scheme, Version, leading_digits, pep440, push_number, suffix, without_leading_zeros};
+use super::{Scheme, Stage, Version, leading_digits, pep440, push_number, suffix, without_leading_zeros};
 
 /// Above the letters that other keys start with, so that `1!1.0` follows every version without an epoch.
 const EPOCH: char = '{';
 /// Below those letters.
 const BEFORE_RESTART: char = 'a';
+/// How many digits of a decimal stand for one number of a dotted version: 1.002003 is v1.2.3.
+const DIGITS_A_NUMBER: usize = 3;
 
 pub fn parse(text: &str, scheme: Scheme) -> Option<Version> {
     let (epoch, rest) = text.split_once('!').unwrap_or(("0", text));
@@ -40,7 +42,7 @@ pub fn parse(text: &str, scheme: Scheme) -> Option<Version> {
 }
 
 /// The numbers at the start of a version, and what follows them.
-pub fn split_numbers(text: &str) -> (Vec<&str>, &str) {
+fn split_numbers(text: &str) -> (Vec<&str>, &str) {
     let mut numbers = vec![leading_digits(text)];
     let mut rest = &text[numbers[0].len()..];
     while let Some(next) = rest.strip_prefix('.').map(leading_digits).filter(|digits| !digits.is_empty()) {
@@ -64,4 +66,21 @@ fn push_numbers(key: &mut String, numbers: &[&str], scheme: Scheme) {
             push_number(key, number);
         }
     }
+}
+
+/// In Perl one dot makes a decimal number: 1.19 is 1.190, and so before 1.2.
+pub fn parse_decimal(text: &str) -> Option<Version> {
+    let as_dotted = parse(text, Scheme::Perl)?;
+    let (numbers, suffix) = split_numbers(text);
+    let [whole, fraction] = numbers[..] else { return Some(as_dotted) };
+    // `1.23_01` is a developer's release, whose number is 1.2301.
+    let more_digits = suffix.strip_prefix('_').map_or("", leading_digits);
+    let suffix = if more_digits.is_empty() { suffix } else { &suffix[1 + more_digits.len()..] };
+    let mut converted = whole.to_owned();
+    for digits in [fraction, more_digits].concat().as_bytes().chunks(DIGITS_A_NUMBER) {
+        converted += &format!(".{:0<DIGITS_A_NUMBER$}", String::from_utf8_lossy(digits));
+    }
+    let ordered = parse(&(converted + suffix), Scheme::Perl)?;
+    let stage = if more_digits.is_empty() { ordered.stage } else { Stage::Early };
+    Some(Version { sort_key: ordered.sort_key, stage, is_patch: false, ..as_dotted })
 }

@@ -6,7 +6,6 @@ mod choice;
 mod debian;
 mod dotted;
 mod pep440;
-mod perl;
 mod suffix;
 mod tag;
 
@@ -92,7 +91,7 @@ impl Version {
         }
         match scheme {
             Scheme::Debian => debian::parse(text),
-            Scheme::Perl => perl::parse(text),
+            Scheme::Perl => dotted::parse_decimal(text),
             _ => dotted::parse(text, scheme),
         }
     }

@@ -6,9 +6,8 @@ use crate::model::{Entry, Kind, KindSource};
 use crate::parse::credits::advisories_in;
 use crate::parse::outline::Block;
 use crate::parse::text::starts_with_one_of;
-use crate::parse::version_text::dotted_number;
+use crate::parse::version_text::versions_in;
 use crate::parse::vocabulary::FIXED_VERSION_LABELS;
-use crate::version::{Scheme, Version};
 
 /// `blocks` starts at a heading. Gives the entry and the number of blocks that it takes.
 pub fn read(body: &Body, blocks: &[&Block], section: &Section) -> Option<(Entry, usize)> {
@@ -38,9 +37,4 @@ pub fn read(body: &Body, blocks: &[&Block], section: &Section) -> Option<(Entry,
 fn starts_with_an_id(heading: &Block) -> bool {
     let text = heading.text().trim_start_matches(['[', '(']);
     advisories_in(text).first().is_some_and(|first| starts_with_one_of(text, &[&first.key]))
-}
-
-fn versions_in(text: &str) -> impl Iterator<Item = Version> {
-    let ranges = std::iter::successors(dotted_number(text, 0), |last| dotted_number(text, last.end));
-    ranges.filter_map(|range| Version::parse(&text[range], Scheme::Semantic))
 }

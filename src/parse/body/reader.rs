@@ -92,7 +92,10 @@ impl Reader<'_> {
         if clutter::is_navigation(block) {
             return 1;
         }
-        if block.children.len() == 1 && (clutter::withdraws_the_release(text) || self.only_points(block)) {
+        let has_credit = || Node::new(block, &self.body.habits).has_credit();
+        let only_points =
+            || (text.starts_with("See ") || text.starts_with("Please see ")) && !prose::warns(text) && !has_credit();
+        if block.children.len() == 1 && (clutter::withdraws_the_release(text) || only_points()) {
             self.release.add_to_summary(&collapsed(text));
             return 1;
         }
@@ -120,14 +123,6 @@ impl Reader<'_> {
         item.children.extend(self.body.nodes(&following[..sub_bullets]));
         items::read(self.body, item, self.sections.current(), &mut self.release.entries);
         1 + sub_bullets
-    }
-
-    /// "See the commit log."
-    fn only_points(&self, item: &Block) -> bool {
-        let text = item.first_leaf().text();
-        ["See ", "Please see "].iter().any(|start| text.starts_with(start))
-            && !prose::warns(text)
-            && !Node::new(item, &self.body.habits).has_credit()
     }
 
     fn take_paragraph(&mut self, blocks: &[&Block]) -> usize {

@@ -2,9 +2,8 @@
 
 use crate::parse::date::{self, FoundDate};
 use crate::parse::outline::{Block, BlockKind};
-use crate::parse::status::Status;
 use crate::parse::text::{has_word, is_one_of, words};
-use crate::parse::title;
+use crate::parse::title::{self, Status};
 use crate::parse::vocabulary::*;
 
 /// How many other words may stand beside a date, as a code name or a time zone does.

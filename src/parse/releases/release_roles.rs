@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::parse::outline::{Block, BlockKind, Rich};
-use crate::parse::version_text::dotted_number;
+use crate::parse::version_text::versions_in;
 use crate::version::{Scheme, UNRELEASED, Version};
 
 /// No project patches more series than this at a time, and a bug is repeated in each.
@@ -80,7 +80,7 @@ impl Waiting {
 
     fn take_for(&mut self, title: &str) -> Vec<usize> {
         let Some(series) = series_key(title) else { return Vec::new() };
-        let is_patch = version_in(title).is_some_and(|version| version.is_patch);
+        let is_patch = versions_in(title).next().is_some_and(|version| version.is_patch);
         let for_this_series = self.for_patch_release.insert(series, Vec::new());
         if self.for_patch_release.len() > MAX_OPEN_SERIES {
             self.for_patch_release.pop_first();
@@ -99,12 +99,8 @@ impl Waiting {
     }
 }
 
-fn version_in(text: &str) -> Option<Version> {
-    Version::parse(&text[dotted_number(text, 0)?], Scheme::Semantic)
-}
-
 fn series_key(text: &str) -> Option<String> {
-    Some(Version::parse(&version_in(text)?.series?, Scheme::Semantic)?.sort_key)
+    Some(Version::parse(&versions_in(text).next()?.series?, Scheme::Semantic)?.sort_key)
 }
 
 /// The role that an item starts with, and its argument.
