@@ -62,8 +62,9 @@ pub fn withdraws_the_release(text: &str) -> bool {
     let is_lead = |word: &&str| is_one_of(word, OWN_RELEASE_WORDS);
     let word = words(text).find(|word| !is_lead(word)).filter(|word| is_one_of(word, YANKED_WORDS));
     word.and_then(|word| text.split_once(word)).is_some_and(|(before, after)| {
+        let names_another = after.trim_start_matches([':', ' ', 'v']).starts_with(|c: char| c.is_ascii_digit());
         let has_an_object = after.strip_prefix(' ').is_some_and(|rest| !starts_with_phrase(rest, STATUS_LINKS));
-        has_word(before, &["release", "version"]) || !has_an_object
+        has_word(before, &["release", "version"]) || !(has_an_object || names_another)
     })
 }
 

@@ -2,10 +2,10 @@
 
 use super::node::Node;
 use super::section::{Purpose, Section};
-use super::{Body, is_pointer, thanks};
+use super::{Body, is_pointer, says_nothing, thanks};
 use crate::parse::credits::advisories_in;
 use crate::parse::outline::{Block, BlockKind};
-use crate::parse::section_name::{is_breaking, is_kind_label};
+use crate::parse::section_name::{is_breaking, is_kind_label, is_title};
 use crate::parse::text::{has_word, starts_with_phrase, word_starts, words};
 use crate::parse::vocabulary::*;
 
@@ -27,7 +27,7 @@ pub fn titled_change(body: &Body, blocks: &[&Block], section: &Section) -> Optio
     let (heading, level) = (blocks[0], blocks[0].heading_level()?);
     let length = 1 + blocks[1..].iter().take_while(|block| block.heading_level().is_none()).count();
     let under = &blocks[1..length];
-    if !under.iter().any(|block| block.kind == BlockKind::Paragraph) || !section.is_topic {
+    if !under.iter().any(|block| block.kind == BlockKind::Paragraph) || !is_title(heading.text()) {
         return None;
     }
     let has_credit = |block: &&Block| Node::new(block, &body.habits).has_credit_anywhere();
@@ -36,7 +36,8 @@ pub fn titled_change(body: &Body, blocks: &[&Block], section: &Section) -> Optio
         return (!is_a_list_of_changes).then_some(credit + 2);
     }
     let has_subsections = blocks.get(length).is_some_and(|next| next.heading_level() > Some(level));
-    if has_subsections || words(heading.text()).count() < MIN_TITLE_WORDS {
+    let is_about_a_change = section.is_topic || (section.names_a_kind() && !section.explains);
+    if has_subsections || !is_about_a_change || words(heading.text()).count() < MIN_TITLE_WORDS {
         return None;
     }
     let mut lists = under.chunk_by(|_, next| next.is_item());
@@ -48,7 +49,8 @@ pub fn titled_change(body: &Body, blocks: &[&Block], section: &Section) -> Optio
 /// How many blocks are one note with the paragraph that starts `blocks`: its code, its details and its sequels.
 pub fn length_of_note(body: &Body, blocks: &[&Block], section: &Section) -> usize {
     let mut length = 1 + details(body, blocks, section.explains);
-    while let Some(next) = blocks.get(length).filter(|_| section.purpose == Purpose::Notes) {
+    let may_go_on = section.purpose == Purpose::Notes && !says_nothing(blocks[0].text());
+    while let Some(next) = blocks.get(length).filter(|_| may_go_on) {
         let (text, details) = (next.text(), details(body, &blocks[length..], section.explains));
         let follows_code = blocks[length - 1].kind == BlockKind::Verbatim;
         let follows_a_title = length == 1 && blocks[0].rich.is_all_emphasized() && !blocks[0].text().ends_with('!');

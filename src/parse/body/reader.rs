@@ -44,7 +44,8 @@ impl Reader<'_> {
     /// Reads from the start of `blocks`, and says how many it took. So do the other `take` functions.
     fn take(&mut self, blocks: &[&Block]) -> usize {
         let block = blocks[0];
-        self.release.is_yanked |= clutter::withdraws_the_release(block.first_leaf().text());
+        self.release.is_yanked |=
+            block.heading_level().is_none() && clutter::withdraws_the_release(block.first_leaf().text());
         match (block.kind, self.sections.current().purpose) {
             (BlockKind::Heading(level), _) => self.take_heading(level, blocks),
             (BlockKind::Paragraph, Purpose::Sponsors) if is_kind_label(block.text()) => self.take_paragraph(blocks),

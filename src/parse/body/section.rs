@@ -128,7 +128,8 @@ impl Section {
         let is_within_a_component =
             self.level == PARENT_LEVEL && self.component.as_ref().is_some_and(|name| self.name.starts_with(name));
         inner.explains = starts_with_phrase(&lower, EXPLANATIONS);
-        inner.is_topic = is_title(&name) && !inner.explains && !starts_with_phrase(&lower, GUIDE_CLUTTER);
+        inner.is_topic = is_title(&name)
+            && ![EXPLANATIONS, NOT_TOPICS, GUIDE_CLUTTER].iter().any(|it| starts_with_phrase(&lower, it));
         match meaning(&lower) {
             Meaning::Kind(kind) => inner.kind = Some(kind),
             Meaning::Sig => inner.sig = Some(sig_name(&name)),

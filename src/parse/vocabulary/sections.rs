@@ -74,6 +74,11 @@ pub const GREETINGS: &[&str] = &[
 ];
 /// A section that starts so explains a change, and lists none.
 pub const EXPLANATIONS: &[&str] = &["why", "how it works", "how does", "what should", "motivation", "rationale"];
+/// Prose under a heading that starts so, or with one of `GUIDE_CLUTTER`, is about the release as a whole.
+pub const NOT_TOPICS: &[&str] = &[
+    "about", "container images", "docker images", "download", "getting started", "history", "how to", "install",
+    "installation", "installing", "quick start", "roadmap", "tl;dr", "verification", "verifying",
+];
 /// A paragraph that starts so goes on with the one above it.
 pub const SEQUELS: &[&str] = &[
     "this", "these", "it", "that", "which", "for example", "for instance", "example", "e.g", "given", "then", "now",
