@@ -48,7 +48,7 @@ impl<'a> Case<'a> {
         match *verdict {
             Warning::Removal(exposure) | Warning::PlannedRemoval(exposure) => exposure >= self.needed_exposure(),
             // A title such as "Ubuntu 20.04 is deprecated" gives the reason for a chore.
-            Warning::Deprecation if clause.is_in_a_title && clause.voice == Some(Voice::Passive) => {
+            Warning::Deprecation if clause.passage.is_title && clause.voice == Some(Voice::Passive) => {
                 clause.helpers.is_empty()
                     || has(clause.helpers, &["now", "been"])
                     || clause.sentence_has(&["favor", "favour"])

@@ -231,7 +231,7 @@ fn a_break_is_neither_inferred_nor_found_in_its_denial_or_repair() {
             "Line break: keep it in labels",
             "Use the new pump, and this doesn't seem to be a breaking change",
             "The format is a draft, but unlikely to change in any way that breaks compatibility",
-            "Fix the type of `glow()`. The stricter type introduced a BC break.",
+            "Fix the type of `glow()`. The change of its type introduced a BC break.",
             "You may want to wait a month before upgrading",
         ],
     );

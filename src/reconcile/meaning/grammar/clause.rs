@@ -21,7 +21,7 @@ const QUOTED_WORDS: usize = 6;
 /// A rule's phrase in a text, with the words of its sentence round it.
 #[derive(Clone, Copy)]
 pub struct Clause<'a> {
-    text: &'a str,
+    pub passage: &'a Passage<'a>,
     pub before: &'a [Word<'a>],
     /// The word that the phrase starts in.
     pub word: Word<'a>,
@@ -41,7 +41,6 @@ pub struct Clause<'a> {
     pub object: &'a [Word<'a>],
     /// None if a verb is only mentioned, is part of a longer word, or stands in a condition or a denial.
     pub voice: Option<Voice>,
-    pub is_in_a_title: bool,
 }
 
 /// How a verb says what the entry does.
@@ -59,7 +58,7 @@ pub enum Voice {
 
 impl<'a> Clause<'a> {
     /// A phrase that is only a sign belongs to the word after it.
-    pub fn at(passage: &'a Passage, place: Range<usize>) -> Option<Self> {
+    pub fn at(passage: &'a Passage<'a>, place: Range<usize>) -> Option<Self> {
         let (text, words) = (passage.text, passage.words());
         let first = words.partition_point(|word| word.end() <= place.start).min(words.len().checked_sub(1)?);
         let end = words.partition_point(|word| word.start < place.end).max(first + 1);
@@ -73,31 +72,18 @@ impl<'a> Clause<'a> {
         let (prefix, suffix) = (affix(word.start..place.start), affix(place.end..words[end - 1].end()));
         let (phrase, rest, object) = (&text[place.clone()], &text[place.end..], head(after));
         let (subject, helpers) = subject_and_helpers(before);
-        let (voice, is_in_a_title) = (None, passage.is_title);
-        let clause = Self {
-            text,
-            before,
-            word,
-            prefix,
-            phrase,
-            suffix,
-            after,
-            rest,
-            subject,
-            helpers,
-            object,
-            voice,
-            is_in_a_title,
-        };
+        let clause =
+            Self { passage, before, word, prefix, phrase, suffix, after, rest, subject, helpers, object, voice: None };
         Some(Self { voice: clause.find_voice(), ..clause })
     }
 
     /// The phrase with the words next to it, as a reason shows it.
     pub fn quote(&self) -> &'a str {
+        let text = self.passage.text;
         let first = self.before.iter().rev().take(QUOTED_WORDS).next_back().unwrap_or(&self.word);
-        let phrase_end = self.word.end().max(self.text.len() - self.rest.len());
+        let phrase_end = self.word.end().max(text.len() - self.rest.len());
         let end = self.after.iter().take(QUOTED_WORDS).next_back().map_or(phrase_end, |last| last.end());
-        &self.text[first.start.min(self.text.len() - self.rest.len() - self.phrase.len())..end]
+        &text[first.start.min(text.len() - self.rest.len() - self.phrase.len())..end]
     }
 
     /// Whether one of the `count` words before it, back to a comma or a colon, is in `list`.

@@ -112,11 +112,11 @@ impl<V> Rules<V> {
     }
 
     /// In the order of the text.
-    pub fn findings<'a>(&'a self, passage: &'a Passage) -> impl Iterator<Item = Finding<'a, V>> {
+    pub fn findings<'a>(&'a self, passage: &'a Passage<'a>) -> impl Iterator<Item = Finding<'a, V>> {
         self.findings_before(passage, usize::MAX)
     }
 
-    pub fn findings_before<'a>(&'a self, passage: &'a Passage, end: usize) -> impl Iterator<Item = Finding<'a, V>> {
+    pub fn findings_before<'a>(&'a self, passage: &'a Passage<'a>, end: usize) -> impl Iterator<Item = Finding<'a, V>> {
         // Several rules judge one verb, and share its clause.
         let mut last = (0..0, None);
         self.phrases.find(passage, end).filter_map(move |(index, place)| {

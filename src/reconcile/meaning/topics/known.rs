@@ -123,7 +123,8 @@ fn repairs_initialization(clause: &Clause) -> bool {
     }
     // "Don't initialize" mostly saves work, but "don't re-initialize" keeps a state from being lost.
     let is_repeated = is_one_of(clause.prefix, &["re", "re-"]) || clause.sentence_has(&["twice", "times"]);
-    let is_owed = clause.follows(&["should", "must", "need~", "forgot*", "forget", "fail*", "unable"], 4);
+    let is_owed = clause.follows(&["should", "must", "need~", "forgot*", "forget", "fail*", "unable"], 4)
+        || (clause.word.ends_with("ed") && clause.follows(&["ensure~", "sure"], 8));
     sets_a_variable(clause)
         || (clause.is_denied(3) && (clause.word.ends_with("ed") || clause.follows(&["does*"], 2) || is_repeated))
         || (is_owed && !clause.is_denied(4))
@@ -160,9 +161,9 @@ fn speaks_of_init(clause: &Clause) -> Option<Mention> {
     let ends_phrase = clause.object.is_empty();
     let is_faulty = (clause.follows(FAULT_ADJECTIVES, 2) && ends_phrase) || clause.next_is(&["order*", "race~"]);
     let is_a_time = ends_phrase && clause.follows(&["during", "at", "after", "before", "static", "lazy"], 1);
-    let is_short_form = is_a_time || clause.next_is(&["routine", "code", "value~"]) || clause.is_in_a_title;
+    let is_short_form = is_a_time || clause.next_is(&["routine", "code", "value~"]) || clause.passage.is_title;
     let is_meant = is_faulty || (clause.word.is("init") && is_short_form && !clause.next_is(OTHER_THINGS));
-    let is_repair = is_faulty || (clause.is_in_a_title && repairs_initialization(clause));
+    let is_repair = is_faulty || (clause.passage.is_title && repairs_initialization(clause));
     (is_meant && clause.prefix.is_empty() && clause.suffix.is_empty()).then_some((Initialization, is_repair))
 }
 

@@ -109,6 +109,7 @@ mod tests {
             ("Fix the `failed to initialize the pump` error", "initialization"),
             ("Fix the init order of the lamps", "initialization"),
             ("修复初始化时的崩溃", "crash initialization"),
+            ("Change the pump to make sure that it is initialized", "initialization"),
             ("Plug a memory leak", "leak"),
             ("Fix an ExceptionInInitializerError", "initialization"),
             ("Fix an UninitializedPropertyAccessException", "initialization"),

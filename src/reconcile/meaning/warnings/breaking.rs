@@ -85,7 +85,7 @@ fn is_label(clause: &Clause) -> bool {
         false if clause.next_is(&["change~"]) || !clause.suffix.is_empty() => false,
         false => {
             // A title such as "Breaking pumps into parts" starts with a verb.
-            let is_set_off = clause.phrase.starts_with(if clause.is_in_a_title { "BR" } else { "B" });
+            let is_set_off = clause.phrase.starts_with(if clause.passage.is_title { "BR" } else { "B" });
             clause.is_closed() || (is_set_off && !clause.next_is(&["up", "out", "down", "the"]))
         }
     };
@@ -102,7 +102,7 @@ fn is_said_of_the_change(clause: &Clause) -> bool {
     // "The old pump introduced a break" recalls what is now mended.
     let is_stated = clause.follows(STATING_WORDS, 5)
         || (clause.follows(&["introduced"], 5)
-            && (clause.starts_with(&["introduced"]) || has(clause.before, SPEAKERS)));
+            && (clause.starts_with(&["introduced"]) || has(clause.before, &["this", "we"])));
     is_predicate && !is_asked && is_stated && is_meant(clause) && is_news(clause)
 }
 

@@ -175,7 +175,7 @@ pub fn is_platform(phrase: &[Word]) -> bool {
 }
 
 /// "Fix a typo", "Add tests for the pump" and "Fix a race in the tests" leave the program as it was. Gives their kind.
-pub fn upkeep<'a>(passage: &'a Passage) -> Option<(Kind, &'a str)> {
+pub fn upkeep<'a>(passage: &'a Passage<'a>) -> Option<(Kind, &'a str)> {
     /// In bytes. What an entry is about is named by then.
     const OPENING: usize = 80;
     const TABLE: &[Rule<Kind>] = &[
@@ -198,8 +198,8 @@ fn is_its_matter(clause: &Clause) -> bool {
         (clause.lead(), clause.object.is_empty() || clause.next_is(ASPECTS) || clause.next_is(JOINTS));
     let is_of_a_feature = matches!(Noun::of(clause.object), Some(Noun::Interface | Noun::Code));
     let is_placed = match lead.iter().rposition(|word| word.ends_a_phrase()).map(|link| &lead[link..]) {
-        None if is_last => lead.len() <= 1 || (lead.len() <= 4 && (clause.is_in_a_title || is_verb(lead[0].text))),
-        None => clause.is_in_a_title && lead.len() <= 3 && !is_of_a_feature,
+        None if is_last => lead.len() <= 1 || (lead.len() <= 4 && (clause.passage.is_title || is_verb(lead[0].text))),
+        None => clause.passage.is_title && lead.len() <= 3 && !is_of_a_feature,
         Some([link, rest @ ..]) if link.is("to") => is_last && rest.len() <= 1 && !clause.word.is("test"),
         Some(place) => is_last && place[0].is_in(&["in", "from"]) && !has(lead, CONDITIONS),
     };
@@ -208,7 +208,7 @@ fn is_its_matter(clause: &Clause) -> bool {
     let is_a_word = is_file_or_host(clause.word.text) || (clause.prefix.is_empty() && clause.suffix.is_empty());
     // Any commit may say "[ci skip]".
     let is_an_order = clause.sentence_has(&["skip"]) && clause.sentence_has(&["]"]);
-    let is_meant = is_a_word && !is_an_order && (clause.is_in_a_title || !is_ambiguous);
+    let is_meant = is_a_word && !is_an_order && (clause.passage.is_title || !is_ambiguous);
     let joins_a_verb = clause.after.windows(2).any(|pair| pair[0].is_in(JOINTS) && is_verb(pair[1].text));
     let is_alone = !joins_a_verb && !lead.iter().any(|word| word.is_helper() || word.is_in(&["and", ",", "support"]));
     clause.word.sentence == 0 && is_placed && is_meant && (is_alone || (lead.is_empty() && clause.next_is(LABEL_ENDS)))

@@ -71,11 +71,12 @@ fn removed_object(clause: &Clause) -> Option<Exposure> {
             [link, next, ..] if link.is("on") => !next.text.starts_with(char::is_uppercase),
             rest => has(&rest[..rest.len().min(1)], CONDITIONS) || has(&rest[..rest.len().min(1)], &["upon", "during"]),
         };
-        let is_dead_code = clause.is_in_a_title && clause.sentence_has(&["unused", "used", "needed", "useless"]);
+        let is_dead_code = clause.passage.is_title && clause.sentence_has(&["unused", "used", "needed", "useless"]);
         let first = clause.object.split(|word| word.is("and")).next().filter(|first| Noun::of(first).is_some());
         let exposure = Exposure::of(clause.object).max(first.and_then(Exposure::of))?;
         // Files and records are deleted, and features removed.
-        let is_named_code = exposure == Exposure::Named && Noun::of(clause.object).is_some() && !clause.is_in_a_title;
+        let is_named_code =
+            exposure == Exposure::Named && Noun::of(clause.object).is_some() && !clause.passage.is_title;
         let is_data = clause.word.is_in(&["delete", "deleting"]) && exposure < Exposure::Interface && !is_named_code;
         Some(if is_behaviour || is_dead_code || is_data { Exposure::Doubtful } else { exposure })
     }

@@ -90,7 +90,7 @@ fn is_of_the_release(clause: &Clause) -> bool {
 }
 
 /// Whether prose says that the release mends something, now and not later.
-pub fn tells_of_a_fix(passage: &Passage) -> bool {
+pub fn tells_of_a_fix<'a>(passage: &'a Passage<'a>) -> bool {
     let is_done = |clause: Clause| !clause.is_denied(3) && !clause.follows(&["will", "until", "future"], 3);
     let words = passage.words().iter().filter(|word| word.is_in(MENDING_VERBS) || word.is("security"));
     let clauses = words.filter_map(|word| Clause::at(passage, word.start..word.end()));
