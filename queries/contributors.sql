@@ -1,7 +1,6 @@
 -- Who is thanked in the most releases.
 --
--- This is for changelogs that thank people for a whole release. There a credit on one of its entries counts too, since
--- such a list may have only the newcomers. Bots are left out, and ties share a rank.
+-- Where a changelog thanks people for whole releases, the credits of entries count too. Bots do not, and ties share a rank.
 --
 -- @group people
 -- @show ranking

@@ -98,7 +98,8 @@ struct Listed {
     sort_key: String,
     is_pending: bool,
     covered_by: Option<String>,
-    has_entries: bool,
+    /// It lists no change, and git does not show that it has none.
+    is_silent: bool,
 }
 
 /// The numbered versions that a project's notes list, in order.
@@ -110,11 +111,12 @@ struct Notes<'a> {
 impl<'a> Notes<'a> {
     fn of(scope: &Scope, project: &'a Project) -> Result<Self> {
         let sql =
-            "SELECT version, sort_key, is_pending, covered_by, EXISTS (SELECT 1 FROM entries WHERE version_id = v.id)
-                   FROM versions v WHERE project_id = ? AND version <> ? ORDER BY sort_key";
+            "SELECT version, sort_key, is_pending, covered_by,
+                NOT EXISTS (SELECT 1 FROM entries WHERE version_id = v.id) AND (tag IS NULL OR coalesce(summary, covered_by) NOT NULL)
+            FROM versions v WHERE project_id = ? AND version <> ? ORDER BY sort_key";
         let listed = |row: &rusqlite::Row| {
-            let (text, sort_key, is_pending, covered_by, has_entries) = row.try_into()?;
-            Ok(Listed { text, sort_key, is_pending, covered_by, has_entries })
+            let (text, sort_key, is_pending, covered_by, is_silent) = row.try_into()?;
+            Ok(Listed { text, sort_key, is_pending, covered_by, is_silent })
         };
         let versions =
             scope.db.prepare(sql)?.query_map((project.id, UNRELEASED), listed)?.collect::<rusqlite::Result<_>>()?;
@@ -152,8 +154,9 @@ impl<'a> Notes<'a> {
     /// Releases that list nothing, as where their notes are only a link, do not show that nothing changed.
     fn silence_between(&self, from: &Version, to: &Version) -> Option<Notice> {
         let between = self.versions.iter().filter(|it| from.sort_key < it.sort_key && it.sort_key <= to.sort_key);
-        let is_silent = between.clone().next().is_some() && between.clone().all(|it| !it.has_entries);
-        is_silent.then(|| Notice::gap(format!("no release after {}, up to {}, lists a change", from.text, to.text)))
+        let are_all_silent = between.map(|it| it.is_silent).min() == Some(true);
+        are_all_silent
+            .then(|| Notice::gap(format!("no release after {}, up to {}, lists a change", from.text, to.text)))
     }
 
     /// What there is to say about one version: that it is not listed, or not yet released.

@@ -64,6 +64,21 @@ fn releases_that_list_nothing_are_no_all_clear() {
 }
 
 #[test]
+fn a_release_points_to_its_pre_releases_and_its_prose() {
+    let store = Sandbox::holding(
+        "## 1.2.0\n- Add a bell (#3)\n## 1.2.0-rc.1\n- Add a bell (#3)\n- Add a horn (#2)\n\
+         ## 1.1.0\n\n## 1.0.0\n- Start\n",
+    );
+    run(&store, "query release --version 1.2.0")
+        .ok()
+        .says("pre-releases list: 1; see `upgrade --from 1.1.0 --to 1.2.0`");
+    assert_eq!(run(&store, "query release --version 1.2.0-rc.1").ok().stderr, "");
+    let db = rusqlite::Connection::open(store.path("relhist.db")).unwrap();
+    db.execute("UPDATE versions SET summary = 'Thanks to all.' WHERE version = '1.1.0'", []).unwrap();
+    run(&store, "query release --version 1.1.0").ok().says("only prose: Thanks to all.");
+}
+
+#[test]
 fn an_unknown_answer_fails_a_strict_has() {
     let store = harbor();
     run(&store, "query has --version 1.0.2 --ref CVE-2024-1111 --strict").ok();
