@@ -28,7 +28,7 @@ pub struct Claim {
     pub is_fragment: bool,
     pub line: u32,
     pub entry_count: usize,
-    /// One that says more than where the notes are.
+    /// One that says why there are no entries.
     pub has_summary: bool,
     /// Of all that the version's rows are made from, with lines counted from its heading.
     pub digest: i64,

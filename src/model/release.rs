@@ -4,9 +4,13 @@ use chrono::NaiveDate;
 
 use super::Entry;
 use crate::named_enum::named_enum;
+use crate::parse::text::has_word;
 use crate::version::{Scheme, Version};
 
 const MAX_WORDS_OF_A_POINTER: usize = 20;
+/// As in "No changes" and "First release".
+const WHY_THERE_ARE_NO_ENTRIES: &[&str] =
+    &["bump", "first", "identical", "initial", "no", "none", "nothing", "only", "same", "unchanged"];
 
 /// The releases of one package in one source.
 #[derive(Debug, Clone)]
@@ -52,8 +56,9 @@ impl Release {
         }
     }
 
+    /// A summary alone counts only if it says why there are no entries.
     pub fn has_notes(&self) -> bool {
-        !self.entries.is_empty() || !(self.summary.is_empty() || self.points_elsewhere())
+        !self.entries.is_empty() || (has_word(&self.summary, WHY_THERE_ARE_NO_ENTRIES) && !self.points_elsewhere())
     }
 
     /// It opens with little more than "See https://…" or "See the old changelog".

@@ -95,7 +95,7 @@ fn claim_of(release: &mut Release, scheme: Scheme, options: &Options) -> Claim {
         scheme,
         origin: release.origin,
         file: None,
-        has_summary: !release.summary.is_empty() && !release.points_elsewhere(),
+        has_summary: release.entries.is_empty() && release.has_notes(),
         released_on: release.released_on,
         is_yanked: release.is_yanked,
         is_pending: release.is_pending,

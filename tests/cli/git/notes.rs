@@ -183,7 +183,7 @@ fn a_heading_that_only_points_elsewhere_gives_way_to_old_notes_or_else_to_commit
     repo.release_with_notes("v1.0.0", "## 1.0.0\n- Add the lamp\n");
     repo.commit("Add a horn", A);
     let pointers = "## 1.1.0\nSee the list of all changes in this release at https://example.org/1.1\n\
-                    ## 1.0.0\nSee [the notes](https://example.org/1.0) on the old branch.\n";
+                    ## 1.0.0\nThe changelog for 1.0 can be found [on its branch](https://example.org/1.0).\n";
     repo.release_with_notes("v1.1.0", pointers);
     let notes = "SELECT version, text, origin FROM notes ORDER BY sort_key";
     assert_eq!(repo.ingested().rows(notes), ["1.0.0|Add the lamp|changelog", "1.1.0|Add a horn|commits"]);
