@@ -14,6 +14,8 @@ use crate::version::{Scheme, Version};
 
 /// Notes and git agree on a release if their dates are no further apart.
 const MAX_DAYS_APART: i64 = 30;
+/// A written date that is this close to git's is never a slip.
+const MAX_DAYS_TO_PUBLISH: i64 = 3;
 
 #[derive(Clone)]
 pub struct Dating {
@@ -69,9 +71,7 @@ fn slip_in(all: &[&mut Evidence], at: usize, history: &History) -> Option<&'stat
     let typed = own.dating.as_ref().filter(|dating| dating.source == DateSource::Changelog)?.day;
     let (index, tag) = own.tag?;
     let (tagged, committed) = (tag.date?, history.commit_of_tag(index).day()?);
-    let tagged_on = |at: Option<usize>| all.get(at?)?.tag?.1.date;
-    let was_imported = [at.checked_sub(1), Some(at + 1)].map(tagged_on).contains(&Some(tagged));
-    if are_close(typed, tagged) || are_close(typed, committed) || was_imported {
+    if [tagged, committed].iter().any(|&day| (typed - day).num_days().abs() <= MAX_DAYS_TO_PUBLISH) {
         return None;
     }
     // A neighbour counts if its notes date it, and its tag bears that out or has corrected it.
@@ -80,7 +80,13 @@ fn slip_in(all: &[&mut Evidence], at: usize, history: &History) -> Option<&'stat
         let day = other.dating.as_ref()?.day;
         are_close(day, other.tag?.1.date?).then_some((day, other.version.series == own.version.series))
     };
-    let (before, after) = (neighbour(at.checked_sub(1)), neighbour(Some(at + 1)));
+    let sides = [at.checked_sub(1), Some(at + 1)];
+    let was_imported =
+        |at: Option<usize>| neighbour(at).is_none() && at.and_then(|at| all.get(at)?.tag?.1.date) == Some(tagged);
+    if sides.into_iter().any(was_imported) {
+        return None;
+    }
+    let [before, after] = sides.map(neighbour);
     let differs_once =
         tagged.day() == typed.day() && (tagged.month() == typed.month() || tagged.year() == typed.year());
     let rules = [
