@@ -53,6 +53,8 @@ static COPIED_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
     let fillers = r"(?:of|from|for|and|fix|prs?|pull|requests?)?[\s:,&/_(\[-]+";
     pattern(&format!(r"(?i)^(?:{fillers})*(#|gh-|pr|https?://\S+/pull/|\S+/pr-)?(\d+)(\.\d|\.x|[a-z])?"))
 });
+/// As Patchback writes it: `[PR #5/1a2b3c4 backport]`.
+static NUMBER_OF_A_BACKPORT: LazyLock<Regex> = LazyLock::new(|| pattern(r"PR #(\d+)(?:/[0-9a-f]+)? backport"));
 static CLOSED_NUMBER: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)\b(?:fix|close|resolve)[a-z]*:? (?:#|https?://\S+/issues/)(\d+)"));
 /// What a backport puts round its original's title. A ticket's number in brackets is cut off with them.
@@ -166,6 +168,8 @@ pub fn copied_numbers(commit: &Commit) -> Vec<u32> {
     if lines().take(2).any(|line| line.starts_with("Revert")) {
         return numbers;
     }
+    let before_the_word = commit.subject.contains("port").then(|| NUMBER_OF_A_BACKPORT.captures(&commit.subject));
+    numbers.extend(before_the_word.flatten().and_then(|found| found[1].parse::<u32>().ok()));
     for (index, line) in lines().enumerate() {
         // Only a branch's name, which a merge's subject has, leaves out the `#`.
         let has_branch = index == 0 && commit.parents.len() > 1;

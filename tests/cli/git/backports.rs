@@ -195,3 +195,10 @@ fn a_note_that_only_its_words_tie_to_a_branch_is_not_called_lost() {
     assert_eq!(repo.rows("SELECT authors FROM notes WHERE version = '1.0.1'"), ["dev-a"]);
     assert_eq!(repo.report("upgrade-gaps --from 1.0.1 --to 2.0.1", "text"), [""; 0]);
 }
+
+#[test]
+fn a_backport_may_name_its_original_before_the_word() {
+    let repo =
+        with_two_patches(["[PR #5/1a2b3c4 backport][1.0] Valve (#6)", "Seal it (#5)"], ["Mend a drip", "Fix a leak"]);
+    assert_eq!(repo.rows("SELECT ref FROM contributions"), ["#5"]);
+}
