@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::changes::Listing;
 use super::entries::Finisher;
 use super::grouped;
-use super::history::{History, OwnRevert, Presence};
+use super::history::{History, OwnRevert, Presence, Span};
 use super::links::{Git, Holders, Link};
 use super::releases::Plan;
 use super::rows::{ChangeRow, changes_of_listings, joined};
@@ -114,6 +114,10 @@ pub fn of_history<'a>(
         });
     }
 
+    // A pre-release may be tagged on a pull request's branch, which is then squashed.
+    let superseded = superseded_prereleases(history);
+    let is_a_draft =
+        |merged: usize| !log.graph.is_in_head(log.merged[merged].commit) && superseded.includes(&copies.spans[merged]);
     let placed = |merged: usize| {
         let tagged = git.versions_that_brought(&log.merged[merged].span).next();
         let untagged = log.commit_of(merged).day().and_then(|day| holders.untagged_after(day, tagged));
@@ -126,7 +130,8 @@ pub fn of_history<'a>(
         let original = copies.originals[merged];
         let landings = std::iter::once(original).chain(copies.backports_of(original));
         // A backport of several pull requests is no work beside them.
-        let is_own_work = original == merged && !copies.carriers.contains(&merged) && log.is_work(merged);
+        let is_own_work =
+            original == merged && !copies.carriers.contains(&merged) && log.is_work(merged) && !is_a_draft(merged);
         MergedRow {
             commit: commit_rows[log.merged[merged].commit].unwrap_or_default(),
             original: merged_rows[original].or(merged_rows[merged]).unwrap_or_default(),
@@ -141,6 +146,15 @@ pub fn of_history<'a>(
     let placed: Vec<Placed> = own_merged.into_iter().map(placed).collect();
     let chunks = parallel::map(placed.chunks(1000).collect(), |chunk| Vec::from_iter(chunk.iter().map(row)));
     GitRows { merged: chunks.into_iter().flatten().collect(), ..rows }
+}
+
+/// Those whose final release is out.
+fn superseded_prereleases(History { tags, .. }: &History) -> Span {
+    let finals = tags.iter().filter(|tag| !tag.version.is_prerelease()).map(|tag| tag.version.base_key());
+    let finals: FxHashSet<&str> = finals.collect();
+    let superseded =
+        tags.iter().positions(|tag| tag.version.is_prerelease() && finals.contains(tag.version.base_key()));
+    superseded.map(|tag| tag..tag + 1).collect()
 }
 
 /// For each index below `count`, where it stands in `indexes`.

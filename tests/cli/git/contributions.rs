@@ -130,3 +130,16 @@ fn a_title_tells_what_its_note_leaves_open() {
         ["fix|initialization", "feature|"]
     );
 }
+
+#[test]
+fn drafts_that_only_a_prerelease_has_are_no_work_beside_their_squash() {
+    let repo = Repo::new();
+    repo.release("v1.0.0");
+    repo.git(&["switch", "--create", "draft"]);
+    repo.commit("Try a new burner", A);
+    repo.release("v2.0.0-alpha.1");
+    repo.git(&["switch", "main"]);
+    repo.commit("Replace the burner (#4)", A);
+    repo.release("v2.0.0");
+    assert_eq!(repo.ingested().rows("SELECT text FROM contributions"), ["Replace the burner"]);
+}
