@@ -20,7 +20,7 @@ const MAX_SECONDS_APART: u64 = 365 * 24 * 60 * 60;
 /// A title that more commits have is a habit. No project keeps so many branches.
 const MAX_COPIES: usize = 12;
 /// A commit with one of these only describes or tests the work of its pull request.
-pub const SIDE_WORDS: &[&str] = &["changelog", "doc", "docs", "readme", "test", "tests", "typo"];
+pub const SIDE_WORDS: &[&str] = &["changelog", "doc", "docs", "readme", "test", "tests", "typo", "website"];
 
 #[derive(Default)]
 pub struct Copies {

@@ -62,7 +62,7 @@ impl Routine {
         let words = title.split([' ', ':', ',', '(', ')', '[', ']', '`', '"', '\'']);
         words
             .map(|word| word.trim_end_matches(['.', '!']))
-            .all(|word| is_version(word) || parts(word).all(is_known) || is_own(word))
+            .all(|word| is_version(word) || word.starts_with("version.") || parts(word).all(is_known) || is_own(word))
             && (has_version(title) || parts(title).any(|part| is_one_of(part, RELEASE_WORDS)))
     }
 }
