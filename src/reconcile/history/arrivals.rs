@@ -8,7 +8,7 @@ pub struct Arrivals<'a> {
     tags: Vec<usize>,
     /// For each of them, the first tag of its series.
     openers: Vec<usize>,
-    /// For each of them, the highest tag above it that it descends from, as a stray `v0.0.9` may.
+    /// For each of them, the highest final release above it that it descends from, as a stray `v0.0.9` may.
     higher_ancestors: Vec<Option<usize>>,
 }
 
@@ -19,7 +19,8 @@ impl<'a> Arrivals<'a> {
         let series = tags.chunk_by(|&a, &b| history.tags[a].version.series == history.tags[b].version.series);
         let openers = series.flat_map(|series| vec![series[0]; series.len()]).collect();
         let mut higher_ancestors = vec![None; tags.len()];
-        for (end, &higher) in tags.iter().enumerate() {
+        // A marker such as `1.3.0-dev` may be set before 1.2.0 is cut, and takes no work from that.
+        for (end, &higher) in tags.iter().enumerate().filter(|&(_, &tag)| !history.tags[tag].version.is_prerelease()) {
             let descendants = history.descendants_of(higher);
             let lowest = descendants.runs().first().map_or(higher, |run| run.start);
             for index in tags.partition_point(|&tag| tag < lowest)..end {

@@ -27,6 +27,7 @@ pub fn check(tags: &mut Vec<Candidate>, snapshot: &Snapshot, choice: &mut Choice
         pass_over(tags, &mut choice.reasons, "passed over: older than the package", is_too_old);
     }
     drop_misplaced(tags, &mut choice.reasons);
+    drop_off_their_branch(tags, commits, &mut choice.reasons);
     check_the_highest(tags, commits, choice);
     date(tags, commits, &mut choice.reasons);
 }
@@ -73,6 +74,20 @@ fn drop_misplaced(tags: &mut Vec<Candidate>, reasons: &mut Reasons) {
     let misplaced: FxHashSet<String> =
         tags.iter().enumerate().filter(is_misplaced).map(|(_, it)| it.name().to_owned()).collect();
     pass_over(tags, reasons, "passed over: it sits on a later release's commit", |tag| misplaced.contains(tag.name()));
+}
+
+/// A patch's tag that was put on the main line: it descends from a later series, and the next patch does not.
+fn drop_off_their_branch(tags: &mut Vec<Candidate>, commits: &[Commit], reasons: &mut Reasons) {
+    let all_series = tags.chunk_by(|a, b| a.tag.version.series == b.tag.version.series);
+    let strays = all_series.tuple_windows().flat_map(|(series, later)| {
+        let is_on_the_main_line = |tag: &Candidate| descends(commits, tag, &later[0]);
+        let is_stray = move |[before, own, next]: &&[Candidate; 3]| {
+            !own.is_listed && is_on_the_main_line(own) && !is_on_the_main_line(next) && descends(commits, next, before)
+        };
+        series.array_windows().filter(is_stray).map(|[_, own, _]| own.name().to_owned())
+    });
+    let strays: FxHashSet<String> = strays.collect();
+    pass_over(tags, reasons, "passed over: it is not on its series' branch", |tag| strays.contains(tag.name()));
 }
 
 /// If the newest releases descend from one of a higher major version, that was a slip, or the numbers began anew.

@@ -142,3 +142,19 @@ fn an_early_tag_with_a_high_number_brings_no_old_work_again() {
     ["v1.0.0", "v1.4.0", "v1.6.0"].iter().for_each(|tag| repo.release(tag));
     assert_eq!(repo.ingested().rows("SELECT version FROM notes WHERE text = 'Add a horn'"), ["1.0.0"]);
 }
+
+#[test]
+fn tags_on_the_main_line_take_no_work_from_a_series() {
+    let repo = with_releases(&["v1.0.0"]);
+    repo.commit("Add a horn", A);
+    repo.release("v2.0.0-dev");
+    repo.git(&["branch", "old"]);
+    repo.commit("Add a bell", A);
+    repo.release("v2.0.0");
+    repo.release("1.1.1");
+    repo.git(&["switch", "old"]);
+    ["v1.1.0", "v1.1.2"].iter().for_each(|tag| repo.release(tag));
+    repo.git(&["switch", "main"]);
+    let notes = "SELECT version, text FROM notes ORDER BY sort_key";
+    assert_eq!(repo.ingested().rows(notes), ["1.1.0|Add a horn", "2.0.0|Add a bell"]);
+}
