@@ -105,7 +105,8 @@ mod tests {
     fn bots_are_told_from_people() {
         for name in [
             "renovate[bot]", "Dependabot", "k8s-infra-cherrypick-robot", "Demo Prow Robot", "demo bot", "DemolampBot",
-            "GitHub Actions", "github-action-benchmark", "pre-commit-ci",
+            "GitHub Actions", "github-action-benchmark", "pre-commit-ci", "Lamp Team", "gitter-badger",
+            "lamp.mirrorbot",
         ] {
             assert!(is_bot(name), "{name}");
         }

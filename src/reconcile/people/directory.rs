@@ -17,11 +17,12 @@ pub struct Sign {
 }
 
 /// The surest first. Those before `MAILBOX` are what a signature is called.
-pub const SIGNS: [Sign; 5] = [
+pub const SIGNS: [Sign; 6] = [
     Sign { rule: "one handle, also given as a name", is_weak: false, keys: short_names },
     Sign { rule: "one full name, also as a handle", is_weak: false, keys: full_name },
     Sign { rule: "one name, also before the @", is_weak: false, keys: |it, _| Vec::from_iter(it.mailbox) },
     Sign { rule: "another form of only their full name", is_weak: true, keys: |it, _| other_forms(&it.name) },
+    Sign { rule: "only their handle, without its number", is_weak: true, keys: without_number },
     Sign { rule: "only their mail domain", is_weak: true, keys: |it, _| labels_of(it).map(key_of).collect() },
 ];
 pub const MAILBOX: usize = 2;
@@ -78,6 +79,11 @@ fn short_names(signature: &Signature, handle: &str) -> Vec<u32> {
 fn full_name(Signature { name, .. }: &Signature, _: &str) -> Vec<u32> {
     let is_spelt_out = !name.contains(',') && words_of(name).last().is_some_and(|word| word.len() > 1);
     Vec::from_iter((is_full_name(name) && is_spelt_out).then(|| key_of(name)))
+}
+
+fn without_number(_: &Signature, handle: &str) -> Vec<u32> {
+    let letters = handle.trim_end_matches(|c: char| c.is_ascii_digit());
+    Vec::from_iter((3..handle.len()).contains(&letters.len()).then(|| key_of(letters)))
 }
 
 /// `birch` for `mail.birch.org`, and also `mail`, which nobody goes by.

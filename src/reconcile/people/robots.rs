@@ -6,24 +6,19 @@ use rustc_hash::{FxHashMap, FxHasher};
 
 use super::spelling::{is_full_name, words_of};
 use super::{People, reason};
+use crate::model::snapshot::Signature;
 use crate::names::likeness;
 use crate::reconcile::history::{Copies, Log};
 
 /// Words that a service has in its name, and now and then a person too.
 const SERVICE_WORDS: &[&str] = &[
     "actions", "agent", "app", "assistant", "auto", "autofix", "automation", "build", "builder", "cd", "ci", "claude",
-    "codex", "deploy", "gemini", "gpt", "release", "releaser", "service", "updater",
+    "codex", "deploy", "gemini", "gpt", "operator", "release", "releaser", "service", "updater",
 ];
 /// Coding agents sign with these, under names that change with each model.
-const AGENT_ADDRESSES: &[(&str, &str)] = &[
-    ("ai", "cursor.sh"),
-    ("amp", "ampcode.com"),
-    ("claude", "anthropic.com"),
-    ("codex", "openai.com"),
-    ("composer", "cursor.com"),
-    ("copilot", "github.com"),
-    ("cursoragent", "cursor.com"),
-    ("ozagent", "warp.dev"),
+const AGENT_ADDRESSES: &[&str] = &[
+    "ai@cursor.sh", "amp@ampcode.com", "claude@anthropic.com", "codex@openai.com", "composer@cursor.com",
+    "copilot@github.com", "cursoragent@cursor.com", "oz-agent@warp.dev",
 ];
 /// A title that one author gives so many commits, apart from its numbers, is a template.
 const MIN_REPEATS: usize = 5;
@@ -103,12 +98,13 @@ fn evidence(people: &People, index: usize, commits: &[usize], log: &Log, copies:
         is_named_like_a_service: signatures().all(|it| it.has_robot_mailbox || is_service(&it.name)),
         takes_no_mail: signatures().all(|it| it.mailbox == Some(likeness("noreply"))),
         has_a_version: person.name.split([' ', '-']).skip(1).any(|word| word.parse::<f32>().is_ok_and(|it| it < 100.0)),
-        has_an_agents_address: signatures().all(|it| {
-            AGENT_ADDRESSES
-                .iter()
-                .any(|&(mailbox, domain)| it.domain.as_deref() == Some(domain) && it.mailbox == Some(likeness(mailbox)))
-        }),
+        has_an_agents_address: signatures().all(is_an_agents),
     }
+}
+
+fn is_an_agents(signature: &Signature) -> bool {
+    let mut addresses = AGENT_ADDRESSES.iter().filter_map(|address| address.split_once('@'));
+    addresses.any(|it| signature.domain.as_deref() == Some(it.1) && signature.mailbox == Some(likeness(it.0)))
 }
 
 /// As in "Bump horn from 1.0 to 1.1" and "chore(deps): update horn to v2".

@@ -249,6 +249,13 @@ fn an_imported_account_loses_its_made_up_domain() {
 }
 
 #[test]
+fn a_handle_without_its_number_joins_unless_it_is_a_first_name() {
+    let gamma = "Dev Gamma <1+dgm42@users.noreply.github.com>";
+    assert_eq!(authors_of(&[gamma, "dgm <none@none>"]), ["dgm42"; 2]);
+    assert_eq!(authors_of(&["Dev Gamma <1+dev42@users.noreply.github.com>", "dev <none@none>"]), ["dev42", "dev"]);
+}
+
+#[test]
 fn a_mailbox_that_many_have_joins_only_spellings_of_one_name() {
     let signatures = ["Dev Gämma <info@example.org>", "Dev Gämma <info@example.org>", "D. Gamma <info@example.org>"];
     assert_eq!(authors_of(&signatures), ["Dev Gämma"; 3]);
