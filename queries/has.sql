@@ -24,11 +24,11 @@ asked AS MATERIALIZED (
     FROM scope p
     LEFT JOIN versions v ON v.project_id = p.id AND v.sort_key = version_key(:version, p.version_scheme)
 ),
--- A note may sum up more than the reference, so where git knows both, it is asked for the reference alone.
+-- A note may sum up more than the reference, so where git knows both, the note counts only for releases that git cannot show.
 ref_spans AS MATERIALIZED (
-    SELECT ref, span_id, true AS is_in_git FROM named_work
+    SELECT ref, span_id, true AS is_in_git, 1 AS best_certainty FROM named_work
     UNION
-    SELECT ref, span_id, is_in_git FROM noted_spans WHERE NOT (is_in_git AND ref IN (SELECT ref FROM named_work))
+    SELECT ref, span_id, is_in_git, iif(is_in_git AND ref IN (SELECT ref FROM named_work), 2, 1) FROM noted_spans
 ),
 -- The releases from the asked series on. Neither the asked version nor one that an advisory names need be stored.
 candidates AS (
@@ -40,8 +40,8 @@ candidates AS (
     WHERE c.series = asked.series OR c.sort_key >= asked.sort_key
 ),
 holders AS MATERIALIZED (
-    SELECT ref, c.* FROM ref_spans CROSS JOIN candidates c WHERE
-    -- @include holds ref_spans.span_id c.sort_key
+    SELECT ref, c.* FROM ref_spans CROSS JOIN spans ON id = span_id CROSS JOIN candidates c
+    WHERE certainty BETWEEN best_certainty AND 2 AND c.sort_key >= low_key AND c.sort_key < high_key
     UNION
     -- Where old series are maintained, the patch that an advisory names proves nothing of a later series.
     SELECT ref, c.* FROM fixing_releases f CROSS JOIN asked CROSS JOIN candidates c

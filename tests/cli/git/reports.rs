@@ -143,3 +143,21 @@ fn a_patch_without_notes_may_have_a_fix_that_only_a_later_series_names() {
         assert_eq!(repo.report(&format!("has --ref CVE-2031-10001 --version {version}"), "answer"), [answer]);
     }
 }
+
+#[test]
+fn a_release_has_what_its_notes_cite_though_its_copy_left_no_trace() {
+    let repo = Repo::new();
+    let (first, note) = ("## 1.0.0\n- Add the pump (#1)\n", "- Guard the pump against a second start (#5)\n");
+    repo.commit("Add the pump (#1)", A);
+    repo.release_with_notes("v1.0.0", first);
+    repo.git(&["branch", "release-1.0"]);
+    repo.commit("Guard the pump against a second start (#5)", A);
+    repo.git(&["switch", "release-1.0"]);
+    repo.commit("Assorted repairs", B);
+    repo.release_with_notes("v1.0.1", &format!("## 1.0.1\n{note}{first}"));
+    repo.git(&["switch", "main"]);
+    repo.release_with_notes("v1.1.0", &format!("## 1.1.0\n{note}## 1.0.1\n{note}{first}"));
+    let repo = repo.ingested();
+    let has = |version| repo.report(&format!("has --ref 5 --version {version}"), "answer first_in");
+    assert_eq!([has("1.0.0"), has("1.0.1")], [["no|1.0.1"], ["yes|1.0.1"]]);
+}
