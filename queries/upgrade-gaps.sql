@@ -1,8 +1,8 @@
 -- What an upgrade loses: changes that `from` has and `to` lacks.
 --
--- A late patch of an old series often has fixes that the first release of a newer series lacks. The notes show this
--- only where `to`'s series lists the change later. A git: source shows the rest too, and `returns_in` is empty
--- where no later release brings the change back.
+-- A late patch of an old series often has fixes that a newer series lacks. The notes show this only where a later
+-- release lists the change. A git: source shows the rest too, and `returns_in` is empty where no later release brings
+-- the change back.
 --
 -- @param from version required -- The version that you run now
 -- @param to version required -- The version that you move to, or latest

@@ -79,6 +79,18 @@ fn a_release_points_to_its_pre_releases_and_its_prose() {
 }
 
 #[test]
+fn a_fix_that_is_younger_than_the_target_is_lost_until_a_later_series() {
+    let store = Sandbox::holding(
+        "## 2.0.1 - 2021-02-01\n- Fix the winch (#7)\n## 2.0.0 - 2020-06-01\n- Add a bell\n## 1.1.1 - 2021-03-01\n- Oil the deck\n\
+         ## 1.1.0 - 2020-03-01\n- Add a horn\n## 1.0.1 - 2021-02-01\n- Fix the winch (#7)\n## 1.0.0 - 2020-01-01\n- Start\n",
+    );
+    let lost = |to| rows(&store, &format!("query upgrade-gaps --from 1.0.1 --to {to}"), "returns_in refs");
+    assert_eq!(lost("1.1.0"), ["2.0.1|#7"]);
+    // A later patch may have it in other words.
+    assert_eq!(lost("1.1.1"), NO_ROWS);
+}
+
+#[test]
 fn an_unknown_answer_fails_a_strict_has() {
     let store = harbor();
     run(&store, "query has --version 1.0.2 --ref CVE-2024-1111 --strict").ok();
