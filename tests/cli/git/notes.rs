@@ -211,3 +211,13 @@ fn a_changelog_that_was_given_up_no_longer_says_what_is_unreleased() {
     assert_eq!(unreleased_after(30), ["Add a horn"]);
     assert_eq!(unreleased_after(400), ["Add a bell"]);
 }
+
+#[test]
+fn a_manual_that_says_since_when_things_exist_is_no_changelog() {
+    let repo = Repo::new();
+    let versions = ["1.0.0", "1.1.0", "1.2.0", "1.3.0"];
+    let manual = versions.repeat(3).into_iter().map(|version| format!("## {version}\n- The wick to trim\n"));
+    repo.commit_file("doc/api.md", &manual.collect::<String>(), "Describe the lamp", A);
+    versions.iter().for_each(|version| repo.release(version));
+    assert_eq!(repo.ingested().rows("SELECT text FROM notes"), ["Describe the lamp"]);
+}

@@ -10,7 +10,7 @@ use crate::model::snapshot::{File, Package, Snapshot};
 use crate::model::{Origin, Release};
 use crate::parse::{self, Options};
 use crate::reconcile::tags::{self, Choice, Tag};
-use crate::sources::folder::name_for_parser;
+use crate::sources::folder::{is_named_as_a_changelog, name_for_parser};
 use crate::version::{Scheme, Version};
 
 pub struct Listing<'a> {
@@ -54,7 +54,16 @@ impl<'a> Listing<'a> {
 pub fn read(file: &File, package: &Package) -> (Option<Scheme>, Vec<Release>) {
     let options = Options { file_name: &name_for_parser(Path::new(&file.path)), ..Options::default() };
     let parsed = decode(&file.bytes, None).and_then(|(text, _)| parse::parse(&text, &options));
-    let document = parsed.ok().and_then(|it| package.own_part(it.documents)).filter(|it| it.scheme != Scheme::Debian);
+    // A reference manual names a version for each thing that it describes, and so lists each again and again.
+    let is_a_manual = |parsed: &parse::Parsed| {
+        let releases = parsed.documents.iter().map(|document| document.releases.len()).sum();
+        parsed.warnings.len() > releases && !is_named_as_a_changelog(file.path.as_ref())
+    };
+    let document = parsed
+        .ok()
+        .filter(|it| !is_a_manual(it))
+        .and_then(|it| package.own_part(it.documents))
+        .filter(|it| it.scheme != Scheme::Debian);
     let scheme = document.as_ref().map(|it| it.scheme).filter(|it| !matches!(it, Scheme::Semantic | Scheme::Calendar));
     let releases = document.into_iter().flat_map(|document| document.releases);
     (scheme, releases.filter(|it| it.origin != Origin::Guide && !it.version.is_unreleased()).collect())
