@@ -18,8 +18,8 @@ pub struct Package {
     pub folder: Option<String>,
     /// Where it was before, the latest first.
     pub former_folders: Vec<String>,
-    /// If it began as the whole repository, when it moved into a folder, in seconds since 1970.
-    pub left_root_at: Option<i64>,
+    /// If it began as a whole repository, the commit that moved it into a folder.
+    pub left_root_with: Option<String>,
     pub tag_prefix: Option<String>,
     pub known_versions: Vec<String>,
 }

@@ -160,7 +160,12 @@ impl Git<'_> {
         } else if bounds.brought(holders) && bounds.before.is_some() && was_there_in_time {
             Some("this work was merged between the tags round the release")
         } else if is_hash {
-            Some("a hash names one commit")
+            // Work that was out by then, and reached this history only later, came with another repository.
+            let was_imported = days.is_some_and(|days| days >= 0)
+                && bounds
+                    .until
+                    .is_some_and(|tag| !holders.is_empty() && self.history.descendants_of(tag).includes(holders));
+            (!was_imported).then_some("a hash names one commit")
         } else {
             (dates_fit && words_fit()).then_some("the dates and the words fit")
         }

@@ -44,7 +44,7 @@ pub fn read(
     );
     if let Some(touching) = parsed.and(touching.transpose())? {
         for commit in &mut snapshot.commits[known..] {
-            commit.is_in_folder = touching.contains(&commit.hash) || Some(commit.committed_at) < package.left_root_at;
+            commit.is_in_folder = touching.contains(&commit.hash);
         }
     }
     snapshot.tidy();
@@ -69,11 +69,16 @@ fn revisions_since(previous: Option<&Snapshot>, new: &Snapshot) -> String {
     starts.chain(known.iter().map(|tip| format!("^{tip}\n"))).collect()
 }
 
-/// The hashes of the commits, other than merges, that change a file in one of the package's folders.
+/// The hashes of the commits, other than merges, that change a file in one of the package's folders, and of its
+/// history at the root. Other packages may have had the root too, in histories that were merged with its own.
 fn touching(git: &Git, revisions: &str, package: &Package) -> Result<FxHashSet<String>> {
     let mut arguments = vec!["rev-list", "--full-history", "--no-merges", "--ignore-missing", "--stdin", "--"];
     arguments.extend(package.folders());
-    Ok(String::from_utf8_lossy(&git.bytes(&arguments, revisions)?).lines().map(str::to_owned).collect())
+    let mut hashes = git.bytes(&arguments, revisions)?;
+    if let Some(commit) = &package.left_root_with {
+        hashes.extend(git.bytes(&["rev-list", "--ignore-missing", "--stdin"], &format!("{commit}\n"))?);
+    }
+    Ok(String::from_utf8_lossy(&hashes).lines().map(str::to_owned).collect())
 }
 
 fn parse(output: &mut dyn BufRead, snapshot: &mut Snapshot, mailmap: &Mailmap, max_size: u64) -> Result<()> {

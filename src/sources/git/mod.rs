@@ -116,7 +116,7 @@ fn take_snapshot(
     // Only a whole history that kept as much of each commit can be built on.
     let previous = previous.filter(|previous| previous.head.is_some() && tip.is_some() && !previous.is_outdated());
     if let Some(old) = previous.map(|previous| &previous.package).filter(|old| old.folder == package.folder) {
-        (package.former_folders, package.left_root_at) = (old.former_folders.clone(), old.left_root_at);
+        (package.former_folders, package.left_root_with) = (old.former_folders.clone(), old.left_root_with.clone());
     } else if let Some(tip) = &tip {
         moves::follow(git, tip, &mut package)?;
     }

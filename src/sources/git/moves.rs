@@ -11,14 +11,14 @@ use super::command::Git;
 use crate::error::Result;
 use crate::model::snapshot::Package;
 
-/// Sets the package's former folders, and when it left the root.
+/// Sets the package's former folders, and the commit with which it left the root.
 pub fn follow(git: &Git, head: &str, package: &mut Package) -> Result<()> {
     let (mut tip, mut next) = (head.to_owned(), package.folder.clone());
     while let Some(folder) = next.take() {
-        let touching = git.text(&["rev-list", "--timestamp", &tip, "--", &folder])?;
-        let Some((time, first)) = touching.lines().last().and_then(|line| line.split_once(' ')) else { break };
+        let touching = git.text(&["rev-list", &tip, "--", &folder])?;
+        let Some(first) = touching.lines().last() else { break };
         match source_of(&git.text(&["diff-tree", "--no-commit-id", "-r", "-z", "--no-renames", first])?, &folder) {
-            Some("") => package.left_root_at = time.parse().ok(),
+            Some("") => package.left_root_with = Some(first.to_owned()),
             Some(former) => {
                 package.former_folders.push(former.to_owned());
                 (tip, next) = (format!("{first}^"), Some(former.to_owned()));

@@ -221,3 +221,25 @@ fn a_manual_that_says_since_when_things_exist_is_no_changelog() {
     versions.iter().for_each(|version| repo.release(version));
     assert_eq!(repo.ingested().rows("SELECT text FROM notes"), ["Describe the lamp"]);
 }
+
+#[test]
+fn histories_that_were_merged_into_one_repository_stay_apart() {
+    let repo = Repo::new();
+    repo.commit_file("lamp.js", "", "Add the lamp", A);
+    repo.release("v1.0.0");
+    repo.git(&["switch", "--orphan", "wick"]);
+    let wick = repo.commit_file("wick.js", "wick", "Add the wick", A);
+    repo.git(&["switch", "main"]);
+    repo.release("v1.1.0");
+    repo.git(&["switch", "wick"]);
+    std::fs::create_dir(repo.sandbox.path("demo/wick")).unwrap();
+    repo.git(&["mv", "wick.js", "wick"]);
+    repo.git(&["commit", "--message", "Move in"]);
+    repo.git(&["switch", "main"]);
+    repo.git(&["merge", "--allow-unrelated-histories", "wick", "--message", "Merge branch 'wick'"]);
+    repo.release_with_notes("v2.0.0", &format!("## 2.0.0\n- Start anew\n## 1.1.0\n- Use a wick ({})\n", &wick[..8]));
+
+    repo.run("ingest git:demo --path wick --project wick --db wick.db").ok();
+    assert_eq!(repo.report("author --db wick.db --name dev-a", "text"), ["Add the wick"]);
+    assert_eq!(repo.ingested().report("upgrade --from 1.0.0 --to 1.1.0", "text"), ["Use a wick"]);
+}

@@ -135,7 +135,7 @@ fn homes_of(package: &Package, head: &Tree) -> Vec<String> {
     /// `packages/lamp` may be that folder, but not `src/main/java/org/acme/lamp`.
     const MAX_DEPTH: usize = 2;
     if package.folder.is_some() {
-        return package.folders().chain(package.left_root_at.map(|_| "")).map(str::to_owned).collect();
+        return package.folders().chain(package.left_root_with.as_ref().map(|_| "")).map(str::to_owned).collect();
     }
     let key_of = |path: &str| name_key(path.rsplit('/').next().unwrap_or_default());
     let folders = head.keys().filter_map(|path| Some(path.rsplit_once('/')?.0)).dedup();
