@@ -54,6 +54,12 @@ impl History {
             origin: Origin::Commits,
             ..Entry::default()
         };
+        if self.log.message_of(merged).is_of_an_advisory {
+            let subject = &self.log.commit_of(merged).subject;
+            entry.is_security = true;
+            entry.reasons.add(Fact::Security, "it was prepared in the private fork of an advisory", subject);
+            entry.text = if entry.text.is_empty() { subject.clone() } else { entry.text };
+        }
         // Its title tells of no work, and it does some all the same.
         let changed = self.log.commit_of(described).changed_code.as_ref().filter(|changed| changed.count > 0);
         if let Some(changed) = changed.filter(|_| !self.log.merged[described].is_routine) {

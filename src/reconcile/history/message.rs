@@ -21,7 +21,7 @@ static MERGES: LazyLock<[Regex; 7]> = LazyLock::new(|| {
             r"(?:(?: in \S+)? from (?:(?<owner>[\w-]+)[/:])?(?<branch>\S+)|: (?<title>.+))?",
         ),
         // GitHub, for the fix of an advisory that was prepared in private.
-        r"^Merge (?:commit from fork|pull request from GHSA-\S+)$",
+        r"^Merge (?<advisory>commit from fork|pull request from GHSA-\S+)$",
         // Homu, the first bors.
         r"^(?:Auto merge|Rollup merge) of (?:\S+)?#(?<number>\d+) - (?<owner>[\w-]+):(?<branch>[^ ,]*)",
         // Gitea.
@@ -86,6 +86,8 @@ pub struct Message {
     pub branch: Option<String>,
     /// It stands for a pull request, even if that has no number.
     pub is_pull_request: bool,
+    /// GitHub made it of a fix that was prepared in private, for an advisory.
+    pub is_of_an_advisory: bool,
 }
 
 impl Message {
@@ -123,6 +125,7 @@ impl Message {
             fork_owner: part("owner").filter(|_| subject.contains('#') && !subject.contains(" to ")).map(str::to_owned),
             branch: part("branch").map(str::to_owned),
             is_pull_request: true,
+            is_of_an_advisory: part("advisory").is_some(),
         }
     }
 

@@ -212,3 +212,13 @@ fn a_low_tag_after_a_higher_release_takes_none_of_its_changes() {
     repo.commit("Add a dial", A);
     assert_eq!(entries(repo, "version, text")[..2], ["1.1.0|Add a bell", "1.2.0|Add a horn"]);
 }
+
+#[test]
+fn a_fix_from_the_private_fork_of_an_advisory_is_about_security() {
+    let repo = Repo::new();
+    repo.commit("Merge commit from fork", A);
+    repo.commit("Merge commit from fork\n\n* Check the key", A);
+    repo.release("v1.0.0");
+    let notes = "SELECT text FROM notes WHERE is_security ORDER BY line";
+    assert_eq!(repo.ingested().rows(notes), ["Merge commit from fork", "Check the key"]);
+}
