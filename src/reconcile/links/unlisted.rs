@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Bounds, Git, Link};
+use super::{Git, Link};
 use crate::model::{Fact, Origin, Ref};
 use crate::reconcile::entries::{Content, Details};
 use crate::reconcile::history::History;
@@ -39,14 +39,11 @@ impl Git<'_> {
         for (landed, original) in copies.landings().filter(|(landed, _)| !reverts.cancelled.contains(landed)) {
             let Some(&(listed_in, index, link)) = notes.get(&original) else { continue };
             for version in self.versions_that_brought(&log.merged[landed].span) {
-                // A later x.y.0 has what the patches before it list, and needs no note of that.
-                let needs_note = version_at(version).is_patch || version < listed_in;
-                // The first tag after a release that has none only seems to bring that one's work.
-                let Bounds { is_tagged, until, .. } = self.bounds[listed_in];
-                if needs_note
-                    && (is_tagged || until != self.versions[version].tag)
-                    && told.insert((original, &version_at(version).series))
-                {
+                // A later x.y.0 has what the patches before it list, and needs no note of that. A later tag only seems
+                // to bring the work of a release that has none.
+                let needs_note =
+                    version < listed_in || (version_at(version).is_patch && self.bounds[listed_in].is_tagged);
+                if needs_note && told.insert((original, &version_at(version).series)) {
                     let mut entry = contents[listed_in].release.entries[index].clone();
                     let work = self.history.reference_to(landed).label();
                     let evidence = format!("{work}; the note is of {}", version_at(listed_in).text);
