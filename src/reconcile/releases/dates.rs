@@ -1,7 +1,5 @@
 //! Settles each version's date: the written one, unless git shows it to be a slip, and else git's.
 
-use std::cell::LazyCell;
-
 use chrono::{Datelike, NaiveDate};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -9,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::versions::{Evidence, Versions};
 use crate::model::snapshot::Commit;
 use crate::model::{DateSource, Origin};
+use crate::parse::text::has_word;
 use crate::reconcile::history::History;
 use crate::version::{Scheme, Version};
 
@@ -17,7 +16,9 @@ const MAX_DAYS_APART: i64 = 30;
 /// A written date that is this close to git's is never a slip.
 const MAX_DAYS_TO_PUBLISH: i64 = 3;
 
-#[derive(Clone)]
+/// By a version's key, the last commit that does nothing but name it, as "Release 1.2.0" does.
+pub type ReleaseCommits<'a> = FxHashMap<String, &'a Commit>;
+
 pub struct Dating {
     pub day: NaiveDate,
     pub source: DateSource,
@@ -25,13 +26,12 @@ pub struct Dating {
     pub evidence: String,
 }
 
-pub fn settle(all: &mut Versions, history: Option<&History>, scheme: Scheme) {
+pub fn settle(all: &mut Versions, history: Option<&History>, release_commits: &ReleaseCommits) {
     let mut all = all.values_mut().collect_vec();
     for evidence in &mut all {
         evidence.dating = written(evidence).or_else(|| of_tag(evidence, "the tag's date"));
     }
     let Some(history) = history else { return };
-    let release_commits = LazyCell::new(|| release_commits(history, scheme));
     for at in 0..all.len() {
         let own = &all[at];
         let is_open = own.dating.is_none() && own.tag.is_none() && own.is_released();
@@ -39,7 +39,12 @@ pub fn settle(all: &mut Versions, history: Option<&History>, scheme: Scheme) {
             Some(rule) => of_tag(own, rule),
             None if is_open => release_commits.get(&own.version.sort_key).and_then(|commit| {
                 let (rule, evidence) = ("the date of the commit that released it", commit.subject.clone());
-                Some(Dating { day: commit.day()?, source: DateSource::Commit, rule, evidence })
+                // An earlier one is about another package, which has had that number too.
+                let before = all[..at].iter().rfind(|it| !it.version.is_patch && !it.version.is_prerelease());
+                let day = commit
+                    .day()
+                    .filter(|&day| before.and_then(|it| it.dating.as_ref()).is_none_or(|it| it.day <= day))?;
+                Some(Dating { day, source: DateSource::Commit, rule, evidence })
             }),
             None => None,
         };
@@ -104,9 +109,8 @@ fn slip_in(all: &[&mut Evidence], at: usize, history: &History) -> Option<&'stat
     rules.into_iter().find_map(|(rule, holds)| holds.then_some(rule))
 }
 
-/// By a version's key, the last commit that does nothing but name it, as "Release 1.2.0" does. Empty if the tags show
-/// that this project makes such commits when work on a version begins.
-fn release_commits(History { log, tags, .. }: &History, scheme: Scheme) -> FxHashMap<String, &Commit> {
+/// Empty if the tags show that this project makes such commits when work on a version begins.
+pub fn release_commits(History { log, tags, .. }: &History, scheme: Scheme) -> ReleaseCommits<'_> {
     let version_of = |merged: usize| {
         let words = log.title_of(merged).split([' ', ':', ',', '(', ')', '`', '"', '\'']);
         let numbers = words.map(|word| word.trim_start_matches(['v', 'V']).trim_end_matches(['.', '!']));
@@ -115,7 +119,9 @@ fn release_commits(History { log, tags, .. }: &History, scheme: Scheme) -> FxHas
     };
     let routine =
         (0..log.merged.len()).rev().filter(|&merged| log.merged[merged].is_routine && log.is_in_folder(merged));
-    let commits: FxHashMap<String, &Commit> = routine.filter_map(version_of).collect();
+    // Notes may be written long after.
+    let routine = routine.sorted_by_cached_key(|&merged| !has_word(log.title_of(merged), &["changelog", "notes"]));
+    let commits: ReleaseCommits = routine.filter_map(version_of).collect();
     let agreeing = tags.iter().filter_map(|tag| Some(are_close(commits.get(&tag.version.sort_key)?.day()?, tag.date?)));
     let agreeing = agreeing.collect_vec();
     let is_its_habit = agreeing.iter().filter(|&&agrees| agrees).count() * 4 >= agreeing.len() * 3;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::dates::ReleaseCommits;
 use super::versions::{Evidence, Versions};
 use super::witnesses::Candidate;
 use crate::model::{Fact, NotesFile, Origin, Reasons};
@@ -69,7 +70,13 @@ impl Heading<'_> {
 
 /// Takes out the headings that are no releases, and marks those that are still to come. `released` are the keys of
 /// the versions that the store has as released.
-pub fn check(all: &mut Versions, history: &History, released: &FxHashSet<&str>, reasons: &mut Reasons) {
+pub fn check(
+    all: &mut Versions,
+    history: &History,
+    released: &FxHashSet<&str>,
+    release_commits: &ReleaseCommits,
+    reasons: &mut Reasons,
+) {
     let History { tags, package, .. } = history;
     let Some(highest) = tags.iter().rfind(|tag| !tag.version.is_prerelease()).or(tags.last()) else { return };
     // For each file, how many numbered releases it has, and how many of them have tags.
@@ -109,11 +116,11 @@ pub fn check(all: &mut Versions, history: &History, released: &FxHashSet<&str>, 
     for ((rule, path), versions) in dropped {
         reasons.add(Fact::Release, rule, format!("{} in {path}", versions.join(", ")));
     }
-    mark_pending(all, &highest.version, reasons);
+    mark_pending(all, &highest.version, release_commits, reasons);
 }
 
-/// Above the highest tag, a version that has no date is not out yet.
-fn mark_pending(all: &mut Versions, highest: &Version, reasons: &mut Reasons) {
+/// Above the highest tag, a version that has no date is not out yet, unless a commit released it and the notes go on.
+fn mark_pending(all: &mut Versions, highest: &Version, release_commits: &ReleaseCommits, reasons: &mut Reasons) {
     let latest_written = all.values().rfind(|evidence| evidence.tag.is_some() && !evidence.notes.is_empty());
     let dates_its_releases = latest_written.is_some_and(Evidence::has_a_written_date);
     let is_open = |evidence: &&mut Evidence| {
@@ -127,7 +134,8 @@ fn mark_pending(all: &mut Versions, highest: &Version, reasons: &mut Reasons) {
     });
     let open: Vec<&mut Evidence> = newest.filter(is_open).collect();
     if open.len() < RELEASES_OF_A_HABIT || dates_its_releases {
-        for evidence in open {
+        let is_out = |at: usize, it: &Evidence| at > 0 && release_commits.contains_key(&it.version.sort_key);
+        for (_, evidence) in open.into_iter().enumerate().filter(|(at, it)| !is_out(*at, it)) {
             evidence.is_still_to_come = true;
             reasons.add(Fact::Release, "pending: above the last tag, and undated", &evidence.version.text);
         }

@@ -51,15 +51,23 @@ pub fn plan(
     }
     let has_news = news_of(&project.sources, plans);
     let mut all = gather(project, plans, tagged, &has_news, policy);
+    let history = tagged.map(|tagged| &tagged.history);
+    let release_commits = history.map(|history| dates::release_commits(history, scheme)).unwrap_or_default();
     if let Some(tagged) = tagged {
         if !tagged.is_in_doubt {
             let released = stored.iter().filter(|&(_, &index)| project.versions[index].is_released());
-            untagged::check(&mut all, &tagged.history, &released.map(|(key, _)| key.as_str()).collect(), reasons);
+            untagged::check(
+                &mut all,
+                &tagged.history,
+                &released.map(|(key, _)| key.as_str()).collect(),
+                &release_commits,
+                reasons,
+            );
         }
         mark_covered_prereleases(&mut all, &tagged.history.package, scheme);
         fall_back_on_commits(&mut all, tagged, project.sources[tagged.source].priority);
     }
-    dates::settle(&mut all, tagged.map(|tagged| &tagged.history), scheme);
+    dates::settle(&mut all, history, &release_commits);
 
     // What the outranked claims on a release know goes to its pre-releases too.
     let mut outranked_digests: FxHashMap<&str, Vec<i64>> = FxHashMap::default();

@@ -158,3 +158,14 @@ fn tags_on_the_main_line_take_no_work_from_a_series() {
     let notes = "SELECT version, text FROM notes ORDER BY sort_key";
     assert_eq!(repo.ingested().rows(notes), ["1.1.0|Add a horn", "2.0.0|Add a bell"]);
 }
+
+#[test]
+fn a_version_is_out_once_a_commit_has_released_it_and_the_notes_go_on() {
+    let repo = with_releases(&["v1.0.0"]);
+    let notes = "## 1.1.0\n- Add a horn\n## 1.0.0\n- Add the lamp\n";
+    repo.commit_file("CHANGELOG.md", notes, "Prepare to release 1.1.0", A);
+    let repo = repo.ingested();
+    assert_eq!(repo.rows(VERSIONS), ["1.0.0|0|0", "1.1.0|0|1"]);
+    repo.commit_file("CHANGELOG.md", &format!("## 1.2.0\n- Add a bell\n{notes}"), "Add a bell", A);
+    assert_eq!(repo.ingested().rows(VERSIONS), ["1.0.0|0|0", "1.1.0|0|0", "1.2.0|0|1"]);
+}
