@@ -143,7 +143,7 @@ impl Reading<'_> {
     }
 }
 
-/// A version that stands twice is one release, with its first spelling and its first date.
+/// A version that stands twice is one release, with the spelling of its first heading and its first date.
 fn merge_repeats(listed: Vec<Release>, warnings: &mut Vec<Warning>) -> Vec<Release> {
     let mut releases: Vec<Release> = Vec::with_capacity(listed.len());
     let mut places: FxHashMap<String, usize> = FxHashMap::default();
@@ -153,11 +153,13 @@ fn merge_repeats(listed: Vec<Release>, warnings: &mut Vec<Warning>) -> Vec<Relea
             releases.push(release);
             continue;
         };
-        let message =
-            format!("version {} is listed more than once; its entries are taken together", release.version.text);
-        warnings.extend(
-            (release.origin != Origin::Guide && release.has_heading).then(|| Warning::at(release.line, message)),
-        );
+        if !first.has_heading && release.has_heading {
+            (first.version, first.line, first.has_heading) = (release.version, release.line, true);
+        } else if release.has_heading && release.origin != Origin::Guide {
+            let message =
+                format!("version {} is listed more than once; its entries are taken together", release.version.text);
+            warnings.push(Warning::at(release.line, message));
+        }
         first.released_on = first.released_on.or(release.released_on);
         first.is_pending &= release.is_pending;
         first.is_yanked |= release.is_yanked;

@@ -56,6 +56,7 @@ pub fn length_of_note(body: &Body, blocks: &[&Block], section: &Section) -> usiz
         let follows_a_title = length == 1 && blocks[0].rich.is_all_emphasized() && !blocks[0].text().ends_with('!');
         let is_sequel = follows_a_title
             || blocks[length - 1].text().ends_with(':')
+            || text.starts_with("...")
             || (starts_with_phrase(text, SEQUELS) && !starts_with_phrase(text, FRESH_STARTS))
             || (follows_code && text.starts_with(char::is_lowercase) && next.rich.code.is_empty());
         let leads_a_list = details == 0 && blocks.get(length + 1).is_some_and(|block| block.is_item());

@@ -171,8 +171,10 @@ impl Reader<'_> {
         let is_a_note = section.kind == Some(Kind::KnownIssue)
             || (!repeats_the_heading && prose::warns(&text))
             || (!section.explains && prose::tells_of_a_change(&text));
-        let is_an_aside = section.explains || clutter::withdraws_the_release(&text);
-        if section.purpose != Purpose::Notes || prose::is_greeting(&text) || (is_an_aside && !is_a_note) {
+        let only_withdraws =
+            clutter::withdraws_the_release(&text) && entry.refs.iter().all(|it| !it.kind.is_advisory());
+        let is_an_aside = only_withdraws || (section.explains && !is_a_note);
+        if section.purpose != Purpose::Notes || prose::is_greeting(&text) || is_an_aside {
             self.release.add_to_summary(&entry.text);
         } else if is_a_note && warning.is_none() && !prose::introduces_a_list(&text, next) {
             self.release.entries.push(entry);

@@ -57,7 +57,11 @@ pub fn in_paragraph(paragraph: &Block, purpose: Purpose) -> Option<Vec<String>> 
     }
     let list = text.split_once(':').map_or(text, |(_, list)| list);
     let names = names_in(list).filter(|_| purpose == Purpose::Thanks || list.len() < text.len());
-    names.or_else(|| Some(handles_in(&paragraph.rich)).filter(|handles| !handles.is_empty()))
+    // Sponsors are thanked last, and made none of the release.
+    let mut rich = paragraph.rich.clone();
+    let of_sponsors = rich.text.find("sponsor").and_then(|at| rich.text[..at].rfind(". "));
+    rich.truncate(of_sponsors.unwrap_or(rich.text.len()));
+    names.or_else(|| Some(handles_in(&rich)).filter(|handles| !handles.is_empty()))
 }
 
 /// The names of a list with commas, or with one name a line. None for a sentence.

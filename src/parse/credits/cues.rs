@@ -47,6 +47,10 @@ fn work_cue(joint: Token) -> Option<bool> {
     if work.is(WORK_WORDS) {
         return Some(stands_out);
     }
+    // "(from Jo Doe in issue 12)", "(issue 12 from Jo Doe)"
+    if joint.word() == "from" && joint.is_in_brackets() {
+        return (work.is_ref() || name_end(joint.next(), false).is_some_and(Token::cites_in)).then_some(false);
+    }
     let follows_other_work = work.previous().word() == "and" && work.previous().previous().is(WORK_WORDS);
     let is_weak_cue = work.is(WEAK_WORK_WORDS) && (work.starts_a_phrase() || follows_other_work);
     // As in "Fix a leak by Jo Doe in #12".

@@ -9,7 +9,8 @@ use super::tokens::{NamedBy, Token, TokenKind, Tokens};
 use super::{Habits, cues, lexer};
 use crate::model::Ref;
 use crate::parse::outline::{Block, BlockKind, Rich};
-use crate::parse::text::{collapsed, push_collapsed};
+use crate::parse::text::{collapsed, push_collapsed, starts_with_phrase};
+use crate::parse::vocabulary::CREDIT_LABELS;
 
 #[derive(Debug, Default)]
 pub struct Passage {
@@ -81,6 +82,10 @@ impl Passage {
             done = credit.run.end;
         }
         if text.end < tokens.len() {
+            // "Related issues and pull requests on GitHub:" only labels the credit.
+            if passage.prose.ends_with(':') && starts_with_phrase(&passage.prose, CREDIT_LABELS) {
+                passage.prose.clear();
+            }
             let kept = passage.prose.trim_end_matches([',', ';', '，', '–', '—', ' ']);
             passage.prose.truncate(kept.strip_suffix(" --").or(kept.strip_suffix(" -")).unwrap_or(kept).len());
         }

@@ -8,7 +8,7 @@ use crate::model::{Entry, Fact, Kind, Origin, Release};
 use crate::parse::body::{Body, details, is_long_code, is_navigation, is_pointer};
 use crate::parse::outline::{Block, BlockKind};
 use crate::parse::section_name::{Meaning, bare, is_breaking, is_title, meaning};
-use crate::parse::text::{collapsed, has_phrase, is_one_of, pattern, starts_with_phrase, words};
+use crate::parse::text::{collapsed, has_phrase, has_word, is_one_of, pattern, starts_with_phrase, words};
 use crate::parse::vocabulary::*;
 
 /// A shorter heading names a part of the project, whose list is of several steps.
@@ -77,7 +77,7 @@ fn content_under(heading: &str) -> Option<Content> {
     let name = bare(heading).to_lowercase();
     match meaning(&name) {
         _ if is_breaking(&name) => Some(Content::Steps),
-        _ if starts_with_phrase(&name, GUIDE_CLUTTER) => Some(Content::Clutter),
+        _ if starts_with_phrase(&name, GUIDE_CLUTTER) || has_word(&name, THANKS_WORDS) => Some(Content::Clutter),
         _ if has_phrase(&name, GUIDE_PRAISE) || has_phrase(&name, NOT_BREAKING_PHRASES) => Some(Content::Praise),
         Meaning::Kind(Kind::Feature | Kind::Fix | Kind::Performance) => Some(Content::Praise),
         Meaning::Kind(Kind::Deprecation | Kind::KnownIssue) => Some(Content::Notices),

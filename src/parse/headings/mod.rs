@@ -72,7 +72,13 @@ impl Headings {
             let case = Case { candidate, next: upcoming.peek().copied(), walk: &walk, style: &style, blocks };
             match case.verdict() {
                 (Verdict::Release, _) => walk.start(index, Some(candidate)),
-                (Verdict::EndOfRelease, _) => walk.start(index, None),
+                (Verdict::EndOfRelease, _) => {
+                    walk.start(index, None);
+                    // The sections under the title of a series tell of its first release.
+                    let title = &candidate.title;
+                    let has_a_release = title.form == Form::Numbered && style.has_dated_title_for(&title.version);
+                    walk.host = has_a_release.then_some((candidate, Level::Heading(u8::MAX)));
+                }
                 (Verdict::Refused, reason) if case.looks_like_a_release() => walk.doubt(index, block, reason),
                 (Verdict::Refused | Verdict::Section, _) => walk.enter_section(block),
             }
@@ -114,7 +120,7 @@ impl<'a> Walk<'a> {
                 Level::of(block).is_some_and(|level| host.level < level && level <= section)
             };
             if let Some((host, _)) = self.host.filter(ends_the_section) {
-                (self.release, self.host) = (Some(host), None);
+                (self.release, self.host) = (self.release.and(Some(host)), None);
                 self.headings.boundaries.push(Boundary {
                     block: index,
                     title: Some(host.title.clone()),

@@ -5,6 +5,7 @@ use super::Walk;
 use super::candidate::{Candidate, Level};
 use super::style::{HABIT, Peers, Style};
 use crate::parse::outline::Block;
+use crate::parse::text::is_one_of;
 use crate::parse::title::{Form, Title};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -29,6 +30,7 @@ const RULES: &[Rule] = &[
     (Release, "it is a number or a date in a file of such titles", is_usual_bare_title),
     (Section, "it has no version", |case| case.title().form != Form::Numbered),
     (Section, "the file only mentions versions", |case| case.style.level.is_none()),
+    (Section, "its heading says that it is only mentioned", is_under_a_mention),
     (Section, "it is indented", is_indented_text),
     (Section, "it points to an older series", points_to_a_series),
     (Section, "it is a line about a release that has a heading", is_line_about_another_release),
@@ -157,6 +159,12 @@ fn is_usual_bare_title(case: &Case) -> bool {
 fn is_indented_text(case: &Case) -> bool {
     let is_title = case.is_at_usual_level() || case.title().is_dated() || announces_release_notes(case);
     case.candidate.level == Level::IndentedLine && !is_title
+}
+
+/// The line under "Since" in the reference of an API.
+fn is_under_a_mention(case: &Case) -> bool {
+    let above = case.blocks[..case.candidate.block].last().filter(|above| above.heading_level().is_some());
+    case.candidate.level.is_line() && above.is_some_and(|heading| is_one_of(heading.text(), &["since", "added in"]))
 }
 
 /// "(Released in 2.0.0)", or `_v1.2.0_` above a table that compares releases.

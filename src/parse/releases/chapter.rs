@@ -110,6 +110,8 @@ impl Chapter {
             if block.is_item() {
                 self.range.start = block.range.end.min(self.range.end);
             }
+            // The notes may be sub-bullets of the date.
+            self.blocks.splice(index..index, block.children.into_iter().skip(1));
         }
     }
 

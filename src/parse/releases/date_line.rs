@@ -54,7 +54,7 @@ impl DateLine {
             None if status.is_pending => lead <= if is_first { 2 } else { 0 },
             None => lead == 0 && has_word(line, &["released", "yanked"]),
         };
-        let is_whole_block = line.len() == text.len() && lead + tail <= FEW_WORDS && block.children.len() <= 1;
+        let is_whole_block = line.len() == text.len() && lead + tail <= FEW_WORDS;
         is_date_line.then_some(Self { date, status, is_whole_block })
     }
 }

@@ -55,6 +55,7 @@ pub const CREDIT_WORDS: &[&str] = &[
     "and", "both", "by", "from", "gh", "github", "in", "mr", "of", "on", "pr", "prs", "pull", "pulls", "request", "to",
     "via", "with", "you", "commit", "as", "regards", "based", "original", "initial", "found", "requested",
 ];
+pub const CREDIT_LABELS: &[&str] = &["related issues", "related commits", "related pull requests", "relevant issues"];
 /// These start a credit even with no full stop before them.
 pub const UNPUNCTUATED_CREDIT_WORDS: &[&str] = &["closes", "pr"];
 /// The words of a credit that starts an entry: "Issue #12:" or "#12 Thanks @a! -".

@@ -57,14 +57,19 @@ pub const POINTERS: &[&str] = &[
     "send comments", "send bug reports", "please send ", "please report ", "report bugs",
 ];
 /// So does one sentence with one of these.
-pub const POINTING_PHRASES: &[&str] =
-    &["can be found at", "can be found in", "can be found on", "can be viewed", "are listed in", "available on GitHub"];
+pub const POINTING_PHRASES: &[&str] = &[
+    "can be found at", "can be found in", "can be found on", "can be viewed", "are listed in", "available on GitHub",
+    "see the GitHub release",
+];
 /// A parent item with one of these words is a sentence, and no label.
 pub const SENTENCE_WORDS: &[&str] = &["for", "the", "to", "in"];
 pub const SPONSOR_WORDS: &[&str] = &["sponsors", "sponsor", "sponsored", "backers", "supporters", "donors", "patrons"];
 pub const THANKS_HEADINGS: &[&str] = &["brought to you by", "authors"];
 /// Text that starts so, after any of `THANKS_LEADS`, thanks people.
-pub const THANKS_OPENINGS: &[&str] = &["thanks", "thank", "contributions from", "danke", "merci", "gracias"];
+pub const THANKS_OPENINGS: &[&str] = &[
+    "thanks", "thank", "contributions from", "kudos", "on this release worked", "this release is brought", "danke",
+    "merci", "gracias",
+];
 pub const THANKS_LEADS: &[&str] =
     &["a", "also", "and", "big", "give", "huge", "i", "like", "many", "our", "special", "to", "we", "would"];
 pub const FIRST_CONTRIBUTION: &str = "made their first contribution";

@@ -79,9 +79,19 @@ fn repair_line(above: &str, line: &str, next: &str, titles: Titles) -> Option<St
         let words = without_tags(content);
         return Some(if words.contains('<') { "" } else { words.trim() }.to_owned());
     }
-    // `:::note` and `:::` stand round a callout.
-    if line.starts_with(":::") {
+    // `:::note` and `:::` stand round a callout, and `{: #anchor}` under or after a heading.
+    if line.starts_with(":::") || (line.starts_with("{:") && line.ends_with('}')) {
         return Some(String::new());
+    }
+    if line.starts_with('#')
+        && line.ends_with('}')
+        && let Some(at) = line.rfind(" {#").or(line.rfind(" {:"))
+    {
+        return Some(line[..at].to_owned());
+    }
+    // A site's template in a link's target, where CommonMark allows no space.
+    if line.contains("]({{ ") {
+        return Some(line.replace("{{ ", "{{").replace(" }}", "}}"));
     }
     // `• Text`, or `-Text` with no space where no paragraph runs on.
     let is_a_note = |words: &&str| words.starts_with(char::is_uppercase) && words.contains(char::is_lowercase);
@@ -93,7 +103,7 @@ fn repair_line(above: &str, line: &str, next: &str, titles: Titles) -> Option<St
     match line.chars().next()? {
         // Formatters indent a bold version under the list above it.
         ' ' if content.starts_with("**") && follows_a_blank && is_only_a_version(content) => Some(content.to_owned()),
-        ' ' | '\t' => None,
+        ' ' | '\t' | '|' => None,
         _ if line.len() > title::MAX_LENGTH || bullet(line).is_some() => None,
         '#' => {
             let words = line.trim_start_matches('#');
@@ -109,7 +119,7 @@ fn repair_line(above: &str, line: &str, next: &str, titles: Titles) -> Option<St
                 && rule_sign(next).is_none()
                 && bullet(next).is_none()
                 && opening_fence(next).is_none();
-            (runs_into_the_next && !"[|>".contains(first) && is_only_a_version(line)).then(|| format!("###### {line}"))
+            (runs_into_the_next && !"[>".contains(first) && is_only_a_version(line)).then(|| format!("###### {line}"))
         }
         // With no blank line above them, a title and a label would continue the text before.
         _ => match rule_sign(next) {
