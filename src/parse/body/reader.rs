@@ -170,7 +170,7 @@ impl Reader<'_> {
         let repeats_the_heading = section.is_breaking && self.section_start.is_some();
         let is_a_note = section.kind == Some(Kind::KnownIssue)
             || (!repeats_the_heading && prose::warns(&text))
-            || (!section.explains && prose::tells_of_a_change(&text));
+            || (!section.explains && (prose::tells_of_a_change(&text) || note.iter().any(|block| block.is_item())));
         let only_withdraws =
             clutter::withdraws_the_release(&text) && entry.refs.iter().all(|it| !it.kind.is_advisory());
         let is_an_aside = only_withdraws || (section.explains && !is_a_note);
