@@ -107,8 +107,8 @@ impl<'a> Joins<'a> {
         directory
     }
 
-    /// `ivo` alone is the only other Ivo of those days, if one of the two has that before the `@`. The other must commit
-    /// as `ivo` too, unless it has no address, as after an import from Subversion.
+    /// `ivo` alone is the only other Ivo of those days, if they commit as `ivo` too. Where it has no address, as after an
+    /// import from Subversion, it is enough that one of the two has `ivo` before the `@`.
     /// `periods` has one for each signature.
     pub fn by_first_names(&mut self, periods: &[Option<(i64, i64)>]) {
         let names = self.signatures.iter().map(|it| &it.name).zip(0..);
@@ -127,10 +127,10 @@ impl<'a> Joins<'a> {
             let active = bearers.into_iter().flatten().copied().filter(is_of_its_days);
             let Ok(other) = active.map(|other| self.sets.root(other)).all_equal_value() else { continue };
             let theirs = || self.signatures_of(other);
-            if theirs().chain([short]).any(|own| own.mailbox == Some(likeness(&short.name)))
-                && self.full_names_of(other).next().is_some()
-                && (short.address.is_none() || theirs().any(|own| own.name == short.name))
-            {
+            let is_imported = short.address.is_none()
+                && theirs().chain([short]).any(|own| own.mailbox == Some(likeness(&short.name)))
+                && self.full_names_of(other).next().is_some();
+            if !is_no_name(&short.name) && (is_imported || theirs().any(|own| own.name == short.name)) {
                 self.join_unless_unlike(&[other, index], "a short name that only they had at the time");
             }
         }

@@ -256,6 +256,14 @@ fn a_handle_without_its_number_joins_unless_it_is_a_first_name() {
 }
 
 #[test]
+fn a_first_name_joins_the_only_account_that_has_it_in_those_days() {
+    let [named, account] = ["Kappa <home@example.org>", "Kappa <1+woodsman@users.noreply.github.com>"];
+    assert_eq!(authors_of(&[named, account]), ["woodsman"; 2]);
+    assert_eq!(authors_of(&[named, account, "Kappa Two <two@example.org>"]), ["Kappa", "woodsman", "Kappa Two"]);
+    assert_eq!(authors_of(&["root <home@example.org>", &account.replace("Kappa", "root")]), ["", "woodsman"]);
+}
+
+#[test]
 fn a_mailbox_that_many_have_joins_only_spellings_of_one_name() {
     let signatures = ["Dev Gämma <info@example.org>", "Dev Gämma <info@example.org>", "D. Gamma <info@example.org>"];
     assert_eq!(authors_of(&signatures), ["Dev Gämma"; 3]);
