@@ -75,11 +75,7 @@ fn of_name(db: &Connection, name: &str) -> Result<i64> {
         }
         None => {}
     }
-    Ok(db
-        .prepare_cached(
-            "INSERT INTO authors (name, is_bot) VALUES (?, 0) ON CONFLICT DO UPDATE SET name = name RETURNING id",
-        )?
-        .query_row([name], |row| row.get(0))?)
+    Ok(db.prepare_cached("INSERT OR FAIL INTO authors (name, is_bot) VALUES (?, 0)")?.insert([name])?)
 }
 
 impl Writer {

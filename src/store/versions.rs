@@ -81,7 +81,7 @@ impl Writer {
     /// Writes what a release has beside its entries.
     pub fn describe_version(&mut self, id: i64, release: &Release) -> Result<()> {
         let summary = Some(release.summary.as_str()).filter(|summary| !summary.is_empty());
-        self.run("UPDATE versions SET summary = ?1 WHERE id = ?2 AND summary IS NOT ?1", (summary, id))?;
+        self.run("UPDATE OR FAIL versions SET summary = ?1 WHERE id = ?2 AND summary IS NOT ?1", (summary, id))?;
         self.drop_lists_of_version(id)?;
         let people =
             release.contributors.iter().map(|name| Ok([number(id), number(self.people.author_id(&self.db, name)?)]));
