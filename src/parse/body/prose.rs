@@ -36,7 +36,7 @@ pub fn titled_change(body: &Body, blocks: &[&Block], section: &Section) -> Optio
         return (!is_a_list_of_changes).then_some(credit + 2);
     }
     let has_subsections = blocks.get(length).is_some_and(|next| next.heading_level() > Some(level));
-    let is_about_a_change = section.is_topic || (section.names_a_kind() && !section.explains);
+    let is_about_a_change = section.is_topic() || (section.names_a_kind() && !section.explains);
     if has_subsections || !is_about_a_change || words(heading.text()).count() < MIN_TITLE_WORDS {
         return None;
     }

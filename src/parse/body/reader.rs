@@ -199,7 +199,7 @@ impl Reader<'_> {
     /// Under "Breaking changes", "Fixed" or "Parser", paragraphs are the entries if no list is.
     fn end_section(&mut self) {
         let section = self.sections.current();
-        if let Some(start) = self.section_start.filter(|_| section.names_a_kind() || section.is_topic) {
+        if let Some(start) = self.section_start.filter(|_| section.names_a_kind() || section.is_topic()) {
             self.release.entries.extend(self.paragraphs.drain(start..));
         }
     }

@@ -38,8 +38,6 @@ pub struct Section {
     /// The innermost kind that it or a section around it names.
     pub kind: Option<Kind>,
     pub is_breaking: bool,
-    /// It names a part of the project or a change, so that prose under it is notes.
-    pub is_topic: bool,
     /// It is like "Why was this done?", so that a list in it gives reasons.
     pub explains: bool,
     /// A list has stood in it or in one of its subsections.
@@ -99,6 +97,12 @@ impl Section {
         self.kind.is_some() || self.is_breaking
     }
 
+    /// It names a part of the project or a change, so that prose under it is notes.
+    pub fn is_topic(&self) -> bool {
+        let is_about_no_change = |starts: &&[&str]| starts_with_phrase(&self.name, starts);
+        is_title(&self.name) && ![EXPLANATIONS, NOT_TOPICS, GUIDE_CLUTTER].iter().any(is_about_no_change)
+    }
+
     pub fn warns(&self) -> bool {
         self.is_breaking || matches!(self.kind, Some(Kind::Deprecation | Kind::Removal))
     }
@@ -128,8 +132,6 @@ impl Section {
         let is_within_a_component =
             self.level == PARENT_LEVEL && self.component.as_ref().is_some_and(|name| self.name.starts_with(name));
         inner.explains = starts_with_phrase(&lower, EXPLANATIONS);
-        inner.is_topic = is_title(&name)
-            && ![EXPLANATIONS, NOT_TOPICS, GUIDE_CLUTTER].iter().any(|it| starts_with_phrase(&lower, it));
         match meaning(&lower) {
             Meaning::Kind(kind) => inner.kind = Some(kind),
             Meaning::Sig => inner.sig = Some(sig_name(&name)),

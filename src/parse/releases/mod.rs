@@ -134,7 +134,9 @@ fn best_reading<'a>(text: &'a str, file: &mut Reading, own: Option<&Version>) ->
 /// An item such as `* 1.2.0 (2031-03-05)` with a list under it becomes a line of its own, and that list.
 fn unfold_bulleted_releases(blocks: &mut Vec<Block>) {
     let is_a_release = |block: &Block| {
-        block.children.iter().any(Block::is_item) && outline::is_dated_version(block.first_leaf().text())
+        let text = block.first_leaf().text();
+        let opens_with_a_number = || text.split(' ').take(3).any(|word| word.contains(|c: char| c.is_ascii_digit()));
+        block.children.iter().any(Block::is_item) && opens_with_a_number() && outline::is_dated_version(text)
     };
     if blocks.iter().any(is_a_release) {
         *blocks = blocks.drain(..).flat_map(|it| if is_a_release(&it) { it.children } else { vec![it] }).collect();

@@ -81,13 +81,18 @@ fn normalize(text: &str, buffer: &mut Vec<u8>) -> usize {
     let folded =
         (!text.is_ascii()).then(|| text.to_lowercase().replace(|c: char| !c.is_ascii() && !c.is_alphanumeric(), " "));
     let bytes = folded.as_deref().unwrap_or(text).as_bytes();
-    // Some signs tell `C++` from `C#`, and `<=` from `>=`.
-    for word in bytes.split(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric() && !b"+#<=>".contains(byte)) {
+    let mut starts_a_word = true;
+    for &byte in bytes {
+        // Some signs tell `C++` from `C#`, and `<=` from `>=`.
+        let is_kept = matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'+' | b'#' | b'<'..=b'>' | 0x80..);
         // 1.20.6 and 12.0.6 must differ.
-        if buffer.last().is_some_and(u8::is_ascii_digit) && word.first().is_some_and(u8::is_ascii_digit) {
+        if byte.is_ascii_digit() && starts_a_word && buffer.last().is_some_and(u8::is_ascii_digit) {
             buffer.push(b'.');
         }
-        buffer.extend(word.iter().map(u8::to_ascii_lowercase));
+        if is_kept {
+            buffer.push(byte.to_ascii_lowercase());
+        }
+        starts_a_word = !is_kept;
     }
     // Chinese and Japanese have no spaces; about two characters make a word.
     let count = |word: &str| word.chars().filter(|&c| is_unspaced(c) && c.is_alphabetic()).count().div_ceil(2).max(1);

@@ -25,7 +25,8 @@ pub fn is_first_name(name: &str) -> bool {
 
 /// Both of `Dev Alpha and Dev Beta`, as pairs sign their commits. None for the name of one person.
 pub fn members_of(name: &str) -> Option<Vec<&str>> {
-    let (others, last) = [" and ", " & ", " + "].iter().find_map(|and| name.rsplit_once(and))?;
+    let (others, last) =
+        [" and ", " & ", " + "].iter().filter(|_| name.contains(' ')).find_map(|and| name.rsplit_once(and))?;
     let members = Vec::from_iter(others.split(", ").flat_map(|part| part.split(" and ")).chain([last]));
     members.iter().all(|member| is_full_name(member)).then_some(members)
 }
