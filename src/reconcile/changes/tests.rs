@@ -140,7 +140,9 @@ fn debian_and_calendar_projects_are_always_linear() {
 fn one_pull_request_joins_notes_that_may_tell_of_one_thing() {
     let changes =
         |first, text| Project::of([(first, vec![pr(5, "Add a brass lamp")]), ("2.0.0", vec![pr(5, text)])]).changes();
-    assert_eq!(changes("1.0.0", "There is a lamp now"), ["1.0.0 2.0.0"]);
+    assert_eq!(changes("1.0.1", "There is a lamp now"), ["1.0.1 2.0.0"]);
+    assert_eq!(changes("1.0.0", "A lamp of brass"), ["1.0.0 2.0.0"]);
+    assert_eq!(changes("1.0.0", "There is a lamp now"), ["1.0.0", "2.0.0"]);
     assert_eq!(changes("1.0.0", "Add a bell"), ["1.0.0", "2.0.0"]);
     assert_eq!(changes("2.0.0-rc.1", "Add a bell"), ["2.0.0-rc.1 2.0.0"]);
 }
