@@ -138,8 +138,10 @@ fn search<T>(folder: &Path, choose: impl FnOnce(&Tree, &[PathBuf]) -> T) -> (T, 
     (choose(&tree, &paths), errors)
 }
 
+/// A site's page has its folder's name, as `change-log/index.md` does.
 pub fn is_named_as_a_changelog(path: &Path) -> bool {
-    FileName::of(path).is_changelog()
+    let name = FileName::of(path);
+    name.is_changelog() || (name.stem() == "index" && path.parent().is_some_and(|it| FileName::of(it).is_changelog()))
 }
 
 /// A file's own name. A guide's folder may be all that says what it is, so then that stays.

@@ -243,3 +243,12 @@ fn histories_that_were_merged_into_one_repository_stay_apart() {
     assert_eq!(repo.report("author --db wick.db --name dev-a", "text"), ["Add the wick"]);
     assert_eq!(repo.ingested().report("upgrade --from 1.0.0 --to 1.1.0", "text"), ["Use a wick"]);
 }
+
+#[test]
+fn a_sites_page_in_a_folder_named_as_a_changelog_is_one() {
+    let repo = Repo::new();
+    let notes = "## 1.1.0\n- Add a horn\n## 1.0.0\n- Add the lamp\n";
+    repo.commit_file("src/Site/input/change-log/index.md", notes, "Write notes", A);
+    ["v1.0.0", "v1.1.0"].iter().for_each(|tag| repo.release(tag));
+    assert_eq!(repo.ingested().rows("SELECT text FROM notes ORDER BY sort_key"), ["Add the lamp", "Add a horn"]);
+}
