@@ -8,7 +8,7 @@ pub struct Arrivals<'a> {
     tags: Vec<usize>,
     /// For each of them, the first tag of its series.
     openers: Vec<usize>,
-    /// For each of them, the highest final release above it that it descends from, as a stray `v0.0.9` may.
+    /// For each of them, the highest tag above it that it descends from, as a stray `v0.0.9` may.
     higher_ancestors: Vec<Option<usize>>,
 }
 
@@ -19,12 +19,14 @@ impl<'a> Arrivals<'a> {
         let series = tags.chunk_by(|&a, &b| history.tags[a].version.series == history.tags[b].version.series);
         let openers = series.flat_map(|series| vec![series[0]; series.len()]).collect();
         let mut higher_ancestors = vec![None; tags.len()];
-        // A marker such as `1.3.0-dev` may be set before 1.2.0 is cut, and takes no work from that.
-        for (end, &higher) in tags.iter().enumerate().filter(|&(_, &tag)| !history.tags[tag].version.is_prerelease()) {
+        for (end, &higher) in tags.iter().enumerate() {
             let descendants = history.descendants_of(higher);
             let lowest = descendants.runs().first().map_or(higher, |run| run.start);
             for index in tags.partition_point(|&tag| tag < lowest)..end {
-                if descendants.has(tags[index]) && !history.descendants_of(tags[index]).has(higher) {
+                // A marker such as `1.3.0-dev` may be set before 1.2.0 is cut, and takes no work from that.
+                let [own, other] = [tags[index], higher].map(|tag| &history.tags[tag].version);
+                let is_a_marker = other.is_prerelease() && other.series != own.series;
+                if !is_a_marker && descendants.has(tags[index]) && !history.descendants_of(tags[index]).has(higher) {
                     higher_ancestors[index] = Some(higher);
                 }
             }

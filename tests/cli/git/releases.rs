@@ -169,3 +169,11 @@ fn a_version_is_out_once_a_commit_has_released_it_and_the_notes_go_on() {
     repo.commit_file("CHANGELOG.md", &format!("## 1.2.0\n- Add a bell\n{notes}"), "Add a bell", A);
     assert_eq!(repo.ingested().rows(VERSIONS), ["1.0.0|0|0", "1.1.0|0|0", "1.2.0|0|1"]);
 }
+
+#[test]
+fn a_prerelease_keeps_its_work_from_a_lower_patch_that_came_later() {
+    let repo = with_releases(&["v1.0.0"]);
+    repo.commit("Add a horn", A);
+    ["v1.0.9-dev", "v1.0.5"].iter().for_each(|tag| repo.release(tag));
+    assert_eq!(repo.ingested().rows("SELECT version FROM notes"), ["1.0.9-dev"]);
+}
