@@ -94,7 +94,9 @@ fn slip_in(all: &[&mut Evidence], at: usize, history: &History) -> Option<&'stat
     let [before, after] = sides.map(neighbour);
     let differs_once =
         tagged.day() == typed.day() && (tagged.month() == typed.month() || tagged.year() == typed.year());
+    let is_swapped = (tagged.day(), tagged.month(), tagged.year()) == (typed.month(), typed.day(), typed.year());
     let rules = [
+        ("the tag's date: the written one has day and month swapped", is_swapped),
         ("the tag's date: the written one has a wrong year or month", differs_once && !tag.is_near(typed)),
         (
             "the tag's date: the written one is that of the release before",

@@ -177,3 +177,11 @@ fn a_prerelease_keeps_its_work_from_a_lower_patch_that_came_later() {
     ["v1.0.9-dev", "v1.0.5"].iter().for_each(|tag| repo.release(tag));
     assert_eq!(repo.ingested().rows("SELECT version FROM notes"), ["1.0.9-dev"]);
 }
+
+#[test]
+fn a_date_with_day_and_month_swapped_yields_to_the_tag() {
+    let repo = Repo::new();
+    repo.wait(3);
+    repo.release_with_notes("v1.0.0", "## 1.0.0 - 2025-04-01\n- Add the lamp\n");
+    assert_eq!(repo.ingested().rows("SELECT released_on FROM versions"), ["2025-01-04"]);
+}
