@@ -50,7 +50,7 @@ pub fn releases<'a>(stored: &[Claim], reading: &'a Reading) -> FxHashSet<Key<'a>
     let is_cut = |claim: &&Claim| {
         let texts = reading.texts.get(&claim.file).filter(|_| is_last(claim, reading));
         match earlier.get(&key_of(claim)) {
-            Some(earlier) if earlier.digest == claim.digest => false,
+            Some(earlier) if earlier.digest == claim.digest || (claim.is_yanked && !earlier.is_yanked) => false,
             Some(earlier) if claim.entry_count == 0 && earlier.entry_count > 0 => {
                 claim.is_released() || texts.is_some()
             }

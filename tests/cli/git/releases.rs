@@ -185,3 +185,13 @@ fn a_date_with_day_and_month_swapped_yields_to_the_tag() {
     repo.release_with_notes("v1.0.0", "## 1.0.0 - 2025-04-01\n- Add the lamp\n");
     assert_eq!(repo.ingested().rows("SELECT released_on FROM versions"), ["2025-01-04"]);
 }
+
+#[test]
+fn a_release_whose_notes_now_only_withdraw_it_is_yanked() {
+    let (repo, rest) = (Repo::new(), "## 1.0.0\n- Add the lamp\n");
+    repo.release("v1.0.0");
+    repo.release_with_notes("v1.1.0", &format!("## 1.1.0\n- Add a horn\n{rest}"));
+    let repo = repo.ingested();
+    repo.commit_file("CHANGELOG.md", &format!("## 1.1.0\nThis release was yanked.\n{rest}"), "Withdraw it", A);
+    assert_eq!(repo.ingested().rows("SELECT version FROM versions WHERE is_yanked"), ["1.1.0"]);
+}
