@@ -35,8 +35,7 @@ pub fn is_bot(name: &str) -> bool {
     let has_bot_word = name.split([' ', '-', '_', '[', ']']).skip(1).any(|word| is_one_of(word, BOT_WORDS));
     let is_joined = name.len() >= MIN_JOINED_BOT_LENGTH
         && is_at(name.len() - "bot".len(), "bot")
-        && !is_at(name.len() - "robot".len(), "robot")
-        && !is_at(name.len() - "talbot".len(), "talbot")
+        && !["abbot", "cabot", "chabot", "robot", "talbot"].iter().any(|end| is_at(name.len() - end.len(), end))
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'.');
     has_bot_word || is_joined || is_one_of(name, BOT_NAMES) || BOT_STARTS.iter().any(|start| is_at(0, start))
 }
@@ -110,9 +109,10 @@ mod tests {
         ] {
             assert!(is_bot(name), "{name}");
         }
-        for name in
-            ["talbot", "devatalbot", "Dev Chabot", "é", "ééééébot", "robotnik", "rustyrobot", "dev-ci", "Dev Jenkins"]
-        {
+        for name in [
+            "talbot", "devatalbot", "devachabot", "Dev Chabot", "é", "ééééébot", "robotnik", "rustyrobot", "dev-ci",
+            "Dev Jenkins",
+        ] {
             assert!(!is_bot(name), "{name}");
         }
     }

@@ -13,7 +13,7 @@ use crate::reconcile::history::{Copies, Log};
 /// Words that a service has in its name, and now and then a person too.
 const SERVICE_WORDS: &[&str] = &[
     "actions", "agent", "app", "assistant", "auto", "autofix", "automation", "build", "builder", "cd", "ci", "claude",
-    "codex", "deploy", "gemini", "gpt", "operator", "release", "releaser", "service", "updater",
+    "codex", "continuous", "deploy", "gemini", "gpt", "operator", "release", "releaser", "service", "updater",
 ];
 /// Coding agents sign with these, under names that change with each model.
 const AGENT_ADDRESSES: &[&str] = &[

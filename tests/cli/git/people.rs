@@ -388,3 +388,13 @@ fn a_robots_bump_stays_its_own_when_somebody_rebases_it() {
     repo.release("v1.0.0");
     assert_eq!(repo.ingested().rows("SELECT author FROM contributions"), ["helper[bot]"]);
 }
+
+#[test]
+fn a_delivery_service_with_a_full_name_is_a_robot() {
+    let repo = Repo::new();
+    for build in 1..=6 {
+        repo.commit(&format!("Note build {build} in the log"), "Continuous Lamp Courier <courier@example.org>");
+    }
+    repo.release("v1.0.0");
+    assert_eq!(repo.ingested().rows("SELECT name FROM authors WHERE is_bot"), ["Continuous Lamp Courier"]);
+}
