@@ -243,11 +243,11 @@ impl<'a> Work<'a, '_> {
 
     /// A note's credit is for this work only if the note cites this work and no other.
     fn credits_it(&self, Listing { entry, details, .. }: Listing, merged: usize) -> bool {
-        let [Link { merged: cited, commit: None, .. }] = details.links[..] else { return false };
+        let [Link { merged: cited, commit: None, is_by_words }] = details.links[..] else { return false };
         let is_meant = match entry.author_source {
             AuthorSource::Correction => self.git.history.copies.originals[cited] == merged,
-            // A robot's copy, or someone else's, does not take the original from its author.
-            AuthorSource::Text => cited == merged,
+            // A robot's copy, or someone else's, does not take the original from its author. Nor do like words.
+            AuthorSource::Text => cited == merged && !is_by_words,
             AuthorSource::Git => false,
         };
         is_meant && entry.authors.iter().any(|name| !self.finisher.is_bot(name))

@@ -143,3 +143,11 @@ fn drafts_that_only_a_prerelease_has_are_no_work_beside_their_squash() {
     repo.release("v2.0.0");
     assert_eq!(repo.ingested().rows("SELECT text FROM contributions"), ["Replace the burner"]);
 }
+
+#[test]
+fn like_words_alone_take_no_work_from_its_author() {
+    let repo = Repo::new();
+    repo.commit("Seal the leaking oil valve", A);
+    repo.release_with_notes("v1.0.0", "## 1.0.0\n- Seal a leaking valve (@dev-z)\n");
+    assert_eq!(repo.ingested().rows("SELECT author, is_noted FROM contributions"), ["dev-a|1"]);
+}
