@@ -63,6 +63,28 @@ fn only_closed_bugs_are_a_debian_entrys_own() {
     assert_eq!(own, ["#1", "#2", "launchpad#3"]);
 }
 
+/// Each release as `version: entry; entry`.
+fn notes_in(file_name: &str, text: &str) -> Vec<String> {
+    let releases = parse(text, &Options { file_name, ..Options::default() }).unwrap().documents.remove(0).releases;
+    let texts = |release: &Release| Vec::from_iter(release.entries.iter().map(|it| it.text.as_str())).join("; ");
+    releases.iter().map(|release| format!("{}: {}", release.version.text, texts(release))).collect()
+}
+
+#[test]
+fn a_role_in_markdown_starts_a_word_and_touches_its_code() {
+    for (written, text) in [
+        ("{a}[`éééé`](http://x.org/a)", "{a}éééé"),
+        ("{a}![`éééé`](http://x.org/a)", "{a}"),
+        ("{a} **`éééé`**", "{a} éééé"),
+        ("/users/{id}`x`", "/users/{id}x"),
+        ("{}`x`", "{}x"),
+        ("{func}`~dim`/{func}`glow`", "dim/glow"),
+        ("[{class}`Lamp`](http://x.org/a)", "Lamp"),
+    ] {
+        assert_eq!(notes_in("NEWS.md", &format!("## 1.0\n- Fix {written} here\n")), [format!("1.0: Fix {text} here")]);
+    }
+}
+
 /// Pieces of every markup, so that random text gets far into the readers.
 const PIECES: &[&str] = &[
     "\n",
@@ -113,6 +135,11 @@ const PIECES: &[&str] = &[
     "![",
     "> ",
     ":pr:`3`",
+    "{a}",
+    "{pr}`3`",
+    "`éééé`",
+    "[`éééé`](http://x.org/a)",
+    "{a}![`éééé`](http://x.org/a)",
     "CVE-2031-1000",
     "KT-1",
     "Fixed",

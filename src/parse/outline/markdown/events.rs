@@ -64,7 +64,10 @@ impl Reader<'_> {
                     self.end(tag, range)?;
                 }
                 Event::Text(text) | Event::Html(text) => self.rich(range).text.push_str(&text),
-                Event::Code(code) => push_code_or_role(self.rich(range), &code),
+                Event::Code(code) => {
+                    let before = &self.source[..range.start];
+                    push_code_or_role(self.rich(range), before, &code);
+                }
                 Event::InlineHtml(html) => self.rich(range).text.push_str(&without_tags(&html)),
                 Event::SoftBreak | Event::HardBreak => self.rich(range).text.push('\n'),
                 Event::Rule => self.close_leaf(),

@@ -39,13 +39,19 @@ pub fn link_target(content: &str) -> Option<(String, &str)> {
 }
 
 /// Adds code that may be the argument of a role as Sphinx's Markdown writes it: ``{issue}`12` ``.
-pub fn push_code_or_role(rich: &mut Rich, code: &str) {
+/// `before` is the source up to the backtick. The text alone would not show a link or emphasis that starts there.
+pub fn push_code_or_role(rich: &mut Rich, before: &str, code: &str) {
+    let Some(role) = role_at_end(before).filter(|role| rich.text.ends_with(role)) else { return rich.push_code(code) };
+    rich.truncate(rich.text.len() - role.len());
+    role_piece(role.trim_matches(['{', '}']), code).add_to(rich, false);
+}
+
+/// With its braces. In `/users/{id}` and `${name}` they are part of a longer word.
+fn role_at_end(source: &str) -> Option<&str> {
     let is_of_a_name = |c: char| c.is_ascii_lowercase() || ":-".contains(c);
-    let before = rich.text.strip_suffix('}').and_then(|it| it.trim_end_matches(is_of_a_name).strip_suffix('{'));
-    let Some(start) = before.map(str::len) else { return rich.push_code(code) };
-    let piece = role_piece(&rich.text[start + 1..rich.text.len() - 1], code);
-    rich.truncate(start);
-    piece.add_to(rich, false);
+    let lead = source.strip_suffix('}')?.trim_end_matches(is_of_a_name).strip_suffix('{')?;
+    let starts_a_word = !lead.ends_with(|c: char| c.is_alphanumeric() || "/\\$.=".contains(c)) || lead.ends_with("`/");
+    Some(&source[lead.len()..]).filter(|role| starts_a_word && *role != "{}")
 }
 
 fn piece<'a>(found: &Captures<'a>, targets: &FxHashMap<String, &str>) -> Piece<'a> {
