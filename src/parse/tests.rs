@@ -85,6 +85,21 @@ fn a_role_in_markdown_starts_a_word_and_touches_its_code() {
     }
 }
 
+#[test]
+fn prose_that_stands_under_release_after_release_is_no_entry() {
+    let notes = |versions: &[&str], prose: &str| {
+        let text = String::from_iter(versions.iter().map(|version| format!("## {version}\n- Oil it\n\n{prose}\n\n")));
+        notes_in("NEWS.md", &text).remove(0)
+    };
+    let (three, needs) = (["1.3", "1.2", "1.1"], "Lamp 1.0 requires Wick 5 or above.");
+    assert_eq!(notes(&three, needs), "1.3: Oil it");
+    assert_eq!(notes(&["1.3", "1.2"], needs), format!("1.3: Oil it; {needs}"));
+    assert_eq!(notes(&["1.3", "1.3-rc2", "1.3-rc1"], needs), format!("1.3: Oil it; {needs}"));
+    for backport in ["Fixed a leak in the pump.", "The pump is open to CVE-2031-1000 no longer."] {
+        assert_eq!(notes(&three, backport), format!("1.3: Oil it; {backport}"));
+    }
+}
+
 /// Pieces of every markup, so that random text gets far into the readers.
 const PIECES: &[&str] = &[
     "\n",

@@ -15,7 +15,7 @@ mod unread;
 
 pub use self::clutter::{is_navigation, is_pointer, says_nothing};
 use self::node::Node;
-pub use self::prose::{details, is_long_code};
+pub use self::prose::{details, is_long_code, set_boilerplate_aside};
 use self::section::Section;
 pub use self::unread::unread_list;
 use super::credits::{self, Habits};

@@ -1,8 +1,11 @@
 //! Which paragraphs are entries, in a release that also has lists or a summary.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::node::Node;
 use super::section::{Purpose, Section};
 use super::{Body, is_pointer, says_nothing, thanks};
+use crate::model::Release;
 use crate::parse::credits::advisories_in;
 use crate::parse::outline::{Block, BlockKind};
 use crate::parse::section_name::{is_breaking, is_kind_label, is_title};
@@ -21,6 +24,10 @@ const MAX_CODE_LENGTH: usize = 300;
 const MAX_NAME_WORDS: usize = 2;
 /// How many words before a phrase may deny it.
 const DENIAL_REACH: usize = 3;
+/// A note has its verb among so many first words, as in "This release fixes…".
+const VERB_REACH: usize = 3;
+/// A release and its pre-releases count as one.
+const MIN_BOILERPLATE_RELEASES: usize = 3;
 
 /// How many blocks, from the heading that starts `blocks`, tell of one change. `section` is the heading's own.
 pub fn titled_change(body: &Body, blocks: &[&Block], section: &Section) -> Option<usize> {
@@ -141,6 +148,24 @@ pub fn tells_of_a_change(text: &str) -> bool {
 
 fn sentences(text: &str) -> impl Iterator<Item = &str> {
     text.lines().flat_map(|line| line.split(". "))
+}
+
+/// Moves to the summary what a file says beside the lists of release after release, as a table of requirements.
+/// A backport's note is repeated too, but it cites something, warns, or says what was done.
+pub fn set_boilerplate_aside(releases: &mut [Release]) {
+    let mut places: FxHashMap<&str, FxHashSet<&str>> = FxHashMap::default();
+    for release in releases.iter() {
+        for entry in release.entries.iter().filter(|entry| entry.is_prose && entry.refs.is_empty()) {
+            places.entry(&entry.text).or_default().insert(release.version.base_key());
+        }
+    }
+    let is_a_note = |text: &str| warns(text) || words(text).take(VERB_REACH).any(is_verb);
+    places.retain(|text, versions| versions.len() >= MIN_BOILERPLATE_RELEASES && !is_a_note(text));
+    let boilerplate: FxHashSet<String> = places.into_keys().map(str::to_owned).collect();
+    for release in releases.iter_mut().filter(|release| release.entries.iter().any(|entry| !entry.is_prose)) {
+        let aside = release.entries.extract_if(.., |entry| entry.is_prose && boilerplate.contains(&entry.text));
+        Vec::from_iter(aside).iter().for_each(|entry| release.add_to_summary(&entry.text));
+    }
 }
 
 /// As "The following changes are breaking:" does. The list's items then say it all.

@@ -7,7 +7,7 @@ mod packages;
 mod release_roles;
 
 use self::chapter::Chapter;
-use super::body::Body;
+use super::body::{Body, set_boilerplate_aside};
 use super::credits::Habits;
 use super::date::{self, DayMonthOrder};
 use super::detect::markup_of_extension;
@@ -165,6 +165,7 @@ fn add_releases(mut chapters: Vec<Chapter>, is_named_for_a_release: bool, body: 
             file.add(package.as_deref(), release);
         }
     }
+    file.packages.values_mut().for_each(|releases| set_boilerplate_aside(releases));
     if let Some(line) = first_line.filter(|_| is_named_for_a_release && lacks_entries && !has_entries) {
         file.warn(line, "this file of release notes gave no entry");
     }
