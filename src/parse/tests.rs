@@ -100,6 +100,22 @@ fn prose_that_stands_under_release_after_release_is_no_entry() {
     }
 }
 
+#[test]
+fn a_sentence_stays_with_the_one_that_it_goes_on_from() {
+    let wrapped = "The class Wick has been deprecated.\nUse the methods of the class with the same name in the package of\n\
+                   Lamps instead.";
+    assert_eq!(
+        notes_in("NEWS.txt", &format!("1.0\n===\n\n{wrapped}\n")),
+        [format!("1.0: {}", wrapped.replace('\n', " "))]
+    );
+
+    let opening = "This release reworks the lens.\nIt does so in a way that is backwards compatible.";
+    assert_eq!(
+        notes_in("NEWS.rst", &format!("1.0\n===\n\n{opening}\n\n* Oil the big horn\n")),
+        [format!("1.0: {opening}; Oil the big horn")]
+    );
+}
+
 /// Pieces of every markup, so that random text gets far into the readers.
 const PIECES: &[&str] = &[
     "\n",

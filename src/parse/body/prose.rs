@@ -66,7 +66,8 @@ pub fn length_of_note(body: &Body, blocks: &[&Block], section: &Section) -> usiz
             || text.starts_with("...")
             || (starts_with_phrase(text, SEQUELS) && !starts_with_phrase(text, FRESH_STARTS))
             || (follows_code && text.starts_with(char::is_lowercase) && next.rich.code.is_empty());
-        let leads_a_list = details == 0 && blocks.get(length + 1).is_some_and(|block| block.is_item());
+        let is_above_a_list = details == 0 && blocks.get(length + 1).is_some_and(|block| block.is_item());
+        let leads_a_list = is_above_a_list && (!text.ends_with('.') || has_word(text, POINTING_WORDS));
         let is_a_label = next.rich.is_all_emphasized() || is_kind_label(text);
         let stands_apart = || {
             leads_a_list

@@ -164,7 +164,9 @@ impl<'a> Builder<'a> {
         self.follows_prose |= is_prose;
         self.prose_paragraphs += usize::from(is_prose);
         // Wrapped prose hardly starts each line with a capital, or several with a word such as "Fixed".
-        let is_a_sentence = |own: &TextLine| own.is_capitalized() && (leaf.lines.len() > 2 || !is_wrapped(own.text));
+        // Where the last line has a full stop, though, a long one without it was wrapped.
+        let may_lack_stops = leaf.lines.len() > 2 && !leaf.lines[leaf.lines.len() - 1].text.ends_with('.');
+        let is_a_sentence = |own: &TextLine| own.is_capitalized() && (may_lack_stops || !is_wrapped(own.text));
         let (are_sentences, opens_with_a_verb) = (leaf.lines.iter().all(is_a_sentence), leaf.lines[0].has_a_verb());
         let starts_a_note =
             |own: &TextLine| are_sentences || (opens_with_a_verb && own.has_a_verb() && !leaf.is_deeper(own));
