@@ -35,6 +35,8 @@ const RULES: &[Rule] = &[
     (Section, "it points to an older series", points_to_a_series),
     (Section, "it is a line about a release that has a heading", is_line_about_another_release),
     (Section, "it recalls a pre-release within the notes of its final", recalls_a_prerelease),
+    (Section, "it is a sentence in a release's opening words", is_in_an_introduction),
+    (Refused, "its version is mistyped", has_a_mistyped_version),
     (Release, "it is in the file's usual style", |case| case.is_at_usual_level() && case.has_usual_name()),
     (Release, "it says that it is a release's notes", announces_release_notes),
     (Section, "it is a sentence about another product", is_sentence),
@@ -180,6 +182,23 @@ fn recalls_a_prerelease(case: &Case) -> bool {
         && !case.is_outside_sections()
         && !case.title().is_dated()
         && case.walk.release.is_some_and(is_its_final)
+}
+
+/// "Version 1.1: Java 8 is required." between the title "Lamp 1.2 Release Notes" and its first list.
+fn is_in_an_introduction(case: &Case) -> bool {
+    let (own, title) = (case.candidate, case.title());
+    let is_a_sentence = own.level.is_line() && title.remarks > 2 && case.blocks[own.block].text().ends_with('.');
+    let is_opened = |release: &Candidate| {
+        release.title.name != title.name && !case.blocks[release.block..own.block].iter().rev().any(Block::is_item)
+    };
+    is_a_sentence && !title.is_dated() && case.walk.release.is_some_and(is_opened)
+}
+
+/// `6;24.1` or `6,24.1`, which would read as version 24.1 of a product named 6.
+fn has_a_mistyped_version(case: &Case) -> bool {
+    let (title, text) = (case.title(), case.blocks[case.candidate.block].text());
+    let before = text.split_once(&title.version.text).and_then(|(before, _)| before.strip_suffix([';', ',']));
+    before.is_some_and(|before| before.ends_with(|c: char| c.is_ascii_digit())) && title.name_words() == 1
 }
 
 /// "v1 changelog" says where an older series is kept.

@@ -106,3 +106,17 @@ fn a_series_title_with_a_legend_is_no_release() {
     assert_eq!(found("NOTES.md", &format!("{opening}# Lamp 7.2.0 2031-01-02\n- Start\n")), ["7.2.1", "7.2.0"]);
     assert_eq!(found("NOTES.md", opening), ["7.2", "7.2.1"]);
 }
+
+#[test]
+fn a_sentence_in_a_releases_opening_words_starts_no_other() {
+    let text = "Lamp 1.2 Release Notes\n\nVersion 1.1.1: Wick 8 or later is required.\n\n- A\n\nVersion 1.1\n\n- B\n\n\
+                Version 1.0\n\n- C\n";
+    assert_eq!(found("NOTES.md", text), ["1.2", "1.1", "1.0"]);
+}
+
+#[test]
+fn a_mistyped_version_is_reported_and_is_no_release() {
+    let found = found("", "## 6.3.0 - 2031-03-05\n- A\n## 6;2.1 - 2031-03-04\n- B\n## 6.2.0 - 2031-03-03\n- C\n");
+    assert_eq!(found[..2], ["6.3.0", "6.2.0"]);
+    assert!(found[2].starts_with("`6;2.1") && found[2].contains("mistyped"));
+}
