@@ -116,6 +116,12 @@ fn a_sentence_stays_with_the_one_that_it_goes_on_from() {
     );
 }
 
+#[test]
+fn a_list_of_thanks_is_no_list_of_changes() {
+    let text = "## 1.0.1\nThis release makes the lamp fit old towers\n### Thanks\n- @dev-a for the new screws\n";
+    assert_eq!(notes_in("NEWS.md", text), ["1.0.1: This release makes the lamp fit old towers"]);
+}
+
 /// Pieces of every markup, so that random text gets far into the readers.
 const PIECES: &[&str] = &[
     "\n",

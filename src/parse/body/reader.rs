@@ -100,7 +100,9 @@ impl Reader<'_> {
             self.release.add_to_summary(&collapsed(text));
             return 1;
         }
-        (self.has_list, self.section_start) = (true, None);
+        // A list of people leaves it to the paragraphs to tell what changed.
+        self.has_list |= self.sections.current().purpose != Purpose::Thanks;
+        self.section_start = None;
         if clutter::is_closed_issue(block, &self.sections.current().name) {
             return 1;
         }
@@ -112,6 +114,7 @@ impl Reader<'_> {
             self.release.contributors.extend(names);
             return 1;
         }
+        self.has_list = true;
         self.sections.enter_item(block);
         let mut item = Node::new(block, &self.body.habits);
         let at_the_margin = changesets::note_under(self.body, &item, following, self.sections.current().level);
