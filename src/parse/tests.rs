@@ -95,6 +95,7 @@ fn prose_that_stands_under_release_after_release_is_no_entry() {
     assert_eq!(notes(&three, needs), "1.3: Oil it");
     assert_eq!(notes(&["1.3", "1.2"], needs), format!("1.3: Oil it; {needs}"));
     assert_eq!(notes(&["1.3", "1.3-rc2", "1.3-rc1"], needs), format!("1.3: Oil it; {needs}"));
+    assert_eq!(notes(&["1.0", "1.1", "1.2"], needs), format!("1.0: Oil it; {needs}"));
     for backport in ["Fixed a leak in the pump.", "The pump is open to CVE-2031-1000 no longer."] {
         assert_eq!(notes(&three, backport), format!("1.3: Oil it; {backport}"));
     }

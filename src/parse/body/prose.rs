@@ -10,6 +10,7 @@ use crate::parse::credits::advisories_in;
 use crate::parse::outline::{Block, BlockKind};
 use crate::parse::section_name::{is_breaking, is_kind_label, is_title};
 use crate::parse::text::{has_word, starts_with_phrase, word_starts, words};
+use crate::parse::version_text::versions_in;
 use crate::parse::vocabulary::*;
 
 /// In bytes. A longer paragraph is more than a credit.
@@ -164,7 +165,10 @@ pub fn set_boilerplate_aside(releases: &mut [Release]) {
     places.retain(|text, versions| versions.len() >= MIN_BOILERPLATE_RELEASES && !is_a_note(text));
     let boilerplate: FxHashSet<String> = places.into_keys().map(str::to_owned).collect();
     for release in releases.iter_mut().filter(|release| release.entries.iter().any(|entry| !entry.is_prose)) {
-        let aside = release.entries.extract_if(.., |entry| entry.is_prose && boilerplate.contains(&entry.text));
+        // "Lamp 2.7 and up requires Java 8" is news in 2.7.
+        let is_news = |text: &str| versions_in(text).next().is_some_and(|it| it.sort_key == release.version.sort_key);
+        let aside =
+            release.entries.extract_if(.., |it| it.is_prose && boilerplate.contains(&it.text) && !is_news(&it.text));
         Vec::from_iter(aside).iter().for_each(|entry| release.add_to_summary(&entry.text));
     }
 }
