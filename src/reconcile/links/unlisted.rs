@@ -43,7 +43,15 @@ impl Git<'_> {
                 // to bring the work of a release that has none.
                 let needs_note =
                     version < listed_in || (version_at(version).is_patch && self.bounds[listed_in].is_tagged);
-                if needs_note && told.insert((original, &version_at(version).series)) {
+                // "Includes the fix of 1.2.3 (#8)" tells of the work, though its words link it to no commit.
+                let own = contents[listed_in].release.entries[index].refs.iter().filter(|it| it.is_own);
+                let is_cited = || {
+                    let written = contents[version].release.entries.iter().filter(|it| it.origin != Origin::Commits);
+                    written
+                        .flat_map(|it| &it.refs)
+                        .any(|it| it.is_own && own.clone().any(|own| own.label() == it.label()))
+                };
+                if needs_note && told.insert((original, &version_at(version).series)) && !is_cited() {
                     let mut entry = contents[listed_in].release.entries[index].clone();
                     let work = self.history.reference_to(landed).label();
                     let evidence = format!("{work}; the note is of {}", version_at(listed_in).text);

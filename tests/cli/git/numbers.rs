@@ -96,6 +96,22 @@ fn a_patch_gets_the_note_of_a_backport_that_it_is_silent_on() {
 }
 
 #[test]
+fn a_patch_that_cites_a_fix_in_other_words_gets_no_copy_of_its_note() {
+    let repo = Repo::new();
+    repo.release("v1.0.0");
+    repo.release("v2.0.0");
+    repo.git(&["switch", "-c", "old", "v1.0.0"]);
+    repo.commit("Tighten the leaky brass valve at night", A);
+    repo.release("v1.0.1");
+    repo.git(&["switch", "main"]);
+    repo.git(&["merge", "--no-ff", "-m", "Merge branch 'old'", "old"]);
+    let old = "## 1.0.1\n- Tighten the leaky brass valve at night (#8)\n";
+    repo.release_with_notes("v2.0.1", &format!("## 2.0.1\n- Includes bug fix from 1.0.1 (#8)\n{old}"));
+    let rows = repo.ingested().rows("SELECT text FROM notes WHERE version = '2.0.1'");
+    assert_eq!(rows, ["Includes bug fix from 1.0.1"]);
+}
+
+#[test]
 fn a_note_that_repeats_an_earlier_note_is_the_same_change_whatever_the_commit_is_called() {
     let note = "- Make the lamp stand firm on any table (#3)\n";
     let repo = with_notes(&format!("## 2.0.0\n{note}- Add a timer\n## 1.0.0\n{note}"), |_| {}).ingested();
