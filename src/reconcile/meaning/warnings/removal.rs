@@ -32,6 +32,8 @@ const NO_ANNOUNCEMENT: &[&str] = &[
     "automatically", "accident*", "mistake*", "inadvertently", "unintentionally", "incorrectly", "already",
     "correctly", "properly", "silently", "previously",
 ];
+/// Before "used" or "needed", these tell of dead code.
+const SELDOM_WORDS: &[&str] = &["not", "never", "longer", "isn't", "aren't", "wasn't", "only", "nowhere"];
 const MINIMUM_WORDS: &[&str] =
     &["minimum", "minimal", "min", "msrv", "require", "requires", "required", "needs", "now target~"];
 /// What programs are built with or run on. A higher minimum of a library is for the package manager to settle.
@@ -71,7 +73,9 @@ fn removed_object(clause: &Clause) -> Option<Exposure> {
             [link, next, ..] if link.is("on") => !next.text.starts_with(char::is_uppercase),
             rest => has(&rest[..rest.len().min(1)], CONDITIONS) || has(&rest[..rest.len().min(1)], &["upon", "during"]),
         };
-        let is_dead_code = clause.passage.is_title && clause.sentence_has(&["unused", "used", "needed", "useless"]);
+        let denies_use = |pair: &[Word]| pair[1].is_in(&["used", "needed"]) && pair[0].is_in(SELDOM_WORDS);
+        let is_dead_code = clause.passage.is_title
+            && (clause.sentence_has(&["unused", "useless"]) || clause.after.windows(2).any(denies_use));
         let first = clause.object.split(|word| word.is("and")).next().filter(|first| Noun::of(first).is_some());
         let exposure = Exposure::of(clause.object).max(first.and_then(Exposure::of))?;
         // Files and records are deleted, and features removed.
@@ -218,7 +222,7 @@ fn ends_support(clause: &Clause) -> Option<Warning> {
 fn raises_the_minimum(clause: &Clause) -> Option<Warning> {
     const NO_RAISE: &[&str] = &[
         "lower~", "decrease~", "reduce~", "relax~", "revert~", "recommend~", "will", "still", "remains", "check~",
-        "only", "if", "when", "fix~", "declare~", "document~",
+        "only", "if", "when", "fix~", "declare~", "document~", "downgrade~", "loosen~", "restore~",
     ];
     let is_platform =
         |word: &Word| is_one_of(word.text.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'), PLATFORMS);
@@ -239,6 +243,6 @@ fn raises_the_minimum(clause: &Clause) -> Option<Warning> {
         names_one(next) && (is_of_the_release || clause.word.is("now") || last.last().is_some_and(|it| it.is_version()))
     };
     let is_for_users = !is_for_upkeep(clause.before) && !is_for_upkeep(clause.after);
-    (is_raised && is_for_users && !clause.is_denied(3) && !clause.sentence_has(NO_RAISE))
-        .then_some(Removal(Exposure::Support))
+    let is_no_raise = clause.is_denied(3) || clause.sentence_has(NO_RAISE) || has(next, &["down", "back"]);
+    (is_raised && is_for_users && !is_no_raise).then_some(Removal(Exposure::Support))
 }
