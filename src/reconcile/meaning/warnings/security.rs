@@ -71,7 +71,9 @@ fn is_a_flaw(clause: &Clause) -> bool {
 
 fn is_an_attack(clause: &Clause) -> bool {
     let is_the_system = clause.word.is("dos") && clause.phrase != "DoS" && !clause.next_is(&["attack~", "vector~"]);
-    clause.prefix.is_empty() && !is_the_system && is_meant(clause)
+    // "Unpack without path traversal" and "do not allow XSS" deny the attack because they end it.
+    let is_ended = clause.follows(&["without", "longer", "allow~"], 2) && !clause.precedes(TOOL_NOUNS, 2);
+    clause.prefix.is_empty() && !is_the_system && (is_meant(clause) || is_ended)
 }
 
 /// Not in "will only receive security updates", which is a promise.
