@@ -19,6 +19,8 @@ const REMARKS: &[&str] = &[
     "note", "notes", "warning", "important", "nb", "alpha", "beta", "stable", "experimental", "misc", "other",
     "example",
 ];
+/// What follows one of these in a section's name only qualifies it.
+const HEAD_ENDS: &[&str] = &[" (", ": ", " in ", " for "];
 const MAX_TAGS: usize = 3;
 const MAX_TAG_WORDS: usize = 2;
 /// In bytes.
@@ -48,9 +50,8 @@ impl<'a> Labels<'a> {
     /// The section called `name` inside this one.
     fn enter(mut self, name: &'a str) -> Self {
         let lower = &name.to_lowercase();
-        // "Deprecations (removal in 3.0)" lists no removals, and "Bugs fixed in 2.0" lists fixes.
-        let head =
-            [" (", ":", " in ", " for "].iter().fold(&lower[..], |head, end| head.split(end).next().unwrap_or(head));
+        // "Bugs fixed in 2.0" lists fixes.
+        let head = up_to(lower, HEAD_ENDS);
         let meaning = match (meaning(lower), &Vec::from_iter(words(head))[..]) {
             (stated @ (Meaning::Kind(_) | Meaning::Mixed), _) => stated,
             (_, [.., "fixed"]) => Meaning::Kind(Fix),
@@ -74,7 +75,7 @@ impl<'a> Labels<'a> {
         self.is_internal |= has_word(lower, INTERNAL_WORDS);
         // "Why is this deprecated?" lists reasons.
         if outer_kind != Some(Dependency) && !name.ends_with('?') {
-            self.note_what_goes(name, head);
+            self.note_what_goes(name, lower);
         }
         self
     }
@@ -83,6 +84,12 @@ impl<'a> Labels<'a> {
         let names = |kind: Kind, text: &str| {
             words(text).any(|word| kind_of_word(word) == Some(kind) || (kind == Removal && word == "dropped"))
         };
+        // "Deprecations (removal in 3.0)" and "Fixes for removed files" list no removals, but the verb may follow a
+        // label or its subject: "Pump: removed methods", "Support for oil was removed".
+        let ends_in_the_verb = up_to(lower, &[" ("]).trim_end_matches(['.', ':']).ends_with(" removed");
+        let whole = up_to(lower, if ends_in_the_verb { &[" ("] } else { &[" (", " in ", " for "] });
+        let head = up_to(lower, HEAD_ENDS);
+        let lower = if names(Removal, head) || names(Deprecation, head) { head } else { whole };
         let (removal, deprecation) = (names(Removal, lower), names(Deprecation, lower));
         let parts = if removal || deprecation { listed_parts(lower) } else { return };
         if !parts.iter().all(|part| names(Removal, part) || names(Deprecation, part)) {
@@ -90,7 +97,9 @@ impl<'a> Labels<'a> {
         }
         // "Expired deprecations" are removals, and "Planned removals" are deprecations.
         let is_planned = has_word(lower, &["will", "planned", "upcoming", "future", "pending"]);
-        if removal && deprecation && parts.len() > 1 && !lower.ends_with("were removed") {
+        let is_sentence =
+            ends_in_the_verb && has_word(parts.last().map_or("", String::as_str), &["are", "were", "been"]);
+        if removal && deprecation && parts.len() > 1 && !is_sentence {
             self.lists_both = Some(name);
         } else if (removal && !is_planned) || lower.contains("expir") {
             (self.removals, self.deprecations) = (Some(name), None);
@@ -150,13 +159,19 @@ impl<'a> Labels<'a> {
         if written.ends_with('!') || (is_breaking && !says_none(after)) {
             self.breaking = Some(written);
         }
+        // `:tada:` and `[!NOTE]` are markup.
         let is_component = kind.is_none()
+            && !tag.starts_with([':', '!'])
             && !is_breaking
             && !is_one_of(tag, REMARKS)
             && tag.contains(char::is_alphabetic)
             && !lower.starts_with("cve-");
         self.component = self.component.or(if is_component { Some(tag) } else { scope });
     }
+}
+
+fn up_to<'a>(name: &'a str, ends: &[&str]) -> &'a str {
+    ends.iter().fold(name, |head, end| head.split(end).next().unwrap_or(head))
 }
 
 /// Some words mean more before an entry than in a section's name. `tag` is in lower case.

@@ -82,6 +82,17 @@ fn a_removal_needs_neither_a_helper_nor_the_first_place() {
 }
 
 #[test]
+fn a_heading_may_name_its_removal_after_a_label_or_a_subject() {
+    assert_flags("breaking removal", &["BC BREAK: removed Lamp methods.|`dim()`,"]);
+    assert_flags("removal", &["Lamp::Wick.old_xxx readers have been removed|`old_size` is now `size`"]);
+    assert_flags("removal", &["Support for old fuels was removed|Whale oil"]);
+    assert_flags("removal", &["Pump: deprecated types and traits are removed.|`Soot`"]);
+    assert_flags("deprecation", &["Pump: deprecated options|`soot`", "Deprecations: removal in 3.0|`soot`"]);
+    assert_flags("deprecation", &["Planned: removal of old fuels|Whale oil"]);
+    assert_flags("", &["Fixes for removed tanks|Close the valve", "Reasons for the deprecation|It was slow"]);
+}
+
+#[test]
 fn a_higher_minimum_of_the_platform_ends_support_for_the_old_one() {
     assert_flags(
         "removal",
@@ -98,6 +109,9 @@ fn a_higher_minimum_of_the_platform_ends_support_for_the_old_one() {
         "",
         &[
             "Lower the minimum Python version to 3.8",
+            "The MSRV goes down to 1.60",
+            "The minimum Go version is back at 1.20",
+            "Downgrade the MSRV to 1.60",
             "Add a dimmer (requires Java 17)",
             "Require libsoot 2.0",
             "Raise the minimum wick length to 12",
@@ -265,6 +279,7 @@ fn a_vulnerability_is_found_and_a_feature_about_security_is_none() {
     assert_flags("security", &["Fix an RCE in the loader", "Fix an open redirect after the login"]);
     assert_flags("security", &["Mask the token to prevent replay attacks", "Security hardening|Cap the length"]);
     assert_flags("security", &["Make the loader safer by disabling its hooks", "Reject a malicious path"]);
+    assert_flags("security", &["Unpack archives without path traversal", "Do not allow XSS in labels"]);
     assert_flags("security", &["Large headers were copied twice, potentially enabling DoS attacks"]);
     assert_flags(
         "",
@@ -274,6 +289,7 @@ fn a_vulnerability_is_found_and_a_feature_about_security_is_none() {
             "Add a list of CPU vulnerabilities",
             "The old pump will only receive security updates",
             "Read DOS line endings",
+            "Escape labels, though this is not an XSS",
             "Make the bounds check safer",
             "Update the changelog for the XSS fix",
             "docs/security: mend a link",
@@ -371,6 +387,12 @@ fn a_space_before_a_tags_colon_is_no_part_of_it() {
 }
 
 #[test]
+fn markup_is_no_component() {
+    let texts = [":boom: Take a colour", "[!NOTE] Wicks are metric", ":tada: pump: add a gauge"];
+    assert_eq!(texts.map(|text| classified("", text).component), [None, None, Some("pump".to_owned())]);
+}
+
+#[test]
 fn support_that_ends_is_no_feature() {
     let texts = ["Support for oil was removed", "Support for oil is deprecated", "Support for gas"];
     assert_eq!(texts.map(|text| classified("", text).kind), [Kind::Removal, Kind::Deprecation, Kind::Feature]);
@@ -394,6 +416,9 @@ fn a_commits_title_warns_only_of_what_looks_public() {
         ("Remove --wick from build.yml", ""),
         ("Use a newer image, 20.04 is deprecated", ""),
         ("Remove SoftWick, which is not used", ""),
+        ("Remove SoftWick, no longer needed", ""),
+        ("Removed Lamp.Default so that the tank's own lamp is used", "removal"),
+        ("Fixed the gauge. Removed the untyped ReadLevel methods because they shouldn't be needed.", "removal"),
         ("Breaking pumps into parts", ""),
         ("Mark SoftWick deprecated", "deprecation"),
         ("[major] Take a colour", "breaking"),
