@@ -49,7 +49,7 @@ impl Args {
         let mut given = search::arguments(&words, self.fts)?;
         given.push(("marks".to_owned(), options.shows_colour().to_string()));
         given.extend(filters.iter().cloned());
-        let report = report.narrowed_to(&given)?;
+        let report = report.narrowed_to(&given, false)?;
         let mut arguments = Arguments::new(&report, &given)?;
         // A page shows what the user typed, and not what the index was asked.
         arguments.asked = [("words".to_owned(), words)].into_iter().chain(filters).collect();

@@ -65,10 +65,10 @@ pub fn plain_sql(db: &Connection, report: &Report, mut arguments: Arguments) -> 
     let (scope, ..) = checks::check(db, &mut arguments)?;
     let answer = Answer { db, origin: &report.origin, arguments: &arguments, scope: &scope };
     let plain = |query: Query| {
-        let mut sql =
-            prune::without_unread_tables(&answer.prepare(&query.sql)?.expanded_sql().unwrap_or_default(), &[]);
-        while let Some((text, value)) = prune::known_part(&sql, |expression| scope.constant(expression)) {
-            sql.replace_range(text, &value);
+        let with_values = answer.prepare(&query.sql.padded())?.expanded_sql().unwrap_or_default();
+        let mut sql = prune::without_unread_tables(&with_values, &[]);
+        while let Some((text, value)) = prune::known_part(&sql, |it| scope.constant(it, report.provenance)) {
+            sql = lexer::joined([&sql[..text.start], &value, &sql[text.end..]]);
         }
         Ok(lexer::ended(&sql))
     };

@@ -88,6 +88,15 @@ pub fn ended(sql: &str) -> String {
     format!("{code}{}{}\n", if statement_end(code).is_some() { "" } else { ";" }, rest.trim_end())
 }
 
+/// With a space wherever the end of one piece and the start of the next might otherwise be read as one token.
+pub fn joined<'a>(pieces: impl IntoIterator<Item = &'a str>) -> String {
+    pieces.into_iter().filter(|piece| !piece.is_empty()).fold(String::new(), |sql, piece| {
+        let is_apart =
+            sql.is_empty() || sql.ends_with([' ', '\n', '(']) || piece.starts_with([' ', '\n', ')', ',', ';']);
+        sql + if is_apart { "" } else { " " } + piece
+    })
+}
+
 /// Whether there is nothing but comments and semicolons.
 pub fn is_blank(sql: &str) -> bool {
     tokens(sql).all(|token| token.text == ";")

@@ -6,13 +6,13 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::lexer;
+use super::lexer::{self, Token};
 
 /// No operator stands here, which would bind a filter more tightly than its AND does.
 const AFTER_A_CONDITION: &str = "and ) ; then group having window order limit union";
-const CONDITION_CLAUSES: &str = "where having when";
-/// In these, `n AND true` is not the same as `n`.
-const VALUE_CLAUSES: &str = "select by then else";
+const CLAUSES: &str = "select where by having limit case when then else";
+/// What an expression may hold besides literals, to be the same in every row of one version scheme.
+const CONSTANT_WORDS: &str = "( ) , . null coalesce glob p version_scheme version_key version_series";
 
 /// A filter is a condition `(:name IS NULL OR …)` of a WHERE. This is the first text that can go: all of a filter whose
 /// parameter has no value, or the test for NULL of one that has. `has_value` is None for a filter that must stay as it is.
@@ -23,11 +23,8 @@ pub fn needless_filter(sql: &str, has_value: impl Fn(&str) -> Option<bool>) -> O
         let has_value = has_value(name.parameter().filter(|_| is_filter)?)?;
         let end = lexer::group_end(&tokens, at + 2)?;
         let next = tokens.get(end + 1);
-        let level = tokens[..at + 2].iter().rev().take_while(|token| token.depth >= keyword.depth);
-        let mut level = level.filter(|token| token.depth == keyword.depth);
-        let clause = level.find(|token| token.is(CONDITION_CLAUSES) || token.is(VALUE_CLAUSES))?;
         // An aggregate's `FILTER (WHERE …)` cannot do without its condition.
-        if clause.is(VALUE_CLAUSES) || before.is("(") || next.is_some_and(|next| !next.is(AFTER_A_CONDITION)) {
+        if !starts_a_conjunct(&tokens[..at + 2]) || before.is("(") || next.is_some_and(|it| !it.is(AFTER_A_CONDITION)) {
             return None;
         }
         Some(match has_value {
@@ -40,9 +37,28 @@ pub fn needless_filter(sql: &str, has_value: impl Fn(&str) -> Option<bool>) -> O
     })
 }
 
+/// Whether what follows these tokens counts only as true or false. Elsewhere `n AND true` is not the same as `n`.
+fn starts_a_conjunct(tokens: &[Token]) -> bool {
+    let Some((keyword, earlier)) = tokens.split_last() else { return false };
+    let level = earlier.iter().rev().take_while(|token| token.depth >= keyword.depth);
+    let mut level = chain([keyword], level.filter(|token| token.depth == keyword.depth));
+    // Going backwards, each BETWEEN takes the nearest AND that is free.
+    let mut free_ands = 0;
+    while let Some(token) = level.next() {
+        free_ands += i32::from(token.is("and")) - i32::from(token.is("between"));
+        if token.is(CLAUSES) || free_ands == 0 {
+            // `CASE x WHEN …` compares values.
+            return token.is("where having") || token.is("when") && level.next().is_some_and(|it| it.is("case"));
+        }
+    }
+    false
+}
+
 /// The statement without those tables of its WITH clause that neither it nor one of `readers` needs.
 pub fn without_unread_tables(sql: &str, readers: &[&str]) -> String {
-    let Some(with) = lexer::leading_with(sql) else { return sql.to_owned() };
+    // A section that starts with a comma goes on with the clause.
+    let is_continued = readers.iter().any(|text| lexer::tokens(text).next().is_some_and(|first| first.is(",")));
+    let Some(with) = lexer::leading_with(sql).filter(|_| !is_continued) else { return sql.to_owned() };
     let (clause, rest) = sql.split_at(lexer::code_end(&sql[..lexer::main_select(sql).unwrap_or(sql.len())]));
     let commas = lexer::tokens(clause).filter(|token| token.depth == 0 && token.is(",")).map(|comma| comma.start);
     let bounds = chain([with.end - 1], commas).chain([clause.len()]);
@@ -59,36 +75,43 @@ pub fn without_unread_tables(sql: &str, readers: &[&str]) -> String {
     }
     tables.retain(|table| !unread.values().contains(table));
     let start = if tables.is_empty() { with.start } else { with.end };
-    [&sql[..start], &tables.join(","), rest].concat().trim_start().to_owned()
+    lexer::joined([&sql[..start], &tables.join(","), rest]).trim_start().to_owned()
 }
 
-/// The first call that gives the same in every row, or `OR (…)` that starts with a false condition, and its value.
+/// The first needless call of one of relhist's functions, and the text for its place: a version function that gives the
+/// same in every row, or `mentions` in an `OR (… AND …)` that starts with a false condition.
 pub fn known_part(sql: &str, constant: impl Fn(&str) -> Option<String>) -> Option<(Range<usize>, String)> {
+    let is_constant =
+        |it: Token| it.is(CONSTANT_WORDS) || it.text.starts_with(|c: char| c == '\'' || c.is_ascii_digit());
+    let constant = |expression| lexer::tokens(expression).all(is_constant).then(|| constant(expression))?;
     let tokens = Vec::from_iter(lexer::tokens(sql));
     tokens.array_windows().enumerate().find_map(|(at, [word, open])| {
         let end =
             (word.is("version_key version_series or") && open.is("(")).then(|| lexer::group_end(&tokens, at + 1))??;
-        let whole = word.start..tokens[end].end();
+        let (whole, group) = (word.start..tokens[end].end(), &tokens[at..end]);
         if !word.is("or") {
             return constant(&sql[whole.clone()]).map(|value| (whole, value));
         }
-        let joints = Vec::from_iter(tokens[at..end].iter().filter(|it| it.depth == open.depth && it.is("and or")));
+        group.array_windows().find(|[name, open]| name.is("mentions") && open.is("("))?;
+        let joints = Vec::from_iter(group.iter().filter(|it| it.depth == open.depth && it.is("and or ,")));
         let is_false =
-            constant(&sql[open.end()..joints.first()?.start])? == "0" && joints.iter().all(|it| it.is("and"));
-        is_false.then(|| (whole, "OR false".to_owned()))
+            joints.iter().all(|it| it.is("and")) && constant(&sql[open.end()..joints.first()?.start])? == "0";
+        is_false.then(|| (whole, "OR 0".to_owned()))
     })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::query::sql::Sql;
 
     fn pruned(sql: &str) -> String {
-        let mut sql = sql.to_owned();
-        while let Some(text) = needless_filter(&sql, |name| (name != "kept").then_some(name == "given")) {
-            sql.replace_range(text, "");
+        let mut left = Sql::default();
+        left.push("", sql, 1);
+        while let Some(text) = needless_filter(left.text(), |name| (name != "kept").then_some(name == "given")) {
+            left.remove(text);
         }
-        sql
+        left.text().trim_end().to_owned()
     }
 
     #[test]
@@ -98,6 +121,10 @@ mod tests {
             ("WHERE (:a IS NULL OR x) AND y AND (:b IS NULL OR z)", "WHERE y"),
             ("WHERE (:given IS NULL OR x) AND (:kept IS NULL OR y)", "WHERE (x) AND (:kept IS NULL OR y)"),
             ("WHERE x IN (SELECT 1 WHERE (:a IS NULL OR y))", "WHERE x IN (SELECT 1)"),
+            ("FROM t WHERE (:a IS NULL OR x)LIMIT 1", "FROM t LIMIT 1"),
+            ("WHERE(:a IS NULL OR x)AND y AND(:b IS NULL OR z)AND w", "WHERE y AND w"),
+            ("WHERE x BETWEEN 0 AND 1 AND (:a IS NULL OR y AND z OR w)", "WHERE x BETWEEN 0 AND 1"),
+            ("WHERE CASE WHEN x AND (:a IS NULL OR y) THEN 1 END", "WHERE CASE WHEN x THEN 1 END"),
         ] {
             assert_eq!(pruned(&format!("SELECT 1 {condition}")), format!("SELECT 1 {left}"));
         }
@@ -111,6 +138,12 @@ mod tests {
             "SELECT 1 WHERE NOT (:a IS NULL OR y)",
             "SELECT 1 WHERE (a IS NULL OR y) AND 'WHERE (:a IS NULL OR y)'",
             "SELECT sum(n AND (:a IS NULL OR y)), n AND (:a IS NULL OR y) LIMIT 1",
+            "SELECT 1 WHERE 1 BETWEEN 0 AND (:a IS NULL OR y)",
+            "SELECT 1 WHERE x AND 1 NOT BETWEEN y BETWEEN 0 AND 1 AND (:given IS NULL OR y) AND z",
+            "SELECT 1 WHERE CASE 1 WHEN n AND (:a IS NULL OR y) THEN 1 END",
+            "SELECT 1 WHERE CASE WHEN x THEN 1 ELSE n AND (:a IS NULL OR y) END",
+            "SELECT 1 WHERE (n AND (:a IS NULL OR y)) = 1",
+            "SELECT 1 WHERE x LIMIT 5 AND (:a IS NULL OR y)",
             "SELECT count(*) FILTER (WHERE (:a IS NULL OR y))",
         ] {
             assert_eq!(pruned(sql), sql);
@@ -125,5 +158,24 @@ mod tests {
         assert_eq!(without_unread_tables(sql, &["FROM b, c"]), sql);
         let forward = "WITH a AS (SELECT * FROM b), b AS (VALUES (1)) SELECT * FROM a";
         assert_eq!(without_unread_tables(forward, &[]), forward);
+        assert_eq!(without_unread_tables("WITH a AS (SELECT 1),b AS (SELECT 2)", &["FROM b"]), "WITH b AS (SELECT 2)");
+    }
+
+    #[test]
+    fn only_what_is_made_of_literals_is_worked_out() {
+        let known = |sql| known_part(sql, |_| Some("0".to_owned())).map(|(_, value)| value);
+        assert_eq!(known("version_key(coalesce(NULL, '1.0'), p.version_scheme)").unwrap(), "0");
+        assert_eq!(known("x OR ('a' GLOB 'b' AND mentions(text, 'a'))").unwrap(), "OR 0");
+        for sql in [
+            "version_key(count(*))",
+            "version_series(\"version\")",
+            "version_key((SELECT max(version) FROM versions))",
+            "x OR (random() AND mentions(text, 'a'))",
+            "x OR (0 AND mentions(text, 'a') OR y)",
+            "x OR (0 AND mentions(text, 'a'), 1) = (0, 1)",
+            "x OR (0 AND count(*))",
+        ] {
+            assert_eq!(known(sql), None, "{sql}");
+        }
     }
 }

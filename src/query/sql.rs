@@ -48,7 +48,22 @@ impl Sql {
         // Two lines become one, which has the number of the second if anything is left of that.
         let kept = usize::from(self.text[text.end..].starts_with('\n'));
         self.lines.drain(self.index_at(text.start) + kept..self.index_at(text.end) + kept);
-        self.text.replace_range(text, "");
+        self.text = lexer::joined([&self.text[..text.start], &self.text[text.end..]]);
+    }
+
+    /// Such that each parameter's value can take its place and stay a value. -3 in `5-:n` would start a comment, and
+    /// 2 in `ORDER BY :n` would be the number of a column.
+    pub fn padded(&self) -> Self {
+        let tokens = Vec::from_iter(lexer::tokens(&self.text));
+        let (mut pieces, mut done) = (Vec::new(), 0);
+        for (at, token) in tokens.iter().enumerate().filter(|(_, token)| token.parameter().is_some()) {
+            let clause = tokens[..at].iter().rfind(|it| it.depth == token.depth && it.is("( select by limit"));
+            let starts_a_term = clause.is_some_and(|it| it.is("by")) && tokens[at - 1].is("by , + -");
+            let [open, close] = if starts_a_term { ["coalesce(", ", NULL)"] } else { ["", ""] };
+            pieces.extend([&self.text[done..token.start], open, token.text, close]);
+            done = token.end();
+        }
+        Self { text: lexer::joined(pieces.into_iter().chain([&self.text[done..]])), lines: self.lines.clone() }
     }
 
     /// The file's line for a byte offset into the text.

@@ -82,7 +82,7 @@ impl Args {
         Arguments::new(&report, given)?;
         let shown_as = self.show_sql.as_ref().map(Option::as_deref);
         if shown_as != Some(Some("all")) {
-            report = report.narrowed_to(given)?;
+            report = report.narrowed_to(given, shown_as.is_some())?;
         }
         if let Some(name) = &self.section {
             report = report.only_section(name)?;

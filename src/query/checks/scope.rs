@@ -5,6 +5,7 @@ use rusqlite::{Connection, Params};
 
 use crate::error::Result;
 use crate::query::arguments::Arguments;
+use crate::query::report::Provenance;
 use crate::query::types::Type;
 use crate::version::Scheme;
 
@@ -70,9 +71,12 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// The value of an expression as a literal, if it needs no column but `version_scheme` and the projects agree on it.
-    pub fn constant(&self, expression: &str) -> Option<String> {
-        let schemes = format!("SELECT version_scheme FROM projects WHERE id IN {}", self.ids);
+    /// The value of an expression as a literal, if it is the same for every `version_scheme` that the report may mean.
+    pub fn constant(&self, expression: &str, provenance: Provenance) -> Option<String> {
+        let schemes = match provenance {
+            Provenance::BuiltIn => format!("SELECT version_scheme FROM projects WHERE id IN {}", self.ids),
+            _ => "SELECT version_scheme FROM projects UNION SELECT version_scheme FROM advisories".to_owned(),
+        };
         let values = texts(self.db, &format!("SELECT DISTINCT quote({expression}) FROM ({schemes}) p"), []).ok()?;
         values.into_iter().exactly_one().ok()
     }

@@ -33,12 +33,16 @@ impl Report {
     }
 
     /// Without the filters and the `@if` parts whose parameters have no value. `given` has names and values as typed.
-    pub fn narrowed_to(self, given: &[(String, String)]) -> Result<Self> {
+    /// A user's filters go only if the SQL `is_printed`: what is run stays as written, down to the names of its columns.
+    pub fn narrowed_to(self, given: &[(String, String)], is_printed: bool) -> Result<Self> {
         let with_values = self.parameters.iter().filter(|it| it.is_required || !it.given_or_default(given).is_empty());
         let with_values = Vec::from_iter(with_values.map(|it| it.name.clone()));
         let Self { name, origin, provenance, text, .. } = self;
         let mut report =
             Reader::read(Self { name, origin, provenance, ..Self::default() }, &text, Some(with_values.clone()))?;
+        if provenance != Provenance::BuiltIn && !is_printed {
+            return Ok(report);
+        }
         // A flag that is not given is 0, and not NULL.
         let unset =
             report.parameters.iter().filter(|it| !with_values.contains(&it.name) && it.value_type != Type::Flag);

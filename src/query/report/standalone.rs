@@ -23,7 +23,8 @@ impl Report {
             let title = if query.section.title.is_empty() { "" } else { " -- " };
             lines.push(format!("-- @section {}{title}{}", query.section.name, query.section.title));
             lines.extend(comment(&query.section.description));
-            lines.push(body(query, &[], true));
+            // A shared table may read one that the section defines.
+            lines.push(body(query, &Vec::from_iter(self.top.texts()), true));
         }
         lines.join("\n")
     }

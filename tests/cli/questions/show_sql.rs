@@ -110,3 +110,40 @@ fn a_report_may_name_a_filter_of_an_include_that_is_not_given() {
     assert_eq!(rows(&store, "query own.sql", "is_all"), ["1"]);
     assert_eq!(rows(&store, "query own.sql --kind fix", "is_all"), ["0"]);
 }
+
+#[test]
+fn plain_sql_keeps_values_as_values_and_conditions_as_they_are() {
+    let store = harbor();
+    let db = rusqlite::Connection::open(store.path("relhist.db")).unwrap();
+    for (sql, flags, expected) in [
+        ("-- @param n integer\nSELECT (5-:n)||:t'x'", "--n=-3 --t=a", "8a"),
+        ("-- @param n integer\nSELECT 'a' ORDER BY :n, :n", "--n=2", "a"),
+        ("SELECT 'a' FROM notes GROUP BY kind HAVING kind = 'zz' OR (count(*) > 2 AND kind <> 'x')", "", "a"),
+        ("SELECT typeof(CASE WHEN 1 THEN version_key('soon')END)", "", "null"),
+    ] {
+        store.write("own.sql", sql);
+        let plain = run(&store, &format!("query own.sql --show-sql=plain {flags}")).ok().stdout;
+        assert_eq!(db.query_row(&plain, [], |row| row.get::<_, String>(0)).unwrap(), expected, "{plain}");
+    }
+}
+
+#[test]
+fn a_report_of_the_user_and_its_copy_mean_what_is_written() {
+    let store = harbor();
+    for sql in [
+        "SELECT 1 AS x FROM entries WHERE (:a IS NULL OR kind=:a)LIMIT 1",
+        "SELECT 1 AS x WHERE 1 BETWEEN 0 AND (:a IS NULL OR 0)",
+        "WITH s AS (SELECT * FROM mine)\n-- @section one\nWITH mine AS (SELECT 1 AS x) SELECT * FROM s",
+        "WITH s AS (SELECT 2)\n-- @section one\n, mine AS (SELECT 1 AS x) SELECT * FROM mine",
+    ] {
+        store.write("own.sql", format!("-- @param a text\n{sql}"));
+        store.write("copy.sql", run(&store, "query own.sql --show-sql").ok().stdout);
+        let section = if sql.contains("@section") { "--section one" } else { "" };
+        for file in ["own.sql", "copy.sql"] {
+            assert_eq!(rows(&store, &format!("query {file} {section}"), "x"), ["1"], "{file}: {sql}");
+        }
+    }
+    let unnamed = "(SELECT 1 WHERE (:a IS NULL OR 0))";
+    store.write("own.sql", format!("-- @param a text\nSELECT {unnamed}"));
+    assert!(run(&store, "query own.sql --format json").ok().stdout.contains(unnamed));
+}
