@@ -33,7 +33,12 @@ impl Git<'_> {
             if cites_nothing {
                 let own =
                     contents[cited_in].release.entries[at].refs.iter().filter(|it| it.is_own && !it.kind.is_advisory());
-                contents[version].release.entries[index].refs = own.cloned().collect();
+                let (refs, entry) = (own.cloned().collect_vec(), &mut contents[version].release.entries[index]);
+                for found in &refs {
+                    let evidence = format!("{}, in {}", found.label(), version_at(cited_in).text);
+                    entry.reasons.add(Fact::Link, "another note of this work gives the reference", evidence);
+                }
+                entry.refs = refs;
             }
         }
         for (landed, original) in copies.landings().filter(|(landed, _)| !reverts.cancelled.contains(landed)) {

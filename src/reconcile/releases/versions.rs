@@ -65,7 +65,7 @@ pub fn plan(
             );
         }
         mark_covered_prereleases(&mut all, &tagged.history.package, scheme);
-        fall_back_on_commits(&mut all, tagged, project.sources[tagged.source].priority);
+        fall_back_on_commits(&mut all, tagged, project.sources[tagged.source].priority, reasons);
     }
     dates::settle(&mut all, history, &release_commits);
 
@@ -203,7 +203,7 @@ fn mark_covered_prereleases(all: &mut Versions, package: &Package, scheme: Schem
 }
 
 /// `priority` is the repository's.
-fn fall_back_on_commits(all: &mut Versions, Tagged { history, .. }: &Tagged, priority: i64) {
+fn fall_back_on_commits(all: &mut Versions, Tagged { history, .. }: &Tagged, priority: i64, reasons: &mut Reasons) {
     let arrivals = Arrivals::new(history, |tag| all[&history.tags[tag].version.sort_key].covered_by.is_none());
     for (tag, merged) in history.tags.iter().zip(history.merged_by_tag(&arrivals)) {
         let Some(evidence) = all.get_mut(&tag.version.sort_key) else { continue };
@@ -215,7 +215,9 @@ fn fall_back_on_commits(all: &mut Versions, Tagged { history, .. }: &Tagged, pri
     let is_given_up = is_changelog_given_up(all);
     let is_stale = |notes: &Candidate| notes.claim.file.is_some() && notes.source.priority <= priority;
     if is_given_up && all.get(&version.sort_key).is_some_and(|next| next.notes.iter().all(is_stale)) {
-        all.remove(&version.sort_key);
+        for notes in all.remove(&version.sort_key).into_iter().flat_map(|next| next.notes) {
+            reasons.add(Fact::Release, "not unreleased: its changelog was given up", notes.place());
+        }
     }
     if (is_given_up || !all.values().any(Evidence::is_in_a_changelog)) && !merged.is_empty() {
         all.entry(version.sort_key.clone()).or_insert(Evidence { merged: Some(merged), ..Evidence::new(&version) });

@@ -185,6 +185,9 @@ fn a_label_does_not_part_a_backports_note_from_its_originals() {
 fn a_reworded_note_on_a_backport_gets_the_reference_of_its_original() {
     let repo = with_two_patches(["Seal the leaking oil valve (#5)"; 2], ["Seal a leaking valve", "No more drips (#5)"]);
     assert_eq!(repo.rows("SELECT DISTINCT refs FROM notes"), ["#5"]);
+    assert!(
+        repo.run("explain --ref 5 --format csv").ok().stdout.contains("another note of this work gives the reference")
+    );
     assert_eq!(repo.rows("SELECT versions FROM changes"), ["1.0.1; 2.0.1"]);
 }
 

@@ -206,10 +206,12 @@ fn a_changelog_that_was_given_up_no_longer_says_what_is_unreleased() {
         repo.wait(days);
         ["v1.1.0", "v1.2.0", "v1.3.0"].iter().for_each(|tag| repo.release(tag));
         repo.commit("Add a bell", A);
-        repo.ingested().rows("SELECT text FROM notes WHERE version = 'Unreleased'")
+        let repo = repo.ingested();
+        let is_explained = repo.run("explain --format csv").ok().stdout.contains("its changelog was given up");
+        (repo.rows("SELECT text FROM notes WHERE version = 'Unreleased'").join("; "), is_explained)
     };
-    assert_eq!(unreleased_after(30), ["Add a horn"]);
-    assert_eq!(unreleased_after(400), ["Add a bell"]);
+    assert_eq!(unreleased_after(30), ("Add a horn".to_owned(), false));
+    assert_eq!(unreleased_after(400), ("Add a bell".to_owned(), true));
 }
 
 #[test]
