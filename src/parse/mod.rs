@@ -43,7 +43,7 @@ use crate::named_enum::named_enum;
 use crate::version::{Scheme, Version, scheme_of};
 
 /// Raise this when a change here gives other rows for the same bytes: stored sources are then read again.
-pub const REVISION: i64 = 5;
+pub const REVISION: i64 = 6;
 
 named_enum!(Format {
     Markdown = "markdown", Rst = "rst", Asciidoc = "asciidoc", Rdoc = "rdoc", Text = "text",

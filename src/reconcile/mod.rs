@@ -29,7 +29,7 @@ pub use self::rows::{Notes, Rows, Testimony, changes_of_listings, rows};
 pub use self::settings::{Correction, Organisation, Person, Settings};
 
 /// Raise this when a change here gives other rows for the same releases: stored projects are then worked out again.
-pub const REVISION: i64 = 4;
+pub const REVISION: i64 = 5;
 
 /// The values of each key, in the order that they came in.
 fn grouped<Key: Hash + Eq, Value>(pairs: impl IntoIterator<Item = (Key, Value)>) -> FxHashMap<Key, Vec<Value>> {
