@@ -38,8 +38,6 @@ struct Evidence {
     /// Those whose notes list it.
     versions: Vec<usize>,
     in_git: Option<Presence>,
-    /// Projects that cite no work often port it by hand, so a later series may have it although git sees no copy.
-    is_by_words: bool,
 }
 
 /// A version, or the end of a series, in version order.
@@ -99,22 +97,22 @@ impl<'a> Holders<'a> {
         let is_security = listings.iter().any(|listing| listing.entry.is_security);
         let own_revert = if is_security { OwnRevert::Counts } else { OwnRevert::IsIgnored };
         let history = self.plan.history.as_ref();
-        let presence = |link: &Link| Some(history?.presence(link.merged, own_revert));
+        // Like words are a guess, and a wrong one would hide the note from the upgrade that brings it.
+        let presence = |link: &Link| Some(history.filter(|_| !link.is_by_words)?.presence(link.merged, own_revert));
         let main = Evidence {
             versions: listings.iter().map(|listing| listing.release).collect(),
             in_git: listings.iter().filter_map(|it| presence(it.details.links.first()?)).reduce(Presence::union),
-            is_by_words: listings.iter().flat_map(|listing| &listing.details.links).all(|link| link.is_by_words),
         };
         let further = listings.iter().flat_map(|listing| {
             let links = listing.details.links.iter().skip(1);
-            links.map(|link| Evidence { versions: vec![listing.release], in_git: presence(link), is_by_words: false })
+            links.map(|link| Evidence { versions: vec![listing.release], in_git: presence(link) })
         });
         further.chain([main]).map(|evidence| self.number(evidence)).sorted_unstable().dedup().collect()
     }
 
     /// `untagged` is a version that has the work by its date alone.
     pub fn of_work(&mut self, presence: Presence, untagged: Option<usize>) -> usize {
-        self.number(Evidence { versions: Vec::from_iter(untagged), in_git: Some(presence), is_by_words: false })
+        self.number(Evidence { versions: Vec::from_iter(untagged), in_git: Some(presence) })
     }
 
     /// The final release with no tag that came out first after `day`. It is sought between the version `tagged`, which is
@@ -151,7 +149,7 @@ impl<'a> Holders<'a> {
         number
     }
 
-    fn held(&self, Evidence { versions, in_git, is_by_words }: &Evidence) -> Held {
+    fn held(&self, Evidence { versions, in_git }: &Evidence) -> Held {
         let [listed, likely] = self.by_notes(versions);
         let Some((history, Presence { tags, is_in_head })) = self.plan.history.as_ref().zip(in_git.as_ref()) else {
             let followers = || versions.iter().filter_map(|&it| Some(&self.followers[self.plan.versions[it].tag?]));
@@ -170,8 +168,7 @@ impl<'a> Holders<'a> {
         let unseen = unseen.filter(|&tag| is_unseen_copy(history, tags, tag));
         let unseen = self.by_git(&Span::in_at_least(1, unseen.map(|tag| history.descendants_of(tag))), false);
         let undecided = |span: Span| span.without(&shown).without(&self.tagged);
-        let likely = if *is_by_words { likely.without(&shown).without(&unseen) } else { undecided(likely) };
-        [shown.clone(), undecided(listed).union(&unseen), likely]
+        [shown.clone(), undecided(listed).union(&unseen), undecided(likely)]
     }
 
     /// A release has what it and earlier ones list. But where old series are maintained, a patch proves nothing of a

@@ -20,7 +20,8 @@ impl Git<'_> {
         for (version, content) in contents.iter().enumerate() {
             for (index, (entry, Details { links, .. })) in content.entries().enumerate() {
                 told.extend(links.iter().map(|link| (copies.originals[link.merged], &version_at(version).series)));
-                if let ([link], false) = (&links[..], entry.origin == Origin::Commits) {
+                if let ([link @ Link { is_by_words: false, .. }], false) = (&links[..], entry.origin == Origin::Commits)
+                {
                     all.push((entry.refs.is_empty(), (version, index, *link)));
                 }
             }
