@@ -21,7 +21,7 @@ use crate::sets::Sets;
 use crate::version::{Scheme, Version};
 
 /// A backport comes out no further than this from its original.
-const MAX_DAYS_TO_A_BACKPORT: i64 = 180;
+pub const MAX_DAYS_TO_A_BACKPORT: i64 = 180;
 
 /// A release, with its date if it has one.
 pub struct Dated {

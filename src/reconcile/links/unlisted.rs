@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Git, Link};
 use crate::model::{Fact, Origin, Ref};
+use crate::reconcile::changes::MAX_DAYS_TO_A_BACKPORT;
 use crate::reconcile::entries::{Content, Details};
 use crate::reconcile::history::History;
 use crate::reconcile::meaning::classify;
@@ -45,10 +46,7 @@ impl Git<'_> {
         for (landed, original) in copies.landings().filter(|(landed, _)| !reverts.cancelled.contains(landed)) {
             let Some(&(listed_in, index, link)) = notes.get(&original) else { continue };
             for version in self.versions_that_brought(&log.merged[landed].span) {
-                // A later x.y.0 has what the patches before it list, and needs no note of that. A later tag only seems
-                // to bring the work of a release that has none.
-                let needs_note =
-                    version < listed_in || (version_at(version).is_patch && self.bounds[listed_in].is_tagged);
+                let needs_note = version < listed_in || self.is_ported_forward(original, listed_in, version);
                 // "Includes the fix of 1.2.3 (#8)" tells of the work, though its words link it to no commit.
                 let own = contents[listed_in].release.entries[index].refs.iter().filter(|it| it.is_own);
                 let is_cited = || {
@@ -70,6 +68,18 @@ impl Git<'_> {
                 }
             }
         }
+    }
+
+    /// Whether a patch of a later series first got the work that the version `listed_in` tells of. A later x.y.0 has
+    /// what the patches before it list. Old work only seems to arrive, when its release has no tag, its branch is merged,
+    /// or history is rewritten.
+    fn is_ported_forward(&self, original: usize, listed_in: usize, version: usize) -> bool {
+        let (listed, own) = (self.bounds[listed_in], self.bounds[version]);
+        let days_later = own.date.zip(listed.date).map(|(own, listed)| (own - listed).num_days());
+        self.versions[version].row.version.is_patch
+            && listed.is_tagged
+            && days_later <= Some(MAX_DAYS_TO_A_BACKPORT)
+            && !own.had_before(&self.history.copies.spans[original])
     }
 
     /// Adds the advisories that commits say they fix, to the releases whose notes and earlier ones do not name them.

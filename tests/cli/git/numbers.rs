@@ -195,3 +195,18 @@ fn like_words_verify_nothing_and_copy_no_note_to_another_release() {
         ["The lowest wick height is ten|listed"]
     );
 }
+
+#[test]
+fn a_patch_that_merges_an_old_branch_gets_no_note_of_work_that_it_had() {
+    let repo = Repo::new();
+    repo.release("v1.0.0");
+    let fix = repo.commit("Tighten the valve (#8)", A);
+    repo.release("v2.0.0");
+    repo.git(&["switch", "-c", "old", "v1.0.0"]);
+    repo.git(&["cherry-pick", "-x", &fix]);
+    repo.release("v1.0.1");
+    repo.git(&["switch", "main"]);
+    repo.git(&["merge", "--no-ff", "-m", "Merge branch 'old'", "old"]);
+    repo.release_with_notes("v2.0.1", "## 2.0.1\n- Oil the hinge\n## 1.0.1\n- Tighten the valve (#8)\n");
+    assert_eq!(repo.ingested().rows("SELECT text FROM notes WHERE version = '2.0.1'"), ["Oil the hinge"]);
+}
