@@ -44,8 +44,9 @@ static BORS_LINE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?<number>\d+): (?<title>.*?) +r=\S+ a=(?<owner>[\w-]+)"));
 /// What forges write where a pull request's title would stand.
 const NO_TITLES: &[&str] = &["See merge request", "Approved-by:", "Conflicts:", "Signed-off-by:", "Co-authored-by:"];
-static TRAILER: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?i)cherry[ -]picked from (?:commit )?([0-9a-f]{7,64})\b"));
+static TRAILER: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i)(?:cherry[ -]?pick|back-?port)(?:ed|ing|s)? (?:from |of )?(?:commit )?([0-9a-f]{7,64})\b")
+});
 static COPY_WORD: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)cherry[ _-]?pick(?:ed|ing|s)?|back[ -]?port(?:ed|ing|s)?|/bp/"));
 /// One number in the list after such a word. The last group shows it to be part of a version or a word.
@@ -158,10 +159,11 @@ pub(super) fn without_numbers(mut title: &str) -> (&str, Vec<u32>) {
     (title, numbers)
 }
 
-/// The hashes in `(cherry picked from commit …)`.
+/// The hashes in "(cherry picked from commit …)" and "Backport …".
 pub fn picked_hashes(commit: &Commit) -> impl Iterator<Item = &str> {
-    let found = Some(&commit.body).filter(|body| !body.is_empty()).map(|body| TRAILER.captures_iter(body));
-    found.into_iter().flatten().filter_map(|found| Some(found.get(1)?.as_str()))
+    let texts =
+        [&commit.subject, &commit.body].into_iter().filter(|text| text.contains("ick") || text.contains("port"));
+    texts.flat_map(|text| TRAILER.captures_iter(text)).filter_map(|found| Some(found.get(1)?.as_str()))
 }
 
 /// The pull requests in "cherry pick of #5 and #6", also as a branch's name spells it.
