@@ -98,7 +98,7 @@ pub fn of_history<'a>(
     let (mut rows, mut seen) = (GitRows::default(), FxHashSet::default());
     for index in own_commits {
         let (commit, tags) = (&log.commits[index], &log.graph.spans[index]);
-        let span = holders.of_work(Presence { tags: tags.clone(), is_in_head: log.graph.is_in_head(index) }, None);
+        let span = holders.of_work(Presence::new(tags, log.graph.is_in_head(index)), None);
         if seen.insert(span) {
             rows.arrivals.extend(git.versions_that_brought(tags).map(|version| (span, version)));
         }

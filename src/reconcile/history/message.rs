@@ -198,6 +198,10 @@ pub fn closed_in(text: &str) -> impl Iterator<Item = u32> {
     found.into_iter().flatten().filter_map(|found| found[1].parse().ok())
 }
 
+pub fn speaks_of_copying(commit: &Commit) -> bool {
+    COPY_WORD.is_match(&commit.subject) || COPY_WORD.is_match(&commit.body)
+}
+
 /// It calls itself a backport, or names a release's branch before its title.
 pub fn is_marked_as_copy(title: &str) -> bool {
     COPY_WORD.is_match(title) || (title.starts_with('[') && BRANCH_MARK.is_match(title))

@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::message::speaks_of_copying;
 use super::{Copies, History, Log, Reverts, Span};
 use crate::reconcile::grouped;
 
@@ -9,6 +10,28 @@ use crate::reconcile::grouped;
 pub struct Presence {
     pub tags: Span,
     pub is_in_head: bool,
+    /// It calls itself a backport, and git does not show of what. So a later series is likely to have it.
+    pub has_an_unseen_original: bool,
+}
+
+impl Presence {
+    /// That of one commit alone.
+    pub fn new(tags: &Span, is_in_head: bool) -> Self {
+        Self { tags: tags.clone(), is_in_head, has_an_unseen_original: false }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        let has_an_unseen_original = self.has_an_unseen_original && other.has_an_unseen_original;
+        Self {
+            tags: self.tags.union(&other.tags),
+            is_in_head: self.is_in_head || other.is_in_head,
+            has_an_unseen_original,
+        }
+    }
+
+    fn without(&self, other: &Self) -> Self {
+        Self { tags: self.tags.without(&other.tags), is_in_head: self.is_in_head && !other.is_in_head, ..*self }
+    }
 }
 
 /// Whether a revert of the original takes the work away, as one of a copy always does.
@@ -23,10 +46,7 @@ pub enum OwnRevert {
 pub type Withdrawals = FxHashMap<usize, Vec<(usize, Presence)>>;
 
 pub fn find(log: &Log, copies: &Copies, reverts: &Reverts) -> Withdrawals {
-    let own = |merged: usize| Presence {
-        tags: log.merged[merged].span.clone(),
-        is_in_head: log.graph.is_in_head(log.merged[merged].commit),
-    };
+    let own = |merged: usize| Presence::new(&log.merged[merged].span, log.graph.is_in_head(log.merged[merged].commit));
     let reverted = FxHashSet::from_iter(reverts.withdrawals.iter().map(|&(target, _)| target));
     grouped(reverts.withdrawals.iter().map(|&(target, revert)| {
         let original = copies.originals[target];
@@ -44,19 +64,12 @@ impl History {
     pub fn presence(&self, merged: usize, own_revert: OwnRevert) -> Presence {
         let original = self.copies.originals[merged];
         let is_in_head = self.log.graph.is_in_head(self.log.merged[original].commit);
-        let whole = Presence { tags: self.copies.spans[merged].clone(), is_in_head };
+        let has_an_unseen_original = !is_in_head
+            && !self.copies.carriers.contains(&original)
+            && self.log.commits_of(original).any(|commit| speaks_of_copying(&self.log.commits[commit]));
+        let whole = Presence { tags: self.copies.spans[merged].clone(), is_in_head, has_an_unseen_original };
         let reverts = self.withdrawals.get(&original).into_iter().flatten();
         let counted = reverts.filter(|(target, _)| *target != original || own_revert == OwnRevert::Counts);
         counted.fold(whole, |left, (_, revert)| left.without(revert))
-    }
-}
-
-impl Presence {
-    pub fn union(self, other: Self) -> Self {
-        Self { tags: self.tags.union(&other.tags), is_in_head: self.is_in_head || other.is_in_head }
-    }
-
-    fn without(&self, other: &Self) -> Self {
-        Self { tags: self.tags.without(&other.tags), is_in_head: self.is_in_head && !other.is_in_head }
     }
 }

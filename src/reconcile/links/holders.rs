@@ -151,7 +151,9 @@ impl<'a> Holders<'a> {
 
     fn held(&self, Evidence { versions, in_git }: &Evidence) -> Held {
         let [listed, likely] = self.by_notes(versions);
-        let Some((history, Presence { tags, is_in_head })) = self.plan.history.as_ref().zip(in_git.as_ref()) else {
+        let Some((history, Presence { tags, is_in_head, has_an_unseen_original })) =
+            self.plan.history.as_ref().zip(in_git.as_ref())
+        else {
             let followers = || versions.iter().filter_map(|&it| Some(&self.followers[self.plan.versions[it].tag?]));
             let skipped = followers().flat_map(|it| &it.skipping).counts().into_iter();
             let skipping = self.places_of(skipped.filter_map(|(&tag, count)| (count == versions.len()).then_some(tag)));
@@ -168,7 +170,13 @@ impl<'a> Holders<'a> {
         let unseen = unseen.filter(|&tag| is_unseen_copy(history, tags, tag));
         let unseen = self.by_git(&Span::in_at_least(1, unseen.map(|tag| history.descendants_of(tag))), false);
         let undecided = |span: Span| span.without(&shown).without(&self.tagged);
-        [shown.clone(), undecided(listed).union(&unseen), undecided(likely)]
+        let mut likely = undecided(likely);
+        if *has_an_unseen_original {
+            let version_of = |tag: usize| self.of_versions.partition_point(|&place| place < self.of_tags[tag]);
+            let [_, later] = self.by_notes(&Vec::from_iter(tags.runs().iter().map(|run| version_of(run.start))));
+            likely = likely.union(&later.without(&shown).without(&unseen));
+        }
+        [shown.clone(), undecided(listed).union(&unseen), likely]
     }
 
     /// A release has what it and earlier ones list. But where old series are maintained, a patch proves nothing of a

@@ -210,3 +210,19 @@ fn a_patch_that_merges_an_old_branch_gets_no_note_of_work_that_it_had() {
     repo.release_with_notes("v2.0.1", "## 2.0.1\n- Oil the hinge\n## 1.0.1\n- Tighten the valve (#8)\n");
     assert_eq!(repo.ingested().rows("SELECT text FROM notes WHERE version = '2.0.1'"), ["Oil the hinge"]);
 }
+
+#[test]
+fn a_backport_of_unknown_work_is_not_denied_to_a_later_series() {
+    let repo = Repo::new();
+    repo.release("v1.0.0");
+    repo.release("v2.0.0");
+    repo.git(&["switch", "-c", "old", "v1.0.0"]);
+    repo.commit("Escape the labels (#8)\n\nBackport of the fix in the new line.", A);
+    repo.commit("Oil the old hinge (#9)", A);
+    repo.release("v1.0.1");
+    repo.git(&["switch", "main"]);
+    repo.release("v2.1.0");
+    let repo = repo.ingested();
+    assert_eq!(repo.report("has --version 2.1.0 --ref 8", "answer"), ["unknown"]);
+    assert_eq!(repo.report("has --version 2.1.0 --ref 9", "answer"), ["no"]);
+}
