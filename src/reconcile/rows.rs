@@ -8,9 +8,9 @@ use super::contributions::{self, GitRows};
 use super::entries::{self, Content, Finisher, SecondOpinions};
 use super::links::{Git, Holders, Run};
 use super::people::Aliases;
-use super::releases::Plan;
+use super::releases::{Plan, VersionPlan};
 use super::settings::Settings;
-use crate::model::{Entry, Origin, Release, VersionRow};
+use crate::model::{Entry, Origin, Release};
 use crate::parallel;
 
 /// What the plan asks to have read.
@@ -90,8 +90,11 @@ pub fn rows<'a>(plan: &'a Plan, testimony: Testimony) -> Rows<'a> {
     parallel::map(contents.iter_mut().collect(), |content| finisher.finish(content));
 
     let listings = listings_of(&contents);
-    let dated = |row: &VersionRow| Dated { version: row.version.clone(), released_on: row.released_on.unzip().0 };
-    let dated = Vec::from_iter(plan.versions.iter().map(|version| dated(&version.row)));
+    let dated = Vec::from_iter(plan.versions.iter().map(|VersionPlan { row, witnesses, .. }| Dated {
+        version: row.version.clone(),
+        released_on: row.released_on.unzip().0,
+        is_from_a_tag: witnesses.first().is_some_and(|&witness| plan.claim(witness).is_from_a_tag()),
+    }));
     let Grouping { is_branching, changes, mut joins } = changes::group(&dated, &listings, plan.scheme);
 
     let (mut holders, before_git) = (Holders::new(plan, is_branching), contributions::versions_before_git(plan));

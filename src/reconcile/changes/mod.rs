@@ -27,6 +27,8 @@ pub const MAX_DAYS_TO_A_BACKPORT: i64 = 180;
 pub struct Dated {
     pub version: Version,
     pub released_on: Option<NaiveDate>,
+    /// Its notes are known only from the tree of an old tag.
+    pub is_from_a_tag: bool,
 }
 
 /// An entry in its release.

@@ -1,7 +1,10 @@
-//! Joins the entries that cite the same work, and those that a final release repeats from its pre-releases.
+//! Joins the entries that cite the same work, and those that a release repeats from one that it replaces.
+
+use itertools::Itertools;
 
 use super::{Joins, Listings};
 use crate::model::{Entry, Keys};
+use crate::reconcile::grouped;
 use crate::reconcile::words::{CLOSELY_REWORDED, REWORDED, Words, follows_up};
 
 /// An entry is compared with no more than this many earlier ones that have its number.
@@ -17,6 +20,24 @@ pub fn join(all: &Listings, by_text: &[Vec<usize>], joins: &mut Joins) {
     let base_of = |entry: usize| all.release_of(entry).version.base_key();
     for alike in by_text.iter().flat_map(|same| same.chunk_by(|&a, &b| base_of(a) == base_of(b))) {
         join_to_final(all, alike, joins);
+    }
+    join_renamed_sections(all, by_text, joins);
+}
+
+/// When a release is made again under a new number, its heading is often just edited. The old tag still has the same
+/// notes under the old one.
+fn join_renamed_sections(all: &Listings, by_text: &[Vec<usize>], joins: &mut Joins) {
+    let release = |entry: usize| all.listings[entry].release;
+    let pairs = by_text.iter().flat_map(|same| same.array_windows()).filter(|&&[a, b]| {
+        all.release_of(a).is_from_a_tag && release(a) != release(b) && all.keys_of(a).pr == all.keys_of(b).pr
+    });
+    for ((earlier, _), pairs) in grouped(pairs.map(|&[a, b]| ((release(a), release(b)), [a, b]))).into_iter().sorted() {
+        let [start, end] = [earlier, earlier + 1].map(|edge| all.listings.partition_point(|it| it.release < edge));
+        if pairs.len() > 1 && pairs.len() * 4 >= (end - start) * 3 {
+            for [a, b] in pairs {
+                joins.join("a later release took over the notes that an old tag has", a, b);
+            }
+        }
     }
 }
 

@@ -38,7 +38,7 @@ impl Project {
         let read = |(heading, entries): Written| {
             let (version, date) = heading.split_once(' ').unwrap_or((heading, ""));
             let version = Version::parse(version, Scheme::Semantic).unwrap();
-            (Dated { version, released_on: date.parse().ok() }, entries)
+            (Dated { version, released_on: date.parse().ok(), is_from_a_tag: false }, entries)
         };
         let mut releases: Vec<_> = written.into_iter().map(read).collect();
         releases.sort_by_key(|(dated, _)| dated.version.sort_key.clone());

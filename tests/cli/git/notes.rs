@@ -254,3 +254,14 @@ fn a_sites_page_in_a_folder_named_as_a_changelog_is_one() {
     ["v1.0.0", "v1.1.0"].iter().for_each(|tag| repo.release(tag));
     assert_eq!(repo.ingested().rows("SELECT text FROM notes ORDER BY sort_key"), ["Add the lamp", "Add a horn"]);
 }
+
+#[test]
+fn notes_whose_heading_got_a_new_number_are_one_change() {
+    let (repo, notes) = (Repo::new(), "- Remove the brass siren\n- Paint the door red\n");
+    repo.release("v1.0.0");
+    repo.release_with_notes("v2.0.0", &format!("## 2.0.0\n{notes}## 1.0.0\n- Add a lamp\n"));
+    repo.release_with_notes("v2.0.1", &format!("## 2.0.1\n{notes}- Pack the wick\n## 1.0.0\n- Add a lamp\n"));
+    let repo = repo.ingested();
+    assert_eq!(repo.report("upgrade --from 1.0.0 --to 2.0.1", "text").len(), 3);
+    assert_eq!(repo.report("upgrade --from 2.0.0 --to 2.0.1", "text"), ["Pack the wick"]);
+}
