@@ -21,10 +21,12 @@ pub fn assign_keys(entries: &mut [Entry], is_bot: &dyn Fn(&str) -> bool) {
         let entry = &entries[index];
         let is_long_enough = normalize(without_backport_label(&entry.text), &mut buffer) >= MIN_WORDS;
         let text = hash(&buffer);
-        let (pr, ticket) = (pr_key(entry), entry.ticket.as_deref().map(hash));
+        let (pr, ticket) = (number_key(entry, RefKind::Pr), entry.ticket.as_deref().map(hash));
         // With no pull request or ticket, the same words may be about another component or issue.
         let setting = || digest_of((&entry.component, &entry.refs, &entry.authors));
-        let shown = best.entry((pr.or_else(|| ticket.is_none().then(setting)), ticket, text)).or_insert(index);
+        // Generators repeat a breaking change, and there link its pull request as an issue.
+        let number = pr.or_else(|| number_key(entry, RefKind::Issue).filter(|_| entry.is_breaking));
+        let shown = best.entry((number.or_else(|| ticket.is_none().then(setting)), ticket, text)).or_insert(index);
         let credit_rank = credit_rank(entry, is_bot);
         let (text, authors) = (is_long_enough.then_some(text), (credit_rank < BOTS_ONLY).then(|| authors_key(entry)));
         entries[index].keys = Keys { is_repeat: false, text, pr, ticket, git: entry.keys.git, authors, credit_rank };
@@ -53,8 +55,8 @@ fn hash(text: impl AsRef<[u8]>) -> i64 {
     xxh3_64(text.as_ref()).cast_signed()
 }
 
-fn pr_key(entry: &Entry) -> Option<i64> {
-    let first = entry.refs.iter().find(|found| found.is_own && found.kind == RefKind::Pr)?;
+fn number_key(entry: &Entry, kind: RefKind) -> Option<i64> {
+    let first = entry.refs.iter().find(|found| found.is_own && found.kind == kind)?;
     let number: u32 = first.key.parse().ok()?;
     let repo = first.repo.as_deref().map_or(0, |repo| (hash(repo.to_lowercase()) | 1) & 0x7fff_ffff);
     Some(repo << 32 | i64::from(number))
