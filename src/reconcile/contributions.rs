@@ -197,7 +197,8 @@ impl<'a> Work<'a, '_> {
         let is_open = entry.origin != Origin::Commits && entry.kind_source != KindSource::Correction;
         let kind = if is_open && entry.kind == Kind::Other { of_title.kind } else { entry.kind };
         let asks_title = row.is_none() || (is_open && kind == Kind::Fix);
-        let topics_of_title = || joined(asks_title.then(|| &of_title.topics).into_iter().flatten());
+        let topics_of_title = asks_title.then(|| &of_title.topics).into_iter().flatten().map(String::as_str);
+        let topics_of_notes = row.and_then(|row| row.fixes_about.as_deref()).into_iter().flat_map(|it| it.split("; "));
         let listed = || row.iter().flat_map(|row| &row.change.entries).map(|&listing| self.listings[listing].entry);
         let any = |flag: fn(&Entry) -> bool| listed().chain([entry]).any(flag);
         let credited = note.map_or(Some(entry), |note| self.credits_it(note, merged).then_some(note.entry));
@@ -209,7 +210,7 @@ impl<'a> Work<'a, '_> {
         Contribution {
             kind,
             component: entry.component.clone(),
-            fixes_about: row.and_then(|row| row.fixes_about.clone()).or_else(topics_of_title),
+            fixes_about: joined(topics_of_notes.chain(topics_of_title)),
             change,
             is_noted: note.is_some_and(|note| note.entry.origin != Origin::Commits),
             is_reverted,

@@ -104,7 +104,7 @@ pub fn rows<'a>(plan: &'a Plan, testimony: Testimony) -> Rows<'a> {
         ChangeRow {
             spans: holders.of_change(&own),
             is_contribution: is_outside_git && listings[change.wording].entry.origin != Origin::Guide,
-            fixes_about: joined(own.iter().flat_map(|listing| &listing.entry.topics)),
+            fixes_about: joined(own.iter().flat_map(|listing| &listing.entry.topics).map(String::as_str)),
             change,
         }
     };
@@ -141,6 +141,6 @@ pub fn changes_of_listings(changes: &[ChangeRow]) -> Vec<usize> {
 }
 
 /// As the views show a list. None for an empty one.
-pub fn joined<'a>(names: impl Iterator<Item = &'a String>) -> Option<String> {
+pub fn joined<'a>(names: impl Iterator<Item = &'a str>) -> Option<String> {
     Some(names.sorted().dedup().join("; ")).filter(|list| !list.is_empty())
 }

@@ -226,3 +226,14 @@ fn a_backport_of_unknown_work_is_not_denied_to_a_later_series() {
     assert_eq!(repo.report("has --version 2.1.0 --ref 8", "answer"), ["unknown"]);
     assert_eq!(repo.report("has --version 2.1.0 --ref 9", "answer"), ["no"]);
 }
+
+#[test]
+fn a_fix_is_about_what_its_note_and_its_title_say() {
+    let repo = with_notes("## 2.0.0\n- Fix a race in the gauge (#7)\n", |repo| {
+        repo.commit("Fix a race in the gauge's initialization (#7)", A);
+    });
+    assert_eq!(
+        repo.ingested().rows("SELECT fixes_about FROM contributions WHERE ref = '#7'"),
+        ["initialization; race"]
+    );
+}
