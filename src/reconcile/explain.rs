@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::changes::Listing;
+use super::history::History;
 use super::meaning::{classify, explained_event};
 use super::releases::{Plan, VersionPlan};
 use super::rows::Rows;
@@ -86,9 +87,13 @@ impl Explainer<'_> {
 
     fn of_reference(&self, written: &str) -> Vec<Explanation> {
         let listings = self.rows.listings();
-        let named = listings.iter().positions(|own| own.entry.refs.iter().any(|found| found.is_named_by(written)));
+        let work = self.plan.history.as_ref().map_or_else(Vec::new, |history| merged_named(history, written));
+        let named = listings.iter().positions(|own| {
+            own.entry.refs.iter().any(|found| found.is_named_by(written))
+                || own.details.links.iter().any(|link| work.contains(&link.merged))
+        });
         let explanations: Vec<Explanation> = named.map(|listing| self.of_entry(&listings, listing)).collect();
-        if explanations.is_empty() { self.of_merged(written) } else { explanations }
+        if explanations.is_empty() { self.of_merged(work) } else { explanations }
     }
 
     fn of_entry(&self, listings: &[Listing], index: usize) -> Explanation {
@@ -125,7 +130,7 @@ impl Explainer<'_> {
     }
 
     /// For work that no entry names.
-    fn of_merged(&self, written: &str) -> Vec<Explanation> {
+    fn of_merged(&self, work: Vec<usize>) -> Vec<Explanation> {
         let Some(history) = &self.plan.history else { return Vec::new() };
         let explain = |merged: usize| {
             let mut entry = history.entry(merged);
@@ -135,9 +140,7 @@ impl Explainer<'_> {
             let subject = format!("{}: {}", self.project, history.log.title_of(merged));
             Explanation { subject, reasons: valued(&entry.reasons, |fact| value_in(&entry, fact)) }
         };
-        let by_hash = history.log.commit_named(written.trim()).and_then(|commit| history.log.merged_of[commit]);
-        let is_named = |&merged: &usize| by_hash == Some(merged) || history.reference_to(merged).is_named_by(written);
-        (0..history.log.merged.len()).filter(is_named).map(explain).collect()
+        work.into_iter().map(explain).collect()
     }
 
     fn of_author(&self, written: &str) -> Option<Explanation> {
@@ -158,6 +161,12 @@ impl Explainer<'_> {
         let subject = format!("{}: {shown}", self.project);
         Some(Explanation { subject, reasons: valued(&reasons, |_| shown.clone()) })
     }
+}
+
+fn merged_named(history: &History, written: &str) -> Vec<usize> {
+    let by_hash = history.log.commit_named(written.trim()).and_then(|commit| history.log.merged_of[commit]);
+    let is_named = |&merged: &usize| by_hash == Some(merged) || history.reference_to(merged).is_named_by(written);
+    (0..history.log.merged.len()).filter(is_named).collect()
 }
 
 fn value_in(entry: &Entry, fact: Fact) -> String {

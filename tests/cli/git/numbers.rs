@@ -135,12 +135,13 @@ fn a_commit_whose_number_comes_again_in_a_new_count_is_a_change_of_its_own() {
 fn a_note_that_cites_nothing_tells_of_its_authors_work_in_like_words() {
     let repo = Repo::new();
     repo.release("v1.0.0");
-    repo.commit("Trim the brass wick at night", B);
+    let noted = repo.commit("Trim the brass wick at night", B);
     let other = repo.commit("Polish the lens (#7)", B);
     repo.release_with_notes("v1.1.0", "## 1.1.0\n- Trim each brass wick at night too (thanks to Dev Beta)\n");
     let repo = repo.ingested();
     assert_eq!(repo.rows("SELECT is_noted FROM contributions ORDER BY merged_on"), ["1", "0"]);
     assert!(repo.run(&format!("explain --ref {other}")).ok().stdout.contains("Polish the lens"));
+    assert!(repo.run(&format!("explain --ref {noted}")).ok().stdout.contains("Trim each brass wick"));
 }
 
 #[test]
