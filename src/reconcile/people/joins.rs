@@ -85,8 +85,10 @@ impl<'a> Joins<'a> {
 
     /// Joins those who go by a name or a handle with those who show a sign of it.
     pub fn by_signs(&mut self) -> Directory {
-        let handles = self.found.iter().map(|person| person.name.to_lowercase()).zip(0..);
-        let by_handle = BTreeMap::from_iter(grouped(handles.filter(|(handle, _)| !handle.is_empty())));
+        // A renamed account has several.
+        let people = self.found.iter().zip(0..);
+        let handles = people.flat_map(|(person, root)| person.accounts.iter().map(move |it| (it.to_lowercase(), root)));
+        let by_handle = BTreeMap::from_iter(grouped(handles));
         for roots in by_handle.values() {
             roots.iter().for_each(|&root| self.join(roots[0], root, "one handle"));
         }

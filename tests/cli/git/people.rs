@@ -398,3 +398,13 @@ fn a_delivery_service_with_a_full_name_is_a_robot() {
     repo.release("v1.0.0");
     assert_eq!(repo.ingested().rows("SELECT name FROM authors WHERE is_bot"), ["Continuous Lamp Courier"]);
 }
+
+#[test]
+fn a_renamed_account_takes_in_the_commits_under_its_old_handle() {
+    let repo = Repo::new();
+    repo.commit("Add a lamp", "Dev Alpha <old-a@users.noreply.github.com>");
+    repo.commit("Add a horn", "D. Alpha <101+old-a@users.noreply.github.com>");
+    repo.commit("Add a wick", "D. Alpha <101+dev-a@users.noreply.github.com>");
+    repo.release("v1.0.0");
+    assert_eq!(repo.ingested().report("top-authors", "author changes"), ["dev-a|3"]);
+}
