@@ -113,11 +113,16 @@ fn slip_in(all: &[&mut Evidence], at: usize, history: &History) -> Option<&'stat
 
 /// Empty if the tags show that this project makes such commits when work on a version begins.
 pub fn release_commits(History { log, tags, .. }: &History, scheme: Scheme) -> ReleaseCommits<'_> {
+    let is_counted = tags.iter().all(|tag| !tag.version.text.contains('.'));
     let version_of = |merged: usize| {
         let words = log.title_of(merged).split([' ', ':', ',', '(', ')', '`', '"', '\'']);
         let numbers = words.map(|word| word.trim_start_matches(['v', 'V']).trim_end_matches(['.', '!']));
         let only = numbers.filter(|word| word.starts_with(|c: char| c.is_ascii_digit())).exactly_one().ok()?;
-        Some((Version::parse(only, scheme)?.sort_key, log.commit_of(merged)))
+        // The 2 of "Bump to beta 2" is no version 2.0.
+        Some((
+            Version::parse(only, scheme).filter(|_| only.contains('.') || is_counted)?.sort_key,
+            log.commit_of(merged),
+        ))
     };
     let routine =
         (0..log.merged.len()).rev().filter(|&merged| log.merged[merged].is_routine && log.is_in_folder(merged));
