@@ -1,6 +1,6 @@
 //! Settles each version's date: the written one, unless git shows it to be a slip, and else git's.
 
-use chrono::{Datelike, NaiveDate};
+use chrono::{DateTime, Datelike, NaiveDate};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -95,12 +95,20 @@ fn slip_in(all: &[&mut Evidence], at: usize, history: &History) -> Option<&'stat
     let differs_once =
         tagged.day() == typed.day() && (tagged.month() == typed.month() || tagged.year() == typed.year());
     let is_swapped = (tagged.day(), tagged.month(), tagged.year()) == (typed.month(), typed.day(), typed.year());
+    let commit = history.commit_of_tag(index);
+    let authored = DateTime::from_timestamp(commit.authored_at, 0)?.date_naive();
+    let is_its_release_commit = commit.subject.contains(&own.version.text);
     let rules = [
         ("the tag's date: the written one has day and month swapped", is_swapped),
         ("the tag's date: the written one has a wrong year or month", differs_once && !tag.is_near(typed)),
         (
-            "the tag's date: the written one is that of the release before",
-            before.is_some_and(|(day, _)| typed == day && day < committed),
+            "the tag's date: the written one is that of the release before or after",
+            before.is_some_and(|(day, _)| typed == day && day < committed)
+                || after.is_some_and(|(day, _)| typed == day && !are_close(tagged, day)),
+        ),
+        (
+            "the tag's date: the written one is long before the commit that made the release",
+            is_its_release_commit && before.or(after).is_some() && typed < authored && !are_close(typed, authored),
         ),
         (
             "the tag's date: the written one is out of order in its series",
