@@ -195,3 +195,12 @@ fn a_release_whose_notes_now_only_withdraw_it_is_yanked() {
     repo.commit_file("CHANGELOG.md", &format!("## 1.1.0\nThis release was yanked.\n{rest}"), "Withdraw it", A);
     assert_eq!(repo.ingested().rows("SELECT version FROM versions WHERE is_yanked"), ["1.1.0"]);
 }
+
+#[test]
+fn a_tag_is_spelt_as_the_notes_spell_its_numbers() {
+    let repo = Repo::new();
+    repo.release("REL1_2_300");
+    repo.release_with_notes("REL1_2_301", "## 1.2-301\n- Add a horn\n## 1.2-300\n- Add a lamp\n");
+    let rows = repo.ingested().rows("SELECT version, tag FROM versions ORDER BY sort_key");
+    assert_eq!(rows, ["1.2-300|REL1_2_300", "1.2-301|REL1_2_301"]);
+}
