@@ -30,7 +30,7 @@ use chrono::NaiveDate;
 use regex::Regex;
 use rustc_hash::FxHashMap;
 
-pub use self::credits::advisories_in;
+pub use self::credits::{advisories_in, keep_first};
 use self::date::{DayMonthOrder, FoundDate, WrittenDate};
 pub use self::detect::is_debian;
 pub use self::guide::{is_guide, product_of_guide};

@@ -11,7 +11,8 @@ use super::people::Aliases;
 use super::releases::{Plan, Witness};
 use super::settings::{Correction, Settings};
 use crate::digest::digest_of;
-use crate::model::{AuthorSource, Entry, Fact, KindSource, Origin, RefKind, Release};
+use crate::model::{AuthorSource, Entry, Fact, KindSource, Origin, Ref, RefKind, Release};
+use crate::parse::keep_first;
 use crate::version::Scheme;
 use crate::{forge, symbols};
 
@@ -106,11 +107,11 @@ pub fn read(plan: &Plan, index: usize, parts: Vec<Release>, opinions: &SecondOpi
         release.dependency_changes.extend(part.dependency_changes);
     }
     classify_all(&mut release.entries);
-    let repository = plan.history.as_ref().and_then(|history| Some(forge::split(history.url.as_deref()?)?.1));
     for entry in &mut release.entries {
         // A file alone may not show which repository is its own.
-        for found in &mut entry.refs {
-            found.repo.take_if(|repo| repository.is_some_and(|own| own.eq_ignore_ascii_case(repo)));
+        if let Some(history) = &plan.history {
+            entry.refs.iter_mut().for_each(|found| drop(found.repo.take_if(|repo| history.is_own_repository(repo))));
+            keep_first(&mut entry.refs, Ref::label);
         }
         opinions.fill_in(entry, version.row.version.base_key());
         entry.symbols = symbols::named_in(entry);

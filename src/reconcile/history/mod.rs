@@ -31,7 +31,7 @@ use super::people::People;
 use super::tags::Tag;
 use crate::model::snapshot::{Commit, Package, Snapshot};
 use crate::model::{Fact, Reason};
-use crate::parallel;
+use crate::{forge, parallel};
 
 pub struct History {
     pub package: Package,
@@ -71,6 +71,13 @@ impl History {
         let (writers, withdrawals) =
             (authors::writers(&log, &copies, &people), presence::find(&log, &copies, &reverts));
         Self { package, url, tags, tagged, log, copies, people, reverts, withdrawals, writers }
+    }
+
+    /// `path` is as in `owner/name#12`. A repository keeps its numbers when it moves to another owner.
+    pub fn is_own_repository(&self, path: &str) -> bool {
+        let own = self.url.as_deref().and_then(forge::split).map_or(self.package.repository.as_str(), |(_, path)| path);
+        let [own, other] = [own, path].map(|path| path.rsplit('/').next().unwrap_or(path));
+        own.eq_ignore_ascii_case(other)
     }
 
     pub fn commit_of_tag(&self, tag: usize) -> &Commit {

@@ -10,7 +10,6 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{Bounds, Git};
-use crate::forge;
 use crate::model::{AuthorSource, Entry, Fact, Origin, Ref, RefKind};
 use crate::reconcile::entries::Details;
 use crate::reconcile::grouped;
@@ -191,13 +190,8 @@ impl Git<'_> {
 
     /// The number of an issue or a pull request of this repository, and not of another one or another tracker.
     fn own_number(&self, reference: &Ref) -> Option<u32> {
-        let History { url, package, .. } = self.history;
-        let own = url.as_deref().and_then(forge::split).map_or(package.repository.as_str(), |(_, path)| path);
-        // A repository keeps its numbers when it moves to another owner.
-        let name = |path: &str| path.rsplit('/').next().map(str::to_lowercase);
-        let is_own_repository = reference.repo.as_deref().is_none_or(|repo| name(repo) == name(own));
         let is_on_a_forge = |url: &str| ["/pull", "/issues/", "/merge_requests/"].iter().any(|page| url.contains(page));
-        let is_own = is_own_repository && reference.url.as_deref().is_none_or(is_on_a_forge);
+        let is_own = reference.repo.is_none() && reference.url.as_deref().is_none_or(is_on_a_forge);
         reference.key.parse().ok().filter(|_| is_own && reference.kind != RefKind::Commit)
     }
 }
