@@ -8,8 +8,8 @@ use crate::parse::text::{is_one_of, words};
 /// With one of these, a title or a sentence only speaks of an advisory.
 const MENTIONING_WORDS: &[&str] = &[
     "allowlist", "changelog", "detect", "detector", "disable", "disabling", "doc", "docs", "document", "documentation",
-    "ignore", "ignoring", "introduced", "mention", "note", "notes", "post", "regression", "revert", "similar",
-    "suppress", "test", "tests", "unaffected",
+    "ignore", "ignoring", "introduced", "mention", "note", "notes", "post", "regression", "related", "revert",
+    "similar", "suppress", "test", "tests", "unaffected",
 ];
 /// A sentence of a body says that it fixes one with one of these, or else by standing alone.
 const FIXING_WORDS: &[&str] = &[
@@ -92,6 +92,7 @@ mod tests {
         }
         for sentence in [
             "See CVE-2031-1000 for a similar fault.",
+            "CVE-2031-1000 is somewhat related.",
             "This does not fix CVE-2031-1000.",
             "The old horn was hit by CVE-2031-1000.",
             "A regression from the fix for CVE-2031-1000.",
