@@ -164,7 +164,7 @@ fn from_numbers([a, b, c]: [&str; 3]) -> Option<WrittenDate> {
 }
 
 /// `March 5th, 2024`, `5 de marzo de 2024`, `2024-Mar-05`, `Tue Mar 5 12:00:00 IST 2024`.
-fn in_words(_: &str, fields: &[Match]) -> Option<(usize, WrittenDate)> {
+fn in_words(text: &str, fields: &[Match]) -> Option<(usize, WrittenDate)> {
     let is_filler = |at: usize| {
         let follows_time = at > 0 && fields[at - 1].as_str().contains(':') && year(fields[at].as_str()).is_none();
         at > 0
@@ -174,6 +174,10 @@ fn in_words(_: &str, fields: &[Match]) -> Option<(usize, WrittenDate)> {
     };
     let places: Vec<usize> = (0..fields.len().min(7)).filter(|&at| !is_filler(at)).take(3).collect();
     let [a, b, c] = places[..] else { return None };
+    // The 1 of "Release Candidate 1 (March 2024)" is no day.
+    if between(text, fields, a).contains(['(', '[']) {
+        return None;
+    }
     [(c, a, b), (c, b, a), (a, b, c)].into_iter().find_map(|(y, m, d)| {
         let day = fields[d].as_str().trim_end_matches(char::is_alphabetic);
         let (year, month) = (year(fields[y].as_str())?, month(fields[m].as_str())?);

@@ -195,3 +195,21 @@ proptest! {
         fuzzing::date(&pieces.concat());
     }
 }
+
+#[test]
+fn a_title_is_read_whole_wherever_it_stands() {
+    let text = "### 3.0.0 Release Candidate 1 (March 2031)\n- a\n### 2.5.0 (prerelease)\n- b\n\
+                ### 2.1.0\nRelease date: 2030-09-13, UNPUBLISHED\n- c\n2.0.1 / 2030-01-18\n- d\n\
+                ### Changes from 1.x series to 2.0\n- e\n";
+    let parsed = parse(text, &Options { file_name: "CHANGES.md", ..Options::default() }).unwrap();
+    let facts = |it: &Release| (it.version.text.clone(), it.version.is_prerelease(), it.is_yanked, it.entries.len());
+    let expected = [
+        ("3.0.0-Release-Candidate-1", true, false),
+        ("2.5.0", true, false),
+        ("2.1.0", false, true),
+        ("2.0.1", false, false),
+        ("2.0", false, false),
+    ];
+    let expected = expected.map(|(text, is_prerelease, is_yanked)| (text.to_owned(), is_prerelease, is_yanked, 1));
+    assert_eq!(Vec::from_iter(parsed.documents[0].releases.iter().map(facts)), expected);
+}

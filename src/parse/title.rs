@@ -226,7 +226,7 @@ fn second_of_a_range(text: &str, first: &Range<usize>, before: &[&str]) -> Optio
         return Some(first.end - to.len()..first.end);
     }
     let second = dotted_number(text, first.end).or_else(|| numbers(text, first.end).next())?;
-    let joint = text[first.end..second.start].split_whitespace().next()?;
+    let joint = text[first.end..second.start].split_whitespace().find(|word| *word != "series")?;
     let is_range =
         is_one_of(joint.trim_end_matches('v'), RANGE_WORDS) && (joint != "and" || before.contains(&"between"));
     is_range.then_some(second)
@@ -245,7 +245,7 @@ fn spaced_stage(after: &str) -> (String, &str) {
 pub struct Status {
     pub is_yanked: bool,
     pub is_pending: bool,
-    /// CPAN's mark of a pre-release.
+    /// It is called a pre-release, as by CPAN's `TRIAL`.
     pub is_trial: bool,
 }
 
@@ -259,7 +259,7 @@ impl Status {
             let mut around_a_phrase =
                 PENDING_PHRASES.iter().filter(|it| phrase.contains(**it)).filter_map(|it| phrase.split_once(it));
             status.is_yanked |= stands_apart(&words, YANKED_WORDS);
-            status.is_trial |= stands_apart(&words, &["trial"]);
+            status.is_trial |= stands_apart(&words, &["trial", "prerelease"]);
             status.is_pending |= stands_apart(&words, PENDING_STATUSES)
                 || around_a_phrase.any(|(before, after)| is_all_plain(before) && is_all_plain(after));
         }

@@ -67,7 +67,7 @@ pub const PENDING_STATUSES: &[&str] =
     &["unreleased", "tba", "tbc", "tbd", "todo", "upcoming", "pending", "wip", "expected", "planned", "forthcoming"];
 pub const PENDING_PHRASES: &[&str] =
     &["not yet released", "not released", "to be released", "in development", "under development", "in progress"];
-pub const YANKED_WORDS: &[&str] = &["yanked", "withdrawn", "retracted", "revoked"];
+pub const YANKED_WORDS: &[&str] = &["yanked", "withdrawn", "retracted", "revoked", "unlisted", "unpublished"];
 /// A heading with one of these lists what is not released yet, wherever it stands.
 pub const UNRELEASED_WORDS: &[&str] =
     &["unreleased", "unrelease", "unpublished", "vnext", "unveröffentlicht", "未发布", "未發布", "未リリース"];

@@ -123,7 +123,9 @@ fn repair_line(above: &str, line: &str, next: &str, titles: Titles) -> Option<St
         }
         // With no blank line above them, a title and a label would continue the text before.
         _ => match rule_sign(next) {
-            None if is_dated_version(line) && is_dated_version(above) => Some(format!("###### {line}")),
+            None if is_dated_version(line) && (is_dated_version(above) || bullet(above.trim_start()).is_some()) => {
+                Some(format!("###### {line}"))
+            }
             Some(sign @ ('=' | '-')) if title::parse(line).is_some() || is_kind_label(line) => {
                 Some(format!("{} {line}", if sign == '=' { "#" } else { "##" }))
             }
