@@ -50,6 +50,7 @@ pub fn opening_credit(tokens: &Tokens) -> Credit {
         match token.kind() {
             TokenKind::Ref(_) => has_mark = true,
             TokenKind::Person(_) if is_labelled || (has_mark && !runs_on) => has_mark = true,
+            TokenKind::Sign('-') if has_mark && next.is_person() && next.next().is_sign("-") => {}
             TokenKind::Sign(sign @ (':' | '-' | '–' | '—' | '：')) if has_mark && !token.is_in_brackets() => {
                 // Two hyphens are a dash, but `-x` and `--help` start the text.
                 let last = if token.touches_next() && next.is_sign("-") { next } else { token };
@@ -58,6 +59,10 @@ pub fn opening_credit(tokens: &Tokens) -> Credit {
                 } else {
                     end
                 };
+                break;
+            }
+            TokenKind::Sign('.') if has_mark && end == token.index && !token.touches_next() => {
+                end += 1;
                 break;
             }
             TokenKind::Sign('(' | '[') if end == 0 || next.is_ref() || next.is_person() => {}

@@ -56,8 +56,11 @@ fn work_cue(joint: Token) -> Option<bool> {
     // As in "Fix a leak by Jo Doe in #12".
     let is_before_a_citation = || name_end(joint.next(), false).is_some_and(Token::cites_in) && !work.is(PASSIVE_VERBS);
     let is_cue = || is_weak_cue || work.is_ref() || work.bracket_step() > 0 || is_before_a_citation();
-    // One word is a name in "Fixed by Jo in #12".
-    (joint.word() == "by" && is_cue()).then(|| is_weak_cue && work.is(AUTHOR_WORDS) && joint.next().next().cites_in())
+    // One word is a name in "Fixed by Jo in #12" and in "(#12 by jo)".
+    let after = joint.next().next();
+    let stands_out =
+        (is_weak_cue && work.is(AUTHOR_WORDS) && after.cites_in()) || (work.is_ref() && after.is_sign(")"));
+    (joint.word() == "by" && is_cue()).then_some(stands_out)
 }
 
 /// "Props to Jo" and "Credit: Jo" thank somebody. "Pass props to Button" and "Credit line" do not.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::refs::Place;
+use super::refs::{Citation, Place};
 use super::tokens::{NamedBy, TokenKind, Tokens};
 use super::{spelling, urls};
 use crate::model::RefKind;
@@ -119,11 +119,21 @@ fn read_token(tokens: &mut Tokens, rest: &str, before: &str) -> (TokenKind, usiz
         }
         _ if first.is_alphanumeric() => {
             let (word, after) = rest.split_at(word_length(rest));
-            spelling::spelled_from(before, word, after).unwrap_or((None, word.len()))
+            spelling::spelled_from(before, word, after)
+                .unwrap_or_else(|| (listed_number(tokens, word, after), word.len()))
         }
         _ => return sign,
     };
     (citation.map_or(TokenKind::Word, |citation| tokens.cite(citation)), length)
+}
+
+/// The 13 of "PR 12, 13: …", which is of the same kind as the 12.
+fn listed_number(tokens: &Tokens, word: &str, after: &str) -> Option<Citation> {
+    let comma = tokens.at(tokens.len()).previous();
+    let is_listed = is_number(word) && comma.is_sign(",") && after.starts_with([',', ':']);
+    let first =
+        comma.previous().citation().filter(|first| is_listed && first.url.is_none() && is_number(&first.key))?;
+    Some(Citation { key: word.to_owned(), ..first.clone() })
 }
 
 /// `rest` follows an `@`. `@scope/package`, `@tf.function`, `@file:JvmName` and `@Suppress(…)` are code.

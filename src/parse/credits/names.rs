@@ -56,13 +56,15 @@ pub fn listed(tokens: &Tokens, run: Range<usize>) -> Vec<Range<usize>> {
         |token: Token| is_hash(token.word()) || token.past(3, |it| it.is_credit_word() || it.is_sign(":[")).is_ref();
     let is_gap = |&token: &Token| token.is_joint() || token.is_sign(";") || token.word() == "via" || cites(token);
     let all: Vec<Token> = tokens.within(run).collect();
-    let names = all.split(is_gap).filter(|name| name.iter().any(|token| !token.is_any_sign()));
+    let names = all.split(|token| is_gap(token) && !token.next().is(COMPANY_FORMS));
+    let names = names.filter(|name| name.iter().any(|token| !token.is_any_sign()));
     names.map(|name| name[0].index..name[name.len() - 1].index + 1).collect()
 }
 
-/// The name in `@jdoe`, `jdoe@github` or `Jo Doe <mail>`, and the two in `jdoe/aroe`.
+/// The name in `@jdoe`, `jdoe@github`, `Jo Doe <mail>` or `Jo Doe at Acme, Inc.`, and the two in `jdoe/aroe`.
 pub fn spelled_in(written: &str) -> impl Iterator<Item = String> {
     written.split('<').next().unwrap_or_default().split('/').map(|name| {
+        let name = name.split_once(" at ").map_or(name, |(name, _)| name);
         let name = name.strip_suffix("@github").unwrap_or(name).trim().trim_start_matches('@');
         // The dot of `Jr.` or of an initial stays.
         let ends_a_sentence =

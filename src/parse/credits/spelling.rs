@@ -3,7 +3,7 @@
 use super::lexer::word_length;
 use super::refs::Citation;
 use crate::model::RefKind;
-use crate::parse::text::{is_number, is_one_of, strip_prefix_any_case, words};
+use crate::parse::text::{is_number, is_one_of, starts_with_one_of, strip_prefix_any_case, words};
 use crate::parse::vocabulary::*;
 
 /// In bytes: how far before a number a word may show that it is a colour.
@@ -53,7 +53,10 @@ fn labelled_number(word: &str, after: &str) -> Option<Spelled> {
         _ if label.len() < word.len() => ("", &word[label.len()..]),
         digits => (&after[..after.len() - digits.len()], digits),
     };
-    let number = number_at(digits).filter(|number| word_length(digits) == number.len())?;
+    // A second reference may follow, as in "issue 12/pull 13".
+    let ends_there =
+        |length: usize| word_length(digits) == length || starts_with_one_of(&digits[length..], &["/pull", "/pr "]);
+    let number = number_at(digits).filter(|number| ends_there(number.len()))?;
     let is_joined = gap.is_empty() || (matches!(gap, " " | "\n") && number.len() > 1);
     let citation = if is_one_of(label, OTHER_TRACKERS) && number.len() > 2 && gap.len() <= ": #".len() {
         Citation::new(Some(RefKind::Issue), Some(label), number)

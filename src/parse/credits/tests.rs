@@ -164,6 +164,22 @@ fn each_person_and_sig_has_a_reason() {
 }
 
 #[test]
+fn a_credit_is_taken_whole() {
+    for (item, refs, authors) in [
+        ("issue 61/pull 62 Trim the wick", "#61 #62", ""),
+        ("PR 61, 62, 63: Trim the wick", "#61 #62 #63", ""),
+        ("#61 - @dev-a - Trim the wick", "#61", "dev-a"),
+        ("Issue 61. Trim the wick", "#61", ""),
+        ("Trim the wick (#61 by devalpha)", "#61", "devalpha"),
+        ("Trim the wick (Dev Alpha at Acme, Inc., #61)", "#61", "Dev Alpha"),
+    ] {
+        let entry = entry(item);
+        let found = (entry.text.as_str(), labels(&entry).join(" "), entry.authors.join(" "));
+        assert_eq!(found, ("Trim the wick", refs.to_owned(), authors.to_owned()), "{item}");
+    }
+}
+
+#[test]
 fn trackers_are_told_apart() {
     for (item, label) in [
         ("Fix it (GH 120)", "#120"),

@@ -32,7 +32,7 @@ pub fn starts_with_an_issue(content: &str) -> bool {
     };
     // With no colon, only a capital or a label tells it from a wrapped line that starts with a number.
     let is_before_a_note = |(number, text): (&str, &str)| {
-        is_number(number) && text.starts_with(|c: char| c.is_uppercase() || "([".contains(c))
+        is_number(number) && text.starts_with(|c: char| c.is_uppercase() || "([-".contains(c))
     };
     lead_of(content).is_some_and(|lead| lead.split([',', ' ', '/']).filter(|word| !word.is_empty()).all(is_issue))
         || content.strip_prefix('#').and_then(|rest| rest.split_once(' ')).is_some_and(is_before_a_note)

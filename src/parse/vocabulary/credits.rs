@@ -72,6 +72,7 @@ pub const PREPOSITIONS: &[&str] = &[
 ];
 pub const NAME_PARTICLES: &[&str] =
     &["al", "da", "de", "del", "den", "der", "di", "dos", "du", "la", "le", "ten", "ter", "van", "von"];
+pub const COMPANY_FORMS: &[&str] = &["gmbh", "inc", "llc", "ltd"];
 /// Words that are no part of a person's name.
 pub const NOT_NAMES: &[&str] = &[
     "a", "again", "alias", "all", "also", "an", "api", "backport", "backported", "breaking", "bug", "change",

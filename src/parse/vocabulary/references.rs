@@ -12,7 +12,8 @@ pub fn kind_of_label(label: &str) -> Option<Option<RefKind>> {
     }
 }
 /// The spellings of those words that need no `#` after them.
-pub const REFERENCE_LABELS: &[&str] = &["PR", "GH", "gh", "issue", "Issue", "bug", "Bug", "ticket", "Ticket"];
+pub const REFERENCE_LABELS: &[&str] =
+    &["PR", "pull", "Pull", "GH", "gh", "issue", "Issue", "bug", "Bug", "ticket", "Ticket"];
 pub const NUMBER_PREFIXES: &[(&str, Option<RefKind>)] =
     &[("gh-", None), ("gh-issue-", Some(RefKind::Issue)), ("issue-", Some(RefKind::Issue)), ("pr-", Some(RefKind::Pr))];
 /// What a sentence or a link calls a reference.
