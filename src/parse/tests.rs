@@ -213,3 +213,15 @@ fn a_title_is_read_whole_wherever_it_stands() {
     let expected = expected.map(|(text, is_prerelease, is_yanked)| (text.to_owned(), is_prerelease, is_yanked, 1));
     assert_eq!(Vec::from_iter(parsed.documents[0].releases.iter().map(facts)), expected);
 }
+
+#[test]
+fn short_titles_are_entries_and_conditions_and_thanks_are_none() {
+    let text = "## 2.0.0\n### Changed\n#### Require Oil 3\n#### Drop CLI\nIt was little used.\n\
+                ## 1.1.0\nA leak could occur when:\n1. The tank is full.\n2. The valve is open.\n\
+                ## 1.0.0\n- Add a lamp\n- Thanks to our contributors: @dev-a, @dev-b\n- Under development.\n";
+    let releases = parse(text, &Options::default()).unwrap().documents.remove(0).releases;
+    let openings = |it: &Release| it.entries.iter().map(|it| it.text.lines().next().unwrap().to_owned()).collect();
+    let expected: [&[&str]; 3] = [&["Require Oil 3", "Drop CLI"], &["A leak could occur when:"], &["Add a lamp"]];
+    assert_eq!(releases.iter().map(openings).collect::<Vec<Vec<_>>>(), expected);
+    assert_eq!(releases[2].contributors, ["dev-a", "dev-b"]);
+}

@@ -35,7 +35,11 @@ pub fn titled_change(body: &Body, blocks: &[&Block], section: &Section) -> Optio
     let (heading, level) = (blocks[0], blocks[0].heading_level()?);
     let length = 1 + blocks[1..].iter().take_while(|block| block.heading_level().is_none()).count();
     let under = &blocks[1..length];
-    if !under.iter().any(|block| block.kind == BlockKind::Paragraph) || !is_title(heading.text()) {
+    let has_subsections = blocks.get(length).is_some_and(|next| next.heading_level() > Some(level));
+    let is_an_order = starts_with_phrase(heading.text(), TITLE_VERBS) && heading.text().contains(' ');
+    // "Require Lamp 3" needs no words under it.
+    let says_it_all = under.is_empty() && is_an_order && !has_subsections;
+    if !(says_it_all || under.iter().any(|block| block.kind == BlockKind::Paragraph)) || !is_title(heading.text()) {
         return None;
     }
     let has_credit = |block: &&Block| Node::new(block, &body.habits).has_credit_anywhere();
@@ -43,15 +47,14 @@ pub fn titled_change(body: &Body, blocks: &[&Block], section: &Section) -> Optio
         let is_a_list_of_changes = under[..credit].iter().filter(|block| block.is_item()).any(has_credit);
         return (!is_a_list_of_changes).then_some(credit + 2);
     }
-    let has_subsections = blocks.get(length).is_some_and(|next| next.heading_level() > Some(level));
     let is_about_a_change = section.is_topic() || (section.names_a_kind() && !section.explains);
-    if has_subsections || !is_about_a_change || words(heading.text()).count() < MIN_TITLE_WORDS {
+    if has_subsections || !is_about_a_change || (words(heading.text()).count() < MIN_TITLE_WORDS && !is_an_order) {
         return None;
     }
     let mut lists = under.chunk_by(|_, next| next.is_item());
     let has_no_list_of_changes =
         lists.all(|it| !it[0].is_item() && details(body, it, section.explains) == it.len() - 1);
-    (has_no_list_of_changes && !under[..under.len() - 1].iter().any(has_credit)).then_some(length)
+    (has_no_list_of_changes && !under.iter().rev().skip(1).any(has_credit)).then_some(length)
 }
 
 /// How many blocks are one note with the paragraph that starts `blocks`: its code, its details and its sequels.
@@ -97,9 +100,15 @@ pub fn details(body: &Body, blocks: &[&Block], are_reasons: bool) -> usize {
         let is_short = rich.text.split(' ').count() <= MAX_NAME_WORDS && !words(&rich.text).next().is_some_and(is_verb);
         rich.is_only_code() || (is_short && rich.text.is_ascii())
     };
+    let are_reasons = are_reasons || leads_to_conditions(lead_in.text());
     let is_detail =
         |item: &&Block| (are_reasons || is_a_name(item)) && !Node::new(item, &body.habits).has_credit_anywhere();
     if !first.is_item() || list.iter().all(is_detail) { list.len() } else { 0 }
+}
+
+/// The list after "A leak can occur when:" only completes the sentence.
+pub fn leads_to_conditions(text: &str) -> bool {
+    [" because:", " if:", " unless:", " when:"].iter().any(|ending| text.ends_with(ending))
 }
 
 pub fn is_long_code(block: &Block) -> bool {

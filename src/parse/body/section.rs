@@ -1,6 +1,7 @@
 //! What the headings and labels above an entry say about it.
 
 use super::is_pointer;
+use super::prose::leads_to_conditions;
 use crate::model::{Entry, Fact, Kind, SECTION_SEPARATOR};
 use crate::names::sig_name;
 use crate::parse::outline::Block;
@@ -172,7 +173,7 @@ pub fn starts_a_section(paragraph: &Block, next: Option<&Block>, section: &Secti
     let (text, rich) = (paragraph.text(), &paragraph.rich);
     // "Breaking changes: see the guide" says something itself.
     let points_elsewhere = text.split_once(": ").is_some_and(|(_, rest)| is_pointer(rest));
-    if text.len() > MAX_NAME_LENGTH || text.contains('\n') || points_elsewhere {
+    if text.len() > MAX_NAME_LENGTH || text.contains('\n') || points_elsewhere || leads_to_conditions(text) {
         return false;
     }
     let count = text.split_whitespace().count();

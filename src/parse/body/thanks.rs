@@ -21,6 +21,11 @@ pub fn in_item(item: &Block, purpose: Purpose) -> Option<Vec<String>> {
     {
         return Some(people.iter().map(|it| in_item(it, Purpose::Thanks)).collect::<Option<Vec<_>>>()?.concat());
     }
+    // "Thanks to our contributors: @a, @b"
+    let after_thanks = line.text().split_once(':').filter(|(lead, _)| opens(lead) && has_word(lead, &["contributors"]));
+    if let Some(names) = after_thanks.filter(|_| item.children.len() == 1).and_then(|_| in_paragraph(line, purpose)) {
+        return Some(names);
+    }
     if purpose != Purpose::Thanks || item.children.len() > 1 {
         return None;
     }

@@ -48,7 +48,10 @@ pub const NOTHING_TO_TELL: &str = concat!(
 );
 /// With one of these, such a note does tell of a change.
 pub const EXCEPTIONS: &[&str] = &["apart", "besides", "but", "except", "just", "other"];
-pub const PLACEHOLDERS: &[&str] = &["none", "n/a", "tbd", "tba", "todo", "nothing", "empty", "your contribution here"];
+pub const PLACEHOLDERS: &[&str] = &[
+    "none", "n/a", "tbd", "tba", "todo", "nothing", "empty", "your contribution here", "under development",
+    "in development", "coming soon",
+];
 /// A paragraph that starts so only points somewhere else.
 pub const POINTERS: &[&str] = &[
     "see ", "please see ", "please refer ", "refer to ", "full changelog", "full diff", "full set of changes",
@@ -103,6 +106,8 @@ pub const CHANGE_PHRASES: &[&str] = &[
 pub const CHANGE_VERBS: &[&str] = &[
     "add", "added", "adds", "fix", "fixed", "remove", "drop", "deprecate", "rename", "changed", "improved", "updated",
 ];
+/// A heading that starts so is the title of one change, however short.
+pub const TITLE_VERBS: &[&str] = &["add", "deprecate", "drop", "fix", "remove", "rename", "require"];
 /// Beside a number, one of these tells what a release runs on.
 pub const REQUIREMENT_WORDS: &[&str] = &["require", "requires", "required", "needs", "minimum", "msrv"];
 /// A paragraph with one of these speaks of the list below it.
