@@ -56,7 +56,7 @@ pub fn kind_of_verb(verb: &str) -> Option<Kind> {
         "fix" | "fixes" | "fixed" | "fixing" | "bugfix" => Kind::Fix,
         "add" | "adds" | "added" | "adding" | "new" | "introduce" | "introduces" | "introduced" | "implement"
         | "implements" | "implemented" | "support" | "supports" => Kind::Feature,
-        "deprecate" | "deprecates" | "deprecated" | "deprecating" => Kind::Deprecation,
+        "deprecate" | "deprecates" | "deprecated" | "deprecating" | "obsoleted" => Kind::Deprecation,
         "remove" | "removes" | "removed" | "drop" | "drops" | "dropped" => Kind::Removal,
         "bump" | "bumps" | "bumped" => Kind::Dependency,
         "document" | "documents" | "documented" => Kind::Docs,

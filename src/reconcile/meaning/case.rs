@@ -53,6 +53,7 @@ impl<'a> Case<'a> {
                     || has(clause.helpers, &["now", "been"])
                     || clause.sentence_has(&["favor", "favour"])
             }
+            Warning::Deprecation => !self.is_labelled(Kind::Test),
             Warning::Breaking => !self.reports_a_fault(clause),
             Warning::Vulnerability => !self.is_labelled(Kind::Docs) && upkeep(self.passage).is_none(),
             _ => true,

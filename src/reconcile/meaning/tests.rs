@@ -48,6 +48,8 @@ fn a_removal_is_found_under_any_section() {
             "The `--wick` option is gone",
             "Stopped support for Python 3.7",
             "Remove previously deprecated code.",
+            "Drop the deprecated exception with a typo",
+            "Remove the possibility to dim a lamp",
             "Lamp 5.6.0 drops support for Python 3.8",
             "Remove deprecated WICK, use oil_level instead",
             "Remove colour from SoftWick",
@@ -163,6 +165,20 @@ fn a_deprecation_is_found_under_any_section() {
             "Deprecations|The `soot` option",
         ],
     );
+}
+
+#[test]
+fn other_ecosystems_have_other_words_for_a_warning() {
+    assert_flags("deprecation", &["Obsoleted the Lamp.Wick setter.", "Lamp.Dim() has been marked [Obsolete]."]);
+    assert_flags(
+        "breaking",
+        &[
+            "BC Warning: lamps need a key",
+            "Hard Break: the wick API is new",
+            "Compatibility Breaking Changes: see below",
+        ],
+    );
+    assert_flags("", &["Tests: the old call is deprecated on BSD", "Line break: keep it in tables"]);
 }
 
 #[test]

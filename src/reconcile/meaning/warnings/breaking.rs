@@ -25,11 +25,13 @@ const COMPATIBLE: &[&str] = &["backward compatible", "backwards compatible"];
 const BEFORE_UPGRADING: &[&str] = &["before upgrading", "before you upgrade", "prior to upgrading"];
 const SIGNS: &[&str] = &["破坏性", "非兼容", "破壊的", "後方互換性のない", "💥", ":boom:"];
 /// These mark a break only as a tag. So does every tag that starts with "breaking".
-const TAGS: &[&str] =
-    &["action required", "bc", "bc break", "api break", "abi break", "break", "incompatible", "semver major"];
+const TAGS: &[&str] = &[
+    "action required", "bc", "bc break", "bc change", "bc notice", "bc warning", "api break", "abi break", "break",
+    "incompatible", "semver major",
+];
 const QUALIFIERS: &[&str] = &[
     "a", "an", "potential", "potentially", "possible", "possibly", "minor", "major", "small", "slight", "slightly",
-    "technically", "note",
+    "technically", "note", "hard", "soft", "compatibility",
 ];
 /// Before a marker within a sentence, one of these says that it holds of this change.
 const STATING_WORDS: &[&str] = &[

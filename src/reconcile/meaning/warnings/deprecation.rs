@@ -6,7 +6,9 @@ use crate::reconcile::meaning::grammar::*;
 
 pub const RULES: &[Rule<Warning>] = &[
     rule("it deprecates something", VERBS, |clause| deprecates(clause).then_some(Deprecation)),
-    rule("it says that something is deprecated", &["deprecated"], |clause| is_verb(clause).then_some(Deprecation)),
+    rule("it says that something is deprecated", &["deprecated", "obsoleted"], |clause| {
+        is_verb(clause).then_some(Deprecation)
+    }),
     rule("it marks something as deprecated", ADJECTIVES, |clause| is_marked(clause).then_some(Deprecation)),
     rule("it announces a deprecation", &["deprecation~"], |clause| is_announced(clause).then_some(Deprecation)),
     rule("it adds a deprecation warning", NOTICES, |clause| is_added(clause).then_some(Deprecation)).also_in_code(),
@@ -55,7 +57,8 @@ fn ends_the_phrase(clause: &Clause) -> bool {
 /// "Mark the flag as deprecated", "the flag is now obsolete".
 fn is_marked(clause: &Clause) -> bool {
     let is_marked = (clause.follows(&["as"], 2) && (has(clause.before, MARKING_VERBS) || clause.after.is_empty()))
-        || (ends_the_phrase(clause) && clause.starts_with(MARKING_VERBS));
+        || (ends_the_phrase(clause) && clause.starts_with(MARKING_VERBS))
+        || (clause.follows(&["marked"], 2) && clause.follows(&["been", "now"], 4));
     let is_obsolete =
         clause.word.is("obsolete~") && clause.voice == Some(Voice::Passive) && clause.follows(&["now", "been"], 2);
     (is_marked || is_obsolete) && !clause.is_denied(6) && !is_taken_back(clause)

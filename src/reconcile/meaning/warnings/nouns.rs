@@ -47,8 +47,9 @@ const NOUNS: [(Noun, &[&str]); 7] = [
 const INTERFACE_NOUNS: &[&str] = &[
     "flag", "option", "setting", "gate", "feature-gate", "feature", "api", "command", "subcommand", "plugin",
     "provider", "endpoint", "metric", "alias", "cop", "mode", "config", "configuration", "driver", "backend",
-    "protocol", "extension", "integration", "directive", "switch", "syntax", "annotation", "ability", "binary",
-    "schematic", "builder", "collector", "exporter", "extractor", "addon", "engine", "adapter", "cli",
+    "protocol", "extension", "integration", "directive", "switch", "syntax", "annotation", "ability", "possibility",
+    "capability", "binary", "schematic", "builder", "collector", "exporter", "extractor", "addon", "engine", "adapter",
+    "cli",
 ];
 const CODE_NOUNS: &[&str] = &[
     "method", "function", "class", "parameter", "param", "argument", "arg", "kwarg", "field", "property", "attribute",
@@ -98,7 +99,9 @@ impl Noun {
         phrase.iter().rev().find_map(|&word| match Self::of_word(word)? {
             _ if word.is("variable~") && has(phrase, &["environment", "env"]) => Some(Self::Interface),
             _ if word.is("exception~") && has_code(phrase) => Some(Self::Code),
-            _ if word.is_in(&["code", "behavior~", "behaviour~"]) && is_deprecated(phrase) => Some(Self::Code),
+            _ if word.is_in(&["code", "behavior~", "behaviour~", "exception~"]) && is_deprecated(phrase) => {
+                Some(Self::Code)
+            }
             noun => Some(noun),
         })
     }
