@@ -4,7 +4,7 @@ use super::grammar::{Clause, Finding, Passage, Voice, has};
 use super::labels::Labels;
 use super::warnings::{self, Exposure, Warning, upkeep};
 use crate::model::{Entry, Kind, KindSource};
-use crate::parse::text::{is_one_of, words};
+use crate::parse::text::{is_one_of, starts_with_phrase, words};
 use crate::parse::vocabulary::kind_of_verb;
 
 const INTERNAL_COMPONENTS: &[&str] = &[
@@ -29,7 +29,7 @@ pub struct Case<'a> {
 impl<'a> Case<'a> {
     /// `labels` are those of its sections.
     pub fn new(entry: &'a Entry, mut labels: Labels<'a>, passage: &'a Passage<'a>) -> Self {
-        let untagged = labels.read_tags(&entry.text, &entry.raw);
+        let untagged = after_closed_issue(labels.read_tags(&entry.text, &entry.raw));
         labels.component = entry.component.as_deref().or(labels.component);
         let first_word = words(untagged).next().unwrap_or_default();
         let (verb, findings) = (kind_of_verb(&first_word.to_lowercase()), warnings::RULES.findings(passage).collect());
@@ -116,4 +116,13 @@ impl<'a> Case<'a> {
         let found = self.findings.iter().find(|finding| matches!(finding.verdict, Warning::Removal(_)));
         found.map(|finding| finding.clause.quote())
     }
+}
+
+/// "Fixes #12 -- add a horn" closes an issue, and only its second verb says how.
+fn after_closed_issue(text: &str) -> &str {
+    let Some((verb, rest)) = text.split_once(" #") else { return text };
+    let rest = rest.trim_start_matches(|c: char| !c.is_alphabetic());
+    let is_a_feature = starts_with_phrase(rest, &["add", "added", "adds", "implement", "implemented", "support"])
+        && !words(rest).nth(1).is_some_and(|word| is_one_of(word, &["back", "missing"]));
+    if is_a_feature && is_one_of(verb, &["fix", "fixes", "fixed", "closes", "resolves"]) { rest } else { text }
 }

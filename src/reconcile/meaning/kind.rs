@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use self::Place::{Anywhere, First};
 use super::case::Case;
 use super::grammar::Phrases;
-use super::warnings::{RULES, Warning, upkeep};
+use super::warnings::{Exposure, RULES, Warning, upkeep};
 use crate::model::Kind::{self, *};
 use crate::model::{Fact, KindSource, Reason};
 use crate::parse::text::is_one_of;
@@ -24,7 +24,10 @@ const GUESSES: &[(&str, Guess)] = &[
     ("its first verb names the kind", |case| {
         case.verb.filter(|it| PLAIN_KINDS.contains(it)).zip(Some(case.first_word))
     }),
-    ("it says that something is gone or deprecated", |case| what_goes(case).filter(|_| case.verb != Some(Removal))),
+    ("it says that something is gone or deprecated", |case| {
+        what_goes(case)
+            .filter(|_| case.verb != Some(Removal) || case.says(Warning::Removal(Exposure::Support)).is_some())
+    }),
     ("its words suggest the kind", suggested),
 ];
 

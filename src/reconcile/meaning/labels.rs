@@ -54,6 +54,7 @@ impl<'a> Labels<'a> {
         let head = up_to(lower, HEAD_ENDS);
         let meaning = match (meaning(lower), &Vec::from_iter(words(head))[..]) {
             (stated @ (Meaning::Kind(_) | Meaning::Mixed), _) => stated,
+            (_, ["contributor", "facing", ..]) => Meaning::Kind(Cleanup),
             (_, [.., "fixed"]) => Meaning::Kind(Fix),
             (_, [_, "added"] | ["added", _]) => Meaning::Kind(Feature),
             (_, ["new", things]) if things.ends_with('s') => Meaning::Kind(Feature),

@@ -383,6 +383,9 @@ fn work_on_docs_tests_and_tooling_is_no_fix_and_no_feature() {
 #[test]
 fn other_words_suggest_a_kind() {
     assert_kinds(&[
+        (Kind::Feature, "git|Fixes #12 -- support tall wicks"),
+        (Kind::Removal, "Dropped support for Oil 3, as its bug cannot be fixed"),
+        (Kind::Cleanup, "Contributor-facing changes|Fixed the nightly job"),
         (Kind::Fix, "Ensure that the valve closes"),
         (Kind::Fix, "The gauge showed the wrong level"),
         (Kind::Fix, "Simplify the lock to avoid a deadlock"),
