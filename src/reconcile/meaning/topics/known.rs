@@ -118,8 +118,9 @@ fn speaks_of_initializing(clause: &Clause) -> Option<Mention> {
 /// "Initialize the counter", "it was not initialized", but not "use uninitialized memory", which is a speed-up.
 fn repairs_initialization(clause: &Clause) -> bool {
     if clause.word.is("un*") || clause.word.ends_with("uninitialized") {
-        return !clause.starts_with(&["use", "allow~", "support~", "replace~"]) && !clause.word.is_code
-            || clause.sentence_has(&["of", "warning~"]);
+        return !clause.starts_with(&["use~", "allow~", "support~", "replace~"]) && !clause.word.is_code
+            || clause.follows(&["of"], 3)
+            || clause.sentence_has(&["warning~"]);
     }
     // "Don't initialize" mostly saves work, but "don't re-initialize" keeps a state from being lost.
     let is_repeated = is_one_of(clause.prefix, &["re", "re-"]) || clause.sentence_has(&["twice", "times"]);
@@ -142,7 +143,10 @@ fn sets_a_variable(clause: &Clause) -> bool {
     ];
     const OTHER_AIMS: &[&str] = &["via", "using", "with", "only", "once", "lazy", "lazily", "instead"];
     let is_order = clause.word.ends_with("ize") || clause.word.ends_with("ise") || clause.word.is("init");
-    let leads = clause.lead().iter().all(|word| word.is_in(&["always", "properly", "fully", "explicitly", "also"]));
+    let leads = clause
+        .lead()
+        .iter()
+        .all(|word| word.is_in(&["always", "properly", "fully", "explicitly", "also", "actually", "really"]));
     let is_other = |word: &Word| word.is_in(NO_STATE) || word.is_version() || is_file_or_host(word.text);
     // A bare "init pump" starts a new part.
     let is_state = !clause.object.is_empty()
