@@ -16,7 +16,7 @@ pub use self::event::{event_in, explained_event};
 use self::grammar::Passage;
 use self::labels::Labels;
 pub use self::topics::{TOPIC_NAMES, UserTopic, assign_topics, mentions};
-use crate::model::{Entry, Fact, KindSource};
+use crate::model::{Entry, Fact, Kind, KindSource};
 
 /// Works out the kind, component and flags of a release's entries from their sections, tags and words.
 ///
@@ -35,6 +35,10 @@ pub fn classify(entry: &mut Entry) {
 }
 
 fn classify_in(entry: &mut Entry, labels: Labels) {
+    // A test that names an advisory does not fix it.
+    if entry.refs.iter().any(|found| found.kind.is_advisory()) && labels.security.is_none() && is_about_tests(entry) {
+        entry.refs.iter_mut().filter(|found| found.kind.is_advisory()).for_each(|found| found.is_own = false);
+    }
     let passage = Passage::of(entry);
     let mut case = Case::new(entry, labels, &passage);
     let (mut kind_source, mut reasons) = (KindSource::None, Vec::new());
@@ -57,6 +61,10 @@ fn classify_in(entry: &mut Entry, labels: Labels) {
         }
         entry.reasons.0.push(reason);
     }
+}
+
+fn is_about_tests(entry: &Entry) -> bool {
+    matches!(warnings::upkeep(&Passage::of(entry)), Some((Kind::Test, _)))
 }
 
 #[cfg(test)]
