@@ -21,8 +21,7 @@ impl Git<'_> {
         for (version, content) in contents.iter().enumerate() {
             for (index, (entry, Details { links, .. })) in content.entries().enumerate() {
                 told.extend(links.iter().map(|link| (copies.originals[link.merged], &version_at(version).series)));
-                if let ([link @ Link { is_by_words: false, .. }], false) = (&links[..], entry.origin == Origin::Commits)
-                {
+                if let ([link], false) = (&links[..], entry.origin == Origin::Commits) {
                     all.push((entry.refs.is_empty(), (version, index, *link)));
                 }
             }
@@ -46,7 +45,7 @@ impl Git<'_> {
         for (landed, original) in copies.landings().filter(|(landed, _)| !reverts.cancelled.contains(landed)) {
             let Some(&(listed_in, index, link)) = notes.get(&original) else { continue };
             for version in self.versions_that_brought(&log.merged[landed].span) {
-                let needs_note = version < listed_in || self.is_ported_forward(original, listed_in, version);
+                let needs_note = self.needs_note(version, link, listed_in);
                 // "Includes the fix of 1.2.3 (#8)" tells of the work, though its words link it to no commit.
                 let own = contents[listed_in].release.entries[index].refs.iter().filter(|it| it.is_own);
                 let is_cited = || {
@@ -70,16 +69,22 @@ impl Git<'_> {
         }
     }
 
-    /// Whether a patch of a later series first got the work that the version `listed_in` tells of. A later x.y.0 has
-    /// what the patches before it list. Old work only seems to arrive, when its release has no tag, its branch is merged,
-    /// or history is rewritten.
-    fn is_ported_forward(&self, original: usize, listed_in: usize, version: usize) -> bool {
+    /// Whether a version that seems to bring some work should repeat the note that the version `listed_in` has of it.
+    ///
+    /// A later x.y.0 has what the patches before it list. Old work only seems to arrive when its release has no tag, its
+    /// branch is merged, or history is rewritten. And like words are believed only where a backport is to be expected.
+    fn needs_note(&self, version: usize, link: Link, listed_in: usize) -> bool {
         let (listed, own) = (self.bounds[listed_in], self.bounds[version]);
-        let days_later = own.date.zip(listed.date).map(|(own, listed)| (own - listed).num_days());
-        self.versions[version].row.version.is_patch
+        let days_apart = own.date.zip(listed.date).map(|(own, listed)| (own - listed).num_days().abs());
+        let is_a_patch_of_its_time =
+            self.versions[version].row.version.is_patch && days_apart <= Some(MAX_DAYS_TO_A_BACKPORT);
+        if version < listed_in {
+            return is_a_patch_of_its_time || !link.is_by_words;
+        }
+        is_a_patch_of_its_time
             && listed.is_tagged
-            && days_later <= Some(MAX_DAYS_TO_A_BACKPORT)
-            && !own.had_before(&self.history.copies.spans[original])
+            && !link.is_by_words
+            && !own.had_before(&self.history.copies.spans[link.merged])
     }
 
     /// Adds the advisories that commits say they fix, to the releases whose notes and earlier ones do not name them.

@@ -182,17 +182,21 @@ fn a_note_with_no_reference_finds_the_one_piece_of_work_that_has_its_words() {
 fn like_words_verify_nothing_and_copy_no_note_to_another_release() {
     let repo = Repo::new();
     repo.release("v1.0.0");
-    repo.commit("Raise the lowest wick height", A);
-    repo.git(&["branch", "old"]);
-    repo.release("v2.0.0-rc.1");
-    repo.release_with_notes("v2.0.0", "## 2.0.0\n- The lowest wick height is ten\n## 1.0.1\n- Oil the hinge\n");
-    repo.git(&["switch", "old"]);
-    repo.release("v1.0.1");
+    let work = repo.commit("Raise the lowest wick height", A);
+    repo.commit("Paint the door", A);
+    repo.release_with_notes("v2.0.0", "## 2.0.0\n- The lowest wick height is ten\n## 1.1.0\n- Oil the hinge\n");
+    repo.git(&["switch", "-c", "old", "v1.0.0"]);
+    repo.git(&["cherry-pick", "-x", &work]);
+    repo.release("v1.1.0");
     repo.git(&["switch", "main"]);
     let repo = repo.ingested();
-    assert_eq!(repo.rows("SELECT text FROM notes WHERE version = '1.0.1'"), ["Oil the hinge"]);
     assert_eq!(
-        repo.report("upgrade --from 1.0.1 --to 2.0.0", "text certainty"),
+        repo.rows("SELECT text, authors FROM notes WHERE version = '2.0.0'"),
+        ["The lowest wick height is ten|dev-a"]
+    );
+    assert_eq!(repo.rows("SELECT text FROM notes WHERE version = '1.1.0'"), ["Oil the hinge"]);
+    assert_eq!(
+        repo.report("upgrade --from 1.1.0 --to 2.0.0", "text certainty"),
         ["The lowest wick height is ten|listed"]
     );
 }
