@@ -21,7 +21,7 @@ const ROBOT_MAILBOX_WORDS: &[&str] = &["action", "actions", "automation", "bot",
 const NO_NAMES: &[&str] = &[
     "", "admin", "administrator", "anon", "anonymous", "ec2defaultuser", "ghost", "github", "githubcom", "gitlab",
     "na", "noauthor", "nobody", "none", "root", "systemadministrator", "ubuntu", "unknown", "unknownauthor", "user",
-    "username", "vagrant", "yourname",
+    "username", "vagrant", "various", "yourname",
 ];
 /// SIG words that are not written in title case.
 const SIG_SPELLINGS: &[&str] = &["API", "AWS", "CLI", "GCP", "IBM", "OpenStack", "UI", "VMWare", "vSphere"];

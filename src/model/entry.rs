@@ -33,6 +33,8 @@ pub struct Entry {
     /// Those who are credited only with finding the fault or asking for the change.
     pub reporters: Vec<String>,
     pub author_source: AuthorSource,
+    /// The source names only who committed it, which git may know better.
+    pub credits_its_committer: bool,
     /// Normalized names, such as `api-machinery`.
     pub sigs: Vec<String>,
     pub refs: Vec<Ref>,

@@ -93,6 +93,7 @@ fn entry_of(node: Node, body: &Body) -> Option<Entry> {
     // `dev` committed the change, which is theirs only if it is `due-to` nobody else.
     let mut authors: Vec<String> = values(node, "due-to", "dueto").map(str::to_owned).collect();
     if authors.is_empty() && entry.authors.is_empty() {
+        entry.credits_its_committer = true;
         authors.extend(values(node, "dev", "dev").map(str::to_owned));
     }
     authors.retain(|author| !entry.authors.contains(author));

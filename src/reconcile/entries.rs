@@ -137,6 +137,9 @@ impl Finisher<'_> {
         let is_here = |own: &&Correction| own.reference.is_some() || own.matches_version(&release.version, self.scheme);
         let corrections: Vec<&Correction> = self.corrections.iter().copied().filter(is_here).collect();
         for (entry, details) in release.entries.iter_mut().zip(&*details) {
+            if entry.credits_its_committer && !details.links.is_empty() {
+                entry.authors.clear();
+            }
             // A written credit wins.
             if let Some(history) =
                 self.history.filter(|_| entry.authors.is_empty() || entry.author_source == AuthorSource::Git)

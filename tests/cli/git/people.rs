@@ -408,3 +408,14 @@ fn a_renamed_account_takes_in_the_commits_under_its_old_handle() {
     repo.release("v1.0.0");
     assert_eq!(repo.ingested().report("top-authors", "author changes"), ["dev-a|3"]);
 }
+
+#[test]
+fn whoever_committed_a_pull_request_does_not_take_it_from_its_author() {
+    let repo = Repo::new();
+    repo.commit("Add a lamp (#1)", A);
+    let action = r#"<action dev="manager" type="add">Add a lamp (#1)</action>"#;
+    let notes = format!(r#"<document><body><release version="1.0.0">{action}</release></body></document>"#);
+    repo.sandbox.write("demo/src/changes/changes.xml", &notes);
+    repo.release("v1.0.0");
+    assert_eq!(repo.ingested().rows("SELECT origin, authors FROM notes"), ["changelog|dev-a"]);
+}
