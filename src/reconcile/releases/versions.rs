@@ -2,17 +2,18 @@
 
 use std::collections::BTreeMap;
 
+use chrono::NaiveDate;
 use rustc_hash::FxHashMap;
 
 use super::claims::is_present;
-use super::dates::{self, Dating};
+use super::dates::{self, Dating, ReleaseCommits};
 use super::untagged;
 use super::witnesses::{self, Candidate};
 use super::{Commits, Fate, Policy, Project, Source, SourcePlan, Tagged, Update, VersionPlan, Witness};
 use crate::digest::digest_of;
-use crate::model::snapshot::Package;
+use crate::model::snapshot::{Commit, Package};
 use crate::model::{Claim, Fact, Origin, Reasons, VersionRow};
-use crate::reconcile::history::Arrivals;
+use crate::reconcile::history::{Arrivals, History};
 use crate::reconcile::tags::Tag;
 use crate::version::{Scheme, Version};
 
@@ -68,6 +69,7 @@ pub fn plan(
         fall_back_on_commits(&mut all, tagged, project.sources[tagged.source].priority, reasons);
     }
     dates::settle(&mut all, history, &release_commits);
+    history.into_iter().for_each(|history| leave_work_to_untagged_releases(&mut all, history, &release_commits));
 
     // What the outranked claims on a release know goes to its pre-releases too.
     let mut outranked_digests: FxHashMap<&str, Vec<i64>> = FxHashMap::default();
@@ -221,6 +223,28 @@ fn fall_back_on_commits(all: &mut Versions, Tagged { history, .. }: &Tagged, pri
     }
     if (is_given_up || !all.values().any(Evidence::is_in_a_changelog)) && !merged.is_empty() {
         all.entry(version.sort_key.clone()).or_insert(Evidence { merged: Some(merged), ..Evidence::new(&version) });
+    }
+}
+
+/// The next tag has all the work of a release whose tag was forgotten, but only that one's notes should tell of it.
+fn leave_work_to_untagged_releases(all: &mut Versions, history: &History, release_commits: &ReleaseCommits) {
+    let mut untagged: Option<(NaiveDate, Option<&Commit>)> = None;
+    let mut series = None;
+    for (key, evidence) in all {
+        if evidence.tag.is_none() && evidence.has_notes() && evidence.is_released() {
+            untagged = evidence.dating.as_ref().map(|dating| (dating.day, release_commits.get(key).copied()));
+            series = evidence.version.series.clone().filter(|_| evidence.version.is_patch);
+        } else if let Some((day, release)) = untagged.take_if(|_| evidence.tag.is_some()) {
+            // A patch of an older series may come from a branch of its own.
+            if series.is_some() && series != evidence.version.series {
+                continue;
+            }
+            let is_later = |commit: &Commit| match release {
+                Some(release) => commit.committed_at > release.committed_at,
+                None => commit.day() >= Some(day),
+            };
+            evidence.merged.iter_mut().for_each(|merged| merged.retain(|&it| is_later(history.log.commit_of(it))));
+        }
     }
 }
 

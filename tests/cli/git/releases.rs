@@ -204,3 +204,14 @@ fn a_tag_is_spelt_as_the_notes_spell_its_numbers() {
     let rows = repo.ingested().rows("SELECT version, tag FROM versions ORDER BY sort_key");
     assert_eq!(rows, ["1.2-300|REL1_2_300", "1.2-301|REL1_2_301"]);
 }
+
+#[test]
+fn the_tag_after_an_untagged_release_does_not_repeat_its_work() {
+    let repo = Repo::new();
+    repo.release("v1.0.0");
+    repo.commit("Add a horn (#2)", A);
+    repo.commit_file("CHANGELOG.md", "## 2.0.0\n- A horn\n## 1.0.0\n- A lamp\n", "Release 2.0.0", A);
+    repo.commit("Mend the horn (#3)", A);
+    repo.release("v2.0.1");
+    assert_eq!(repo.ingested().rows("SELECT text FROM notes WHERE version = '2.0.1'"), ["Mend the horn"]);
+}
