@@ -2,14 +2,14 @@
 
 use chrono::{DateTime, Datelike, NaiveDate};
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::versions::{Evidence, Versions};
 use crate::model::snapshot::Commit;
 use crate::model::{DateSource, Origin};
 use crate::parse::text::has_word;
 use crate::reconcile::history::History;
-use crate::version::{Scheme, Version};
+use crate::version::{Scheme, TagName};
 
 /// Notes and git agree on a release if their dates are no further apart.
 const MAX_DAYS_APART: i64 = 30;
@@ -121,16 +121,18 @@ fn slip_in(all: &[&mut Evidence], at: usize, history: &History) -> Option<&'stat
 
 /// Empty if the tags show that this project makes such commits when work on a version begins.
 pub fn release_commits(History { log, tags, .. }: &History, scheme: Scheme) -> ReleaseCommits<'_> {
+    let prefixes: FxHashSet<&str> =
+        tags.iter().filter_map(|tag| Some(TagName::parse(&tag.name, scheme)?.prefix)).collect();
     let is_counted = tags.iter().all(|tag| !tag.version.text.contains('.'));
     let version_of = |merged: usize| {
         let words = log.title_of(merged).split([' ', ':', ',', '(', ')', '`', '"', '\'']);
-        let numbers = words.map(|word| word.trim_start_matches(['v', 'V']).trim_end_matches(['.', '!']));
-        let only = numbers.filter(|word| word.starts_with(|c: char| c.is_ascii_digit())).exactly_one().ok()?;
+        let names = words.filter_map(|word| TagName::parse(word.trim_end_matches(['.', '!']), scheme));
+        let only = names
+            .filter(|it| ["", "v", "V"].contains(&it.prefix) || prefixes.contains(it.prefix))
+            .exactly_one()
+            .ok()?;
         // The 2 of "Bump to beta 2" is no version 2.0.
-        Some((
-            Version::parse(only, scheme).filter(|_| only.contains('.') || is_counted)?.sort_key,
-            log.commit_of(merged),
-        ))
+        (is_counted || only.version.text.contains('.')).then(|| (only.version.sort_key, log.commit_of(merged)))
     };
     let routine =
         (0..log.merged.len()).rev().filter(|&merged| log.merged[merged].is_routine && log.is_in_folder(merged));
