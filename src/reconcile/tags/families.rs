@@ -143,15 +143,23 @@ pub fn of(snapshot: &Snapshot, listed: &Listed, scheme: Scheme, reasons: &mut Re
 }
 
 /// Sorts by version. Of two tags of one, `v1.2` may move with the patches where `v1.2.0` stays, and one that is newer than
-/// the next patch was put on the wrong commit.
+/// the next patch was put on the wrong commit. Else the one that starts as most do is the real one.
 fn put_the_best_twins_first(tags: &mut [Candidate]) {
     let times =
         BTreeMap::from_iter(tags.iter().map(|it| (it.key().to_owned(), (it.tag.version.series.clone(), it.time))));
+    let initial = |tag: &Candidate| tag.name().chars().next().filter(|it| !it.is_ascii_digit());
+    let initials = tags.iter().map(initial).counts();
     tags.sort_by_cached_key(|own| {
         let next =
             times.range(own.key().to_owned()..).nth(1).filter(|(_, (series, _))| *series == own.tag.version.series);
         let is_late = next.is_some_and(|(_, (_, time))| time.is_some() && *time < own.time);
-        (own.key().to_owned(), Reverse(own.numbers().len()), is_late, own.tag.version.text.len())
+        (
+            own.key().to_owned(),
+            Reverse(own.numbers().len()),
+            is_late,
+            Reverse(initials[&initial(own)]),
+            own.tag.version.text.len(),
+        )
     });
 }
 

@@ -215,3 +215,10 @@ fn the_tag_after_an_untagged_release_does_not_repeat_its_work() {
     repo.release("v2.0.1");
     assert_eq!(repo.ingested().rows("SELECT text FROM notes WHERE version = '2.0.1'"), ["Mend the horn"]);
 }
+
+#[test]
+fn of_two_tags_of_a_version_the_one_in_the_usual_form_counts() {
+    let repo = Repo::new();
+    ["v1.0.0", "v1.1.0", "1.1.0"].into_iter().for_each(|tag| repo.release(tag));
+    assert_eq!(repo.ingested().rows("SELECT tag FROM versions ORDER BY sort_key"), ["v1.0.0", "v1.1.0"]);
+}
