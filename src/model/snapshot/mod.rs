@@ -16,7 +16,7 @@ pub const FORMAT: &str = "relhist git snapshot 2\n";
 /// It lacks the fields that have defaults.
 const FORMAT_1: &str = "relhist git snapshot 1\n";
 /// Raise this when more is kept of a commit, as when the rules for warnings change: all are then read again.
-pub const LOG_REVISION: u32 = 2;
+pub const LOG_REVISION: u32 = 3;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Snapshot {

@@ -7,7 +7,7 @@ use super::arrivals::Arrivals;
 use super::message::closed_in;
 use crate::forge::{self, Page};
 use crate::model::snapshot::{ChangedCode, Commit};
-use crate::model::{AuthorSource, Entry, Fact, Origin, Ref, RefKind};
+use crate::model::{AuthorSource, Entry, Fact, Kind, KindSource, Origin, Ref, RefKind};
 use crate::reconcile::warnings_in;
 
 /// A number that comes again after so long is of a new count, as when a repository has moved.
@@ -58,7 +58,9 @@ impl History {
             let subject = &self.log.commit_of(merged).subject;
             entry.is_security = true;
             entry.reasons.add(Fact::Security, "it was prepared in the private fork of an advisory", subject);
-            entry.text = if entry.text.is_empty() { subject.clone() } else { entry.text };
+            if entry.text.is_empty() {
+                (entry.text, entry.kind, entry.kind_source) = (subject.clone(), Kind::Security, KindSource::Tag);
+            }
         }
         // Its title tells of no work, and it does some all the same.
         let changed = self.log.commit_of(described).changed_code.as_ref().filter(|changed| changed.count > 0);

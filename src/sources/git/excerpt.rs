@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::parse::text::collapsed;
+use crate::parse::text::{collapsed, has_word};
+use crate::reconcile::history::SIDE_WORDS;
 use crate::reconcile::warnings_in;
 
 /// In bytes. Longer lines are cut.
@@ -91,6 +92,10 @@ fn split_title(text: &str) -> (Cow<'_, str>, &str) {
             return (format!("{}: {lead}", title.trim_matches(['-', '*', ' ', ':', ',', '.'])).into(), rest);
         }
     }
+    if title.ends_with(',') && rest.starts_with(char::is_lowercase) && !NEW_START.is_match(rest) {
+        let (sequel, rest) = first_wrapped_line(rest);
+        return (format!("{title} {sequel}").into(), rest);
+    }
     // GitHub cuts a long title at any letter, and starts the body with what it cut off.
     match rest.strip_prefix('…').filter(|_| title.contains('…')).map(|rest| rest.split_once('\n').unwrap_or((rest, "")))
     {
@@ -127,10 +132,14 @@ fn runs_on(line: &str, next: &str) -> bool {
         && !NEW_START.is_match(next)
 }
 
-/// Bitbucket Server names the merged commit first, and lists the subjects below it.
+/// Bitbucket Server names the merged commit first, and lists the subjects below it. A squash lists its commits, and
+/// their work often begins with a test.
 fn title_of_merge(body: &str) -> Cow<'_, str> {
     match first_line(body) {
         (line, subjects) if line.starts_with("* commit '") => first_line(subjects).0.into(),
+        (line, _) if line.starts_with("* ") && has_word(line, SIDE_WORDS) => {
+            body.lines().find(|line| line.starts_with("* ") && !has_word(line, SIDE_WORDS)).unwrap_or(line).into()
+        }
         _ => split_title(body).0,
     }
 }
@@ -163,6 +172,8 @@ mod tests {
         assert_eq!(found.subject, "Thank dev-a@… for lamp@1.2.3");
         assert_eq!(found.body, "Fixes #4\nThis fixes CVE-2031-1000 too.");
         assert!(Excerpt::of(message, true).body.starts_with("Why.\nFixes #4"));
+        let squash = Excerpt::of("Merge commit from fork\n\n* test: a flood\n\n* fix: bound the tank", false);
+        assert_eq!(squash.body, "* fix: bound the tank");
         assert_eq!(co_authors(message).collect::<Vec<_>>(), ["Dev A <a@example.org"]);
     }
 
@@ -173,6 +184,7 @@ mod tests {
             (format!("{long}\nan inch.\nIt went out."), format!("{long} an inch.")),
             (format!("{long} an in… (#5)\n\n…ch\n\nWhy."), format!("{long} an inch (#5)")),
             (format!("{long} the\nOil allows"), format!("{long} the Oil allows")),
+            ("Trim the wick,\n\nand the lens.".to_owned(), "Trim the wick, and the lens.".to_owned()),
             (format!("{long}\n- one\n- two"), long.to_owned()),
             (format!("{long}\nIt went out."), long.to_owned()),
             (format!("{long}\ngit-svn-id: 5"), long.to_owned()),
