@@ -225,3 +225,12 @@ fn short_titles_are_entries_and_conditions_and_thanks_are_none() {
     assert_eq!(releases.iter().map(openings).collect::<Vec<Vec<_>>>(), expected);
     assert_eq!(releases[2].contributors, ["dev-a", "dev-b"]);
 }
+
+#[test]
+fn a_release_ends_at_a_torn_title_and_at_a_list_of_old_versions() {
+    let text = "## 1.2.0\n\nTo see all commits, [click here](https://example.org/log).\n\n## 1.1.0\n\n- Add a horn\n\n  \
+                1.0.0\n\n---\n\n- Add a lamp\n\n## Old versions\n\n- Version 0.9: long ago\n";
+    let releases = parse(text, &Options::default()).unwrap().documents.remove(0).releases;
+    let texts = releases.iter().map(|it| Vec::from_iter(it.entries.iter().map(|entry| entry.text.as_str())).concat());
+    assert_eq!(Vec::from_iter(texts), ["", "Add a horn", "Add a lamp"]);
+}

@@ -80,8 +80,8 @@ pub const UNRELEASED_FILLERS: &[&str] =
     &["branch", "date", "on", "under", "up", "work", "y", "yet", "z", "xx", "xxxx", "yyyy", "mm", "dd"];
 /// A heading that starts so, at a release's level, ends that release.
 pub const CLOSING_HEADINGS: &[&str] = &[
-    "previous change", "previous release", "previous version", "older", "earlier", "recent changelog", "license",
-    "copyright", "contributing", "links", "template", "versioning", "about",
+    "previous change", "previous release", "previous version", "old change", "old release", "old version", "older",
+    "earlier", "recent changelog", "license", "copyright", "contributing", "links", "template", "versioning", "about",
 ];
 
 // Files' names

@@ -57,7 +57,7 @@ pub const POINTERS: &[&str] = &[
     "see ", "please see ", "please refer ", "refer to ", "full changelog", "full diff", "full set of changes",
     "for details", "for more ", "for a full", "for the full", "compare ", "release notes ", "read the ", "evidence:",
     "released in ", "released on ", "released by ", ":release-", "this changelog was", "this change log was",
-    "send comments", "send bug reports", "please send ", "please report ", "report bugs",
+    "to see ", "send comments", "send bug reports", "please send ", "please report ", "report bugs",
 ];
 /// So does one sentence with one of these.
 pub const POINTING_PHRASES: &[&str] = &[

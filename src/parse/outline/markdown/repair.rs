@@ -40,6 +40,7 @@ pub fn repair(text: &str, titles: Titles) -> String {
                 end_of_list = index + length_of_marked_list(&lines[index..]);
             }
             repair = (is_marked && index < end_of_list).then(|| format!("- {}", line.text));
+            repair = repair.or_else(|| torn_title(above, &lines[index..]));
             repair = repair.or_else(|| repair_line(above, line.text, next, titles));
             let is_underlined =
                 repair.as_ref().is_some_and(|it| it.starts_with('#')) && matches!(rule_sign(next), Some('=' | '-'));
@@ -69,6 +70,13 @@ fn closes(fence: &str, line: &str) -> bool {
     let content = line.trim_start_matches(' ');
     let is_only_a_fence = content.starts_with(fence) && content.trim_end().bytes().all(|b| b == fence.as_bytes()[0]);
     is_only_a_fence && line.len() - content.len() < 4
+}
+
+/// Formatters take an underlined version right below a list for the last item's text, and its underline for a rule.
+fn torn_title(above: &str, lines: &[Line]) -> Option<String> {
+    let [title, blank, rule, ..] = lines else { return None };
+    let is_torn = rule.text == "---" && blank.is_blank() && above.is_empty() && title.text.starts_with(' ');
+    (is_torn && is_only_a_version(title.content())).then(|| format!("## {}", title.content()))
 }
 
 fn repair_line(above: &str, line: &str, next: &str, titles: Titles) -> Option<String> {
