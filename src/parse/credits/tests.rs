@@ -169,6 +169,7 @@ fn a_credit_is_taken_whole() {
         ("issue 61/pull 62 Trim the wick", "#61 #62", ""),
         ("PR 61, 62, 63: Trim the wick", "#61 #62 #63", ""),
         ("#61 - @dev-a - Trim the wick", "#61", "dev-a"),
+        ("Trim the wick (pr61)", "#61", ""),
         ("Issue 61. Trim the wick", "#61", ""),
         ("Trim the wick (#61 by devalpha)", "#61", "devalpha"),
         ("Trim the wick (Dev Alpha at Acme, Inc., #61)", "#61", "Dev Alpha"),

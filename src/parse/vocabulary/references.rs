@@ -13,7 +13,7 @@ pub fn kind_of_label(label: &str) -> Option<Option<RefKind>> {
 }
 /// The spellings of those words that need no `#` after them.
 pub const REFERENCE_LABELS: &[&str] =
-    &["PR", "pull", "Pull", "GH", "gh", "issue", "Issue", "bug", "Bug", "ticket", "Ticket"];
+    &["PR", "pr", "pull", "Pull", "GH", "gh", "issue", "Issue", "bug", "Bug", "ticket", "Ticket"];
 pub const NUMBER_PREFIXES: &[(&str, Option<RefKind>)] =
     &[("gh-", None), ("gh-issue-", Some(RefKind::Issue)), ("issue-", Some(RefKind::Issue)), ("pr-", Some(RefKind::Pr))];
 /// What a sentence or a link calls a reference.
@@ -56,7 +56,8 @@ pub const API_PATHS: &[&str] = &["api/v3/repos/", "api/v1/repos/"];
 /// Standards and algorithms, which look like tracker ids.
 pub const NOT_TRACKERS: &[&str] = &[
     "AES", "AGPL", "ARM", "BSD", "CRC", "CVE", "CWE", "ECMA", "EUC", "FIPS", "GPL", "HTTP", "IEEE", "ISO", "JDK",
-    "JEP", "JSR", "KEP", "LGPL", "PEP", "PKCS", "RFC", "RSA", "SHA", "SHA2", "SHA3", "TLS", "UCS", "UTC", "UTF", "X86",
+    "JEP", "JPEG", "JSR", "KEP", "LGPL", "MPEG", "PEP", "PKCS", "RFC", "RSA", "SHA", "SHA2", "SHA3", "TLS", "UCS",
+    "UTC", "UTF", "X86",
 ];
 /// Databases of security advisories whose ids go on with a year and a serial number.
 pub const DATED_ADVISORY_PREFIXES: &[&str] = &["CVE", "RUSTSEC", "PYSEC", "GO", "HSEC"];
