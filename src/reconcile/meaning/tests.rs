@@ -178,6 +178,11 @@ fn other_ecosystems_have_other_words_for_a_warning() {
             "Compatibility Breaking Changes: see below",
         ],
     );
+    assert_flags("breaking", &["This change may cause backward compatibility issues."]);
+    assert_flags(
+        "",
+        &["Switch to util-deprecate", "Removed the compatibility table", "Fix a backward compatibility issue"],
+    );
     assert_flags("", &["Tests: the old call is deprecated on BSD", "Line break: keep it in tables"]);
 }
 

@@ -15,11 +15,29 @@ pub const RULES: &[Rule<Warning>] = &[
 ];
 
 const MARKERS: &[&str] = &[
-    "breaking", "breaking change~", "breaking api change~", "breaking behavior change~", "breaking behaviour change~",
-    "api breaking", "semver major", "bc break~", "action required", "actions required", "incompatible change~",
-    "incompatible api change~", "backward incompatib*", "backwards incompatib*", "potentially incompatible",
-    "potential incompatibility", "possibly incompatible", "binary incompatible", "source incompatible",
-    "action_required", "breaking_change",
+    "breaking",
+    "breaking change~",
+    "breaking api change~",
+    "breaking behavior change~",
+    "breaking behaviour change~",
+    "api breaking",
+    "semver major",
+    "bc break~",
+    "action required",
+    "actions required",
+    "incompatible change~",
+    "incompatible api change~",
+    "backward incompatib*",
+    "backwards incompatib*",
+    "potentially incompatible",
+    "potential incompatibility",
+    "possibly incompatible",
+    "binary incompatible",
+    "source incompatible",
+    "action_required",
+    "breaking_change",
+    "backward compatibility issue~",
+    "backwards compatibility issue~",
 ];
 const COMPATIBLE: &[&str] = &["backward compatible", "backwards compatible"];
 const BEFORE_UPGRADING: &[&str] = &["before upgrading", "before you upgrade", "prior to upgrading"];

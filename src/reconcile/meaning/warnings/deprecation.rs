@@ -48,6 +48,7 @@ fn deprecates(clause: &Clause) -> bool {
         && !clause.follows(REASON_WORDS, 3)
         && !clause.follows(REMOVAL_VERBS, 1)
         && clause.suffix.is_empty()
+        && (!clause.prefix.ends_with('-') || clause.voice.is_some())
 }
 
 fn ends_the_phrase(clause: &Clause) -> bool {

@@ -67,7 +67,7 @@ const DETAIL_NOUNS: &[&str] = &[
     "variable", "cast", "statement", "output", "prefix", "suffix", "character", "handling", "filtering", "validation",
     "pin", "shim", "polyfill", "fallback", "patch", "notice", "zero", "name", "bound", "job", "step", "cycle",
     "ambiguity", "delay", "sleep", "guard", "deprecation", "symlink", "conditional", "information", "spec", "link",
-    "note", "import", "include", "case",
+    "note", "import", "include", "case", "table", "item", "shebang",
 ];
 const UPKEEP_NOUNS: &[&str] = &[
     "dependency", "dep", "dependence", "reliance", "workaround", "hack", "mention", "duplication", "sentence", "todo",
