@@ -49,7 +49,7 @@ enum Place {
 /// The earlier list says more. A verb that `kind_of_verb` knows says more than all but the first.
 const PHRASES: &[(Kind, Place, &[&str])] = &[
     (Fix, Anywhere, FAULT_WORDS),
-    (Fix, First, &["ensure~", "handle", "handled", "guard", "protect", "repair~", "workaround"]),
+    (Fix, First, &["ensure~", "handle", "handled", "guard", "protect", "repair~", "solve~", "workaround"]),
     (Fix, First, &["修复", "修正", "исправ", "Исправ"]),
     (Feature, First, &["allow~", "enable~", "expose~", "promote~", "graduate~", "provide", "impl"]),
     (Feature, First, &["新增", "добав", "Добав"]),

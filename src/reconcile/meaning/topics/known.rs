@@ -132,7 +132,7 @@ fn repairs_initialization(clause: &Clause) -> bool {
         || (clause.word.ends_with("ed") && clause.next_is(&["before", "twice"]))
         || (clause.sentence_has(&["warning~"]) && !clause.word.ends_with("ion"))
         || clause.follows(FAULT_ADJECTIVES, 1)
-        || clause.next_is(&["issue~", "problem~", "race~", "bug~", "failure~"])
+        || clause.next_is(&["issue~", "problem~", "race~", "bug~", "failure~", "thread-safe"])
 }
 
 /// "Initialize the counter", but neither "initialize the repository" nor "initialize `x` with a constructor".
@@ -150,6 +150,7 @@ fn sets_a_variable(clause: &Clause) -> bool {
     let is_other = |word: &Word| word.is_in(NO_STATE) || word.is_version() || is_file_or_host(word.text);
     // A bare "init pump" starts a new part.
     let is_state = !clause.object.is_empty()
+        && !clause.next_is(JOINTS)
         && !clause.object.iter().any(is_other)
         && (clause.phrase.len() > 4 || clause.after.len() > 2);
     is_order && leads && is_state && !clause.sentence_has(OTHER_AIMS)
