@@ -47,6 +47,9 @@ impl Routine {
     }
 
     fn is_release(&self, title: &str) -> bool {
+        let title = [", to ", ", in order to ", " to indicate "]
+            .iter()
+            .fold(title, |title, purpose| title.split(purpose).next().unwrap_or(title));
         let is_own = |word: &str| self.own_words.contains(&word.to_lowercase());
         let is_known = |part: &str| {
             let word = part.trim_end_matches(|c: char| c.is_ascii_digit());
@@ -118,6 +121,8 @@ mod tests {
             "Lamp 1.2-rc1",
             "lamp@1.2.0-beta.3",
             "Version Packages",
+            "Update assembly version",
+            "Incremented minor version, in order to indicate a feature",
             "[maven-release-plugin] prepare for next development iteration",
             "Update CHANGELOG.md",
             "🔖 Bump version",
