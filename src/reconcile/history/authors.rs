@@ -34,10 +34,13 @@ impl History {
         Some(self.log.commits[self.writers[merged].commit?].author)
     }
 
-    /// The other people whom its commits name with `Co-authored-by`.
+    /// The other people whom its commits name with `Co-authored-by`. A forge also names the author there, if they
+    /// committed under an address that their account lacks.
     pub fn co_authors_of(&self, merged: usize) -> Vec<String> {
         let named = self.log.commits_of(merged).flat_map(|commit| &self.log.commits[commit].co_authors);
-        let names = named.map(|&it| self.people.of(it)).filter(|person| !person.is_robot).map(|person| &person.name);
+        let author = self.signature_of(merged);
+        let others = named.filter(|&&it| !author.is_some_and(|author| self.people.may_be_one(author, it)));
+        let names = others.map(|&it| self.people.of(it)).filter(|person| !person.is_robot).map(|person| &person.name);
         names
             .filter(|name| !name.is_empty() && Some(name.as_str()) != self.author_of(merged))
             .unique()

@@ -16,7 +16,7 @@ use itertools::Itertools;
 pub use self::aliases::Aliases;
 use self::directory::{Directory, SIGNS};
 use self::joins::Joins;
-use self::spelling::{is_first_name, is_full_name, key_of};
+use self::spelling::{are_alike, is_first_name, is_full_name, is_made_of_family_name, key_of};
 use super::history::{Copies, Log};
 use crate::forge;
 use crate::model::snapshot::{Commit, Package, Signature};
@@ -106,6 +106,16 @@ impl People {
 
     pub fn domain_of(&self, signature: usize) -> Option<&str> {
         self.signatures[signature].domain.as_deref()
+    }
+
+    /// Whether two signatures are of people with like names. Many have one first name, so two full names must share more.
+    pub fn may_be_one(&self, a: usize, b: usize) -> bool {
+        let [a, b] = [a, b].map(|signature| self.of(signature));
+        let are_like = |a: &str, b: &str| match is_full_name(a) && is_full_name(b) {
+            true => is_made_of_family_name(a, b),
+            false => are_alike(a, b),
+        };
+        !a.is_robot && self.names_of(a).any(|own| self.names_of(b).any(|other| are_like(own, other)))
     }
 
     pub fn is_projects_own(&self, account: &str) -> bool {

@@ -419,3 +419,12 @@ fn whoever_committed_a_pull_request_does_not_take_it_from_its_author() {
     repo.release("v1.0.0");
     assert_eq!(repo.ingested().rows("SELECT origin, authors FROM notes"), ["changelog|dev-a"]);
 }
+
+#[test]
+fn an_author_is_not_their_own_co_author_under_another_name() {
+    let repo = Repo::new();
+    let trailers = "Co-authored-by: alphadev7 <a@example.net>\nCo-authored-by: Dev Gamma <gamma@example.org>";
+    repo.commit(&format!("Add a lamp (#1)\n\n{trailers}"), A);
+    repo.release("v1.0.0");
+    assert_eq!(repo.ingested().rows("SELECT authors FROM notes"), ["Dev Gamma; dev-a"]);
+}
