@@ -205,3 +205,16 @@ fn a_backport_may_name_its_original_before_the_word() {
         with_two_patches(["[PR #5/1a2b3c4 backport][1.0] Valve (#6)", "Seal it (#5)"], ["Mend a drip", "Fix a leak"]);
     assert_eq!(repo.rows("SELECT ref FROM contributions"), ["#5"]);
 }
+
+#[test]
+fn a_subject_may_name_the_hash_that_it_backports() {
+    let repo = Repo::new();
+    repo.release("v1.0.0");
+    let fix = repo.commit("Tighten the valve (#8)", A);
+    repo.release("v2.0.0");
+    repo.git(&["switch", "-c", "old", "v1.0.0"]);
+    repo.commit(&format!("Backporting {} to v1", &fix[..7]), B);
+    repo.release("v1.0.1");
+    repo.git(&["switch", "main"]);
+    assert_eq!(repo.ingested().report("has --version 1.0.1 --ref 8", "answer"), ["yes"]);
+}

@@ -242,3 +242,17 @@ fn a_fix_is_about_what_its_note_and_its_title_say() {
         ["initialization; race"]
     );
 }
+
+#[test]
+fn a_breaking_change_that_a_generator_repeats_shows_once() {
+    let note = "* Drop the siren ([#7](https://github.com/acme/demo/issues/7))";
+    let commit = "([1234abc](https://github.com/acme/demo/commit/1234abc))";
+    let repo = with_notes(&format!("## 2.0.0\n### BREAKING CHANGES\n{note}\n### Features\n{note} {commit}\n"), |_| {});
+    assert_eq!(repo.ingested().report("upgrade --from 1.0.0 --to 2.0.0", "text is_breaking"), ["Drop the siren|1"]);
+}
+
+#[test]
+fn a_note_on_tests_fixes_no_advisory() {
+    let repo = with_notes("## 2.0.0\n- Skipped tests that fail without the fix for CVE-2031-1000\n", |_| {}).ingested();
+    assert_eq!(repo.report("has --version 1.0.0 --ref CVE-2031-1000", "answer"), ["unknown"]);
+}

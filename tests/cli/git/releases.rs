@@ -179,6 +179,31 @@ fn a_prerelease_keeps_its_work_from_a_lower_patch_that_came_later() {
 }
 
 #[test]
+fn a_date_of_the_next_release_or_of_an_early_draft_yields_to_the_tag() {
+    let repo = Repo::new();
+    for tag in ["v1.0.0", "v1.1.0", "v1.2.0", "v1.3.0"] {
+        repo.release(tag);
+        repo.wait(49);
+    }
+    let dates = ["1.3.0 - 2025-04-20", "1.2.0 - 2025-04-11", "1.1.0 - 2025-04-11", "1.0.0 - 2025-01-01"];
+    repo.commit_file("CHANGELOG.md", &dates.map(|it| format!("## {it}\n- Add a part\n")).concat(), "Write notes", A);
+    let dates = repo.ingested().rows("SELECT released_on FROM versions ORDER BY sort_key");
+    assert_eq!(dates, ["2025-01-01", "2025-02-20", "2025-04-11", "2025-05-31"]);
+}
+
+#[test]
+fn a_commit_dates_an_untagged_release_by_its_whole_number_also_in_a_tags_form() {
+    let repo = Repo::new();
+    repo.release("demo-1.0.0");
+    repo.commit("[maven-release-plugin] prepare release demo-1.1.0", A);
+    repo.commit("Bump version to beta 2", A);
+    let notes = ["3.0.0", "2.0.0", "1.1.0", "1.0.0"].map(|it| format!("## {it}\n- Add a part\n"));
+    repo.release_with_notes("demo-3.0.0", &notes.concat());
+    let rows = repo.ingested().rows("SELECT version, released_on FROM versions WHERE tag IS NULL ORDER BY sort_key");
+    assert_eq!(rows, ["1.1.0|2025-01-02", "2.0.0|"]);
+}
+
+#[test]
 fn a_date_with_day_and_month_swapped_yields_to_the_tag() {
     let repo = Repo::new();
     repo.wait(3);
