@@ -15,12 +15,14 @@ use crate::parse::text::is_one_of;
 type Verdict<'a> = Option<(Kind, &'a str)>;
 type Guess = for<'a> fn(&Case<'a>) -> Verdict<'a>;
 
+const UPDATES_TO_A_VERSION: &str = "it updates something to a version";
+
 /// For an entry whose source and labels name no kind.
 const GUESSES: &[(&str, Guess)] = &[
     ("it names an advisory", |case| Some((Security, case.advisory()?))),
     ("it takes a commit back", |case| case.untagged.starts_with("Revert \"").then_some((Change, "Revert"))),
     ("it is about docs, tests or tooling", |case| upkeep(case.passage).filter(|_| what_goes(case).is_none())),
-    ("it updates something to a version", updates_to_a_version),
+    (UPDATES_TO_A_VERSION, updates_to_a_version),
     ("its first verb names the kind", |case| {
         case.verb.filter(|it| PLAIN_KINDS.contains(it)).zip(Some(case.first_word))
     }),
@@ -70,6 +72,9 @@ pub fn of(case: &Case) -> Option<(Kind, KindSource, Reason)> {
     let (source, rule, (kind, evidence)) = match case.labels.kind {
         _ if case.entry.kind_source != KindSource::None => {
             (case.entry.kind_source, "its source states the kind", (case.entry.kind, case.entry.kind.name()))
+        }
+        Some((Cleanup, KindSource::Tag, _)) if let Some(verdict) = updates_to_a_version(case) => {
+            (KindSource::Text, UPDATES_TO_A_VERSION, verdict)
         }
         Some((kind, source @ KindSource::Tag, tag)) => (source, "its tag names the kind", (kind, tag)),
         // A fix is a change too, so "Fix …" under "Changed" says more than its heading.
@@ -122,7 +127,9 @@ fn telling_phrase<'a>(&Case { passage, untagged, first_word, .. }: &Case<'a>) ->
 
 fn updates_to_a_version<'a>(case: &Case<'a>) -> Verdict<'a> {
     let is_version = |word: &str| word.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit());
-    let is_update = is_one_of(case.first_word, &["update", "updates", "updated", "upgrade", "upgraded"])
-        && case.untagged.split(" to ").skip(1).any(is_version);
+    let is_update =
+        is_one_of(case.first_word, &["bump", "bumped", "update", "updates", "updated", "upgrade", "upgraded"])
+            && ([" to ", " -> "].iter().any(|joint| case.untagged.split(joint).skip(1).any(is_version))
+                || case.untagged.contains(" digest to "));
     (is_update && !matches!(telling_phrase(case), Some((0, _)))).then_some((Dependency, case.first_word))
 }

@@ -388,6 +388,9 @@ fn work_on_docs_tests_and_tooling_is_no_fix_and_no_feature() {
 #[test]
 fn other_words_suggest_a_kind() {
     assert_kinds(&[
+        (Kind::Dependency, "git|chore: Bump actions/cache from 5 to 6"),
+        (Kind::Dependency, "git|Update actions/cache digest to c2fa09f"),
+        (Kind::Cleanup, "git|chore: update the editor's settings"),
         (Kind::Feature, "git|Fixes #12 -- support tall wicks"),
         (Kind::Removal, "Dropped support for Oil 3, as its bug cannot be fixed"),
         (Kind::Cleanup, "Contributor-facing changes|Fixed the nightly job"),
