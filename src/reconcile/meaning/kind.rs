@@ -53,7 +53,7 @@ const PHRASES: &[(Kind, Place, &[&str])] = &[
     (Fix, Anywhere, FAULT_WORDS),
     (Fix, First, &["ensure~", "handle", "handled", "guard", "protect", "repair~", "solve~", "workaround"]),
     (Fix, First, &["修复", "修正", "исправ", "Исправ"]),
-    (Feature, First, &["allow~", "enable~", "expose~", "promote~", "graduate~", "provide", "impl"]),
+    (Feature, First, &["allow~", "enable~", "expose~", "promote~", "graduate~", "provide", "impl", "a new"]),
     (Feature, First, &["新增", "добав", "Добав"]),
     (Removal, First, &["移除", "удал", "Удал"]),
     (Docs, First, &["clarify~", "mention~", "explain~", "describe", "reword~"]),

@@ -114,7 +114,7 @@ impl<'a> Labels<'a> {
         let mut rest = text.trim_start_matches(|c: char| !c.is_ascii() && !c.is_alphanumeric() || c == ' ');
         for _ in 0..MAX_TAGS {
             let tag = split_tag(rest).filter(|(tag, _)| !ends_within_code(tag, raw));
-            let Some((tag, after)) = split_emphasized_scope(rest, raw).or(tag) else { break };
+            let Some((tag, after)) = split_bracketed_tag(rest, raw).or(tag) else { break };
             rest = after.trim_start();
             match is_compound(tag) {
                 true => tag.split(JOINING_SIGNS).for_each(|part| self.add_tag(part.trim(), rest)),
@@ -197,11 +197,12 @@ fn is_compound(tag: &str) -> bool {
     tag.contains(JOINING_SIGNS) && parts().any(is_breaking_tag) && parts().all(|it| words(it).count() <= MAX_TAG_WORDS)
 }
 
-/// `**(scope)** text` has no colon to end the scope, so only its markup tells it from a remark in brackets.
-fn split_emphasized_scope<'a>(text: &'a str, raw: &str) -> Option<(&'a str, &'a str)> {
+/// `**(scope)** text` and `(DOC) text` have no colon, so only the markup or the word tells a tag from a remark.
+fn split_bracketed_tag<'a>(text: &'a str, raw: &str) -> Option<(&'a str, &'a str)> {
     let (scope, after) = text.strip_prefix('(')?.split_once(')')?;
     let (before, _) = raw.split_once(&text[..scope.len() + 2])?;
-    before.ends_with(['*', '_']).then_some((scope, after))
+    let names_a_kind = || words(scope).count() == 1 && kind_of_word(&scope.to_lowercase()).is_some();
+    (before.ends_with(['*', '_']) || names_a_kind()).then_some((scope, after))
 }
 
 fn split_tag(text: &str) -> Option<(&str, &str)> {

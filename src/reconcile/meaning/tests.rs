@@ -391,6 +391,8 @@ fn other_words_suggest_a_kind() {
         (Kind::Dependency, "git|chore: Bump actions/cache from 5 to 6"),
         (Kind::Dependency, "git|Update actions/cache digest to c2fa09f"),
         (Kind::Cleanup, "git|chore: update the editor's settings"),
+        (Kind::Docs, "Fixed issues|(DOC) Say when the wick is lit"),
+        (Kind::Feature, "A new method, `glow`, lights the lamp"),
         (Kind::Feature, "git|Fixes #12 -- support tall wicks"),
         (Kind::Removal, "Dropped support for Oil 3, as its bug cannot be fixed"),
         (Kind::Cleanup, "Contributor-facing changes|Fixed the nightly job"),
