@@ -83,7 +83,7 @@ impl<'a> Case<'a> {
             Exposure::Doubtful
         } else if is_internal || upkeep(self.passage).is_some() {
             Exposure::Support
-        } else if matches!(self.labels.kind, Some((Kind::Cleanup, KindSource::Tag, _))) {
+        } else if matches!(self.labels.kind, Some((Kind::Cleanup | Kind::Performance, KindSource::Tag, _))) {
             Exposure::Interface
         } else if self.passage.is_title {
             Exposure::Named

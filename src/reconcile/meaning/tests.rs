@@ -178,6 +178,11 @@ fn other_ecosystems_have_other_words_for_a_warning() {
             "Compatibility Breaking Changes: see below",
         ],
     );
+    assert_flags("removal", &["Node.js 18 is the minimum supported version"]);
+    assert_flags(
+        "",
+        &["Require oil for Python < 3.11", "perf: remove argument reassignment", "Remove codeclimate integration"],
+    );
     assert_flags("breaking", &["This change may cause backward compatibility issues."]);
     assert_flags(
         "",

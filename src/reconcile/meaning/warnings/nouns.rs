@@ -83,7 +83,7 @@ const TEST_NOUNS: &[&str] =
 const TOOLING_NOUNS: &[&str] = &[
     "ci", "travis", "travisci", "appveyor", "circleci", "github action~", "codeql", "codecov", "coveralls",
     "dependabot", "lint~", "clippy", "flake8", "pep8", "rustfmt", "gofmt", "tox", "pre-commit", "gitignore",
-    "whitespace", "code style",
+    "whitespace", "code style", "codeclimate", "phpstan", "github workflow~", "azure pipelines",
 ];
 const CLUTTER_ADJECTIVES: &[&str] = &[
     "unused", "unnec*", "unec*", "unness*", "unneeded", "redundant", "duplicate~", "extra", "extraneous",

@@ -222,7 +222,7 @@ fn ends_support(clause: &Clause) -> Option<Warning> {
 fn raises_the_minimum(clause: &Clause) -> Option<Warning> {
     const NO_RAISE: &[&str] = &[
         "lower~", "decrease~", "reduce~", "relax~", "revert~", "recommend~", "will", "still", "remains", "check~",
-        "only", "if", "when", "fix~", "declare~", "document~", "downgrade~", "loosen~", "restore~",
+        "only", "if", "when", "fix~", "declare~", "document~", "downgrade~", "loosen~", "restore~", "tested",
     ];
     let is_platform =
         |word: &Word| is_one_of(word.text.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'), PLATFORMS);
@@ -232,7 +232,7 @@ fn raises_the_minimum(clause: &Clause) -> Option<Warning> {
         (&clause.before[clause.before.len().saturating_sub(4)..], &clause.after[..clause.after.len().min(4)]);
     let is_raised = if clause.word.is("m*") {
         (clause.word.is("msrv") || last.iter().chain(next).any(is_platform))
-            && (clause.sentence_has(&["bump~", "raise~", "increase~"]) || has_version(clause.after))
+            && (clause.sentence_has(&["bump~", "raise~", "increase~"]) || has_version(clause.after) || names_one(last))
     } else if clause.word.is("required") {
         names_one(last)
             && (clause.follows(&["now"], 2) || clause.voice == Some(Voice::Passive) && clause.helpers.is_empty())
@@ -240,7 +240,8 @@ fn raises_the_minimum(clause: &Clause) -> Option<Warning> {
         // "The pump requires Go 1.23" may be said of one feature.
         let is_of_the_release = (clause.voice == Some(Voice::Active) && clause.word.sentence == 0)
             || has(last, &["now", "version", "release"]);
-        names_one(next) && (is_of_the_release || clause.word.is("now") || last.last().is_some_and(|it| it.is_version()))
+        next.split(|word| word.is_in(&["for", "on"])).take(1).any(names_one)
+            && (is_of_the_release || clause.word.is("now") || last.last().is_some_and(|it| it.is_version()))
     };
     let is_for_users = !is_for_upkeep(clause.before) && !is_for_upkeep(clause.after);
     let is_no_raise = clause.is_denied(3) || clause.sentence_has(NO_RAISE) || has(next, &["down", "back"]);
