@@ -20,6 +20,7 @@ type Mention = (Topic, bool);
 const RULES: &[Rule<Mention>] = &[
     rule("it speaks of initializing", INITIALIZING, speaks_of_initializing).also_in_code(),
     rule("it speaks of an init that is no command", &["init", "initializer~"], speaks_of_init),
+    rule("it names a type's initializer", &["typeinitializer"], |_| Some((Initialization, false))).also_in_code(),
     rule("it speaks of a leak", LEAKS, |clause| is_a_fault(clause).then_some((Leak, true))),
     rule("it speaks of a race or a deadlock", RACES, |clause| is_a_fault(clause).then_some((Race, true))),
     rule("it speaks of concurrent use", CONCURRENT_USE, |_| Some((Race, false))),
@@ -53,7 +54,7 @@ pub fn topics_of(entry: &Entry, is_fix: bool) -> Vec<(&'static str, &'static str
     let mut found: Vec<_> = MENTIONS.findings(&passage).filter(is_mended).collect();
     if !found.is_empty() && !entry.is_security && upkeep(&passage).is_some() {
         found.clear();
-    } else if !found.is_empty() && (is_guessed || !is_fix) && is_a_speed_up(passage.words()) {
+    } else if !found.is_empty() && (is_guessed || !is_fix) && (entry.is_breaking || is_a_speed_up(passage.words())) {
         found.retain(|finding| finding.verdict.0 != Initialization);
     }
     found.iter().map(|finding| (finding.verdict.0.name(), finding.rule, finding.clause.quote().to_owned())).collect()
@@ -110,6 +111,14 @@ fn speaks_of_initializing(clause: &Clause) -> Option<Mention> {
     }
     let is_in_message =
         clause.prefix.is_empty() && clause.suffix.is_empty() && clause.before.last().is_some_and(|word| word.is_code);
+    // "Avoid initializing the gauge" saves work, unless it says what went wrong.
+    if clause.follows(&["avoid~"], 1)
+        && clause.word.is("initiali*")
+        && clause.word.ends_with("ing")
+        && !clause.sentence_has(&["twice", "again", "times", "before", "fix~"])
+    {
+        return None;
+    }
     // Ruby calls an unknown name an "uninitialized constant".
     ((!clause.word.is_code || is_in_message) && !clause.next_is(&["constant"]))
         .then(|| (Initialization, repairs_initialization(clause)))
