@@ -43,7 +43,9 @@ impl Routine {
 
     /// It makes a release, merges branches, or says nothing at all.
     pub fn tells_of_no_work(&self, title: &str) -> bool {
-        title.is_empty() || self.is_release(title) || is_plain_merge(title)
+        // In a monorepo, any package's name may follow that tag.
+        let is_tagged_so = title.starts_with("chore(release):") && has_version(title) && title.split(' ').count() <= 3;
+        title.is_empty() || is_tagged_so || self.is_release(title) || is_plain_merge(title)
     }
 
     fn is_release(&self, title: &str) -> bool {
@@ -129,6 +131,7 @@ mod tests {
         ] {
             assert!(routine.is_release(title), "{title}");
         }
+        assert!(routine.tells_of_no_work("chore(release): horn v3.0.0"));
         for title in ["Release the lock", "Bump horn to 1.2.0", "Add a --version flag", "Update docs", "修复 1.2.0", ""]
         {
             assert!(!routine.is_release(title), "{title}");
