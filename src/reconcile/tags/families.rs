@@ -16,8 +16,7 @@ use crate::version::{Scheme, TagName, Version, name_key};
 
 /// Dotted numbers, and no more than a pre-release or a rebuild adds.
 static USUAL_VERSION: LazyLock<Regex> = LazyLock::new(|| {
-    let stages =
-        "alpha|beta|cr|rc|pre|preview|dev|milestone|next|canary|final|ga|release|stable|post|patch|pl|sp|[a-z]";
+    let stages = "alpha|beta|cr|ctp|eap?|rc|pr[0-9]|pre|preview|dev|milestone|next|canary|final|ga|release|stable|post|patch|pl|sp|[a-z]";
     Regex::new(&format!(r"(?i-u)^\d+(\.\d+)+([-._~]?({stages})?([-._]?\d+)*)(\+[\w.-]*\d)?$")).expect("a valid pattern")
 });
 

@@ -247,3 +247,9 @@ fn of_two_tags_of_a_version_the_one_in_the_usual_form_counts() {
     ["v1.0.0", "v1.1.0", "1.1.0"].into_iter().for_each(|tag| repo.release(tag));
     assert_eq!(repo.ingested().rows("SELECT tag FROM versions ORDER BY sort_key"), ["v1.0.0", "v1.1.0"]);
 }
+
+#[test]
+fn previews_are_prereleases_under_their_other_names_too() {
+    let repo = with_releases(&["v1.0.0", "v2.0.0-ctp-1", "v2.0.0.pr1", "v2.0.0"]).ingested();
+    assert_eq!(repo.rows("SELECT is_prerelease FROM versions ORDER BY sort_key"), ["0", "1", "1", "0"]);
+}
