@@ -201,7 +201,8 @@ fn thanks_somebody(case: &Case) -> bool {
 
 /// "Closes #12", "Patch by @a".
 fn starts_a_credit_sentence(case @ &Case { token, .. }: &Case) -> bool {
-    if token.is(UNPUNCTUATED_CREDIT_WORDS) {
+    let has_a_stray_capital = token.index > case.text_start && token.is_capitalized();
+    if token.is(UNPUNCTUATED_CREDIT_WORDS) || (has_a_stray_capital && token.is(&["fixes", "pull", "resolves"])) {
         return !token.is_in_a_sentence();
     }
     !token.word().is_empty() && case.starts_a_sentence() && !token.is(PREPOSITIONS) && !token.is(NOUN_CUES)

@@ -58,8 +58,8 @@ fn work_cue(joint: Token) -> Option<bool> {
     let is_cue = || is_weak_cue || work.is_ref() || work.bracket_step() > 0 || is_before_a_citation();
     // One word is a name in "Fixed by Jo in #12" and in "(#12 by jo)".
     let after = joint.next().next();
-    let stands_out =
-        (is_weak_cue && work.is(AUTHOR_WORDS) && after.cites_in()) || (work.is_ref() && after.is_sign(")"));
+    let stands_out = (is_weak_cue && work.is(AUTHOR_WORDS) && after.cites_in())
+        || (work.is_ref() && (after.is_sign(")") || after.is_edge()));
     (joint.word() == "by" && is_cue()).then_some(stands_out)
 }
 

@@ -73,7 +73,10 @@ pub fn mark_other_projects(tokens: &mut Tokens) {
         let has_label = number.previous().is(REFERENCE_NOUNS) || number.text().contains(' ');
         let is_name = name.kind() == TokenKind::Word && name.is_capitalized() && !is_common_word(name.word());
         let is_a_project = has_label && is_name && !name.is_credit_word() && !name.word().ends_with("ed");
-        let is_introduced = name.previous().bracket_step() > 0 || name.previous().is(WORDS_BEFORE_ANOTHER_PROJECT);
+        // "Add a hook to Lamp PR #12" ends in its own credit, unlike "due to Lamp issue #12".
+        let is_an_object = name.previous().word() == "to" && !name.previous().previous().is(&["due", "related"]);
+        let is_introduced =
+            name.previous().bracket_step() > 0 || (name.previous().is(WORDS_BEFORE_ANOTHER_PROJECT) && !is_an_object);
         if is_number(key)
             && ((is_a_project && is_introduced) || (name.is(OTHER_PROJECTS) && (has_label || is_introduced)))
         {

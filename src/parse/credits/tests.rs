@@ -170,6 +170,8 @@ fn a_credit_is_taken_whole() {
         ("PR 61, 62, 63: Trim the wick", "#61 #62 #63", ""),
         ("#61 - @dev-a - Trim the wick", "#61", "dev-a"),
         ("Trim the wick (pr61)", "#61", ""),
+        ("Trim the wick Fixes #61", "#61", ""),
+        ("Trim the wick Pull Request #61 by devalpha", "#61", "devalpha"),
         ("Issue 61. Trim the wick", "#61", ""),
         ("Trim the wick (#61 by devalpha)", "#61", "devalpha"),
         ("Trim the wick (Dev Alpha at Acme, Inc., #61)", "#61", "Dev Alpha"),
@@ -178,6 +180,7 @@ fn a_credit_is_taken_whole() {
         let found = (entry.text.as_str(), labels(&entry).join(" "), entry.authors.join(" "));
         assert_eq!(found, ("Trim the wick", refs.to_owned(), authors.to_owned()), "{item}");
     }
+    assert_eq!(labels(&entry("Add a hook to LampPool PR #61")), ["#61"]);
 }
 
 #[test]

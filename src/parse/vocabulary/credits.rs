@@ -45,8 +45,8 @@ pub const WEAK_WORK_WORDS: &[&str] = &[
 ];
 /// A reference after one of these is an issue that the entry closes.
 pub const CLOSING_WORDS: &[&str] = &[
-    "close", "closes", "closed", "fix", "fixes", "fixed", "resolves", "resolved", "implements", "issue", "issues",
-    "bug", "bugs", "ticket", "lp",
+    "close", "closes", "closed", "fix", "fixes", "fixed", "resolves", "resolved", "addresses", "implements", "issue",
+    "issues", "bug", "bugs", "ticket", "lp",
 ];
 /// A reference after one of these is only mentioned.
 pub const SEE_WORDS: &[&str] = &["see", "also", "ref", "refs", "related", "cf", "re"];
