@@ -234,3 +234,23 @@ fn a_release_ends_at_a_torn_title_and_at_a_list_of_old_versions() {
     let texts = releases.iter().map(|it| Vec::from_iter(it.entries.iter().map(|entry| entry.text.as_str())).concat());
     assert_eq!(Vec::from_iter(texts), ["", "Add a horn", "Add a lamp"]);
 }
+
+#[test]
+fn a_list_may_have_a_bullet_for_each_release() {
+    let text = "- 1.2.0: Add a horn that sounds at night, when the fog is thick.\n- 1.1.0:\n  Trim the wick.\n\
+                - 1.0: First release, with a lamp\n  and a tank.\n";
+    let releases = parse(text, &Options::default()).unwrap().documents.remove(0).releases;
+    let found = releases.iter().map(|it| format!("{} {}", it.version.text, it.entries[0].text));
+    let expected = [
+        "1.2.0 Add a horn that sounds at night, when the fog is thick.",
+        "1.1.0 Trim the wick.",
+        "1.0 First release, with a lamp and a tank.",
+    ];
+    assert_eq!(Vec::from_iter(found), expected);
+}
+
+#[test]
+fn an_abbreviation_is_a_label_and_no_sentence() {
+    let parsed = parse("## 1.0.0\n* Misc.\n  * Oil the hinge\n  * Paint the door\n", &Options::default()).unwrap();
+    assert_eq!(parsed.documents[0].releases[0].entries.len(), 2);
+}

@@ -71,7 +71,7 @@ pub fn names_a_group(text: &str, item: &Block) -> bool {
     let is_short = count <= MAX_LABEL_WORDS + usize::from(is_set_off)
         && text.chars().filter(|c| !c.is_ascii()).count() <= MAX_LABEL_IDEOGRAPHS;
     let is_sentence = starts_with_verb
-        || text.ends_with(['.', '。', '!'])
+        || (text.ends_with(['.', '。', '!']) && !text.eq_ignore_ascii_case("misc."))
         || text.contains(": ")
         || text.split(' ').any(|word| SENTENCE_WORDS.contains(&word));
     text.is_empty() || (is_short && !is_sentence) || names_changes || rich.is_only_code() || is_kind_label(text)

@@ -38,12 +38,19 @@ pub fn read(source: &str, range: Range<usize>, titles: Titles) -> Result<Vec<Blo
     let builder = Builder::new(source, move |text| read_inline(text, &notes));
     let mut reader =
         Reader { builder, titles, numbered_column: None, is_outline: false, is_in_topic: false, is_in_sentence: false };
+    let bullets = lines.iter().filter(|line| bullet(line.text).is_some());
+    let versioned = bullets.clone().filter_map(|&line| versioned_bullet(line)).count();
+    let are_bullets_releases = matches!(titles, Titles::Usual) && versioned > 1 && versioned * 3 > bullets.count() * 2;
     let mut index = 0;
     while let Some(&line) = lines.get(index) {
         let above = index.checked_sub(1).map(|above| lines[above]);
         if let Some(code) = fenced_code(&lines[index..]) {
             reader.builder.code(code.iter().copied());
             index += code.len() + 2;
+        } else if let Some((version, words)) = versioned_bullet(line).filter(|_| are_bullets_releases) {
+            reader.take_title(line, version);
+            reader.builder.start_paragraph(line, words);
+            index += 1;
         } else if let Some((title, count)) = reader.title_of_several_lines(above, &lines[index..]) {
             reader.take_title(line, &title);
             index += count;
@@ -164,6 +171,12 @@ impl<'a> Reader<'a> {
             && (content[1..].starts_with(sign) || self.titles.is_title(words.trim()));
         Some(words.trim()).filter(|words| (is_closed || is_open) && words.contains(char::is_alphanumeric))
     }
+}
+
+/// The version and the words of `- 1.2.0: Add a horn`.
+fn versioned_bullet(line: Line<'_>) -> Option<(&str, &str)> {
+    let (version, words) = bullet(line.text)?.split_once(':')?;
+    is_only_a_version(version).then(|| (version, words.trim()))
 }
 
 /// The lines between the fence that starts `lines` and the next.
