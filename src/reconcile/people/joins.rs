@@ -181,7 +181,10 @@ impl<'a> Joins<'a> {
         let roots: FxHashSet<usize> = signatures.iter().map(|&index| self.sets.root(index)).collect();
         let marks_of =
             |name: &String| [words_of(name).join("").chars().take(3).collect(), words_of(name).sorted().join(" ")];
-        let marks = roots.into_iter().map(|root| FxHashSet::from_iter(self.full_names_of(root).flat_map(marks_of)));
+        let is_spelt_out = |name: &&String| words_of(name).next().is_some_and(|first| first.len() > 1);
+        let marks = roots
+            .into_iter()
+            .map(|root| FxHashSet::from_iter(self.full_names_of(root).filter(is_spelt_out).flat_map(marks_of)));
         marks.filter(|marks| !marks.is_empty()).reduce(|a, b| &a & &b).is_none_or(|shared| !shared.is_empty())
     }
 

@@ -428,3 +428,13 @@ fn an_author_is_not_their_own_co_author_under_another_name() {
     repo.release("v1.0.0");
     assert_eq!(repo.ingested().rows("SELECT authors FROM notes"), ["Dev Gamma; dev-a"]);
 }
+
+#[test]
+fn an_initial_is_the_only_person_whose_name_it_fits() {
+    let repo = Repo::new();
+    repo.commit("Add a lamp", B);
+    repo.commit("Add a horn", B);
+    repo.commit("Add a wick", "D. Beta <work@example.net>");
+    repo.release("v1.0.0");
+    assert_eq!(repo.ingested().report("top-authors", "author changes"), ["Dev Beta|3"]);
+}
