@@ -88,7 +88,7 @@ impl Args {
         let mut results = Results::new(&options, location);
         self.notices(&old, &new).iter().for_each(|notice| results.note(notice));
         warnings.iter().for_each(|warning| results.note(&format!("advisories: {warning}")));
-        match results.of_report(&mut session, &report, &arguments) {
+        match results.of_report(&mut session, arguments) {
             Err(error) if error.kind != ErrorKind::PipeClosed => Err(error),
             shown => failure.map_or(shown, Err),
         }
@@ -158,7 +158,7 @@ impl Args {
             return Ok(None);
         }
         let report = review::report()?.only_section("gates")?;
-        let gates = session.rows(&report, &Arguments::new(&report, &[])?)?;
+        let gates = session.rows(Arguments::new(&report, &[])?)?;
         let failed = gates.iter().filter(|row| self.fail_on.iter().any(|gate| *gate == row[0].text()));
         let causes: Vec<String> = failed.map(|row| format!("--fail-on {}: {}", row[0].text(), row[1].text())).collect();
         Ok((!causes.is_empty()).then(|| Error::failed(causes.join("; "))))

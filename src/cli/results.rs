@@ -6,7 +6,7 @@ use super::location::Location;
 use super::{console, overwrite};
 use crate::error::Result;
 use crate::output::{self, Document, Format, Options, ResultSet, Section, Take};
-use crate::query::{Arguments, Report, Session};
+use crate::query::{Arguments, Session};
 
 pub struct Results<'a> {
     options: &'a Options,
@@ -31,9 +31,9 @@ impl<'a> Results<'a> {
         Ok(self.options.format()? == Format::Table && !self.options.no_header)
     }
 
-    pub fn of_report(self, session: &mut Session, report: &Report, arguments: &Arguments) -> Result<()> {
+    pub fn of_report(self, session: &mut Session, arguments: Arguments) -> Result<()> {
         let format = self.options.format()?;
-        self.write(|write| session.run(report, arguments, |section| format.shows(section), write))
+        self.write(|write| session.run(arguments, |section| format.shows(section), write))
     }
 
     pub fn of_document(self, document: Document) -> Result<()> {

@@ -54,7 +54,7 @@ impl Args {
         // A page shows what the user typed, and not what the index was asked.
         arguments.asked = [("words".to_owned(), words)].into_iter().chain(filters).collect();
         let mut session = location.session()?;
-        Results::new(&options, location).of_report(&mut session, &report, &arguments).map_err(|error| {
+        Results::new(&options, location).of_report(&mut session, arguments).map_err(|error| {
             let is_about_the_query = self.fts && error.kind == ErrorKind::Sql;
             match error.message.lines().next().and_then(|line| line.split_once(": ")).filter(|_| is_about_the_query) {
                 Some((_, cause)) => {

@@ -43,8 +43,8 @@ impl Args {
         let report = status_report()?;
         let mut session = location.session()?;
         let arguments = Arguments::new(&report, &given)?;
-        let shown = Results::new(&self.output, location).of_report(&mut session, &report, &arguments);
-        let sources = session.rows(&report, &arguments)?;
+        let shown = Results::new(&self.output, location).of_report(&mut session, arguments.clone());
+        let sources = session.rows(arguments)?;
         let is_stale = |row: &&Row| row[STATE].text() == "stale";
         let stale: Vec<_> = sources.iter().filter(is_stale).map(|row| row[SOURCE].text()).collect();
         let Some(age) = self.max_age.map(humantime::format_duration) else { return shown };

@@ -1,102 +1,83 @@
 //! Runs a report's sections and notices, and makes a document of them.
 
-use std::path::Path;
-
+use rusqlite::Statement;
 use rusqlite::types::ValueRef;
-use rusqlite::{Connection, Statement};
 
-use super::arguments::Arguments;
-use super::checks::{self, Notice, Scope};
+use super::checks::{self, Notice, Question, Survey};
 use super::report::{Occasion, Provenance, Query, Report};
 use super::sql::Sql;
-use super::types::Type;
-use super::{diagnose, heading, lexer, links, prune, session};
+use super::{diagnose, lexer, prune, session};
 use crate::error::{Error, Result};
 use crate::output::{Document, ResultSet, Section};
-use crate::symbols;
 use crate::value::{Row, Value};
 
-/// Adds to `gaps` the notices which say that the answer may be incomplete.
-pub fn give<T>(
-    db: &Connection,
-    report: &Report,
-    mut arguments: Arguments,
-    is_wanted: impl Fn(&Section) -> bool,
-    gaps: &mut Vec<String>,
-    take: impl FnOnce(Document) -> Result<T>,
-) -> Result<T> {
-    let (scope, mut notices, survey) = checks::check(db, &mut arguments)?;
-    let heading = heading::of(report, &arguments, &scope);
-    arguments.replace(Type::Code, |path| Ok(vec![symbols::uses_as_json(Path::new(path), &scope.symbols()?)?]))?;
-    let answer = Answer { db, origin: &report.origin, arguments: &arguments, scope: &scope };
-    let report = &answer.with_kept_tables(report)?;
-    let queries: Vec<Query> =
-        report.queries().filter(|query| !heading.has_sections || is_wanted(&query.section)).collect();
-    // Compiled first, so that a fault in one is named at its own line and not at a notice that shares its tables.
-    let mut statements = queries.iter().map(|query| answer.prepare(&query.sql)).collect::<Result<Vec<_>>>()?;
-    for query in queries.iter().filter(|_| report.provenance == Provenance::Typed) {
-        notices.extend(checks::literals(db, query.sql.text())?);
-    }
-    let mut notes_of = |notices: Vec<Notice>| {
-        gaps.extend(notices.iter().filter(|notice| notice.is_gap).map(|notice| notice.message.clone()));
-        Vec::from_iter(notices.into_iter().map(|notice| notice.message))
-    };
-    let (mut sets, statements) = (Vec::new(), statements.iter_mut());
-    let (surveyed, own) = survey.beside(db, || {
-        for (query, statement) in queries.iter().zip(statements) {
-            let mut set = answer.result_set(query, statement)?;
-            let reason = if set.first_row.is_none() { answer.why_empty(query)? } else { None };
-            if heading.has_sections {
-                set.notes = notes_of(answer.notices(query)?);
-                set.notes.extend(reason);
-            } else if set.first_row.is_none() {
-                set.notes.push(reason.map_or("no rows".to_owned(), |reason| format!("no rows: {reason}")));
+impl<'a> Question<'a> {
+    /// Adds to `gaps` the notices which say that the answer may be incomplete.
+    pub fn answer<T>(
+        mut self,
+        is_wanted: impl Fn(&Section) -> bool,
+        gaps: &mut Vec<String>,
+        take: impl FnOnce(Document) -> Result<T>,
+    ) -> Result<T> {
+        self.read_code()?;
+        let (heading, report) = (self.heading(), &self.with_kept_tables()?);
+        let queries: Vec<Query> =
+            report.queries().filter(|query| !heading.has_sections || is_wanted(&query.section)).collect();
+        // Compiled first, so that a fault in one is named at its own line and not at a notice that shares its tables.
+        let mut statements = queries.iter().map(|query| self.prepare(&query.sql)).collect::<Result<Vec<_>>>()?;
+        let mut notices = std::mem::take(&mut self.notices);
+        for query in queries.iter().filter(|_| report.provenance == Provenance::Typed) {
+            notices.extend(checks::literals(self.db, query.sql.text())?);
+        }
+        let mut notes_of = |notices: Vec<Notice>| {
+            gaps.extend(notices.iter().filter(|notice| notice.is_gap).map(|notice| notice.message.clone()));
+            Vec::from_iter(notices.into_iter().map(|notice| notice.message))
+        };
+        let (mut sets, statements) = (Vec::new(), statements.iter_mut());
+        let (surveyed, own) = Survey::of(&self).beside(self.db, || {
+            for (query, statement) in queries.iter().zip(statements) {
+                let mut set = self.result_set(query, statement)?;
+                let reason = if set.first_row.is_none() { self.why_empty(query)? } else { None };
+                if heading.has_sections {
+                    set.notes = notes_of(self.notices_of(query)?);
+                    set.notes.extend(reason);
+                } else if set.first_row.is_none() {
+                    set.notes.push(reason.map_or("no rows".to_owned(), |reason| format!("no rows: {reason}")));
+                }
+                sets.push(set);
             }
-            sets.push(set);
-        }
-        answer.notices(&report.top)
-    })?;
-    let notes = notes_of(notices.into_iter().chain(surveyed).chain(own).collect());
-    take(Document { notes, sets, find_links: Some(&|labels| links::find(db, &scope, labels)), ..heading })
-}
+            self.notices_of(&report.top)
+        })?;
+        let notes = notes_of(notices.into_iter().chain(surveyed).chain(own).collect());
+        take(Document { notes, sets, find_links: Some(&|labels| self.links(labels)), ..heading })
+    }
 
-/// The report's statements for other programs, which have neither its parameters nor relhist's functions.
-pub fn plain_sql(db: &Connection, report: &Report, mut arguments: Arguments) -> Result<String> {
-    let (scope, ..) = checks::check(db, &mut arguments)?;
-    let answer = Answer { db, origin: &report.origin, arguments: &arguments, scope: &scope };
-    let plain = |query: Query| {
-        let with_values = answer.prepare(&query.sql.padded())?.expanded_sql().unwrap_or_default();
-        let mut sql = prune::without_unread_tables(&with_values, &[]);
-        while let Some((text, value)) = prune::known_part(&sql, |it| scope.constant(it, report.provenance)) {
-            sql = lexer::joined([&sql[..text.start], &value, &sql[text.end..]]);
-        }
-        Ok(lexer::ended(&sql))
-    };
-    report.queries().map(plain).collect()
-}
+    /// The report's statements for other programs, which have neither its parameters nor relhist's functions.
+    pub fn plain_sql(&self) -> Result<String> {
+        let plain = |query: Query| {
+            let with_values = self.prepare(&query.sql.padded())?.expanded_sql().unwrap_or_default();
+            let mut sql = prune::without_unread_tables(&with_values, &[]);
+            while let Some((text, value)) = prune::known_part(&sql, |it| self.constant(it)) {
+                sql = lexer::joined([&sql[..text.start], &value, &sql[text.end..]]);
+            }
+            Ok(lexer::ended(&sql))
+        };
+        self.report.queries().map(plain).collect()
+    }
 
-struct Answer<'a> {
-    db: &'a Connection,
-    /// What messages call the report.
-    origin: &'a str,
-    arguments: &'a Arguments<'a>,
-    scope: &'a Scope<'a>,
-}
-
-impl<'a> Answer<'a> {
     fn prepare(&self, sql: &Sql) -> Result<Statement<'a>> {
-        self.bind(sql.prepare(self.db, self.origin)?)
+        self.bind(sql.prepare(self.db, &self.report.origin)?)
     }
 
     /// The report, reading from a temporary table each `@once` table that several statements need.
     /// Those go when the session's transaction does.
-    fn with_kept_tables(&self, written: &Report) -> Result<Report> {
-        let mut report = written.clone();
-        for table in &written.kept_tables {
+    fn with_kept_tables(&self) -> Result<Report> {
+        let mut report = self.report.clone();
+        for table in &self.report.kept_tables {
             let reads = |sql: &Sql| lexer::table_name(&prune::without_unread_tables(sql.text(), &[]), table).is_some();
-            let is_shared = written.statements().filter(reads).nth(1).is_some();
+            let is_shared = self.report.statements().filter(reads).nth(1).is_some();
             let Some(sql) = is_shared.then(|| report.top.sql.set_aside(table)).flatten() else { continue };
-            let explain = |error| diagnose::explain(error, &sql, self.origin);
+            let explain = |error| diagnose::explain(error, &sql, &self.report.origin);
             session::with_temporary_tables(self.db, || {
                 self.bind(self.db.prepare(sql.text()).map_err(explain)?)?.raw_execute().map_err(explain)
             })?;
@@ -108,13 +89,13 @@ impl<'a> Answer<'a> {
         let unnamed = || Error::usage("give each parameter a name, as in `:who`, and its value with -p who=VALUE");
         for index in 1..=statement.parameter_count() {
             let value = statement.parameter_name(index).and_then(|name| self.arguments.bound(name));
-            statement.raw_bind_parameter(index, value.ok_or_else(|| unnamed().at(self.origin))?)?;
+            statement.raw_bind_parameter(index, value.ok_or_else(|| unnamed().at(&self.report.origin))?)?;
         }
         Ok(statement)
     }
 
     fn rows<'s>(&'s self, sql: &'s Sql, statement: &'s mut Statement) -> impl Iterator<Item = Result<Row>> + use<'s> {
-        let (count, origin) = (statement.column_count(), self.origin);
+        let (count, origin) = (statement.column_count(), &self.report.origin);
         let rows =
             statement.raw_query().mapped(move |row| Ok((0..count).map(|at| value(row.get_ref_unwrap(at))).collect()));
         rows.map(move |row| row.map_err(|error| diagnose::explain(error, sql, origin)))
@@ -122,12 +103,12 @@ impl<'a> Answer<'a> {
 
     fn result_set<'s>(&'s self, query: &'s Query, statement: &'s mut Statement) -> Result<ResultSet<'s>> {
         let columns: Vec<String> = statement.column_names().map(str::to_owned).collect();
-        query.section.presentation.check(&columns).map_err(|message| Error::failed(message).at(self.origin))?;
+        query.section.presentation.check(&columns).map_err(|message| Error::failed(message).at(&self.report.origin))?;
         let section = Section { is_limited: lexer::has_limit(query.sql.text()), ..query.section.clone() };
         ResultSet::new(section, columns, self.rows(&query.sql, statement))
     }
 
-    fn notices(&self, query: &Query) -> Result<Vec<Notice>> {
+    fn notices_of(&self, query: &Query) -> Result<Vec<Notice>> {
         let mut notices = Vec::new();
         for (occasion, sql) in query.notice_statements().filter(|(occasion, _)| *occasion != Occasion::Empty) {
             let is_gap = occasion == Occasion::Gap;
@@ -151,7 +132,7 @@ impl<'a> Answer<'a> {
             }
         }
         for &need in &query.needs {
-            if let Some(lack) = checks::lack(self.scope, need)? {
+            if let Some(lack) = self.lack(need)? {
                 return Ok(Some(lack.to_owned()));
             }
         }

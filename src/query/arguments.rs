@@ -59,7 +59,7 @@ impl<'a> Arguments<'a> {
     pub(super) fn replace(&mut self, value_type: Type, replace: impl Fn(&str) -> Result<Vec<String>>) -> Result<()> {
         for parameter in self.report.parameters.iter().filter(|parameter| parameter.value_type == value_type) {
             let mut values = Vec::new();
-            for text in self.texts_of(parameter) {
+            for text in self.texts_of(&parameter.name) {
                 values.extend(replace(text)?.into_iter().map(Value::Text));
             }
             values.truncate(if parameter.is_list { usize::MAX } else { 1 });
@@ -71,7 +71,7 @@ impl<'a> Arguments<'a> {
     /// What to bind for `:name`.
     pub(super) fn bound(&self, name: &str) -> Option<SqlValue> {
         let parameter = self.report.parameter(name)?;
-        Some(match self.values_of(parameter) {
+        Some(match self.values_of(&parameter.name) {
             [] if parameter.value_type == Type::Flag => SqlValue::Integer(0),
             [] => SqlValue::Null,
             all if parameter.is_list => SqlValue::Text(json!(all).to_string()),
@@ -86,37 +86,41 @@ impl<'a> Arguments<'a> {
         let shown: Vec<String> = match parameter.value_type {
             // What these are bound as is not for people.
             Type::Word | Type::Code => parameter.given_or_default(&self.asked),
-            Type::Sig => self.texts_of(parameter).map(sig_label).collect(),
-            _ => self.values_of(parameter).iter().map(|value| value.text().into_owned()).collect(),
+            Type::Sig => self.texts_of(&parameter.name).map(sig_label).collect(),
+            _ => self.values_of(&parameter.name).iter().map(|value| value.text().into_owned()).collect(),
         };
         shown.join(", ")
     }
 
-    fn values_of(&self, parameter: &Parameter) -> &[Value] {
-        self.values.get(parameter.name.as_str()).map_or(&[], Vec::as_slice)
+    fn values_of(&self, name: &str) -> &[Value] {
+        self.values.get(name).map_or(&[], Vec::as_slice)
     }
 
-    pub(super) fn texts_of(&self, parameter: &Parameter) -> impl Iterator<Item = &str> + use<'_> {
-        self.values_of(parameter).iter().filter_map(|value| match value {
-            Value::Text(text) => Some(text.as_str()),
-            _ => None,
-        })
+    pub(super) fn texts_of(&self, name: &str) -> impl Iterator<Item = &str> + use<'_> {
+        self.values_of(name).iter().filter_map(|value| if let Value::Text(text) = value { Some(&**text) } else { None })
     }
 
-    /// The names and values of the parameters of one type.
-    pub(super) fn texts(&self, value_type: Type) -> impl Iterator<Item = (&str, &str)> {
+    /// The values of the parameters of one type, each after its parameter's name.
+    pub(super) fn named_texts(&self, value_type: Type) -> impl Iterator<Item = (&str, &str)> {
         let parameters = self.report.parameters.iter().filter(move |parameter| parameter.value_type == value_type);
-        parameters.flat_map(|parameter| self.texts_of(parameter).map(|text| (parameter.name.as_str(), text)))
+        parameters.flat_map(|parameter| self.texts_of(&parameter.name).map(|text| (parameter.name.as_str(), text)))
+    }
+
+    pub(super) fn texts(&self, value_type: Type) -> impl Iterator<Item = &str> {
+        self.named_texts(value_type).map(|(_, text)| text)
     }
 
     pub(super) fn text(&self, value_type: Type, name: &str) -> Option<&str> {
-        self.texts(value_type).find(|(other, _)| *other == name).map(|(_, text)| text)
+        self.named_texts(value_type).find(|(other, _)| *other == name).map(|(_, text)| text)
+    }
+
+    pub(super) fn has(&self, value_type: Type) -> bool {
+        self.texts(value_type).next().is_some()
     }
 
     /// The values of one type as a JSON array, or None if there are none.
     pub(super) fn array(&self, value_type: Type) -> Option<String> {
-        let texts: Vec<&str> = self.texts(value_type).map(|(_, text)| text).collect();
-        (!texts.is_empty()).then(|| json!(texts).to_string())
+        self.has(value_type).then(|| json!(Vec::from_iter(self.texts(value_type))).to_string())
     }
 }
 

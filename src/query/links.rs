@@ -1,8 +1,6 @@
 //! Where the references in a result lead, so that a page can link them whichever column they stand in.
 
-use rusqlite::{Connection, Row};
-
-use super::checks::Scope;
+use super::checks::{Question, select};
 use crate::error::Result;
 use crate::output::Link;
 
@@ -24,8 +22,11 @@ const LINKS: &str = "
     WHERE +m.label IN wanted AND m.url NOT NULL
     ORDER BY 5 DESC, 2 DESC";
 
-pub fn find(db: &Connection, scope: &Scope, labels: &[&str]) -> Result<Vec<Link>> {
-    let link = |row: &Row| Ok(Link { label: row.get(0)?, url: row.get(1)?, project: row.get(2)?, author: row.get(3)? });
-    let values = [labels, &scope.names()].map(|texts| serde_json::json!(texts).to_string());
-    Ok(db.prepare(LINKS)?.query_map(values, link)?.collect::<rusqlite::Result<_>>()?)
+impl Question<'_> {
+    pub fn links(&self, labels: &[&str]) -> Result<Vec<Link>> {
+        let values = [labels, &self.project_names()].map(|texts| serde_json::json!(texts).to_string());
+        select(self.db, LINKS, values, |row| {
+            Ok(Link { label: row.get(0)?, url: row.get(1)?, project: row.get(2)?, author: row.get(3)? })
+        })
+    }
 }

@@ -1,7 +1,7 @@
 //! Runs reports and users' SQL against a store that is open for reading.
 //!
-//! `report` reads a file, `arguments` takes the user's values, `checks` holds them against the store, and `answer`
-//! runs the statements of a `Session` and makes a document of them.
+//! `report` reads a file, `arguments` takes the user's values, and `checks` holds them against the store of a
+//! `Session`, which gives a `Question`. `answer` runs its statements and makes a document of them.
 
 mod answer;
 mod arguments;

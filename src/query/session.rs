@@ -10,8 +10,9 @@ use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::limits::Limit;
 
 use super::arguments::Arguments;
+use super::checks::Question;
 use super::report::Report;
-use super::{answer, functions, math};
+use super::{functions, math};
 use crate::error::{Error, Result};
 use crate::output::{Document, Section};
 use crate::value::Row;
@@ -62,8 +63,7 @@ impl Session {
     /// Gives `take` the answer, with those sections of a document that are wanted. The store is held until it returns.
     pub fn run<T>(
         &mut self,
-        report: &Report,
-        arguments: &Arguments,
+        arguments: Arguments,
         is_wanted: impl Fn(&Section) -> bool,
         take: impl FnOnce(Document) -> Result<T>,
     ) -> Result<T> {
@@ -71,16 +71,16 @@ impl Session {
         // So that every section and notice sees the same state of the store.
         let db = self.db.unchecked_transaction()?;
         let timeout = self.timeout.filter(|timeout| !timeout.is_zero());
-        watch(&db, timeout, || answer::give(&db, report, arguments.clone(), is_wanted, &mut self.gaps, take))
+        watch(&db, timeout, || Question::checked(&db, arguments)?.answer(is_wanted, &mut self.gaps, take))
     }
 
-    pub fn plain_sql(&self, report: &Report, arguments: Arguments) -> Result<String> {
-        answer::plain_sql(&self.db, report, arguments)
+    pub fn plain_sql(&self, arguments: Arguments) -> Result<String> {
+        Question::checked(&self.db, arguments)?.plain_sql()
     }
 
     /// The rows of all sections, without the notices.
-    pub fn rows(&mut self, report: &Report, arguments: &Arguments) -> Result<Vec<Row>> {
-        self.run(report, arguments, |_| true, |document| document.sets.into_iter().flat_map(|set| set.rows).collect())
+    pub fn rows(&mut self, arguments: Arguments) -> Result<Vec<Row>> {
+        self.run(arguments, |_| true, |document| document.sets.into_iter().flat_map(|set| set.rows).collect())
     }
 }
 

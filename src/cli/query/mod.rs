@@ -96,11 +96,12 @@ impl Args {
             (None, []) => &mut location.session()?,
             (_, sources) => &mut Session::new(ingest::into_memory(sources, self.release)?)?,
         };
+        let arguments = Arguments::new(&report, given)?;
         if shown_as.is_some() {
-            return console::write(session.plain_sql(&report, Arguments::new(&report, given)?)?.as_bytes());
+            return console::write(session.plain_sql(arguments)?.as_bytes());
         }
         session.timeout = self.timeout;
-        let shown = results.of_report(session, &report, &Arguments::new(&report, given)?);
+        let shown = results.of_report(session, arguments);
         // A reader who stops early, as `head` does, makes no answer complete.
         let is_answered = shown.as_ref().err().is_none_or(|error| error.kind == ErrorKind::PipeClosed);
         match session.gaps.first().filter(|_| self.strict && is_answered) {

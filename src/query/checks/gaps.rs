@@ -1,14 +1,12 @@
 //! Says when a question asks for something that many of its rows do not tell, in all or in one series or period.
 
-use std::collections::BTreeMap;
+use itertools::Itertools;
+use rusqlite::Connection;
 
-use rusqlite::{Connection, Row};
-
-use super::scope::{Notice, Scope};
 use super::versions::AskedVersions;
+use super::{Notice, Question, select};
 use crate::error::Result;
 use crate::model::Kind;
-use crate::query::arguments::Arguments;
 use crate::query::report::Need;
 use crate::query::types::Type;
 use crate::{parallel, store};
@@ -38,21 +36,16 @@ const AUTHOR: Fact = Fact { is_told: "e.author NOT NULL", ..CREDIT };
 const KIND: Fact = Fact { is_told: "e.kind <> 'other'", lack: "have no known kind", least: 10 };
 const COMPONENT: Fact = Fact { is_told: "e.component NOT NULL", lack: "have no component", least: 10 };
 
-/// The rows that a question is about, and what it needs them to tell. It holds no connection, so any thread can run it.
-pub struct Survey {
-    /// Contributions if the question has a unit, else entries: what follows FROM, with a row `e` and its version `v`.
-    rows: String,
-    /// The SQL for a row's project id, for the name of its series, and for its month, quarter or year.
-    project: &'static str,
-    series: String,
-    period: String,
-    versions: AskedVersions,
+/// What a question needs its rows to tell. It holds no connection, so any thread can run it.
+pub struct Survey<'a> {
+    /// Each after the SQL for its shares.
+    concerns: Vec<(String, Concern)>,
+    versions: &'a AskedVersions,
     /// The value of the report's `--by`, if it has one.
-    by: Option<String>,
-    questions: Vec<Question>,
+    by: Option<&'a str>,
 }
 
-struct Question {
+struct Concern {
     fact: Fact,
     /// What follows for the rows that lack it. None where they count all the same.
     outcome: Option<String>,
@@ -68,47 +61,16 @@ struct Share {
     lacking: i64,
 }
 
-impl Survey {
-    pub(super) fn new(scope: &Scope, arguments: &Arguments, versions: AskedVersions, has_git: bool) -> Self {
-        let work = "contributions e LEFT JOIN versions v ON v.id = e.home_version_id WHERE NOT e.is_bot";
-        let entries = "versions v CROSS JOIN entries e ON e.version_id = v.id WHERE true";
-        let (rows, project, day) = match arguments.texts(Type::Unit).next() {
-            Some((_, "notes")) => (format!("{work} AND e.is_noted"), "e.project_id", "e.counted_on"),
-            Some(_) => (work.to_owned(), "e.project_id", "e.counted_on"),
-            None => (entries.to_owned(), "v.project_id", "v.released_on"),
-        };
-        let mut rows = format!("{rows} AND {project} IN {}", scope.ids);
-        // Dates and numbers have been parsed, so they hold nothing but digits and dashes.
-        for (name, sign) in arguments.report.ranges.iter().flat_map(|range| range.iter().zip([">=", "<="])) {
-            rows.extend(arguments.text(Type::Date, name).map(|date| format!(" AND {day} {sign} '{date}'")));
-        }
-        if let Some(rusqlite::types::Value::Integer(year)) = arguments.bound("year") {
-            rows += &format!(" AND CAST({day} AS INTEGER) BETWEEN {year} - 1 AND {year}");
-        }
-        let by = arguments.text(Type::Text, "by");
-        let period = match by {
-            Some("month") => format!("substr({day}, 1, 7)"),
-            Some("quarter") => format!("substr({day}, 1, 4) || '-Q' || ((substr({day}, 6, 2) + 2) / 3)"),
-            _ => format!("substr({day}, 1, 4)"),
-        };
-        let mut series = "coalesce(v.series, v.version, 'Unreleased')".to_owned();
-        if scope.projects.len() > 1 {
-            series = format!("(SELECT name FROM projects WHERE id = share.project_id) || ' ' || {series}");
-        }
-        Self {
-            rows,
-            project,
-            series,
-            period,
-            versions,
-            by: by.map(str::to_owned),
-            questions: questions(arguments, has_git),
-        }
+impl<'a> Survey<'a> {
+    pub fn of(question: &'a Question) -> Self {
+        let by = question.arguments.text(Type::Text, "by");
+        let concerns = concerns(question).into_iter().map(|it| (shares_sql(question, &it.fact, by), it)).collect();
+        Self { concerns, versions: &question.versions, by }
     }
 
     /// Runs it beside `report`, since it takes about as long.
     pub fn beside<T>(&self, db: &Connection, report: impl FnOnce() -> Result<T>) -> Result<(Vec<Notice>, T)> {
-        let (gaps, answer) = match (!self.questions.is_empty()).then(|| store::second_reader(db)).flatten() {
+        let (gaps, answer) = match (!self.concerns.is_empty()).then(|| store::second_reader(db)).flatten() {
             Some(second) => parallel::join(move || self.gaps(&second), report),
             None => (self.gaps(db), report()),
         };
@@ -117,9 +79,11 @@ impl Survey {
 
     fn gaps(&self, db: &Connection) -> Result<Vec<Notice>> {
         let mut gaps = Vec::new();
-        for Question { fact, outcome, is_only_about_parts } in &self.questions {
-            let shares = self.shares(db, fact)?;
-            let (all, lacking) = shares.iter().fold((0, 0), |(all, lacking), it| (all + it.all, lacking + it.lacking));
+        for (sql, Concern { fact, outcome, is_only_about_parts }) in &self.concerns {
+            let shares = select(db, sql, self.versions.params(), |row| {
+                Ok(Share { series: row.get(0)?, period: row.get(1)?, all: row.get(2)?, lacking: row.get(3)? })
+            })?;
+            let (all, lacking) = sums(&shares);
             let which = match all > 0 && lacking * 2 >= all {
                 true if *is_only_about_parts => None,
                 true => Some(format!("{}% of the changes", lacking * 100 / all)),
@@ -138,37 +102,57 @@ impl Survey {
         let series = lacking_groups(&shares, fact, |it| Some(&it.series)).map(|names| format!("series {names}"));
         shares.sort_by(|a, b| a.period.cmp(&b.period));
         let periods = lacking_groups(&shares, fact, |it| it.period.as_ref());
-        match self.by.as_deref() {
+        match self.by {
             Some("month" | "quarter" | "year") => periods,
             Some("series") => series,
             _ => series.or(periods),
         }
     }
-
-    fn shares(&self, db: &Connection, fact: &Fact) -> Result<Vec<Share>> {
-        let (Self { rows, project, series, period, .. }, is_told, is_asked) =
-            (self, fact.is_told, AskedVersions::CONDITION);
-        let sql = format!(
-            "SELECT {series}, period, total, lacking FROM (
-                 SELECT {project} AS project_id, v.id AS version_id, {period} AS period,
-                        count(*) AS total, count(*) FILTER (WHERE NOT ({is_told})) AS lacking
-                 FROM {rows} AND {is_asked} GROUP BY 1, 2, 3) share
-             LEFT JOIN versions v ON v.id = version_id ORDER BY v.sort_key IS NULL, v.sort_key"
-        );
-        let share =
-            |row: &Row| Ok(Share { series: row.get(0)?, period: row.get(1)?, all: row.get(2)?, lacking: row.get(3)? });
-        Ok(db.prepare(&sql)?.query_map(self.versions.params(), share)?.collect::<rusqlite::Result<_>>()?)
-    }
 }
 
-fn questions(arguments: &Arguments, has_git: bool) -> Vec<Question> {
-    let flag = |value_type| arguments.texts(value_type).next().map(|(name, _)| name);
-    let counts_work = flag(Type::Unit).is_some();
-    let (counts_merged, needs) =
-        (counts_work && has_git, |need| counts_work && arguments.report.top.needs.contains(&need));
-    let kinds: Vec<Kind> = arguments.texts(Type::Kind).filter_map(|(_, name)| Kind::from_name(name)).collect();
+/// The rows `e` are contributions if the question has a unit, and else entries. Each has its version `v`.
+fn shares_sql(question: &Question, fact: &Fact, by: Option<&str>) -> String {
+    let Question { report, arguments, projects, ids, .. } = question;
+    let work = "contributions e LEFT JOIN versions v ON v.id = e.home_version_id WHERE NOT e.is_bot";
+    let entries = "versions v CROSS JOIN entries e ON e.version_id = v.id WHERE true";
+    let (rows, project, day) = match arguments.texts(Type::Unit).next() {
+        Some("notes") => (format!("{work} AND e.is_noted"), "e.project_id", "e.counted_on"),
+        Some(_) => (work.to_owned(), "e.project_id", "e.counted_on"),
+        None => (entries.to_owned(), "v.project_id", "v.released_on"),
+    };
+    let mut rows = format!("{rows} AND {project} IN {ids}");
+    // Dates and numbers have been parsed, so they hold nothing but digits and dashes.
+    for (name, sign) in report.ranges.iter().flat_map(|range| range.iter().zip([">=", "<="])) {
+        rows.extend(arguments.text(Type::Date, name).map(|date| format!(" AND {day} {sign} '{date}'")));
+    }
+    if let Some(rusqlite::types::Value::Integer(year)) = arguments.bound("year") {
+        rows += &format!(" AND CAST({day} AS INTEGER) BETWEEN {year} - 1 AND {year}");
+    }
+    let period = match by {
+        Some("month") => format!("substr({day}, 1, 7)"),
+        Some("quarter") => format!("substr({day}, 1, 4) || '-Q' || ((substr({day}, 6, 2) + 2) / 3)"),
+        _ => format!("substr({day}, 1, 4)"),
+    };
+    let name =
+        if projects.len() > 1 { "(SELECT name FROM projects WHERE id = share.project_id) || ' ' ||" } else { "" };
+    let (is_told, is_asked) = (fact.is_told, AskedVersions::CONDITION);
+    format!(
+        "SELECT {name} coalesce(v.series, v.version, 'Unreleased'), period, total, lacking FROM (
+             SELECT {project} AS project_id, v.id AS version_id, {period} AS period,
+                    count(*) AS total, count(*) FILTER (WHERE NOT ({is_told})) AS lacking
+             FROM {rows} AND {is_asked} GROUP BY 1, 2, 3) share
+         LEFT JOIN versions v ON v.id = version_id ORDER BY v.sort_key IS NULL, v.sort_key"
+    )
+}
+
+fn concerns(Question { report, arguments, has_git, .. }: &Question) -> Vec<Concern> {
+    let flag = |value_type| arguments.named_texts(value_type).next().map(|(name, _)| name);
+    let counts_work = arguments.has(Type::Unit);
+    let counts_merged = counts_work && *has_git;
+    let needs = |need| counts_work && report.top.needs.contains(&need);
+    let kinds: Vec<Kind> = arguments.texts(Type::Kind).filter_map(Kind::from_name).collect();
     let goes_by_kind = !kinds.contains(&Kind::Other) && kinds.iter().any(|kind| !Kind::FLAGGED.contains(kind));
-    let component = arguments.report.component.as_deref().filter(|name| arguments.text(Type::Text, name).is_some());
+    let component = report.component.as_deref().filter(|name| arguments.text(Type::Text, name).is_some());
 
     let unmatched = |flag: Option<&str>| flag.map(|name| format!("--{name} cannot match them"));
     let filters = [
@@ -178,24 +162,28 @@ fn questions(arguments: &Arguments, has_git: bool) -> Vec<Question> {
         (COMPONENT, unmatched(component)),
     ];
     let given = filters.into_iter().filter(|(_, outcome)| outcome.is_some());
-    let mut questions =
-        Vec::from_iter(given.map(|(fact, outcome)| Question { fact, outcome, is_only_about_parts: false }));
+    let mut concerns =
+        Vec::from_iter(given.map(|(fact, outcome)| Concern { fact, outcome, is_only_about_parts: false }));
     if needs(Need::Authors) && (counts_merged || flag(Type::Author).is_none()) {
-        questions.push(Question { fact: AUTHOR, outcome: None, is_only_about_parts: !counts_merged });
+        concerns.push(Concern { fact: AUTHOR, outcome: None, is_only_about_parts: !counts_merged });
     }
-    questions
+    concerns
+}
+
+/// All the rows, and those that lack the fact.
+fn sums<'a>(shares: impl IntoIterator<Item = &'a Share>) -> (i64, i64) {
+    shares.into_iter().fold((0, 0), |(all, lacking), share| (all + share.all, lacking + share.lacking))
 }
 
 /// The names of the groups in which half of the rows lack the fact, in the order of `shares`.
 fn lacking_groups(shares: &[Share], fact: &Fact, group_of: fn(&Share) -> Option<&String>) -> Option<String> {
-    let (mut names, mut sums) = (Vec::new(), BTreeMap::new());
-    for (name, share) in shares.iter().filter_map(|share| Some((group_of(share)?.as_str(), share))) {
-        names.extend((!sums.contains_key(name)).then_some(name));
-        let (all, lacking) = sums.entry(name).or_insert((0, 0));
-        (*all, *lacking) = (*all + share.all, *lacking + share.lacking);
-    }
-    names.retain(|name| sums[name].1 * 2 >= sums[name].0 && sums[name].1 >= fact.least);
+    let groups = shares.iter().into_group_map_by(|share| group_of(share));
+    let mut names = shares.iter().filter_map(group_of).unique().collect_vec();
+    names.retain(|&name| {
+        let (all, lacking) = sums(groups[&Some(name)].iter().copied());
+        lacking * 2 >= all && lacking >= fact.least
+    });
     let (older, newest) = names.split_at(names.len().saturating_sub(SHOWN_GROUPS));
     let more = if older.is_empty() { String::new() } else { format!(" and {} more", older.len()) };
-    (!names.is_empty()).then(|| format!("{}{more}", newest.join(", ")))
+    (!names.is_empty()).then(|| format!("{}{more}", newest.iter().join(", ")))
 }

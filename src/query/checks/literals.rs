@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use rusqlite::Connection;
 
 use super::names::people_called;
-use super::scope::{Notice, texts};
+use super::{Notice, texts};
 use crate::error::Result;
 use crate::query::{lexer, schema};
 use crate::suggest::advice;
@@ -77,10 +78,8 @@ fn hint(db: &Connection, tables: &[&str], column: &str, literal: &str) -> Result
     {
         return Ok(Some(format!("{literal} without quotes is the number {number:?}; write {column} = '{literal}'")));
     }
-    let values = |condition: &str| {
-        let selects = tables.iter().map(|table| format!("SELECT {column} FROM {table} WHERE {column} {condition}"));
-        selects.collect::<Vec<_>>().join(" UNION ALL ")
-    };
+    let select = |table, condition: &str| format!("SELECT {column} FROM {table} WHERE {column} {condition}");
+    let values = |condition: &str| tables.iter().map(|table| select(table, condition)).join(" UNION ALL ");
     let written = literal.trim_matches('\'').replace("''", "'");
     if db.prepare(&values(&format!("= {literal}")))?.exists([])? {
         let advice = format!(
@@ -89,7 +88,7 @@ fn hint(db: &Connection, tables: &[&str], column: &str, literal: &str) -> Result
         return Ok((column == "sigs" && !written.contains(';')).then_some(advice));
     }
     let lists = texts(db, &format!("SELECT DISTINCT * FROM ({})", values("NOT NULL")), [])?;
-    let known = Vec::from_iter(lists.iter().flat_map(|list| list.split("; ")).collect::<BTreeSet<_>>());
+    let known = lists.iter().flat_map(|list| list.split("; ")).sorted().dedup().collect_vec();
     let key = |text: &str| Version::parse(text, Scheme::Semantic).map(|version| version.sort_key);
     let (wanted_key, people) = (key(&written), people_called(db, &written)?);
     let is_same =

@@ -4,32 +4,122 @@ mod gaps;
 mod literals;
 mod names;
 mod needs;
-mod scope;
 mod versions;
 
-use rusqlite::Connection;
+use itertools::Itertools;
+use rusqlite::{Connection, Params, Row};
 
 pub use self::gaps::Survey;
 pub use self::literals::literals;
-pub use self::needs::lack;
-pub use self::scope::{Notice, Scope};
+use self::versions::AskedVersions;
 use super::arguments::Arguments;
-use super::report::Need;
+use super::report::{Provenance, Report};
+use super::types::Type;
 use crate::error::Result;
+use crate::symbols;
+use crate::version::Scheme;
 
-/// Puts the store's own names in the place of `latest`, a short project name and an author's other names.
-/// Refuses an unknown project or SIG and a reversed range, and gives notices of whatever else may mislead.
-/// The survey, which reads all the rows that the question is about, is left for the caller to run.
-pub fn check<'a>(db: &'a Connection, arguments: &mut Arguments) -> Result<(Scope<'a>, Vec<Notice>, Survey)> {
-    names::resolve_projects(db, arguments)?;
-    let scope = Scope::new(db, arguments)?;
-    needs::require(&scope, arguments.report)?;
-    let mut notices = names::check(&scope, arguments)?;
-    notices.extend(names::resolve_topics(&scope, arguments)?);
-    let versions = versions::check(&scope, arguments, &mut notices)?;
-    let has_git = lack(&scope, Need::Git)?.is_none();
-    notices.extend(needs::unit(&scope, arguments, has_git)?);
-    notices.extend(needs::undated(&scope, arguments, &versions)?);
-    let survey = Survey::new(&scope, arguments, versions, has_git);
-    Ok((scope, notices, survey))
+/// A report with its arguments, put to one store.
+pub struct Question<'a> {
+    pub db: &'a Connection,
+    pub report: &'a Report,
+    pub arguments: Arguments<'a>,
+    /// What the checks found that may mislead.
+    pub notices: Vec<Notice>,
+    /// Those of `--project`, or all.
+    projects: Vec<Project>,
+    /// Their ids between parentheses, to follow `IN`.
+    ids: String,
+    versions: AskedVersions,
+    has_git: bool,
+}
+
+struct Project {
+    id: i64,
+    name: String,
+    scheme: Scheme,
+}
+
+pub struct Notice {
+    pub message: String,
+    /// Whether the answer may be incomplete.
+    pub is_gap: bool,
+}
+
+impl Notice {
+    fn new(message: String) -> Self {
+        Self { message, is_gap: false }
+    }
+
+    fn gap(message: String) -> Self {
+        Self { message, is_gap: true }
+    }
+}
+
+impl<'a> Question<'a> {
+    /// Puts the store's own names in the place of `latest`, a short project name and an author's other names.
+    /// Refuses an unknown project or SIG and a reversed range. Reading all the rows is left to a `Survey`.
+    pub fn checked(db: &'a Connection, mut arguments: Arguments<'a>) -> Result<Self> {
+        arguments.replace(Type::Project, |written| Ok(vec![names::project_called(db, written)?]))?;
+        let sql = "SELECT id, name, version_scheme FROM projects
+                   WHERE ?1 IS NULL OR name IN (SELECT value FROM json_each(?1)) ORDER BY name";
+        let projects = select(db, sql, [arguments.array(Type::Project)], |row| {
+            let scheme = Scheme::from_name(row.get_ref(2)?.as_str()?).unwrap_or(Scheme::Semantic);
+            Ok(Project { id: row.get(0)?, name: row.get(1)?, scheme })
+        })?;
+        let ids = format!("({})", projects.iter().map(|project| project.id).join(", "));
+        let (report, versions) = (arguments.report, AskedVersions::default());
+        let mut question = Self { db, report, arguments, notices: Vec::new(), projects, ids, versions, has_git: false };
+        question.check_git()?;
+        question.check_names()?;
+        question.check_topics()?;
+        question.check_versions()?;
+        question.check_unit()?;
+        question.check_dates()?;
+        Ok(question)
+    }
+
+    /// How versions are ordered, if all the projects agree.
+    pub fn scheme(&self) -> Option<Scheme> {
+        self.projects.iter().map(|project| project.scheme).all_equal_value().ok()
+    }
+
+    pub fn project_names(&self) -> Vec<&str> {
+        self.projects.iter().map(|project| project.name.as_str()).collect()
+    }
+
+    /// The value of an expression as a literal, if it is the same for every `version_scheme` that the report may mean.
+    pub fn constant(&self, expression: &str) -> Option<String> {
+        let schemes = match self.report.provenance {
+            Provenance::BuiltIn => format!("SELECT version_scheme FROM projects WHERE id IN {}", self.ids),
+            _ => "SELECT version_scheme FROM projects UNION SELECT version_scheme FROM advisories".to_owned(),
+        };
+        let values = texts(self.db, &format!("SELECT DISTINCT quote({expression}) FROM ({schemes}) p"), []).ok()?;
+        values.into_iter().exactly_one().ok()
+    }
+
+    /// Puts the symbols that occur in the user's code in the place of its path.
+    pub fn read_code(&mut self) -> Result<()> {
+        let sql = format!(
+            "SELECT symbol FROM versions v CROSS JOIN entries e ON e.version_id = v.id
+             CROSS JOIN symbols s ON s.entry_id = e.id WHERE v.project_id IN {}",
+            self.ids
+        );
+        let uses = |path: &str| Ok(vec![symbols::uses_as_json(path.as_ref(), &texts(self.db, &sql, [])?)?]);
+        self.arguments.replace(Type::Code, uses)
+    }
+}
+
+pub fn select<T>(
+    db: &Connection,
+    sql: &str,
+    params: impl Params,
+    read: impl FnMut(&Row) -> rusqlite::Result<T>,
+) -> Result<Vec<T>> {
+    Ok(db.prepare(sql)?.query_map(params, read)?.try_collect()?)
+}
+
+/// The first column of each row.
+fn texts(db: &Connection, sql: &str, params: impl Params) -> Result<Vec<String>> {
+    select(db, sql, params, |row| row.get(0))
 }

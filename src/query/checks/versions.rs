@@ -2,11 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use super::scope::{Notice, Project, Scope, texts};
+use itertools::Itertools;
+use rusqlite::Connection;
+
+use super::{Notice, Project, Question, select, texts};
 use crate::error::{Error, Result};
-use crate::query::arguments::{Arguments, reversed};
+use crate::query::arguments::reversed;
 use crate::query::types::{LATEST, Type};
 use crate::version::{UNRELEASED, Version};
+
+const SHOWN_PROJECTS: usize = 8;
 
 /// The versions that a question is about.
 #[derive(Default)]
@@ -28,68 +33,64 @@ impl AskedVersions {
     }
 }
 
-pub fn check(scope: &Scope, arguments: &mut Arguments, notices: &mut Vec<Notice>) -> Result<AskedVersions> {
-    let mut asked = AskedVersions { series: arguments.array(Type::Series), ..AskedVersions::default() };
-    if arguments.texts(Type::Version).next().is_none() {
-        return Ok(asked);
-    }
-    if arguments.texts(Type::Version).any(|(_, text)| text == LATEST) {
-        let sql = format!("SELECT doubt FROM projects WHERE id IN {} AND doubt NOT NULL", scope.ids);
-        let gap = |doubt: String| Notice::gap(format!("`latest` may not be the latest release: {doubt}"));
-        notices.extend(texts(scope.db, &sql, [])?.into_iter().map(gap));
-    }
-    arguments.replace(Type::Version, |text| Ok(vec![if text == LATEST { latest(scope)? } else { text.to_owned() }]))?;
-    let Some(project) = only_project(scope, arguments)? else { return Ok(asked) };
-    let notes = Notes::of(scope, project)?;
-    let parse = |name: &str, text: &str| {
-        Version::parse(text, project.scheme)
-            .ok_or_else(|| Error::usage(format!("--{name}: `{text}` is no version of {}", project.name)))
-    };
-    let mut others: BTreeMap<&str, Vec<Version>> = BTreeMap::new();
-    for (name, text) in arguments.texts(Type::Version) {
-        others.entry(name).or_default().push(parse(name, text)?);
-    }
-    for [first, last] in &arguments.report.ranges {
-        let [from, to] = [first, last].map(|name| others.remove(name.as_str()).and_then(|mut all| all.pop()));
-        if let Some((from, to)) = from.as_ref().zip(to.as_ref()).filter(|(from, to)| from.sort_key > to.sort_key) {
-            return Err(reversed([first, last], [&from.text, &to.text]));
+impl Question<'_> {
+    pub(super) fn check_versions(&mut self) -> Result<()> {
+        self.versions.series = self.arguments.array(Type::Series);
+        if self.arguments.texts(Type::Version).contains(LATEST) {
+            self.resolve_latest()?;
         }
-        notices.extend(notes.notices_of_range(from.as_ref(), to.as_ref()));
-        // Merged work is counted whatever the notes list.
-        if arguments.texts(Type::Unit).next().is_none() && !arguments.report.needs_git {
-            notices.extend(from.as_ref().zip(to.as_ref()).and_then(|(from, to)| notes.silence_between(from, to)));
+        let Self { db, report, arguments, notices, projects, versions: asked, .. } = self;
+        let takes_project = report.parameters.iter().any(|parameter| parameter.value_type == Type::Project);
+        let project = match &projects[..] {
+            _ if !arguments.has(Type::Version) => return Ok(()),
+            [only] => only,
+            all @ [_, _, ..] if takes_project => {
+                let more = if all.len() > SHOWN_PROJECTS { ", …" } else { "" };
+                let names = all.iter().take(SHOWN_PROJECTS).map(|project| &project.name).join(", ") + more;
+                return Err(Error::usage(format!("a version belongs to one project; choose with --project: {names}")));
+            }
+            // The store is empty, or the report has no way to choose a project.
+            _ => return Ok(()),
+        };
+        let notes = Notes::of(db, project)?;
+        let mut others: BTreeMap<&str, Vec<Version>> = BTreeMap::new();
+        for (name, text) in arguments.named_texts(Type::Version) {
+            let unreadable = || Error::usage(format!("--{name}: `{text}` is no version of {}", project.name));
+            others.entry(name).or_default().push(Version::parse(text, project.scheme).ok_or_else(unreadable)?);
         }
-        asked.after = from.map(|from| from.sort_key).or(asked.after);
-        asked.last = to.map(|to| to.sort_key).or(asked.last);
+        for [first, last] in &report.ranges {
+            let [from, to] = [first, last].map(|name| others.remove(name.as_str()).and_then(|mut all| all.pop()));
+            notices.extend(notes.notices_of_range(from.as_ref(), to.as_ref()));
+            if let (Some(from), Some(to)) = (&from, &to) {
+                if from.sort_key > to.sort_key {
+                    return Err(reversed([first, last], [&from.text, &to.text]));
+                }
+                // Merged work is counted whatever the notes list.
+                notices.extend(
+                    notes.silence_between(from, to).filter(|_| !arguments.has(Type::Unit) && !report.needs_git),
+                );
+            }
+            asked.after = from.map(|from| from.sort_key).or(asked.after.take());
+            asked.last = to.map(|to| to.sort_key).or(asked.last.take());
+        }
+        let series = others.values().flatten().find_map(|version| version.series.as_ref());
+        asked.series = asked.series.take().or(series.map(|series| serde_json::json!([series]).to_string()));
+        notices.extend(others.values().flatten().filter_map(|version| notes.notice_of(version)));
+        Ok(())
     }
-    let series = others.values().flatten().find_map(|version| version.series.as_ref());
-    asked.series = asked.series.or(series.map(|series| serde_json::json!([series]).to_string()));
-    notices.extend(others.values().flatten().filter_map(|version| notes.notice_of(version)));
-    Ok(asked)
-}
 
-fn latest(scope: &Scope) -> Result<String> {
-    let sql = format!(
-        "SELECT version FROM versions WHERE project_id IN {} AND NOT (is_prerelease OR is_yanked OR is_pending)
-         ORDER BY sort_key DESC LIMIT 1",
-        scope.ids
-    );
-    let none = || Error::usage("`latest` is the highest final release, and the notes have none; name a version");
-    texts(scope.db, &sql, [])?.pop().ok_or_else(none)
-}
-
-/// None if the store is empty, or if the report has no way to choose a project.
-fn only_project<'a>(scope: &'a Scope, arguments: &Arguments) -> Result<Option<&'a Project>> {
-    const SHOWN: usize = 8;
-    let takes_project = arguments.report.parameters.iter().any(|parameter| parameter.value_type == Type::Project);
-    match &scope.projects[..] {
-        [only] => Ok(Some(only)),
-        all @ [_, _, ..] if takes_project => {
-            let names = scope.names().into_iter().take(SHOWN);
-            let names = names.chain((all.len() > SHOWN).then_some("…")).collect::<Vec<_>>().join(", ");
-            Err(Error::usage(format!("a version belongs to one project; choose with --project: {names}")))
+    fn resolve_latest(&mut self) -> Result<()> {
+        let Self { db, arguments, notices, ids, .. } = self;
+        for doubt in texts(db, &format!("SELECT doubt FROM projects WHERE id IN {ids} AND doubt NOT NULL"), [])? {
+            notices.push(Notice::gap(format!("`latest` may not be the latest release: {doubt}")));
         }
-        _ => Ok(None),
+        let sql = format!(
+            "SELECT version FROM versions WHERE project_id IN {ids} AND NOT (is_prerelease OR is_yanked OR is_pending)
+             ORDER BY sort_key DESC LIMIT 1"
+        );
+        let none = || Error::usage("`latest` is the highest final release, and the notes have none; name a version");
+        let latest = texts(db, &sql, [])?.pop().ok_or_else(none)?;
+        arguments.replace(Type::Version, |text| Ok(vec![if text == LATEST { &latest } else { text }.to_owned()]))
     }
 }
 
@@ -109,17 +110,15 @@ struct Notes<'a> {
 }
 
 impl<'a> Notes<'a> {
-    fn of(scope: &Scope, project: &'a Project) -> Result<Self> {
+    fn of(db: &Connection, project: &'a Project) -> Result<Self> {
         let sql =
             "SELECT version, sort_key, is_pending, covered_by,
                 NOT EXISTS (SELECT 1 FROM entries WHERE version_id = v.id) AND (tag IS NULL OR coalesce(summary, covered_by) NOT NULL)
             FROM versions v WHERE project_id = ? AND version <> ? ORDER BY sort_key";
-        let listed = |row: &rusqlite::Row| {
+        let versions = select(db, sql, (project.id, UNRELEASED), |row| {
             let (text, sort_key, is_pending, covered_by, is_silent) = row.try_into()?;
             Ok(Listed { text, sort_key, is_pending, covered_by, is_silent })
-        };
-        let versions =
-            scope.db.prepare(sql)?.query_map((project.id, UNRELEASED), listed)?.collect::<rusqlite::Result<_>>()?;
+        })?;
         Ok(Self { project: &project.name, versions })
     }
 
