@@ -86,8 +86,8 @@ impl Args {
         let mut session = Session::new(open_existing(&scratch.path)?)?;
         let failure = self.failure(&mut session)?;
         let mut results = Results::new(&options, location);
-        self.notices(&old, &new).iter().for_each(|notice| results.note(notice));
-        warnings.iter().for_each(|warning| results.note(&format!("advisories: {warning}")));
+        results.notes = self.notices(&old, &new);
+        results.notes.extend(warnings.iter().map(|warning| format!("advisories: {warning}")));
         match results.of_report(&mut session, arguments) {
             Err(error) if error.kind != ErrorKind::PipeClosed => Err(error),
             shown => failure.map_or(shown, Err),

@@ -6,8 +6,7 @@ use super::results::Results;
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::ingest;
-use crate::model::Reason;
-use crate::output::{Document, Options, ResultSet, Section};
+use crate::output::{Options, ResultSet};
 use crate::reconcile::explain::{Explanation, Question};
 
 /// Say why the store has what it has: which rule decided, and on what evidence
@@ -59,24 +58,18 @@ impl Args {
         }
         let results = Results::new(&self.output, location);
         if !results.are_for_people()? {
-            let rows = explanations
-                .iter()
-                .flat_map(|own| own.reasons.iter().map(|reason| (own.subject.as_str(), cells(reason))));
-            let rows = rows.map(|(subject, [fact, value, rule, evidence])| [subject, fact, value, rule, evidence]);
+            let rows = explanations.iter().flat_map(|own| {
+                cells(own).map(|[fact, value, rule, evidence]| [own.subject.as_str(), fact, value, rule, evidence])
+            });
             return results.of_texts(["subject", "fact", "value", "rule", "evidence"], rows);
         }
         let set = |own: &Explanation| {
-            let section = Section { title: own.subject.clone(), ..Section::default() };
-            ResultSet::of_texts(section, ["fact", "value", "rule", "evidence"], own.reasons.iter().map(cells))
+            ResultSet::of_texts(&own.subject, "", ["fact", "value", "rule", "evidence"], cells(own))
         };
-        results.of_document(Document {
-            has_sections: true,
-            sets: explanations.iter().map(set).collect(),
-            ..Document::default()
-        })
+        results.of_sections("", explanations.iter().map(set).collect())
     }
 }
 
-fn cells((value, reason): &(String, Reason)) -> [&str; 4] {
-    [reason.fact.name(), value, reason.rule, &reason.evidence]
+fn cells(explanation: &Explanation) -> impl Iterator<Item = [&str; 4]> {
+    explanation.reasons.iter().map(|(value, reason)| [reason.fact.name(), value, reason.rule, &reason.evidence])
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::location::Location;
 use super::{console, overwrite};
 use crate::error::Result;
-use crate::output::{self, Document, Format, Options, ResultSet, Section, Take};
+use crate::output::{self, Document, Format, Options, ResultSet, Take};
 use crate::query::{Arguments, Session};
 
 pub struct Results<'a> {
@@ -13,17 +13,13 @@ pub struct Results<'a> {
     location: &'a Location,
     /// The files and folders that the command line names as sources.
     pub sources: &'a [PathBuf],
-    notes: Vec<String>,
+    /// Notices that stand before the report's own.
+    pub notes: Vec<String>,
 }
 
 impl<'a> Results<'a> {
     pub fn new(options: &'a Options, location: &'a Location) -> Self {
         Self { options, location, sources: &[], notes: Vec::new() }
-    }
-
-    /// A notice that stands before the report's own.
-    pub fn note(&mut self, message: &str) {
-        self.notes.push(message.to_owned());
     }
 
     /// Whether a list is better shown under headings than as one table.
@@ -36,8 +32,8 @@ impl<'a> Results<'a> {
         self.write(|write| session.run(arguments, |section| format.shows(section), write))
     }
 
-    pub fn of_document(self, document: Document) -> Result<()> {
-        self.write(|write| write(document))
+    pub fn of_sections(self, title: &str, sets: Vec<ResultSet>) -> Result<()> {
+        self.write(|write| write(Document { title: title.into(), has_sections: true, sets, ..Document::default() }))
     }
 
     pub fn of_texts<const N: usize>(
@@ -45,8 +41,8 @@ impl<'a> Results<'a> {
         columns: [&str; N],
         rows: impl IntoIterator<Item = [impl AsRef<str>; N]>,
     ) -> Result<()> {
-        let sets = vec![ResultSet::of_texts(Section::default(), columns, rows)];
-        self.of_document(Document { sets, ..Document::default() })
+        let sets = vec![ResultSet::of_texts("", "", columns, rows)];
+        self.write(|write| write(Document { sets, ..Document::default() }))
     }
 
     fn write(self, make: impl FnOnce(Take) -> Result<()>) -> Result<()> {

@@ -3,7 +3,7 @@
 use super::location::Location;
 use super::results::Results;
 use crate::error::{Error, Result};
-use crate::output::{Document, Options, ResultSet, Section};
+use crate::output::{Options, ResultSet};
 use crate::query::schema;
 use crate::suggest::advice;
 
@@ -31,33 +31,28 @@ impl Args {
 
 pub fn describe(table: Option<&str>, results: Results) -> Result<()> {
     let mut columns = schema::columns();
-    let tables: Vec<&str> = columns.iter().filter(|column| column.name.is_empty()).map(|column| column.table).collect();
     columns.retain(|column| table.is_none_or(|table| table.eq_ignore_ascii_case(column.table)));
     if let Some(table) = table.filter(|_| columns.is_empty()) {
-        return Err(Error::usage(format!("no table `{table}`{}", advice(table, &tables))));
+        let names = Vec::from_iter(tables().map(|[name, _]| name));
+        return Err(Error::usage(format!("no table `{table}`{}", advice(table, &names))));
     }
     if !results.are_for_people()? {
         return results
             .of_texts(["table", "column", "meaning"], columns.iter().map(|it| [it.table, it.name, it.meaning]));
     }
-    let section = |title: &str, description: &str| Section {
-        title: title.into(),
-        description: description.into(),
-        ..Section::default()
-    };
-    let views =
-        columns.iter().filter(|column| column.name.is_empty()).take(MAIN_VIEWS).map(|it| [it.table, it.meaning]);
-    let start =
-        section("Start with these views", "They answer most questions. `relhist schema NAME` describes just one.");
-    let mut sets = Vec::from_iter(table.is_none().then(|| ResultSet::of_texts(start, ["view", "meaning"], views)));
+    let mut sets = Vec::new();
+    if table.is_none() {
+        let about = "They answer most questions. `relhist schema NAME` describes just one.";
+        sets.push(ResultSet::of_texts("Start with these views", about, ["view", "meaning"], tables().take(MAIN_VIEWS)));
+    }
     for own in columns.chunk_by(|one, other| one.table == other.table) {
         let rows = own[1..].iter().map(|column| [column.name, column.meaning]);
-        sets.push(ResultSet::of_texts(section(own[0].table, own[0].meaning), ["column", "meaning"], rows));
+        sets.push(ResultSet::of_texts(own[0].table, own[0].meaning, ["column", "meaning"], rows));
     }
-    results.of_document(Document { has_sections: true, sets, ..Document::default() })
+    results.of_sections("", sets)
 }
 
-pub fn list_tables(results: Results) -> Result<()> {
-    let tables = schema::columns().into_iter().filter(|column| column.name.is_empty());
-    results.of_texts(["table", "description"], tables.map(|table| [table.table, table.meaning]))
+/// Each with its meaning.
+pub fn tables() -> impl Iterator<Item = [&'static str; 2]> {
+    schema::columns().into_iter().filter(|column| column.name.is_empty()).map(|table| [table.table, table.meaning])
 }

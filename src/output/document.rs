@@ -82,11 +82,13 @@ impl<'a> ResultSet<'a> {
     }
 
     pub fn of_texts<const N: usize>(
-        section: Section,
+        title: &str,
+        description: &str,
         columns: [&str; N],
         rows: impl IntoIterator<Item = [impl AsRef<str>; N]>,
     ) -> Self {
         let rows: Vec<Row> = rows.into_iter().map(|row| row.map(|text| text.as_ref().into()).into()).collect();
+        let section = Section { title: title.into(), description: description.into(), ..Section::default() };
         let (columns, first_row) = (columns.map(str::to_owned).into(), rows.first().cloned());
         Self { section, columns, notes: Vec::new(), first_row, rows: Box::new(rows.into_iter().map(Ok)) }
     }

@@ -6,7 +6,7 @@ use super::flags::spelling;
 use crate::cli::console;
 use crate::cli::results::Results;
 use crate::error::Result;
-use crate::output::{Document, ResultSet, Section};
+use crate::output::ResultSet;
 use crate::query::{Catalog, Provenance, Report, Session};
 
 /// The `@group`s of our reports, each with its heading, in the order of the list. A user's own groups follow them.
@@ -32,10 +32,10 @@ pub fn list(catalog: &Catalog, results: Results) -> Result<()> {
         let title = GROUPS.iter().chain([&NO_GROUP]).find(|(known, _)| *known == name).map_or(name, |(_, title)| title);
         let rows = reports.iter().filter(|report| group(report) == name);
         let rows = rows.map(|report| [format!("{} {}", report.name, required_flags(report)), report.summary()]);
-        ResultSet::of_texts(Section { title: title.to_owned(), ..Section::default() }, ["report", "description"], rows)
+        ResultSet::of_texts(title, "", ["report", "description"], rows)
     };
     let sets = reports.iter().map(group).sorted().dedup().sorted_by_key(place).map(set).collect();
-    results.of_document(Document { title: "Reports".to_owned(), has_sections: true, sets, ..Document::default() })
+    results.of_sections("Reports", sets)
 }
 
 /// A broken report is named on standard error instead.

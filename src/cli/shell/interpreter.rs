@@ -97,7 +97,8 @@ impl<'a> Interpreter<'a> {
             [".format" | ".mode", name] => self.defaults.output.format = Some(name.parse()?),
             [".output" | ".once", file] => self.next_file = Some(file.into()),
             [".reports"] => self.run(None)?,
-            [".tables"] => schema::list_tables(Results::new(&self.next_options(), self.location))?,
+            [".tables"] => Results::new(&self.next_options(), self.location)
+                .of_texts(["table", "description"], schema::tables())?,
             [".schema"] | [".schema", _] => {
                 schema::describe(words.get(1).map(String::as_str), Results::new(&self.next_options(), self.location))?
             }
