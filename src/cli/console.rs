@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::ingest::Event;
 use crate::output::{printable, takes_colour};
 
 pub fn error(message: &str) {
@@ -15,10 +16,11 @@ pub fn note(message: &str) {
     labelled("note", AnsiColor::Yellow, message);
 }
 
-/// `file:line: message`, as editors read it.
-pub fn warning(source: &str, line: Option<u32>, message: &str) {
-    let line = line.map(|line| format!(":{line}")).unwrap_or_default();
-    let _ = writeln!(io::stderr(), "{}", printable(&format!("{source}{line}: {message}")));
+/// Shows an event that is a warning as `file:line: message`, which editors read.
+pub fn warning(event: Event) {
+    let Event::Warning { source, warning, .. } = event else { return };
+    let line = warning.line.map(|line| format!(":{line}")).unwrap_or_default();
+    let _ = writeln!(io::stderr(), "{}", printable(&format!("{source}{line}: {}", warning.message)));
 }
 
 fn labelled(label: &str, colour: AnsiColor, message: &str) {
@@ -33,9 +35,8 @@ pub fn say(text: &str) -> Result<()> {
 
 pub fn write(bytes: &[u8]) -> Result<()> {
     let mut out = io::stdout().lock();
-    out.write_all(bytes)
-        .and_then(|()| out.flush())
-        .map_err(|error| crate::error::Error::from(error).at("cannot write to standard output"))
+    let written = out.write_all(bytes).and_then(|()| out.flush());
+    written.map_err(|error| Error::from(error).at("cannot write to standard output"))
 }
 
 /// `1 entry`, `21,406 entries`.

@@ -1,7 +1,7 @@
 //! `relhist explain`
 
+use super::console;
 use super::location::{Location, open_existing};
-use super::remove::show_warning;
 use super::results::Results;
 use crate::config::Config;
 use crate::error::{Error, Result};
@@ -52,7 +52,7 @@ impl Args {
         // A `relhist.toml` that this command was not given is most often beside the store.
         let base = config.as_ref().map(Config::folder).or(store.parent()).unwrap_or(&store);
         let explanations =
-            ingest::explain(&open_existing(&store)?, base, self.project.as_deref(), question, &show_warning)?;
+            ingest::explain(&open_existing(&store)?, base, self.project.as_deref(), question, &console::warning)?;
         if explanations.is_empty() {
             return Err(Error::failed(absence));
         }

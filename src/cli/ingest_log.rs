@@ -86,7 +86,7 @@ impl Log {
                 if is_new || !self.style.quiet || self.style.strict {
                     seen.shown_warnings += 1;
                     if seen.shown_warnings <= MAX_SHOWN_WARNINGS {
-                        self.bar.suspend(|| console::warning(source, warning.line, &warning.message));
+                        self.bar.suspend(|| console::warning(event));
                     }
                 }
             }
@@ -197,7 +197,7 @@ fn outline_as_text(source: &str, project: &str, format: &str, releases: &[Outlin
     text
 }
 
-fn outline_as_json(source: &str, project: &str, format: &str, releases: &[Outline]) -> serde_json::Value {
+fn outline_as_json(source: &str, project: &str, format: &str, releases: &[Outline]) -> Value {
     let version = |release: &Outline| {
         let released_on = release.released_on.map(|date| date.to_string());
         json!({"version": release.version, "released_on": released_on, "line": release.line, "entries": release.entry_count})

@@ -29,11 +29,8 @@ impl Location {
     }
 
     pub fn store(&self) -> Result<PathBuf> {
-        let named = self
-            .db
-            .clone()
-            .or_else(|| std::env::var_os("RELHIST_DB").filter(|path| !path.is_empty()).map(PathBuf::from));
-        match named {
+        let from_environment = std::env::var_os("RELHIST_DB").filter(|path| !path.is_empty());
+        match self.db.clone().or(from_environment.map(PathBuf::from)) {
             Some(path) => Ok(path),
             None => Ok(self.config()?.and_then(|config| config.db).unwrap_or_else(|| DEFAULT_STORE.into())),
         }
@@ -57,9 +54,6 @@ pub fn open_existing(path: &Path) -> Result<Connection> {
 }
 
 pub fn open_existing_within(path: &Path, wait: Duration) -> Result<Connection> {
-    let missing = || {
-        Error::failed("there is no store here yet; make one with `relhist ingest SOURCE`, or name one with --db")
-            .at(path.display())
-    };
-    store::open_reader(path, wait)?.ok_or_else(missing)
+    let missing = "there is no store here yet; make one with `relhist ingest SOURCE`, or name one with --db";
+    store::open_reader(path, wait)?.ok_or_else(|| Error::failed(missing).at(path.display()))
 }

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
+use super::command_line;
+use super::console::{self, count};
 use super::location::{Location, open_existing_within};
-use super::{command_line, console};
 use crate::error::Result;
-use crate::ingest::{self, Event};
-use crate::store;
+use crate::{ingest, store};
 
 /// Delete a project, or one of its sources, from the store
 #[derive(clap::Args)]
@@ -30,20 +30,9 @@ impl Args {
         let path = location.store()?;
         let wait = self.wait.unwrap_or(store::DEFAULT_WAIT);
         open_existing_within(&path, wait)?;
-        let db = store::open_writer(&path, wait);
-        let counts = db
-            .and_then(|db| ingest::remove(db, &self.project, self.source.as_deref(), &show_warning))
-            .map_err(|error| error.at(path.display()))?;
-        console::say(&format!(
-            "Removed {} and {}.",
-            console::count(counts.versions_removed, "version"),
-            console::count(counts.entries_removed, "entry")
-        ))
-    }
-}
-
-pub fn show_warning(event: Event) {
-    if let Event::Warning { source, warning, .. } = event {
-        console::warning(source, warning.line, &warning.message);
+        let remove = |db| ingest::remove(db, &self.project, self.source.as_deref(), &console::warning);
+        let counts = store::open_writer(&path, wait).and_then(remove).map_err(|error| error.at(path.display()))?;
+        let (versions, entries) = (count(counts.versions_removed, "version"), count(counts.entries_removed, "entry"));
+        console::say(&format!("Removed {versions} and {entries}."))
     }
 }
