@@ -1,6 +1,7 @@
 //! One sheet: a frozen header with a filter, and typed cells.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use rust_xlsxwriter::{
     ExcelDateTime, Format as Style, FormatAlign, FormatBorder, FormatUnderline, Url, Worksheet, XlsxError,
@@ -28,6 +29,15 @@ const MOST_LINES_OF_A_LIST: usize = 3;
 /// Each height stays in memory, so later rows are left to the spreadsheet.
 const ROWS_WITH_A_HEIGHT: u32 = 100_000;
 
+static PLAIN: LazyLock<Style> = LazyLock::new(|| Style::new().set_align(FormatAlign::Top));
+static NUMBER: LazyLock<Style> = LazyLock::new(|| PLAIN.clone().set_align(FormatAlign::Right).set_indent(1));
+static DATE: LazyLock<Style> =
+    LazyLock::new(|| PLAIN.clone().set_align(FormatAlign::Left).set_num_format("yyyy-mm-dd"));
+static TIME: LazyLock<Style> = LazyLock::new(|| DATE.clone().set_num_format("yyyy-mm-dd hh:mm:ss"));
+static WRAPPED: LazyLock<Style> = LazyLock::new(|| PLAIN.clone().set_text_wrap());
+static LINK: LazyLock<Style> =
+    LazyLock::new(|| PLAIN.clone().set_font_color(0x05_63_C1).set_underline(FormatUnderline::Single));
+
 #[derive(Default)]
 pub struct Sheet {
     pub worksheet: Worksheet,
@@ -41,33 +51,9 @@ pub struct Sheet {
     /// For each column, whether all its values are periods, versions or the like.
     pub is_scale: Vec<bool>,
     pub links: usize,
-    styles: Styles,
     widths: Vec<usize>,
     links_left_as_text: usize,
     cells_cut: usize,
-}
-
-struct Styles {
-    plain: Style,
-    number: Style,
-    date: Style,
-    time: Style,
-    wrapped: Style,
-    link: Style,
-}
-
-impl Default for Styles {
-    fn default() -> Self {
-        let top = || Style::new().set_align(FormatAlign::Top);
-        Self {
-            plain: top(),
-            number: top().set_align(FormatAlign::Right).set_indent(1),
-            date: top().set_align(FormatAlign::Left).set_num_format("yyyy-mm-dd"),
-            time: top().set_align(FormatAlign::Left).set_num_format("yyyy-mm-dd hh:mm:ss"),
-            wrapped: top().set_text_wrap(),
-            link: top().set_font_color(0x05_63_C1).set_underline(FormatUnderline::Single),
-        }
-    }
 }
 
 impl Sheet {
@@ -104,15 +90,14 @@ impl Sheet {
         self.is_scale[index] &= is_on_a_scale(&text);
         let is_exact = !matches!(cell, Value::Integer(number) if number.unsigned_abs() > LARGEST_EXACT_INTEGER);
         if let Some(number) = cell.number().filter(|_| is_exact) {
-            self.worksheet.write_number_with_format(row, column, number, &self.styles.number)?;
+            self.worksheet.write_number_with_format(row, column, number, &NUMBER)?;
         } else if let Some(moment) = moment(&text) {
-            let style = if text.contains('T') { &self.styles.time } else { &self.styles.date };
+            let style = if text.contains('T') { &TIME } else { &DATE };
             self.worksheet.write_datetime_with_format(row, column, moment, style)?;
         } else if !(text.is_empty() || is_link(&text) && self.write_link(column, &text)) {
             let text = self.cut(text);
             let wraps = width > WIDEST_COLUMN || text.contains('\n');
-            let style = if wraps { &self.styles.wrapped } else { &self.styles.plain };
-            self.worksheet.write_string_with_format(row, column, text, style)?;
+            self.worksheet.write_string_with_format(row, column, text, if wraps { &WRAPPED } else { &PLAIN })?;
         }
         Ok(())
     }
@@ -152,7 +137,7 @@ impl Sheet {
     /// Says whether Excel's limits allowed it.
     fn write_link(&mut self, column: u16, link: &str) -> bool {
         let is_written = self.links < MOST_LINKS
-            && self.worksheet.write_url_with_format(self.next_row, column, url(link), &self.styles.link).is_ok();
+            && self.worksheet.write_url_with_format(self.next_row, column, url(link), &LINK).is_ok();
         *(if is_written { &mut self.links } else { &mut self.links_left_as_text }) += 1;
         is_written
     }
@@ -169,18 +154,13 @@ impl Sheet {
 
     pub fn finish(mut self, notices: &mut Vec<String>) -> Result<Worksheet, XlsxError> {
         if self.links_left_as_text > 0 {
-            notices.push(format!(
-                "links written as plain text: {} (Excel allows {MOST_LINKS} in a sheet, of up to 2080 characters each)",
-                self.links_left_as_text
-            ));
+            let limit = format!("Excel allows {MOST_LINKS} in a sheet, of up to 2080 characters each");
+            notices.push(format!("links written as plain text: {} ({limit})", self.links_left_as_text));
         }
         if self.cells_cut > 0 {
-            notices.push(format!(
-                "cells cut to the {MOST_CELL_CHARACTERS} characters that Excel allows: {}; each ends in \"{}\", \
-                 and CSV and JSON keep them whole",
-                self.cells_cut,
-                CUT_MARK.trim()
-            ));
+            let cut =
+                format!("cells cut to the {MOST_CELL_CHARACTERS} characters that Excel allows: {}", self.cells_cut);
+            notices.push(format!("{cut}; each ends in \"{}\", and CSV and JSON keep them whole", CUT_MARK.trim()));
         }
         for (column, &width) in (0..=u16::MAX).zip(&self.widths) {
             self.worksheet.set_column_width(column, (width.clamp(4, WIDEST_COLUMN) + 2) as f64)?;
