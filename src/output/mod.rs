@@ -51,7 +51,7 @@ pub fn write(options: &Options, make: impl FnOnce(Take) -> Result<()>) -> Result
     if format == Format::Xlsx && is_terminal {
         return Err(Error::usage("a terminal cannot show a workbook; write it to a file with -o FILE.xlsx"));
     }
-    let look = table::Look { width, header, colour: options.shows_colour(), bars: is_terminal, form: None };
+    let look = table::Look { width, header, colour: options.shows_colour(), bars: is_terminal };
     let mut notices = options.notices_of_unused_flags(format);
     make(&mut |document| {
         notices.extend(document.notes.iter().cloned());

@@ -49,10 +49,9 @@ impl Spool {
         backlog.stream_position().ok().filter(|&size| size < MOST_BYTES_ON_DISK)?;
         backlog.write(&bytes[..bytes.len().min(BYTES_IN_MEMORY)]).ok()
     }
-}
 
-impl Write for Spool {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+    /// As `Write::write` does.
+    pub fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         while let Some((bell, _)) = &self.reader {
             match self.add(bytes) {
                 Some(added) if bell.try_send(()) != Err(TrySendError::Disconnected(())) => return Ok(added),
@@ -62,10 +61,6 @@ impl Write for Spool {
             }
         }
         Err(io::ErrorKind::BrokenPipe.into())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }
 

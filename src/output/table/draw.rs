@@ -8,7 +8,6 @@ use super::layout::{GUTTER, Grid, Slot};
 use super::pen::{BAR, FAINT, PLAIN, Pen};
 use super::wrap::{clip_list, wrap};
 use crate::output::cell::{Cell, Content, SHORT, width};
-use crate::output::presentation::Form;
 
 const INDENT: usize = 4;
 const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
@@ -90,7 +89,7 @@ impl Table {
         let longest_name = self.columns.iter().map(|column| width(&column.name)).filter(|&name| name <= SHORT).max();
         let indent = (longest_name.unwrap_or(0) + 2).min(pen.screen / 2);
         for (index, column) in self.columns.iter().enumerate() {
-            if self.look.form != Some(Form::Figures) || !cells[index].text.is_empty() {
+            if !self.is_figures || !cells[index].text.is_empty() {
                 pen.labelled(&column.name, 0, indent, &self.text_of(cells, index, pen.room_after(indent)));
             }
         }

@@ -62,12 +62,8 @@ impl Table {
             let column = &self.columns[slot.column];
             let (name, style) = if slot.is_raised { ("│", FAINT) } else { (column.name.as_str(), NAME) };
             let is_right = column.is_numeric || slot.is_raised;
-            pen.put(
-                if is_right { slot.end().saturating_sub(width(name)) } else { slot.start },
-                grid.gutter,
-                name,
-                style,
-            );
+            let start = if is_right { slot.end().saturating_sub(width(name)) } else { slot.start };
+            pen.put(start, grid.gutter, name, style);
         }
         pen.end_line();
         pen.paragraph(self.indent_below(pen, grid), &self.names(grid.below.clone()), NAME);

@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 use super::Table;
 use super::column::Column;
 use crate::output::cell::{Content, width};
-use crate::output::presentation::Form;
 
 pub const GUTTER: usize = 2;
 /// With more columns than this under each row, records read better.
@@ -69,7 +68,7 @@ impl Table {
     /// The first arrangement that fits, if any does.
     pub fn plan(&self) -> Option<Grid> {
         let screen = match self.look.width {
-            _ if self.look.form == Some(Form::Figures) => return None,
+            _ if self.is_figures => return None,
             Some(screen) => screen,
             None => return Some(self.arranged(&[], &[], |index| self.unwrapped_width(index))),
         };
@@ -88,7 +87,7 @@ impl Table {
     }
 
     pub fn is_clipped(&self, index: usize) -> bool {
-        self.columns[index].content == Content::List && self.look.is_ranking()
+        self.columns[index].content == Content::List && self.is_ranking
     }
 
     fn unwrapped_width(&self, index: usize) -> usize {
@@ -116,7 +115,7 @@ impl Table {
     fn constant_if_tight(&self, screen: usize) -> Vec<usize> {
         let is_tight = self.arranged(&[], &[], |index| self.columns[index].widest).place() > screen;
         // Ranks and counts are what a ranking is read for, even where all are tied.
-        let is_dull = |column: &Column| column.constant.is_some() && !(self.look.is_ranking() && column.is_numeric);
+        let is_dull = |column: &Column| column.constant.is_some() && !(self.is_ranking && column.is_numeric);
         let dull: Vec<usize> = (0..self.columns.len()).filter(|&index| is_dull(&self.columns[index])).collect();
         if self.look.header && is_tight && dull.len() < self.columns.len() { dull } else { Vec::new() }
     }
@@ -125,7 +124,7 @@ impl Table {
     fn widened(&self, mut grid: Grid, screen: usize) -> Option<Grid> {
         let mut spare = screen.checked_sub(grid.place())?;
         let is_count = |slot: &&mut Slot| slot.column > 0 && self.columns[slot.column].highest_count.is_some();
-        let has_bar = self.look.bars && self.look.is_ranking() && spare >= GUTTER + NARROWEST_BAR;
+        let has_bar = self.look.bars && self.is_ranking && spare >= GUTTER + NARROWEST_BAR;
         if let Some(slot) = grid.slots.iter_mut().find(is_count).filter(|_| has_bar) {
             slot.bar = spare.min(GUTTER + (screen / 6).clamp(NARROWEST_BAR, WIDEST_BAR));
             spare -= slot.bar;

@@ -34,18 +34,14 @@ pub struct Look {
     pub colour: bool,
     /// Whether a ranking may draw its counts as bars.
     pub bars: bool,
-    pub form: Option<Form>,
-}
-
-impl Look {
-    fn is_ranking(self) -> bool {
-        self.form == Some(Form::Ranking)
-    }
 }
 
 struct Table {
     columns: Vec<Column>,
     look: Look,
+    is_ranking: bool,
+    /// Figures are always records, and have no line for an empty cell.
+    is_figures: bool,
     /// Without one, each row is a record: a `name: value` line for each cell.
     grid: Option<Grid>,
 }
@@ -58,16 +54,15 @@ pub fn write(out: &mut impl Write, document: Document, look: Look) -> Result<()>
 }
 
 fn write_table(out: &mut impl Write, set: ResultSet, look: Look, sample_rows: usize) -> Result<()> {
-    let look = Look { form: set.section.presentation.form, ..look };
     let mut rows = set.rows.fuse();
     let sample = Cell::take(&mut rows, sample_rows, SAMPLE_BYTES)?;
     let measure = |(index, name): (usize, &String)| {
-        Column::measure(
-            &printable(&name.split_whitespace().join(" ")),
-            &sample.iter().map(|row| &row[index]).collect_vec(),
-        )
+        let cells = sample.iter().map(|row| &row[index]).collect_vec();
+        Column::measure(&printable(&name.split_whitespace().join(" ")), &cells)
     };
-    let mut table = Table { columns: set.columns.iter().enumerate().map(measure).collect(), look, grid: None };
+    let (columns, form) = (set.columns.iter().enumerate().map(measure).collect(), set.section.presentation.form);
+    let (is_ranking, is_figures) = (form == Some(Form::Ranking), form == Some(Form::Figures));
+    let mut table = Table { columns, look, is_ranking, is_figures, grid: None };
     table.grid = table.plan().filter(|grid| sample.len() != 1 || grid.raised().len() <= MOST_RAISED_OVER_ONE_ROW);
 
     let pen = &mut Pen::new(look);

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::output::cell::width;
-use crate::output::tests::{names, set, text};
+use crate::output::tests::{names, section, set, text};
 use crate::value::Value::{self, *};
 
 const TEXT: &str = "Fixed a crash in 1.28.0-alpha.1 when the volume was mounted twice, see CVE-2023-3955";
@@ -13,9 +13,7 @@ fn at(width: usize) -> Look {
 }
 
 fn table(look: Look, columns: &str, rows: &[&[Value]]) -> Vec<String> {
-    let mut set = set(&names(columns), rows);
-    set.section.presentation.form = look.form;
-    written(set, look, SAMPLE_ROWS).lines().map(String::from).collect()
+    written(set(&names(columns), rows), look, SAMPLE_ROWS).lines().map(String::from).collect()
 }
 
 /// With `sample` rows measured and the others streamed.
@@ -105,7 +103,9 @@ fn a_lifted_column_comes_back_with_a_new_header_when_it_changes() {
 fn a_ranking_has_bars_and_clipped_lists() {
     let refs = ["#100"; 16].join("; ");
     let rows: [&[Value]; 2] = [&[Integer(1), Integer(16), text(&refs)], &[Integer(2), Integer(3), text("#1; #2; #3")]];
-    let lines = table(Look { bars: true, form: Some(Form::Ranking), ..at(42) }, "rank n refs", &rows);
+    let ranking = ResultSet { section: section("a", ["show ranking"]), ..set(&names("rank n refs"), &rows) };
+    let shown = written(ranking, Look { bars: true, ..at(42) }, SAMPLE_ROWS);
+    let lines: Vec<&str> = shown.lines().collect();
     assert_eq!(lines[2..], ["   1  16  ████████  #100; #100; #100 … +13", "   2   3  █▌        #1; #2; #3"]);
     assert_eq!(table(at(42), "rank n refs", &rows).concat().matches("#100").count(), 16);
 }
@@ -177,7 +177,7 @@ proptest! {
         sample in 1..8usize,
         colour: bool,
     ) {
-        let shown = drawn(Look { width: screen, header: true, colour, bars: true, ..Look::default() }, &rows[0], &rows, sample);
+        let shown = drawn(Look { width: screen, header: true, colour, bars: true }, &rows[0], &rows, sample);
         static OWN_STYLES: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| regex::Regex::new(r"\x1b\[[0-9;]*m").unwrap());
         let text = if colour { OWN_STYLES.replace_all(&shown, "") } else { shown.as_str().into() };
         prop_assert!(!text.contains(crate::output::text::is_control));
