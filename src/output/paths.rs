@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::sources::paths::real_folder;
+
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
 
@@ -11,7 +13,7 @@ pub fn follow_links(path: &Path) -> PathBuf {
     let mut path = path.to_path_buf();
     for _ in 0..MOST_LINKS {
         match fs::read_link(&path) {
-            Ok(target) if !is_descriptor(&path) => path = folder_of(&path).join(target),
+            Ok(target) if !is_descriptor(&path) => path = path.with_file_name(target),
             _ => break,
         }
     }
@@ -23,21 +25,9 @@ pub fn is_descriptor(path: &Path) -> bool {
     path.starts_with("/dev/fd") || path.starts_with("/proc/self/fd")
 }
 
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
 /// Whether two paths lead to one file, which need not exist yet.
 pub fn is_same_file(one: &Path, other: &Path) -> bool {
-    resolve(one) == resolve(other) || is_hard_link(one, other)
-}
-
-fn resolve(path: &Path) -> PathBuf {
-    let path = follow_links(path);
-    match (folder_of(&path).canonicalize(), path.file_name()) {
-        (Ok(folder), Some(name)) => folder.join(name),
-        _ => path,
-    }
+    real_folder(&follow_links(one)) == real_folder(&follow_links(other)) || is_hard_link(one, other)
 }
 
 /// Opens neither file: closing any descriptor of the store would release the locks that SQLite holds on it.
