@@ -3,20 +3,14 @@
 mod cell;
 mod csv;
 mod destination;
-mod document;
 mod feed;
-mod format;
 mod gathered;
 mod json;
-mod list;
 mod markdown;
 mod options;
 mod page;
-mod pager;
 pub mod paths;
 mod presentation;
-mod spans;
-mod spool;
 mod table;
 mod templates;
 mod text;
@@ -25,18 +19,112 @@ mod xlsx;
 use std::io::{BufWriter, Write};
 
 use self::destination::Destination;
-pub use self::document::{Document, Link, ResultSet, Section};
-pub use self::format::Format;
 pub use self::json::without_raw_controls;
-pub use self::options::{Options, takes_colour};
+pub use self::options::{Format, Options, takes_colour};
 pub use self::presentation::Presentation;
 pub use self::text::printable;
 use crate::ctrl_c;
 use crate::error::{Error, Result};
+use crate::value::Row;
+use crate::version::Scheme;
 
 /// What a section with no rows says, unless it has a reason to give.
 const NOTHING_HERE: &str = "None.";
 const BUFFER_BYTES: usize = 64 << 10;
+
+/// An ordinary result is a document with one result set, and with `has_sections` off.
+#[derive(Default)]
+pub struct Document<'a> {
+    /// The report's name.
+    pub name: String,
+    pub title: String,
+    /// For SQL that was typed, the statement itself.
+    pub description: String,
+    /// The parameters that were given, by name.
+    pub asked: Vec<(String, String)>,
+    /// The projects and filters that tell this answer of a report from another.
+    pub subject: Vec<String>,
+    pub notes: Vec<String>,
+    pub has_sections: bool,
+    pub sets: Vec<ResultSet<'a>>,
+    /// Whether it comes from a saved report, whose reader cannot simply change the SQL.
+    pub is_saved: bool,
+    /// How its versions are ordered, if all its projects agree.
+    pub scheme: Option<Scheme>,
+    pub find_links: Option<FindLinks<'a>>,
+}
+
+/// Gives the links of those texts that are references, as `#12` is. Of several for one label, the best is first.
+pub type FindLinks<'a> = &'a dyn Fn(&[&str]) -> Result<Vec<Link>>;
+
+pub struct Link {
+    pub label: String,
+    pub url: String,
+    pub project: String,
+    pub author: Option<String>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Section {
+    pub name: String,
+    pub title: String,
+    pub description: String,
+    pub presentation: Presentation,
+    /// Whether its statement has a LIMIT, so that the number of its rows says nothing.
+    pub is_limited: bool,
+}
+
+/// A section with its rows, which are computed as they are taken.
+pub struct ResultSet<'a> {
+    pub section: Section,
+    pub columns: Vec<String>,
+    /// Its notices, and why it has no rows.
+    pub notes: Vec<String>,
+    pub first_row: Option<Row>,
+    pub rows: Box<dyn Iterator<Item = Result<Row>> + 'a>,
+}
+
+impl Document<'_> {
+    fn heading(&self) -> &str {
+        [&self.title, &self.name].into_iter().find(|text| !text.is_empty()).map_or("Result", |text| text)
+    }
+}
+
+impl Section {
+    fn heading(&self) -> &str {
+        if self.title.is_empty() { &self.name } else { &self.title }
+    }
+}
+
+impl<'a> ResultSet<'a> {
+    /// Computes the first row, so that a statement that fails at once does so before anything is written.
+    pub fn new(
+        section: Section,
+        columns: Vec<String>,
+        mut rows: impl Iterator<Item = Result<Row>> + 'a,
+    ) -> Result<Self> {
+        let first_row = rows.next().transpose()?;
+        let rows = Box::new(first_row.clone().map(Ok).into_iter().chain(rows));
+        Ok(Self { section, columns, notes: Vec::new(), first_row, rows })
+    }
+
+    pub fn of_texts<const N: usize>(
+        title: &str,
+        description: &str,
+        columns: [&str; N],
+        rows: impl IntoIterator<Item = [impl AsRef<str>; N]>,
+    ) -> Self {
+        let rows: Vec<Row> = rows.into_iter().map(|row| row.map(|text| text.as_ref().into()).into()).collect();
+        let section = Section { title: title.into(), description: description.into(), ..Section::default() };
+        let (columns, first_row) = (columns.map(str::to_owned).into(), rows.first().cloned());
+        Self { section, columns, notes: Vec::new(), first_row, rows: Box::new(rows.into_iter().map(Ok)) }
+    }
+
+    /// People are spared an optional section that has nothing to say.
+    fn is_worth_showing(&self) -> bool {
+        !self.section.presentation.is_optional || self.first_row.is_some() || !self.notes.is_empty()
+    }
+}
 
 pub type Take<'a> = &'a mut dyn FnMut(Document) -> Result<()>;
 

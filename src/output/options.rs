@@ -1,16 +1,57 @@
-//! The output flags that every command with a result shares.
+//! The formats, and the output flags that every command with a result shares.
 
 use std::env;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::Format;
+use super::{Document, ResultSet, Section};
 use crate::error::{Error, Result};
+use crate::named_enum::named_enum;
 
 // Set on each flag: `next_help_heading` would also catch the flags that a command declares after these.
 const HEADING: &str = "Output";
+
+named_enum!(Format {
+    Table = "table", Csv = "csv", Tsv = "tsv", Json = "json", Jsonl = "jsonl", Markdown = "markdown", Xlsx = "xlsx",
+    Html = "html", Atom = "atom",
+});
+
+impl Format {
+    pub(super) fn from_extension(path: &Path) -> Option<Self> {
+        path.extension()?.to_str()?.parse().ok()
+    }
+
+    /// Whether it shows this section of a document. One that it does not show need not be computed.
+    pub fn shows(self, section: &Section) -> bool {
+        section.presentation.is_feed() == (self == Self::Atom)
+    }
+
+    /// For a format that holds one table.
+    pub(super) fn only_set(self, mut document: Document<'_>) -> Result<ResultSet<'_>> {
+        let names: Vec<&str> = document.sets.iter().map(|set| set.section.name.as_str()).collect();
+        let advice = format!("{} holds one table; choose it with --section: {}", self.name(), names.join(", "));
+        let only = document.sets.pop().filter(|_| !document.has_sections);
+        only.ok_or_else(|| Error::usage(format!("this report has several sections, and {advice}")))
+    }
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        match name.to_ascii_lowercase().as_str() {
+            "ndjson" => Ok(Self::Jsonl),
+            "md" => Ok(Self::Markdown),
+            "htm" => Ok(Self::Html),
+            known => Self::from_name(known).ok_or_else(|| {
+                Error::usage(format!("unknown format '{name}'; the formats are {}", Self::NAMES.join(", ")))
+            }),
+        }
+    }
+}
 
 #[derive(Debug, Clone, Default, clap::Args)]
 pub struct Options {
@@ -111,5 +152,16 @@ impl Options {
         ];
         let unused = flags.into_iter().filter(|&(_, is_unused, _)| is_unused);
         unused.map(|(flag, _, formats)| format!("{flag} has no effect here; it is for --format {formats}")).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn extensions_count_in_any_case() {
+        let formats = ["A.CSV", "a.b.md", "a.ndjson", "a.xls", "csv"].map(|name| Format::from_extension(name.as_ref()));
+        assert_eq!(formats, [Some(Format::Csv), Some(Format::Markdown), Some(Format::Jsonl), None, None]);
     }
 }

@@ -4,7 +4,7 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
 use minijinja::{Environment, Value};
 
-use super::spans;
+use super::cell;
 use super::text::shown;
 use crate::error::{Error, Result};
 
@@ -32,7 +32,7 @@ fn engine() -> Result<Environment<'static>, minijinja::Error> {
     let mut engine = Environment::new();
     engine.set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()?);
     engine.add_global("version", env!("CARGO_PKG_VERSION"));
-    engine.add_filter("spans", |text: &str| Value::from(Serde(spans::with_addresses(text))));
+    engine.add_filter("spans", |text: &str| Value::from(Serde(cell::with_addresses(text))));
     // For HTML within XML, which is escaped once more.
     engine.add_filter("as_text", |html: &str| html.replace("&#x2f;", "/"));
     TEMPLATES.iter().try_for_each(|(name, source)| engine.add_template(name, source))?;

@@ -8,8 +8,7 @@ use minijinja::context;
 use minijinja::value::Serde;
 
 use super::cell::Cell;
-use super::gathered::gather;
-use super::list::List;
+use super::gathered::{List, gather};
 use super::presentation::Role;
 use super::text::is_day;
 use super::{Document, templates};
