@@ -8,9 +8,9 @@ use clap::{Arg, Command};
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use super::console;
 use super::location::Location;
-use super::query::{catalog, flags};
+use super::query::catalog;
+use super::{command_line, console};
 use crate::error::{Error, Result};
 use crate::query::Provenance;
 
@@ -38,7 +38,7 @@ impl Args {
         let catalog = catalog(location, &[])?;
         let reports = catalog.all().flat_map(|(_, report)| report).filter(|it| it.provenance == Provenance::BuiltIn);
         let parameters = reports.flat_map(|report| report.parameters).map(|parameter| parameter.name);
-        let flags: BTreeSet<String> = parameters.filter(|name| flags::can_be_a_flag(name)).collect();
+        let flags: BTreeSet<String> = parameters.filter(|name| command_line::can_be_a_flag(name)).collect();
         // The script is shell code, so a file's name gets into it only if it is plain.
         let is_plain = |name: &&str| name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
         let plain: Vec<String> = catalog.names().into_iter().filter(is_plain).map(str::to_owned).collect();

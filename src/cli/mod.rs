@@ -9,7 +9,6 @@ mod explain;
 mod ingest;
 mod ingest_log;
 mod location;
-mod overwrite;
 mod query;
 mod remove;
 mod results;

@@ -2,8 +2,8 @@
 
 use clap::{ArgMatches, Command};
 
+use super::command_line;
 use super::location::Location;
-use super::query::flags;
 use super::results::Results;
 use crate::error::{Error, ErrorKind, Result};
 use crate::output::Options;
@@ -39,13 +39,13 @@ fn filters(report: &Report) -> impl Iterator<Item = &Parameter> {
 }
 
 pub fn with_filter_flags(command: Command) -> Command {
-    command.args(search::report().iter().flat_map(filters).map(flags::flag))
+    command.args(search::report().iter().flat_map(filters).map(command_line::flag))
 }
 
 impl Args {
     pub fn run(self, location: &Location) -> Result<()> {
         let (options, words, report) = (self.output, self.words.join(" "), search::report()?);
-        let filters = flags::values(filters(&report), &self.filters);
+        let filters = command_line::flag_values(filters(&report), &self.filters);
         let mut given = search::arguments(&words, self.fts)?;
         given.push(("marks".to_owned(), options.shows_colour().to_string()));
         given.extend(filters.iter().cloned());

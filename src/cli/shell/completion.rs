@@ -8,7 +8,7 @@ use rustyline::hint::Hinter;
 use rustyline::validate::Validator;
 use rustyline::{Context, Helper};
 
-use super::interpreter::command_names;
+use super::command_names;
 use crate::output::Format;
 use crate::query::{Catalog, Report, schema};
 
