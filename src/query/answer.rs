@@ -1,15 +1,39 @@
-//! Runs a report's sections and notices, and makes a document of them.
+//! Runs a report's sections and notices, and makes a document of them, with its title and its links.
 
+use itertools::Itertools;
 use rusqlite::Statement;
 use rusqlite::types::ValueRef;
 
-use super::checks::{self, Notice, Question, Survey};
+use super::checks::{self, Notice, Question, Survey, select};
 use super::report::{Occasion, Provenance, Query, Report};
 use super::sql::Sql;
-use super::{diagnose, lexer, prune, session};
+use super::types::Type;
+use super::{lexer, prune, session};
 use crate::error::{Error, Result};
-use crate::output::{Document, ResultSet, Section};
+use crate::output::{Document, Link, ResultSet, Section};
 use crate::value::{Row, Value};
+
+/// A title counts the projects if it would name more than this many.
+const MOST_NAMED_PROJECTS: usize = 3;
+
+/// Where the references in a result lead, so that a page can link them whichever column they stand in.
+const LINKS: &str = "
+    WITH wanted AS (SELECT value FROM json_each(?1)),
+    scope AS (SELECT * FROM projects WHERE name IN (SELECT value FROM json_each(?2)))
+    SELECT r.label, r.url, p.name, a.name, r.is_own
+    FROM scope p
+    CROSS JOIN versions v ON v.project_id = p.id
+    CROSS JOIN entries e ON e.version_id = v.id
+    CROSS JOIN refs r ON r.entry_id = e.id
+    LEFT JOIN entry_authors ea ON ea.entry_id = e.id
+    LEFT JOIN authors a ON a.id = ea.author_id
+    WHERE +r.label IN wanted AND r.url NOT NULL
+    UNION
+    SELECT m.label, m.url, p.name, m.author, true
+    FROM scope p
+    CROSS JOIN git_merged m ON m.project_id = p.id
+    WHERE +m.label IN wanted AND m.url NOT NULL
+    ORDER BY 5 DESC, 2 DESC";
 
 impl<'a> Question<'a> {
     /// Adds to `gaps` the notices which say that the answer may be incomplete.
@@ -77,7 +101,7 @@ impl<'a> Question<'a> {
             let reads = |sql: &Sql| lexer::table_name(&prune::without_unread_tables(sql.text(), &[]), table).is_some();
             let is_shared = self.report.statements().filter(reads).nth(1).is_some();
             let Some(sql) = is_shared.then(|| report.top.sql.set_aside(table)).flatten() else { continue };
-            let explain = |error| diagnose::explain(error, &sql, &self.report.origin);
+            let explain = |error| sql.explain(error, &self.report.origin);
             session::with_temporary_tables(self.db, || {
                 self.bind(self.db.prepare(sql.text()).map_err(explain)?)?.raw_execute().map_err(explain)
             })?;
@@ -98,7 +122,7 @@ impl<'a> Question<'a> {
         let (count, origin) = (statement.column_count(), &self.report.origin);
         let rows =
             statement.raw_query().mapped(move |row| Ok((0..count).map(|at| value(row.get_ref_unwrap(at))).collect()));
-        rows.map(move |row| row.map_err(|error| diagnose::explain(error, sql, origin)))
+        rows.map(move |row| row.map_err(|error| sql.explain(error, origin)))
     }
 
     fn result_set<'s>(&'s self, query: &'s Query, statement: &'s mut Statement) -> Result<ResultSet<'s>> {
@@ -137,6 +161,76 @@ impl<'a> Question<'a> {
             }
         }
         Ok(query.why_empty.clone())
+    }
+
+    /// What the document says of itself: its title, and what was asked. It has no notes or rows yet.
+    fn heading(&self) -> Document<'static> {
+        let Self { report, arguments, .. } = self;
+        let (title, description) = match &report.title {
+            Some(title) => (self.filled_title(title), report.summary()),
+            None if report.provenance == Provenance::Typed && report.help.is_empty() && report.sections.is_empty() => {
+                ("Query".to_owned(), report.top.sql.text().trim().to_owned())
+            }
+            None => (report.summary().trim_end_matches('.').to_owned(), String::new()),
+        };
+        let filters =
+            [Type::Kind, Type::Sig, Type::Author, Type::Word, Type::Text, Type::Topic].map(|it| arguments.array(it));
+        Document {
+            name: report.name.clone(),
+            title,
+            description,
+            asked: arguments.asked.clone(),
+            subject: self.project_names().into_iter().map(str::to_owned).chain(filters.into_iter().flatten()).collect(),
+            has_sections: !report.sections.is_empty(),
+            is_saved: report.provenance != Provenance::Typed,
+            scheme: self.scheme(),
+            ..Document::default()
+        }
+    }
+
+    /// The title with each `:name` replaced by its values, and without the parts in brackets that lack one.
+    fn filled_title(&self, title: &str) -> String {
+        let fill = |text: &str| self.with_values(text);
+        let mut parts = title.split('[');
+        let mut filled = fill(parts.next().unwrap_or_default()).0;
+        for part in parts {
+            match part.split_once(']').map(|(inside, after)| (inside, fill(inside), fill(after).0)) {
+                Some((_, (_, false), after)) => filled += &after,
+                Some((inside, (text, true), after)) if text != inside => filled.extend([text, after]),
+                // Brackets that hold no name are text.
+                _ => filled.extend(["[", &fill(part).0]),
+            }
+        }
+        filled.split_whitespace().join(" ")
+    }
+
+    /// Also says whether each name had a value.
+    fn with_values(&self, text: &str) -> (String, bool) {
+        let mut pieces = text.split(':');
+        let (mut text, mut is_complete) = (pieces.next().unwrap_or_default().to_owned(), true);
+        for piece in pieces {
+            let (name, rest) =
+                piece.split_at(piece.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(piece.len()));
+            let values = self.report.parameter(name).map(|parameter| match parameter.value_type {
+                // A project that was not given stands for all.
+                Type::Project => match self.project_names() {
+                    names if names.len() > MOST_NAMED_PROJECTS => format!("{} projects", names.len()),
+                    names => names.join(", "),
+                },
+                _ => self.arguments.shown(parameter),
+            });
+            // A name is unknown if the `@if` that has its parameter is left out.
+            is_complete &= values.as_ref().map_or(!name.starts_with(char::is_alphabetic), |values| !values.is_empty());
+            text.extend([&values.unwrap_or(format!(":{name}")), rest]);
+        }
+        (text, is_complete)
+    }
+
+    fn links(&self, labels: &[&str]) -> Result<Vec<Link>> {
+        let values = [labels, &self.project_names()].map(|texts| serde_json::json!(texts).to_string());
+        select(self.db, LINKS, values, |row| {
+            Ok(Link { label: row.get(0)?, url: row.get(1)?, project: row.get(2)?, author: row.get(3)? })
+        })
     }
 }
 

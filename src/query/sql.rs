@@ -1,11 +1,17 @@
-//! SQL that remembers where each of its lines came from, so that an error can name the line of the file.
+//! SQL that remembers where each of its lines came from, so that an error can point at the place in the file.
 
 use std::ops::Range;
 
-use rusqlite::{Connection, Statement};
+use itertools::Itertools;
+use rusqlite::{Connection, ErrorCode, Statement};
+use unicode_width::UnicodeWidthStr;
 
-use super::{diagnose, lexer};
-use crate::error::Result;
+use super::{lexer, schema};
+use crate::error::{Error, ErrorKind, Result};
+use crate::suggest::nearest;
+
+/// How many characters are quoted on each side of the place of an error.
+const CONTEXT: usize = 50;
 
 #[derive(Debug, Clone, Default)]
 pub struct Sql {
@@ -25,11 +31,38 @@ impl Sql {
 
     /// Refuses a statement that does anything but read. `origin` is what messages call the report.
     pub fn prepare<'a>(&self, db: &'a Connection, origin: &str) -> Result<Statement<'a>> {
-        let statement = db.prepare(&self.text).map_err(|error| diagnose::explain(error, self, origin))?;
-        if statement.readonly() && statement.column_count() > 0 {
-            Ok(statement)
-        } else {
-            Err(diagnose::not_read_only(origin))
+        let statement = db.prepare(&self.text).map_err(|error| self.explain(error, origin))?;
+        if statement.readonly() && statement.column_count() > 0 { Ok(statement) } else { Err(not_read_only(origin)) }
+    }
+
+    /// Turns an error of SQLite's into a message that points at the place and suggests a near name.
+    pub fn explain(&self, error: rusqlite::Error, origin: &str) -> Error {
+        let code = error.sqlite_error_code();
+        let (message, offset) = match error {
+            rusqlite::Error::MultipleStatement => {
+                return Error::usage("give one statement at a time, or put each under a `-- @section NAME`").at(origin);
+            }
+            _ if code == Some(ErrorCode::AuthorizationForStatementDenied) => return not_read_only(origin),
+            _ if code == Some(ErrorCode::OperationInterrupted) => {
+                return Error::new(ErrorKind::Interrupted, "interrupted");
+            }
+            // The offset may be into the text after a semicolon.
+            rusqlite::Error::SqlInputError { msg, offset, sql: text, .. } => {
+                (msg, usize::try_from(offset).ok().filter(|_| text == self.text))
+            }
+            rusqlite::Error::SqliteFailure(_, Some(message)) if code == Some(ErrorCode::Unknown) => (message, None),
+            other => return Error::from(other),
+        };
+        if message.starts_with("cannot modify") {
+            return not_read_only(origin);
+        }
+        let unknown = ["no such column: ", "no such table: "].into_iter().find_map(|start| message.strip_prefix(start));
+        let offset = offset.or_else(|| self.text.find(unknown?)).filter(|&offset| self.text.is_char_boundary(offset));
+        let hint = unknown.map(|name| hint(name, message.contains("table:"), &self.text)).unwrap_or_default();
+        match offset {
+            Some(offset) => Error::new(ErrorKind::Sql, format!("{message}{hint}\n{}", pointer(&self.text, offset)))
+                .at(format_args!("{origin}:{}", self.line_at(offset))),
+            None => Error::new(ErrorKind::Sql, format!("{message}{hint}")).at(origin),
         }
     }
 
@@ -103,6 +136,42 @@ impl Sql {
         }
         Self { text: self.text.clone() + &rest, lines: [&self.lines[..], &statement.lines].concat() }
     }
+}
+
+fn not_read_only(origin: &str) -> Error {
+    Error::failed("only statements that read are allowed; `ingest` and `remove` change a store").at(origin)
+}
+
+fn hint(written: &str, is_table: bool, sql: &str) -> String {
+    let columns = schema::columns();
+    let name = written.rsplit('.').next().unwrap_or(written);
+    if name.contains(' ') {
+        return String::new();
+    }
+    let sql = sql.to_lowercase();
+    let used: Vec<&str> = sql.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+    let owners: Vec<&str> = columns.iter().filter(|column| column.name == name).map(|column| column.table).collect();
+    if !is_table && !owners.is_empty() && (name != written || !owners.iter().any(|table| used.contains(table))) {
+        return format!("; it is a column of `{}`", owners.join("`, `"));
+    }
+    let others = columns.iter().filter(|column| used.contains(&column.table) && !["", name].contains(&column.name));
+    let near = match is_table {
+        true => nearest(name, columns.iter().map(|column| column.table)),
+        false => nearest(name, others.map(|column| column.name)),
+    };
+    if near.is_empty() {
+        "; `relhist schema` lists the tables and columns".to_owned()
+    } else {
+        format!("; did you mean `{}`?", near.join("` or `"))
+    }
+}
+
+/// The line around `offset`, with a caret under it.
+fn pointer(sql: &str, offset: usize) -> String {
+    let line = sql[..offset].rsplit('\n').next().unwrap_or_default();
+    let before = line.chars().tail(CONTEXT).collect::<String>().replace('\t', " ");
+    let after: String = sql[offset..].chars().take_while(|&c| c != '\n').take(CONTEXT).collect();
+    format!("  {}{after}\n  {}^", before.trim_start(), " ".repeat(before.trim_start().width()))
 }
 
 #[cfg(test)]

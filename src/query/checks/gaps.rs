@@ -36,15 +36,16 @@ const AUTHOR: Fact = Fact { is_told: "e.author NOT NULL", ..CREDIT };
 const KIND: Fact = Fact { is_told: "e.kind <> 'other'", lack: "have no known kind", least: 10 };
 const COMPONENT: Fact = Fact { is_told: "e.component NOT NULL", lack: "have no component", least: 10 };
 
-/// What a question needs its rows to tell. It holds no connection, so any thread can run it.
+/// Counts the rows that do not tell what a question needs. It holds no connection, so any thread can run it.
 pub struct Survey<'a> {
-    /// Each after the SQL for its shares.
+    /// Each with the statement that counts its shares.
     concerns: Vec<(String, Concern)>,
     versions: &'a AskedVersions,
     /// The value of the report's `--by`, if it has one.
     by: Option<&'a str>,
 }
 
+/// A fact that the question depends on.
 struct Concern {
     fact: Fact,
     /// What follows for the rows that lack it. None where they count all the same.
