@@ -66,7 +66,7 @@ impl Writer {
         let mut credits = Vec::new();
         for (row, &id) in merged.iter().zip(&ids.merged) {
             for name in row.contribution.iter().flat_map(|work| &work.authors) {
-                credits.push([id, self.people.author_id(&self.db, name)?].map(number));
+                credits.push([id, self.author_id(name)?].map(number));
             }
         }
         self.sync(&MERGED_AUTHORS, stored, credits)?;
@@ -83,9 +83,8 @@ impl Writer {
 
         let brought = arrivals.iter().map(|&(span, version)| [spans[span], project.versions[version]].map(number));
         self.sync(&SPAN_VERSIONS, stored, brought)?;
-        let author_id = |name: &String| {
-            Some(name).filter(|name| !name.is_empty()).map(|name| self.people.author_id(&self.db, name)).transpose()
-        };
+        let author_id =
+            |name: &String| Some(name).filter(|name| !name.is_empty()).map(|name| self.author_id(name)).transpose();
         let authors: Vec<Option<i64>> = commits.iter().map(|row| &row.author).map(author_id).collect::<Result<_>>()?;
         let commits = commits.iter().zip(&ids.commits).zip(authors).map(|((row, &id), author)| {
             [

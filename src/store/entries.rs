@@ -4,7 +4,7 @@ use rusqlite::Row;
 use rusqlite::types::ValueRef;
 
 use super::Writer;
-use super::batch::{self, maybe, number, text};
+use super::batch::{maybe, number, text};
 use crate::error::Result;
 use crate::model::{Entry, Keys, Kind, KindSource, Origin, Ref, StoredEntry};
 
@@ -46,7 +46,7 @@ impl Writer {
 
     pub fn add_entries(&mut self, entries: &[NewEntry]) -> Result<()> {
         self.counts.entries_added += entries.len() as i64;
-        self.insert(entries)
+        self.insert_entries(entries)
     }
 
     /// Each pair has one id.
@@ -58,7 +58,7 @@ impl Writer {
             }
             self.counts.entries_changed += i64::from(old.digest != new.digest && old.id <= self.last_ids.old_entry);
         }
-        self.insert(&Vec::from_iter(pairs.iter().map(|&(_, new)| new)))
+        self.insert_entries(&Vec::from_iter(pairs.iter().map(|&(_, new)| new)))
     }
 
     pub fn move_entry(&self, id: i64, line: u32, change_id: i64) -> Result<()> {
@@ -89,13 +89,12 @@ impl Writer {
         Ok(())
     }
 
-    fn insert(&mut self, all: &[NewEntry]) -> Result<()> {
-        let Self { db, people, .. } = self;
+    fn insert_entries(&mut self, all: &[NewEntry]) -> Result<()> {
         let head = "INSERT OR FAIL INTO entries (id, version_id, change_id, kind, kind_source, is_breaking, is_repeat, line,
             first_run_id, _pr_key, _ticket_key, _text_key, _credit_rank, _digest, component, section, text, raw, origin,
             author_source, is_security, is_removal, is_deprecation, is_warning, is_backfill, _git_key, _source_id, _file, _topics)";
         let topics = Vec::from_iter(all.iter().map(|new| new.entry.topics.join(LIST_SEPARATOR)));
-        batch::insert(db, head, all.iter().zip(&topics).map(|(new, topics)| entry_row(new, topics)))?;
+        self.insert(head, all.iter().zip(&topics).map(|(new, topics)| entry_row(new, topics)))?;
 
         let (mut authors, mut sigs) = (Vec::new(), Vec::new());
         for &NewEntry { id, entry, .. } in all {
@@ -103,33 +102,32 @@ impl Writer {
                 [("author", &entry.authors), ("co-author", &entry.co_authors), ("reporter", &entry.reporters)]
             {
                 for name in names {
-                    authors.push([number(id), number(people.author_id(db, name)?), text(role)]);
+                    authors.push([number(id), number(self.author_id(name)?), text(role)]);
                 }
             }
             for name in &entry.sigs {
-                sigs.push([number(id), number(people.sig_id(db, name)?)]);
+                sigs.push([number(id), number(self.sig_id(name)?)]);
             }
         }
-        batch::insert(db, "INSERT OR IGNORE INTO entry_authors (entry_id, author_id, role)", authors)?;
-        batch::insert(db, "INSERT OR IGNORE INTO entry_sigs (entry_id, sig_id)", sigs)?;
+        self.insert("INSERT OR IGNORE INTO entry_authors (entry_id, author_id, role)", authors)?;
+        self.insert("INSERT OR IGNORE INTO entry_sigs (entry_id, sig_id)", sigs)?;
 
         let refs =
             || all.iter().flat_map(|new| (1..).zip(&new.entry.refs).map(|(position, found)| (new.id, position, found)));
         let labels: Vec<String> = refs().map(|(.., found)| found.label()).collect();
         let head = "INSERT OR FAIL INTO refs (entry_id, position, type, repo, key, is_own, url, label)";
-        batch::insert(
-            db,
+        self.insert(
             head,
             refs().zip(&labels).map(|((id, position, found), label)| ref_row(id, position, found, label)),
         )?;
 
         let symbols =
             all.iter().flat_map(|new| new.entry.symbols.iter().map(|symbol| [number(new.id), text(symbol.as_str())]));
-        batch::insert(db, "INSERT OR IGNORE INTO symbols (entry_id, symbol)", symbols)?;
+        self.insert("INSERT OR IGNORE INTO symbols (entry_id, symbol)", symbols)?;
         let fixed = all.iter().flat_map(|new| {
             new.entry.fixed_versions.iter().map(|version| [number(new.id), text(version.text.as_str())])
         });
-        batch::insert(db, "INSERT OR IGNORE INTO fixed_versions (entry_id, version)", fixed)
+        self.insert("INSERT OR IGNORE INTO fixed_versions (entry_id, version)", fixed)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Authors and SIGs, which all projects share.
 
-use rusqlite::{Connection, OptionalExtension, Row};
+use rusqlite::Row;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Writer;
@@ -21,17 +21,17 @@ pub struct People {
 /// The name of someone who is known only by a first name, where another author has it too.
 const WITH_PROJECT: &str = "_first_name || ' (' || (SELECT name FROM projects WHERE id = _project_id) || ')'";
 
-impl People {
-    pub fn author_id(&mut self, db: &Connection, name: &str) -> Result<i64> {
-        if let Some(&id) = self.authors.get(name) {
+impl Writer {
+    pub(super) fn author_id(&mut self, name: &str) -> Result<i64> {
+        if let Some(&id) = self.people.authors.get(name) {
             return Ok(id);
         }
-        let id = if self.first_names.contains(name) { self.of_first_name(db, name)? } else { of_name(db, name)? };
-        self.authors.insert(name.to_owned(), id);
+        let id = if self.people.first_names.contains(name) { self.of_first_name(name) } else { self.of_name(name) }?;
+        self.people.authors.insert(name.to_owned(), id);
         Ok(id)
     }
 
-    fn of_first_name(&self, db: &Connection, name: &str) -> Result<i64> {
+    fn of_first_name(&self, name: &str) -> Result<i64> {
         // Someone who was stored before this was known keeps their id, unless another project names them too.
         let find = "SELECT id FROM authors WHERE _first_name = ?1 AND _project_id = ?2";
         let adopt = "UPDATE authors SET _first_name = ?1, _project_id = ?2
@@ -42,43 +42,35 @@ impl People {
         let add = "INSERT INTO authors (name, is_bot, _first_name, _project_id)
             SELECT ?1 || ' (' || name || ')', 0, ?1, ?2 FROM projects WHERE id = ?2
             ON CONFLICT (name) DO UPDATE SET name = name RETURNING id";
-        let ask = |sql: &str| db.prepare_cached(sql)?.query_row((name, self.project_id), |row| row.get(0));
-        let known = ask(find).optional()?.map_or_else(|| ask(adopt).optional(), |id| Ok(Some(id)))?;
-        Ok(known.map_or_else(|| ask(add), Ok)?)
+        let person = (name, self.people.project_id);
+        let known = [find, adopt].into_iter().find_map(|sql| self.find(sql, person).transpose());
+        known.unwrap_or_else(|| self.one(add, person))
     }
 
-    pub fn sig_id(&mut self, db: &Connection, name: &str) -> Result<i64> {
-        if let Some(&id) = self.sigs.get(name) {
+    fn of_name(&self, name: &str) -> Result<i64> {
+        let find = "SELECT id, name, _first_name NOT NULL FROM authors WHERE name = ?";
+        match self.all::<(i64, String, bool)>(find, [name], |row| row.try_into())?.pop() {
+            // Of two spellings the one with capitals stays, whichever was read first.
+            Some((id, spelling, false)) if name < spelling.as_str() => {
+                return self.run("UPDATE authors SET name = ? WHERE id = ?", (name, id)).map(|()| id);
+            }
+            Some((id, _, false)) => return Ok(id),
+            Some((id, _, true)) => self.run(&format!("UPDATE authors SET name = {WITH_PROJECT} WHERE id = ?"), [id])?,
+            None => {}
+        }
+        self.add("INSERT OR FAIL INTO authors (name, is_bot) VALUES (?, 0)", [name])
+    }
+
+    pub(super) fn sig_id(&mut self, name: &str) -> Result<i64> {
+        if let Some(&id) = self.people.sigs.get(name) {
             return Ok(id);
         }
-        let id = match db.query_row("SELECT id FROM sigs WHERE name = ?", [name], |row| row.get(0)).optional()? {
-            Some(id) => id,
-            None => {
-                db.prepare_cached("INSERT INTO sigs (name, label) VALUES (?, ?)")?.insert((name, sig_label(name)))?
-            }
-        };
-        self.sigs.insert(name.to_owned(), id);
+        let add = || self.add("INSERT INTO sigs (name, label) VALUES (?, ?)", (name, sig_label(name)));
+        let id = self.find("SELECT id FROM sigs WHERE name = ?", [name])?.map_or_else(add, Ok)?;
+        self.people.sigs.insert(name.to_owned(), id);
         Ok(id)
     }
-}
 
-fn of_name(db: &Connection, name: &str) -> Result<i64> {
-    let mut find = db.prepare_cached("SELECT id, name, _first_name NOT NULL FROM authors WHERE name = ?")?;
-    match find.query_row([name], |row| Ok((row.get(0)?, row.get::<_, String>(1)?, row.get(2)?))).optional()? {
-        // Of two spellings the one with capitals stays, whichever was read first.
-        Some((id, spelling, false)) if name < spelling.as_str() => {
-            return Ok(db.execute("UPDATE authors SET name = ? WHERE id = ?", (name, id)).map(|_| id)?);
-        }
-        Some((id, _, false)) => return Ok(id),
-        Some((id, _, true)) => {
-            db.execute(&format!("UPDATE authors SET name = {WITH_PROJECT} WHERE id = ?"), [id])?;
-        }
-        None => {}
-    }
-    Ok(db.prepare_cached("INSERT OR FAIL INTO authors (name, is_bot) VALUES (?, 0)")?.insert([name])?)
-}
-
-impl Writer {
     /// Says whose names come next.
     pub fn start_project(&mut self, project_id: i64, first_names: FxHashSet<String>) {
         self.people = People { project_id, first_names, ..People::default() };

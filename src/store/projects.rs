@@ -46,7 +46,7 @@ impl Writer {
     }
 
     pub fn add_project(&self, name: &str, scheme: Scheme) -> Result<i64> {
-        self.one("INSERT INTO projects (name, version_scheme) VALUES (?, ?) RETURNING id", [name, scheme.name()])
+        self.add("INSERT INTO projects (name, version_scheme) VALUES (?, ?)", [name, scheme.name()])
     }
 
     pub fn update_project(&self, project: &Project) -> Result<()> {

@@ -5,6 +5,7 @@ use rusqlite::functions::FunctionFlags;
 use rustc_hash::FxHashSet;
 
 use super::snapshots::{KeptBytes, fingerprint, kept_bytes};
+use super::writer::all;
 use crate::error::Result;
 use crate::secrets::clean;
 
@@ -39,10 +40,8 @@ pub fn clean_file(db: &Connection) {
 fn clean_locators(db: &Connection) -> Result<()> {
     let sql = "SELECT id, locator, json_array(project_id, _package) FROM sources
                ORDER BY locator <> clean(locator), last_checked_at DESC, id";
-    let mut statement = db.prepare(sql)?;
-    let rows = statement.query_map([], |row| <(i64, String, String)>::try_from(row))?;
     let mut taken = FxHashSet::default();
-    for (id, locator, owner) in rows.collect::<rusqlite::Result<Vec<_>>>()? {
+    for (id, locator, owner) in all::<(i64, String, String)>(db, sql, [], |row| row.try_into())? {
         let plain = clean(&locator);
         let mut candidates = [plain.clone()].into_iter().chain((2_u64..).map(|number| format!("{plain}#{number}")));
         let free = candidates.find(|candidate| taken.insert((candidate.clone(), owner.clone())));
@@ -56,9 +55,7 @@ fn clean_options(db: &Connection) -> Result<()> {
     let sql = "SELECT s.id, json_quote(v.atom), v.key <> 'repository' FROM _snapshots s, json_tree(s.options) v
                WHERE json_valid(s.options) AND v.type = 'text' AND v.atom <> clean(v.atom)
                  AND (v.key = 'repository' OR v.path LIKE '%known_versions%')";
-    let mut statement = db.prepare(sql)?;
-    let rows = statement.query_map([], |row| <(i64, String, bool)>::try_from(row))?;
-    for (id, written, is_version) in rows.collect::<rusqlite::Result<Vec<_>>>()? {
+    for (id, written, is_version) in all::<(i64, String, bool)>(db, sql, [], |row| row.try_into())? {
         let old = kept_bytes(db, id)?;
         // Damage is for `check` to report, and must not stop an upgrade.
         let Ok(mut bytes) = old.bytes() else { continue };

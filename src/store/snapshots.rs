@@ -66,13 +66,9 @@ pub fn kept_bytes(db: &Connection, id: i64) -> Result<KeptBytes> {
 impl Writer {
     pub fn keep_snapshot(&self, snapshot: &KeptBytes) -> Result<i64> {
         let KeptBytes { fingerprint, options, compressed } = snapshot;
-        match self.all("SELECT id FROM _snapshots WHERE fingerprint = ?", [fingerprint], |row| row.get(0))?.pop() {
-            Some(id) => Ok(id),
-            None => {
-                let sql = "INSERT INTO _snapshots (fingerprint, options, bytes) VALUES (?, ?, ?)";
-                Ok(self.db.prepare_cached(sql)?.insert((fingerprint, options, compressed))?)
-            }
-        }
+        let found = self.find("SELECT id FROM _snapshots WHERE fingerprint = ?", [fingerprint])?;
+        let add = "INSERT INTO _snapshots (fingerprint, options, bytes) VALUES (?, ?, ?)";
+        found.map_or_else(|| self.add(add, (fingerprint, options, compressed)), Ok)
     }
 
     pub fn snapshot(&self, id: i64) -> Result<KeptBytes> {

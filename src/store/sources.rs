@@ -3,7 +3,8 @@
 use rusqlite::{Connection, Row, params};
 
 use super::Writer;
-use super::batch::{self, maybe, number, text};
+use super::batch::{maybe, number, text};
+use super::writer::all;
 use crate::error::Result;
 use crate::model::{Origin, Warning};
 use crate::sources::Locator;
@@ -55,8 +56,7 @@ const SELECT: &str = "
 
 /// Those of one project stand together.
 pub fn all_sources(db: &Connection) -> Result<Vec<StoredSource>> {
-    let mut statement = db.prepare(&format!("{SELECT} ORDER BY s.project_id, s.id"))?;
-    Ok(statement.query_map([], read)?.collect::<rusqlite::Result<_>>()?)
+    all(db, &format!("{SELECT} ORDER BY s.project_id, s.id"), [], read)
 }
 
 fn read(row: &Row) -> rusqlite::Result<StoredSource> {
@@ -92,11 +92,10 @@ impl Writer {
     /// A source has no project until it gives a release.
     pub fn find_or_add_source(&self, locator: &Locator, project_id: Option<i64>, package: Option<&str>) -> Result<i64> {
         let find = "SELECT id FROM sources WHERE locator = ? AND project_id IS ? AND _package IS ?";
-        let add =
-            "INSERT INTO sources (locator, project_id, _package, last_checked_at) VALUES (?, ?, ?, ?) RETURNING id";
+        let add = "INSERT INTO sources (locator, project_id, _package, last_checked_at) VALUES (?, ?, ?, ?)";
         let locator = locator.to_string();
-        let found = self.all(find, (&locator, project_id, package), |row| row.get(0))?.pop();
-        found.map_or_else(|| self.one(add, (&locator, project_id, package, &self.now)), Ok)
+        let found = self.find(find, (&locator, project_id, package))?;
+        found.map_or_else(|| self.add(add, (&locator, project_id, package, &self.now)), Ok)
     }
 
     /// Gives another package of the row's bytes a row in the project of this name. False if it has a row already.
@@ -194,6 +193,6 @@ impl Writer {
         let rows = warnings
             .iter()
             .map(|warning| [number(source_id), maybe(warning.line.map(i64::from)), text(warning.message.as_str())]);
-        batch::insert(&self.db, "INSERT OR FAIL INTO warnings (source_id, line, message)", rows)
+        self.insert("INSERT OR FAIL INTO warnings (source_id, line, message)", rows)
     }
 }

@@ -5,7 +5,7 @@ use rusqlite::types::ValueRef;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::{Writer, batch};
+use super::Writer;
 use crate::error::Result;
 
 pub struct Table {
@@ -45,7 +45,7 @@ impl Writer {
         let (insert, mut outdated) =
             (format!("INSERT OR IGNORE INTO {name} ({columns})"), stored.0.remove(name).unwrap_or_default());
         if outdated.is_empty() {
-            return batch::insert(&self.db, &insert, rows);
+            return self.insert(&insert, rows);
         }
         let added = Vec::from_iter(
             rows.into_iter().filter(|row| outdated.remove(&digest(row.iter().copied(), &mut buffer)).is_none()),
@@ -55,7 +55,7 @@ impl Writer {
         for values in outdated.values() {
             self.run(&delete, params_from_iter(&values[..*keys]))?;
         }
-        batch::insert(&self.db, &insert, added)
+        self.insert(&insert, added)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use rusqlite::{Row, params};
 
-use super::batch::{self, number, text};
+use super::batch::{number, text};
 use super::claims::{date_at, version_named};
 use super::{Project, Writer};
 use crate::error::Result;
@@ -83,10 +83,9 @@ impl Writer {
         let summary = Some(release.summary.as_str()).filter(|summary| !summary.is_empty());
         self.run("UPDATE OR FAIL versions SET summary = ?1 WHERE id = ?2 AND summary IS NOT ?1", (summary, id))?;
         self.drop_lists_of_version(id)?;
-        let people =
-            release.contributors.iter().map(|name| Ok([number(id), number(self.people.author_id(&self.db, name)?)]));
+        let people = release.contributors.iter().map(|name| Ok([number(id), number(self.author_id(name)?)]));
         let people: Vec<_> = people.collect::<Result<_>>()?;
-        batch::insert(&self.db, "INSERT OR IGNORE INTO version_contributors (version_id, author_id)", people)?;
+        self.insert("INSERT OR IGNORE INTO version_contributors (version_id, author_id)", people)?;
         let modules = release.dependency_changes.iter().map(|change| {
             [
                 number(id),
@@ -97,7 +96,7 @@ impl Writer {
             ]
         });
         let head = "INSERT OR FAIL INTO dependency_changes (version_id, module, action, old_version, new_version)";
-        batch::insert(&self.db, head, modules)
+        self.insert(head, modules)
     }
 
     pub fn mark_version_written(&self, id: i64) -> Result<()> {

@@ -2,7 +2,8 @@
 
 use chrono::{SecondsFormat, Utc};
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, Params, Row, params};
+use rusqlite::types::FromSql;
+use rusqlite::{Connection, OptionalExtension, Params, Row, params};
 use serde::Serialize;
 
 use super::ids::LastIds;
@@ -74,7 +75,7 @@ impl Writer {
     }
 
     pub fn start_run(&mut self) -> Result<()> {
-        self.run_id = self.one("INSERT INTO runs (started_at) VALUES (?) RETURNING id", [&self.now])?;
+        self.run_id = self.add("INSERT INTO runs (started_at) VALUES (?)", [&self.now])?;
         self.is_a_run = true;
         Ok(())
     }
@@ -129,8 +130,17 @@ impl Writer {
         Ok(())
     }
 
-    pub(super) fn one<T: rusqlite::types::FromSql>(&self, sql: &str, params: impl Params) -> Result<T> {
+    /// Gives the id of the row that `sql` inserts.
+    pub(super) fn add(&self, sql: &str, params: impl Params) -> Result<i64> {
+        Ok(self.db.prepare_cached(sql)?.insert(params)?)
+    }
+
+    pub(super) fn one<T: FromSql>(&self, sql: &str, params: impl Params) -> Result<T> {
         Ok(self.db.prepare_cached(sql)?.query_row(params, |row| row.get(0))?)
+    }
+
+    pub(super) fn find<T: FromSql>(&self, sql: &str, params: impl Params) -> Result<Option<T>> {
+        Ok(self.db.prepare_cached(sql)?.query_row(params, |row| row.get(0)).optional()?)
     }
 
     pub(super) fn all<T>(
@@ -139,8 +149,17 @@ impl Writer {
         params: impl Params,
         read: impl FnMut(&Row) -> rusqlite::Result<T>,
     ) -> Result<Vec<T>> {
-        Ok(self.db.prepare_cached(sql)?.query_map(params, read)?.collect::<rusqlite::Result<_>>()?)
+        all(&self.db, sql, params, read)
     }
+}
+
+pub fn all<T>(
+    db: &Connection,
+    sql: &str,
+    params: impl Params,
+    read: impl FnMut(&Row) -> rusqlite::Result<T>,
+) -> Result<Vec<T>> {
+    Ok(db.prepare_cached(sql)?.query_map(params, read)?.collect::<rusqlite::Result<_>>()?)
 }
 
 fn now() -> String {
