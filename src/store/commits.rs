@@ -113,14 +113,9 @@ impl Writer {
 
     /// What was stored before keeps its id.
     fn git_ids<'a>(&mut self, git: &GitRows, old: &StoredGitIds, project: &'a Ids, spans: &'a [i64]) -> GitIds<'a> {
-        let ids = &mut self.last_ids;
-        let commits = Vec::from_iter(
-            git.commits.iter().map(|row| old.commits.get(row.hash).copied().unwrap_or_else(|| ids.next_commit())),
-        );
-        let merged = git
-            .merged
-            .iter()
-            .map(|row| old.merged.get(&commits[row.commit]).copied().unwrap_or_else(|| ids.next_change()));
+        let commits = git.commits.iter().map(|row| self.commit_ids.id_for(old.commits.get(row.hash).copied()));
+        let commits: Vec<i64> = commits.collect();
+        let merged = git.merged.iter().map(|row| self.change_ids.id_for(old.merged.get(&commits[row.commit]).copied()));
         GitIds { project, spans, merged: merged.collect(), commits }
     }
 }

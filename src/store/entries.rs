@@ -54,9 +54,9 @@ impl Writer {
         for (old, new) in pairs {
             self.delete_rows(old.id)?;
             if old.entry.text != new.entry.text {
-                self.text_index.replace(&self.db, old.id, &old.entry.text, Some(&new.entry.text))?;
+                self.reindex_entry(old.id, &old.entry.text, Some(&new.entry.text))?;
             }
-            self.counts.entries_changed += i64::from(old.digest != new.digest && old.id <= self.last_ids.old_entry);
+            self.counts.entries_changed += i64::from(old.digest != new.digest && old.id <= self.last_old_entry);
         }
         self.insert_entries(&Vec::from_iter(pairs.iter().map(|&(_, new)| new)))
     }
@@ -67,11 +67,11 @@ impl Writer {
 
     pub fn drop_entry(&mut self, stored: &StoredEntry) -> Result<()> {
         // One that this run added, from a source that then lost to a better one, was never there.
-        match stored.id <= self.last_ids.old_entry {
+        match stored.id <= self.last_old_entry {
             true => self.counts.entries_removed += 1,
             false => self.counts.entries_added -= 1,
         }
-        self.text_index.replace(&self.db, stored.id, &stored.entry.text, None)?;
+        self.reindex_entry(stored.id, &stored.entry.text, None)?;
         self.delete_rows(stored.id)
     }
 

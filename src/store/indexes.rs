@@ -13,20 +13,33 @@ impl Writer {
             return Ok(());
         }
         for name in DEFERRED_INDEXES {
-            let definition = self.all("SELECT sql FROM sqlite_schema WHERE name = ?", [name], |row| row.get(0))?;
-            self.deferred_indexes.extend::<Vec<String>>(definition);
+            self.deferred_indexes.extend(self.find::<String>("SELECT sql FROM sqlite_schema WHERE name = ?", [name])?);
             self.db.execute_batch(&format!("DROP INDEX IF EXISTS {name}"))?;
         }
         Ok(())
     }
 
+    /// New entries join the full-text index in bulk, which is four times as fast.
     pub fn index_new_entries(&mut self) -> Result<()> {
-        self.text_index.catch_up(&self.db)
+        let last = [self.last_indexed_entry];
+        self.run("INSERT INTO entries_fts (rowid, text) SELECT id, text FROM entries WHERE id > ?", last)?;
+        self.last_indexed_entry = self.one("SELECT max(?, coalesce(max(id), 0)) FROM entries", last)?;
+        Ok(())
+    }
+
+    /// `new_text` is None for an entry that goes.
+    pub(super) fn reindex_entry(&self, id: i64, old_text: &str, new_text: Option<&str>) -> Result<()> {
+        if id > self.last_indexed_entry {
+            return Ok(());
+        }
+        self.run("INSERT INTO entries_fts (entries_fts, rowid, text) VALUES ('delete', ?, ?)", (id, old_text))?;
+        new_text.map_or(Ok(()), |text| self.run("INSERT INTO entries_fts (rowid, text) VALUES (?, ?)", (id, text)))
     }
 
     /// Empties the full-text index, so that it is built anew.
     pub fn forget_index(&mut self) -> Result<()> {
-        self.text_index.forget(&self.db)
+        self.last_indexed_entry = 0;
+        self.run("INSERT INTO entries_fts (entries_fts) VALUES ('delete-all')", [])
     }
 
     pub fn restore_indexes(&mut self) -> Result<()> {

@@ -6,10 +6,8 @@ use rusqlite::types::FromSql;
 use rusqlite::{Connection, OptionalExtension, Params, Row, params};
 use serde::Serialize;
 
-use super::ids::LastIds;
 use super::migrate::migrate;
 use super::people::People;
-use super::text_index::TextIndex;
 use crate::error::{Error, Result};
 
 /// Dropped without `commit`, it leaves the store as it was.
@@ -19,12 +17,29 @@ pub struct Writer {
     pub(super) run_id: i64,
     is_a_run: bool,
     pub(super) now: String,
-    pub last_ids: LastIds,
+    pub entry_ids: Counter,
+    /// Merged work counts on from the changes, since `contributions` has both.
+    pub change_ids: Counter,
+    pub(super) commit_ids: Counter,
+    /// The last entry id before this transaction.
+    pub(super) last_old_entry: i64,
+    /// Entries up to this id are in the full-text index.
+    pub(super) last_indexed_entry: i64,
     pub(super) people: People,
-    pub(super) text_index: TextIndex,
     /// The statements that create them.
     pub(super) deferred_indexes: Vec<String>,
     pub counts: Counts,
+}
+
+/// Hands out ids, so that rows can refer to each other before they are written. None is ever used twice.
+pub struct Counter(i64);
+
+impl Counter {
+    /// What was stored before keeps its id.
+    pub fn id_for(&mut self, stored: Option<i64>) -> i64 {
+        self.0 += i64::from(stored.is_none());
+        stored.unwrap_or(self.0)
+    }
 }
 
 /// What one run did.
@@ -67,11 +82,23 @@ impl Writer {
         migrate(&db)?;
 
         db.set_prepared_statement_cache_capacity(128);
-        let (last_ids, now) = (LastIds::read(&db)?, now());
-        let run_id = db.query_row("SELECT coalesce(max(id), 0) FROM runs", [], |row| row.get(0))?;
-        let (people, deferred_indexes, counts) = Default::default();
-        let text_index = TextIndex { last_indexed_id: last_ids.old_entry };
-        Ok(Self { db, run_id, is_a_run: false, now, last_ids, people, text_index, deferred_indexes, counts })
+        let sql = "SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = ?";
+        let last_id = |table: &str| db.query_row(sql, [table], |row| row.get::<_, i64>(0));
+        let last_entry = last_id("entries")?;
+        Ok(Self {
+            run_id: db.query_row("SELECT coalesce(max(id), 0) FROM runs", [], |row| row.get(0))?,
+            is_a_run: false,
+            now: now(),
+            entry_ids: Counter(last_entry),
+            change_ids: Counter(last_id("_changes")?.max(last_id("_merged")?)),
+            commit_ids: Counter(last_id("_commits")?),
+            last_old_entry: last_entry,
+            last_indexed_entry: last_entry,
+            people: People::default(),
+            deferred_indexes: Vec::new(),
+            counts: Counts::default(),
+            db,
+        })
     }
 
     pub fn start_run(&mut self) -> Result<()> {

@@ -13,10 +13,9 @@ pub fn write(store: &mut Writer, work: &Work, project_id: i64, source_ids: &[i64
     let olds =
         continued.iter().zip(stored_entries).flat_map(|(own, stored)| own.iter().map(|&old| Some(&stored[old?])));
     let olds: Vec<Option<&StoredEntry>> = olds.collect();
-    let entries: Vec<i64> =
-        olds.iter().map(|old| old.map_or_else(|| store.last_ids.next_entry(), |old| old.id)).collect();
+    let entries: Vec<i64> = olds.iter().map(|old| store.entry_ids.id_for(old.map(|old| old.id))).collect();
     let kept_ids = identity::changes(rows, &Vec::from_iter(olds.iter().map(|old| old.map(|old| old.change_id))));
-    let changes: Vec<i64> = kept_ids.into_iter().map(|id| id.unwrap_or_else(|| store.last_ids.next_change())).collect();
+    let changes: Vec<i64> = kept_ids.into_iter().map(|id| store.change_ids.id_for(id)).collect();
     let change_ids = Vec::from_iter(changes_of_listings(&rows.changes).into_iter().map(|change| changes[change]));
 
     let (mut added, mut rewritten, mut listings) = (Vec::new(), Vec::new(), 0..);
