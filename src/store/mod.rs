@@ -2,10 +2,9 @@
 
 mod advisories;
 mod batch;
-mod changes;
 mod check;
 mod claims;
-mod commits;
+mod derived;
 mod entries;
 mod handles;
 mod indexes;
@@ -26,8 +25,8 @@ mod writer;
 
 pub use rusqlite::Connection;
 
-pub use self::changes::{Ids, StoredDerived};
 pub use self::check::check;
+pub use self::derived::{Ids, StoredDerived};
 pub use self::entries::NewEntry;
 pub use self::migrate::{CURRENT_FORMAT, format_of};
 pub use self::open::{copy_of, open_empty, open_in_memory, open_writer};

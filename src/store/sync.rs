@@ -1,5 +1,6 @@
 //! Makes a project's rows in a table equal to the given ones, and writes only those that differ.
 
+use itertools::Itertools;
 use rusqlite::params_from_iter;
 use rusqlite::types::ValueRef;
 use rustc_hash::FxHashMap;
@@ -17,40 +18,34 @@ pub struct Table {
     pub scope: &'static str,
 }
 
-/// What a project has in some tables: for each row a digest, and its keys.
-#[derive(Default)]
-pub struct StoredRows(FxHashMap<&'static str, FxHashMap<u128, [i64; 2]>>);
+/// What a project has in one table: for each row a digest, and its keys.
+type Digests = FxHashMap<u128, [i64; 2]>;
+/// By the tables' names.
+pub type StoredRows = FxHashMap<&'static str, Digests>;
 
 impl Writer {
-    pub(super) fn read_digests(&self, tables: &[&Table], project_id: i64) -> Result<StoredRows> {
-        let (mut stored, mut buffer) = (StoredRows::default(), Vec::new());
-        for Table { name, columns, keys, scope } in tables {
-            let count = columns.split(',').count();
-            let rows = self.all(&format!("SELECT {columns} FROM {name} WHERE {scope}"), [project_id], |row| {
-                let values = (0..count).map(|column| row.get_ref_unwrap(column));
-                Ok((digest(values, &mut buffer), [row.get(0)?, row.get(keys - 1)?]))
-            })?;
-            stored.0.insert(name, rows.into_iter().collect());
-        }
-        Ok(stored)
+    pub(super) fn digests_of(&self, Table { name, columns, keys, scope }: &Table, project_id: i64) -> Result<Digests> {
+        let (count, mut buffer) = (columns.split(',').count(), Vec::new());
+        let rows = self.all(&format!("SELECT {columns} FROM {name} WHERE {scope}"), [project_id], |row| {
+            let values = (0..count).map(|column| row.get_ref_unwrap(column));
+            Ok((digest(values, &mut buffer), [row.get(0)?, row.get(keys - 1)?]))
+        })?;
+        Ok(rows.into_iter().collect())
     }
 
     pub(super) fn sync<'a, const N: usize>(
         &self,
-        table: &Table,
+        Table { name, columns, keys, .. }: &Table,
         stored: &mut StoredRows,
         rows: impl IntoIterator<Item = [ValueRef<'a>; N]>,
     ) -> Result<()> {
-        let (Table { name, columns, keys, .. }, mut buffer) = (table, Vec::new());
-        let (insert, mut outdated) =
-            (format!("INSERT OR IGNORE INTO {name} ({columns})"), stored.0.remove(name).unwrap_or_default());
-        if outdated.is_empty() {
+        let (insert, mut buffer) = (format!("INSERT OR IGNORE INTO {name} ({columns})"), Vec::new());
+        let Some(mut outdated) = stored.remove(name).filter(|digests| !digests.is_empty()) else {
             return self.insert(&insert, rows);
-        }
-        let added = Vec::from_iter(
-            rows.into_iter().filter(|row| outdated.remove(&digest(row.iter().copied(), &mut buffer)).is_none()),
-        );
-        let key = Vec::from_iter(columns.split(',').take(*keys).map(|column| format!("{column} = ?"))).join(" AND ");
+        };
+        let is_new = |row: &[ValueRef; N]| outdated.remove(&digest(row.iter().copied(), &mut buffer)).is_none();
+        let added = Vec::from_iter(rows.into_iter().filter(is_new));
+        let key = columns.split(',').take(*keys).map(|column| format!("{column} = ?")).join(" AND ");
         let delete = format!("DELETE FROM {name} WHERE {key}");
         for values in outdated.values() {
             self.run(&delete, params_from_iter(&values[..*keys]))?;

@@ -68,5 +68,5 @@ pub fn write(store: &mut Writer, work: &Work, project_id: i64, source_ids: &[i64
     store.add_entries(&added)?;
     let just_released = plan.versions.iter().zip(&versions).filter(|(version, _)| version.is_just_released);
     just_released.into_iter().try_for_each(|(_, &id)| store.announce_entries(id))?;
-    Ok(Ids { project: project_id, versions, entries, changes })
+    Ok(Ids { project: project_id, versions, entries, changes, ..Ids::default() })
 }

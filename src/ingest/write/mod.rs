@@ -45,7 +45,7 @@ pub fn project(store: &mut Writer, work: &Work, derived: StoredDerived, reporter
     let source_ids = sources::write(store, work, id, reporter)?;
     let version_ids = versions::write(store, work, id, &source_ids)?;
     let ids = entries::write(store, work, id, &source_ids, version_ids)?;
-    store.put_derived(rows, &ids, derived)?;
+    store.put_derived(rows, ids, derived)?;
     store.replace_aliases(id, rows.aliases.pairs())?;
     store.replace_robots(id, &rows.aliases.robots)?;
 
