@@ -34,7 +34,7 @@ pub use self::packages::{LockedProject, locked_projects};
 pub use self::projects::Project;
 pub use self::reader::*;
 pub use self::snapshots::{KeptBytes, fingerprint, kept_bytes};
-pub use self::sources::{ReadSource, StoredSource, all_sources};
+pub use self::sources::{StoredSource, all_sources};
 pub use self::versions::StoredVersion;
 pub use self::wait::DEFAULT_WAIT;
 pub use self::writer::{Counts, Totals, Writer};

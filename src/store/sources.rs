@@ -1,12 +1,13 @@
 //! Rows of `sources`, with their warnings.
 
-use rusqlite::{Connection, Row, params};
+use rusqlite::{Connection, Row};
 
 use super::Writer;
 use super::batch::{maybe, number, text};
 use super::writer::all;
 use crate::error::Result;
 use crate::model::{Origin, Warning};
+use crate::parse::REVISION;
 use crate::sources::Locator;
 use crate::version::Scheme;
 
@@ -34,17 +35,6 @@ pub struct StoredSource {
     pub last_error: Option<String>,
     /// The first commit of a repository.
     pub root_commit: Option<String>,
-}
-
-/// What is recorded of a source that was read.
-pub struct ReadSource<'a> {
-    pub format: &'a str,
-    pub role: Origin,
-    pub digest: &'a str,
-    pub priority: i64,
-    pub snapshot_id: i64,
-    pub parser_revision: i64,
-    pub home: Option<&'a str>,
 }
 
 const SELECT: &str = "
@@ -115,22 +105,14 @@ impl Writer {
         self.run(&sql, (project_id, package, row.id)).map(|()| true)
     }
 
-    pub fn mark_read(&self, id: i64, source: &ReadSource) -> Result<()> {
-        self.run(
-            "UPDATE sources SET (format, role, digest, priority, _snapshot_id, _parser_revision, _home, etag)
-                 = (?, ?, ?, ?, ?, ?, ?, NULL)
-             WHERE id = ?",
-            params![
-                source.format,
-                source.role.name(),
-                source.digest,
-                source.priority,
-                source.snapshot_id,
-                source.parser_revision,
-                source.home,
-                id
-            ],
-        )
+    /// `digest` is that of the bytes in the snapshot.
+    pub fn mark_read(&self, id: i64, role: Origin, snapshot_id: i64, digest: &str) -> Result<()> {
+        let sql = "UPDATE sources SET (role, _snapshot_id, digest, etag) = (?, ?, ?, NULL) WHERE id = ?";
+        self.run(sql, (role.name(), snapshot_id, digest, id))
+    }
+
+    pub fn describe_source(&self, id: i64, priority: i64, home: Option<&str>) -> Result<()> {
+        self.run("UPDATE sources SET (priority, _home) = (?, ?) WHERE id = ?", (priority, home, id))
     }
 
     /// `etag` and `fetched_at` replace the stored ones if they are given.
@@ -153,14 +135,11 @@ impl Writer {
         self.run("UPDATE sources SET last_checked_at = ?, last_error = NULL, is_gone = 1 WHERE id = ?", (&self.now, id))
     }
 
-    /// `format` replaces the stored one if it is given.
-    pub fn mark_reparsed(&self, id: i64, format: Option<&str>, parser_revision: i64) -> Result<()> {
-        let sql = "UPDATE sources SET format = coalesce(?, format), _parser_revision = ? WHERE id = ?";
-        self.run(sql, (format, parser_revision, id))
-    }
-
-    pub fn mark_root_commit(&self, id: i64, hash: Option<&str>) -> Result<()> {
-        self.run("UPDATE sources SET _root_commit = ? WHERE id = ?", (hash, id))
+    /// Says that today's parser has seen its bytes. `format` replaces the stored one if it is given.
+    pub fn mark_parsed(&self, id: i64, format: Option<&str>, root_commit: Option<&str>) -> Result<()> {
+        let sql =
+            "UPDATE sources SET (format, _root_commit, _parser_revision) = (coalesce(?, format), ?, ?) WHERE id = ?";
+        self.run(sql, (format, root_commit, REVISION, id))
     }
 
     /// Puts other bytes that say the same in the place of a source's current ones.

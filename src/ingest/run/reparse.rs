@@ -65,7 +65,7 @@ fn reparse(
         let Some(row) = update.members[index].row.clone().filter(&is_wanted) else { continue };
         if let Err(error) = replay(&updater.store, &mut updater.kept, &mut update, index, &row) {
             reporter.fail(&row.locator.to_string(), None, &error);
-            updater.store.mark_reparsed(row.id, None, REVISION)?;
+            updater.store.mark_parsed(row.id, None, row.root_commit.as_deref())?;
             updater.store.replace_warnings(row.id, &[Warning::whole_file(error.to_string())])?;
         } else if row.package.is_none() && row.parser_revision != Some(REVISION) {
             let keys = row.snapshot_id.map_or_else(Vec::new, |id| updater.kept.other_packages(id, row.role));

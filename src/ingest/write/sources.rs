@@ -5,9 +5,8 @@ use crate::error::Result;
 use crate::ingest::plan::{Member, Read};
 use crate::ingest::run::{Event, Outline, Reporter};
 use crate::model::{Claim, Warning};
-use crate::parse::REVISION;
 use crate::reconcile::releases::{CUT_OFF_ADVICE, Fate, SourcePlan};
-use crate::store::{ReadSource, Writer};
+use crate::store::Writer;
 
 /// Gives the id of each. Those that are dropped stay for now, since versions still refer to them.
 pub fn write(store: &Writer, work: &Work, project_id: i64, reporter: &mut Reporter) -> Result<Vec<i64>> {
@@ -45,21 +44,12 @@ pub fn write(store: &Writer, work: &Work, project_id: i64, reporter: &mut Report
 fn write_taken(store: &Writer, id: i64, member: &Member, read: &Read, plan: &SourcePlan) -> Result<()> {
     let mut new_snapshot_id = None;
     if let Some(bytes) = &read.bytes {
-        let source = ReadSource {
-            format: read.format,
-            role: read.role,
-            digest: &bytes.digest,
-            priority: member.options.priority.unwrap_or(0),
-            snapshot_id: *new_snapshot_id.insert(store.keep_snapshot(&bytes.snapshot)?),
-            parser_revision: REVISION,
-            home: member.home.as_deref(),
-        };
-        store.mark_read(id, &source)?;
+        let snapshot_id = *new_snapshot_id.insert(store.keep_snapshot(&bytes.snapshot)?);
+        store.mark_read(id, read.role, snapshot_id, &bytes.digest)?;
+        store.describe_source(id, member.options.priority.unwrap_or(0), member.home.as_deref())?;
         store.mark_succeeded(id, bytes.answer.etag.as_deref(), bytes.answer.fetched_at)?;
-    } else {
-        store.mark_reparsed(id, Some(read.format), REVISION)?;
     }
-    store.mark_root_commit(id, read.root_commit.as_deref())?;
+    store.mark_parsed(id, Some(read.format), read.root_commit.as_deref())?;
     store.replace_claims(id, &plan.claims, new_snapshot_id)
 }
 
