@@ -21,10 +21,10 @@ use self::load::{Downloads, Known};
 pub use self::request::{Outcome, Request};
 pub use self::run::{Event, Outline, explain, remove, upgraded_copy};
 use self::run::{Reporter, Run, Transaction, Updater};
-use self::write::{lock_files, settings};
+use self::write::settings;
 use crate::error::{Error, Result};
 use crate::parallel::{self, Pace};
-use crate::store::{self, Connection, Counts};
+use crate::store::{self, Counts};
 
 /// Parsed sources are large, so few may wait for their turn.
 const SOURCES_AHEAD: usize = 4;
@@ -32,10 +32,14 @@ const SOURCES_AHEAD: usize = 4;
 /// A source that fails is an `Event`, and the others are stored. An error here means that nothing was.
 pub fn ingest(request: &Request, observe: &dyn Fn(Event)) -> Result<Outcome> {
     let asked_at = Instant::now();
-    let inputs = discover::discover(&request.specs, &mut lock_files::follower(request)?);
+    let inputs = discover::discover(request)?;
     let total = inputs.list.len();
 
-    let db = store_before_fetching(request, &inputs)?;
+    // The store says what to ask servers and repositories for. An older one does not, so then all is fetched anew.
+    let db = match request.read_store_if(inputs.list.iter().any(load::is_slow))? {
+        Some(db) if store::format_of(&db)? == store::CURRENT_FORMAT => Some(db),
+        _ => None,
+    };
     let known = Known::new(db.as_ref().map_or(Ok(Vec::new()), store::all_sources)?);
     let wait = request.wait.saturating_sub(asked_at.elapsed());
     let progress = |source: &str| observe(Event::Progress { done: 0, total, source });
@@ -73,15 +77,6 @@ pub fn ingest(request: &Request, observe: &dyn Fn(Event)) -> Result<Outcome> {
         Some(path) => error.at(path.display()),
         None => error,
     })
-}
-
-/// It says what to ask servers and repositories for. An older store does not, so then all is fetched anew.
-fn store_before_fetching(request: &Request, inputs: &Inputs) -> Result<Option<Connection>> {
-    let path = request.store.filter(|_| inputs.list.iter().any(load::is_slow));
-    match path.map(|path| store::open_reader(path, request.wait)).transpose()?.flatten() {
-        Some(db) if store::format_of(&db)? == store::CURRENT_FORMAT => Ok(Some(db)),
-        _ => Ok(None),
-    }
 }
 
 /// Brings what is stored up to date before anything new is taken.

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use super::discover::Spec;
 use crate::config::Config;
-use crate::store::{Connection, Counts, Totals};
+use crate::error::Result;
+use crate::store::{self, Connection, Counts, Totals};
 
 #[derive(Default)]
 pub struct Request<'a> {
@@ -25,6 +26,13 @@ pub struct Request<'a> {
     pub advisories: Option<&'a str>,
     /// `relhist.toml`, also if the sources do not come from it.
     pub config: Option<&'a Config>,
+}
+
+impl Request<'_> {
+    /// For what must be known before the store is locked. None if there is no store yet.
+    pub(super) fn read_store_if(&self, is_needed: bool) -> Result<Option<Connection>> {
+        self.store.filter(|_| is_needed).map_or(Ok(None), |path| store::open_reader(path, self.wait))
+    }
 }
 
 #[derive(Default)]

@@ -73,16 +73,13 @@ impl Writer {
         Ok(earlier)
     }
 
-    /// Forgets what affected the lock files that the store no longer has.
-    pub fn forget_unlocked_advisories(&self) -> Result<()> {
-        self.run("DELETE FROM locked_advisories WHERE lock_file NOT IN (SELECT lock_file FROM packages)", [])
-    }
-
-    /// A project that a lock file follows is published as that package.
-    pub fn name_locked_packages(&self) -> Result<()> {
-        let sql = "INSERT OR IGNORE INTO project_packages
-                   SELECT project_id, ecosystem, package FROM packages WHERE project_id NOT NULL";
-        self.run(sql, [])
+    /// A project that a lock file follows is published as that package, and what affected a lock file goes with it.
+    pub fn follow_lock_files(&self) -> Result<()> {
+        Ok(self.db.execute_batch(
+            "INSERT OR IGNORE INTO project_packages
+                 SELECT project_id, ecosystem, package FROM packages WHERE project_id NOT NULL;
+             DELETE FROM locked_advisories WHERE lock_file NOT IN (SELECT lock_file FROM packages)",
+        )?)
     }
 
     /// Makes these the packages that the project is published as.

@@ -30,7 +30,7 @@ pub use self::derived::{Ids, StoredDerived};
 pub use self::entries::NewEntry;
 pub use self::migrate::{CURRENT_FORMAT, format_of};
 pub use self::open::{copy_of, open_empty, open_in_memory, open_writer};
-pub use self::packages::{LockedProject, locked_projects};
+pub use self::packages::{LockedProjects, locked_projects};
 pub use self::projects::Project;
 pub use self::reader::*;
 pub use self::snapshots::{KeptBytes, fingerprint, kept_bytes};

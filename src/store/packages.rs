@@ -1,30 +1,28 @@
 //! Rows of `packages`: what each lock file pins.
 
-use rusqlite::{Connection, Row};
+use rusqlite::Connection;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Writer;
+use super::writer::all;
 use crate::error::Result;
 
-/// The project that holds a package's history.
-pub struct LockedProject {
-    pub ecosystem: String,
-    pub package: String,
-    pub project: String,
-}
+const LOCKED: &str = "SELECT DISTINCT ecosystem, package, name FROM packages JOIN projects p ON p.id = project_id";
+
+/// The project that holds each package's history, by the package's ecosystem and name.
+pub type LockedProjects = FxHashMap<(String, String), String>;
 
 /// The columns of `packages`, in their order.
 type NewPackage<'a> = (&'a str, &'a str, &'a str, &'a str, Option<bool>, Option<i64>, Option<&'a String>);
 
-const LOCKED_PROJECTS: &str =
-    "SELECT DISTINCT k.ecosystem, k.package, p.name FROM packages k JOIN projects p ON p.id = k.project_id";
-
-pub fn locked_projects(db: &Connection) -> Result<Vec<LockedProject>> {
-    Ok(db.prepare(LOCKED_PROJECTS)?.query_map([], read)?.collect::<rusqlite::Result<_>>()?)
+pub fn locked_projects(db: &Connection) -> Result<LockedProjects> {
+    Ok(all(db, LOCKED, [], |row| Ok(((row.get(0)?, row.get(1)?), row.get(2)?)))?.into_iter().collect())
 }
 
 impl Writer {
-    pub fn locked_projects(&self) -> Result<Vec<LockedProject>> {
-        self.all(LOCKED_PROJECTS, [], read)
+    /// The names of the projects that some lock file follows.
+    pub fn followed_projects(&self) -> Result<FxHashSet<String>> {
+        Ok(self.all(LOCKED, [], |row| row.get(2))?.into_iter().collect())
     }
 
     pub fn lock_files(&self) -> Result<Vec<String>> {
@@ -39,8 +37,4 @@ impl Writer {
     pub fn add_package(&self, package: NewPackage) -> Result<()> {
         self.run("INSERT OR REPLACE INTO packages VALUES (?, ?, ?, ?, ?, ?, ?)", package)
     }
-}
-
-fn read(row: &Row) -> rusqlite::Result<LockedProject> {
-    Ok(LockedProject { ecosystem: row.get(0)?, package: row.get(1)?, project: row.get(2)? })
 }

@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::{Access, Input, Inputs, Options, Spec};
+use crate::config::Config;
 use crate::error::{Error, Result};
+use crate::ingest::Request;
 use crate::packages::{Ecosystem, Finder, Home, Lock, LockKind, Override, Package, Whereabouts};
 use crate::sources::git::{Address, Refresh};
-use crate::store::LockedProject;
+use crate::store::{self, LockedProjects};
 
 pub struct LockFile {
     /// The file itself, which is no source of notes.
@@ -35,8 +37,8 @@ pub struct Followed {
 pub struct Follower<'a> {
     overrides: &'a [Override],
     config_folder: &'a Path,
-    /// The project that each package has so far, by its ecosystem and name.
-    projects: FxHashMap<(String, String), String>,
+    /// Those of the store, and of this run so far.
+    projects: LockedProjects,
     /// Those projects' names, in lower case.
     taken: FxHashSet<String>,
     /// One address for all the packages of a repository, so that it is fetched once.
@@ -72,10 +74,18 @@ impl Spec {
 }
 
 impl<'a> Follower<'a> {
-    pub fn new(overrides: &'a [Override], config_folder: &'a Path, projects: Vec<LockedProject>) -> Self {
-        let taken = projects.iter().map(|known| known.project.to_ascii_lowercase()).collect();
-        let projects = projects.into_iter().map(|known| ((known.ecosystem, known.package), known.project)).collect();
-        Self { overrides, config_folder, projects, taken, repositories: BTreeMap::new() }
+    pub(super) fn new(request: &Request<'a>) -> Result<Self> {
+        let projects = match request.read_store_if(request.specs.iter().any(|spec| spec.lock_file().is_some()))? {
+            Some(db) if db.table_exists(None, "packages")? => store::locked_projects(&db)?,
+            _ => LockedProjects::default(),
+        };
+        Ok(Self {
+            overrides: request.config.map_or(&[], |config| &config.packages),
+            config_folder: request.config.map_or("".as_ref(), Config::folder),
+            taken: projects.values().map(|project| project.to_ascii_lowercase()).collect(),
+            projects,
+            repositories: BTreeMap::new(),
+        })
     }
 
     pub(super) fn add(&mut self, inputs: &mut Inputs, spec: &Spec, path: &Path, kind: LockKind) {

@@ -12,10 +12,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::batches::batches;
 pub use self::input::{Access, Input};
-pub use self::lock_file::{Follower, LockFile};
+use self::lock_file::Follower;
+pub use self::lock_file::LockFile;
 pub use self::options::Options;
 pub use self::spec::Spec;
-use crate::error::Error;
+use super::Request;
+use crate::error::{Error, Result};
 use crate::sources::folder::Notes;
 use crate::sources::paths::{is_within, real_folder};
 use crate::sources::{Locator, folder};
@@ -45,7 +47,8 @@ pub struct Checkout {
     pub stored_path: PathBuf,
 }
 
-pub fn discover(specs: &[Spec], follower: &mut Follower) -> Inputs {
+pub fn discover(request: &Request) -> Result<Inputs> {
+    let (specs, mut follower) = (&request.specs, Follower::new(request)?);
     let mut inputs = Inputs { base: specs.iter().find_map(|spec| spec.base.clone()), ..Inputs::default() };
     for spec in specs {
         match spec.lock_file() {
@@ -55,7 +58,7 @@ pub fn discover(specs: &[Spec], follower: &mut Follower) -> Inputs {
     }
     inputs.list = without_repeats(inputs.list);
     inputs.locators = inputs.list.iter().map(|input| input.locator.clone()).collect();
-    inputs
+    Ok(inputs)
 }
 
 impl Inputs {

@@ -17,7 +17,7 @@ pub fn record(store: &Writer, advisories: &[Advisories], inputs: &Inputs, report
         warnings.extend_from_slice(&reading.warnings);
         reading.flaws.iter().try_for_each(|flaws| store.replace_advisories(*ecosystem, packages, flaws))?;
     }
-    store.forget_unlocked_advisories()?;
+    store.follow_lock_files()?;
     for lock_file in &inputs.lock_files {
         store.match_lock_file(&lock_file.input.locator.to_string(), lock_file.ecosystem, &lock_file.locked)?;
     }
@@ -48,6 +48,5 @@ fn link_projects(store: &Writer, inputs: &Inputs) -> Result<Vec<String>> {
         }
     }
     by_project.iter().try_for_each(|(&id, packages)| store.name_packages(id, packages))?;
-    store.name_locked_packages()?;
     Ok(warnings)
 }

@@ -1,29 +1,17 @@
 //! Keeps what the lock files of a run pin, once their packages' sources are stored.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::Failure;
-use crate::config::Config;
 use crate::error::Result;
 use crate::ingest::Request;
-use crate::ingest::discover::{Follower, Inputs, LockFile, Options};
+use crate::ingest::discover::{Inputs, LockFile, Options};
 use crate::ingest::load::Known;
 use crate::ingest::run::Reporter;
 use crate::model::Warning;
 use crate::sources::Locator;
 use crate::sources::paths::real_folder;
-use crate::store::{self, Writer};
-
-/// The store is opened only if there is a lock file, to ask which projects its packages have.
-pub fn follower<'a>(request: &Request<'a>) -> Result<Follower<'a>> {
-    let path = request.store.filter(|_| request.specs.iter().any(|spec| spec.lock_file().is_some()));
-    let projects = match path.map(|path| store::open_reader(path, request.wait)).transpose()?.flatten() {
-        Some(db) if db.table_exists(None, "packages")? => store::locked_projects(&db)?,
-        _ => Vec::new(),
-    };
-    let overrides = request.config.map_or(&[][..], |config| &config.packages);
-    Ok(Follower::new(overrides, request.config.map_or("".as_ref(), Config::folder), projects))
-}
+use crate::store::Writer;
 
 /// `failures` are those of the packages' sources.
 pub fn record(
@@ -48,14 +36,10 @@ pub fn record(
     inputs.lock_files.iter().try_for_each(|lock_file| record_one(store, lock_file, &problems, reporter))?;
 
     // A package that no lock file has any more keeps its history, but `status` should not wait for news of it.
-    let locked = locked_projects(store)?;
+    let locked = store.followed_projects()?;
     let unlocked = known.all().filter(|row| row.project.as_ref().is_some_and(|(_, name)| !locked.contains(name)));
     let was_followed = |row| Options::of(row).is_some_and(|options| options.selection.package.is_some());
     unlocked.filter(|row| !row.is_gone && was_followed(row)).try_for_each(|row| store.mark_gone(row.id))
-}
-
-fn locked_projects(store: &Writer) -> Result<FxHashSet<String>> {
-    Ok(store.locked_projects()?.into_iter().map(|known| known.project).collect())
 }
 
 /// `problems` are by project. The warnings belong to a row for the lock file, so that each is shown only once.
@@ -67,7 +51,7 @@ fn record_one(
 ) -> Result<()> {
     let (locator, ecosystem) = (&lock_file.input.locator, lock_file.ecosystem.name());
     let path = locator.to_string();
-    let earlier = locked_projects(store)?;
+    let earlier = store.followed_projects()?;
     store.forget_lock_file(&path)?;
     let mut warnings = Vec::from_iter(lock_file.warning.clone());
     for followed in &lock_file.followed {
