@@ -40,11 +40,10 @@ pub fn ingest(request: &Request, observe: &dyn Fn(Event)) -> Result<Outcome> {
         Some(db) if store::format_of(&db)? == store::CURRENT_FORMAT => Some(db),
         _ => None,
     };
-    let known = Known::new(db.as_ref().map_or(Ok(Vec::new()), store::all_sources)?);
     let wait = request.wait.saturating_sub(asked_at.elapsed());
     let progress = |source: &str| observe(Event::Progress { done: 0, total, source });
     let advisories = load::advisories(request, &inputs, &progress)?;
-    let downloads = Downloads::fetch(&inputs.list, &known, db, request, &progress);
+    let downloads = Downloads::fetch(&inputs.list, db, request, &progress)?;
 
     let write = || {
         let (mut transaction, mut reporter) =
@@ -57,8 +56,9 @@ pub fn ingest(request: &Request, observe: &dyn Fn(Event)) -> Result<Outcome> {
             false => Known::default(),
         };
         let batches = discover::batches(&inputs.list, &known);
-        let load =
-            |index: usize| load::load(&inputs.list[index], downloads.take(index, &inputs.list[index]), &known, request);
+        let load = |index: usize| {
+            load::load(&inputs.list[index], downloads.take(index, &inputs.list[index])?, &known, request)
+        };
         let mut run = Run::new(request, &inputs, &known, transaction, reporter);
         parallel::map_in_order(batches.concat(), Pace::of_cores(SOURCES_AHEAD), load, |loaded| {
             let mut loaded = loaded.enumerate();

@@ -1,21 +1,20 @@
 //! Gets the bytes of remote sources and of pipes before the store is locked, since both may be slow.
 
-use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::mpsc::{Sender, channel};
 use std::sync::{Mutex, PoisonError};
 
 use chrono::Utc;
+use tempfile::SpooledTempFile;
 
 use super::Known;
 use crate::error::{Error, Result};
 use crate::ingest::Request;
 use crate::ingest::discover::{Access, Input};
 use crate::parallel::{self, Pace};
-use crate::sources::git;
-use crate::sources::read;
 use crate::sources::remote::{Client, Fetched};
-use crate::store::{Connection, kept_bytes};
+use crate::sources::{git, read};
+use crate::store::{self, Connection, kept_bytes};
 
 const MAX_JOBS_AT_ONCE: usize = 6;
 
@@ -32,31 +31,25 @@ pub struct Answer {
     pub builds_on: Option<i64>,
 }
 
+/// An answer has no bytes if the server says that nothing has changed.
+pub type Download<Bytes = Vec<u8>> = (Answer, Option<Bytes>);
 /// Where an answer's bytes are in the temporary file.
 type Place = (u64, usize);
 
 /// The bytes wait in one temporary file, so that memory does not grow with the number of sources.
-#[derive(Default)]
 pub struct Downloads {
-    file: Mutex<Option<File>>,
+    /// It is made when the first bytes come.
+    file: Mutex<SpooledTempFile>,
     /// By input; None for one that is read later.
-    answers: Vec<Option<Result<Download>>>,
+    answers: Vec<Option<Result<Download<Place>>>>,
 }
 
-/// An answer has no bytes if the server says that nothing has changed.
-type Download = (Answer, Option<Place>);
-
 impl Downloads {
-    /// `store` has what earlier runs kept of repositories, so that only their new commits are read.
-    pub fn fetch(
-        inputs: &[Input],
-        known: &Known,
-        store: Option<Connection>,
-        request: &Request,
-        progress: &dyn Fn(&str),
-    ) -> Self {
-        let (mut downloads, store) =
-            (Self { answers: vec![None; inputs.len()], ..Self::default() }, store.map(Mutex::new));
+    /// `db` says what to ask servers for, and has what earlier runs kept of repositories.
+    pub fn fetch(inputs: &[Input], db: Option<Connection>, request: &Request, progress: &dyn Fn(&str)) -> Result<Self> {
+        let known = Known::new(db.as_ref().map_or(Ok(Vec::new()), store::all_sources)?);
+        let (db, client) = (db.map(Mutex::new), Client::from_env());
+        let mut downloads = Self { file: Mutex::new(SpooledTempFile::new(0)), answers: vec![None; inputs.len()] };
         // Under a rate limit, the sources that have waited longest go first, so that none starves.
         let mut order: Vec<usize> = (0..inputs.len()).filter(|&index| is_slow(&inputs[index])).collect();
         order.sort_by_cached_key(|&index| {
@@ -68,19 +61,19 @@ impl Downloads {
         let (sender, messages) = channel();
         let jobs = std::iter::once(&others[..]).chain(repositories.chunks(1)).map(move |job| (job, sender.clone()));
 
-        let download = |input: &Input, client: &mut Option<Client>, say: &(dyn Fn(&str) + Sync)| {
+        let download = |input: &Input, say: &(dyn Fn(&str) + Sync)| {
             say(&input.shown);
             // A dry run shows also what has not changed, and only a new reading of a repository prunes its deleted tags.
             let is_read_anew = request.is_dry_run || (request.prunes && input.locator.is_git());
             let row = known.up_to_date(input, request.prunes).first().copied().filter(|_| !is_read_anew);
-            let previous = || kept_bytes(&*store.as_ref()?.lock().ok()?, row?.snapshot_id?).ok()?.bytes().ok();
-            let (answer, bytes) = ask(input, row.and_then(|row| row.etag.as_deref()), &previous, client, say)?;
+            let previous = || kept_bytes(&*db.as_ref()?.lock().ok()?, row?.snapshot_id?).ok()?.bytes().ok();
+            let (answer, bytes) = ask(input, row.and_then(|row| row.etag.as_deref()), &previous, &client, say)?;
             let answer = Answer { builds_on: row.and_then(|row| row.snapshot_id), ..answer };
             Ok((answer, bytes.map(|bytes| downloads.put_aside(&bytes)).transpose()?))
         };
         let work = |(job, messages): (&[usize], Sender<String>)| {
-            let (mut client, say) = (None, |message: &str| drop(messages.send(message.to_owned())));
-            Vec::from_iter(job.iter().map(|&index| (index, download(&inputs[index], &mut client, &say))))
+            let say = |message: &str| drop(messages.send(message.to_owned()));
+            Vec::from_iter(job.iter().map(|&index| (index, download(&inputs[index], &say))))
         };
         let pace = Pace { workers: MAX_JOBS_AT_ONCE, ahead: inputs.len() + 1 };
         let answers: Vec<_> = parallel::map_in_order(jobs.collect(), pace, work, |answers| {
@@ -88,12 +81,14 @@ impl Downloads {
             answers.flatten().collect()
         });
         answers.into_iter().for_each(|(index, answer)| downloads.answers[index] = Some(answer));
-        downloads
+        Ok(downloads)
     }
 
     /// Reads a local file only now, so that a run that had to wait never stores an outdated one.
-    pub fn take(&self, index: usize, input: &Input) -> Result<(Answer, Option<Vec<u8>>)> {
-        let Some(answer) = &self.answers[index] else { return ask(input, None, &|| None, &mut None, &|_| {}) };
+    pub fn take(&self, index: usize, input: &Input) -> Result<Download> {
+        let Some(answer) = &self.answers[index] else {
+            return ask(input, None, &|| None, &Client::from_env(), &|_| {});
+        };
         let (answer, place) = answer.clone()?;
         Ok((answer, place.map(|place| self.read_back(place)).transpose()?))
     }
@@ -108,9 +103,8 @@ impl Downloads {
         Ok(bytes)
     }
 
-    fn with_file<T>(&self, work: impl FnOnce(&mut File) -> io::Result<T>) -> Result<T> {
-        let mut slot = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        let result = slot.take().map_or_else(tempfile::tempfile, Ok).and_then(|file| work(slot.insert(file)));
+    fn with_file<T>(&self, work: impl FnOnce(&mut SpooledTempFile) -> io::Result<T>) -> Result<T> {
+        let result = work(&mut self.file.lock().unwrap_or_else(PoisonError::into_inner));
         result.map_err(|error| Error::failed(format!("cannot use a temporary file: {error}; check TMPDIR")))
     }
 }
@@ -128,9 +122,9 @@ fn ask(
     input: &Input,
     etag: Option<&str>,
     previous: &dyn Fn() -> Option<Vec<u8>>,
-    client: &mut Option<Client>,
+    client: &Client,
     progress: &(dyn Fn(&str) + Sync),
-) -> Result<(Answer, Option<Vec<u8>>)> {
+) -> Result<Download> {
     let (max_size, fetched_at) = (input.options.max_size(), Some(Utc::now().timestamp_micros()));
     let fetched = match &input.access {
         Access::Stdin => return Ok((Answer::default(), Some(read::stream(io::stdin().lock(), max_size)?))),
@@ -141,7 +135,7 @@ fn ask(
                 git::Selection { project: input.options.project.clone(), ..input.options.selection.clone() };
             git::fetch(address, &selection, etag, previous, max_size, progress)?
         }
-        Access::Remote(remote) => client.get_or_insert_with(Client::from_env).fetch(remote, etag, max_size)?,
+        Access::Remote(remote) => client.fetch(remote, etag, max_size)?,
     };
     Ok(match fetched {
         Fetched::Unchanged => (Answer { fetched_at, ..Answer::default() }, None),

@@ -11,7 +11,7 @@ use chrono::Utc;
 
 pub use self::advisories::{Advisories, advisories};
 pub use self::content::{Content, Package};
-pub use self::download::{Answer, Downloads, is_slow};
+pub use self::download::{Answer, Download, Downloads, is_slow};
 pub use self::kept::Kept;
 pub use self::known::Known;
 use crate::error::{Error, Result};
@@ -23,16 +23,11 @@ use crate::sources::Locator;
 use crate::store::{KeptBytes, StoredSource, fingerprint};
 
 pub enum Loaded {
-    /// With its content only in a dry run.
-    Unchanged {
-        source_ids: Vec<i64>,
-        answer: Answer,
-        content: Option<Content>,
-    },
+    /// The ids of its rows. It has its content only in a dry run.
+    Unchanged(Vec<i64>, Answer, Option<Content>),
     Changed(Box<NewBytes>, Content),
     /// Its bytes came, but hold no changelog.
     Unreadable(Error),
-    Failed(Error),
 }
 
 /// What is recorded of a source whose bytes have changed.
@@ -42,21 +37,16 @@ pub struct NewBytes {
     pub answer: Answer,
 }
 
-pub fn load(input: &Input, answer: Result<(Answer, Option<Vec<u8>>)>, known: &Known, request: &Request) -> Loaded {
-    let (mut answer, bytes) = match answer {
-        Ok(answer) => answer,
-        Err(error) => return Loaded::Failed(error),
-    };
+pub fn load(input: &Input, (mut answer, bytes): Download, known: &Known, request: &Request) -> Result<Loaded> {
     let ids = |rows: &[&StoredSource]| rows.iter().map(|row| row.id).collect();
     if let rows @ [_, ..] = &fetched_later(input, &answer, known)[..] {
-        return Loaded::Unchanged { source_ids: ids(rows), answer: Answer::default(), content: None };
+        return Ok(Loaded::Unchanged(ids(rows), Answer::default(), None));
     }
     let rows = known.up_to_date(input, request.prunes);
-    let Some(bytes) = bytes else {
-        return match rows.is_empty() {
-            true => Loaded::Failed(Error::try_later("another run changed it in the store meanwhile; try again")),
-            false => Loaded::Unchanged { source_ids: ids(&rows), answer, content: None },
-        };
+    let bytes = match bytes {
+        Some(bytes) => bytes,
+        None if rows.is_empty() => Err(Error::try_later("another run changed it in the store meanwhile; try again"))?,
+        None => return Ok(Loaded::Unchanged(ids(&rows), answer, None)),
     };
     let (digest, options) = (blake3::hash(&bytes), input.options.to_json());
     let fingerprint = fingerprint(&digest, &options);
@@ -64,11 +54,10 @@ pub fn load(input: &Input, answer: Result<(Answer, Option<Vec<u8>>)>, known: &Kn
     // What a repository tells shows only once it is held against the other witnesses.
     let is_shown = request.is_dry_run && input.locator.is_git();
     if !is_shown && !rows.is_empty() && rows.iter().all(|row| row.fingerprint.as_ref() == Some(&fingerprint)) {
-        let content = request.is_dry_run.then(|| read().ok()).flatten();
-        return Loaded::Unchanged { source_ids: ids(&rows), answer, content };
+        return Ok(Loaded::Unchanged(ids(&rows), answer, request.is_dry_run.then(|| read().ok()).flatten()));
     }
     let (snapshot, content) = parallel::join(|| KeptBytes::new(&bytes, options, fingerprint), read);
-    match content {
+    Ok(match content {
         Ok(mut content) => {
             content.warnings.extend(answer.warnings.drain(..).map(Warning::whole_file));
             // One release's notes in a pipe say nothing about the releases that were piped before.
@@ -76,7 +65,7 @@ pub fn load(input: &Input, answer: Result<(Answer, Option<Vec<u8>>)>, known: &Kn
             Loaded::Changed(Box::new(NewBytes { snapshot, digest: digest.to_string(), answer }), content)
         }
         Err(error) => Loaded::Unreadable(error),
-    }
+    })
 }
 
 /// The input's rows that a quicker run has stored from a later request. A time in the future only shows a wrong clock.

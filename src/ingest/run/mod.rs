@@ -58,15 +58,15 @@ impl<'a> Run<'a> {
         Self { request, inputs, known, transaction, reporter, updates, failures, unchanged }
     }
 
-    pub fn take(&mut self, input: &'a Input, loaded: Loaded) -> Result<()> {
+    pub fn take(&mut self, input: &'a Input, loaded: Result<Loaded>) -> Result<()> {
         match loaded {
-            Loaded::Unchanged { source_ids, answer, content } => self.keep(input, source_ids, &answer, content)?,
-            Loaded::Changed(bytes, content) => match self.projects_for(input, &content)? {
+            Ok(Loaded::Unchanged(source_ids, answer, content)) => self.keep(input, source_ids, &answer, content)?,
+            Ok(Loaded::Changed(bytes, content)) => match self.projects_for(input, &content)? {
                 Ok(names) => self.hand_out(input, Rc::from(bytes), content, &names)?,
                 Err(refusal) => self.fail(input, &refusal),
             },
-            Loaded::Unreadable(error) if input.was_found_in_folder => self.pass_over(input, &error),
-            Loaded::Unreadable(error) | Loaded::Failed(error) => self.fail(input, &error),
+            Ok(Loaded::Unreadable(error)) if input.was_found_in_folder => self.pass_over(input, &error),
+            Ok(Loaded::Unreadable(error)) | Err(error) => self.fail(input, &error),
         }
         Ok(())
     }
