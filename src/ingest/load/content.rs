@@ -1,10 +1,12 @@
 //! A source's bytes, parsed and ready to be compared with the store.
 
+use std::mem::take;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::repository;
+use super::{NewBytes, repository};
 use crate::decode::decode;
 use crate::digest::digest_of;
 use crate::error::{Error, Result};
@@ -35,6 +37,23 @@ pub struct Package {
     pub claims: Vec<Claim>,
     /// The tags and commits of a repository.
     pub snapshot: Option<Snapshot>,
+}
+
+/// What is recorded of a package that this run has parsed.
+#[derive(Clone, Default)]
+pub struct Read {
+    /// What messages call its source.
+    pub shown: String,
+    pub format: &'static str,
+    pub role: Origin,
+    /// None after a reparse.
+    pub bytes: Option<Rc<NewBytes>>,
+    /// A source's own warnings go with its first package.
+    pub warnings: Vec<Warning>,
+    pub last_line: Option<u32>,
+    pub root_commit: Option<String>,
+    /// A source with several packages counts as read only once.
+    pub is_counted_already: bool,
 }
 
 impl Content {
@@ -73,6 +92,13 @@ impl Content {
     pub fn last_line(&self) -> Option<u32> {
         let claims = self.packages.iter().flat_map(|package| &package.claims);
         claims.map(|claim| claim.line).max().filter(|_| self.role == Origin::Changelog)
+    }
+
+    /// Gives each package with what is recorded of it.
+    pub fn split(self, shown: String, bytes: Option<Rc<NewBytes>>) -> impl Iterator<Item = (Package, Read)> {
+        let (last_line, Self { format, role, packages, mut warnings }) = (self.last_line(), self);
+        let read = Read { shown, format, role, bytes, last_line, ..Read::default() };
+        packages.into_iter().map(move |package| (package, Read { warnings: take(&mut warnings), ..read.clone() }))
     }
 }
 

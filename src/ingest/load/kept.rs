@@ -1,60 +1,42 @@
 //! Parses the bytes that the store keeps.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Content, Package};
+use super::{Content, Package, Read};
 use crate::error::Result;
 use crate::ingest::discover::Options;
-use crate::model::{Origin, Warning};
+use crate::model::Origin;
 use crate::sources::Locator;
 use crate::store::Writer;
-
-/// One package of a kept snapshot.
-pub struct KeptPackage {
-    pub format: &'static str,
-    pub last_line: Option<u32>,
-    /// The snapshot's warnings, if this is its first package.
-    pub warnings: Vec<Warning>,
-    /// None if the snapshot does not have it.
-    pub package: Option<Package>,
-}
+use crate::version::Scheme;
 
 /// Holds a snapshot's other packages until their projects ask for them, so that it is parsed once and not once a package.
 #[derive(Default)]
 pub struct Kept {
-    waiting: FxHashMap<(i64, Option<String>), KeptPackage>,
+    waiting: FxHashMap<(i64, Option<String>), (Package, Read)>,
 }
 
 impl Kept {
-    pub fn take(
-        &mut self,
-        store: &Writer,
-        snapshot_id: i64,
-        locator: &Locator,
-        key: Option<&str>,
-    ) -> Result<KeptPackage> {
-        let wanted = (snapshot_id, key.map(str::to_owned));
+    /// One package of the snapshot `id`. It is empty if the snapshot does not have it.
+    pub fn take(&mut self, store: &Writer, id: i64, locator: &Locator, key: Option<&str>) -> Result<(Package, Read)> {
+        let wanted = (id, key.map(str::to_owned));
         if let Some(found) = self.waiting.remove(&wanted) {
             return Ok(found);
         }
-        let snapshot = store.snapshot(snapshot_id)?;
+        let snapshot = store.snapshot(id)?;
         let content = Content::read(&snapshot.bytes()?, locator, &Options::from_json(&snapshot.options)?)?;
-        let (last_line, Content { format, packages, mut warnings, .. }) = (content.last_line(), content);
-        for package in packages {
-            let (key, warnings) = (package.key.clone(), std::mem::take(&mut warnings));
-            self.waiting
-                .insert((snapshot_id, key), KeptPackage { format, last_line, warnings, package: Some(package) });
+        let mut absent = Read::default();
+        for (package, read) in content.split(locator.to_string(), None) {
+            absent = Read { warnings: Vec::new(), ..read.clone() };
+            self.waiting.insert((id, package.key.clone()), (package, read));
         }
-        let absent = || KeptPackage { format, last_line, warnings: Vec::new(), package: None };
-        Ok(self.waiting.remove(&wanted).unwrap_or_else(absent))
+        Ok(self.waiting.remove(&wanted).unwrap_or((Package::new(None, None, Scheme::Semantic), absent)))
     }
 
     /// The keys of the packages that were found in a changelog's snapshot, and not asked for.
     pub fn other_packages(&self, snapshot_id: i64, role: Option<Origin>) -> Vec<String> {
         let keys = self.waiting.keys().take_while(|_| role == Some(Origin::Changelog));
-        let mut others: Vec<String> =
-            keys.filter(|(id, _)| *id == snapshot_id).filter_map(|(_, key)| key.clone()).collect();
-        others.sort();
-        others
+        keys.filter(|(id, _)| *id == snapshot_id).filter_map(|(_, key)| key.clone()).sorted().collect()
     }
 }

@@ -10,7 +10,7 @@ mod repository;
 use chrono::Utc;
 
 pub use self::advisories::{Advisories, advisories};
-pub use self::content::{Content, Package};
+pub use self::content::{Content, Package, Read};
 pub use self::download::{Answer, Download, Downloads, is_slow};
 pub use self::kept::Kept;
 pub use self::known::Known;

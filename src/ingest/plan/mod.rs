@@ -15,12 +15,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use self::membership::{Predecessor, predecessor};
 pub use self::naming::name_of;
 use self::reading::{Past, State};
-pub use self::reparse::replay;
 use super::discover::{Input, Options};
-use super::load::{NewBytes, Package};
+use super::load::{NewBytes, Package, Read};
 use crate::error::Result;
 use crate::model::snapshot::Snapshot;
-use crate::model::{Claim, NotesFile, Origin, Release, Warning};
+use crate::model::{Claim, NotesFile, Release};
 use crate::reconcile::releases::{self, Reading, Update};
 use crate::sources::Locator;
 use crate::store::{Project, StoredSource, Writer};
@@ -48,20 +47,6 @@ pub struct Member {
     pub home: Option<String>,
     pub options: Options,
     pub read: Option<Read>,
-}
-
-/// What is recorded of a source that this run has parsed.
-pub struct Read {
-    /// What messages call it.
-    pub shown: String,
-    pub format: &'static str,
-    pub role: Origin,
-    /// None after a reparse.
-    pub bytes: Option<Rc<NewBytes>>,
-    pub warnings: Vec<Warning>,
-    pub root_commit: Option<String>,
-    /// A source with several packages counts as read only once.
-    pub counts_as_read: bool,
 }
 
 /// One package of one snapshot.
@@ -118,16 +103,9 @@ impl ProjectUpdate {
         (self.members[index].options, self.members[index].home) = (options, home.map(str::to_owned));
     }
 
-    /// Takes one package of an input's new bytes. `last_line` is its content's.
-    pub fn add(
-        &mut self,
-        store: &Writer,
-        input: &Input,
-        mut package: Package,
-        mut read: Read,
-        last_line: Option<u32>,
-        prunes: bool,
-    ) -> Result<()> {
+    /// Takes one package of an input's new bytes.
+    pub fn add(&mut self, store: &Writer, input: &Input, parsed: (Package, Read), prunes: bool) -> Result<()> {
+        let (mut package, mut read) = parsed;
         let index = self.place_of(&input.locator, package.key.as_deref());
         let is_partial = read.bytes.as_ref().is_some_and(|bytes| bytes.answer.is_partial);
         let mut reading = Reading { claims: package.claims.clone(), is_partial, ..Reading::default() };
@@ -145,9 +123,9 @@ impl ProjectUpdate {
             let mut past = Past::new(store, input.locator.is_git(), &self.sources[index].claims);
             let now = match &package.snapshot {
                 Some(snapshot) => State::of_repository(snapshot, &input.options),
-                None => last_line.map(|_| State::of(&new.snapshot, false)).unwrap_or_default(),
+                None => read.last_line.map(|_| State::of(&new.snapshot, false)).unwrap_or_default(),
             };
-            reading.texts = past.texts(now, &package.claims, last_line, Some(previous_id));
+            reading.texts = past.texts(now, &package.claims, read.last_line, Some(previous_id));
             if row.is_some_and(|row| row.options.as_ref() != Some(&new.snapshot.options)) {
                 reading.texts.values_mut().for_each(|texts| texts.previous_id = None);
             }
@@ -163,12 +141,16 @@ impl ProjectUpdate {
                 }
             }
         }
-        read.root_commit = package.snapshot.as_ref().and_then(Snapshot::root_commit).map(str::to_owned);
         self.sources[index].update = Update::Read(reading);
-        self.parsed.insert((index, None), package.into());
         self.describe(index, input.options.clone(), input.home_place());
-        self.members[index].read = Some(read);
+        self.note_parsed(index, None, package, read);
         Ok(())
+    }
+
+    fn note_parsed(&mut self, index: usize, snapshot_id: Option<i64>, package: Package, read: Read) {
+        let root_commit = package.snapshot.as_ref().and_then(Snapshot::root_commit).map(str::to_owned);
+        self.members[index].read = Some(Read { root_commit, ..read });
+        self.parsed.insert((index, snapshot_id), package.into());
     }
 
     /// The members that stay, those of the highest priority first.

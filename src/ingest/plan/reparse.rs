@@ -1,9 +1,11 @@
 //! Parses the bytes that the store keeps of a source again.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
+use super::ProjectUpdate;
 use super::reading::{Past, State};
-use super::{ProjectUpdate, Read};
 use crate::error::Result;
 use crate::ingest::load::Kept;
 use crate::model::Origin;
@@ -11,42 +13,34 @@ use crate::model::snapshot::Snapshot;
 use crate::reconcile::releases::{Reading, Source, Update};
 use crate::store::{StoredSource, Writer};
 
-/// Parses each snapshot that the source's claims come from, in the order in which they were stored.
-pub fn replay(
-    store: &Writer,
-    kept: &mut Kept,
-    update: &mut ProjectUpdate,
-    index: usize,
-    row: &StoredSource,
-) -> Result<()> {
-    keep_deleted_tags(store, &mut update.sources[index], row)?;
-    let (stored, current) = (&update.sources[index].claims, update.sources[index].snapshot_id);
-    let mut last_seen: BTreeMap<i64, i64> = BTreeMap::new();
-    for (id, run) in stored.iter().filter_map(|claim| Some((claim.snapshot_id?, claim.seen_run_id))) {
-        last_seen.entry(id).and_modify(|last| *last = run.max(*last)).or_insert(run);
-    }
-    last_seen.extend(current.map(|current| (current, i64::MAX)));
-    let mut ids: Vec<i64> = last_seen.keys().copied().collect();
-    ids.sort_by_key(|id| last_seen[id]);
+impl ProjectUpdate {
+    /// Parses each snapshot that a member's claims come from, in the order in which they were stored.
+    pub fn replay(&mut self, store: &Writer, kept: &mut Kept, index: usize, row: &StoredSource) -> Result<()> {
+        keep_deleted_tags(store, &mut self.sources[index], row)?;
+        let Source { claims: stored, snapshot_id: current, .. } = &self.sources[index];
+        let seen = stored.iter().filter_map(|claim| Some((claim.snapshot_id?, claim.seen_run_id)));
+        let last_seen = seen.chain(current.map(|id| (id, i64::MAX))).into_grouping_map().max();
+        let ids = Vec::from_iter(last_seen.keys().copied().sorted_by_key(|id| (last_seen[id], *id)));
 
-    let mut past = Past::new(store, row.locator.is_git(), stored);
-    let (mut readings, mut read, mut previous_id) = (Vec::new(), None, None);
-    for &id in &ids {
-        let kept = kept.take(store, id, &row.locator, row.package.as_deref())?;
-        let claims = kept.package.as_ref().map(|package| package.claims.clone()).unwrap_or_default();
-        let now = if ids.len() > 1 { State::of(&store.snapshot(id)?, row.locator.is_git()) } else { State::default() };
-        let texts = past.texts(now, &claims, kept.last_line, previous_id);
-        readings.push(Reading { snapshot_id: Some(id), claims, texts, ..Reading::default() });
-        let root_commit =
-            kept.package.as_ref().and_then(|package| Some(package.snapshot.as_ref()?.root_commit()?.to_owned()));
-        update.parsed.insert((index, Some(id)), kept.package.map(Into::into).unwrap_or_default());
-        let (shown, role, warnings) = (row.locator.to_string(), row.role.unwrap_or_default(), kept.warnings);
-        read =
-            Some(Read { shown, format: kept.format, role, bytes: None, warnings, root_commit, counts_as_read: true });
-        previous_id = Some(id);
+        let mut past = Past::new(store, row.locator.is_git(), stored);
+        let (mut readings, mut parsed, mut previous_id) = (Vec::new(), Vec::new(), None);
+        for &id in &ids {
+            let (package, read) = kept.take(store, id, &row.locator, row.package.as_deref())?;
+            let now =
+                if ids.len() > 1 { State::of(&store.snapshot(id)?, row.locator.is_git()) } else { State::default() };
+            let texts = past.texts(now, &package.claims, read.last_line, previous_id.replace(id));
+            readings.push(Reading {
+                snapshot_id: Some(id),
+                claims: package.claims.clone(),
+                texts,
+                ..Reading::default()
+            });
+            parsed.push((id, package, read));
+        }
+        parsed.into_iter().for_each(|(id, package, read)| self.note_parsed(index, Some(id), package, read));
+        self.sources[index].update = Update::Reparsed(readings);
+        Ok(())
     }
-    (update.sources[index].update, update.members[index].read) = (Update::Reparsed(readings), read);
-    Ok(())
 }
 
 /// Format 2 kept a release whose tag was deleted as a claim on an older snapshot. Its tag now joins the current one.

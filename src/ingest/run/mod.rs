@@ -22,8 +22,8 @@ pub use self::transaction::Transaction;
 use self::transaction::abandon;
 pub use self::updater::{Mode, Planned, Updater};
 use super::discover::{Input, Inputs, Options};
-use super::load::{Advisories, Answer, Content, Known, Loaded, NewBytes, Package};
-use super::plan::{Predecessor, ProjectUpdate, Read, name_of, predecessor};
+use super::load::{Advisories, Answer, Content, Known, Loaded, NewBytes, Package, Read};
+use super::plan::{Predecessor, ProjectUpdate, name_of, predecessor};
 use super::write::failures::{self, Failure};
 use super::write::{advisories, lock_files, settings};
 use super::{Outcome, Request};
@@ -200,17 +200,12 @@ impl<'a> Run<'a> {
 
     /// Gives each package to its project.
     fn hand_out(&mut self, input: &Input, bytes: Rc<NewBytes>, content: Content, names: &[String]) -> Result<()> {
-        let (last_line, Content { format, role, packages, mut warnings }) = (content.last_line(), content);
         let mut given = FxHashSet::default();
-        for (package, name) in packages.into_iter().zip(names) {
-            // The source's own warnings go with its first package.
-            let (shown, warnings, counts_as_read) =
-                (input.shown.clone(), std::mem::take(&mut warnings), given.is_empty());
-            let read =
-                Read { shown, format, role, bytes: Some(bytes.clone()), warnings, root_commit: None, counts_as_read };
+        for ((package, read), name) in content.split(input.shown.clone(), Some(bytes.clone())).zip(names) {
+            let read = Read { is_counted_already: !given.is_empty(), ..read };
             given.insert((name.to_ascii_lowercase(), package.key.clone()));
             if let Some(update) = self.updates.get_mut(&name.to_ascii_lowercase()) {
-                update.add(&self.transaction.updater()?.store, input, package, read, last_line, self.request.prunes)?;
+                update.add(&self.transaction.updater()?.store, input, (package, read), self.request.prunes)?;
             }
         }
         // Packages that the source once named and no longer does. Standard input is another source each time.

@@ -3,7 +3,7 @@
 use super::updater::{Mode, Updater};
 use super::{Event, Reporter};
 use crate::error::Result;
-use crate::ingest::plan::{ProjectUpdate, replay};
+use crate::ingest::plan::ProjectUpdate;
 use crate::model::Warning;
 use crate::parse::REVISION;
 use crate::store::{self, Connection, Counts, StoredSource, Writer};
@@ -63,7 +63,7 @@ fn reparse(
     let (mut update, mut new_packages) = (ProjectUpdate::start(&updater.store, name)?, Vec::new());
     for index in 0..update.members.len() {
         let Some(row) = update.members[index].row.clone().filter(&is_wanted) else { continue };
-        if let Err(error) = replay(&updater.store, &mut updater.kept, &mut update, index, &row) {
+        if let Err(error) = update.replay(&updater.store, &mut updater.kept, index, &row) {
             reporter.fail(&row.locator.to_string(), None, &error);
             updater.store.mark_parsed(row.id, None, row.root_commit.as_deref())?;
             updater.store.replace_warnings(row.id, &[Warning::whole_file(error.to_string())])?;
@@ -81,7 +81,7 @@ fn reparse(
             let mut update = ProjectUpdate::start(&updater.store, &name)?;
             let index = update.place_of(&row.locator, Some(&key));
             if let Some(own) = update.members[index].row.clone() {
-                replay(&updater.store, &mut updater.kept, &mut update, index, &own)?;
+                update.replay(&updater.store, &mut updater.kept, index, &own)?;
             }
             updater.update(update, mode, reporter)?;
         }

@@ -172,7 +172,7 @@ impl Updater {
         let Member { locator, key, .. } = &update.members[index];
         update.parsed.entry((index, snapshot_id)).or_insert_with(|| {
             match snapshot_id.map(|id| self.kept.take(&self.store, id, locator, key.as_deref())).transpose() {
-                Ok(kept) => kept.and_then(|kept| kept.package).map(Parsed::from).unwrap_or_default(),
+                Ok(kept) => kept.map(|(package, _)| package.into()).unwrap_or_default(),
                 Err(error) => {
                     reporter.mention(&locator.to_string(), format!("its entries stay as they are: {error}"));
                     Parsed::default()

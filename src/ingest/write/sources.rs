@@ -2,7 +2,8 @@
 
 use super::Work;
 use crate::error::Result;
-use crate::ingest::plan::{Member, Read};
+use crate::ingest::load::Read;
+use crate::ingest::plan::Member;
 use crate::ingest::run::{Event, Outline, Reporter};
 use crate::model::{Claim, Warning};
 use crate::reconcile::releases::{CUT_OFF_ADVICE, Fate, SourcePlan};
@@ -60,7 +61,7 @@ fn report(
     (member, read, plan): (&Member, &Read, &SourcePlan),
     reporter: &mut Reporter,
 ) -> Result<()> {
-    reporter.counts.sources_read += i64::from(read.counts_as_read);
+    reporter.counts.sources_read += i64::from(!read.is_counted_already);
     let cut_off = |claim: &Claim| {
         let file = claim.file.as_ref().map(|file| format!("{}: ", file.path)).unwrap_or_default();
         Warning::at(claim.line, format!("{file}version {} {CUT_OFF_ADVICE}", claim.version.text))
