@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::reading::Past;
 use super::{Member, ProjectUpdate};
+use crate::error::Result;
 use crate::ingest::discover::{Input, Inputs, Options};
 use crate::ingest::load::{Known, Package};
 use crate::model::snapshot::Snapshot;
@@ -15,22 +16,18 @@ use crate::sources::Locator;
 use crate::sources::git::{self, Address};
 use crate::store::{StoredSource, Writer};
 
-/// The stored source that is the same repository as a new one.
-pub struct Predecessor<'a> {
-    pub row: &'a StoredSource,
-    /// The new source takes its place. Otherwise they are two clones.
-    pub has_moved: bool,
-}
-
+/// The stored source that has the package's history under another address. One that has moved gets the new address, and
+/// any other is a second clone.
+///
 /// Forks share a first commit too, so one that the same run names, or that has gone its own way, is another repository.
-pub fn predecessor<'a>(
+pub fn same_repository<'a>(
     store: &Writer,
     known: &'a Known,
     inputs: &Inputs,
     input: &Input,
     snapshot: &Snapshot,
-) -> Option<Predecessor<'a>> {
-    let (root, identity) = (snapshot.root_commit()?, input.options.identity());
+) -> Result<Option<&'a StoredSource>> {
+    let (Some(root), identity) = (snapshot.root_commit(), input.options.identity()) else { return Ok(None) };
     let is_related = |row: &&StoredSource| {
         row.root_commit.as_deref() == Some(root)
             && !inputs.has(&row.locator)
@@ -45,10 +42,15 @@ pub fn predecessor<'a>(
         let mut past = Past::new(store, true, &[]);
         let is_continued =
             is_gone || past.state(row.snapshot_id?).snapshot.as_ref().is_some_and(|before| snapshot.continues(before));
-        is_continued
-            .then_some(Predecessor { row, has_moved: is_gone || (is_url(&row.locator) && is_url(&input.locator)) })
+        let has_moved = is_gone || (is_url(&row.locator) && is_url(&input.locator));
+        is_continued.then_some((row, has_moved))
     };
-    known.all().filter(is_related).filter_map(continued).min_by_key(|found| (!found.has_moved, found.row.id))
+    let found =
+        known.all().filter(is_related).filter_map(continued).min_by_key(|(row, has_moved)| (!has_moved, row.id));
+    if let Some((row, true)) = found {
+        store.rename_source(&row.locator, &input.locator, input.home_place())?;
+    }
+    Ok(found.map(|(row, _)| row))
 }
 
 impl ProjectUpdate {

@@ -12,7 +12,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use self::membership::{Predecessor, predecessor};
+pub use self::membership::same_repository;
 pub use self::naming::name_of;
 use self::reading::{Past, State};
 use super::discover::{Input, Options};

@@ -10,30 +10,35 @@ mod updater;
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::path::Path;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::explain::explain;
 pub use self::remove::remove;
-pub use self::reparse::{catch_up, reparse_project, upgraded_copy};
+pub use self::reparse::upgraded_copy;
+use self::reparse::{catch_up, reparse_project};
 pub use self::reporter::{Event, Outline, Reporter};
 pub use self::transaction::Transaction;
-use self::transaction::abandon;
 pub use self::updater::{Mode, Planned, Updater};
-use super::discover::{Input, Inputs, Options};
-use super::load::{Advisories, Answer, Content, Known, Loaded, NewBytes, Package, Read};
-use super::plan::{Predecessor, ProjectUpdate, name_of, predecessor};
+use super::discover::{self, Input, Inputs, Options};
+use super::load::{Advisories, Answer, Content, Downloads, Known, Loaded, NewBytes, Read, load};
+use super::plan::{ProjectUpdate, name_of, same_repository};
 use super::write::failures::{self, Failure};
 use super::write::{advisories, lock_files, settings};
 use super::{Outcome, Request};
 use crate::error::{Error, Result};
 use crate::model::Warning;
+use crate::parallel::{self, Pace};
 use crate::reconcile::releases::Update;
 use crate::sources::Locator;
 use crate::store::{Counts, StoredSource};
 
-pub struct Run<'a> {
+/// Parsed sources are large, so few may wait for their turn.
+const SOURCES_AHEAD: usize = 4;
+
+struct Run<'a> {
     request: &'a Request<'a>,
     inputs: &'a Inputs,
     known: &'a Known,
@@ -46,19 +51,58 @@ pub struct Run<'a> {
     unchanged: FxHashSet<i64>,
 }
 
-impl<'a> Run<'a> {
-    pub fn new(
-        request: &'a Request,
-        inputs: &'a Inputs,
-        known: &'a Known,
-        transaction: Transaction<'a>,
-        reporter: Reporter<'a>,
-    ) -> Self {
-        let (updates, failures, unchanged) = Default::default();
-        Self { request, inputs, known, transaction, reporter, updates, failures, unchanged }
-    }
+pub fn store_all(
+    mut transaction: Transaction,
+    inputs: &Inputs,
+    downloads: &Downloads,
+    advised: &[Advisories],
+    observe: &dyn Fn(Event),
+) -> Result<Outcome> {
+    let (request, mut reporter) = (transaction.request, Reporter::new(observe));
+    let known = &match request.store.is_some_and(Path::exists) {
+        true => prepare(transaction.updater()?, request, inputs, &mut reporter)?,
+        false if request.reparses && request.specs.is_empty() => {
+            return Err(Error::failed("there is no store to reparse; `relhist ingest SOURCE` creates one"));
+        }
+        false => Known::default(),
+    };
+    let (updates, failures, unchanged) = Default::default();
+    let mut run = Run { request, inputs, known, transaction, reporter, updates, failures, unchanged };
+    let (list, batches) = (&inputs.list, discover::batches(&inputs.list, known));
+    let load = |index: usize| load(&list[index], downloads.take(index, &list[index])?, known, request);
+    parallel::map_in_order(batches.concat(), Pace::of_cores(SOURCES_AHEAD), load, |loaded| {
+        let mut loaded = loaded.enumerate();
+        batches.iter().try_for_each(|batch| {
+            for (&index, (done, loaded)) in batch.iter().zip(&mut loaded) {
+                observe(Event::Progress { done, total: list.len(), source: &list[index].shown });
+                run.take(&list[index], loaded)?;
+            }
+            run.finish_batch()
+        })
+    })?;
+    run.finish(advised)
+}
 
-    pub fn take(&mut self, input: &'a Input, loaded: Result<Loaded>) -> Result<()> {
+/// Brings what is stored up to date before anything new is taken.
+fn prepare(updater: &mut Updater, request: &Request, inputs: &Inputs, reporter: &mut Reporter) -> Result<Known> {
+    catch_up(updater, reporter)?;
+    if request.reparses {
+        let projects = match request.project {
+            // Sources that are named too may be the project's first.
+            Some(name) if !request.specs.is_empty() => Vec::from_iter(updater.store.project_named(name)?),
+            Some(name) => vec![updater.store.existing_project(name)?],
+            None => updater.store.forget_index().and_then(|()| updater.store.all_projects())?,
+        };
+        projects.iter().try_for_each(|project| reparse_project(updater, &project.name, reporter))?;
+    }
+    if let Some((path, config)) = request.store.zip(request.config) {
+        settings::adopt_sources(&updater.store, path, config, inputs)?;
+    }
+    Ok(Known::new(updater.store.all_sources()?))
+}
+
+impl<'a> Run<'a> {
+    fn take(&mut self, input: &'a Input, loaded: Result<Loaded>) -> Result<()> {
         match loaded {
             Ok(Loaded::Unchanged(source_ids, answer, content)) => self.keep(input, source_ids, &answer, content)?,
             Ok(Loaded::Changed(bytes, content)) => match self.projects_for(input, &content)? {
@@ -72,7 +116,7 @@ impl<'a> Run<'a> {
     }
 
     /// Plans and applies each project that the inputs since the last call belong to.
-    pub fn finish_batch(&mut self) -> Result<()> {
+    fn finish_batch(&mut self) -> Result<()> {
         for mut update in std::mem::take(&mut self.updates).into_values().filter(ProjectUpdate::has_updates) {
             self.note_missing_files(&mut update);
             self.apply(update)?;
@@ -80,7 +124,7 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    pub fn finish(mut self, advised: &[Advisories]) -> Result<Outcome> {
+    fn finish(mut self, advised: &[Advisories]) -> Result<Outcome> {
         if self.transaction.has_begun() {
             self.update_other_projects()?;
             self.transaction.updater()?.store.restore_indexes()?;
@@ -101,9 +145,9 @@ impl<'a> Run<'a> {
                 settings::warn_of_unmatched(store, config, is_whole_config, *has_new_settings, &mut self.reporter)?;
             }
         }
-        let finished = self.transaction.finish()?;
-        hints::suggest_git(finished.as_ref().map(|(store, _)| store), self.inputs, &self.reporter)?;
-        let Some((mut store, new_file)) = finished else {
+        let finished = self.transaction.updater.map(Updater::finish).transpose()?;
+        hints::suggest_git(finished.as_ref(), self.inputs, &self.reporter)?;
+        let Some(mut store) = finished else {
             for failure in self.failures.iter().filter(|failure| !failure.is_error) {
                 self.reporter.warn(&failure.input.shown, &Warning::whole_file(&failure.message), true);
             }
@@ -112,11 +156,14 @@ impl<'a> Run<'a> {
         let Counts { sources_read, sources_unchanged, sources_failed, warnings, .. } = self.reporter.counts;
         store.counts = Counts { sources_read, sources_unchanged, sources_failed, warnings, ..store.counts };
         let mut outcome = Outcome { counts: store.counts.clone(), totals: Some(store.totals()?), ..Outcome::default() };
-        if self.request.is_dry_run || (self.request.is_strict && warnings > 0) {
-            abandon(store, new_file);
-        } else {
+        let is_rolled_back = self.request.is_dry_run || (self.request.is_strict && warnings > 0);
+        if !is_rolled_back {
             outcome.run_id = Some(store.run_id());
             outcome.memory = Some(store.commit()?).filter(|_| self.request.store.is_none());
+        } else if let Some(path) = self.transaction.new_file {
+            // It is still locked, so no other run has stored anything in it. Where an open file cannot be deleted, an
+            // empty one stays, which counts as no store.
+            let _ = std::fs::remove_file(path);
         }
         Ok(outcome)
     }
@@ -161,8 +208,10 @@ impl<'a> Run<'a> {
         let rows: FxHashMap<_, &StoredSource> = rows.into_iter().map(|row| (&row.package, row)).collect();
         let (fallback, mut names) = (self.request.store.is_none().then_some("stdin"), Vec::new());
         for package in &content.packages {
-            let row =
-                rows.get(&package.key).map_or_else(|| self.same_repository(input, package), |&row| Ok(Some(row)))?;
+            let mut row = rows.get(&package.key).copied();
+            if let (None, Some(snapshot)) = (row, &package.snapshot) {
+                row = same_repository(&self.transaction.updater()?.store, self.known, self.inputs, input, snapshot)?;
+            }
             let row = row.or_else(|| self.known.of_same_checkout(input).filter(|_| package.key.is_none()));
             let Some(name) = name_of(input, content, package, row, fallback) else {
                 return Ok(Err(Error::failed("its project has no name; give one with --project")));
@@ -183,19 +232,6 @@ impl<'a> Run<'a> {
             });
         }
         Ok(Ok(names))
-    }
-
-    /// The stored source that has the package's history under another address. One that has moved gets the new address.
-    fn same_repository(&mut self, input: &Input, package: &Package) -> Result<Option<&'a StoredSource>> {
-        let Some(snapshot) = &package.snapshot else { return Ok(None) };
-        let store = &self.transaction.updater()?.store;
-        let Some(Predecessor { row, has_moved }) = predecessor(store, self.known, self.inputs, input, snapshot) else {
-            return Ok(None);
-        };
-        if has_moved {
-            store.rename_source(&row.locator, &input.locator, input.home_place())?;
-        }
-        Ok(Some(row))
     }
 
     /// Gives each package to its project.

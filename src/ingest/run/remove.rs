@@ -17,8 +17,7 @@ use crate::suggest::advice;
 
 /// `source` is a locator as `status` shows it, or a path to the same file.
 pub fn remove(db: Connection, project: &str, source: Option<&str>, observe: &dyn Fn(Event)) -> Result<Counts> {
-    let (mut updater, mut reporter) =
-        (Updater::new(Writer::begin(db)?)?, Reporter { observe, counts: Counts::default() });
+    let (mut updater, mut reporter) = (Updater::new(Writer::begin(db)?)?, Reporter::new(observe));
     let project = updater.store.existing_project(project)?;
     catch_up(&mut updater, &reporter)?;
     updater.store.counts = Counts::default();
@@ -38,7 +37,7 @@ pub fn remove(db: Connection, project: &str, source: Option<&str>, observe: &dyn
     let with_its_handles = updater.store.projects_with_handles_of(project.id)?;
     updater.update(update, Mode::default(), &mut reporter)?;
     let counts = updater.store.counts.clone();
-    with_its_handles.iter().try_for_each(|name| reparse_project(&mut updater, name, &mut Reporter::silent()))?;
+    with_its_handles.iter().try_for_each(|name| reparse_project(&mut updater, name, &mut Reporter::new(&|_| {})))?;
     updater.finish()?.commit()?;
     Ok(counts)
 }

@@ -6,11 +6,11 @@ use crate::error::Result;
 use crate::ingest::plan::ProjectUpdate;
 use crate::model::Warning;
 use crate::parse::REVISION;
-use crate::store::{self, Connection, Counts, StoredSource, Writer};
+use crate::store::{self, Connection, StoredSource, Writer};
 
 /// A temporary copy of a store of an older format, as the next ingest will leave it.
 pub fn upgraded_copy(db: &Connection) -> Result<Connection> {
-    let (mut updater, mut reporter) = (Updater::new(Writer::begin(store::copy_of(db)?)?)?, Reporter::silent());
+    let (mut updater, mut reporter) = (Updater::new(Writer::begin(store::copy_of(db)?)?)?, Reporter::new(&|_| {}));
     catch_up(&mut updater, &reporter)?;
     for project in updater.store.all_projects()? {
         if updater.is_outdated(&project) {
@@ -35,7 +35,7 @@ pub fn catch_up(updater: &mut Updater, reporter: &Reporter) -> Result<()> {
         Event::Warning { is_new: false, .. } => {}
         other => (reporter.observe)(other),
     };
-    let mut aside = Reporter { observe: &observe, counts: Counts::default() };
+    let mut aside = Reporter::new(&observe);
     projects.iter().try_for_each(|(_, name)| reparse(updater, name, is_outdated, Mode::default(), &mut aside))?;
     if !projects.is_empty() {
         // Every digest is new, whether or not its entry is.

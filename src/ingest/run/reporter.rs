@@ -65,9 +65,9 @@ pub struct Reporter<'a> {
     pub counts: Counts,
 }
 
-impl Reporter<'_> {
-    pub fn silent() -> Self {
-        Self { observe: &|_| {}, counts: Counts::default() }
+impl<'a> Reporter<'a> {
+    pub fn new(observe: &'a dyn Fn(Event)) -> Self {
+        Self { observe, counts: Counts::default() }
     }
 
     pub fn fail(&mut self, source: &str, project: Option<&str>, error: &Error) {

@@ -1,6 +1,5 @@
 //! A run's hold on the store, taken when it is first needed, so that a run that stores nothing makes no store.
 
-use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
@@ -12,11 +11,11 @@ use crate::sources::paths::file_id;
 use crate::store::{self, Writer};
 
 pub struct Transaction<'a> {
-    request: &'a Request<'a>,
+    pub request: &'a Request<'a>,
     wait: Duration,
-    updater: Option<Updater>,
+    pub updater: Option<Updater>,
     /// The file that this run has made, and that nothing has been stored in.
-    new_file: Option<&'a Path>,
+    pub new_file: Option<&'a Path>,
 }
 
 impl<'a> Transaction<'a> {
@@ -33,11 +32,6 @@ impl<'a> Transaction<'a> {
         Ok(self.updater.insert(updater))
     }
 
-    /// Gives the store if the transaction has begun, and the file to [`abandon`] with it.
-    pub fn finish(self) -> Result<Option<(Writer, Option<&'a Path>)>> {
-        self.updater.map(|updater| Ok((updater.finish()?, self.new_file))).transpose()
-    }
-
     fn begin(&mut self) -> Result<Updater> {
         let path = self.request.store.filter(|path| !self.request.is_dry_run || path.exists());
         let (mut store, is_new) = match path {
@@ -49,9 +43,7 @@ impl<'a> Transaction<'a> {
         store.defer_indexes()?;
         let config = self.request.store.zip(self.request.config);
         let has_new_settings = config.map_or(Ok(false), |(path, config)| settings::keep(&store, path, config))?;
-        let mut updater = Updater::new(store)?;
-        updater.has_new_settings = has_new_settings;
-        Ok(updater)
+        Ok(Updater { has_new_settings, ..Updater::new(store)? })
     }
 }
 
@@ -67,13 +59,4 @@ fn lock(path: &Path, wait: Duration) -> Result<(Writer, bool)> {
             return Ok((store?, is_new));
         }
     }
-}
-
-/// Rolls back. A new file is deleted while it is still locked, so that no other run has stored anything in it.
-pub fn abandon(store: Writer, new_file: Option<&Path>) {
-    if let Some(path) = new_file {
-        // Where an open file cannot be deleted, an empty one stays, which counts as no store.
-        let _ = fs::remove_file(path);
-    }
-    drop(store);
 }

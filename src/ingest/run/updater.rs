@@ -20,7 +20,7 @@ pub struct Updater {
     /// This run's `relhist.toml` has other people or corrections than it had.
     pub has_new_settings: bool,
     /// Some project was written, so people and kept bytes may be left over.
-    has_written: bool,
+    pub(super) has_written: bool,
 }
 
 /// How a project is to be updated.
