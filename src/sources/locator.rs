@@ -43,6 +43,10 @@ impl Locator {
         }
     }
 
+    pub fn is_within(&self, folder: &Path) -> bool {
+        self.file().is_some_and(|file| super::paths::is_within(file, folder))
+    }
+
     /// That of a file or a repository that is known from `relhist.toml`'s folder. A repository's URL may pass for one.
     pub fn relative_path(&self) -> Option<&Path> {
         let path = if let Self::Git(place) = self { Path::new(place) } else { self.file()? };

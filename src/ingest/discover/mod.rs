@@ -19,32 +19,27 @@ pub use self::spec::Spec;
 use super::Request;
 use crate::error::{Error, Result};
 use crate::sources::folder::Notes;
-use crate::sources::paths::{is_within, real_folder};
+use crate::sources::paths::real_folder;
 use crate::sources::{Locator, folder};
 
 #[derive(Default)]
 pub struct Inputs {
     pub list: Vec<Input>,
-    /// The named folders that are git checkouts.
-    pub checkouts: Vec<Checkout>,
     pub lock_files: Vec<LockFile>,
+    pub folders: Vec<Folder>,
     locators: FxHashSet<Locator>,
-    folders: Vec<SearchedFolder>,
     /// What relative locators are relative to, in a run from `relhist.toml`.
     base: Option<PathBuf>,
 }
 
-/// A folder that was searched in full.
-pub struct SearchedFolder {
-    path: PathBuf,
-    pub project: Option<String>,
-}
-
-pub struct Checkout {
+/// One that was named as a source.
+pub struct Folder {
     /// As the user would type it.
     pub path: PathBuf,
     /// As the locators of its files start.
     pub stored_path: PathBuf,
+    pub project: Option<String>,
+    was_searched_in_full: bool,
 }
 
 pub fn discover(request: &Request) -> Result<Inputs> {
@@ -70,8 +65,9 @@ impl Inputs {
         self.base.is_some()
     }
 
-    pub fn folders_around(&self, locator: &Locator) -> impl Iterator<Item = &SearchedFolder> {
-        self.folders.iter().filter(move |folder| locator.file().is_some_and(|file| is_within(file, &folder.path)))
+    /// Those that were searched in full.
+    pub fn folders_around(&self, locator: &Locator) -> impl Iterator<Item = &Folder> {
+        self.folders.iter().filter(move |folder| folder.was_searched_in_full && locator.is_within(&folder.stored_path))
     }
 
     /// False in any doubt.
@@ -102,9 +98,6 @@ impl Inputs {
     fn add_folder(&mut self, spec: &Spec, path: &Path) {
         let (files, mut errors) = folder::find_notes(path);
         let stored = spec.stored_path(&real_folder(path));
-        if path.join(".git").exists() {
-            self.checkouts.push(Checkout { path: path.to_owned(), stored_path: stored.clone() });
-        }
         if files.is_empty() && errors.is_empty() {
             let is_bare_repository = path.join("HEAD").is_file() && path.join("objects").is_dir();
             errors.push(Error::failed(if is_bare_repository {
@@ -114,9 +107,8 @@ impl Inputs {
                     .into()
             }));
         }
-        if errors.is_empty() {
-            self.folders.push(SearchedFolder { path: stored.clone(), project: spec.options.project.clone() });
-        }
+        let (project, was_searched_in_full) = (spec.options.project.clone(), errors.is_empty());
+        self.folders.push(Folder { path: path.to_owned(), stored_path: stored.clone(), project, was_searched_in_full });
         let found = |file: &Notes| spec.input(Access::File(path.join(&file.path)), Some(&path.join(&file.home)));
         let failed = |error| Input {
             locator: Locator::of_file(&stored),

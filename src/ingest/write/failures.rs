@@ -7,7 +7,6 @@ use crate::ingest::discover::{Input, Inputs};
 use crate::ingest::load::Known;
 use crate::ingest::run::Reporter;
 use crate::model::Warning;
-use crate::sources::paths::is_within;
 use crate::store::{StoredSource, Writer};
 
 pub struct Failure<'a> {
@@ -77,7 +76,7 @@ fn rows_concerned<'a>(input: &Input, inputs: &Inputs, known: &'a Known) -> Vec<&
     }
     // A folder that is gone or empty fails the files that it held.
     if let Some(folder) = input.locator.file().filter(|_| rows.is_empty() && !input.was_found_in_folder) {
-        let inside = known.all().filter(|row| row.locator.file().is_some_and(|file| is_within(file, folder)));
+        let inside = known.all().filter(|row| row.locator.is_within(folder));
         rows.extend(inside.filter(|row| row.project.is_some() && !row.is_gone && inputs.is_missing_file(&row.locator)));
     }
     rows
