@@ -62,6 +62,10 @@ impl Input {
 }
 
 impl Spec {
+    pub fn locator(&self) -> Locator {
+        self.input(self.access.clone(), None).locator
+    }
+
     /// `found_in` is the folder of a file's project, where a search has shown that.
     pub(super) fn input(&self, access: Access, found_in: Option<&Path>) -> Input {
         let mut options = self.options.clone();

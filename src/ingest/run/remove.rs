@@ -5,13 +5,11 @@ use std::path::Path;
 use super::reparse::{catch_up, reparse_project};
 use super::updater::{Mode, Updater};
 use crate::error::{Error, Result};
+use crate::ingest::discover::{Options, Spec};
 use crate::ingest::plan::ProjectUpdate;
 use crate::ingest::run::{Event, Reporter};
 use crate::reconcile::releases::Update;
 use crate::sources::Locator;
-use crate::sources::git::Address;
-use crate::sources::paths::{real_folder, real_path};
-use crate::sources::remote::Remote;
 use crate::store::{Connection, Counts, Writer};
 use crate::suggest::advice;
 
@@ -42,15 +40,7 @@ pub fn remove(db: Connection, project: &str, source: Option<&str>, observe: &dyn
     Ok(counts)
 }
 
-/// The text as a locator, and the locator of what it names. The second has no secret.
+/// The text as a locator, and the locator that `ingest` would give it. The second has no secret.
 fn locators_meant_by(written: &str) -> Result<[Locator; 2]> {
-    if let Some(address) = Address::parse(written, None).transpose()? {
-        let path = address.path().map(|path| Locator::Git(real_folder(path).display().to_string()));
-        return Ok([Locator::parse(written), path.unwrap_or_else(|| Locator::parse(&address.locator()))]);
-    }
-    let resolved = match Remote::parse(written).transpose()? {
-        Some(remote) => Locator::parse(&remote.locator()),
-        None => Locator::of_file(&real_path(Path::new(written))),
-    };
-    Ok([Locator::parse(written), resolved])
+    Ok([Locator::parse(written), Spec::new(Path::new(written), Options::default(), None)?.locator()])
 }
