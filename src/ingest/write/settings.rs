@@ -10,7 +10,7 @@ use crate::model::Warning;
 use crate::reconcile::{Correction, Settings};
 use crate::sources::Locator;
 use crate::sources::paths::{real_folder, real_path, relative_to};
-use crate::store::{Project, Writer};
+use crate::store::Writer;
 
 /// Stores the config's settings in place of its earlier ones, and says whether they differ.
 ///
@@ -94,10 +94,17 @@ pub fn warn_of_unmatched(
     // For each correction, whether it matches; None if its project is not there.
     let mut matches: Vec<Option<bool>> = vec![None; corrections.len()];
     for project in if corrections.is_empty() { Vec::new() } else { store.all_projects()? } {
-        let own: Vec<usize> =
-            (0..corrections.len()).filter(|&index| corrections[index].is_for(&project.name)).collect();
-        let found = matches_in(store, &project, own.iter().map(|&index| &corrections[index]).collect())?;
-        own.into_iter().zip(found).for_each(|(index, found)| matches[index] = matches[index].max(Some(found)));
+        let own = Vec::from_iter(corrections.iter().zip(&mut matches).filter(|(it, _)| it.is_for(&project.name)));
+        if own.is_empty() {
+            continue;
+        }
+        let (refs, versions) = (store.own_refs_of(project.id)?, store.versions_of(&project)?);
+        for (correction, matches) in own {
+            let version = versions.iter().find(|it| correction.matches_version(&it.row.version, project.scheme));
+            let entries = version.map_or(Ok(Vec::new()), |version| store.entries_of(version.id, false))?;
+            *matches.get_or_insert(false) |= entries.iter().any(|stored| correction.matches_text(&stored.entry.text))
+                || refs.iter().any(|found| correction.matches_ref(found));
+        }
     }
     for ((correction, &line), matches) in corrections.iter().zip(&config.correction_lines).zip(matches) {
         let Correction { project, reference, version, contains, .. } = correction;
@@ -116,18 +123,4 @@ pub fn warn_of_unmatched(
         }
     }
     Ok(())
-}
-
-fn matches_in(store: &Writer, project: &Project, corrections: Vec<&Correction>) -> Result<Vec<bool>> {
-    if corrections.is_empty() {
-        return Ok(Vec::new());
-    }
-    let (refs, versions) = (store.own_refs_of(project.id)?, store.versions_of(project)?);
-    let matches = |correction: &Correction| {
-        let version = versions.iter().find(|version| correction.matches_version(&version.row.version, project.scheme));
-        let entries = version.map_or(Ok(Vec::new()), |version| store.entries_of(version.id, false))?;
-        Ok(entries.iter().any(|stored| correction.matches_text(&stored.entry.text))
-            || refs.iter().any(|found| correction.matches_ref(found)))
-    };
-    corrections.into_iter().map(matches).collect()
 }
