@@ -1,5 +1,7 @@
 //! One version of one package, as a lock file pins it.
 
+use itertools::Itertools;
+
 use super::address::locked_commit;
 use crate::named_enum::named_enum;
 use crate::version::{Scheme, Version};
@@ -20,10 +22,7 @@ impl Ecosystem {
     /// The one spelling of a name. Python's names ignore case, and any run of `-`, `_` and `.` is the same.
     pub fn normalize(self, name: &str) -> String {
         match self {
-            Self::Python => {
-                let words: Vec<&str> = name.split(['-', '_', '.']).filter(|word| !word.is_empty()).collect();
-                words.join("-").to_lowercase()
-            }
+            Self::Python => name.split(['-', '_', '.']).filter(|word| !word.is_empty()).join("-").to_lowercase(),
             Self::Php => name.to_lowercase(),
             _ => name.to_owned(),
         }

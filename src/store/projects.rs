@@ -1,5 +1,6 @@
 //! Rows of `projects`.
 
+use itertools::Itertools;
 use rusqlite::Row;
 
 use super::Writer;
@@ -40,8 +41,7 @@ impl Writer {
         if let Some(project) = project_name::find(&projects, |project| &project.name, name) {
             return Ok(project.clone());
         }
-        let mut names: Vec<&str> = projects.iter().map(|project| project.name.as_str()).collect();
-        names.sort_unstable();
+        let names = Vec::from_iter(projects.iter().map(|project| &project.name).sorted());
         Err(Error::usage(format!("no project `{name}`{}", advice(name, &names))))
     }
 

@@ -10,6 +10,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::membership::same_repository;
@@ -154,13 +155,11 @@ impl ProjectUpdate {
     }
 
     /// The members that stay, those of the highest priority first.
-    fn ranked(&self) -> Vec<usize> {
-        let mut indexes: Vec<usize> =
-            (0..self.sources.len()).filter(|&index| !matches!(self.sources[index].update, Update::Removed)).collect();
-        indexes.sort_by_key(|&index| {
+    fn ranked(&self) -> impl Iterator<Item = usize> {
+        let staying = self.sources.iter().positions(|source| !matches!(source.update, Update::Removed));
+        staying.sorted_by_key(|&index| {
             (Reverse(self.sources[index].priority), self.sources[index].is_gone, &self.sources[index].locator)
-        });
-        indexes
+        })
     }
 
     /// The members that are repositories, each with its snapshot: those of the highest priority, then those read last.
@@ -169,16 +168,13 @@ impl ProjectUpdate {
             let source = &self.sources[index];
             (index, source.snapshot_id.filter(|_| !matches!(source.update, Update::Read(_))))
         };
-        let mut all = Vec::from_iter(
-            self.ranked().into_iter().filter(|&index| self.sources[index].locator.is_git()).map(with_snapshot),
-        );
-        all.sort_by_key(|&(index, snapshot_id)| (Reverse(self.sources[index].priority), snapshot_id.map(Reverse)));
-        all
+        let all = self.ranked().filter(|&index| self.sources[index].locator.is_git()).map(with_snapshot);
+        all.sorted_by_key(|&(index, id)| (Reverse(self.sources[index].priority), id.map(Reverse))).collect()
     }
 
     /// What the user says that bare references link to.
     pub fn given_repository(&self) -> Option<String> {
-        self.ranked().into_iter().find_map(|index| self.members[index].options.repository.clone())
+        self.ranked().find_map(|index| self.members[index].options.repository.clone())
     }
 
     pub fn has_updates(&self) -> bool {

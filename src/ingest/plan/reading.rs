@@ -1,6 +1,9 @@
 //! Compares what a source says now with the bytes that the store keeps of it.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
+
+use itertools::Itertools;
 
 use crate::decode::decode;
 use crate::ingest::discover::Options;
@@ -75,24 +78,16 @@ impl<'a> Past<'a> {
         last_line: Option<u32>,
         previous_id: Option<i64>,
     ) -> BTreeMap<Option<NotesFile>, Texts> {
-        let mut last_claims = BTreeMap::new();
-        for claim in claims.iter().filter(|claim| claim.origin == Origin::Changelog) {
-            last_claims
-                .entry(&claim.file)
-                .and_modify(|last: &mut &Claim| *last = if claim.line > last.line { claim } else { last })
-                .or_insert(claim);
-        }
+        let of_changelogs = claims.iter().filter(|claim| claim.origin == Origin::Changelog);
+        let last_claims = of_changelogs.into_grouping_map_by(|claim| &claim.file).min_by_key(|_, it| Reverse(it.line));
         let with_earlier = |(file, now): (Option<NotesFile>, String)| {
             let last = last_claims.get(&file);
             let is_on_last = |claim: &&Claim| {
                 claim.file == file && last.is_some_and(|last| last.version.sort_key == claim.version.sort_key)
             };
-            let mut ids = Vec::from_iter(
-                previous_id.into_iter().chain(self.stored.iter().find(is_on_last).and_then(|claim| claim.snapshot_id)),
-            );
-            ids.dedup();
-            let earlier =
-                ids.into_iter().filter_map(|id| Some((id, self.state(id).texts.get(&file)?.clone()))).collect();
+            let with_last = self.stored.iter().find(is_on_last).and_then(|claim| claim.snapshot_id);
+            let ids = previous_id.into_iter().chain(with_last).dedup();
+            let earlier = ids.filter_map(|id| Some((id, self.state(id).texts.get(&file)?.clone()))).collect();
             let last_line = if file.is_some() { last?.line } else { last_line? };
             Some((file, Texts { now, last_line, earlier, previous_id }))
         };

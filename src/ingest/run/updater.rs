@@ -63,16 +63,11 @@ impl Updater {
         let Some((planned, derived)) = self.plan(&mut update, mode, reporter)? else { return Ok(()) };
         // As after a mistyped --tag-prefix.
         let loses_tags = planned.stored_versions.iter().any(|stored| stored.row.tag.is_some()) && !mode.prunes;
-        let mut read =
-            update.members.iter().filter(|member| member.locator.is_git()).filter_map(|member| member.read.as_ref());
-        if let Some((warning, read)) =
-            planned.plan.warning.as_ref().filter(|_| loses_tags).zip(read.find(|read| read.bytes.is_some()))
-        {
-            reporter.fail(
-                &read.shown,
-                Some(&update.name),
-                &Error::failed(format!("{warning}; the stored releases stay, unless you give --prune")),
-            );
+        let of_git = update.members.iter().filter(|member| member.locator.is_git());
+        let read = of_git.filter_map(|member| member.read.as_ref()).find(|read| read.bytes.is_some());
+        if let Some((warning, read)) = planned.plan.warning.as_ref().filter(|_| loses_tags).zip(read) {
+            let error = Error::failed(format!("{warning}; the stored releases stay, unless you give --prune"));
+            reporter.fail(&read.shown, Some(&update.name), &error);
             return Ok(());
         }
         let (rows, stored_entries) = self.rows(&planned, &mut update, reporter)?;
@@ -92,15 +87,12 @@ impl Updater {
     ) -> Result<Option<(Planned, StoredDerived)>> {
         let stored_versions =
             update.stored.as_ref().map_or(Ok(Vec::new()), |project| self.store.versions_of(project))?;
-        let mut git: Option<Repository> = None;
+        let mut clones = Vec::new();
         for place in update.repositories() {
             let Some(snapshot) = self.parsed(update, place, reporter).snapshot.take() else { return Ok(None) };
-            let other = Repository { source: place.0, snapshot };
-            git = Some(match git {
-                Some(best) => best.join(other),
-                None => other,
-            });
+            clones.push(Repository { source: place.0, snapshot });
         }
+        let git = clones.into_iter().reduce(Repository::join);
         let repository = update.given_repository().or_else(|| git.as_ref()?.snapshot.url.clone());
         let has_lost_git = git.is_none() && update.members.iter().any(|member| member.locator.is_git());
         let is_outdated = |stored: &Project| self.is_outdated(stored) || stored.repository != repository;
@@ -127,12 +119,8 @@ impl Updater {
                 let told: Option<Vec<Release>> = version.needs_entries.then(|| told.collect()).flatten();
                 let id = version.stored.map(|index| stored_versions[index].id);
                 let stored = id.map_or(Ok(Vec::new()), |id| self.store.entries_of(id, told.is_some()))?;
-                notes.push(
-                    told.map_or_else(
-                        || Notes::Stored(stored.iter().map(|old| old.entry.clone()).collect()),
-                        Notes::Read,
-                    ),
-                );
+                let as_stored = || Notes::Stored(stored.iter().map(|old| old.entry.clone()).collect());
+                notes.push(told.map_or_else(as_stored, Notes::Read));
                 stored_entries.push(stored);
             }
             if versions.iter().any(|version| version.needs_entries) {
@@ -142,10 +130,8 @@ impl Updater {
         }
         update.parsed.clear();
         let (project, settings, repository) = (&update.name, &self.settings, repository.as_deref());
-        Ok((
-            reconcile::rows(plan, Testimony { project, versions: notes, outranked, settings, repository }),
-            stored_entries,
-        ))
+        let testimony = Testimony { project, versions: notes, outranked, settings, repository };
+        Ok((reconcile::rows(plan, testimony), stored_entries))
     }
 
     /// None if its kept bytes cannot be read.

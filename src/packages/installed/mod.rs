@@ -11,6 +11,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use itertools::Itertools;
+
 use super::address::inner_folder;
 use super::package::{Ecosystem, Package, leading_numbers};
 
@@ -42,11 +44,8 @@ impl Installed {
             Ecosystem::Ruby => ruby::list(project),
             Ecosystem::Go | Ecosystem::Php => Vec::new(),
         };
-        let mut by_name = HashMap::<_, Vec<_>>::new();
-        for (name, version, place) in listed {
-            by_name.entry(ecosystem.normalize(&name)).or_default().push((version, place));
-        }
-        Self { project: project.to_owned(), by_name }
+        let named = listed.into_iter().map(|(name, version, place)| (ecosystem.normalize(&name), (version, place)));
+        Self { project: project.to_owned(), by_name: named.into_group_map() }
     }
 
     /// Of the locked version if that is installed, and else of another, since a repository seldom moves.

@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use itertools::Itertools;
+
 use super::syntax::{broken, check_format, check_not_cut_off, from_yaml, mapping, scalar, split_name};
 use crate::error::Result;
 use crate::packages::package::{Ecosystem, Package};
@@ -47,15 +49,13 @@ pub fn read(text: &str) -> Result<Vec<Package>> {
 
 /// The names and versions that a workspace asks for, or may ask for. None if the file has no workspace, as with Yarn 1.
 fn direct_versions(stanzas: &[Stanza]) -> Option<HashMap<(&str, &str), Option<bool>>> {
-    let mut by_name = HashMap::<&str, Vec<(&str, &Stanza)>>::new();
-    for stanza in stanzas {
-        stanza.descriptors.iter().for_each(|(name, range)| by_name.entry(name).or_default().push((range, stanza)));
-    }
+    let described = stanzas.iter().flat_map(|it| it.descriptors.iter().map(move |(name, range)| (name, (range, it))));
+    let by_name = described.into_group_map();
     let mut workspaces = stanzas.iter().filter(|stanza| stanza.source.starts_with("workspace:")).peekable();
     workspaces.peek()?;
     let mut direct = HashMap::new();
     for (name, range) in workspaces.flat_map(|workspace| &workspace.needs) {
-        let named = by_name.get(&**name).map_or(&[][..], Vec::as_slice);
+        let named = by_name.get(name).map_or(&[][..], Vec::as_slice);
         // Only later formats write the `npm:` of a dependency's range.
         let exact = named.iter().find(|(own, _)| own.trim_start_matches("npm:") == range.trim_start_matches("npm:"));
         // A catalog or a resolution replaces the range, and the file does not say by which.
