@@ -3,6 +3,7 @@
 use super::updater::{Mode, Updater};
 use super::{Event, Reporter};
 use crate::error::Result;
+use crate::ingest::discover::Options;
 use crate::ingest::plan::ProjectUpdate;
 use crate::model::Warning;
 use crate::parse::REVISION;
@@ -23,7 +24,6 @@ pub fn upgraded_copy(db: &Connection) -> Result<Connection> {
 /// Reads again what an older parser has read. Every command that writes starts with this, so that the rest of it can
 /// rely on the kept bytes to say what the claims say.
 pub fn catch_up(updater: &mut Updater, reporter: &Reporter) -> Result<()> {
-    let is_outdated = |row: &StoredSource| row.snapshot_id.is_some() && row.parser_revision != Some(REVISION);
     let mut projects: Vec<_> =
         updater.store.all_sources()?.into_iter().filter(is_outdated).filter_map(|row| row.project).collect();
     projects.dedup();
@@ -36,7 +36,7 @@ pub fn catch_up(updater: &mut Updater, reporter: &Reporter) -> Result<()> {
         other => (reporter.observe)(other),
     };
     let mut aside = Reporter::new(&observe);
-    projects.iter().try_for_each(|(_, name)| reparse(updater, name, is_outdated, Mode::default(), &mut aside))?;
+    projects.iter().try_for_each(|(_, name)| reparse(updater, name, Mode::default(), &mut aside))?;
     if !projects.is_empty() {
         // Every digest is new, whether or not its entry is.
         updater.store.counts.entries_changed = 0;
@@ -47,35 +47,34 @@ pub fn catch_up(updater: &mut Updater, reporter: &Reporter) -> Result<()> {
     Ok(())
 }
 
+fn is_outdated(row: &StoredSource) -> bool {
+    row.snapshot_id.is_some() && row.parser_revision != Some(REVISION)
+}
+
 /// What `--reparse` does to one project.
 pub fn reparse_project(updater: &mut Updater, name: &str, reporter: &mut Reporter) -> Result<()> {
-    reparse(updater, name, |_| true, Mode { distrusts_rows: true, ..Mode::default() }, reporter)
+    reparse(updater, name, Mode { distrusts_rows: true, ..Mode::default() }, reporter)
 }
 
 /// A source that cannot be read keeps its rows.
-fn reparse(
-    updater: &mut Updater,
-    name: &str,
-    is_wanted: impl Fn(&StoredSource) -> bool,
-    mode: Mode,
-    reporter: &mut Reporter,
-) -> Result<()> {
+fn reparse(updater: &mut Updater, name: &str, mode: Mode, reporter: &mut Reporter) -> Result<()> {
+    let is_wanted = |row: &StoredSource| mode.distrusts_rows || is_outdated(row);
     let (mut update, mut new_packages) = (ProjectUpdate::start(&updater.store, name)?, Vec::new());
     for index in 0..update.members.len() {
-        let Some(row) = update.members[index].row.clone().filter(&is_wanted) else { continue };
+        let Some(row) = update.members[index].row.clone().filter(is_wanted) else { continue };
         if let Err(error) = update.replay(&updater.store, &mut updater.kept, index, &row) {
             reporter.fail(&row.locator.to_string(), None, &error);
             updater.store.mark_parsed(row.id, None, row.root_commit.as_deref())?;
             updater.store.replace_warnings(row.id, &[Warning::whole_file(error.to_string())])?;
         } else if row.package.is_none() && row.parser_revision != Some(REVISION) {
             let keys = row.snapshot_id.map_or_else(Vec::new, |id| updater.kept.other_packages(id, row.role));
-            new_packages
-                .extend(keys.into_iter().map(|key| (row.clone(), update.members[index].options.project.clone(), key)));
+            new_packages.extend(keys.into_iter().map(|key| (row.clone(), key)));
         }
     }
     updater.update(update, mode, reporter)?;
     // An older parser took a changelog of several packages for one. The others now get projects of their own.
-    for (row, given, key) in new_packages {
+    for (row, key) in new_packages {
+        let given = Options::of(&row).and_then(|options| options.project);
         let name = given.map_or_else(|| key.clone(), |given| format!("{given}/{key}"));
         if updater.store.add_package_of(&row, &key, &name)? {
             let mut update = ProjectUpdate::start(&updater.store, &name)?;
