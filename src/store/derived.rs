@@ -5,8 +5,7 @@ use rusqlite::types::ValueRef;
 use rustc_hash::FxHashMap;
 
 use super::Writer;
-use super::batch::{maybe, number, text};
-use super::sync::{StoredRows, Table};
+use super::bulk::{StoredRows, Table, maybe, number, text};
 use crate::digest::digest_of;
 use crate::error::Result;
 use crate::model::Entry;

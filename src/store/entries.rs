@@ -4,7 +4,7 @@ use rusqlite::Row;
 use rusqlite::types::ValueRef;
 
 use super::Writer;
-use super::batch::{maybe, number, text};
+use super::bulk::{maybe, number, text};
 use crate::error::Result;
 use crate::model::{Entry, Keys, Kind, KindSource, Origin, Ref, StoredEntry};
 

@@ -1,26 +1,16 @@
 //! The SQLite file: opening it, and every statement that changes it.
 
-mod advisories;
-mod batch;
+mod bulk;
 mod check;
-mod claims;
 mod derived;
 mod entries;
-mod handles;
-mod indexes;
 mod migrate;
 mod open;
 mod packages;
 mod people;
 mod projects;
-mod reader;
-mod secrets;
-mod settings;
-mod snapshots;
 mod sources;
-mod sync;
 mod versions;
-mod wait;
 mod writer;
 
 pub use rusqlite::Connection;
@@ -29,14 +19,11 @@ pub use self::check::check;
 pub use self::derived::{Ids, StoredDerived};
 pub use self::entries::NewEntry;
 pub use self::migrate::{CURRENT_FORMAT, format_of};
-pub use self::open::{copy_of, open_empty, open_in_memory, open_writer};
+pub use self::open::{DEFAULT_WAIT, copy_of, open_empty, open_in_memory, open_reader, open_writer, second_reader};
 pub use self::packages::{LockedProjects, locked_projects};
 pub use self::projects::Project;
-pub use self::reader::*;
-pub use self::snapshots::{KeptBytes, fingerprint, kept_bytes};
-pub use self::sources::{StoredSource, all_sources};
+pub use self::sources::{KeptBytes, StoredSource, all_sources, fingerprint, kept_bytes};
 pub use self::versions::StoredVersion;
-pub use self::wait::DEFAULT_WAIT;
 pub use self::writer::{Counts, Totals, Writer};
 use crate::error::Error;
 

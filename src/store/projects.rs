@@ -1,13 +1,17 @@
-//! Rows of `projects`.
+//! Rows of `projects`, and the user's settings that they are made with.
 
 use itertools::Itertools;
 use rusqlite::Row;
 
 use super::Writer;
 use crate::error::{Error, Result};
+use crate::model::{Ref, RefKind};
 use crate::project_name;
 use crate::suggest::advice;
 use crate::version::Scheme;
+
+const SELECT: &str =
+    "SELECT id, name, version_scheme, repository, _enrichment_digest, doubt, is_branching FROM projects";
 
 #[derive(Debug, Clone)]
 pub struct Project {
@@ -22,9 +26,6 @@ pub struct Project {
     /// Of the rules and the user's settings that its rows were made with.
     pub rules_digest: Option<i64>,
 }
-
-const SELECT: &str =
-    "SELECT id, name, version_scheme, repository, _enrichment_digest, doubt, is_branching FROM projects";
 
 impl Writer {
     pub fn all_projects(&self) -> Result<Vec<Project>> {
@@ -73,6 +74,28 @@ impl Writer {
         self.run("DELETE FROM packages WHERE project_id = ?", [id])?;
         self.name_packages(id, &[])?;
         self.run("DELETE FROM projects WHERE id = ?", [id])
+    }
+
+    /// Each config's path and its settings as JSON. They are kept so that a run without `relhist.toml` undoes none.
+    pub fn kept_settings(&self) -> Result<Vec<(String, String)>> {
+        self.all("SELECT config, json FROM _settings ORDER BY config", [], |row| Ok((row.get(0)?, row.get(1)?)))
+    }
+
+    pub fn keep_settings(&self, config: &str, json: Option<&str>) -> Result<()> {
+        match json {
+            Some(json) => self.run("INSERT OR REPLACE INTO _settings VALUES (?, ?)", (config, json)),
+            None => self.run("DELETE FROM _settings WHERE config = ?", [config]),
+        }
+    }
+
+    /// The references that name the project's entries, without their links.
+    pub fn own_refs_of(&self, project_id: i64) -> Result<Vec<Ref>> {
+        let sql = "SELECT r.type, r.repo, r.key FROM versions v JOIN entries e ON e.version_id = v.id JOIN refs r ON r.entry_id = e.id
+                   WHERE v.project_id = ? AND r.is_own";
+        self.all(sql, [project_id], |row| {
+            let kind = RefKind::from_name(row.get_ref(0)?.as_str()?).unwrap_or(RefKind::Issue);
+            Ok(Ref { kind, repo: row.get(1)?, key: row.get(2)?, url: None, is_own: true })
+        })
     }
 }
 

@@ -1,15 +1,25 @@
-//! Rows of `sources`, with their warnings.
+//! Rows of `sources`, with their warnings and their kept bytes.
 
-use rusqlite::{Connection, Row};
+use rusqlite::{Connection, OptionalExtension, Row};
 
 use super::Writer;
-use super::batch::{maybe, number, text};
+use super::bulk::{maybe, number, text};
 use super::writer::all;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::{Origin, Warning};
 use crate::parse::REVISION;
 use crate::sources::Locator;
 use crate::version::Scheme;
+
+const SELECT: &str = "
+    SELECT s.id, p.id, p.name, s.locator, s._package, s.role, s._home, s.etag, s._fetched_at, s._snapshot_id, n.fingerprint,
+           n.options, s._parser_revision,
+           EXISTS (SELECT 1 FROM _claims c WHERE c.source_id = s.id AND c.snapshot_id <> s._snapshot_id),
+           s.is_gone, s.last_error, s._root_commit
+    FROM sources s LEFT JOIN projects p ON p.id = s.project_id LEFT JOIN _snapshots n ON n.id = s._snapshot_id";
+
+/// LZ4 shrinks nothing further than this, so a longer stated length is damage.
+const MAX_RATIO: usize = 256;
 
 /// One package of a source, in one project.
 #[derive(Debug, Clone)]
@@ -37,37 +47,49 @@ pub struct StoredSource {
     pub root_commit: Option<String>,
 }
 
-const SELECT: &str = "
-    SELECT s.id, p.id, p.name, s.locator, s._package, s.role, s._home, s.etag, s._fetched_at, s._snapshot_id, n.fingerprint,
-           n.options, s._parser_revision,
-           EXISTS (SELECT 1 FROM _claims c WHERE c.source_id = s.id AND c.snapshot_id <> s._snapshot_id),
-           s.is_gone, s.last_error, s._root_commit
-    FROM sources s LEFT JOIN projects p ON p.id = s.project_id LEFT JOIN _snapshots n ON n.id = s._snapshot_id";
-
-/// Those of one project stand together.
-pub fn all_sources(db: &Connection) -> Result<Vec<StoredSource>> {
-    all(db, &format!("{SELECT} ORDER BY s.project_id, s.id"), [], read)
+/// What a source held at one time, and the options that it was read with.
+pub struct KeptBytes {
+    fingerprint: String,
+    pub options: String,
+    compressed: Vec<u8>,
 }
 
-fn read(row: &Row) -> rusqlite::Result<StoredSource> {
-    Ok(StoredSource {
-        id: row.get(0)?,
-        project: row.get::<_, Option<i64>>(1)?.zip(row.get(2)?),
-        locator: Locator::parse(row.get_ref(3)?.as_str()?),
-        package: row.get(4)?,
-        role: row.get_ref(5)?.as_str_or_null()?.and_then(Origin::from_name),
-        home: row.get(6)?,
-        etag: row.get(7)?,
-        fetched_at: row.get(8)?,
-        snapshot_id: row.get(9)?,
-        fingerprint: row.get(10)?,
-        options: row.get(11)?,
-        parser_revision: row.get(12)?,
-        has_history: row.get(13)?,
-        is_gone: row.get(14)?,
-        last_error: row.get(15)?,
-        root_commit: row.get(16)?,
-    })
+impl KeptBytes {
+    pub fn new(bytes: &[u8], options: String, fingerprint: String) -> Self {
+        Self { fingerprint, options, compressed: lz4_flex::compress_prepend_size(bytes) }
+    }
+
+    /// Other bytes, read with the same options.
+    pub fn with_bytes(&self, bytes: &[u8]) -> Self {
+        Self::new(bytes, self.options.clone(), fingerprint(&blake3::hash(bytes), &self.options))
+    }
+
+    /// Of the bytes when unpacked.
+    fn size(&self) -> usize {
+        lz4_flex::block::uncompressed_size(&self.compressed).map_or(0, |(size, _)| size)
+    }
+
+    pub fn bytes(&self) -> Result<Vec<u8>> {
+        let is_plausible = self.size() / MAX_RATIO <= self.compressed.len();
+        let bytes = is_plausible.then(|| lz4_flex::decompress_size_prepended(&self.compressed).ok()).flatten();
+        bytes
+            .filter(|bytes| fingerprint(&blake3::hash(bytes), &self.options) == self.fingerprint)
+            .ok_or_else(|| Error::failed("a source's kept bytes are damaged; `relhist check` says which"))
+    }
+
+    /// Takes the place of the snapshot `id`, and also of another that is the same as this one.
+    pub(super) fn overwrite(&self, db: &Connection, id: i64) -> Result<()> {
+        let same = "(SELECT id FROM _snapshots WHERE fingerprint = ?2)";
+        for (table, column) in [("_claims", "snapshot_id"), ("sources", "_snapshot_id")] {
+            db.execute(&format!("UPDATE {table} SET {column} = ?1 WHERE {column} = {same}"), (id, &self.fingerprint))?;
+        }
+        let sql = "REPLACE INTO _snapshots (id, fingerprint, options, bytes) VALUES (?, ?, ?, ?)";
+        Ok(db.execute(sql, (id, &self.fingerprint, &self.options, &self.compressed)).map(drop)?)
+    }
+
+    pub(super) fn read(row: &Row) -> rusqlite::Result<Self> {
+        Ok(Self { fingerprint: row.get("fingerprint")?, options: row.get("options")?, compressed: row.get("bytes")? })
+    }
 }
 
 impl Writer {
@@ -174,4 +196,57 @@ impl Writer {
             .map(|warning| [number(source_id), maybe(warning.line.map(i64::from)), text(warning.message.as_str())]);
         self.insert("INSERT OR FAIL INTO warnings (source_id, line, message)", rows)
     }
+
+    pub fn keep_snapshot(&self, snapshot: &KeptBytes) -> Result<i64> {
+        let KeptBytes { fingerprint, options, compressed } = snapshot;
+        let found = self.find("SELECT id FROM _snapshots WHERE fingerprint = ?", [fingerprint])?;
+        let add = "INSERT INTO _snapshots (fingerprint, options, bytes) VALUES (?, ?, ?)";
+        found.map_or_else(|| self.add(add, (fingerprint, options, compressed)), Ok)
+    }
+
+    pub fn snapshot(&self, id: i64) -> Result<KeptBytes> {
+        kept_bytes(&self.db, id)
+    }
+
+    pub fn drop_unused_snapshots(&self) -> Result<()> {
+        let sql = "DELETE FROM _snapshots WHERE id NOT IN (
+                       SELECT snapshot_id FROM _claims UNION SELECT _snapshot_id FROM sources WHERE _snapshot_id NOT NULL)";
+        self.run(sql, [])
+    }
+}
+
+/// Those of one project stand together.
+pub fn all_sources(db: &Connection) -> Result<Vec<StoredSource>> {
+    all(db, &format!("{SELECT} ORDER BY s.project_id, s.id"), [], read)
+}
+
+fn read(row: &Row) -> rusqlite::Result<StoredSource> {
+    Ok(StoredSource {
+        id: row.get(0)?,
+        project: row.get::<_, Option<i64>>(1)?.zip(row.get(2)?),
+        locator: Locator::parse(row.get_ref(3)?.as_str()?),
+        package: row.get(4)?,
+        role: row.get_ref(5)?.as_str_or_null()?.and_then(Origin::from_name),
+        home: row.get(6)?,
+        etag: row.get(7)?,
+        fetched_at: row.get(8)?,
+        snapshot_id: row.get(9)?,
+        fingerprint: row.get(10)?,
+        options: row.get(11)?,
+        parser_revision: row.get(12)?,
+        has_history: row.get(13)?,
+        is_gone: row.get(14)?,
+        last_error: row.get(15)?,
+        root_commit: row.get(16)?,
+    })
+}
+
+/// Identifies the bytes that have this digest together with their options.
+pub fn fingerprint(digest: &blake3::Hash, options: &str) -> String {
+    blake3::Hasher::new().update(digest.as_bytes()).update(options.as_bytes()).finalize().to_string()
+}
+
+pub fn kept_bytes(db: &Connection, id: i64) -> Result<KeptBytes> {
+    let found = db.query_row("SELECT * FROM _snapshots WHERE id = ?", [id], KeptBytes::read).optional()?;
+    found.ok_or_else(|| Error::failed("a source's kept bytes are missing; run `relhist check`"))
 }

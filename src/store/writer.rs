@@ -1,4 +1,4 @@
-//! The one transaction in which a command changes a store.
+//! The one transaction in which a command changes a store, and the upkeep of its indexes.
 
 use chrono::{SecondsFormat, Utc};
 use rusqlite::config::DbConfig;
@@ -6,9 +6,12 @@ use rusqlite::types::FromSql;
 use rusqlite::{Connection, OptionalExtension, Params, Row, params};
 use serde::Serialize;
 
-use super::migrate::migrate;
+use super::migrate::{clean_file, migrate};
 use super::people::People;
 use crate::error::{Error, Result};
+
+/// Put off while a new store is filled: rows enter them all over, so one sort is much quicker.
+const DEFERRED_INDEXES: [&str; 2] = ["_refs_by_key", "_entry_authors_by_author"];
 
 /// Dropped without `commit`, it leaves the store as it was.
 pub struct Writer {
@@ -24,10 +27,10 @@ pub struct Writer {
     /// The last entry id before this transaction.
     pub(super) last_old_entry: i64,
     /// Entries up to this id are in the full-text index.
-    pub(super) last_indexed_entry: i64,
+    last_indexed_entry: i64,
     pub(super) people: People,
     /// The statements that create them.
-    pub(super) deferred_indexes: Vec<String>,
+    deferred_indexes: Vec<String>,
     pub counts: Counts,
 }
 
@@ -136,7 +139,7 @@ impl Writer {
         }
         self.index_new_entries()?;
         self.db.execute_batch("COMMIT")?;
-        super::secrets::clean_file(&self.db);
+        clean_file(&self.db);
         Ok(self.db)
     }
 
@@ -177,6 +180,45 @@ impl Writer {
         read: impl FnMut(&Row) -> rusqlite::Result<T>,
     ) -> Result<Vec<T>> {
         all(&self.db, sql, params, read)
+    }
+
+    /// Does nothing in a store that has entries. A commit brings the indexes back at the latest.
+    pub fn defer_indexes(&mut self) -> Result<()> {
+        if self.one("SELECT EXISTS (SELECT 1 FROM entries)", [])? {
+            return Ok(());
+        }
+        for name in DEFERRED_INDEXES {
+            self.deferred_indexes.extend(self.find::<String>("SELECT sql FROM sqlite_schema WHERE name = ?", [name])?);
+            self.db.execute_batch(&format!("DROP INDEX IF EXISTS {name}"))?;
+        }
+        Ok(())
+    }
+
+    /// New entries join the full-text index in bulk, which is four times as fast.
+    pub fn index_new_entries(&mut self) -> Result<()> {
+        let last = [self.last_indexed_entry];
+        self.run("INSERT INTO entries_fts (rowid, text) SELECT id, text FROM entries WHERE id > ?", last)?;
+        self.last_indexed_entry = self.one("SELECT max(?, coalesce(max(id), 0)) FROM entries", last)?;
+        Ok(())
+    }
+
+    /// `new_text` is None for an entry that goes.
+    pub(super) fn reindex_entry(&self, id: i64, old_text: &str, new_text: Option<&str>) -> Result<()> {
+        if id > self.last_indexed_entry {
+            return Ok(());
+        }
+        self.run("INSERT INTO entries_fts (entries_fts, rowid, text) VALUES ('delete', ?, ?)", (id, old_text))?;
+        new_text.map_or(Ok(()), |text| self.run("INSERT INTO entries_fts (rowid, text) VALUES (?, ?)", (id, text)))
+    }
+
+    /// Empties the full-text index, so that it is built anew.
+    pub fn forget_index(&mut self) -> Result<()> {
+        self.last_indexed_entry = 0;
+        self.run("INSERT INTO entries_fts (entries_fts) VALUES ('delete-all')", [])
+    }
+
+    pub fn restore_indexes(&mut self) -> Result<()> {
+        Ok(self.deferred_indexes.drain(..).try_for_each(|sql| self.db.execute_batch(&sql))?)
     }
 }
 

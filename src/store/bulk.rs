@@ -1,4 +1,4 @@
-//! Makes a project's rows in a table equal to the given ones, and writes only those that differ.
+//! Writes many rows with few statements, and of those that are stored already only the ones that differ.
 
 use itertools::Itertools;
 use rusqlite::params_from_iter;
@@ -8,6 +8,9 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::Writer;
 use crate::error::Result;
+
+/// Each statement opens its tables and indexes anew, which costs more than a small row does.
+const BATCH_SIZES: [usize; 3] = [32, 6, 1];
 
 pub struct Table {
     pub name: &'static str,
@@ -20,10 +23,37 @@ pub struct Table {
 
 /// What a project has in one table: for each row a digest, and its keys.
 type Digests = FxHashMap<u128, [i64; 2]>;
+
 /// By the tables' names.
 pub type StoredRows = FxHashMap<&'static str, Digests>;
 
 impl Writer {
+    /// `head` is a statement up to its `VALUES`.
+    pub(super) fn insert<'a, const N: usize>(
+        &self,
+        head: &str,
+        rows: impl IntoIterator<Item = [ValueRef<'a>; N]>,
+    ) -> Result<()> {
+        let mut pending: Vec<[ValueRef; N]> = Vec::with_capacity(BATCH_SIZES[0]);
+        let mut rows = rows.into_iter().fuse();
+        for size in BATCH_SIZES {
+            pending.extend(rows.by_ref().take(size.saturating_sub(pending.len())));
+            if pending.len() < size {
+                continue;
+            }
+            let row = format!(",({}?)", "?,".repeat(N - 1));
+            let mut statement = self.db.prepare_cached(&format!("{head} VALUES {}", &row.repeat(size)[1..]))?;
+            while pending.len() >= size {
+                for (index, value) in pending.drain(..size).flatten().enumerate() {
+                    statement.raw_bind_parameter(index + 1, value)?;
+                }
+                statement.raw_execute()?;
+                pending.extend(rows.by_ref().take(size.saturating_sub(pending.len())));
+            }
+        }
+        Ok(())
+    }
+
     pub(super) fn digests_of(&self, Table { name, columns, keys, scope }: &Table, project_id: i64) -> Result<Digests> {
         let (count, mut buffer) = (columns.split(',').count(), Vec::new());
         let rows = self.all(&format!("SELECT {columns} FROM {name} WHERE {scope}"), [project_id], |row| {
@@ -33,6 +63,7 @@ impl Writer {
         Ok(rows.into_iter().collect())
     }
 
+    /// Makes a project's rows in the table equal to these.
     pub(super) fn sync<'a, const N: usize>(
         &self,
         Table { name, columns, keys, .. }: &Table,
@@ -52,6 +83,18 @@ impl Writer {
         }
         self.insert(&insert, added)
     }
+}
+
+pub fn text<'a>(value: impl Into<Option<&'a str>>) -> ValueRef<'a> {
+    value.into().map_or(ValueRef::Null, ValueRef::from)
+}
+
+pub fn number(value: impl Into<i64>) -> ValueRef<'static> {
+    ValueRef::Integer(value.into())
+}
+
+pub fn maybe(value: Option<i64>) -> ValueRef<'static> {
+    value.map_or(ValueRef::Null, ValueRef::Integer)
 }
 
 fn digest<'a>(values: impl Iterator<Item = ValueRef<'a>>, buffer: &mut Vec<u8>) -> u128 {
