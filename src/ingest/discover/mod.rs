@@ -1,26 +1,24 @@
-//! The first stage of a run: turns what the user named into single sources.
+//! The first stage of a run: turns what the user named into single sources, and groups those by project.
 
-mod batches;
 mod input;
 mod lock_file;
 mod options;
-mod spec;
 
 use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use self::batches::batches;
-pub use self::input::{Access, Input};
+pub use self::input::{Access, Input, Spec};
 use self::lock_file::Follower;
 pub use self::lock_file::LockFile;
 pub use self::options::Options;
-pub use self::spec::Spec;
 use super::Request;
+use super::load::Known;
 use crate::error::{Error, Result};
-use crate::sources::folder::Notes;
+use crate::sets::Sets;
+use crate::sources::Locator;
+use crate::sources::folder::{self, Notes};
 use crate::sources::paths::real_folder;
-use crate::sources::{Locator, folder};
 
 #[derive(Default)]
 pub struct Inputs {
@@ -140,4 +138,22 @@ fn without_repeats(inputs: Vec<Input>) -> Vec<Input> {
         kept.push(input);
     }
     kept
+}
+
+/// Indexes into `inputs`. Two inputs share a batch if they are stored in one project, or are about to be. A project is
+/// planned with all its sources at once, and only one batch of them is in memory at a time.
+pub fn batches(inputs: &[Input], known: &Known) -> Vec<Vec<usize>> {
+    let (mut sets, mut first_inputs) = (Sets::new(inputs.len()), FxHashMap::default());
+    for (index, input) in inputs.iter().enumerate() {
+        let stored = known.at(&input.locator).iter().filter_map(|row| Some(&row.project.as_ref()?.1));
+        let expected = input.options.project.as_ref().or(input.home.as_ref().map(|home| &home.name));
+        for name in stored.chain(expected) {
+            sets.join(index, *first_inputs.entry(name.trim().to_ascii_lowercase()).or_insert(index));
+        }
+    }
+    let mut batches = sets.into_groups();
+    // A new source may turn out to name another batch's project. It can only add, so it goes first, and a release
+    // that has moved to it is never pruned in between.
+    batches.sort_by_key(|batch| batch.iter().any(|&index| !known.at(&inputs[index].locator).is_empty()));
+    batches
 }

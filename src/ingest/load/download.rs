@@ -1,5 +1,6 @@
-//! Gets the bytes of remote sources and of pipes before the store is locked, since both may be slow.
+//! Gets what may be slow before the store is locked: the bytes of remote sources and of pipes, and advisories.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::mpsc::{Sender, channel};
 use std::sync::{Mutex, PoisonError};
@@ -8,10 +9,13 @@ use chrono::Utc;
 use tempfile::SpooledTempFile;
 
 use super::Known;
+use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::ingest::Request;
-use crate::ingest::discover::{Access, Input};
+use crate::ingest::discover::{Access, Input, Inputs};
+use crate::packages::Ecosystem;
 use crate::parallel::{self, Pace};
+use crate::sources::advisories::{Database, Reading};
 use crate::sources::remote::{Client, Fetched};
 use crate::sources::{git, read};
 use crate::store::{self, Connection, kept_bytes};
@@ -33,6 +37,7 @@ pub struct Answer {
 
 /// An answer has no bytes if the server says that nothing has changed.
 pub type Download<Bytes = Vec<u8>> = (Answer, Option<Bytes>);
+
 /// Where an answer's bytes are in the temporary file.
 type Place = (u64, usize);
 
@@ -143,4 +148,27 @@ fn ask(
             (Answer { etag, fetched_at, warnings, is_partial, builds_on: None }, Some(read::unpack(bytes, max_size)?))
         }
     })
+}
+
+/// What came of asking about one ecosystem's packages.
+pub struct Advisories<'a> {
+    pub ecosystem: Ecosystem,
+    pub packages: BTreeSet<&'a str>,
+    pub reading: Reading,
+}
+
+/// Of all that the lock files pin, direct or not, and of the packages that the sources are said to be published as.
+pub fn advisories<'a>(request: &Request, inputs: &'a Inputs, progress: &dyn Fn(&str)) -> Result<Vec<Advisories<'a>>> {
+    let mut by_ecosystem = BTreeMap::<Ecosystem, BTreeSet<&str>>::new();
+    for lock_file in &inputs.lock_files {
+        by_ecosystem.entry(lock_file.ecosystem).or_default().extend(lock_file.locked.iter().map(|it| it.name.as_str()));
+    }
+    for (ecosystem, package) in inputs.list.iter().flat_map(|input| &input.options.packages) {
+        by_ecosystem.entry(*ecosystem).or_default().insert(package);
+    }
+    let read = |(ecosystem, packages)| {
+        let database = Database::chosen(request.advisories, request.config.and_then(Config::advisories))?;
+        Ok(Advisories { reading: database.read(ecosystem, &packages, false, progress)?, ecosystem, packages })
+    };
+    by_ecosystem.into_iter().map(read).collect()
 }

@@ -2,9 +2,7 @@
 //! of that project, for `reconcile`.
 
 mod membership;
-mod naming;
-mod reading;
-mod reparse;
+mod past;
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -13,9 +11,8 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use self::membership::same_repository;
-pub use self::naming::name_of;
-use self::reading::{Past, State};
+pub use self::membership::{name_of, same_repository};
+use self::past::{Past, State};
 use super::discover::{Input, Options};
 use super::load::{NewBytes, Package, Read};
 use crate::error::Result;

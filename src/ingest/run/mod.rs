@@ -1,11 +1,9 @@
 //! One run: hands what was loaded to the projects that it belongs to, a batch at a time.
 
 mod explain;
-mod hints;
 mod remove;
 mod reparse;
 mod reporter;
-mod transaction;
 mod updater;
 
 use std::collections::BTreeMap;
@@ -19,14 +17,15 @@ pub use self::explain::explain;
 pub use self::remove::remove;
 pub use self::reparse::upgraded_copy;
 use self::reparse::{catch_up, reparse_project};
+use self::reporter::suggest_git;
 pub use self::reporter::{Event, Outline, Reporter};
-pub use self::transaction::Transaction;
-pub use self::updater::{Mode, Planned, Updater};
+pub use self::updater::{Mode, Planned, Transaction, Updater};
 use super::discover::{self, Input, Inputs, Options};
 use super::load::{Advisories, Answer, Content, Downloads, Known, Loaded, NewBytes, Read, load};
 use super::plan::{ProjectUpdate, name_of, same_repository};
 use super::write::failures::{self, Failure};
-use super::write::{advisories, lock_files, settings};
+use super::write::packages::{record_advisories, record_lock_files};
+use super::write::settings;
 use super::{Outcome, Request};
 use crate::error::{Error, Result};
 use crate::model::Warning;
@@ -132,10 +131,10 @@ impl<'a> Run<'a> {
         let of_packages: Vec<Failure> = self.failures.extract_if(.., |failure| failure.input.is_followed).collect();
         if !self.inputs.lock_files.is_empty() {
             let store = &self.transaction.updater()?.store;
-            lock_files::record(store, self.request, self.inputs, self.known, &of_packages, &mut self.reporter)?;
+            record_lock_files(store, self.request, self.inputs, self.known, &of_packages, &mut self.reporter)?;
         }
         if self.transaction.has_begun() && !advised.is_empty() {
-            advisories::record(&self.transaction.updater()?.store, advised, self.inputs, &mut self.reporter)?;
+            record_advisories(&self.transaction.updater()?.store, advised, self.inputs, &mut self.reporter)?;
         }
         if self.transaction.has_begun() || self.failures.iter().any(|failure| failure.input.is_configured) {
             let is_whole_config = self.inputs.are_configured() && self.request.project.is_none();
@@ -146,7 +145,7 @@ impl<'a> Run<'a> {
             }
         }
         let finished = self.transaction.updater.map(Updater::finish).transpose()?;
-        hints::suggest_git(finished.as_ref(), self.inputs, &self.reporter)?;
+        suggest_git(finished.as_ref(), self.inputs, &self.reporter)?;
         let Some(mut store) = finished else {
             for failure in self.failures.iter().filter(|failure| !failure.is_error) {
                 self.reporter.warn(&failure.input.shown, &Warning::whole_file(&failure.message), true);
