@@ -12,7 +12,6 @@ const FORGES: [(&str, &str); 4] =
 const PAGES: [&str; 6] = ["-", "tree", "blob", "issues", "releases", "wiki"];
 /// On a forge, these stand where an owner or a repository would, and are neither.
 const NO_REPOSITORIES: [&str; 4] = ["sponsors", "orgs", "users", ".github"];
-
 /// The host and the path of `git@host:path` and of `ssh://git@host:22/path`.
 static SSH: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^(?:ssh://)?git@([^:/]+)(?::\d+/|[:/])(.*)").unwrap());
 /// The repository and the commit in the address of an archive, as GitHub, GitLab and Bitbucket make one.
@@ -20,6 +19,13 @@ static ARCHIVE: LazyLock<Regex> = LazyLock::new(|| {
     let before_commit = r"/tar\.gz/|/tarball/|/get/|(?:/-)?/archive/|/repository/archive[\w.]*\?(?:ref|sha)=";
     Regex::new(&format!(r"^https://(?:codeload\.)?(.+?)(?:{before_commit})([0-9a-f]{{40}})")).unwrap()
 });
+
+/// Labels without case, spaces and signs, as PEP 753 compares them.
+const REPOSITORY_LABELS: &[&str] =
+    &["source", "sources", "sourcecode", "repository", "repo", "code", "github", "gitlab", "githubrepo"];
+/// On a forge, these are the package's own pages, where a chat or a code of conduct may be anyone's.
+const OWN_PAGE_LABELS: &[&str] =
+    &["homepage", "issues", "bugs", "bugtracker", "issuetracker", "tracker", "changelog", "changes", "releasenotes"];
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct RepositoryLink {
@@ -59,7 +65,7 @@ impl RepositoryLink {
     }
 
     /// Whether this is surely a repository, and not just any web page.
-    pub fn is_on_a_forge(&self) -> bool {
+    fn is_on_a_forge(&self) -> bool {
         let parts: Vec<&str> = self.url.split('/').skip(2).collect();
         matches!(parts[..], [host, _, _, ..] if FORGES.iter().any(|forge| forge.1 == host))
             && !parts.iter().any(|part| NO_REPOSITORIES.contains(part))
@@ -111,6 +117,27 @@ pub fn inner_folder(written: &str) -> Option<String> {
     let parts: Vec<&str> = written.split(['/', '\\']).filter(|part| !["", "."].contains(part)).collect();
     let is_plain = |part: &&str| *part != ".." && !part.starts_with([':', '-']) && !part.contains(char::is_control);
     (!parts.is_empty() && parts.iter().all(is_plain)).then(|| parts.join("/"))
+}
+
+/// Which of the links in a package's metadata leads to its repository. They are labels and addresses.
+pub fn repository_among<'a>(links: impl IntoIterator<Item = (&'a str, &'a str)>) -> Option<String> {
+    let rank = |label: &str, link: &str| {
+        let label = label.replace(|c: char| !c.is_ascii_alphanumeric(), "").to_lowercase();
+        let address = RepositoryLink::parse(link);
+        let is_on_a_forge = address.as_ref().is_some_and(RepositoryLink::is_on_a_forge);
+        // A home page elsewhere may be a repository if it has an owner and a name.
+        let has_path = address.is_some_and(|address| address.url.matches('/').count() > 3);
+        let fits = [
+            REPOSITORY_LABELS.contains(&&*label) && !link.is_empty(),
+            is_on_a_forge && label == "homepage",
+            is_on_a_forge && OWN_PAGE_LABELS.contains(&&*label),
+            is_on_a_forge,
+            has_path && label == "homepage",
+        ];
+        fits.iter().position(|&fits| fits)
+    };
+    let ranked = links.into_iter().filter_map(|(label, link)| Some((rank(label, link.trim())?, link.trim())));
+    ranked.min_by_key(|&(rank, _)| rank).map(|(_, link)| link.to_owned())
 }
 
 #[cfg(test)]
@@ -219,6 +246,26 @@ mod tests {
                 let url = Url::parse(&address.url).unwrap();
                 prop_assert_eq!((url.scheme(), url.username(), url.password()), ("https", "", None));
             }
+        }
+    }
+
+    #[test]
+    fn the_best_link_is_the_repository() {
+        let best_first = [
+            ("Source_Code", "https://forge.example/acme/lamp"),
+            ("Home-page", "https://github.com/acme/lamp#readme"),
+            ("Bug Tracker", "https://github.com/acme/lamp/issues"),
+            ("Examples", "https://github.com/acme/samples"),
+            ("homepage", "https://forge.example/acme/lights"),
+            ("repository", ""),
+            ("Home-page", "https://lamp.example"),
+            ("Funding", "https://github.com/sponsors/dev-a"),
+            ("Chat", "https://github.com/orgs/acme/discussions"),
+            ("Conduct", "https://github.com/acme/.github/blob/main/CONDUCT.md"),
+        ];
+        for start in 0..=5 {
+            let found = repository_among(best_first[start..].iter().rev().copied());
+            assert_eq!(found.as_deref(), (start < 5).then_some(best_first[start].1));
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::Package;
 use super::lock::Lock;
-use super::package::Package;
 use crate::named_enum::named_enum;
 
 named_enum!(Step {

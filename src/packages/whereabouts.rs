@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::address::{RepositoryLink, inner_folder};
 use super::installed::{Installed, Metadata};
 use super::lock::Lock;
-use super::package::{Ecosystem, Package};
+use super::{Ecosystem, Package};
 use crate::error::Result;
 use crate::parse::vocabulary::TEXT_EXTENSIONS;
 use crate::sources::git::{self, Refresh, Selection};

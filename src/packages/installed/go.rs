@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Metadata, folders_in, in_home, json_of};
-use crate::packages::package::Package;
+use crate::packages::Package;
 
 /// Hosts that only forward to an owner on GitHub: `PREFIX/NAME` is that owner's repository `NAME`.
 const FORWARDERS: [(&str, &str); 5] = [

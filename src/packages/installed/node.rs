@@ -9,7 +9,8 @@ use flate2::read::DeflateDecoder;
 use rawzip::{CompressionMethod, ZipArchive};
 use serde_json::Value;
 
-use super::{Listed, Metadata, folders_in, in_home, json_of, links, matching, name_of};
+use super::{Listed, Metadata, folders_in, in_home, json_of, matching, name_of};
+use crate::packages::address::repository_among;
 
 const MODULES: &str = "node_modules";
 const MAX_MANIFEST_SIZE: u64 = 1 << 20;
@@ -68,7 +69,7 @@ pub fn metadata(place: &Path, name: &str) -> Option<Metadata> {
     let manifest = json_of(&place.join("package.json")).or_else(|| manifest_in_archive(place, name))?;
     let link = |key| Some((key, manifest[key].as_str().or(manifest[key]["url"].as_str())?));
     Some(Metadata {
-        repository: links::repository(["repository", "homepage", "bugs"].into_iter().filter_map(link)),
+        repository: repository_among(["repository", "homepage", "bugs"].into_iter().filter_map(link)),
         folder: manifest["repository"]["directory"].as_str().map(str::to_owned),
         files: Some(place.to_owned()),
     })

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::syntax::{broken, cut_off};
+use super::{broken, cut_off};
 use crate::error::Result;
-use crate::packages::package::{Ecosystem, Package};
+use crate::packages::{Ecosystem, Package};
 
 const SOURCES: [&str; 4] = ["GEM", "GIT", "PATH", "PLUGIN SOURCE"];
 

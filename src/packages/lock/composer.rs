@@ -2,9 +2,9 @@
 
 use serde::Deserialize;
 
-use super::syntax::broken;
+use super::broken;
 use crate::error::Result;
-use crate::packages::package::{Ecosystem, Package};
+use crate::packages::{Ecosystem, Package};
 
 #[derive(Deserialize)]
 struct File {

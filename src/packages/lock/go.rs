@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::syntax::{broken, cut_off};
+use super::{broken, cut_off};
 use crate::error::Result;
-use crate::packages::package::{Ecosystem, Package};
+use crate::packages::{Ecosystem, Package};
 
 /// These do not change which versions are used.
 const OTHER_DIRECTIVES: [&str; 7] = ["go", "toolchain", "godebug", "exclude", "retract", "tool", "ignore"];

@@ -5,20 +5,17 @@
 mod bundler;
 mod composer;
 mod go;
-mod npm;
-mod pnpm;
+mod node;
 mod requirements;
-mod syntax;
 mod toml;
-mod yarn;
 
 use std::collections::BTreeSet;
+use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use self::syntax::broken;
-use super::package::{Ecosystem, Package};
+use super::{Ecosystem, Package};
 use crate::error::{Error, Result};
 use crate::named_enum::named_enum;
 use crate::secrets;
@@ -75,9 +72,9 @@ impl LockKind {
     fn traits(self) -> (Ecosystem, &'static str, Option<Reader>) {
         match self {
             Self::Cargo => (Ecosystem::Cargo, "cargo fetch", Some(toml::read_cargo)),
-            Self::Npm => (Ecosystem::Npm, "npm ci --ignore-scripts", Some(npm::read)),
-            Self::Pnpm => (Ecosystem::Npm, "pnpm install --ignore-scripts", Some(pnpm::read)),
-            Self::Yarn => (Ecosystem::Npm, "yarn install", Some(yarn::read)),
+            Self::Npm => (Ecosystem::Npm, "npm ci --ignore-scripts", Some(node::read_npm)),
+            Self::Pnpm => (Ecosystem::Npm, "pnpm install --ignore-scripts", Some(node::read_pnpm)),
+            Self::Yarn => (Ecosystem::Npm, "yarn install", Some(node::read_yarn)),
             Self::Uv => (Ecosystem::Python, "uv sync", Some(toml::read_uv)),
             Self::Poetry => (Ecosystem::Python, "poetry install", Some(toml::read_poetry)),
             Self::Requirements => (Ecosystem::Python, "pip install -r FILE", None),
@@ -157,6 +154,36 @@ fn each_once(mut packages: Vec<Package>) -> Vec<Package> {
         is_same
     });
     packages
+}
+
+fn broken(cause: impl Display) -> Error {
+    Error::failed(format!("cannot be read as a lock file: {cause}"))
+}
+
+fn cut_off(sign: impl Display) -> Error {
+    broken(format_args!("{sign}; is the file cut off?"))
+}
+
+/// A newer format may mean something else by the same keys, so it is refused.
+fn check_format(written: &str, newest: u32) -> Result<()> {
+    match written.split('.').next().and_then(|major| major.parse::<u32>().ok()) {
+        Some(major) if major <= newest => Ok(()),
+        Some(_) => Err(Error::failed(format!(
+            "lock file version {written} is newer than this relhist reads (up to {newest}); upgrade relhist"
+        ))),
+        None => Err(broken(format_args!("`{written}` is no format version"))),
+    }
+}
+
+/// What is left of a file that was cut off is often well formed, and the lost packages would look removed. Files are
+/// sorted by name, so a cut shows in a package that is needed and would stand after the last one.
+fn check_not_cut_off<'a>(
+    listed: impl Iterator<Item = &'a str>,
+    mut needed: impl Iterator<Item = &'a str>,
+) -> Result<()> {
+    let last = listed.max();
+    let lost = needed.find(|&name| Some(name) > last);
+    lost.map_or(Ok(()), |name| Err(cut_off(format_args!("`{name}` is needed but not listed"))))
 }
 
 #[cfg(test)]

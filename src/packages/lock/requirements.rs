@@ -6,10 +6,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::syntax::{broken, check_not_cut_off, cut_off};
+use super::{broken, check_not_cut_off, cut_off};
 use crate::error::{Error, Result};
+use crate::packages::Ecosystem::Python;
+use crate::packages::Package;
 use crate::packages::address::is_commit;
-use crate::packages::package::{Ecosystem::Python, Package};
 use crate::parse::text::starts_with_one_of;
 
 /// Also ends a circle of includes whose paths are spelled differently each time round.

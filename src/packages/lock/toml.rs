@@ -6,9 +6,9 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::syntax::{broken, check_format, check_not_cut_off, cut_off};
+use super::{broken, check_format, check_not_cut_off, cut_off};
 use crate::error::Result;
-use crate::packages::package::{Ecosystem, Package};
+use crate::packages::{Ecosystem, Package};
 
 const NEWEST_CARGO_FORMAT: u32 = 4;
 const NEWEST_UV_FORMAT: u32 = 1;
