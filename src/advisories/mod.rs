@@ -1,18 +1,19 @@
 //! What the records of advisory databases say of a package: its flaws, and the versions that each affects. Pure.
 
-mod ranges;
 mod record;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use self::ranges::Range;
-use self::record::Affected;
+use self::record::{Affected, Event};
 pub use self::record::{Record, subjects};
 use crate::sets::Sets;
-use crate::version::Scheme;
+use crate::version::{Scheme, Version};
 
 /// Where a public record without a link of its own can be read.
 const RECORD_PAGES: &str = "https://osv.dev/vulnerability/";
+
+/// Above the key of every version, `Unreleased` too.
+const NO_END: &str = "~~";
 
 /// One flaw in one package. Several databases often have a record of it.
 #[derive(Debug, Clone, PartialEq)]
@@ -52,7 +53,7 @@ pub fn flaws(
             let Some(package) = affected.package.as_ref().and_then(|it| wanted(&it.ecosystem, &it.name)) else {
                 continue;
             };
-            let (ranges, unplaced) = ranges::of(affected, scheme);
+            let (ranges, unplaced) = ranges_of(affected, scheme);
             if let Some(version) = unplaced.first() {
                 warnings.push(format!("{}: a range of {package} is left out, as `{version}` is no version", record.id));
             } else if ranges.is_empty() && affected.ranges.iter().flatten().all(|timeline| timeline.kind == "GIT") {
@@ -94,9 +95,97 @@ fn flaw(package: &str, statements: &[&Statement]) -> Flaw {
         url: records().find_map(Record::url).map_or_else(|| format!("{RECORD_PAGES}{first_id}"), str::to_owned),
         // One database that takes it for a vulnerability makes it one.
         notice: notices.map(|notices| notices[0].to_owned()),
-        ranges: ranges::merged(statements.iter().flat_map(|statement| statement.ranges.clone()).collect()),
+        ranges: merged(statements.iter().flat_map(|statement| statement.ranges.clone()).collect()),
         aliases,
     }
+}
+
+/// The versions from `low_key` up to `high_key`, without the latter. They are sort keys, which plain SQL can compare.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Range {
+    pub low_key: String,
+    pub high_key: String,
+    /// None if the flaw has always been there.
+    pub introduced: Option<String>,
+    /// None if no version is said to fix it.
+    pub fixed_in: Option<String>,
+}
+
+/// The ranges that `affected` gives, and the versions in its events that have no place in the scheme's order.
+fn ranges_of(affected: &Affected, scheme: Scheme) -> (Vec<Range>, Vec<&str>) {
+    let (mut ranges, mut unplaced) = (Vec::new(), Vec::new());
+    // A `GIT` timeline names commits. Databases list the releases that it covers under `versions`.
+    for timeline in affected.ranges.iter().flatten().filter(|timeline| timeline.kind != "GIT") {
+        let placed = timeline.events.iter().map(|event| Ok((place(event, scheme)?, event)));
+        match placed.collect::<Result<Vec<_>, &str>>() {
+            Ok(events) => ranges.extend(between(events)),
+            Err(version) => unplaced.push(version),
+        }
+    }
+    ranges.extend(affected.versions.iter().flatten().filter_map(|version| {
+        let low_key = key(version, scheme)?;
+        Some(Range { high_key: just_above(&low_key), low_key, introduced: Some(version.clone()), fixed_in: None })
+    }));
+    (ranges, unplaced)
+}
+
+/// The same versions as ranges that are in order and do not touch, so that each ends where the flaw really does.
+fn merged(mut ranges: Vec<Range>) -> Vec<Range> {
+    ranges.sort_by(|one, other| one.low_key.cmp(&other.low_key));
+    ranges.dedup_by(|next, kept| {
+        let touches = next.low_key <= kept.high_key;
+        if touches && (&next.high_key, &next.fixed_in) > (&kept.high_key, &kept.fixed_in) {
+            (kept.high_key, kept.fixed_in) = (next.high_key.clone(), next.fixed_in.take());
+        }
+        touches
+    });
+    ranges
+}
+
+/// Build metadata, such as Go's `+incompatible`, has no part in the order.
+fn key(version: &str, scheme: Scheme) -> Option<String> {
+    Some(Version::parse(version.split('+').next()?, scheme)?.sort_key)
+}
+
+/// No key has a space, and every other character sorts above one.
+fn just_above(key: &str) -> String {
+    format!("{key} ")
+}
+
+/// The key from which on the event holds.
+fn place(event: &Event, scheme: Scheme) -> Result<String, &str> {
+    match event {
+        Event::Introduced(version) if version == "0" => Ok(String::new()),
+        Event::Limit(version) if version == "*" => Ok(NO_END.to_owned()),
+        Event::LastAffected(version) => key(version, scheme).map(|key| just_above(&key)).ok_or(version),
+        Event::Introduced(version) | Event::Fixed(version) | Event::Limit(version) => {
+            key(version, scheme).ok_or(version)
+        }
+    }
+}
+
+fn between(mut events: Vec<(String, &Event)>) -> Vec<Range> {
+    let limits = events.extract_if(.., |(_, event)| matches!(event, Event::Limit(_)));
+    let limit = limits.map(|(key, _)| key).max().unwrap_or_else(|| NO_END.to_owned());
+    events.retain(|(key, _)| *key < limit);
+    events.sort_by(|(one, _), (other, _)| one.cmp(other));
+    let (mut ranges, mut open) = (Vec::new(), None::<Range>);
+    // One version may end a range and start the next, or start one and end it at once.
+    for at_one_key in events.chunk_by(|(one, _), (other, _)| one == other) {
+        let (key, was_open) = (&at_one_key[0].0, open.is_some());
+        let [start, end] = [true, false].map(|is_start| {
+            at_one_key.iter().map(|(_, event)| event).find(|event| matches!(event, Event::Introduced(_)) == is_start)
+        });
+        if let Some(end) = end {
+            let fixed_in = if let Event::Fixed(version) = end { Some(version.clone()) } else { None };
+            ranges.extend(open.take().map(|open| Range { high_key: key.clone(), fixed_in, ..open }));
+        }
+        if let Some(Event::Introduced(version)) = start.filter(|_| was_open || end.is_none()) {
+            let introduced = Some(version.clone()).filter(|_| !key.is_empty());
+            open.get_or_insert(Range { low_key: key.clone(), high_key: limit.clone(), introduced, fixed_in: None });
+        }
+    }
+    ranges.into_iter().chain(open).collect()
 }
 
 #[cfg(test)]

@@ -21,7 +21,7 @@ fn read(records: &[Value], scheme: Scheme) -> (Vec<Flaw>, Vec<String>) {
 }
 
 fn affects(flaws: &[Flaw], version: &str, scheme: Scheme) -> bool {
-    let key = ranges::key(version, scheme).unwrap();
+    let key = key(version, scheme).unwrap();
     flaws.iter().flat_map(|flaw| &flaw.ranges).any(|range| range.low_key <= key && key < range.high_key)
 }
 

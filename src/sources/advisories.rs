@@ -2,28 +2,41 @@
 //!
 //! A server is asked only for a whole ecosystem's archive, so it learns no package's name.
 
-mod archive;
-mod bucket;
-
 use std::collections::BTreeSet;
-use std::fs::File;
-use std::io::Read;
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
-use self::archive::Archive;
-use super::read::cannot_read;
-use super::remote::Remote;
+use flate2::read::DeflateDecoder;
+use indicatif::{HumanBytes, HumanDuration};
+use rawzip::{CompressionMethod, FileReader, RECOMMENDED_BUFFER_SIZE, ZipArchive, ZipArchiveEntryWayfinder};
+use tempfile::NamedTempFile;
+
 use crate::advisories::{self, Flaw, Record};
 use crate::error::{Error, Result};
 use crate::packages::Ecosystem;
 use crate::parallel;
+use crate::sources::git::cache_folder;
+use crate::sources::read::cannot_read;
+use crate::sources::remote::{Client, Remote};
 
 const OSV_BUCKET: &str = "https://storage.googleapis.com/osv-vulnerabilities";
 const MAX_RECORD_SIZE: u64 = 16 << 20;
 const USUAL_RECORD_SIZE: usize = 8 << 10;
 /// The other bad records are only counted.
 const MOST_WARNINGS: usize = 5;
+
+const MAX_RECORDS: usize = 2_000_000;
+const MAX_UNPACKED_SIZE: u64 = 16 << 30;
+/// A worker takes this many records at a time.
+const BATCH: usize = 1000;
+
+const ARCHIVE_NAME: &str = "all.zip";
+const MAX_ARCHIVE_SIZE: u64 = 4 << 30;
+/// The server is not asked about a copy that is younger.
+const FRESH_FOR: Duration = Duration::from_hours(24);
 
 pub enum Database {
     /// A folder of records, a folder that is laid out like a bucket, or a zip.
@@ -65,7 +78,7 @@ impl Database {
                 (path.display().to_string(), found)
             }
             Self::Bucket(bucket) => {
-                let archive = bucket::archive(bucket, osv_name(ecosystem), is_offline, progress, &mut warnings);
+                let archive = cached_archive(bucket, osv_name(ecosystem), is_offline, progress, &mut warnings);
                 let found = archive.and_then(|archive| archive.map_records(|name, bytes| search.take(name, bytes)));
                 (bucket.locator(), found.map_err(|error| warnings.push(error.message)).unwrap_or_default())
             }
@@ -130,7 +143,7 @@ impl Search<'_> {
     }
 
     fn in_path(&self, path: &Path) -> Result<Vec<Found>> {
-        let zip = if path.is_dir() { &path.join(osv_name(self.ecosystem)).join(bucket::ARCHIVE_NAME) } else { path };
+        let zip = if path.is_dir() { &path.join(osv_name(self.ecosystem)).join(ARCHIVE_NAME) } else { path };
         if zip.exists() || !path.is_dir() {
             return Archive::open(zip)?.map_records(|name, bytes| self.take(name, bytes));
         }
@@ -167,4 +180,99 @@ fn read_record(reader: impl Read) -> Result<Vec<u8>> {
     reader.take(MAX_RECORD_SIZE + 1).read_to_end(&mut bytes).map_err(cannot_read)?;
     let too_large = || Error::failed(format!("larger than the limit of {MAX_RECORD_SIZE} bytes for a record"));
     if bytes.len() as u64 > MAX_RECORD_SIZE { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// A zip of records, which is read one member at a time.
+struct Archive(ZipArchive<FileReader>);
+
+/// Its name, its place, and whether it is deflated.
+type Member = (String, ZipArchiveEntryWayfinder, bool);
+
+impl Archive {
+    fn open(path: &Path) -> Result<Self> {
+        let file = File::open(path).map_err(cannot_read)?;
+        ZipArchive::from_file(file, &mut vec![0; RECOMMENDED_BUFFER_SIZE]).map(Self).map_err(damaged)
+    }
+
+    /// What `take` makes of the name and the bytes of each member that is named like a record.
+    fn map_records<T: Send>(&self, take: impl Fn(&str, Result<Vec<u8>>) -> T + Sync) -> Result<Vec<T>> {
+        let of_batch = |members: &[Member]| {
+            // One decoder serves them all, since making one costs as much as unpacking a record.
+            let mut decoder = DeflateDecoder::new(Box::new(io::empty()) as Box<dyn Read>);
+            let mut unpack = |&(_, place, is_deflated): &Member| {
+                let entry = self.0.get_entry(place).map_err(damaged)?;
+                if !is_deflated {
+                    return read_record(entry.verifying_reader(entry.reader()));
+                }
+                decoder.reset(Box::new(entry.reader()));
+                read_record(entry.verifying_reader(&mut decoder))
+            };
+            Vec::from_iter(members.iter().map(|member| take(&member.0, unpack(member))))
+        };
+        Ok(parallel::map(self.members()?.chunks(BATCH).collect(), of_batch).into_iter().flatten().collect())
+    }
+
+    fn members(&self) -> Result<Vec<Member>> {
+        let (mut buffer, mut members, mut size) = (vec![0; RECOMMENDED_BUFFER_SIZE], Vec::new(), 0_u64);
+        let mut entries = self.0.entries(&mut buffer);
+        while let Some(entry) = entries.next_entry().map_err(damaged)? {
+            let name = String::from_utf8_lossy(entry.file_path().as_ref()).into_owned();
+            // macOS adds a hidden file of its own for each file that it packs.
+            if name.ends_with(".json") && !name.starts_with("__MACOSX/") {
+                members.push((name, entry.wayfinder(), entry.compression_method() == CompressionMethod::DEFLATE));
+                size = size.saturating_add(entry.uncompressed_size_hint());
+            }
+            if members.len() > MAX_RECORDS || size > MAX_UNPACKED_SIZE {
+                let limits = format!("{MAX_RECORDS} records, and {MAX_UNPACKED_SIZE} bytes when unpacked");
+                return Err(Error::failed(format!("the archive is larger than the limits of {limits}")));
+            }
+        }
+        Ok(members)
+    }
+}
+
+fn damaged(error: rawzip::Error) -> Error {
+    Error::failed(format!("not a zip, or a damaged one ({error})"))
+}
+
+/// The copy in the user's cache folder. If it had to be used though it is not fresh, a warning says how old it is.
+fn cached_archive(
+    bucket: &Remote,
+    ecosystem: &str,
+    is_offline: bool,
+    progress: &dyn Fn(&str),
+    warnings: &mut Vec<String>,
+) -> Result<Archive> {
+    let digest = blake3::hash(bucket.locator().trim_end_matches('/').as_bytes()).to_hex();
+    let folder = cache_folder()?.join("advisories").join(format!("{ecosystem}-{}", &digest[..16]));
+    // The file with the ETag is written whenever the server has answered, so its time is the copy's age.
+    let (zip, etag_file) = (folder.join(ARCHIVE_NAME), folder.join("etag"));
+    let age = Archive::open(&zip).ok().and_then(|_| etag_file.metadata().ok()?.modified().ok());
+    let age = age.map(|time| time.elapsed().unwrap_or_default());
+    let update = || {
+        let etag = fs::read_to_string(&etag_file).ok().filter(|etag| age.is_some() && !etag.is_empty());
+        let report = |bytes| progress(&format!("downloading the advisories of {ecosystem}: {}", HumanBytes(bytes)));
+        let file = fs::create_dir_all(&folder).and_then(|()| NamedTempFile::new_in(&folder));
+        let file = file.map_err(|error| Error::from(error).at(folder.display()))?;
+        let name = format!("{ecosystem}/{ARCHIVE_NAME}");
+        let new_etag =
+            Client::from_env().download((bucket, &name), etag.as_deref(), file.path(), MAX_ARCHIVE_SIZE, &report)?;
+        if new_etag.is_some() {
+            // Only a whole zip takes the place of the last one.
+            Archive::open(file.path())?;
+            file.persist(&zip).map_err(|failure| failure.error)?;
+        }
+        Ok(fs::write(&etag_file, new_etag.or(etag).unwrap_or_default())?)
+    };
+    let updated = match age {
+        Some(age) if age < FRESH_FOR => Ok(()),
+        _ if is_offline => Err(Error::failed("--offline downloads none")),
+        _ => update().map_err(|error: Error| error.at("the download failed")),
+    };
+    match (updated, age) {
+        (Ok(()), _) => {}
+        (Err(error), Some(age)) => warnings.push(format!("{error}; the copy in use is {} old", HumanDuration(age))),
+        (Err(error), None) => return Err(Error::failed(format!("{error}, and none are cached"))),
+    }
+    Archive::open(&zip)
 }
