@@ -1,10 +1,10 @@
-//! What the user named as a remote source, and how it is shown.
+//! What the user named as a remote source: how it is shown, where to ask for it, and as whom.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use percent_encoding::percent_decode_str;
-use url::Url;
+use url::{Origin, Url};
 
-use super::credentials::Login;
-use super::{first_setting, forge};
+use super::first_setting;
 use crate::error::{Error, Result};
 use crate::secrets;
 
@@ -52,13 +52,16 @@ impl Remote {
 
     /// Whether this is a `github:` source, or a URL of the same list in GitHub's API or one like it.
     pub(super) fn is_release_list(&self) -> bool {
-        matches!(self, Self::GitHub(_)) || forge::is_release_list(&self.path_segments())
+        let segments = self.path_segments();
+        let segments: Vec<&str> = segments.iter().map(String::as_str).collect();
+        matches!(self, Self::GitHub(_))
+            || matches!(segments[..], [.., "repos", _, _, "releases"] | [.., "repositories", _, "releases"])
     }
 
     /// The repository's name, for a `github:` source or the URL of a file on a forge.
     pub fn repository_name(&self) -> Option<String> {
         match self {
-            Self::Url(url, _) => forge::repository_name(url.host_str()?, &self.path_segments()),
+            Self::Url(url, _) => repository_name(url.host_str()?, &self.path_segments()),
             Self::GitHub(repository) => Some(repository.split_once('/')?.1.to_owned()),
         }
     }
@@ -105,6 +108,96 @@ fn parse_url(spec: &str, after_scheme: &str) -> Result<Remote> {
     let mut url = url.map_err(|reason| Error::usage(format!("malformed URL: {reason}")))?;
     let login = Login::take_from(&mut url);
     Ok(Remote::Url(url, login))
+}
+
+/// The repository that the file at this path lies in. GitLab, Gitea and their like are often self-hosted, so the shape
+/// of the path decides rather than the host.
+fn repository_name(host: &str, segments: &[String]) -> Option<String> {
+    let segments: Vec<&str> = segments.iter().map(String::as_str).collect();
+    let name = match segments[..] {
+        [_, name, _, _, ..] if host == "raw.githubusercontent.com" => name,
+        _ if host == "gist.githubusercontent.com" => return None,
+        [_, name, "raw" | "blob", _, _, ..] if name != "-" => name,
+        ["api", "v1", "repos", _, name, "raw", _, ..] => name,
+        // GitLab's groups nest, and Gitea may be served from a folder.
+        _ => segments.windows(5).find_map(|window| match *window {
+            [_, name, "-", "raw" | "blob", _] => Some(name),
+            [_, name, "raw" | "src" | "media", "branch" | "tag" | "commit", _] => Some(name),
+            _ => None,
+        })?,
+    };
+    Some(name.to_owned())
+}
+
+/// Who asks a server. It has no `Debug`, so it cannot be printed.
+#[derive(Clone)]
+pub struct Login {
+    /// An `Authorization` header, and the one origin that may see it.
+    header: Option<(String, Origin)>,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Url,
+    /// With the variable that its token came from.
+    GitHub(Option<&'static str>),
+}
+
+pub fn github_token() -> Option<(&'static str, String)> {
+    first_setting(&["GITHUB_TOKEN", "GH_TOKEN"])
+}
+
+impl Login {
+    /// Moves the user name and password out of `url`.
+    pub fn take_from(url: &mut Url) -> Self {
+        let pair = format!("{}:{}", url.username(), url.password().unwrap_or_default());
+        let header = format!("Basic {}", BASE64_STANDARD.encode(Vec::from_iter(percent_decode_str(&pair))));
+        // These fail only for URLs that cannot have user info.
+        let _ = (url.set_password(None), url.set_username(""));
+        Self { header: (pair != ":").then(|| (header, url.origin())), kind: Kind::Url }
+    }
+
+    /// The environment's token, or else the password in `api`.
+    fn for_github(api: &mut Url) -> Result<Self> {
+        let password = Self::take_from(api).header;
+        let Some((name, token)) = github_token() else {
+            return Ok(Self { header: password, kind: Kind::GitHub(None) });
+        };
+        if !token.bytes().all(|byte| byte.is_ascii_graphic()) {
+            return Err(Error::failed(format!("{name} has characters that no token has")));
+        }
+        Ok(Self { header: Some((format!("Bearer {token}"), api.origin())), kind: Kind::GitHub(Some(name)) })
+    }
+
+    pub fn has_secret(&self) -> bool {
+        self.header.is_some()
+    }
+
+    pub fn header_for(&self, url: &Url) -> Option<&str> {
+        self.header.as_ref().filter(|(_, origin)| url.origin() == *origin).map(|(header, _)| header.as_str())
+    }
+
+    /// What the user can do about this status from `url`, as the end of a message. Any rate limit is a 429.
+    pub fn advice(&self, status: u16, url: &Url) -> String {
+        let advice = match (status, self.kind) {
+            (401 | 403, Kind::Url) if !self.has_secret() => {
+                "if it needs a password, put USER:PASSWORD@ before the host"
+            }
+            (401 | 403, Kind::Url) if self.header_for(url).is_some() => "check the user name and password in the URL",
+            (401 | 403, Kind::Url) => "it redirected to another origin, which gets no password; use that URL",
+            (404 | 410, Kind::Url) => "check the URL; a private file may also need a token or password",
+            (401 | 403, Kind::GitHub(None)) => "set GITHUB_TOKEN to a token that may read this repository",
+            (404, Kind::GitHub(None)) => "check the repository's name; a private one needs GITHUB_TOKEN",
+            (429, Kind::GitHub(None)) => "setting GITHUB_TOKEN raises the limit",
+            (401, Kind::GitHub(Some(name))) => &format!("the token in {name} is wrong or has expired"),
+            (403 | 404, Kind::GitHub(Some(name))) => {
+                &format!("check the repository's name, and that the token in {name} may read it")
+            }
+            _ => return String::new(),
+        };
+        format!("; {advice}")
+    }
 }
 
 #[cfg(test)]
@@ -200,6 +293,48 @@ mod tests {
             if let Some(Ok(first)) = Remote::parse(&spec) {
                 prop_assert!(remote(&first.locator()).is_same_request(&first));
             }
+        }
+    }
+
+    fn name_in(address: &str) -> Option<String> {
+        let parts: Vec<String> = address.split('/').map(str::to_owned).collect();
+        repository_name(&parts[0], &parts[1..])
+    }
+
+    #[test]
+    fn files_on_forges_name_their_repository() {
+        for address in [
+            "raw.githubusercontent.com/acme/demo/refs/heads/main/docs/NEWS",
+            "github.com/acme/demo/blob/main/NEWS",
+            "git.example.org/acme/demo/raw/v1.0/NEWS",
+            "gitlab.com/acme/demo/-/raw/main/NEWS",
+            "git.example.org/acme/tools/demo/-/blob/main/NEWS",
+            "codeberg.org/acme/demo/src/branch/main/NEWS",
+            "example.org/git/acme/demo/raw/tag/v1.0/NEWS",
+            "git.example.org/api/v1/repos/acme/demo/raw/NEWS",
+        ] {
+            assert_eq!(name_in(address).as_deref(), Some("demo"), "{address}");
+        }
+    }
+
+    #[test]
+    fn other_files_name_none() {
+        for address in ["example.org", "example.org/a/b/src/docs/NEWS", "gist.githubusercontent.com/me/1f/raw/2e/NEWS"]
+        {
+            assert_eq!(name_in(address), None, "{address}");
+        }
+    }
+
+    fn url(text: &str) -> Url {
+        Url::parse(text).unwrap()
+    }
+
+    #[test]
+    fn credentials_belong_to_one_scheme_host_and_port() {
+        let credentials = Login::take_from(&mut url("https://me:a%2Fb@example.org/NEWS"));
+        assert_eq!(credentials.header_for(&url("https://example.org:443/moved")), Some("Basic bWU6YS9i"));
+        for other in ["http://example.org:443/", "https://example.org:444/", "https://files.example.org/"] {
+            assert_eq!(credentials.header_for(&url(other)), None, "{other}");
         }
     }
 }

@@ -1,19 +1,20 @@
 //! The GET requests of one source, with their redirects and retries.
 
 use std::io::Read;
+use std::sync::LazyLock;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use chrono::Utc;
 use humantime::format_duration;
+use regex::Regex;
 use ureq::Body;
 use ureq::http::{HeaderMap, StatusCode};
 use url::Url;
 
-use super::back_off::BackOff;
-use super::credentials::Login;
-use super::failure::Failure;
-use super::{Client, link};
+use super::Client;
+use super::address::Login;
+use super::failure::{BackOff, Failure};
 use crate::error::{Error, Result};
 use crate::secrets;
 
@@ -27,6 +28,11 @@ const MAX_REDIRECTS: usize = 10;
 /// How much of a 403's body is searched for its reason.
 const REASON_BYTES: u64 = 4096;
 const PIECE_BYTES: u64 = 64 << 10;
+
+/// A link's target, or one of the parameters that follow it.
+static TARGET_OR_PARAMETER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"<(?<target>[^>]*)>|;\s*(?<name>[\w*-]+)\s*=\s*(?<value>"(?:[^"\\]|\\.)*"|[^;,]*)"#).unwrap()
+});
 
 #[derive(Clone, Copy)]
 pub struct Requests<'a> {
@@ -58,7 +64,7 @@ impl<T> Response<T> {
 
     pub fn next_link(&self) -> Option<&str> {
         let headers = self.headers.get_all("link").into_iter();
-        headers.filter_map(|header| str::from_utf8(header.as_bytes()).ok()).find_map(link::next_target)
+        headers.filter_map(|header| str::from_utf8(header.as_bytes()).ok()).find_map(next_target)
     }
 }
 
@@ -181,4 +187,43 @@ pub fn read_in_pieces(
         take(&piece)?;
     }
     Err(too_large.into())
+}
+
+/// The target of the first link in a `Link` header (RFC 8288) whose relations include `next`.
+fn next_target(header: &str) -> Option<&str> {
+    let mut target = None;
+    for found in TARGET_OR_PARAMETER.captures_iter(header) {
+        let is_next = |relation: &str| relation.eq_ignore_ascii_case("next");
+        match found.name("target") {
+            Some(own) => target = Some(own.as_str()),
+            None if found["name"].eq_ignore_ascii_case("rel") && found["value"].split(['"', ' ']).any(is_next) => {
+                return target;
+            }
+            None => {}
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_next_link_is_found_among_others() {
+        for header in [
+            r#"</a>; rel="prev", </b?x=1,2;3>; rel="next", </c>; rel="last""#,
+            "</b?x=1,2;3>;REL=Next",
+            r#"</a>; title="\", <x>; rel=next", </b?x=1,2;3>; type="a;b"; rel="last next""#,
+        ] {
+            assert_eq!(next_target(header), Some("/b?x=1,2;3"), "{header}");
+        }
+    }
+
+    #[test]
+    fn other_headers_have_none() {
+        for header in ["", "<", "</a", r#"</a>; rel="next-archive""#, r#"</a?rel=next>; title="next""#] {
+            assert_eq!(next_target(header), None, "{header}");
+        }
+    }
 }

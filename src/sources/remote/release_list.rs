@@ -2,13 +2,16 @@
 
 use std::collections::HashSet;
 
+use serde::{Deserialize, Serialize};
+use ureq::Body;
 use ureq::http::StatusCode;
 use url::Url;
 
 use super::Fetched;
-use super::http::{Requests, Response};
-use super::release_page::{self, MAX_RELEASES, Release, check_limits};
+use super::failure::Failure;
+use super::http::{Requests, Response, read_in_pieces};
 use crate::error::{Error, Result};
+use crate::sources::read::too_large;
 
 /// Releases a page, in the order that they are tried. The first is the most that GitHub allows.
 const PAGE_SIZES: [usize; 4] = [100, 25, 5, 1];
@@ -17,6 +20,12 @@ const ETAG_SEPARATOR: &str = "\n";
 const TOO_SLOW: StatusCode = StatusCode::GATEWAY_TIMEOUT;
 /// This is how GitHub ends a very long list.
 const TOO_FAR: StatusCode = StatusCode::UNPROCESSABLE_ENTITY;
+
+/// Twice the longest list that GitHub serves.
+const MAX_RELEASES: usize = 20_000;
+const MAX_ASSET_BYTES: u64 = 256 << 20;
+/// How many brackets stand round a release's own fields.
+const DEPTH_OF_FIELDS: usize = 2;
 
 /// A server that runs out of time on a page is asked again from the start, for smaller ones.
 pub fn fetch(mut requests: Requests, url: &Url, etag: Option<&str>, max_size: u64) -> Result<Fetched> {
@@ -59,7 +68,7 @@ impl Pages<'_> {
     }
 
     fn get(&self, url: &Url, etag: Option<&str>) -> Result<Page> {
-        self.requests.get(url, etag, |body| release_page::read(body, self.max_size))
+        self.requests.get(url, etag, |body| read_page(body, self.max_size))
     }
 
     /// Every page is asked for, as editing an old release leaves the first page as it was.
@@ -133,8 +142,63 @@ fn json(releases: &[Release]) -> Vec<u8> {
     serde_json::to_vec_pretty(releases).expect("texts and flags are JSON")
 }
 
+/// Leaves out download counters and reactions, so that the stored list changes only when the releases do.
+#[derive(Deserialize, Serialize)]
+struct Release {
+    tag_name: String,
+    name: Option<String>,
+    body: Option<String>,
+    #[serde(default)]
+    draft: bool,
+    #[serde(default)]
+    prerelease: bool,
+    published_at: Option<String>,
+    html_url: Option<String>,
+}
+
+/// Reads one page as it arrives. Most of it can be lists of assets. They are passed over without being held in memory,
+/// and do not count towards `--max-size`.
+fn read_page(body: Body, max_size: u64) -> Result<Vec<Release>, Failure> {
+    // The page's text, with the lists and objects inside each release emptied.
+    let mut kept = Vec::new();
+    let (mut depth, mut releases, mut is_in_string, mut is_escaped) = (0_usize, 0, false, false);
+    let too_many_assets = Error::failed(format!("a page of releases has over {} MiB of assets", MAX_ASSET_BYTES >> 20));
+    read_in_pieces(body, max_size.saturating_add(MAX_ASSET_BYTES), too_many_assets, |piece| {
+        for &byte in piece {
+            let depth_before = depth;
+            match byte {
+                _ if is_escaped => is_escaped = false,
+                b'\\' => is_escaped = true,
+                b'"' => is_in_string = !is_in_string,
+                b'[' | b'{' if !is_in_string => depth += 1,
+                b']' | b'}' if !is_in_string => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+            releases += usize::from(depth_before < depth && depth == DEPTH_OF_FIELDS);
+            kept.extend((depth.min(depth_before) <= DEPTH_OF_FIELDS).then_some(byte));
+        }
+        check_limits(releases, kept.len(), max_size)
+    })?;
+    Ok(serde_json::from_slice(&kept).map_err(|error| match error.is_eof() {
+        true => Error::failed("the list of releases was cut off"),
+        false => {
+            Error::failed("the answer is not a JSON list of releases; is that the URL of the API, or the website?")
+        }
+    })?)
+}
+
+fn check_limits(releases: usize, size: usize, max_size: u64) -> Result<(), Error> {
+    if releases > MAX_RELEASES {
+        return Err(Error::failed(format!("more than {MAX_RELEASES} releases")));
+    }
+    if size as u64 > max_size { Err(too_large(max_size)) } else { Ok(()) }
+}
+
 #[cfg(test)]
 mod tests {
+    use std::io::{self, Read};
+
+    use proptest::prelude::*;
     use serde_json::{Value, json};
 
     use super::*;
@@ -151,5 +215,47 @@ mod tests {
         let expected = json!([{"tag_name": "v1", "name": null, "body": "x", "draft": false, "prerelease": false,
             "published_at": null, "html_url": null}]);
         assert_eq!(serde_json::from_slice::<Value>(&super::json(&list.published)).unwrap(), expected);
+    }
+
+    fn refusal(body: Body, max_size: u64) -> String {
+        let Err(Failure::Final(error)) = read_page(body, max_size) else { panic!("not refused") };
+        error.message
+    }
+
+    #[test]
+    fn the_size_leaves_out_the_assets() {
+        let (text, kept) =
+            (r#"[{"assets":[{"name":"lamp.zip"}],"tag_name":"v1"}]"#, r#"[{"assets":[],"tag_name":"v1"}]"#);
+        assert!(read_page(Body::builder().data(text), kept.len() as u64).is_ok());
+        assert!(refusal(Body::builder().data(text), kept.len() as u64 - 1).contains("--max-size"));
+    }
+
+    #[test]
+    fn an_endless_note_is_refused_at_the_size_limit() {
+        let body = Body::builder().reader(br#"[{"body": ""#.chain(io::repeat(b'a')));
+        assert!(refusal(body, 1000).contains("--max-size"));
+    }
+
+    #[test]
+    fn too_many_releases_are_refused() {
+        let page = json!(vec![json!({"tag_name": "v1"}); MAX_RELEASES + 1]).to_string();
+        assert_eq!(refusal(Body::builder().data(page), u64::MAX), "more than 20000 releases");
+    }
+
+    #[test]
+    fn other_json_is_refused() {
+        for text in [r#"{"tag_name": "v1"}"#, r#"[{"name": "v1"}]"#, "[] []", "[7]"] {
+            assert!(refusal(Body::builder().data(text), 100).contains("not a JSON list of releases"), "{text}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::fuzzing::seeded(256))]
+
+        #[test]
+        fn brackets_and_quotes_in_texts_are_text(asset in r#"[\[\]{}"\\é]{0,6}"#, note in r#"[\[\]{}"\\é]{0,6}"#) {
+            let page = json!([{"assets": [{"name": asset}], "body": note, "tag_name": "v1"}]).to_string();
+            prop_assert_eq!(read_page(Body::builder().data(page), 1000).unwrap().remove(0).body, Some(note));
+        }
     }
 }
