@@ -169,7 +169,7 @@ struct ReleasePages<'a> {
 impl<'a> ReleasePages<'a> {
     /// None without a token, since the limit for requests is then soon met.
     fn new(folder: &'a Path) -> Option<Self> {
-        let client = Client::from_env();
+        let client = Client::default();
         client.has_github_token().then(|| Self { client, folder, by_repository: HashMap::new() })
     }
 

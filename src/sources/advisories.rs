@@ -256,7 +256,7 @@ fn cached_archive(
         let file = file.map_err(|error| Error::from(error).at(folder.display()))?;
         let name = format!("{ecosystem}/{ARCHIVE_NAME}");
         let new_etag =
-            Client::from_env().download((bucket, &name), etag.as_deref(), file.path(), MAX_ARCHIVE_SIZE, &report)?;
+            Client::default().download((bucket, &name), etag.as_deref(), file.path(), MAX_ARCHIVE_SIZE, &report)?;
         if new_etag.is_some() {
             // Only a whole zip takes the place of the last one.
             Archive::open(file.path())?;

@@ -53,7 +53,7 @@ impl Downloads {
     /// `db` says what to ask servers for, and has what earlier runs kept of repositories.
     pub fn fetch(inputs: &[Input], db: Option<Connection>, request: &Request, progress: &dyn Fn(&str)) -> Result<Self> {
         let known = Known::new(db.as_ref().map_or(Ok(Vec::new()), store::all_sources)?);
-        let (db, client) = (db.map(Mutex::new), Client::from_env());
+        let (db, client) = (db.map(Mutex::new), Client::default());
         let mut downloads = Self { file: Mutex::new(SpooledTempFile::new(0)), answers: vec![None; inputs.len()] };
         // Under a rate limit, the sources that have waited longest go first, so that none starves.
         let mut order: Vec<usize> = (0..inputs.len()).filter(|&index| is_slow(&inputs[index])).collect();
@@ -92,7 +92,7 @@ impl Downloads {
     /// Reads a local file only now, so that a run that had to wait never stores an outdated one.
     pub fn take(&self, index: usize, input: &Input) -> Result<Download> {
         let Some(answer) = &self.answers[index] else {
-            return ask(input, None, &|| None, &Client::from_env(), &|_| {});
+            return ask(input, None, &|| None, &Client::default(), &|_| {});
         };
         let (answer, place) = answer.clone()?;
         Ok((answer, place.map(|place| self.read_back(place)).transpose()?))

@@ -43,6 +43,7 @@ pub enum Fetched {
 /// What the requests of a run share: connections, TLS and proxies.
 ///
 /// One serves a whole run, so that a rate limit met by one source spares the server the others.
+#[derive(Default)]
 pub struct Client {
     /// A server's agent, or the reason why it is not to be asked.
     agents: Mutex<HashMap<Origin, Result<Agent>>>,
@@ -58,10 +59,6 @@ impl Client {
         let (url, login) = remote.request()?;
         let fetch = if remote.is_release_list() { release_list::fetch } else { file::fetch };
         fetch(Requests::new(self, &login), &url, etag, max_size)
-    }
-
-    pub fn from_env() -> Self {
-        Self { agents: Mutex::default() }
     }
 
     fn agent_for(&self, url: &Url) -> Result<Agent> {
