@@ -44,7 +44,7 @@ pub fn topics_of(entry: &Entry, is_fix: bool) -> Vec<(&'static str, &'static str
             Kind::Other | Kind::Change | Kind::Cleanup => is_repair && !has(clause.before, &["revert~"]),
             // "Add a lock to prevent a race" is a feature only by its first verb.
             _ => {
-                clause.follows(&["prevent~", "avoid~", "fix~", "against"], 4)
+                (clause.follows(&["prevent~", "avoid~", "fix~", "against"], 4) && !clause.starts_with(FIX_VERBS))
                     || clause.follows(&["missing", "forgotten"], 2)
             }
         };

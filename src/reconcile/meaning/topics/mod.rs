@@ -139,6 +139,7 @@ mod tests {
             ("Avoid initializing the gauge twice", true),
             ("Fix a TypeInitializer issue", true),
             ("Avoid initializing the gauge", false),
+            ("Fixes #11 -- support initializing a gauge from a list", false),
             ("Fix the init script", false),
             ("Using UNINITIALIZED", false),
             ("Init pump", false),
