@@ -447,6 +447,8 @@ fn a_commits_title_warns_only_of_what_looks_public() {
         ("Remove `#![allow(deprecated)]`", ""),
         ("The top-level Makefile has been removed", ""),
         ("Remove the old test classes", ""),
+        ("Remove _trim_wick()", ""),
+        ("Remove LampTests", ""),
         ("Remove --wick from build.yml", ""),
         ("Use a newer image, 20.04 is deprecated", ""),
         ("Remove SoftWick, which is not used", ""),

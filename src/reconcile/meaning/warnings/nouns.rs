@@ -134,6 +134,7 @@ impl Exposure {
             _ if has(phrase, CLUTTER_ADJECTIVES) => Self::Doubtful,
             Some(Noun::Interface) => Self::Interface,
             Some(Noun::Code) if is_deprecated => Self::Interface,
+            _ if is_named && phrase.iter().filter(|word| word.is_code).all(looks_private) => Self::Code,
             Some(Noun::Code) if is_named || has(phrase, &["public"]) => Self::Named,
             None if is_deprecated || phrase.iter().any(looks_public) || is_platform(phrase) => Self::Named,
             None if !is_named => Self::Doubtful,
@@ -151,6 +152,11 @@ pub fn is_for_upkeep(phrase: &[Word]) -> bool {
 pub fn looks_public(word: &Word) -> bool {
     let is_a_type = word.text.starts_with(char::is_uppercase) && word.text.contains(char::is_lowercase);
     word.is_code && (is_a_type || word.text.starts_with("--") || word.ends_with("()"))
+}
+
+/// `_trim()` and `LampTests` do, unlike `__iter__`.
+fn looks_private(name: &Word) -> bool {
+    (name.text.starts_with('_') && !name.text.starts_with("__")) || name.text.ends_with("Tests")
 }
 
 fn has_code(phrase: &[Word]) -> bool {
