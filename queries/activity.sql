@@ -16,8 +16,8 @@ SELECT period, changes, fixes, features, authors, new_authors, returning_authors
 FROM activity
 ORDER BY timeline, place
 -- @notice
-SELECT printf('changes left out for lack of a date: %,d; --by series counts them', sum(is_counted)) ||
--- @include dates-advice
+SELECT printf('changes left out for lack of a date: %,d; --by series counts them', sum(is_counted))
+    || iif(EXISTS (SELECT 1 FROM commits WHERE project_id IN (SELECT id FROM scope)), '', '; a git: or github: source can add dates')
 FROM chosen
 WHERE span_id IS NULL AND counted_on IS NULL AND :by <> 'series'
 HAVING count(*) > 0;

@@ -13,7 +13,7 @@
 -- @example --name dev-a --kind fix
 WITH
 -- @include scope,
--- @include version-order
+version_order AS MATERIALIZED (SELECT project_id, version, sort_key FROM versions WHERE project_id IN (SELECT id FROM scope))
 SELECT project, version, released_on, kind, component, text, refs, url, merged_on
 FROM contributions c
 LEFT JOIN version_order USING (project_id, version)

@@ -16,7 +16,7 @@ WHERE (:series IS NULL OR series IN (SELECT value FROM json_each(:series))) AND
 -- @include dates released_on
 ORDER BY project, sort_key
 -- @notice
-SELECT printf('%d of %d series have no date', count(*) - count(released_on), count(*)) ||
--- @include dates-advice
+SELECT printf('%d of %d series have no date', count(*) - count(released_on), count(*))
+    || iif(EXISTS (SELECT 1 FROM commits WHERE project_id IN (SELECT id FROM scope)), '', '; a git: or github: source can add dates')
 FROM series_dates
 HAVING count(*) > count(released_on);

@@ -10,7 +10,7 @@
 -- @example --about initialization --author dev-a
 WITH
 -- @include counted-fixes :about,
--- @include version-order
+version_order AS MATERIALIZED (SELECT project_id, version, sort_key FROM versions WHERE project_id IN (SELECT id FROM scope))
 SELECT project, version, kind, text, group_concat(author, '; ') AS authors, refs, url, change_id, merged_on
 FROM (SELECT * FROM counted ORDER BY contribution_id, author)
 LEFT JOIN version_order USING (project_id, version)

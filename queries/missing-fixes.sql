@@ -22,10 +22,8 @@ first_held AS MATERIALIZED (
     CROSS JOIN spans s ON s.project_id = asked.project_id AND s.low_key > own_key
     CROSS JOIN versions v ON v.project_id = s.project_id AND v.series = asked.series AND v.sort_key IN (s.low_key, (
         SELECT min(sort_key) FROM versions WHERE project_id = s.project_id AND sort_key >= s.low_key AND NOT is_prerelease))
-    WHERE
-    -- @include holds s.id v.sort_key
-    AND NOT
-    -- @include holds s.id own_key
+    WHERE EXISTS (SELECT 1 FROM spans WHERE spans.id = s.id AND certainty < 3 AND v.sort_key >= low_key AND v.sort_key < high_key)
+      AND NOT EXISTS (SELECT 1 FROM spans WHERE spans.id = s.id AND certainty < 3 AND own_key >= low_key AND own_key < high_key)
     GROUP BY s.id
 ),
 -- A note's list of fixed versions may name a patch that is not stored, or whose own notes are silent.

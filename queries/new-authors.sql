@@ -10,13 +10,10 @@ WITH
 -- @include chosen,
 firsts AS (
     SELECT author_id, contribution_id, min(coalesce(merged_on, ' ') || coalesce(sort_key, '~'))
-    FROM (
-        SELECT *
-        -- @include from-work
-        -- @include and-sig c
-    ) work
-    LEFT JOIN versions v ON v.id = home_version_id
-    GROUP BY author_id, work.project_id
+    FROM contributions c LEFT JOIN versions v ON v.id = home_version_id
+    WHERE NOT is_bot AND c.project_id IN (SELECT id FROM scope) AND (is_noted OR :count IS NOT 'notes')
+    -- @include and-sig c
+    GROUP BY author_id, c.project_id
 ),
 homes AS (
     SELECT id, version, min(sort_key) OVER (PARTITION BY project_id, coalesce(series, version)) AS series_key

@@ -94,8 +94,8 @@ months AS (
 SELECT period, changes, features, fixes, authors, new_authors FROM activity ORDER BY period;
 -- @notice
 SELECT iif(count(day) = 0, 'no release has a date',
-           printf('changes left out for lack of a date: %,d', sum(changes) FILTER (WHERE day IS NULL))) ||
--- @include dates-advice
+           printf('changes left out for lack of a date: %,d', sum(changes) FILTER (WHERE day IS NULL)))
+    || iif(EXISTS (SELECT 1 FROM commits WHERE project_id IN (SELECT id FROM scope)), '', '; a git: or github: source can add dates')
 FROM tally
 WHERE is_chosen
 HAVING count(*) > count(day);
@@ -113,9 +113,8 @@ WHERE (project_id, s.series) IN (SELECT project_id, series FROM in_period)
 AND EXISTS (SELECT 1 FROM in_period WHERE released_on NOT NULL)
 ORDER BY project, sort_key;
 -- @empty
-SELECT iif(EXISTS (SELECT 1 FROM in_period), 'no series has a date' ||
--- @include dates-advice
-, 'no release matches');
+SELECT iif(NOT EXISTS (SELECT 1 FROM in_period), 'no release matches', 'no series has a date'
+    || iif(EXISTS (SELECT 1 FROM commits WHERE project_id IN (SELECT id FROM scope)), '', '; a git: or github: source can add dates'));
 
 -- @section top-authors -- Top authors
 -- @chart bar author changes

@@ -12,9 +12,10 @@
 -- @once first_years
 WITH
 -- @include scope,
+-- @param count unit = merged -- What to count: `merged` for all work that git or the notes know, `notes` for what notes tell of
 work AS NOT MATERIALIZED (
-    SELECT *
-    -- @include from-work
+    SELECT * FROM contributions c
+    WHERE NOT is_bot AND project_id IN (SELECT id FROM scope) AND (is_noted OR :count IS NOT 'notes')
     -- @include and-sig c
 ),
 two_years AS MATERIALIZED (
@@ -29,8 +30,8 @@ first_years AS MATERIALIZED (
 ),
 this_year AS (SELECT * FROM two_years WHERE year = :year)
 -- @gap
-SELECT printf('%s has no dated work; ', :year) || coalesce('there is some from ' || min(year) || ' to ' || max(last_day), 'none has a date') ||
--- @include dates-advice
+SELECT printf('%s has no dated work; ', :year) || coalesce('there is some from ' || min(year) || ' to ' || max(last_day), 'none has a date')
+    || iif(EXISTS (SELECT 1 FROM commits WHERE project_id IN (SELECT id FROM scope)), '', '; a git: or github: source can add dates')
 FROM first_years
 HAVING NOT EXISTS (SELECT 1 FROM this_year);
 -- @notice

@@ -72,8 +72,7 @@ fixing_releases AS MATERIALIZED (
         WHERE project_id = first.project_id AND series = first.series AND sort_key >= first.sort_key AND NOT is_prerelease
         ORDER BY sort_key))
     -- A note may stand under a release that was tagged before the change was merged.
-    WHERE
-    -- @include holds a.span_id v.sort_key
+    WHERE EXISTS (SELECT 1 FROM spans WHERE spans.id = a.span_id AND certainty < 3 AND v.sort_key >= low_key AND v.sort_key < high_key)
     UNION ALL
     SELECT
         ref, p.id, version_series(f.version, p.version_scheme), f.version, version_key(f.version, p.version_scheme),

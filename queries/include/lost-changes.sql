@@ -7,8 +7,8 @@ lost_spans AS MATERIALIZED (
     LEFT JOIN versions back ON back.id = (
         SELECT v.id FROM versions v
         WHERE v.project_id = ends.id AND v.sort_key > to_key AND iif(git_decides, v.tag NOT NULL, v.series = to_series OR to_date < (
-            SELECT min(coalesce(first_released_on, '')) FROM change_spans JOIN changes USING (change_id) WHERE span_id = lost.span_id)) AND
-        -- @include holds lost.span_id v.sort_key
+            SELECT min(coalesce(first_released_on, '')) FROM change_spans JOIN changes USING (change_id) WHERE span_id = lost.span_id))
+          AND EXISTS (SELECT 1 FROM spans WHERE spans.id = lost.span_id AND certainty < 3 AND v.sort_key >= low_key AND v.sort_key < high_key)
         ORDER BY v.is_prerelease, v.sort_key)
     WHERE in_from < 3 AND in_to IS NULL AND (git_decides OR back.id NOT NULL)
 ),

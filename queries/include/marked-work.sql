@@ -5,7 +5,8 @@ marked_work AS NOT MATERIALIZED (
         is_counted AS changes, is_counted AND kind = 'fix' AS fixes, is_counted AND kind = 'feature' AS features, CASE WHEN true
         -- @include and-chosen
         THEN 1 ELSE 0 END AS is_chosen
-    -- @include from-work
+    FROM contributions c
+    WHERE NOT is_bot AND project_id IN (SELECT id FROM scope) AND (is_noted OR :count IS NOT 'notes')
     -- @include and-sig c
 ),
 -- The series of each version, and Unreleased for the work that is in none.

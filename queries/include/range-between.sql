@@ -15,8 +15,8 @@ new_changes AS (
         CASE WHEN in_to = 1 THEN 'verified' WHEN in_to = 3 AND is_side_patch THEN 'likely' ELSE 'listed' END AS certainty,
         iif(is_between, h.id, (
             SELECT v.id FROM range_ends ends CROSS JOIN versions v ON v.project_id = ends.id
-            WHERE ends.id = new.project_id AND v.sort_key > from_key AND v.sort_key <= to_key AND
-            -- @include holds new.span_id v.sort_key
+            WHERE ends.id = new.project_id AND v.sort_key > from_key AND v.sort_key <= to_key
+              AND EXISTS (SELECT 1 FROM spans WHERE spans.id = new.span_id AND certainty < 3 AND v.sort_key >= low_key AND v.sort_key < high_key)
             ORDER BY v.is_prerelease, v.sort_key)) AS version_id
     FROM new_spans new
     CROSS JOIN change_spans USING (span_id) CROSS JOIN entries e USING (change_id) CROSS JOIN history h ON h.id = e.version_id
