@@ -42,8 +42,8 @@ advised AS (
         FROM locked_advisories JOIN advisories ON id = advisory_id
         WHERE (:project IS NULL OR (ecosystem, package) IN (
             SELECT ecosystem, package FROM project_packages WHERE project_id IN (SELECT id FROM scope)))) a
-    WHERE notice IS NULL
-    -- @include and-filters a
+    WHERE notice IS NULL AND
+    -- @include subject-filters a
 )
 -- @notice
 SELECT 'nothing is new' WHERE NOT EXISTS (SELECT 1 FROM news) AND NOT EXISTS (SELECT 1 FROM advised WHERE first_run_id IN chosen_runs);
@@ -104,8 +104,8 @@ listed AS (
     SELECT n.version_id, kind, is_breaking, is_security, is_removal, is_deprecation, is_warning, component, text, refs, url, line
     FROM releases
     CROSS JOIN notes n USING (version_id)
-    WHERE NOT is_abridged AND NOT is_repeat
-    -- @include and-filters n
+    WHERE NOT is_abridged AND NOT is_repeat AND
+    -- @include subject-filters n
 ),
 items AS (
     SELECT

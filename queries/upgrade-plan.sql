@@ -50,8 +50,8 @@ planned AS (
 advised AS (
     SELECT a.*, CASE WHEN NOT a.is_open THEN 'fixed' WHEN was.is_open THEN 'open' ELSE 'new' END AS status
     FROM flaws a JOIN flaws was USING (project_id, advisory)
-    WHERE was.version = :from AND a.version = :to AND (a.is_open OR was.is_open)
-    -- @include and-filters a
+    WHERE was.version = :from AND a.version = :to AND (a.is_open OR was.is_open) AND
+    -- @include subject-filters a
 ),
 releases AS MATERIALIZED (
     SELECT EXISTS (SELECT 1 FROM entries WHERE version_id = h.id AND origin <> 'commits') AS has_notes

@@ -1,4 +1,5 @@
--- @include and-filters c
+AND
+-- @include subject-filters c
 -- @param since date -- Only what was merged, or without git released, on or after this day, or in the last 30d, say
 -- @param until date -- Only what was merged, or without git released, on or before this day
 AND

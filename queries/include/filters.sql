@@ -1,2 +1,3 @@
 -- @include dates $2
--- @include and-filters $1
+AND
+-- @include subject-filters $1
