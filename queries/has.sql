@@ -10,75 +10,70 @@
 -- @example --ref CVE-2025-99999 --version 1.0.1
 WITH
 -- @include scope,
--- @include fixing-releases,
--- @include flaws :version,
-advised AS (
-    SELECT value AS ref, flaws.*, max(is_open)
-    FROM json_each(:ref) JOIN advisory_aliases ON alias = value JOIN flaws USING (advisory_id)
-    GROUP BY ref
-),
+-- @include named-fixes,
+-- @once holders
 asked AS MATERIALIZED (
-    SELECT
-        p.id AS project_id, p.is_branching, v.tag, v.released_on,
-        version_series(:version, p.version_scheme) AS series, version_key(:version, p.version_scheme) AS sort_key
-    FROM scope p
-    LEFT JOIN versions v ON v.project_id = p.id AND v.sort_key = version_key(:version, p.version_scheme)
+    SELECT p.id AS project_id, v.tag, v.released_on,
+        version_series(:version, version_scheme) AS series, version_key(:version, version_scheme) AS sort_key
+    FROM scope p LEFT JOIN versions v ON v.project_id = p.id AND v.sort_key = version_key(:version, version_scheme)
 ),
--- A note may sum up more than the reference, so where git knows both, the note counts only for releases that git cannot show.
-ref_spans AS MATERIALIZED (
-    SELECT ref, span_id, true AS is_in_git, 1 AS best_certainty FROM named_work
-    UNION
-    SELECT ref, span_id, is_in_git, iif(is_in_git AND ref IN (SELECT ref FROM named_work), 2, 1) FROM noted_spans
+published AS (SELECT k.* FROM asked JOIN project_packages k USING (project_id)),
+-- @include advisories-at published :version,
+-- The references that are advisories. Where several packages have one flaw, open goes before fixed.
+advised AS (
+    SELECT value AS ref, is_open, is_fixed, fixed_in, max(2 * is_open + is_fixed)
+    FROM advisories_at JOIN advisory_aliases USING (advisory_id) JOIN json_each(:ref) ON value = alias
+    WHERE notice IS NULL GROUP BY ref
 ),
--- The releases from the asked series on. Neither the asked version nor one that an advisory names need be stored.
-candidates AS (
-    SELECT c.* FROM asked CROSS JOIN (
-        SELECT version, sort_key, series, NOT (is_prerelease OR is_pending) AS is_final FROM versions
-        WHERE project_id IN (SELECT id FROM scope)
-        UNION SELECT version, sort_key, series, is_final FROM fixing_releases
-        UNION SELECT :version, sort_key, series, false FROM asked) c
-    WHERE c.series = asked.series OR c.sort_key >= asked.sort_key
+-- The runs of versions that have it, by git (1) or by the notes (2). A note may sum up more than the reference, so where
+-- git knows both, the note counts only for releases that git cannot show.
+holding_runs AS (
+    SELECT ref, certainty, low_key, high_key, NULL AS only_series FROM named_work CROSS JOIN spans ON id = span_id WHERE certainty < 3
+    UNION SELECT ref, certainty, low_key, high_key, NULL FROM noted_spans CROSS JOIN spans ON id = span_id
+    WHERE certainty = 2 OR (certainty = 1 AND ref NOT IN (SELECT ref FROM named_work))
+    -- Where old series are maintained, a listed patch proves nothing of a later series. Every key is below '~~'.
+    UNION SELECT ref, 2, sort_key, '~~', iif(is_on_a_branch, series) FROM listed_fixes
 ),
+-- The releases in those runs. One that is not out yet counts only for what a note tells of.
 holders AS MATERIALIZED (
-    SELECT ref, c.* FROM ref_spans CROSS JOIN spans ON id = span_id CROSS JOIN candidates c
-    WHERE certainty BETWEEN best_certainty AND 2 AND c.sort_key >= low_key AND c.sort_key < high_key
-    UNION
-    -- Where old series are maintained, the patch that an advisory names proves nothing of a later series.
-    SELECT ref, c.* FROM fixing_releases f CROSS JOIN asked CROSS JOIN candidates c
-    WHERE witness = 3 AND c.sort_key >= f.sort_key AND (c.series = f.series OR NOT (is_branching AND is_patch))
+    SELECT ref, version, sort_key, series, released_on, NOT (is_prerelease OR is_pending) AS is_final, sort_key = low_key AS is_first
+    FROM holding_runs CROSS JOIN scope p CROSS JOIN versions ON project_id = p.id AND sort_key >= low_key AND sort_key < high_key
+    WHERE series IS coalesce(only_series, series) AND (NOT (is_pending OR version = 'Unreleased') OR ref IN (SELECT ref FROM fixing_notes))
+    UNION ALL SELECT ref, version, sort_key, series, released_on, is_final, true FROM listed_fixes
 ),
-last_unnoted AS (
-    SELECT max(v.released_on) AS unnoted_on FROM asked JOIN versions v USING (project_id, series)
-    WHERE v.sort_key <= asked.sort_key AND v.is_patch
-      AND NOT EXISTS (SELECT 1 FROM entries WHERE version_id = v.id AND origin <> 'commits')
-),
+-- The first rule that applies decides.
 answers AS (
-    SELECT value AS ref, key AS position, advised.fixed_in, CASE
+    SELECT value AS ref, key AS position, CASE
         WHEN advised.ref NOT NULL THEN iif(is_fixed, 'yes', 'no')
-        WHEN value IN (SELECT ref FROM holders WHERE sort_key = asked.sort_key) THEN 'yes'
-        WHEN value IN (SELECT ref FROM ref_spans WHERE is_in_git) AND asked.tag NOT NULL THEN 'no'
-        WHEN value IN (SELECT ref FROM fixing_releases WHERE series = asked.series) THEN 'no'
+        WHEN value IN (
+            SELECT ref FROM holding_runs
+            WHERE asked.sort_key >= low_key AND asked.sort_key < high_key AND asked.series IS coalesce(only_series, asked.series)) THEN 'yes'
+        -- Git knows both the work and the version.
+        WHEN asked.tag NOT NULL AND value IN (SELECT ref FROM named_work UNION SELECT ref FROM holding_runs WHERE certainty = 1) THEN 'no'
+        WHEN value IN (SELECT ref FROM holders WHERE series = asked.series) THEN 'no'
         -- The version is a patch that the notes do not reach, and may have a backport.
         WHEN asked.sort_key > (SELECT max(sort_key) FROM versions WHERE project_id = asked.project_id AND series = asked.series)
             THEN 'unknown'
         -- A patch without notes has come out since the fix, and may have it under another name.
-        WHEN unnoted_on >= (SELECT min(released_on) FROM fixing_releases WHERE ref = value) THEN 'unknown'
-        WHEN value IN (SELECT ref FROM fixing_releases WHERE sort_key > asked.sort_key) THEN 'no'
+        WHEN (SELECT min(released_on) FROM holders WHERE ref = value) <= (
+            SELECT max(released_on) FROM versions v
+            WHERE project_id = asked.project_id AND series = asked.series AND sort_key <= asked.sort_key AND is_patch
+              AND NOT EXISTS (SELECT 1 FROM entries WHERE version_id = v.id AND origin <> 'commits')) THEN 'unknown'
+        WHEN value IN (SELECT ref FROM holders WHERE sort_key > asked.sort_key) THEN 'no'
         -- No patch had it yet on the day of the version.
-        WHEN asked.released_on < (SELECT min(coalesce(released_on, '')) FROM fixing_releases WHERE ref = value) THEN 'no'
+        WHEN asked.released_on < (SELECT min(coalesce(released_on, '')) FROM holders WHERE ref = value AND is_first) THEN 'no'
         ELSE 'unknown'
-    END AS answer
-    FROM json_each(:ref) CROSS JOIN asked CROSS JOIN last_unnoted LEFT JOIN advised ON advised.ref = value
+    END AS answer, coalesce(fixed_in, (
+        SELECT version FROM holders WHERE ref = value AND is_final AND (series = asked.series OR sort_key >= asked.sort_key) ORDER BY sort_key
+    )) AS first_in
+    FROM json_each(:ref) CROSS JOIN asked LEFT JOIN advised ON advised.ref = value
 )
+SELECT ref, answer, first_in FROM answers ORDER BY position;
 -- @notice
 SELECT ref || ' does not affect ' || :version || ', which is older than the flaw' FROM advised WHERE NOT (is_open OR is_fixed);
 -- @gap
-SELECT reason FROM unfound_refs WHERE ref NOT IN (SELECT ref FROM advised)
+SELECT reason FROM if_unfound WHERE ref NOT IN (SELECT ref FROM holders UNION SELECT ref FROM noted_spans UNION SELECT ref FROM advised)
 UNION ALL
 SELECT 'the notes cannot show whether ' || :version || ' has ' || ref || '; see `fixed-in`'
     || iif(EXISTS (SELECT 1 FROM commits WHERE project_id IN (SELECT id FROM scope)), '', ', or add a git: source')
-FROM answers
-WHERE answer = 'unknown' AND ref IN (SELECT ref FROM fixing_releases);
-SELECT ref, answer, coalesce(fixed_in, (SELECT version FROM holders WHERE ref = answers.ref AND is_final ORDER BY sort_key)) AS first_in
-FROM answers
-ORDER BY position
+FROM answers WHERE answer = 'unknown' AND ref IN (SELECT ref FROM holders);

@@ -58,6 +58,20 @@ fn has_and_missing_fixes_follow_git() {
 }
 
 #[test]
+fn what_a_prerelease_without_notes_holds_is_released() {
+    let repo = Repo::new();
+    repo.release_with_notes("v1.0.0", "## 1.1.0 (TBD)\n- Add a bell\n## 1.0.0\n- Add the lamp\n");
+    repo.commit("Oil the hinge (#7)", A);
+    repo.release("v1.1.0-alpha.0");
+    repo.commit("Paint the door (#8)", A);
+    let repo = repo.ingested();
+    assert_eq!(repo.report("has --ref 7 --ref 8 --version 1.1.0-alpha.0", "answer"), ["yes", "no"]);
+    repo.run("query has --ref 7 --version 1.0.0 --strict").ok();
+    repo.run("query has --ref 8 --version 1.0.0 --strict").fails(1).says("is in no release yet");
+    assert_eq!(repo.report("fixed-in --ref 7", "first_version first_stable"), ["1.1.0-alpha.0|"]);
+}
+
+#[test]
 fn a_silent_backport_fixes_a_cve() {
     let repo = Repo::new();
     repo.release("v1.0.0");
