@@ -10,8 +10,16 @@
 -- @chart stacked period returning_authors new_authors
 -- @example --by quarter --sig node
 WITH
--- @include marked-work,
--- @include periods marked_work :by
+-- @include periods,
+placed AS (
+    SELECT author_id, is_chosen, changes, fixes, features,
+        series AS period, project AS timeline, sort_key AS place, iif(is_in_git, day, ' ') || sort_key AS moment
+    FROM marked_work CROSS JOIN series_names s USING (project_id) WHERE :by = 'series' AND s.id IS home_version_id
+    UNION ALL
+    SELECT author_id, is_chosen, changes, fixes, features,
+        iif(:by = 'quarter', substr(day, 1, 4) || '-Q' || ((substr(day, 6, 2) + 2) / 3), substr(day, 1, iif(:by = 'year', 4, 7))), '', day, day
+    FROM marked_work WHERE :by <> 'series' AND day NOT NULL
+)
 SELECT period, changes, fixes, features, authors, new_authors, returning_authors
 FROM activity
 ORDER BY timeline, place

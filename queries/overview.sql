@@ -8,7 +8,7 @@
 -- @example --sig node
 -- @once tally
 WITH
--- @include marked-work,
+-- @include periods,
 -- What each author did for each version in each month.
 tally AS MATERIALIZED (
     SELECT
@@ -19,7 +19,6 @@ tally AS MATERIALIZED (
     FROM (SELECT * FROM marked_work LIMIT -1)
     GROUP BY home_version_id, author_id, substr(day, 1, 7), project_id, is_chosen
 ),
-series_tally AS NOT MATERIALIZED (SELECT * FROM tally CROSS JOIN series_names s USING (project_id) WHERE s.id IS home_version_id),
 in_period AS (
     SELECT * FROM versions
     WHERE project_id IN (SELECT id FROM scope) AND version <> 'Unreleased' AND NOT is_pending
@@ -29,8 +28,12 @@ in_period AS (
     AND (:series IS NULL OR series IN (SELECT value FROM json_each(:series))) AND
     -- @include dates released_on
 ),
--- A series in which nothing happened keeps its place in the charts.
-all_series AS (SELECT * FROM series_names WHERE id IN (SELECT id FROM in_period))
+-- The tally by series. One in which nothing happened gets a row of zeros, to keep its place in the charts.
+series_tally AS NOT MATERIALIZED (
+    SELECT series, project, sort_key, author_id, is_chosen, is_in_git, day, changes, features, fixes, api, security, deprecations
+    FROM tally CROSS JOIN series_names s USING (project_id) WHERE s.id IS home_version_id
+    UNION ALL SELECT series, project, sort_key, NULL, true, false, NULL, 0, 0, 0, 0, 0, 0 FROM series_names WHERE id IN (SELECT id FROM in_period)
+)
 -- @empty
 SELECT 'no change matches' WHERE NOT EXISTS (SELECT 1 FROM chosen);
 
@@ -62,11 +65,8 @@ SELECT
     series, sum(features) AS features, sum(fixes) AS fixes, sum(api) AS api, sum(security) AS security,
     sum(deprecations) AS deprecations, sum(changes - features - fixes - api - security - deprecations) AS other,
     sum(changes) AS changes
-FROM (
-    SELECT series, project, sort_key, features, fixes, api, security, deprecations, changes FROM series_tally WHERE is_chosen
-    UNION ALL SELECT series, project, sort_key, 0, 0, 0, 0, 0, 0 FROM all_series
-)
-WHERE EXISTS (SELECT 1 FROM tally WHERE is_chosen)
+FROM series_tally
+WHERE is_chosen AND EXISTS (SELECT 1 FROM tally WHERE is_chosen)
 GROUP BY series
 ORDER BY project, min(sort_key);
 
@@ -86,11 +86,13 @@ calendar (day) AS (
     UNION ALL SELECT date(day, '+1 month') FROM calendar, period_unit WHERE date(day, '+1 month') <= finish
 ),
 -- Every month has a row, so that a quiet period shows as zero.
-months AS (
-    SELECT unit, day, author_id, is_chosen, changes, fixes, features, project_id, home_version_id, is_in_git FROM period_unit CROSS JOIN tally
-    UNION ALL SELECT unit, day, NULL, true, 0, 0, 0, NULL, NULL, NULL FROM period_unit, calendar
-),
--- @include periods months unit
+placed AS (
+    SELECT work.*, '' AS timeline, day AS place, day AS moment,
+        iif(unit = 'quarter', substr(day, 1, 4) || '-Q' || ((substr(day, 6, 2) + 2) / 3), substr(day, 1, iif(unit = 'year', 4, 7))) AS period
+    FROM period_unit CROSS JOIN (
+        SELECT day, author_id, is_chosen, changes, fixes, features FROM tally WHERE day NOT NULL
+        UNION ALL SELECT day, NULL, true, 0, 0, 0 FROM calendar) work
+)
 SELECT period, changes, features, fixes, authors, new_authors FROM activity ORDER BY period;
 -- @notice
 SELECT iif(count(day) = 0, 'no release has a date',
@@ -129,15 +131,13 @@ WITH counted AS NOT MATERIALIZED (SELECT * FROM chosen),
 -- @chart stacked series returning_authors new_authors
 -- @needs authors
 WITH counted AS NOT MATERIALIZED (SELECT * FROM chosen),
--- @include periods tally 'series'
-SELECT period AS series, sum(authors) AS authors, sum(new_authors) AS new_authors, sum(returning_authors) AS returning_authors
-FROM (
-    SELECT period, timeline, place, authors, new_authors, returning_authors FROM activity
-    UNION ALL SELECT series, project, sort_key, 0, 0, 0 FROM all_series
+placed AS (
+    SELECT *, series AS period, project AS timeline, sort_key AS place, iif(is_in_git, day, ' ') || sort_key AS moment FROM series_tally
 )
+SELECT period AS series, authors, new_authors, returning_authors
+FROM activity
 WHERE EXISTS (SELECT 1 FROM tally WHERE is_chosen AND author_id NOT NULL)
-GROUP BY period
-ORDER BY timeline, min(place);
+ORDER BY timeline, place;
 -- @include few-credits change
 
 -- @section new-authors -- Newest authors
@@ -149,8 +149,8 @@ ORDER BY timeline, min(place);
 -- @needs authors
 -- @empty nobody made their first change here
 WITH newest AS (
-    SELECT author_id, min(coalesce(day, '~') || sort_key) AS moment, is_chosen
-    FROM series_tally
+    SELECT author_id, min(coalesce(day, '~') || coalesce(sort_key, '~')) AS moment, is_chosen
+    FROM tally LEFT JOIN versions v ON v.id = home_version_id
     WHERE author_id NOT NULL
     GROUP BY author_id
     HAVING is_chosen

@@ -1,14 +1,23 @@
--- Periods are in the order of `timeline` and `place`: each project has its own series, while all share the calendar.
--- Git's dates say which series came first for an author, since an old series still gets work.
-placed AS (
-    SELECT author_id, is_chosen, changes, fixes, features,
-        series AS period, project AS timeline, sort_key AS place, iif(is_in_git, day, ' ') || sort_key AS moment
-    FROM $1 CROSS JOIN series_names s USING (project_id) WHERE $2 = 'series' AND s.id IS home_version_id
-    UNION ALL
-    SELECT author_id, is_chosen, changes, fixes, features,
-        iif($2 = 'quarter', substr(day, 1, 4) || '-Q' || ((substr(day, 6, 2) + 2) / 3), substr(day, 1, iif($2 = 'year', 4, 7))), '', day, day
-    FROM $1 WHERE $2 <> 'series' AND day NOT NULL
+-- @include chosen,
+-- What the filters leave out is here too, to tell who is new.
+marked_work AS NOT MATERIALIZED (
+    SELECT author_id, project_id, home_version_id, span_id NOT NULL AS is_in_git, counted_on AS day, kind, is_breaking,
+        is_counted AS changes, is_counted AND kind = 'fix' AS fixes, is_counted AND kind = 'feature' AS features, CASE WHEN true
+        -- @include and-chosen
+        THEN 1 ELSE 0 END AS is_chosen
+    FROM contributions c
+    WHERE NOT is_bot AND project_id IN (SELECT id FROM scope) AND (is_noted OR :count IS NOT 'notes')
+    -- @include and-sig c
 ),
+-- The series of each version, and Unreleased for the work that is in none.
+series_names AS MATERIALIZED (
+    SELECT project_id, v.id, name AS project, sort_key, iif((SELECT count(*) FROM scope) > 1, name || ' ', '') || series AS series
+    FROM scope p
+    JOIN (SELECT project_id, id, sort_key, coalesce(series, version) AS series FROM versions
+          UNION ALL SELECT id, NULL, '~', 'Unreleased' FROM scope) v ON project_id = p.id
+),
+-- The statement puts that work into periods, as the table `placed`. A `timeline` is a project's series or the calendar,
+-- `place` orders its periods, and `moment` an author's work: by git's dates, since an old series still gets work.
 period_authors AS MATERIALIZED (
     SELECT author_id, period, timeline, min(place) AS place, min(moment) AS moment, max(is_chosen) AS is_chosen,
         sum(changes * is_chosen) AS changes, sum(fixes * is_chosen) AS fixes, sum(features * is_chosen) AS features
