@@ -46,6 +46,11 @@ planned AS (
     LEFT JOIN marks USING (entry_id)
     WINDOW change AS (PARTITION BY change_id)
 ),
+shown AS NOT MATERIALIZED (
+    SELECT version, kind, is_breaking, certainty, component, text, refs, url, sigs, symbol, used_at,
+        is_security, is_removal, is_deprecation, change_id
+    FROM planned ORDER BY used_at IS NULL, urgency, sort_key, line
+),
 -- @include flaws :from,:to,
 advised AS (
     SELECT a.*, CASE WHEN NOT a.is_open THEN 'fixed' WHEN was.is_open THEN 'open' ELSE 'new' END AS status
@@ -57,22 +62,21 @@ releases AS MATERIALIZED (
     SELECT EXISTS (SELECT 1 FROM entries WHERE version_id = h.id AND origin <> 'commits') AS has_notes
     FROM history h WHERE is_between
 ),
--- Why an empty section proves nothing, if it does not: `unmarked` is for the breaking changes.
-doubts AS (
-    SELECT unwritten, CASE
-        WHEN unwritten NOT NULL THEN unwritten
-        WHEN EXISTS (SELECT 1 FROM unmarked_major) THEN 'a major upgrade with nothing marked is no all-clear'
-        WHEN NOT EXISTS (SELECT 1 FROM history h CROSS JOIN entries e ON e.version_id = h.id WHERE is_breaking)
-            THEN 'these notes never mark a change as breaking, which is no all-clear'
-    END AS unmarked
-    FROM (SELECT iif(max(has_notes) IS NOT TRUE, 'these releases have no written notes') AS unwritten FROM releases)
+-- Each has a row if an empty section proves nothing. `unmarked` is for the breaking changes.
+unwritten AS (SELECT 'Not stated: these releases have no written notes.' WHERE NOT EXISTS (SELECT 1 FROM releases WHERE has_notes)),
+unmarked AS (
+    SELECT * FROM unwritten
+    UNION ALL SELECT 'Not stated: a major upgrade with nothing marked is no all-clear.' FROM unmarked_major
+    UNION ALL SELECT 'Not stated: these notes never mark a change as breaking, which is no all-clear.'
+    WHERE NOT EXISTS (SELECT 1 FROM history h CROSS JOIN entries e ON e.version_id = h.id WHERE is_breaking)
+    LIMIT 1
 )
 
 -- @section summary -- Summary
 -- @show figures
 WITH
 counts AS MATERIALIZED (SELECT section, count(DISTINCT change_id) AS changes FROM planned GROUP BY section),
-silence AS (SELECT iif(unwritten IS NULL, 0, 'not stated') AS none, iif(unmarked IS NULL, 0, 'not stated') AS no_breaks FROM doubts),
+silence AS (SELECT coalesce((SELECT 'not stated' FROM unwritten), 0) AS none),
 reach AS (
     SELECT nullif(concat_ws(' and ',
         (SELECT iif(min(sort_key) > from_key, 'begin at ' || version) FROM history),
@@ -84,7 +88,7 @@ SELECT
     (SELECT count(*) FROM releases) AS releases,
     (SELECT coalesce(sum(changes), 0) FROM counts) AS changes,
     (SELECT count(DISTINCT change_id) FROM planned WHERE used_at NOT NULL HAVING :uses NOT NULL) AS in_your_code,
-    coalesce((SELECT changes FROM counts WHERE section = 'breaking'), no_breaks) AS breaking,
+    coalesce((SELECT changes FROM counts WHERE section = 'breaking'), (SELECT 'not stated' FROM unmarked), 0) AS breaking,
     coalesce((SELECT changes FROM counts WHERE section = 'security'), none) AS security,
     coalesce((SELECT changes FROM counts WHERE section = 'removed'), none) AS removed,
     coalesce((SELECT changes FROM counts WHERE section = 'deprecated'), none) AS deprecated,
@@ -105,7 +109,9 @@ FROM silence, reach;
 
 -- @section breaking -- Breaking changes
 -- What the notes mark as breaking, or as needing action.
--- @include plan-section 'breaking' unmarked
+SELECT * FROM shown WHERE change_id IN (SELECT change_id FROM planned WHERE section = 'breaking');
+-- @empty
+SELECT * FROM unmarked;
 
 -- @section advisories -- Advisories
 -- What advisory databases say of the two versions. One that is new affects only the later version.
@@ -116,26 +122,40 @@ FROM advised
 ORDER BY status = 'new' DESC, status = 'open' DESC, advisory;
 
 -- @section security -- Security
--- @include plan-section 'security' unwritten
+SELECT * FROM shown WHERE change_id IN (SELECT change_id FROM planned WHERE section = 'security');
+-- @empty
+SELECT * FROM unwritten;
 
 -- @section removed -- Removed
--- @include plan-section 'removed' unwritten
+SELECT * FROM shown WHERE change_id IN (SELECT change_id FROM planned WHERE section = 'removed');
+-- @empty
+SELECT * FROM unwritten;
 
 -- @section deprecated -- Deprecated
--- @include plan-section 'deprecated' unwritten
+SELECT * FROM shown WHERE change_id IN (SELECT change_id FROM planned WHERE section = 'deprecated');
+-- @empty
+SELECT * FROM unwritten;
 
 -- @section known-issues -- Known issues
 -- A later release in the range may have fixed these.
--- @include plan-section 'known-issues' unwritten
+SELECT * FROM shown WHERE change_id IN (SELECT change_id FROM planned WHERE section = 'known-issues');
+-- @empty
+SELECT * FROM unwritten;
 
 -- @section features -- Features
--- @include plan-section 'features' unwritten
+SELECT * FROM shown WHERE change_id IN (SELECT change_id FROM planned WHERE section = 'features');
+-- @empty
+SELECT * FROM unwritten;
 
 -- @section fixes -- Fixes
--- @include plan-section 'fixes' unwritten
+SELECT * FROM shown WHERE change_id IN (SELECT change_id FROM planned WHERE section = 'fixes');
+-- @empty
+SELECT * FROM unwritten;
 
 -- @section other -- Other changes
--- @include plan-section 'other' unwritten
+SELECT * FROM shown WHERE change_id IN (SELECT change_id FROM planned WHERE section = 'other');
+-- @empty
+SELECT * FROM unwritten;
 
 -- @section lost -- Lost in the upgrade
 -- What the version that you run has, and the one that you move to lacks.
