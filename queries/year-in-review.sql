@@ -21,14 +21,19 @@ work AS NOT MATERIALIZED (
 two_years AS MATERIALIZED (
     SELECT
         CAST(counted_on AS INTEGER) AS year, counted_on, contribution_id, is_counted, author_id, author, organisation, ref,
-        fixes_about, merged_on, backported_on, released_on, is_reverted
+        fixes_about, merged_on, backported_on, released_on
     FROM work
     WHERE counted_on >= printf('%04d', :year - 1) AND counted_on < printf('%04d', :year + 1)
 ),
 first_years AS MATERIALIZED (
     SELECT author_id, CAST(min(counted_on) AS INTEGER) AS year, max(counted_on) AS last_day FROM work GROUP BY author_id
 ),
-this_year AS (SELECT * FROM two_years WHERE year = :year)
+this_year AS (SELECT * FROM two_years WHERE year = :year),
+waits AS (
+    SELECT year, max(julianday(released_on) - julianday(merged_on), 0) AS to_release,
+        max(julianday(backported_on) - julianday(merged_on), 0) AS to_backport
+    FROM two_years WHERE is_counted AND merged_on NOT NULL
+)
 -- @gap
 SELECT printf('%s has no dated work; ', :year) || coalesce('there is some from ' || min(year) || ' to ' || max(last_day), 'none has a date')
     || iif(EXISTS (SELECT 1 FROM commits WHERE project_id IN (SELECT id FROM scope)), '', '; a git: or github: source can add dates')
@@ -136,30 +141,18 @@ ORDER BY fixes DESC, topic;
 -- @chart bar year median_days nine_in_ten_within
 -- @needs git
 -- @empty none of this work is in git
-WITH waits AS (
-    SELECT year, max(julianday(released_on) - julianday(merged_on), 0) AS days FROM two_years WHERE is_counted AND merged_on NOT NULL
-)
-SELECT
-    year, count(days) AS released, count(*) - count(days) AS not_released,
-    CAST(percentile_disc(days, 0.5) AS INTEGER) AS median_days, CAST(percentile_disc(days, 0.9) AS INTEGER) AS nine_in_ten_within
-FROM waits
-GROUP BY year
-ORDER BY year DESC;
+SELECT year, count(to_release) AS released, count(*) - count(to_release) AS not_released,
+    CAST(percentile_disc(to_release, 0.5) AS INTEGER) AS median_days, CAST(percentile_disc(to_release, 0.9) AS INTEGER) AS nine_in_ten_within
+FROM waits GROUP BY year ORDER BY year DESC;
 
 -- @section time-to-backport -- Days to a backport
 -- From the merge to its first copy on another branch.
 -- @chart bar year median_days nine_in_ten_within
 -- @needs git
 -- @empty nothing of these two years was backported
-WITH waits AS (
-    SELECT year, max(julianday(backported_on) - julianday(merged_on), 0) AS days FROM two_years WHERE is_counted AND backported_on NOT NULL
-)
-SELECT
-    year, count(days) AS backported,
-    CAST(percentile_disc(days, 0.5) AS INTEGER) AS median_days, CAST(percentile_disc(days, 0.9) AS INTEGER) AS nine_in_ten_within
-FROM waits
-GROUP BY year
-ORDER BY year DESC;
+SELECT year, count(*) AS backported,
+    CAST(percentile_disc(to_backport, 0.5) AS INTEGER) AS median_days, CAST(percentile_disc(to_backport, 0.9) AS INTEGER) AS nine_in_ten_within
+FROM waits WHERE to_backport NOT NULL GROUP BY year ORDER BY year DESC;
 
 -- @section reverts -- Reverts
 -- Work of this year that was reverted, and has not come back.
