@@ -9,8 +9,10 @@ WITH
 -- @include scope,
 -- @include range,
 -- @include flaws :from,coalesce(:to,'Unreleased'),
+-- What the stored advisories say of each end.
 at_from AS (SELECT * FROM flaws WHERE version = :from),
 at_to AS (SELECT * FROM flaws WHERE version = coalesce(:to, 'Unreleased')),
+-- The notes that tell of a CVE's fix.
 cve_notes AS MATERIALIZED (
     SELECT r.key AS cve, r.entry_id, e.change_id, e.version_id, h.project_id, h.is_between, h.is_above
     FROM refs r
@@ -36,6 +38,7 @@ ruled_out AS (
     UNION SELECT project_id, alias FROM at_from JOIN advisory_aliases USING (advisory_id) WHERE is_fixed
     UNION SELECT project_id, alias FROM at_to JOIN advisory_aliases USING (advisory_id) WHERE is_open
 ),
+-- The releases in the range that brought a fix, by a note or by its list.
 candidates AS (
     SELECT cve, entry_id, v.version, v.sort_key, new.certainty, false AS is_named
     FROM cve_notes
@@ -47,24 +50,22 @@ candidates AS (
     UNION ALL
     SELECT cve, entry_id, version, sort_key, 'listed', true FROM named_fixes WHERE in_to_series AND sort_key <= to_key
 ),
+-- The best of them for each CVE comes first: sure before likely, final before pre-release, then the lowest.
 fixes AS (
-    SELECT candidates.*, row_number() OVER (
+    SELECT n.project_id, cve, c.version AS fixed_in, certainty, text, entry_id, url, row_number() OVER (
         PARTITION BY n.project_id, cve
-        ORDER BY certainty = 'likely', n.is_prerelease AND NOT is_named, candidates.sort_key, is_named,
-                 n.sort_key <> candidates.sort_key, n.kind <> 'security', n.line) AS preference, n.project_id
-    FROM candidates
-    CROSS JOIN notes n USING (entry_id)
+        ORDER BY certainty = 'likely', n.is_prerelease AND NOT is_named, c.sort_key, is_named,
+                 n.sort_key <> c.sort_key, n.kind <> 'security', n.line) AS preference
+    FROM candidates c CROSS JOIN notes n USING (entry_id)
     WHERE (n.project_id, cve) NOT IN ruled_out AND
     -- @include filters n n.released_on
 ),
 found AS (
-    SELECT
-        n.project_id, cve, fixes.version AS fixed_in,
+    SELECT project_id, cve, fixed_in,
         iif(certainty = 'likely' AND cve IN (SELECT alias FROM at_to JOIN advisory_aliases USING (advisory_id) WHERE is_fixed),
             'listed', certainty) AS certainty,
-        n.text, coalesce((SELECT url FROM refs WHERE entry_id = n.entry_id AND key = cve), n.url) AS url
-    FROM fixes CROSS JOIN notes n USING (entry_id)
-    WHERE preference = 1
+        text, coalesce((SELECT url FROM refs WHERE entry_id = fixes.entry_id AND key = cve), url) AS url
+    FROM fixes WHERE preference = 1
     UNION ALL
     -- The stored advisories that no note names.
     SELECT project_id, advisory, fixed_in, 'listed', summary, url

@@ -39,8 +39,8 @@ named_fixes AS (
         SELECT 1 FROM refs own CROSS JOIN entries e ON e.id = own.entry_id
         WHERE own.key = cve AND NOT e.is_warning AND +e.version_id IN (SELECT id FROM asked JOIN versions USING (project_id, series)))
 ),
+-- The note of each: the patch's own, unless that is silent on a backport.
 missing AS (
-    -- A patch's own notes may be silent on a backport.
     SELECT coalesce(e.id, c.entry_id) AS entry_id, held.version, held.sort_key, held.released_on
     FROM first_held held
     CROSS JOIN change_spans USING (span_id)
