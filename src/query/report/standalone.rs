@@ -1,14 +1,20 @@
 //! Writes a report out again, for `--show-sql`.
 
+use std::iter::chain;
+
 use super::model::{Query, Report};
+use crate::query::parameter::flag_name;
 use crate::query::{lexer, prune};
 
 impl Report {
     /// A file that stands alone and runs as this report does, with the `given` values as its defaults.
     pub fn standalone(&self, given: &[(String, String)]) -> String {
-        let is_shown = |name: &String| !self.idle_parameters.contains(name);
         let readers = Vec::from_iter(self.sections.iter().flat_map(Query::texts));
         let top = body(&self.top, &readers, self.sections.is_empty());
+        // The copy of one section takes no flag that only the others read.
+        let named = Vec::from_iter(chain([&*top], readers).flat_map(lexer::parameter_names).map(flag_name));
+        let is_shown =
+            |name: &String| !self.idle_parameters.contains(name) && (named.contains(name) || self.header_names(name));
         let parameters = self.parameters.iter().filter(|it| is_shown(&it.name)).map(|it| it.declaration(given));
         let mut lines: Vec<String> = comment(&self.help).collect();
         lines.extend((!lines.is_empty() && !self.parameters.is_empty()).then(|| "--".to_owned()));
@@ -27,6 +33,12 @@ impl Report {
             lines.push(body(query, &Vec::from_iter(self.top.texts()), true));
         }
         lines.join("\n")
+    }
+
+    /// Whether the title or a `@range` has this parameter.
+    fn header_names(&self, name: &String) -> bool {
+        let in_title = |title: &String| title.contains(&format!(":{}", name.replace('-', "_")));
+        self.ranges.as_flattened().contains(name) || self.title.as_ref().is_some_and(in_title)
     }
 }
 

@@ -92,6 +92,14 @@ fn a_copy_takes_no_flag_that_it_would_ignore() {
 }
 
 #[test]
+fn the_copy_of_a_section_takes_no_flag_that_only_other_sections_read() {
+    let store = harbor();
+    store.write("copy.sql", run(&store, "query upgrade-plan --section fixes --show-sql").ok().stdout);
+    run(&store, "query copy.sql --from 1.0.1 --to 1.2.0").ok();
+    run(&store, "query copy.sql --from 1.0.1 --to 1.2.0 --uses .").fails(2);
+}
+
+#[test]
 fn a_filter_is_in_it_only_if_it_is_given_or_all_are_asked_for() {
     let store = harbor();
     store.write("some.sql", run(&store, "query top-authors --show-sql").ok().stdout);
