@@ -1,6 +1,5 @@
 //! A report: SQL, with comments that declare its help, parameters, sections and notices.
 
-mod directives;
 mod model;
 mod reader;
 mod standalone;

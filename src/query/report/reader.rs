@@ -1,17 +1,19 @@
-//! Reads a report line by line, expands its includes, and narrows it to the question that is asked.
+//! Reads a report line by line: its directives, its includes and its SQL.
 
-use std::iter::chain;
-
-use super::model::{Occasion, Provenance, Report};
+use super::model::{Need, Occasion, Provenance, Query, Report};
 use crate::error::{Error, Result};
+use crate::output::{Presentation, Section};
+use crate::query::lexer;
 use crate::query::parameter::{Parameter, flag_name, next_word};
 use crate::query::sql::Sql;
 use crate::query::types::Type;
-use crate::query::{lexer, prune};
 use crate::suggest::advice;
 
 /// Pieces of SQL that reports share, as `(name, text)`. `$1` and `$2` stand for the words after the name in `@include`.
 const INCLUDES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/includes.rs"));
+
+/// A word that is one letter away from one of these is a slip. The short directives are too much like handles.
+const CHECKED_FOR_SLIPS: [&str; 7] = ["param", "needs", "example", "include", "section", "notice", "chart"];
 
 impl Report {
     /// One of relhist's own. `origin` is what messages call it.
@@ -32,42 +34,10 @@ impl Report {
         Error::failed(message).on_line(line).at(&self.origin)
     }
 
-    /// Without the filters and the `@if` parts whose parameters have no value. `given` has names and values as typed.
-    /// A user's filters go only if the SQL `is_printed`: what is run stays as written, down to the names of its columns.
-    pub fn narrowed_to(self, given: &[(String, String)], is_printed: bool) -> Result<Self> {
-        let with_values = self.parameters.iter().filter(|it| it.is_required || !it.given_or_default(given).is_empty());
-        let with_values = Vec::from_iter(with_values.map(|it| it.name.clone()));
+    /// The same text again, with only the `@if` parts of these parameters.
+    pub(super) fn read_again(self, with_values: &[String]) -> Result<Self> {
         let Self { name, origin, provenance, text, .. } = self;
-        let mut report =
-            Reader::read(Self { name, origin, provenance, ..Self::default() }, &text, Some(with_values.clone()))?;
-        if provenance != Provenance::BuiltIn && !is_printed {
-            return Ok(report);
-        }
-        // A flag that is not given is 0, and not NULL.
-        let unset =
-            report.parameters.iter().filter(|it| !with_values.contains(&it.name) && it.value_type != Type::Flag);
-        report.idle_parameters = unset.map(|it| it.name.clone()).collect();
-        // A copy takes the flags that its SQL still names, and both ends of a range, so their filters must stay.
-        let mut kept = report.clone().without_filters(&with_values).named_parameters();
-        let ranges = Vec::from_iter(report.ranges.iter().filter(|ends| ends.iter().any(|end| kept.contains(end))));
-        kept.extend(ranges.into_iter().flatten().cloned());
-        report.idle_parameters.retain(|name| !kept.contains(name));
-        Ok(report.without_filters(&with_values))
-    }
-
-    fn without_filters(mut self, with_values: &[String]) -> Self {
-        let has_value = |name: &str| {
-            let name = flag_name(name);
-            if self.idle_parameters.contains(&name) { Some(false) } else { with_values.contains(&name).then_some(true) }
-        };
-        for query in chain([&mut self.top], &mut self.sections) {
-            for sql in chain([&mut query.sql], query.notices.iter_mut().map(|(_, sql)| sql)) {
-                while let Some(text) = prune::needless_filter(sql.text(), has_value) {
-                    sql.remove(text);
-                }
-            }
-        }
-        self
+        Reader::read(Self { name, origin, provenance, ..Self::default() }, &text, Some(with_values.to_vec()))
     }
 }
 
@@ -235,6 +205,85 @@ impl Reader {
             Some((name, number)) => Err(report.fault(*number, format!("`@if` names `{name}`, which is no parameter"))),
             None => Ok(report),
         }
+    }
+}
+
+/// The directives that say all they have to say on their own line.
+impl Report {
+    /// The query that the next line of the file belongs to.
+    fn last_query(&mut self) -> &mut Query {
+        self.sections.last_mut().unwrap_or(&mut self.top)
+    }
+
+    /// Takes `-- @word rest`. False if it is a mere comment, such as one that starts with a handle.
+    fn take_directive(&mut self, word: &str, rest: &str) -> Result<bool, String> {
+        let words: Vec<&str> = rest.split_whitespace().collect();
+        match (word, &words[..]) {
+            ("title", [_, ..]) => self.title = Some(rest.to_owned()),
+            ("group", [_, ..]) => self.group = Some(rest.to_owned()),
+            ("example", _) => self.examples.push(rest.to_owned()),
+            ("needs", _) => self.take_need(rest)?,
+            ("empty", [_, ..]) => self.last_query().why_empty = Some(rest.to_owned()),
+            ("component", [name]) => self.component = Some(self.declared(name, &[Type::Text])?.0),
+            ("range", [first, last]) => self.take_range(first, last)?,
+            ("once", [table]) => self.kept_tables.push(table.to_string()),
+            ("section", _) => return self.start_section(rest).map(|()| true),
+            ("notice" | "gap", _) => return Err(format!("put the SELECT of a `@{word}` on the lines below it")),
+            ("range" | "once" | "component", _) => {
+                return Err(format!("`@{word}` has too many or too few names after it"));
+            }
+            _ if Presentation::DIRECTIVES.contains(&word) => self.last_query().section.presentation.take(word, rest)?,
+            _ => {
+                return match CHECKED_FOR_SLIPS.iter().find(|name| strsim::osa_distance(word, name) <= 1) {
+                    Some(meant) => Err(format!("unknown directive `@{word}`; did you mean `@{meant}`?")),
+                    None => Ok(false),
+                };
+            }
+        }
+        if !["group", "example", "range", "component", "once"].contains(&word) {
+            self.last_query().directives.push(format!("-- @{word} {rest}"));
+        }
+        Ok(true)
+    }
+
+    fn take_need(&mut self, what: &str) -> Result<(), String> {
+        match Need::from_name(what) {
+            Some(Need::Git) if self.sections.is_empty() => self.needs_git = true,
+            Some(need) => self.last_query().needs.push(need),
+            None => return Err(format!("unknown need `{what}`{}", advice(what, Need::NAMES))),
+        }
+        Ok(())
+    }
+
+    fn take_range(&mut self, first: &str, last: &str) -> Result<(), String> {
+        let (first, value_type) = self.declared(first, &[Type::Version, Type::Date, Type::Time])?;
+        let range = [first, self.declared(last, &[value_type])?.0];
+        self.ranges.extend((!self.ranges.contains(&range)).then_some(range));
+        Ok(())
+    }
+
+    /// The name and the type of a parameter that a directive speaks of.
+    fn declared(&self, name: &str, types: &[Type]) -> Result<(String, Type), String> {
+        let parameter = self.parameter(name).filter(|parameter| types.contains(&parameter.value_type));
+        parameter.map(|parameter| (parameter.name.clone(), parameter.value_type)).ok_or_else(|| {
+            let types: Vec<&str> = types.iter().map(|value_type| value_type.name()).collect();
+            format!("`{name}` must be declared above this line, as a parameter of type {}", types.join(" or "))
+        })
+    }
+
+    fn start_section(&mut self, declaration: &str) -> Result<(), String> {
+        let (name, rest) = next_word(declaration);
+        let is_name =
+            name.starts_with(char::is_alphanumeric) && name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
+        let title = rest.strip_prefix("--").or(rest.is_empty().then_some("")).filter(|_| is_name);
+        let title = title.ok_or("write a section as `-- @section NAME -- Title`")?.trim().to_owned();
+        if self.section_names().iter().any(|known| known.eq_ignore_ascii_case(name)) {
+            return Err(format!("there is a section `{name}` already"));
+        }
+        let presentation = self.top.section.presentation.clone();
+        let section = Section { name: name.to_owned(), title, presentation, ..Section::default() };
+        self.sections.push(Query { section, ..Query::default() });
+        Ok(())
     }
 }
 
