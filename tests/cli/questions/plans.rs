@@ -1,6 +1,6 @@
 //! A question about one project reads no large table from end to end, so other projects do not slow it.
 //!
-//! `queries/README.md` explains how the reports steer SQLite's planner to that end.
+//! To that end the reports fix the order of joins with `CROSS JOIN`, and keep a column off its index with a `+`.
 
 use super::help::examples;
 use super::{harbor, rows, run, saved_reports};
