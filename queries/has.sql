@@ -48,6 +48,11 @@ answers AS (
         WHEN value IN (
             SELECT ref FROM holding_runs
             WHERE asked.sort_key >= low_key AND asked.sort_key < high_key AND asked.series IS coalesce(only_series, asked.series)) THEN 'yes'
+        -- A backport of work that git does not show.
+        WHEN value IN (
+            SELECT ref FROM (SELECT ref, span_id FROM named_work UNION SELECT ref, span_id FROM noted_spans) CROSS JOIN spans ON id = span_id
+            WHERE certainty = 3 AND asked.tag NOT NULL AND asked.sort_key >= low_key AND asked.sort_key < high_key
+              AND span_id IN (SELECT id FROM spans WHERE id = span_id AND certainty = 1)) THEN 'unknown'
         -- Git knows both the work and the version.
         WHEN asked.tag NOT NULL AND value IN (SELECT ref FROM named_work UNION SELECT ref FROM holding_runs WHERE certainty = 1) THEN 'no'
         WHEN value IN (SELECT ref FROM holders WHERE series = asked.series) THEN 'no'
