@@ -81,4 +81,7 @@ SELECT reason FROM if_unfound WHERE ref NOT IN (SELECT ref FROM holders UNION SE
 UNION ALL
 SELECT 'the notes cannot show whether ' || :version || ' has ' || ref || '; see `fixed-in`'
     || iif(EXISTS (SELECT 1 FROM commits WHERE project_id IN (SELECT id FROM scope)), '', ', or add a git: source')
-FROM answers WHERE answer = 'unknown' AND ref IN (SELECT ref FROM holders);
+FROM answers WHERE answer = 'unknown' AND ref IN (SELECT ref FROM holders)
+UNION ALL
+SELECT ref || ' names several pull requests, as when a repository has moved; see `fixed-in`'
+FROM named_work GROUP BY ref HAVING count(DISTINCT span_id) > 1;

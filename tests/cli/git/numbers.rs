@@ -256,3 +256,12 @@ fn a_note_on_tests_fixes_no_advisory() {
     let repo = with_notes("## 2.0.0\n- Skipped tests that fail without the fix for CVE-2031-1000\n", |_| {}).ingested();
     assert_eq!(repo.report("has --version 1.0.0 --ref CVE-2031-1000", "answer"), ["unknown"]);
 }
+
+#[test]
+fn has_says_when_a_number_names_two_pull_requests() {
+    let repo = with_notes("## 2.0.0\n- Paint the door (#3)\n", |repo| {
+        repo.wait(400);
+        repo.commit("Paint the door (#3)", A);
+    });
+    repo.ingested().run("query has --ref 3 --version 1.0.0 --strict").fails(1).says("names several pull requests");
+}
