@@ -78,7 +78,7 @@ SELECT p.name AS project, cve, fixed_in, certainty, text, url
 FROM found CROSS JOIN projects p ON p.id = project_id
 ORDER BY p.name, version_key(fixed_in, p.version_scheme), cve;
 
--- @empty
+-- @notice
 SELECT 'security changes that name no CVE: ' || count(*) || '; see `upgrade --kind security`'
 FROM new_changes
 CROSS JOIN changes c USING (change_id)
