@@ -14,6 +14,6 @@ series_dates AS (
     WINDOW by_version AS (PARTITION BY project_id ORDER BY sort_key)
 )
 -- @notice
-SELECT 'the dates of these series are out of order, perhaps by a slip in the notes: ' || group_concat(series, ', ')
+SELECT 'the dates of these series are out of order, by a late release or a slip in the notes: ' || group_concat(series, ', ')
 FROM series_dates
 WHERE days_since_previous < 0 OR days_maintained < 0;
