@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use chrono::NaiveDate;
-use regex::{Match, Regex};
+use regex::Match;
 use rustc_hash::FxHashMap;
 
-use super::text::{is_number, is_one_of, pattern, words};
+use super::text::{Pattern, is_number, is_one_of, words};
 use super::vocabulary::{MONTHS, WEEKDAYS};
 use crate::version::is_year;
 
@@ -63,11 +63,9 @@ impl DayMonthOrder {
 }
 
 /// Clock times first, so that their digits are not taken for a day. Dotted numbers stay whole.
-static FIELDS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?:\.[0-9]+)?(?: ?[+-][0-9]{2}:?[0-9]{2})?|[0-9]+(?:\.[0-9]+)*(?:st|nd|rd|th|er)?|[A-Za-zÀ-ÿА-я]+|\?+",
-    )
-});
+static FIELDS: Pattern = Pattern::new(
+    r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?:\.[0-9]+)?(?: ?[+-][0-9]{2}:?[0-9]{2})?|[0-9]+(?:\.[0-9]+)*(?:st|nd|rd|th|er)?|[A-Za-zÀ-ÿА-я]+|\?+",
+);
 
 /// Gives the date at the start of the fields, and how many it takes.
 type Reader = fn(&str, &[Match]) -> Option<(usize, WrittenDate)>;

@@ -1,15 +1,12 @@
 //! Debian changelogs, as deb-changelog(5) describes them.
 
-use std::sync::LazyLock;
-
 use chrono::NaiveDate;
-use regex::Regex;
 
 use super::body::Body;
 use super::credits::{Habits, is_full_name, keep_first, set_authors};
 use super::date::{self, DayMonthOrder};
 use super::outline::{Block, BlockKind, Titles, read_plain};
-use super::text::{Line, excerpt, is_number, lines, pattern, starts_with_one_of};
+use super::text::{Line, Pattern, excerpt, is_number, lines, starts_with_one_of};
 use super::vocabulary::TOPIC_STEMS;
 use super::{Reading, guide};
 use crate::error::Result;
@@ -19,8 +16,7 @@ use crate::version::{Scheme, Version};
 /// Below one of these lines the file is in an older format, or not for people.
 const END_MARKS: &[&str] = &["old changelog:", "local variables:", ";; local variables:", "vim:"];
 /// `Closes: #1, bug#2,\n 3` or `LP: #4`.
-static CLOSED_BUGS: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?i-u)\b(closes|lp):(\s*(?:bug)?[# ]*\d+(?:\s*,\s*(?:bug)?[# ]*\d+)*)"));
+static CLOSED_BUGS: Pattern = Pattern::new(r"(?i-u)\b(closes|lp):(\s*(?:bug)?[# ]*\d+(?:\s*,\s*(?:bug)?[# ]*\d+)*)");
 
 /// The package and the version of `package (version) distributions; urgency=low`.
 pub fn header(line: Line<'_>) -> Option<(&str, &str)> {

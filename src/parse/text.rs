@@ -1,6 +1,26 @@
 //! Small helpers for words and lines.
 
+use std::ops::Deref;
+use std::sync::OnceLock;
+
 use regex::Regex;
+
+/// A regular expression that is compiled when it is first used.
+pub struct Pattern(&'static str, OnceLock<Regex>);
+
+impl Pattern {
+    pub const fn new(source: &'static str) -> Self {
+        Self(source, OnceLock::new())
+    }
+}
+
+impl Deref for Pattern {
+    type Target = Regex;
+
+    fn deref(&self) -> &Regex {
+        self.1.get_or_init(|| pattern(self.0))
+    }
+}
 
 pub fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")

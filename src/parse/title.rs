@@ -1,12 +1,9 @@
 //! Reads one heading as a release's title: `## [v1.2.0] - 2024-03-05 [YANKED]`, `Changes in foo 1.2`.
 
 use std::ops::Range;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use super::date::{self, FoundDate, WrittenDate};
-use super::text::{has_phrase, is_number, is_one_of, pattern, words};
+use super::text::{Pattern, has_phrase, is_number, is_one_of, words};
 use super::version_text::{dotted_number, numbers};
 use super::vocabulary::*;
 use crate::version::{Scheme, Version};
@@ -234,8 +231,7 @@ fn second_of_a_range(text: &str, first: &Range<usize>, before: &[&str]) -> Optio
 
 /// Splits ` RC 3` or ` beta` from the start of `after`, as `-RC-3`.
 fn spaced_stage(after: &str) -> (String, &str) {
-    static STAGE: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?i-u)^ (?:release candidate|alpha|beta|rc|preview)\d*(?:[ .-]\d\d?)?\b"));
+    static STAGE: Pattern = Pattern::new(r"(?i-u)^ (?:release candidate|alpha|beta|rc|preview)\d*(?:[ .-]\d\d?)?\b");
     let (stage, rest) = after.split_at(STAGE.find(after).map_or(0, |found| found.end()));
     (stage.replace(' ', "-"), rest)
 }

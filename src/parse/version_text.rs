@@ -1,11 +1,10 @@
 //! Finds where a version stands in a heading, a tag or a file's name.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::text::{has_word, is_number, is_one_of, pattern, starts_with_one_of, words};
+use super::text::{Pattern, has_word, is_number, is_one_of, starts_with_one_of, words};
 use super::vocabulary::{MENTION_WORDS, STAGE_WORDS, TEXT_EXTENSIONS};
 use crate::version::{Scheme, Version};
 
@@ -65,8 +64,8 @@ pub struct NamedVersion<'a> {
 /// As in `1.2.0-notes.rst`, `ReleaseNotes1.2.md` and `7_1_release_notes.md`. `UPGRADING-2.0.md` only speaks of one.
 pub fn version_in_name(file_name: &str) -> Option<NamedVersion<'_>> {
     // With `_` between the numbers, a year starts a date instead.
-    static NUMBERS: LazyLock<[Regex; 2]> =
-        LazyLock::new(|| [r"([0-9]+(?:\.[0-9]+)+)", r"(?:^|[^0-9])([0-9]{1,2}(?:_[0-9]+)+)"].map(pattern));
+    static NUMBERS: [Pattern; 2] =
+        [Pattern::new(r"([0-9]+(?:\.[0-9]+)+)"), Pattern::new(r"(?:^|[^0-9])([0-9]{1,2}(?:_[0-9]+)+)")];
     let numbers = NUMBERS.iter().find_map(|spelling| spelling.captures(file_name)?.get(1))?;
     let (before, rest) = (&file_name[..numbers.start()], &file_name[numbers.end()..]);
     let (stage, after) = rest.split_at(stage_length(rest));

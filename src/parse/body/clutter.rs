@@ -1,9 +1,5 @@
 //! Text in a release that is no entry.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use crate::parse::outline::Block;
 use crate::parse::text::*;
 use crate::parse::vocabulary::*;
@@ -52,7 +48,7 @@ pub fn denies_changes(text: &str) -> bool {
 }
 
 fn is_denial(text: &str) -> bool {
-    static DENIAL: LazyLock<Regex> = LazyLock::new(|| pattern(NOTHING_TO_TELL));
+    static DENIAL: Pattern = Pattern::new(NOTHING_TO_TELL);
     let goes_on = || text.contains([',', ';', '\n']) || text.contains(". ") || has_word(text, EXCEPTIONS);
     DENIAL.is_match(text) && text.split(' ').count() <= MAX_EMPTY_NOTE_WORDS && !goes_on()
 }

@@ -1,22 +1,19 @@
 //! Notices list items under a release that ended in no entry, which is a sure sign of a misread.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use regex::Regex;
 use rustc_hash::FxHashSet;
 
 use super::{Body, clutter};
 use crate::model::{Release, Warning};
 use crate::parse::outline::{Block, BlockKind};
-use crate::parse::text::{excerpt, lines, pattern, words};
+use crate::parse::text::{Pattern, excerpt, lines, words};
 
 const BULLETS: &[&str] = &["- ", "* ", "+ ", "• "];
 /// A shorter line is as likely to be an option or a value.
 const MIN_NOTE_WORDS: usize = 3;
 /// HTML's, closed or not, and reStructuredText's `..` with the lines that are indented under it.
-static COMMENT: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?s:<!--.*?(?:-->|\z))|(?m:^[ \t]*\.\.(?::?[^:\n])*:?$(?:\n(?:[ \t].*)?$)*)"));
+static COMMENT: Pattern = Pattern::new(r"(?s:<!--.*?(?:-->|\z))|(?m:^[ \t]*\.\.(?::?[^:\n])*:?$(?:\n(?:[ \t].*)?$)*)");
 
 /// `release` was filled from `blocks`, which stand at `range` in the source.
 pub fn unread_list(body: &Body, release: &Release, blocks: &[Block], range: Range<usize>) -> Option<Warning> {

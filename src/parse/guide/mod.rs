@@ -5,10 +5,8 @@ mod steps;
 mod target;
 
 use std::cmp::Reverse;
-use std::sync::LazyLock;
 
 use itertools::Itertools;
-use regex::Regex;
 use rustc_hash::FxHashSet;
 
 pub use self::name::{is_guide, product_of_guide};
@@ -17,18 +15,16 @@ use self::target::Target;
 use super::body::Body;
 use super::credits::Habits;
 use super::outline::{self, Block, BlockKind, Titles};
-use super::text::pattern;
+use super::text::Pattern;
 use super::{Format, Reading};
 use crate::error::Result;
 use crate::model::Release;
 use crate::version::Version;
 
 /// A line that leads to a version where no markup says so: `v1.0 -> v1.1 Breaking Changes`, `Upgrading to 2.0`.
-static TITLE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?i)^(?:v?[0-9][0-9.x]* *(?:->|→|=>|to) *|(?:upgrading|migrating) [a-z0-9. ]*to |version )?v?[0-9]+\.[0-9x][0-9.x]*[a-z :]{0,20}$",
-    )
-});
+static TITLE: Pattern = Pattern::new(
+    r"(?i)^(?:v?[0-9][0-9.x]* *(?:->|→|=>|to) *|(?:upgrading|migrating) [a-z0-9. ]*to |version )?v?[0-9]+\.[0-9x][0-9.x]*[a-z :]{0,20}$",
+);
 
 /// Where the steps to one version start.
 struct Start {

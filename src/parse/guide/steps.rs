@@ -1,14 +1,10 @@
 //! Tells a guide's steps from its praise and its links.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use crate::model::{Entry, Fact, Kind, Origin, Release};
 use crate::parse::body::{Body, details, is_long_code, is_navigation, is_pointer};
 use crate::parse::outline::{Block, BlockKind};
 use crate::parse::section_name::{Meaning, bare, is_breaking, is_title, meaning};
-use crate::parse::text::{collapsed, has_phrase, has_word, is_one_of, pattern, starts_with_phrase, words};
+use crate::parse::text::{Pattern, collapsed, has_phrase, has_word, is_one_of, starts_with_phrase, words};
 use crate::parse::vocabulary::*;
 
 /// A shorter heading names a part of the project, whose list is of several steps.
@@ -124,7 +120,7 @@ fn entry_of(note: &[&Block], content: Content, heading: Option<&Block>, body: &B
     let Entry { text, raw, line, refs, .. } = body.entry_of(note.iter().copied())?;
     let mut entry = Entry { text, raw, line, refs, ..Entry::default() };
     let lower = entry.text.to_lowercase();
-    static NO_ACTION: LazyLock<Regex> = LazyLock::new(|| pattern(HARMLESS));
+    static NO_ACTION: Pattern = Pattern::new(HARMLESS);
     let is_harmless = NO_ACTION.is_match(&lower) || starts_with_phrase(&lower, NEW_THINGS);
     match content {
         Content::Clutter => return None,

@@ -1,8 +1,5 @@
 //! AsciiDoc.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use super::indented::Builder;
@@ -10,19 +7,17 @@ use super::rdoc::equals_heading;
 use super::signs::{bullet, rule_sign};
 use super::{Block, BlockKind, inline};
 use crate::error::Result;
-use crate::parse::text::{Line, lines, pattern, starts_with_one_of};
+use crate::parse::text::{Line, Pattern, lines, starts_with_one_of};
 
 /// Bullets nest by their length as well as by indentation; this turns a length into a column.
 const COLUMNS_A_LEVEL: usize = 2;
 
-static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(concat!(
-        r"`\+?(?<code>[^`]+?)\+?`|(?:link:)?(?<url>https?://[^\[ \n]+)\[(?<label>[^\]^]*)\^?\]",
-        r"|(?:link|xref):(?<url2>[^\[ \n]+)\[(?<label2>[^\]]*)\]|(?:icon|image):[^\[ \n]+\[[^\]]*\]|\[\[[^\]]+\]\]",
-        r"|\*\*?(?<em>[^*` \n][^*`]*)\*\*?|_(?<em2>[^_` \n][^_`]*)_",
-    ))
-});
-static ATTRIBUTE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\{([A-Za-z0-9_-]+)\}"));
+static MARKUP: Pattern = Pattern::new(concat!(
+    r"`\+?(?<code>[^`]+?)\+?`|(?:link:)?(?<url>https?://[^\[ \n]+)\[(?<label>[^\]^]*)\^?\]",
+    r"|(?:link|xref):(?<url2>[^\[ \n]+)\[(?<label2>[^\]]*)\]|(?:icon|image):[^\[ \n]+\[[^\]]*\]|\[\[[^\]]+\]\]",
+    r"|\*\*?(?<em>[^*` \n][^*`]*)\*\*?|_(?<em2>[^_` \n][^_`]*)_",
+));
+static ATTRIBUTE: Pattern = Pattern::new(r"\{([A-Za-z0-9_-]+)\}");
 /// A longer value is no URL or name, and expanding it everywhere would multiply the file.
 const MAX_ATTRIBUTE_LENGTH: usize = 200;
 

@@ -1,21 +1,15 @@
 //! Org, the markup of Emacs.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use super::indented::Builder;
 use super::signs::{bullet, rule_sign};
 use super::{Block, inline};
 use crate::error::Result;
-use crate::parse::text::{Line, lines, pattern, starts_with_one_of, strip_prefix_any_case};
+use crate::parse::text::{Line, Pattern, lines, starts_with_one_of, strip_prefix_any_case};
 
-static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(concat!(
-        r"\[\[(?<url>[^\[\]]+)\](?:\[(?<label>[^\[\]]+)\])?\]|<(?<url2>https?://[^> \n]+)>",
-        r"|(?-u:\B)(?:~(?<code>[^~ \n][^~]*)~|=(?<code2>[^= \n][^=]*)=)(?-u:\B)|\*(?<em>[^*~= \n][^*~=]*)\*",
-    ))
-});
+static MARKUP: Pattern = Pattern::new(concat!(
+    r"\[\[(?<url>[^\[\]]+)\](?:\[(?<label>[^\[\]]+)\])?\]|<(?<url2>https?://[^> \n]+)>",
+    r"|(?-u:\B)(?:~(?<code>[^~ \n][^~]*)~|=(?<code2>[^= \n][^=]*)=)(?-u:\B)|\*(?<em>[^*~= \n][^*~=]*)\*",
+));
 
 pub fn read(text: &str) -> Result<Vec<Block>> {
     let mut builder = Builder::new(text, |text| inline::read(text, &MARKUP, inline::common_piece));

@@ -1,9 +1,7 @@
 //! Plain text: GNU NEWS, CPAN Changes, nginx's and Redis' notes, and the bodies of Debian stanzas.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use super::indented::Builder;
@@ -13,7 +11,7 @@ use super::signs::{bullet, rule_sign, starts_with_a_label, starts_with_an_issue}
 use super::titles::{Titles, is_dated_version, is_only_a_version};
 use super::{Block, BlockKind, Rich, Target};
 use crate::error::Result;
-use crate::parse::text::{Line, is_number, lines, pattern};
+use crate::parse::text::{Line, Pattern, is_number, lines};
 use crate::parse::title;
 
 const RELEASE_LEVEL: u8 = 1;
@@ -24,11 +22,9 @@ const SUBTITLE: &str = "release notes";
 const MAX_CODE_LINES: usize = 60;
 
 /// The Markdown that people also type in plain files, and `[3]` for a link listed further down.
-static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"`(?<code>[^`'\n]+)`|\*\*(?<em>[^*\n]+)\*\*|\[(?<label>[^\[\]]+)\]\((?<url>https?:[^() \n]+)\)| \[(?<note>[0-9]+)\]",
-    )
-});
+static MARKUP: Pattern = Pattern::new(
+    r"`(?<code>[^`'\n]+)`|\*\*(?<em>[^*\n]+)\*\*|\[(?<label>[^\[\]]+)\]\((?<url>https?:[^() \n]+)\)| \[(?<note>[0-9]+)\]",
+);
 
 /// Reads a stretch of `source`.
 pub fn read(source: &str, range: Range<usize>, titles: Titles) -> Result<Vec<Block>> {

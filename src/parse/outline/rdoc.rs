@@ -1,21 +1,15 @@
 //! RDoc, as in Ruby's `History.rdoc` and `History.txt`.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use super::indented::Builder;
 use super::signs::{bullet, rule_sign};
 use super::{Block, inline};
 use crate::error::Result;
-use crate::parse::text::{Line, lines, pattern};
+use crate::parse::text::{Line, Pattern, lines};
 
-static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(concat!(
-        r"[+`](?<code>[A-Za-z_:#@][^+` \n]*)[+`]|<(?:tt|code)>(?<code2>[^<]+)</(?:tt|code)>|\*(?<em>[^* \n][^*\n]*)\*",
-        r"|\{(?<label>[^{}]+)\}\[(?<url>[^\] \n]+)\]|(?<label2>[^ \n\[\](]+)\[(?<url2>https?:[^\] \n]+)\]",
-    ))
-});
+static MARKUP: Pattern = Pattern::new(concat!(
+    r"[+`](?<code>[A-Za-z_:#@][^+` \n]*)[+`]|<(?:tt|code)>(?<code2>[^<]+)</(?:tt|code)>|\*(?<em>[^* \n][^*\n]*)\*",
+    r"|\{(?<label>[^{}]+)\}\[(?<url>[^\] \n]+)\]|(?<label2>[^ \n\[\](]+)\[(?<url2>https?:[^\] \n]+)\]",
+));
 
 pub fn read(text: &str) -> Result<Vec<Block>> {
     let mut builder = Builder::new(text, |text| inline::read(text, &MARKUP, inline::common_piece));

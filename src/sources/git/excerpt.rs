@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::parse::text::{collapsed, has_word};
+use crate::parse::text::{Pattern, collapsed, has_word};
 use crate::reconcile::history::SIDE_WORDS;
 use crate::reconcile::warnings_in;
 
@@ -32,8 +32,7 @@ static KEPT_LINE: LazyLock<Regex> = LazyLock::new(|| {
 });
 static ADVISORY_ID: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(ghsa-\w{4}-|[a-z]{2,7}-[12]\d{3}-\d{4})"));
 static SENTENCE_END: LazyLock<Regex> = LazyLock::new(|| pattern(r"[.!?]\s|\n\s*(\n|[*-] |[a-z-]+: )"));
-static CO_AUTHOR: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?im-u:^[ \t]*co-authored-by:)([^<>\n]+<[^<>\n]*)>").expect("a valid pattern"));
+static CO_AUTHOR: Pattern = Pattern::new(r"(?im-u:^[ \t]*co-authored-by:)([^<>\n]+<[^<>\n]*)>");
 /// A subject such as "Fixed #12" or a converter's "[project @ …]", which leaves it to the body to say what was done.
 static ONLY_A_TICKET: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^([-*:,. ]|(fix|close|resolve)[a-z]*|for|bug|issue|(#|[a-z]+-)\d+|\[project @ .*\])+$"));

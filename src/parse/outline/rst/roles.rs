@@ -1,13 +1,11 @@
 //! Inline markup, with the roles that Sphinx projects use for issues and people.
 
-use std::sync::LazyLock;
-
-use regex::{Captures, Regex};
+use regex::Captures;
 use rustc_hash::FxHashMap;
 
 use crate::parse::outline::inline::{self, Piece};
 use crate::parse::outline::{Rich, Target};
-use crate::parse::text::{is_number, pattern};
+use crate::parse::text::{Pattern, is_number};
 
 /// Roles for the project's own tracker. `feature` and `support` are those of the `releases` extension.
 const ISSUE_ROLES: &[&str] = &[
@@ -20,13 +18,11 @@ const USER_ROLES: &[&str] = &["user", "ghuser", "gh-user", "github-user", "githu
 /// A role whose name ends so is another tracker's, as `rhbug` is.
 const TRACKER_ENDINGS: &[&str] = &["bug", "bz", "bugzilla", "issue", "ticket", "trac", "jira", "lp", "sf"];
 
-static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(concat!(
-        r"``(?<code>(?s:.)+?)``|:(?<role>[a-zA-Z][a-zA-Z0-9:_-]*):`(?<argument>[^`]+)`",
-        r"|`(?<label>[^`<]*)<(?<url>[^`<>]+)>`__?|`(?<name>[^`]+)`__?|`(?<default>[^`]+)`",
-        r"|\*\*(?<em>[^*`]+)\*\*|\*(?<em2>[^*` \n][^*`]*)\*|\\(?<escaped>[*_`|])|(?<escaped2>:):$|(?<name2>[#@][A-Za-z0-9-]+)_",
-    ))
-});
+static MARKUP: Pattern = Pattern::new(concat!(
+    r"``(?<code>(?s:.)+?)``|:(?<role>[a-zA-Z][a-zA-Z0-9:_-]*):`(?<argument>[^`]+)`",
+    r"|`(?<label>[^`<]*)<(?<url>[^`<>]+)>`__?|`(?<name>[^`]+)`__?|`(?<default>[^`]+)`",
+    r"|\*\*(?<em>[^*`]+)\*\*|\*(?<em2>[^*` \n][^*`]*)\*|\\(?<escaped>[*_`|])|(?<escaped2>:):$|(?<name2>[#@][A-Za-z0-9-]+)_",
+));
 
 pub fn read(text: &str, targets: &FxHashMap<String, &str>) -> Rich {
     inline::read(text, &MARKUP, |found| piece(found, targets))
