@@ -1,6 +1,6 @@
 //! Tells a text's format from its file's name and its content.
 
-use super::text::{Line, is_number, lines, starts_with_one_of};
+use super::text::{Line, has_a_digit, is_number, lines, starts_with_one_of};
 use super::{Format, debian, rpm};
 use crate::error::{Error, Result};
 
@@ -94,7 +94,7 @@ fn detect_markup(text: &str) -> Format {
     let (mut hashes, mut equals, mut md_links, mut rst_signs, mut adoc_signs, mut bullets, mut versions) =
         (0, 0, 0, 0, 0, 0, 0);
     for line in lines(text).take(SAMPLE_LINES).map(|line| line.text) {
-        let has_digit = line.bytes().any(|byte| byte.is_ascii_digit());
+        let has_digit = has_a_digit(line);
         let is_marked = |mark: char| line.starts_with(mark) && !line.trim_start_matches(mark).trim().is_empty();
         // `#12: text` and `#. text` are list items.
         let is_item = line

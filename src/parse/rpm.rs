@@ -5,7 +5,7 @@ use super::body::Body;
 use super::credits::{Habits, set_authors};
 use super::date::{self, DayMonthOrder, FoundDate};
 use super::outline::{Titles, read_plain};
-use super::text::{Line, excerpt, lines, strip_prefix_any_case};
+use super::text::{Line, excerpt, has_a_digit, lines, strip_prefix_any_case};
 use crate::error::Result;
 use crate::model::Release;
 use crate::version::{Scheme, Version};
@@ -24,9 +24,7 @@ fn header(line: Line<'_>) -> Option<(FoundDate, &str, &str)> {
     let rest = text[found.range.end..].trim();
     let (packager, version) = match rest.split_once('<') {
         Some((name, rest)) => (name, rest.split_once('>').map_or("", |(_, version)| version)),
-        None => {
-            rest.rsplit_once(' ').filter(|(_, last)| last.contains(|c: char| c.is_ascii_digit())).unwrap_or((rest, ""))
-        }
+        None => rest.rsplit_once(' ').filter(|(_, last)| has_a_digit(last)).unwrap_or((rest, "")),
     };
     let version = version.split_whitespace().find(|word| *word != "-").unwrap_or_default();
     let version = version.trim_matches(['-', '[', ']', '(', ')']).split('%').next().unwrap_or_default();

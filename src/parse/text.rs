@@ -31,6 +31,10 @@ pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
+pub fn letter_runs(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphabetic()).filter(|run| !run.is_empty())
+}
+
 /// The text from each of its words on.
 pub fn word_starts(text: &str) -> impl Iterator<Item = &str> {
     text.split_whitespace().map(|word| &text[word.as_ptr().addr() - text.as_ptr().addr()..])
@@ -70,6 +74,10 @@ pub fn starts_with_phrase(text: &str, phrases: &[&str]) -> bool {
 
 pub fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+pub fn has_a_digit(text: &str) -> bool {
+    text.bytes().any(|byte| byte.is_ascii_digit())
 }
 
 /// Appends `text` with each run of white space as one space.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::date::{self, FoundDate, WrittenDate};
-use super::text::{Pattern, has_phrase, is_number, is_one_of, words};
+use super::text::{Pattern, has_a_digit, has_phrase, is_number, is_one_of, words};
 use super::version_text::{dotted_number, numbers};
 use super::vocabulary::*;
 use crate::version::{Scheme, Version};
@@ -49,7 +49,7 @@ pub fn parse(text: &str) -> Option<Title> {
     if text.len() > MAX_LENGTH {
         return None;
     }
-    if !text.bytes().any(|byte| byte.is_ascii_digit()) {
+    if !has_a_digit(text) {
         return unreleased(text);
     }
     let Some(found) = date::find(text) else { return numbered(text).or_else(|| unreleased(text)) };

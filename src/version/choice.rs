@@ -30,7 +30,7 @@ pub fn scheme_of<'a>(listed: impl Iterator<Item = (&'a Version, Option<NaiveDate
 
 fn oldest_first(mut listed: Vec<(&Version, Option<NaiveDate>)>) -> Vec<&Version> {
     let steps = |is_step: fn(&str, &str) -> bool| {
-        listed.windows(2).filter(|pair| is_step(numbers_key(pair[0].0), numbers_key(pair[1].0))).count()
+        listed.windows(2).filter(|pair| is_step(pair[0].0.numbers_key(), pair[1].0.numbers_key())).count()
     };
     if steps(|above, below| above > below) >= steps(|above, below| above < below) {
         listed.reverse();
@@ -39,10 +39,6 @@ fn oldest_first(mut listed: Vec<(&Version, Option<NaiveDate>)>) -> Vec<&Version>
         listed.sort_by_key(|&(_, date)| date);
     }
     listed.into_iter().map(|(version, _)| version).collect()
-}
-
-fn numbers_key(version: &Version) -> &str {
-    version.sort_key.split(super::suffix::STAGE_SEPARATOR).next().unwrap_or_default()
 }
 
 /// Whether the versions look like Perl's: most have one dot, and they do not count 1.9, 1.10.

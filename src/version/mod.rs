@@ -152,10 +152,11 @@ impl Version {
 
     /// What a release shares with its own pre-releases, and with nothing else.
     pub fn base_key(&self) -> &str {
-        match self.is_prerelease() || self.sort_key.ends_with(suffix::FINAL) {
-            true => self.sort_key.split(suffix::STAGE_SEPARATOR).next().unwrap_or_default(),
-            false => &self.sort_key,
-        }
+        if self.is_prerelease() || self.sort_key.ends_with(suffix::FINAL) { self.numbers_key() } else { &self.sort_key }
+    }
+
+    fn numbers_key(&self) -> &str {
+        self.sort_key.split(suffix::STAGE_SEPARATOR).next().unwrap_or_default()
     }
 }
 

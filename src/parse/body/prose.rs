@@ -9,7 +9,7 @@ use crate::model::Release;
 use crate::parse::credits::advisories_in;
 use crate::parse::outline::{Block, BlockKind};
 use crate::parse::section_name::{is_breaking, is_kind_label, is_title};
-use crate::parse::text::{has_word, starts_with_phrase, word_starts, words};
+use crate::parse::text::{has_a_digit, has_word, starts_with_phrase, word_starts, words};
 use crate::parse::version_text::versions_in;
 use crate::parse::vocabulary::*;
 
@@ -152,7 +152,7 @@ pub fn warns(text: &str) -> bool {
 pub fn tells_of_a_change(text: &str) -> bool {
     sentences(text).any(|sentence| {
         (starts_with_phrase(sentence, CHANGE_VERBS) && words(sentence).count() > MAX_NAME_WORDS)
-            || (has_word(sentence, REQUIREMENT_WORDS) && sentence.contains(|c: char| c.is_ascii_digit()))
+            || (has_word(sentence, REQUIREMENT_WORDS) && has_a_digit(sentence))
             || word_starts(sentence).any(|rest| starts_with_phrase(rest, CHANGE_PHRASES))
     })
 }

@@ -12,7 +12,7 @@ use super::tokens::{NamedBy, Token, TokenKind, Tokens};
 use super::{lexer, spelling};
 use crate::model::RefKind;
 use crate::parse::outline::Block;
-use crate::parse::text::is_one_of;
+use crate::parse::text::{has_a_digit, is_one_of};
 use crate::parse::vocabulary::{REFERENCE_NOUNS, WORDS_BEFORE_A_NAME};
 
 /// Each pair is a least number of entries, and their least share of all entries in percent. One pair must be met.
@@ -198,7 +198,7 @@ fn logins_among(endings: &[Ending], blocks: &[&Block]) -> Option<(FxHashSet<Stri
 fn without_last_refs(text: &str) -> &str {
     let mut text = text.trim_end();
     while let Some((before, last)) = text.rsplit_once(SPACES)
-        && spelling::has_a_digit(last)
+        && has_a_digit(last)
         && (last.contains('#') || spelling::id(last.trim_matches(|c: char| !c.is_alphanumeric())).is_some())
     {
         let is_a_label = |word: &str| word.strip_prefix(['(', '[']).is_some_and(|it| is_one_of(it, REFERENCE_NOUNS));

@@ -3,7 +3,7 @@
 use super::lexer::word_length;
 use super::refs::Citation;
 use crate::model::RefKind;
-use crate::parse::text::{is_number, is_one_of, starts_with_one_of, strip_prefix_any_case, words};
+use crate::parse::text::{has_a_digit, is_number, is_one_of, starts_with_one_of, strip_prefix_any_case, words};
 use crate::parse::vocabulary::*;
 
 /// In bytes: how far before a number a word may show that it is a colour.
@@ -85,10 +85,6 @@ pub fn is_hash(word: &str) -> bool {
 
 fn is_hex(word: &str) -> bool {
     word.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
-}
-
-pub fn has_a_digit(word: &str) -> bool {
-    word.bytes().any(|byte| byte.is_ascii_digit())
 }
 
 /// `KT-55528`, `bpo-1234`.

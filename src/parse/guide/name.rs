@@ -1,6 +1,6 @@
 //! Which files are migration guides.
 
-use crate::parse::text::{is_number, is_one_of};
+use crate::parse::text::{is_number, is_one_of, letter_runs};
 use crate::parse::vocabulary::{GUIDE_FILLERS, GUIDE_WORDS, TEXT_EXTENSIONS};
 
 /// Whether a file's path, with `/` between its parts, names a migration guide: `UPGRADING.md`, `docs/2.0-Upgrade.md`,
@@ -49,10 +49,6 @@ pub fn is_word_of_guides(word: &str) -> bool {
 fn is_version_number(word: &str) -> bool {
     let digits = word.trim_start_matches('v').trim_end_matches('x');
     digits.len() <= 3 && is_number(digits)
-}
-
-fn letter_runs(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphabetic()).filter(|run| !run.is_empty())
 }
 
 #[cfg(test)]

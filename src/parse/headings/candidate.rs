@@ -1,6 +1,7 @@
 //! The blocks that read as a release's title.
 
 use crate::parse::outline::{Block, BlockKind};
+use crate::parse::text::has_a_digit;
 use crate::parse::title::{self, Form, Title};
 
 /// With this many commit stamps a file is a commit log, whose indented lines are commit messages.
@@ -104,6 +105,6 @@ fn link_to_parents(candidates: &mut [Candidate], blocks: &[Block]) {
 /// `commit 1a2b…`, or `2024-03-05  Jo Doe  <jo@example.org>`.
 fn is_commit_stamp(text: &str) -> bool {
     let line = text.lines().next().unwrap_or_default();
-    let has_an_address = line.contains('>') && line.contains('@') && line.contains(|c: char| c.is_ascii_digit());
+    let has_an_address = line.contains('>') && line.contains('@') && has_a_digit(line);
     (line.starts_with("commit ") && line.len() >= 47) || (has_an_address && !title::starts_like_a_version(line))
 }

@@ -4,7 +4,7 @@ use super::signs::{MAX_LABEL_LENGTH, is_labelled_list, starts_with_a_label};
 use super::{Block, BlockKind, Rich};
 use crate::error::Result;
 use crate::parse::limits::check_nesting;
-use crate::parse::text::Line;
+use crate::parse::text::{Line, has_a_digit};
 use crate::parse::vocabulary::is_verb;
 
 /// In a file with so many paragraphs of prose for each list without bullets, such lists are no habit.
@@ -75,7 +75,7 @@ impl<'a> Builder<'a> {
     /// A top-level block of this line alone.
     pub fn standalone(&mut self, kind: BlockKind, line: Line, text: &str) {
         self.close_items_from(0);
-        self.follows_prose &= kind != BlockKind::Paragraph && !text.contains(|c: char| c.is_ascii_digit());
+        self.follows_prose &= kind != BlockKind::Paragraph && !has_a_digit(text);
         self.blocks.push(Block::new(kind, (self.read_inline)(text.trim()), line.start..line.end()));
     }
 

@@ -13,6 +13,7 @@ use super::date::{self, DayMonthOrder};
 use super::detect::markup_of_extension;
 use super::headings::Headings;
 use super::outline::{self, Block, Outline, Titles};
+use super::text::has_a_digit;
 use super::title::{self, Form};
 use super::version_text::version_in_name;
 use super::{Format, Reading};
@@ -135,7 +136,7 @@ fn best_reading<'a>(text: &'a str, file: &mut Reading, own: Option<&Version>) ->
 fn unfold_bulleted_releases(blocks: &mut Vec<Block>) {
     let is_a_release = |block: &Block| {
         let text = block.first_leaf().text();
-        let opens_with_a_number = || text.split(' ').take(3).any(|word| word.contains(|c: char| c.is_ascii_digit()));
+        let opens_with_a_number = || text.split(' ').take(3).any(has_a_digit);
         block.children.iter().any(Block::is_item) && opens_with_a_number() && outline::is_dated_version(text)
     };
     if blocks.iter().any(is_a_release) {

@@ -12,6 +12,7 @@ use super::names::{FileName, is_numbered_folder, squeezed};
 use super::words::*;
 use super::{Choice, NO_RELEASE, Notes, Tree, elsewhere, rivals};
 use crate::parse;
+use crate::parse::text::has_word;
 
 /// So many files that are named alike make a folder of releases, whatever it is called.
 const MIN_NAMED_ALIKE: usize = 2;
@@ -170,8 +171,6 @@ fn evidence(name: &FileName, place: &Place, alike: usize) -> Evidence {
 
 /// Tells `shipped/1.2.md` from `specification/1.2.md` and `constraints/3.12.txt`.
 fn speaks_of_changes(text: &str) -> bool {
-    let opening = || text.lines().filter(|line| !line.trim().is_empty()).take(OPENING_LINES);
-    let has_such_a_word =
-        |line: &str| parse::text::words(line).any(|word| parse::text::is_one_of(word, WORDS_OF_NOTES));
-    opening().any(|line| has_such_a_word(line) && (line.len() < 80 || line.starts_with(['-', '*'])))
+    let mut opening = text.lines().filter(|line| !line.trim().is_empty()).take(OPENING_LINES);
+    opening.any(|line| has_word(line, WORDS_OF_NOTES) && (line.len() < 80 || line.starts_with(['-', '*'])))
 }

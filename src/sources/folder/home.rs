@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::is_guide;
 use super::names::{FileName, is_numbered_folder, squeezed};
 use super::words::*;
+use crate::parse::text::has_a_digit;
 
 pub struct Home {
     /// How many folder names, counted from the first, lead to it.
@@ -67,7 +68,7 @@ pub fn depth_of(folders: &[String], file: &FileName) -> usize {
     let is_in = |at: usize, lists: &[&[&str]]| lists.iter().any(|list| list.contains(&names[at].as_str()));
     let is_scoped = |at: usize| at > 0 && names[at - 1].starts_with('@');
     // `notes/1.2.md` is in a collection, but `notes/CHANGELOG.md` in a project of that name.
-    let has_number = file.as_str().contains(|c: char| c.is_ascii_digit());
+    let has_number = has_a_digit(file.as_str());
     let starts_documentation = |at: usize| {
         let is_collection = is_in(at, &[LIKELY_COLLECTIONS, ANNOUNCEMENTS]) && (has_number || !file.is_changelog());
         (is_in(at, &[DOCUMENTATION, COLLECTIONS]) || is_collection) && !is_scoped(at)

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::words::*;
-use crate::parse::text::is_number;
+use crate::parse::text::{has_a_digit, is_number, letter_runs};
 use crate::parse::version_text::{NamedVersion, version_in_name};
 use crate::parse::vocabulary::TEXT_EXTENSIONS;
 
@@ -58,9 +58,8 @@ impl FileName {
         let mut words =
             stem.split(['-', '_', '.', ' ']).skip_while(|word| word.bytes().all(|byte| byte.is_ascii_digit()));
         let (first, second) = (words.next().unwrap_or_default(), words.next());
-        let is_continued_as_one = second.is_none_or(|word| {
-            ["notes", "note", "history", "log"].contains(&word) || word.contains(|c: char| c.is_ascii_digit())
-        });
+        let is_continued_as_one =
+            second.is_none_or(|word| ["notes", "note", "history", "log"].contains(&word) || has_a_digit(word));
         let is_named = (CHANGELOG_NAMES.contains(&first) && (!first.starts_with("release") || is_continued_as_one))
             || squeezed(stem).ends_with("changelog");
         is_named && (self.is_text() || extension == "debian" || (extension == "json" && stem.starts_with("release")))
@@ -86,7 +85,7 @@ impl FileName {
             Some(named) => has_only_notes_words(named.before) && has_only_notes_words(named.after),
             None => {
                 let is_series = self.stem().ends_with(".x") || self.stem().starts_with('v');
-                is_series && self.stem().contains(|c: char| c.is_ascii_digit()) && has_only_notes_words(self.stem())
+                is_series && has_a_digit(self.stem()) && has_only_notes_words(self.stem())
             }
         }
     }
@@ -135,8 +134,4 @@ pub fn is_numbered_folder(name: &str) -> bool {
 fn has_only_notes_words(text: &str) -> bool {
     letter_runs(text)
         .all(|word| [NOTES_WORDS, CHANGELOG_NAMES, TEXT_EXTENSIONS, &["en"]].iter().any(|list| list.contains(&word)))
-}
-
-fn letter_runs(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphabetic()).filter(|run| !run.is_empty())
 }

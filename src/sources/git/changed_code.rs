@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::command::Git;
 use crate::model::snapshot::{ChangedCode, Commit, Snapshot};
-use crate::parse::text::words;
+use crate::parse::text::has_word;
 use crate::reconcile::history::Routine;
 
 const MAX_PATHS: usize = 8;
@@ -33,8 +33,7 @@ pub fn look_up(git: &Git, snapshot: &mut Snapshot) {
     // Changelogs are edited between releases too, in more commits than all the others together.
     let may_do_work = |commit: &Commit| {
         routine.tells_of_no_work(&commit.subject)
-            && (tips.contains(&commit.hash)
-                || !words(&commit.subject).any(|word| word.eq_ignore_ascii_case("changelog")))
+            && (tips.contains(&commit.hash) || !has_word(&commit.subject, &["changelog"]))
     };
     let mut wanted = FxHashMap::default();
     for commit in &mut snapshot.commits {
