@@ -5,13 +5,14 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use ignore::{DirEntry, WalkBuilder, WalkParallel, WalkState};
+use ignore::{DirEntry, WalkParallel, WalkState};
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
 use super::scan::{Match, Matches, Scanner};
 use super::shape::Breadth;
 use crate::error::{Error, Result};
+use crate::sources::folder::walker;
 
 /// What `include/uses.sql` reads: where the code at `path` first has each symbol, and what could not be read.
 ///
@@ -98,13 +99,7 @@ const SKIPPED_NAMES: &[&str] =
 
 /// Unlike ripgrep, it takes hidden files: `.env`, `.github` and the like are where much configuration is.
 fn walk(path: &Path) -> WalkParallel {
-    // Ignore files from above count only as far up as the checkout goes: a `*` in the home folder's hides nothing.
-    let is_in_checkout = path.canonicalize().is_ok_and(|real| real.ancestors().any(|up| up.join(".git").exists()));
-    WalkBuilder::new(path)
-        .hidden(false)
-        .require_git(is_in_checkout)
-        .parents(is_in_checkout)
-        .git_global(false)
+    walker(path)
         .add_custom_ignore_filename(".rgignore")
         .filter_entry(|entry| entry.depth() == 0 || !is_skipped(entry))
         .build_parallel()

@@ -108,13 +108,7 @@ pub fn passed_over(folder: &Path, is_stored: impl Fn(&Path) -> bool) -> Vec<(Pat
 /// Gives `choose` the paths that may hold notes. Also returns what could not be read.
 fn search<T>(folder: &Path, choose: impl FnOnce(&Tree, &[PathBuf]) -> T) -> (T, Vec<Error>) {
     let real = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
-    // Ignore files from above count only as far up as the checkout goes: a `*` in the home folder's hides nothing.
-    let is_in_checkout = real.ancestors().any(|up| up.join(".git").exists());
-    let walk = WalkBuilder::new(folder)
-        .require_git(is_in_checkout)
-        .parents(is_in_checkout)
-        .git_global(false)
-        .hidden(false)
+    let walk = walker(folder)
         .filter_entry(|entry| entry.depth() == 0 || !is_skipped(&entry.file_name().to_string_lossy()))
         .build();
     let (mut paths, mut errors) = (Vec::new(), Vec::new());
@@ -136,6 +130,15 @@ fn search<T>(folder: &Path, choose: impl FnOnce(&Tree, &[PathBuf]) -> T) -> (T, 
         read: &|path, max_size| read::file(&folder.join(found.get(path)?), max_size).ok(),
     };
     (choose(&tree, &paths), errors)
+}
+
+/// Walks over hidden files too, and over none that the project's ignore files name.
+pub fn walker(path: &Path) -> WalkBuilder {
+    // Ignore files from above count only as far up as the checkout goes: a `*` in the home folder's hides nothing.
+    let is_in_checkout = path.canonicalize().is_ok_and(|real| real.ancestors().any(|up| up.join(".git").exists()));
+    let mut builder = WalkBuilder::new(path);
+    builder.hidden(false).require_git(is_in_checkout).parents(is_in_checkout).git_global(false);
+    builder
 }
 
 /// A site's page has its folder's name, as `change-log/index.md` does.
