@@ -19,7 +19,7 @@ pub fn has_written(source: &str) -> bool {
 pub fn note_under<'b>(body: &Body, item: &Node, following: &[&'b Block], level: u8) -> Option<Vec<Node<'b>>> {
     let is_subheading = following.first()?.heading_level()? > level;
     let nodes = following.iter().take_while(|it| it.heading_level().is_none_or(|own| own > level));
-    let nodes = nodes.map(|it| Node::new(it, &body.habits)).take_while(|it| !(it.block.is_item() && it.has_credit()));
+    let nodes = nodes.map(|it| body.node(it)).take_while(|it| !(it.block.is_item() && it.has_credit()));
     (body.is_by_changesets && is_subheading && item.has_credit() && !item.has_words()).then(|| nodes.collect())
 }
 

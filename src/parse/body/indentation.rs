@@ -26,7 +26,7 @@ pub fn rest_of_note<'b>(body: &Body, item: &Node, following: &[&'b Block]) -> Ve
     };
     let mut nodes = Vec::new();
     for block in following.iter().take(MAX_NOTE_BLOCKS).take_while(belongs) {
-        let node = Node::new(block, &body.habits);
+        let node = body.node(block);
         let is_last = node.ends_in_a_byline() || prose::credits_what_is_above(&node);
         nodes.push(node);
         if is_last {

@@ -64,8 +64,12 @@ impl<'a> Body<'a> {
         between.lines().any(|line| matches!(rule_sign(line), Some('-' | '*' | '_'))) && !above.is_table_row
     }
 
+    fn node<'b>(&self, block: &'b Block) -> Node<'b> {
+        Node::new(block, false, &self.habits)
+    }
+
     fn nodes<'b>(&self, blocks: &[&'b Block]) -> Vec<Node<'b>> {
-        blocks.iter().map(|block| Node::new(block, &self.habits)).collect()
+        blocks.iter().map(|block| self.node(block)).collect()
     }
 
     /// One entry of all these nodes. None if they say nothing.

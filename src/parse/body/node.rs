@@ -12,14 +12,10 @@ pub struct Node<'a> {
 }
 
 impl<'a> Node<'a> {
-    pub fn new(block: &'a Block, habits: &Habits) -> Self {
-        Self::placed(block, false, habits)
-    }
-
-    fn placed(block: &'a Block, follows_text: bool, habits: &Habits) -> Self {
+    pub fn new(block: &'a Block, follows_text: bool, habits: &Habits) -> Self {
         let passage = (!matches!(block.kind, BlockKind::Item | BlockKind::OtherRow))
             .then(|| Passage::read(block, follows_text, habits));
-        let children = block.children.iter().enumerate().map(|(index, child)| Self::placed(child, index > 0, habits));
+        let children = block.children.iter().enumerate().map(|(index, child)| Self::new(child, index > 0, habits));
         Self { block, passage, children: children.collect() }
     }
 

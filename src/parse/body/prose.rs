@@ -42,7 +42,7 @@ pub fn titled_change(body: &Body, blocks: &[&Block], section: &Section) -> Optio
     if !(says_it_all || under.iter().any(|block| block.kind == BlockKind::Paragraph)) || !is_title(heading.text()) {
         return None;
     }
-    let has_credit = |block: &&Block| Node::new(block, &body.habits).has_credit_anywhere();
+    let has_credit = |block: &&Block| body.node(block).has_credit_anywhere();
     if let Some(credit) = position_of_credit(body, under) {
         let is_a_list_of_changes = under[..credit].iter().filter(|block| block.is_item()).any(has_credit);
         return (!is_a_list_of_changes).then_some(credit + 2);
@@ -73,13 +73,8 @@ pub fn length_of_note(body: &Body, blocks: &[&Block], section: &Section) -> usiz
         let is_above_a_list = details == 0 && blocks.get(length + 1).is_some_and(|block| block.is_item());
         let leads_a_list = is_above_a_list && (!text.ends_with('.') || has_word(text, POINTING_WORDS));
         let is_a_label = next.rich.is_all_emphasized() || is_kind_label(text);
-        let stands_apart = || {
-            leads_a_list
-                || is_a_label
-                || is_pointer(text)
-                || thanks::opens(text)
-                || Node::new(next, &body.habits).has_credit()
-        };
+        let stands_apart =
+            || leads_a_list || is_a_label || is_pointer(text) || thanks::opens(text) || body.node(next).has_credit();
         if next.kind != BlockKind::Verbatim && (next.kind != BlockKind::Paragraph || !is_sequel || stands_apart()) {
             break;
         }
@@ -101,8 +96,7 @@ pub fn details(body: &Body, blocks: &[&Block], are_reasons: bool) -> usize {
         rich.is_only_code() || (is_short && rich.text.is_ascii())
     };
     let are_reasons = are_reasons || leads_to_conditions(lead_in.text());
-    let is_detail =
-        |item: &&Block| (are_reasons || is_a_name(item)) && !Node::new(item, &body.habits).has_credit_anywhere();
+    let is_detail = |item: &&Block| (are_reasons || is_a_name(item)) && !body.node(item).has_credit_anywhere();
     if !first.is_item() || list.iter().all(is_detail) { list.len() } else { 0 }
 }
 
@@ -120,12 +114,12 @@ pub fn credited_paragraphs(body: &Body, blocks: &[&Block]) -> Option<usize> {
     let is_prose = |block: &&&Block| matches!(block.kind, BlockKind::Paragraph | BlockKind::Verbatim);
     let count = blocks[1..].iter().take(MAX_CREDITED_PARAGRAPHS).take_while(is_prose).count();
     let credit = 1 + position_of_credit(body, &blocks[1..=count])?;
-    blocks[1..credit].iter().all(|block| !Node::new(block, &body.habits).has_credit()).then_some(credit + 1)
+    blocks[1..credit].iter().all(|block| !body.node(block).has_credit()).then_some(credit + 1)
 }
 
 fn position_of_credit(body: &Body, blocks: &[&Block]) -> Option<usize> {
     let is_short = |block: &Block| block.kind == BlockKind::Paragraph && block.text().len() <= MAX_CREDIT_LENGTH;
-    blocks.iter().position(|block| is_short(block) && credits_what_is_above(&Node::new(block, &body.habits)))
+    blocks.iter().position(|block| is_short(block) && credits_what_is_above(&body.node(block)))
 }
 
 /// "Thanks to @a and @b!" is for the whole release instead.

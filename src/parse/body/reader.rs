@@ -93,7 +93,7 @@ impl Reader<'_> {
         if clutter::is_navigation(block) {
             return 1;
         }
-        let has_credit = || Node::new(block, &self.body.habits).has_credit();
+        let has_credit = || self.body.node(block).has_credit();
         let only_points =
             || (text.starts_with("See ") || text.starts_with("Please see ")) && !prose::warns(text) && !has_credit();
         if block.children.len() == 1 && (clutter::withdraws_the_release(text) || only_points()) {
@@ -116,7 +116,7 @@ impl Reader<'_> {
         }
         self.has_list = true;
         self.sections.enter_item(block);
-        let mut item = Node::new(block, &self.body.habits);
+        let mut item = self.body.node(block);
         let at_the_margin = changesets::note_under(self.body, &item, following, self.sections.current().level);
         let mut rest = at_the_margin.unwrap_or_else(|| indentation::rest_of_note(self.body, &item, following));
         if !rest.is_empty() {
@@ -131,7 +131,7 @@ impl Reader<'_> {
 
     fn take_paragraph(&mut self, blocks: &[&Block]) -> usize {
         let (block, next) = (blocks[0], blocks.get(1).copied());
-        let node = Node::new(block, &self.body.habits);
+        let node = self.body.node(block);
         let has_credit = node.has_credit();
         if (!has_credit || is_kind_label(&node.own_words()))
             && section::starts_a_section(block, next, self.sections.current())
