@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use chrono::NaiveDate;
+use itertools::Itertools;
 use regex::Match;
 use rustc_hash::FxHashMap;
 
@@ -50,8 +51,7 @@ impl DayMonthOrder {
     /// The date, or why there is none.
     pub fn settle(&self, date: WrittenDate) -> Result<NaiveDate, &'static str> {
         let only = |readings: [Option<NaiveDate>; 3], is_out: [bool; 3]| {
-            let mut days = readings.into_iter().zip(is_out).filter_map(|(day, is_out)| day.filter(|_| !is_out));
-            days.next().filter(|&first| days.all(|day| day == first))
+            readings.into_iter().zip(is_out).filter_map(|(day, is_out)| day.filter(|_| !is_out)).all_equal_value().ok()
         };
         match date {
             WrittenDate::Exact(date) => Ok(date),
@@ -163,15 +163,10 @@ fn from_numbers([a, b, c]: [&str; 3]) -> Option<WrittenDate> {
 
 /// `March 5th, 2024`, `5 de marzo de 2024`, `2024-Mar-05`, `Tue Mar 5 12:00:00 IST 2024`.
 fn in_words(text: &str, fields: &[Match]) -> Option<(usize, WrittenDate)> {
-    let is_filler = |at: usize| {
-        let follows_time = at > 0 && fields[at - 1].as_str().contains(':') && year(fields[at].as_str()).is_none();
-        at > 0
-            && (follows_time
-                || fields[at].as_str().contains(':')
-                || is_one_of(fields[at].as_str(), &["of", "de", "the"]))
-    };
-    let places: Vec<usize> = (0..fields.len().min(7)).filter(|&at| !is_filler(at)).take(3).collect();
-    let [a, b, c] = places[..] else { return None };
+    let is_time = |at: usize| fields[at].as_str().contains(':');
+    let is_zone = |at: usize| is_time(at - 1) && year(fields[at].as_str()).is_none();
+    let is_filler = |at: usize| is_time(at) || is_zone(at) || is_one_of(fields[at].as_str(), &["of", "de", "the"]);
+    let [a, b, c] = (0..fields.len().min(7)).filter(|&at| at == 0 || !is_filler(at)).next_array()?;
     // The 1 of "Release Candidate 1 (March 2024)" is no day.
     if between(text, fields, a).contains(['(', '[']) {
         return None;

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use ignore::{DirEntry, WalkParallel, WalkState};
-use rustc_hash::FxHashMap;
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde_json::json;
 
 use super::scan::{Match, Matches, Scanner};
@@ -21,8 +22,7 @@ pub fn uses_as_json(path: &Path, named: &[String]) -> Result<String> {
     if !path.exists() {
         return Err(Error::usage("no such file or folder; give the path of your code").at(path.display()));
     }
-    let mut entry_counts = FxHashMap::<&str, usize>::default();
-    named.iter().for_each(|symbol| *entry_counts.entry(symbol).or_default() += 1);
+    let entry_counts = named.iter().map(String::as_str).counts_with_hasher(FxBuildHasher);
     let symbols: Vec<&str> = entry_counts.keys().copied().collect();
     let found = search(path, &Scanner::new(&symbols));
     let uses = found.first.iter().map(|(&index, (file, first))| {

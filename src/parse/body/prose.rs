@@ -9,7 +9,7 @@ use crate::model::Release;
 use crate::parse::credits::advisories_in;
 use crate::parse::outline::{Block, BlockKind};
 use crate::parse::section_name::{is_breaking, is_kind_label, is_title};
-use crate::parse::text::{has_a_digit, has_word, starts_with_phrase, word_starts, words};
+use crate::parse::text::{has_a_digit, has_phrase, has_word, starts_with_phrase, word_starts, words};
 use crate::parse::version_text::versions_in;
 use crate::parse::vocabulary::*;
 
@@ -131,11 +131,8 @@ pub fn credits_what_is_above(node: &Node) -> bool {
 pub fn warns(text: &str) -> bool {
     let lower = text.to_lowercase();
     let is_denied = |at: usize| words(&lower[..at]).rev().take(DENIAL_REACH).any(|word| DENIALS.contains(&word));
-    let mut phrases = PROSE_WARNINGS
-        .iter()
-        .chain(FORETOLD_BREAKS)
-        .chain(DO_NOT_USE_PHRASES)
-        .filter(|phrase| lower.contains(**phrase));
+    let phrases = [PROSE_WARNINGS, FORETOLD_BREAKS, DO_NOT_USE_PHRASES].into_iter().flatten();
+    let mut phrases = phrases.filter(|phrase| lower.contains(**phrase));
     let label = text.trim_start_matches(|c: char| !c.is_alphanumeric()).split_once([':', '!', ']']);
     label.is_some_and(|(label, _)| starts_with_phrase(label, ALARM_WORDS) && words(label).count() <= 2)
         || !advisories_in(text).is_empty()
@@ -180,7 +177,7 @@ pub fn set_boilerplate_aside(releases: &mut [Release]) {
 pub fn introduces_a_list(text: &str, next: Option<&Block>) -> bool {
     let points_ahead = || text.ends_with([':', '：']) || words(text).any(|word| POINTING_WORDS.contains(&word));
     let is_above_a_list = next.is_some_and(|next| next.is_item() || next.heading_level().is_some());
-    let says_more = || !advisories_in(text).is_empty() || FORETOLD_BREAKS.iter().any(|phrase| text.contains(phrase));
+    let says_more = || !advisories_in(text).is_empty() || has_phrase(text, FORETOLD_BREAKS);
     is_above_a_list && points_ahead() && !says_more()
 }
 

@@ -43,10 +43,8 @@ pub fn in_item(item: &Block, purpose: Purpose) -> Option<Vec<String>> {
 
 /// "Thanks to…", "We would like to thank…".
 pub fn opens(text: &str) -> bool {
-    let mut starts = word_starts(text);
-    starts
-        .find(|rest| !starts_with_phrase(rest, THANKS_LEADS))
-        .is_some_and(|it| starts_with_phrase(it, THANKS_OPENINGS))
+    let after_leads = word_starts(text).find(|rest| !starts_with_phrase(rest, THANKS_LEADS));
+    after_leads.is_some_and(|rest| starts_with_phrase(rest, THANKS_OPENINGS))
 }
 
 /// "Thanks to everyone who made this release possible:"

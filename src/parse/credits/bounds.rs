@@ -54,11 +54,9 @@ pub fn opening_credit(tokens: &Tokens) -> Credit {
             TokenKind::Sign(sign @ (':' | '-' | '–' | '—' | '：')) if has_mark && !token.is_in_brackets() => {
                 // Two hyphens are a dash, but `-x` and `--help` start the text.
                 let last = if token.touches_next() && next.is_sign("-") { next } else { token };
-                end = if (sign != '-' && last.index == token.index) || !last.touches_next() {
-                    last.index + 1
-                } else {
-                    end
-                };
+                if (sign != '-' && last.index == token.index) || !last.touches_next() {
+                    end = last.index + 1;
+                }
                 break;
             }
             TokenKind::Sign('.') if has_mark && end == token.index && !token.touches_next() => {

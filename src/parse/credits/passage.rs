@@ -50,11 +50,8 @@ impl Passage {
         let signing_rule = habits.signing.mark_names(&mut tokens);
         let closing = bounds::closing_credit(&tokens, opening.run.end, &habits.signing);
         let closing = Credit { rule: signing_rule.unwrap_or(closing.rule), ..closing };
-        Self {
-            ticket,
-            linked_advisories: linked_advisories(&block.rich),
-            ..Self::with_credits(tokens, opening, closing, habits)
-        }
+        let passage = Self::with_credits(tokens, opening, closing, habits);
+        Self { ticket, linked_advisories: linked_advisories(&block.rich), ..passage }
     }
 
     fn with_credits(mut tokens: Tokens, opening: Credit, closing: Credit, habits: &Habits) -> Self {

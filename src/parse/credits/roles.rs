@@ -71,8 +71,7 @@ pub fn add_mentions(mentions: &mut Vec<Mention>, tokens: &Tokens, run: Range<usi
             None => first_of(TEXT_RULES),
         });
         if let Some((role, rule, words)) = verdict {
-            let mut names = Vec::new();
-            list.for_each(|person| names.extend(names::spelled_in(person.text())));
+            let mut names: Vec<String> = list.flat_map(|person| names::spelled_in(person.text())).collect();
             names.retain(|name| role != LikelyAuthor || !is_one_of(name, NOT_HANDLES));
             mentions.push(Mention { names, role, rule, evidence: collapsed(tokens.text_of(words)) });
         }

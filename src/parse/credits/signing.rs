@@ -177,9 +177,8 @@ fn logins_among(endings: &[Ending], blocks: &[&Block]) -> Option<(FxHashSet<Stri
         *balance.entry(word).or_default() += 2;
     }
     let mut is_vouched_for = false;
-    for words in
-        blocks.iter().map(|block| block.text().split(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '_' | '@')))
-    {
+    for block in blocks {
+        let words = block.text().split(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '_' | '@'));
         let mut follows_a_cue = false;
         for word in words.filter(|it| !it.is_empty()) {
             match balance.get_mut(word.trim_start_matches('@')) {

@@ -26,13 +26,8 @@ pub fn marked_number(rest: &str, before: &str) -> Option<Spelled> {
 /// Reads a reference that starts with a word: `owner/repo#12`, `PR 12`, `RhBug:12`, `GH-12`, `KT-12` or a hash.
 pub fn spelled_from(before: &str, word: &str, after: &str) -> Option<Spelled> {
     // In square brackets, six digits are enough for a hash.
-    if word.len() == 6
-        && before.ends_with('[')
-        && after.starts_with(']')
-        && is_hex(word)
-        && !is_number(word)
-        && has_a_digit(word)
-    {
+    let is_short_hash = word.len() == 6 && is_hex(word) && !is_number(word) && has_a_digit(word);
+    if is_short_hash && before.ends_with('[') && after.starts_with(']') {
         return Some((Some(Citation::new(Some(RefKind::Commit), None, word)), word.len()));
     }
     if let Some(number) = after.strip_prefix('#').and_then(number_at).filter(|_| word.is_ascii()) {

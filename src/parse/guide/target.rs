@@ -63,11 +63,8 @@ impl Target {
         let version = number.and_then(|number| Version::parse(&number, Scheme::Semantic));
         let product = found.iter().rev().find_map(|number| product_before(&text[..number.start]));
         let tells_changes = ["changes in", "updates in"].contains(&text[..range.start].trim_end_matches([' ', 'v']));
-        Some(Self {
-            version,
-            product,
-            is_explicit: says_upgrade || tells_changes || (arrow.is_some() && found.len() > 1),
-        })
+        let is_explicit = says_upgrade || tells_changes || (arrow.is_some() && found.len() > 1);
+        Some(Self { version, product, is_explicit })
     }
 }
 

@@ -47,11 +47,8 @@ impl Headings {
             // With a plain version in its place, the rest gives the date and the status as usual.
             let rest = format!("1.0 {} {}", &block.text()[..written.start], &block.text()[written.end..]);
             let rest = title::parse(&rest).unwrap_or_else(|| Title::new(Version::unreleased(), Form::Numbered));
-            Some(Boundary {
-                block: index,
-                title: Some(Title { version, package: String::new(), ..rest }),
-                resumes: false,
-            })
+            let title = Title { version, package: String::new(), ..rest };
+            Some(Boundary { block: index, title: Some(title), resumes: false })
         };
         Self { boundaries: blocks.iter().enumerate().filter_map(boundary).collect(), doubts: Vec::new() }
     }
@@ -121,11 +118,8 @@ impl<'a> Walk<'a> {
             };
             if let Some((host, _)) = self.host.filter(ends_the_section) {
                 (self.release, self.host) = (self.release.and(Some(host)), None);
-                self.headings.boundaries.push(Boundary {
-                    block: index,
-                    title: Some(host.title.clone()),
-                    resumes: true,
-                });
+                let title = Some(host.title.clone());
+                self.headings.boundaries.push(Boundary { block: index, title, resumes: true });
             }
             self.enter_section(block);
         }

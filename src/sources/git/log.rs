@@ -90,12 +90,13 @@ fn parse(output: &mut dyn BufRead, snapshot: &mut Snapshot, mailmap: &Mailmap, m
     let mut signatures = Signatures::new(&mut snapshot.signatures, mailmap);
     // Git gives known commits again where the tip that led to them is gone.
     let known: FxHashSet<&str> = snapshot.commits.iter().map(|commit| commit.hash.as_str()).collect();
-    let (mut new, mut record) = (Vec::new(), Vec::new());
+    let (mut new, mut parent_hashes, mut record) = (Vec::new(), Vec::new(), Vec::new());
     while output.read_until(0, &mut record)? > 0 {
         let found = commit(&String::from_utf8_lossy(&record), &mut signatures);
         if let Some((commit, parents)) = found.filter(|(commit, _)| !known.contains(commit.hash.as_str())) {
             size += size_of(&commit);
-            new.push((commit, parents));
+            new.push(commit);
+            parent_hashes.push(parents);
         }
         if size as u64 > max_size {
             return Err(too_large("its commits are", max_size));
@@ -103,9 +104,8 @@ fn parse(output: &mut dyn BufRead, snapshot: &mut Snapshot, mailmap: &Mailmap, m
         record.clear();
     }
 
-    let (commits, parent_hashes): (Vec<Commit>, Vec<String>) = new.into_iter().unzip();
     let first_new = snapshot.commits.len();
-    snapshot.commits.extend(commits);
+    snapshot.commits.extend(new);
     let places = snapshot.places();
     let resolve = |hashes: &String| hashes.split(' ').filter_map(|hash| places.get(hash).copied()).collect();
     let parents: Vec<Vec<usize>> = parent_hashes.iter().map(resolve).collect();

@@ -59,8 +59,8 @@ struct Manifests<'a> {
 }
 
 impl Manifests<'_> {
-    /// What the repository and its manifests call it. If no remote names the repository, then also the name in their address for
-    /// it, or in that of the workspace's members.
+    /// What the repository and its manifests call it. If no remote names the repository, then also the name in their
+    /// address for it, or in that of the workspace's members.
     fn names_of_the_root(&self) -> Result<Vec<String>> {
         let mut names = vec![self.repository.name.clone()];
         names.extend(self.values(NAME_FIELDS, str::is_empty)?.into_iter().map(|(_, name)| name));
@@ -111,11 +111,8 @@ impl Manifests<'_> {
             let text = encoding_rs::UTF_8.decode(blobs.get(id)?).0;
             let manifest: serde_json::Value =
                 if path.ends_with(".json") { serde_json::from_str(&text).ok()? } else { toml::parse(&text).ok()? };
-            fields
-                .iter()
-                .find_map(|field| manifest.pointer(field)?.as_str())
-                .filter(|it| !it.is_empty())
-                .map(str::to_owned)
+            let value = fields.iter().find_map(|field| manifest.pointer(field)?.as_str())?;
+            (!value.is_empty()).then(|| value.to_owned())
         };
         Ok(manifests.filter_map(|(path, id)| Some((parent(path), value(path, id)?))).collect())
     }

@@ -51,6 +51,6 @@ impl<'a> Reader<'a> {
 }
 
 fn value<'a>(options: &[Line<'a>], name: &str) -> Option<&'a str> {
-    let mut values = options.iter().filter_map(|&line| option(line)).filter(|(own, _)| *own == name);
-    values.next().map(|(_, value)| value).filter(|value| !value.is_empty())
+    let (_, value) = options.iter().filter_map(|&line| option(line)).find(|(own, _)| *own == name)?;
+    (!value.is_empty()).then_some(value)
 }

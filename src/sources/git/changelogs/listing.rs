@@ -59,11 +59,8 @@ pub fn read(file: &File, package: &Package) -> (Option<Scheme>, Vec<Release>) {
         let releases = parsed.documents.iter().map(|document| document.releases.len()).sum();
         parsed.warnings.len() > releases && !is_named_as_a_changelog(file.path.as_ref())
     };
-    let document = parsed
-        .ok()
-        .filter(|it| !is_a_manual(it))
-        .and_then(|it| package.own_part(it.documents))
-        .filter(|it| it.scheme != Scheme::Debian);
+    let own_part = parsed.ok().filter(|it| !is_a_manual(it)).and_then(|it| package.own_part(it.documents));
+    let document = own_part.filter(|it| it.scheme != Scheme::Debian);
     let scheme = document.as_ref().map(|it| it.scheme).filter(|it| !matches!(it, Scheme::Semantic | Scheme::Calendar));
     let releases = document.into_iter().flat_map(|document| document.releases);
     (scheme, releases.filter(|it| it.origin != Origin::Guide && !it.version.is_unreleased()).collect())
