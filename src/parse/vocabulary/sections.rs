@@ -1,6 +1,78 @@
-//! The words of section names, and of text that is no entry.
+//! The words that say what a section or a paragraph of notes is about.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
 
 use crate::model::Kind;
+
+// Kinds of change
+
+/// The words of sections' names, and of tags such as `[BUGFIX]`. When a name has words of several kinds, as
+/// "Security fixes" does, the first of those kinds wins.
+pub const KIND_WORDS: &[(Kind, &str)] = &[
+    (Kind::Security, "security vulnerabilities sicherheit セキュリティ 安全 безопасность"),
+    (Kind::Performance, "performance perf optimizations optimisations optimization speed 性能优化"),
+    (Kind::Docs, "documentation docs doc documented examples dokumentation ドキュメント 文档"),
+    (Kind::Test, "test tests testing テスト 测试"),
+    (Kind::Dependency, "dependencies dependency deps prereqs prerequisites 依赖"),
+    (Kind::Deprecation, "deprecated deprecation deprecations deprecate 非推奨 废弃 弃用"),
+    (Kind::Removal, "removed removal removals remove entfernt 削除 移除 удалено"),
+    (
+        Kind::Fix,
+        "fix fixed fixes bug bugs bugfix bugfixes regression regressions hotfix korrekturen \
+        fehlerbehebungen behoben corrections corregido 修正 修复 バグ修正 问题修复 исправлено исправления",
+    ),
+    (Kind::Api, "api apis"),
+    (
+        Kind::Cleanup,
+        "cleanup cleanups refactor refactoring refactored chore chores internal \
+        internals maintenance housekeeping ci build infrastructure flake trivial refactors",
+    ),
+    (
+        Kind::Feature,
+        "added add additions feature features feat usecase enhancement enhancements neu \
+        hinzugefügt ajouts añadido 追加 新機能 新增 新特性 新功能 добавлено",
+    ),
+    (
+        Kind::Change,
+        "changed improved improvement improvements updated revert reverts geändert 変更 优化 \
+        изменено",
+    ),
+];
+
+pub fn kind_of_word(word: &str) -> Option<Kind> {
+    static KINDS: LazyLock<FxHashMap<&str, Kind>> = LazyLock::new(|| {
+        KIND_WORDS.iter().flat_map(|&(kind, words)| words.split(' ').map(move |word| (word, kind))).collect()
+    });
+    KINDS.get(word).copied()
+}
+
+pub fn is_verb(word: &str) -> bool {
+    kind_of_verb(&word.to_lowercase()).is_some()
+}
+
+/// The kind of an entry that starts with this verb.
+pub fn kind_of_verb(verb: &str) -> Option<Kind> {
+    Some(match verb {
+        "fix" | "fixes" | "fixed" | "fixing" | "bugfix" => Kind::Fix,
+        "add" | "adds" | "added" | "adding" | "new" | "introduce" | "introduces" | "introduced" | "implement"
+        | "implements" | "implemented" | "support" | "supports" => Kind::Feature,
+        "deprecate" | "deprecates" | "deprecated" | "deprecating" | "obsoleted" => Kind::Deprecation,
+        "remove" | "removes" | "removed" | "drop" | "drops" | "dropped" => Kind::Removal,
+        "bump" | "bumps" | "bumped" => Kind::Dependency,
+        "document" | "documents" | "documented" => Kind::Docs,
+        "refactor" | "refactors" | "refactored" | "cleanup" => Kind::Cleanup,
+        "optimize" | "optimized" | "optimise" | "optimised" | "speed" | "faster" => Kind::Performance,
+        "change" | "changes" | "changed" | "rename" | "renames" | "renamed" | "update" | "updates" | "updated"
+        | "upgrade" | "upgraded" | "improve" | "improves" | "improved" | "revert" | "reverts" | "reverted" => {
+            Kind::Change
+        }
+        _ => return None,
+    })
+}
+
+// Names of sections, and text that is no entry
 
 /// Words of a section's name that name neither a kind nor a component.
 pub const SECTION_FILLERS: &[&str] = &[
@@ -114,3 +186,62 @@ pub const REQUIREMENT_WORDS: &[&str] = &["require", "requires", "required", "nee
 pub const POINTING_WORDS: &[&str] = &["following", "below", "list", "these"];
 /// The lists of a security advisory.
 pub const FIXED_VERSION_LABELS: &[&str] = &["fixed version", "patched version"];
+
+// Warnings
+
+/// A release's paragraph with one of these is an entry, and not just part of the summary.
+pub const PROSE_WARNINGS: &[&str] = &[
+    "breaking change", "breaking api", "backwards incompatible", "backward incompatible", "backwards-incompatible",
+    "backward-incompatible", "incompatible change", "action required", "vulnerab", "security release", "security fix",
+    "security issue", "backdoor", "malicious code", "known issue", "known regression", "drops support",
+    "dropped support", "drop support", "removes support", "no longer support", "last release to support",
+    "last version to support", "is deprecated", "are deprecated", "now deprecated", "been deprecated", "been removed",
+    "will be removed",
+];
+/// These warn too, and no list below them says so again.
+pub const FORETOLD_BREAKS: &[&str] = &["may break", "might break", "break existing", "break your"];
+pub const DO_NOT_USE_PHRASES: &[&str] = &[
+    "do not use this", "don't use this", "do not use it", "do not install", "don't install", "do not upgrade",
+    "don't upgrade", "should not be used", "skip this release", "skip this version", "avoid this release",
+    "avoid this version", "this release is broken", "this version is broken",
+];
+/// Labels that start a paragraph which nobody should miss.
+pub const ALARM_WORDS: &[&str] =
+    &["important", "warning", "caution", "attention", "danger", "critical", "breaking", "security", "do not use"];
+pub const DENIALS: &[&str] = &["no", "not", "non", "without", "never", "zero", "t", "nor", "dont"];
+
+// Migration guides
+
+/// A file or a folder with one of these in its name may be, or hold, a migration guide.
+pub const GUIDE_WORDS: &[&str] = &["upgrade", "upgrading", "migrate", "migrating", "migration", "breaking"];
+/// These say nothing more in a guide's name.
+pub const GUIDE_FILLERS: &[&str] = &[
+    "and", "api", "changes", "en", "from", "guide", "guides", "how", "instructions", "major", "notes", "to", "v",
+    "version", "versions", "welcome", "x",
+];
+/// A section that starts so has no steps.
+pub const GUIDE_CLUTTER: &[&str] = &[
+    "a note", "acknowledgements", "additional resources", "background", "conclusion", "contents", "executive summary",
+    "feedback", "further reading", "getting help", "introduction", "links", "need help", "overview", "questions",
+    "references", "related", "resources", "see also", "summary", "table of contents", "thank you", "thanks", "why",
+];
+/// A section with one of these in its name tells what is better now.
+pub const GUIDE_PRAISE: &[&str] =
+    &["what's new", "what’s new", "benefits", "highlights", "new features", "optimized", "improvements"];
+/// One with such a name only comments on the steps.
+pub const GUIDE_REMARKS: &[&str] =
+    &["example", "examples", "orientation", "pitfall", "pitfalls", "tip", "tips", "version notes"];
+/// With one of these in its name, a section has steps though it stands among praise.
+pub const STEP_PHRASES: &[&str] = &["migrat", "removal", "removed", "requirements", "upgrad", "version support"];
+/// Praise with one of these is a step, since it takes something away.
+pub const LOSS_PHRASES: &[&str] =
+    &["no longer support", "been removed", "is removed", "dropped support", "dropped the support", "now requires"];
+/// A heading that starts so goes on with the step above it.
+pub const STEP_DETAILS: &[&str] = &[
+    "after", "before", "example", "examples", "impact", "migration path", "migration steps", "rationale", "reason",
+    "solution", "workaround",
+];
+/// A note with one of these asks for no action.
+pub const HARMLESS: &str = r"not a breaking change|no breaking changes|no (?:action is|changes are) required|(?:^|\. |\n)no [a-z ]{1,30} (?:is|are) (?:required|needed|necessary)\.";
+/// Nor does one that starts so.
+pub const NEW_THINGS: &[&str] = &["a new", "added", "new", "you can now"];
