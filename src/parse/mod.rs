@@ -82,8 +82,8 @@ pub fn parse(text: &str, options: &Options) -> Result<Parsed> {
     }
     let read = match format {
         Format::Debian => debian::read,
-        Format::Relnotes => json::relnotes::read,
-        Format::Github => json::github::read,
+        Format::Relnotes => json::read_relnotes,
+        Format::Github => json::read_github,
         Format::Rpm => rpm::read,
         Format::Xml => xml::read,
         _ if is_guide(options.file_name) => guide::read,
