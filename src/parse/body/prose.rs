@@ -2,9 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::node::Node;
 use super::section::{Purpose, Section};
-use super::{Body, is_pointer, says_nothing, thanks};
+use super::{Body, Node, is_pointer, says_nothing, thanks};
 use crate::model::Release;
 use crate::parse::credits::advisories_in;
 use crate::parse::outline::{Block, BlockKind};

@@ -2,9 +2,8 @@
 
 use itertools::Itertools;
 
-use super::node::Node;
 use super::section::{self, LABEL_LEVEL, Purpose, Sections};
-use super::{Body, advisory, changesets, clutter, indentation, items, modules, prose, thanks};
+use super::{Body, Node, clutter, items, prose, templates, thanks};
 use crate::model::{Entry, Kind, Release};
 use crate::parse::outline::{Block, BlockKind};
 use crate::parse::section_name::is_kind_label;
@@ -60,7 +59,7 @@ impl Reader<'_> {
     fn take_heading(&mut self, level: u8, blocks: &[&Block]) -> usize {
         self.enter(level, blocks[0].text());
         let section = self.sections.current();
-        if let Some((entry, taken)) = advisory::read(self.body, blocks, section) {
+        if let Some((entry, taken)) = templates::advisory(self.body, blocks, section) {
             self.release.entries.push(entry);
             self.has_list = true;
             return taken;
@@ -106,7 +105,7 @@ impl Reader<'_> {
         if clutter::is_closed_issue(block, &self.sections.current().name) {
             return 1;
         }
-        if let Some(change) = modules::read(block, self.sections.current()) {
+        if let Some(change) = templates::module_change(block, self.sections.current()) {
             self.release.dependency_changes.extend(change);
             return 1;
         }
@@ -117,13 +116,13 @@ impl Reader<'_> {
         self.has_list = true;
         self.sections.enter_item(block);
         let mut item = self.body.node(block);
-        let at_the_margin = changesets::note_under(self.body, &item, following, self.sections.current().level);
-        let mut rest = at_the_margin.unwrap_or_else(|| indentation::rest_of_note(self.body, &item, following));
+        let at_the_margin = templates::changeset_under(self.body, &item, following, self.sections.current().level);
+        let mut rest = at_the_margin.unwrap_or_else(|| items::rest_of_note(self.body, &item, following));
         if !rest.is_empty() {
             rest.insert(0, item);
             return self.add(&rest);
         }
-        let sub_bullets = indentation::shallow_sub_bullets(self.body, &item, following);
+        let sub_bullets = items::shallow_sub_bullets(self.body, &item, following);
         item.children.extend(self.body.nodes(&following[..sub_bullets]));
         items::read(self.body, item, self.sections.current(), &mut self.release.entries);
         1 + sub_bullets
