@@ -2,15 +2,12 @@
 //!
 //! A block is cut into `tokens`. A *credit* is a run of references and people that starts or ends it, such as `#12:` or
 //! `by @a in #12`, and is taken out of the text; `bounds` finds it. A *byline* is a credit in brackets with both:
-//! `(#12, @a)`. A plain name is a person's only after one of the `cues`, such as "thanks to", or where the file has a
+//! `(#12, @a)`. A plain name is a person's only after a *cue*, such as "thanks to", or where the file has a
 //! habit of `signing` so. `roles` then tells authors from reporters, and `refs` the entry's own references from others.
 
-mod advisories;
 mod bounds;
-mod cues;
 mod lexer;
 mod names;
-mod own_repository;
 mod passage;
 mod refs;
 mod roles;
@@ -21,14 +18,13 @@ mod urls;
 
 use rustc_hash::FxHashSet;
 
-pub use self::advisories::advisories_in;
 pub use self::names::{is_any_name, is_full_name};
-use self::own_repository::Repository;
 pub use self::passage::Passage;
 use self::refs::Place;
 use self::roles::Role;
 use self::signing::Signing;
-pub use self::spelling::is_hash;
+pub use self::spelling::{advisories_in, is_hash};
+use self::urls::Repository;
 use super::outline::{Block, Rich};
 use crate::model::{Entry, Fact, RefKind};
 

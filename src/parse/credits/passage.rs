@@ -1,12 +1,12 @@
 //! Takes one block apart into its prose and what its credits say.
 
-use super::advisories::linked_advisories;
 use super::bounds::{self, Credit};
 use super::names::{self, is_any_name, is_full_name};
 use super::refs::{self, Citation, Place};
 use super::roles::{self, Mention, Role};
+use super::spelling::linked_advisories;
 use super::tokens::{NamedBy, Token, TokenKind, Tokens};
-use super::{Habits, cues, lexer};
+use super::{Habits, lexer};
 use crate::model::Ref;
 use crate::parse::outline::{Block, BlockKind, Rich};
 use crate::parse::text::{collapsed, push_collapsed, starts_with_phrase};
@@ -38,7 +38,7 @@ impl Passage {
             return Self { mentions: vec![mention], has_credit: true, ..Self::default() };
         }
         refs::mark_other_projects(&mut tokens);
-        cues::mark_cued_names(&mut tokens);
+        names::mark_cued_names(&mut tokens);
         let opening = bounds::opening_credit(&tokens);
         let first = tokens.within(opening.run.clone()).find_map(Token::citation);
         let ticket = first.filter(|first| first.is_ticket()).map(|first| first.key.clone());
