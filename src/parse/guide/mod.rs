@@ -2,16 +2,15 @@
 
 mod name;
 mod steps;
-mod target;
 
 use std::cmp::Reverse;
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use self::name::Target;
 pub use self::name::{is_guide, product_of_guide};
 pub use self::steps::add_steps;
-use self::target::Target;
 use super::body::Body;
 use super::credits::Habits;
 use super::outline::{self, Block, BlockKind, Titles};
@@ -48,7 +47,7 @@ pub fn read(text: &str, file: &mut Reading) -> Result<()> {
     }
     let (blocks, body) = (&outline.blocks, Body::new(&outline.source, Habits::of(&outline.blocks)));
     let in_title = || Target::of_heading(file.front_matter.value(&["title"])?)?.version;
-    let whole = file.named_release().or_else(in_title).or_else(|| target::in_file_name(file.options.file_name));
+    let whole = file.named_release().or_else(in_title).or_else(|| name::in_file_name(file.options.file_name));
 
     let starts = starts(blocks, whole);
     let others = other_products(&starts);

@@ -1,18 +1,16 @@
 //! Decides which of an outline's headings are releases.
 //!
 //! One heading proves little: `### Python 3.8` and `## lamp 1.2` have the same shape. So each block that reads as a
-//! `title` is only a `candidate`. The candidates together show the file's usual `style`, and the `rules` then judge
+//! `title` is only a `candidate`. The candidates together show the file's usual `Style`, and the `rules` then judge
 //! each one against that style and against the release that it stands in.
 
 mod candidate;
 mod rules;
-mod style;
 
 use regex::Regex;
 
-use self::candidate::{Candidate, Level};
+use self::candidate::{Candidate, Level, Style};
 use self::rules::{Case, Verdict};
-use self::style::Style;
 use super::outline::{Block, BlockKind};
 use super::text::{excerpt, starts_with_one_of};
 use super::title::{self, Form, Title};

@@ -2,8 +2,7 @@
 
 use self::Verdict::{EndOfRelease, Refused, Release, Section};
 use super::Walk;
-use super::candidate::{Candidate, Level};
-use super::style::{HABIT, Peers, Style};
+use super::candidate::{Candidate, HABIT, Level, Peers, Style};
 use crate::parse::outline::Block;
 use crate::parse::text::is_one_of;
 use crate::parse::title::{Form, Title};

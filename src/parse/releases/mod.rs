@@ -1,7 +1,6 @@
 //! Cuts a marked-up text into releases, at the headings that are theirs, and dates them.
 
 mod chapter;
-mod date_line;
 mod excerpts;
 mod packages;
 mod release_roles;
