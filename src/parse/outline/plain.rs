@@ -7,8 +7,9 @@ use rustc_hash::FxHashMap;
 use super::indented::Builder;
 use super::inline::{self, Piece};
 use super::org::headline;
-use super::signs::{bullet, rule_sign, starts_with_a_label, starts_with_an_issue};
-use super::titles::{Titles, is_dated_version, is_only_a_version};
+use super::signs::{
+    Titles, bullet, is_dated_version, is_only_a_version, rule_sign, starts_with_a_label, starts_with_an_issue,
+};
 use super::{Block, BlockKind, Rich, Target};
 use crate::error::Result;
 use crate::parse::text::{Line, Pattern, is_number, lines};

@@ -1,11 +1,12 @@
-//! Rewrites the lines that people mean as headings or list items, and that CommonMark would not read so.
-//! Lines keep their numbers.
+//! Rewrites the lines that people mean as headings or list items, and that CommonMark would not read so, and takes out
+//! the HTML that only formats text. Lines keep their numbers.
 
-use super::html::without_tags;
-use crate::parse::outline::signs::{bullet, is_labelled_list, rule_sign, starts_with_a_label, starts_with_an_issue};
-use crate::parse::outline::titles::{Titles, is_dated_version, is_only_a_version};
+use crate::parse::outline::signs::{
+    Titles, bullet, is_dated_version, is_labelled_list, is_only_a_version, rule_sign, starts_with_a_label,
+    starts_with_an_issue,
+};
 use crate::parse::section_name::is_kind_label;
-use crate::parse::text::{Line, lines, starts_with_one_of};
+use crate::parse::text::{Line, is_one_of, lines, starts_with_one_of};
 use crate::parse::title;
 
 /// Alone on a line, these start an HTML block that swallows the Markdown after it.
@@ -179,4 +180,32 @@ fn repair_html(line: &str) -> Option<String> {
         return Some(format!("> {}", rest.replace("</summary>", "")));
     }
     (starts_with_one_of(line, LAYOUT_TAGS) && ["", "</a>"].contains(&inner)).then(String::new)
+}
+
+/// Anything else in angle brackets is text, such as `Vec<T>` or `<name>`.
+const HTML_TAGS: &[&str] = &[
+    "a", "b", "blockquote", "br", "code", "del", "details", "div", "em", "h1", "h2", "h3", "h4", "hr", "i", "img",
+    "ins", "kbd", "li", "p", "pre", "s", "samp", "small", "span", "strong", "sub", "summary", "sup", "table", "tbody",
+    "td", "th", "thead", "tr", "tt", "u", "ul",
+];
+
+/// Drops comments and the tags that only format text.
+pub fn without_tags(mut html: &str) -> String {
+    let mut text = String::new();
+    while let Some(open) = html.find('<') {
+        text.push_str(&html[..open]);
+        html = &html[open..];
+        let name = html[1..].trim_start_matches('/').split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or("");
+        // `<A>` and `<U>` are type parameters.
+        let is_tag = is_one_of(name, HTML_TAGS) && name.starts_with(char::is_lowercase);
+        let closer = if html.starts_with("<!--") { "-->" } else { ">" };
+        if is_tag || closer == "-->" {
+            html = html.split_once(closer).map_or("", |(_, rest)| rest);
+            text.push_str(if ["br", "li", "p", "td"].contains(&name) { " " } else { "" });
+        } else {
+            text.push('<');
+            html = &html[1..];
+        }
+    }
+    text + html
 }
