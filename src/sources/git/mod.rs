@@ -2,36 +2,32 @@
 
 mod address;
 mod cache;
-mod changed_code;
 mod changelogs;
 mod command;
 mod excerpt;
 mod log;
-mod moves;
-mod network;
 mod package;
-mod refs;
 mod repository;
 mod revision;
-mod selection;
 mod signatures;
 mod trees;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
 pub use self::address::{Address, Refresh};
 pub use self::cache::cache_folder;
 use self::changelogs::{MISSING, Search};
 use self::command::is_complaint;
-use self::refs::Refs;
-use self::repository::Repository;
+use self::repository::{Refs, Repository};
 pub use self::revision::{file_at, root_commit_around};
-pub use self::selection::Selection;
 use self::trees::Tree;
+use super::remote::Fetched;
 use crate::error::{Error, Result};
 use crate::model::snapshot::{self, Snapshot};
 use crate::parallel;
 use crate::reconcile::tags::{self, Tag};
-use crate::sources::remote::Fetched;
-use crate::version::Scheme;
+use crate::version::{Scheme, Version};
 
 type Progress<'a> = &'a (dyn Fn(&str) + Sync);
 
@@ -118,7 +114,7 @@ fn take_snapshot(
     if let Some(old) = previous.map(|previous| &previous.package).filter(|old| old.folder == package.folder) {
         (package.former_folders, package.left_root_with) = (old.former_folders.clone(), old.left_root_with.clone());
     } else if let Some(tip) = &tip {
-        moves::follow(git, tip, &mut package)?;
+        package::follow_moves(git, tip, &mut package)?;
     }
     let previous = previous.filter(|previous| previous.package == package);
     let outline = Snapshot { package: package.clone(), head: tip, tags: refs.tags.clone(), ..Snapshot::default() };
@@ -131,10 +127,41 @@ fn take_snapshot(
             Search::at_head(repository, &package, head, previous.filter(|previous| previous.tags == refs.tags))
         },
     );
-    let is_on_a_work_branch = refs.head.map_or(Ok(false), |head| refs::is_on_a_work_branch(git, &head))?;
+    let is_on_a_work_branch = refs.head.map_or(Ok(false), |head| repository::is_on_a_work_branch(git, &head))?;
     search?.finish(Snapshot { tags: refs.tags, is_on_a_work_branch, url: url.clone(), ..log? }, is_wanted)
 }
 
 fn too_large(what: &str, max_size: u64) -> Error {
     Error::failed(format!("{what} larger than the limit of {max_size} bytes; raise it with --max-size"))
+}
+
+/// The part of a repository that is one project. The default is the whole of it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Selection {
+    /// The folder of one package in a monorepo.
+    pub path: Option<String>,
+    pub tag_prefix: Option<String>,
+    /// The name under which the package is published, which leads to its folder and its tags.
+    pub package: Option<String>,
+    /// Versions that the package is known to have, as from a lock file.
+    pub known_versions: Vec<String>,
+    /// Only the history between the known versions is wanted.
+    pub only_between: bool,
+    /// Versions that have no tag, each with the start of its commit's hash, as Go's pseudo-versions give it.
+    pub extra_tags: Vec<(String, String)>,
+    /// What `--project` says. The project's tags and its folder may have that name.
+    #[serde(skip)]
+    pub project: Option<String>,
+}
+
+impl Selection {
+    pub fn is_whole(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// The sort keys of the known versions, in order.
+    fn known_keys(&self) -> Vec<String> {
+        let versions = self.known_versions.iter().filter_map(|text| Version::parse(text, Scheme::Semantic));
+        versions.map(|version| version.sort_key).sorted().collect()
+    }
 }
