@@ -8,8 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::choice::{is_guide, slashed};
 use super::home::{above_documentation, is_in_documentation, is_own_notes};
-use super::names::{FileName, squeezed};
-use super::words::COLLECTIONS;
+use super::names::{COLLECTIONS, FileName, squeezed};
 use super::{Choice, NO_RELEASE, Notes, Tree};
 use crate::decode::decode;
 use crate::parse::product_of_guide;

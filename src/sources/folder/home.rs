@@ -4,8 +4,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::is_guide;
-use super::names::{FileName, is_numbered_folder, squeezed};
-use super::words::*;
+use super::names::*;
 use crate::parse::text::has_a_digit;
 
 pub struct Home {

@@ -4,8 +4,6 @@ mod choice;
 mod elsewhere;
 mod home;
 mod names;
-mod rivals;
-mod words;
 
 use std::path::{Path, PathBuf};
 
@@ -15,8 +13,7 @@ use rustc_hash::FxHashSet;
 pub use self::choice::{choose, choose_own, is_guide, is_likely_notes, slashed};
 pub use self::elsewhere::without_dots;
 pub use self::home::{home_of, is_a_main_page, is_in_documentation, is_own_notes, may_lead_to_notes};
-use self::names::FileName;
-use self::words::VENDORED;
+use self::names::{FileName, VENDORED};
 use super::read;
 use crate::decode::decode;
 use crate::error::Error;
