@@ -5,8 +5,6 @@
 mod choice;
 mod debian;
 mod dotted;
-mod pep440;
-mod suffix;
 mod tag;
 
 pub use self::choice::scheme_of;
@@ -152,11 +150,11 @@ impl Version {
 
     /// What a release shares with its own pre-releases, and with nothing else.
     pub fn base_key(&self) -> &str {
-        if self.is_prerelease() || self.sort_key.ends_with(suffix::FINAL) { self.numbers_key() } else { &self.sort_key }
+        if self.is_prerelease() || self.sort_key.ends_with(dotted::FINAL) { self.numbers_key() } else { &self.sort_key }
     }
 
     fn numbers_key(&self) -> &str {
-        self.sort_key.split(suffix::STAGE_SEPARATOR).next().unwrap_or_default()
+        self.sort_key.split(dotted::STAGE_SEPARATOR).next().unwrap_or_default()
     }
 }
 
