@@ -4,7 +4,7 @@ use std::hash::Hasher;
 
 use rustc_hash::FxHasher;
 
-use crate::parse::text::{is_one_of, starts_with_one_of};
+use crate::parse::text::{is_one_of, starts_with_one_of, words};
 
 /// The likeness from which one text counts as a rewording of another.
 pub const REWORDED: usize = 50;
@@ -81,13 +81,18 @@ pub fn opening_of(text: &str) -> Option<u64> {
     (0..OPENING_WORDS).try_fold(0_u64, |key, _| Some(key.rotate_left(7) ^ stems.next()?))
 }
 
+/// What stands before any of `ends`.
+pub fn up_to<'a>(text: &'a str, ends: &[&str]) -> &'a str {
+    ends.iter().fold(text, |head, end| head.split(end).next().unwrap_or(head))
+}
+
 fn stems(text: &str) -> impl Iterator<Item = u64> {
     let telling = split(text).filter(|word| word.len() > 2 && !is_one_of(word, COMMON_WORDS));
     telling.map(|word| hash(word.chars().take(STEM_LENGTH)))
 }
 
 fn split(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(MAX_WORDS)
+    words(text).take(MAX_WORDS)
 }
 
 /// The same in any case.

@@ -11,7 +11,7 @@ use super::merged::Merged;
 use super::message::{copied_numbers, is_marked_as_copy, picked_hashes, title_key};
 use super::span::Span;
 use crate::parallel;
-use crate::parse::text::{is_one_of, words};
+use crate::parse::text::has_word;
 use crate::reconcile::grouped;
 use crate::sets::Sets;
 
@@ -143,7 +143,7 @@ fn spans_by_commits(log: &Log, original_commits: &[usize]) -> Vec<Span> {
 
 /// Its work but for tests, notes and the like, unless that is all. Copies of those alone do not bring the change.
 fn main_commits(log: &Log, merged: &Merged) -> impl Iterator<Item = usize> {
-    let is_main = |&commit: &usize| !words(&log.messages[commit].title).any(|word| is_one_of(word, SIDE_WORDS));
+    let is_main = |&commit: &usize| !has_word(&log.messages[commit].title, SIDE_WORDS);
     let has_main_ones = merged.work.iter().any(is_main);
     merged.work.iter().copied().filter(move |commit| !has_main_ones || is_main(commit))
 }

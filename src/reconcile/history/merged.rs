@@ -9,7 +9,7 @@ use super::Log;
 use super::message::Message;
 use super::routine::Routine;
 use super::span::Span;
-use crate::parse::text::{is_one_of, words};
+use crate::parse::text::{has_word, words};
 use crate::reconcile::grouped;
 
 /// A commit with one of these words is seldom what its pull request is about.
@@ -109,9 +109,9 @@ impl Log {
         let Message { title, branch, .. } = &self.messages[merged.commit];
         let branch = branch.as_deref().unwrap_or_default();
         let rank = |&commit: &usize| {
-            let title = || words(&self.messages[commit].title);
-            let is_in_title = |word: &&str| word.len() > 2 && title().any(|own| own.eq_ignore_ascii_case(word));
-            (title().any(|word| is_one_of(word, CHORE_WORDS)), Reverse(words(branch).filter(is_in_title).count()))
+            let title = &self.messages[commit].title;
+            let is_in_title = |word: &&str| word.len() > 2 && has_word(title, &[word]);
+            (has_word(title, CHORE_WORDS), Reverse(words(branch).filter(is_in_title).count()))
         };
         merged.work.iter().copied().filter(|_| title.is_empty()).min_by_key(rank).unwrap_or(merged.commit)
     }

@@ -6,6 +6,7 @@ use regex::Regex;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::model::snapshot::Commit;
+use crate::parse::text::starts_with_one_of;
 
 /// Fewer words are too likely to recur by chance.
 const MIN_TITLE_WORDS: usize = 4;
@@ -209,9 +210,7 @@ pub fn is_marked_as_copy(title: &str) -> bool {
 
 /// The same for a title and its backport's. Also says whether the title is long enough not to recur by chance.
 pub fn title_key(title: &str) -> (u64, bool) {
-    let starts_like_a_mark = ["back", "cherry"]
-        .iter()
-        .any(|word| title.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word)));
+    let starts_like_a_mark = starts_with_one_of(title, &["back", "cherry"]);
     let has_a_branch = || title.split_once(':').is_some_and(|(before, _)| before.contains('.'));
     let may_have_marks =
         starts_like_a_mark || title.starts_with(['[', '(']) || title.ends_with([']', ')']) || has_a_branch();

@@ -4,7 +4,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::model::snapshot::Snapshot;
-use crate::parse::text::is_one_of;
+use crate::parse::text::{has_word, is_one_of, words};
+use crate::reconcile::words::up_to;
 
 /// One of these, or a version, is in every release commit's title.
 const RELEASE_WORDS: &[&str] = &[
@@ -35,10 +36,10 @@ pub struct Routine {
 impl Routine {
     pub fn new(snapshot: &Snapshot) -> Self {
         let names = [snapshot.package.name.as_str(), &snapshot.package.repository];
-        let parts_of_names = names.into_iter().flat_map(parts).filter(|part| !is_one_of(part, PLATFORMS));
+        let parts_of_names = names.into_iter().flat_map(words).filter(|part| !is_one_of(part, PLATFORMS));
         let tags = snapshot.tags.iter().map(|tag| tag.name.as_str()).filter(|name| has_version(name));
-        let words = names.into_iter().chain(parts_of_names).chain(tags).chain(habitual_words(snapshot));
-        Self { own_words: words.map(str::to_lowercase).collect() }
+        let own = names.into_iter().chain(parts_of_names).chain(tags).chain(habitual_words(snapshot));
+        Self { own_words: own.map(str::to_lowercase).collect() }
     }
 
     /// It makes a release, merges branches, or says nothing at all.
@@ -49,9 +50,7 @@ impl Routine {
     }
 
     fn is_release(&self, title: &str) -> bool {
-        let title = [", to ", ", in order to ", " to indicate "]
-            .iter()
-            .fold(title, |title, purpose| title.split(purpose).next().unwrap_or(title));
+        let title = up_to(title, &[", to ", ", in order to ", " to indicate "]);
         let is_own = |word: &str| self.own_words.contains(&word.to_lowercase());
         let is_known = |part: &str| {
             let word = part.trim_end_matches(|c: char| c.is_ascii_digit());
@@ -64,11 +63,11 @@ impl Routine {
         let is_version = |word: &str| {
             has_version(word) && word.trim_start_matches(['v', 'V']).starts_with(|c: char| c.is_ascii_digit())
         };
-        let words = title.split([' ', ':', ',', '(', ')', '[', ']', '`', '"', '\'']);
-        words
+        let chunks = title.split([' ', ':', ',', '(', ')', '[', ']', '`', '"', '\'']);
+        chunks
             .map(|word| word.trim_end_matches(['.', '!']))
-            .all(|word| is_version(word) || word.starts_with("version.") || parts(word).all(is_known) || is_own(word))
-            && (has_version(title) || parts(title).any(|part| is_one_of(part, RELEASE_WORDS)))
+            .all(|word| is_version(word) || word.starts_with("version.") || words(word).all(is_known) || is_own(word))
+            && (has_version(title) || has_word(title, RELEASE_WORDS))
     }
 }
 
@@ -77,7 +76,7 @@ fn habitual_words(snapshot: &Snapshot) -> Vec<&str> {
     let tagged: FxHashSet<&str> = snapshot.tags.iter().map(|tag| tag.commit_hash.as_str()).collect();
     let commits = snapshot.commits.iter().filter(|commit| tagged.contains(commit.hash.as_str()));
     let subjects: Vec<&str> = commits.map(|commit| commit.subject.as_str()).filter(|it| has_version(it)).collect();
-    let counts = subjects.iter().filter(|subject| !subject.starts_with("Merge")).flat_map(|it| parts(it)).counts();
+    let counts = subjects.iter().filter(|subject| !subject.starts_with("Merge")).flat_map(|it| words(it)).counts();
     let least = MIN_HABITUAL.max(subjects.len() / 4);
     counts.into_iter().filter(|&(_, count)| count >= least).map(|(word, _)| word).collect()
 }
@@ -97,10 +96,6 @@ fn is_plain_merge(title: &str) -> bool {
         || merged.is_some_and(|(verb, rest)| {
             verb.eq_ignore_ascii_case("merge") && rest.split(' ').next().is_some_and(names_a_branch)
         })
-}
-
-fn parts(word: &str) -> impl Iterator<Item = &str> {
-    word.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty())
 }
 
 fn has_version(word: &str) -> bool {

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Git, Link};
 use crate::model::{Entry, Fact};
-use crate::parse::text::{is_one_of, words};
+use crate::parse::text::has_word;
 use crate::reconcile::entries::Details;
 use crate::reconcile::grouped;
 use crate::reconcile::history::{History, SIDE_WORDS};
@@ -86,8 +86,7 @@ fn best_title<'a>(note: &str, by_word: &FxHashMap<u64, Vec<&'a Title<'a>>>) -> O
     let ranked = candidates.map(|&title| (likeness(title), title)).sorted_by_key(|&(likeness, _)| Reverse(likeness));
 
     // The commit that adds a test or a note for some work repeats its words.
-    let has_side_words = |text: &str| words(text).any(|word| is_one_of(word, SIDE_WORDS));
-    let mut ranked = ranked.filter(|(_, title)| !has_side_words(title.text) || has_side_words(note));
+    let mut ranked = ranked.filter(|(_, title)| !has_word(title.text, SIDE_WORDS) || has_word(note, SIDE_WORDS));
     let (best, title) = ranked.next()?;
     let second = ranked.find(|(_, other)| other.merged != title.merged).map_or(0, |(likeness, _)| likeness);
     let is_alike = match wordings[0].shared_with(&title.words) {

@@ -1,6 +1,6 @@
 //! All that the rules for kinds and flags know of one entry.
 
-use super::grammar::{Clause, Finding, Passage, Voice, has};
+use super::grammar::{Clause, FAVOUR, Finding, Passage, Voice, has};
 use super::labels::Labels;
 use super::warnings::{self, Exposure, Warning, upkeep};
 use crate::model::{Entry, Kind, KindSource};
@@ -49,9 +49,7 @@ impl<'a> Case<'a> {
             Warning::Removal(exposure) | Warning::PlannedRemoval(exposure) => exposure >= self.needed_exposure(),
             // A title such as "Ubuntu 20.04 is deprecated" gives the reason for a chore.
             Warning::Deprecation if clause.passage.is_title && clause.voice == Some(Voice::Passive) => {
-                clause.helpers.is_empty()
-                    || has(clause.helpers, &["now", "been"])
-                    || clause.sentence_has(&["favor", "favour"])
+                clause.helpers.is_empty() || has(clause.helpers, &["now", "been"]) || clause.sentence_has(FAVOUR)
             }
             Warning::Deprecation => !self.is_labelled(Kind::Test),
             Warning::Breaking => !self.reports_a_fault(clause),

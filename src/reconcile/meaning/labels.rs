@@ -7,6 +7,7 @@ use crate::model::{KindSource, SECTION_SEPARATOR};
 use crate::parse::section_name::{Meaning, is_breaking, listed_parts, meaning};
 use crate::parse::text::{has_word, is_one_of, words};
 use crate::parse::vocabulary::{is_verb, kind_of_verb, kind_of_word};
+use crate::reconcile::words::up_to;
 
 const INTERNAL_WORDS: &[&str] =
     &["contributor", "contributors", "internal", "internals", "maintenance", "ci", "chores"];
@@ -169,10 +170,6 @@ impl<'a> Labels<'a> {
             && !lower.starts_with("cve-");
         self.component = self.component.or(if is_component { Some(tag) } else { scope });
     }
-}
-
-fn up_to<'a>(name: &'a str, ends: &[&str]) -> &'a str {
-    ends.iter().fold(name, |head, end| head.split(end).next().unwrap_or(head))
 }
 
 /// Some words mean more before an entry than in a section's name. `tag` is in lower case.

@@ -8,6 +8,7 @@ use super::spelling::{is_full_name, words_of};
 use super::{People, reason};
 use crate::model::snapshot::Signature;
 use crate::names::likeness;
+use crate::parse::text::is_one_of;
 use crate::reconcile::history::{Copies, Log};
 
 /// Words that a service has in its name, and now and then a person too.
@@ -112,8 +113,7 @@ fn is_a_bump(title: &str) -> bool {
     let action = title.split_once(": ").map_or(title, |(_, action)| action);
     let verb = action.split(' ').next().unwrap_or_default();
     let has_version = |(_, rest): (&str, &str)| rest.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit());
-    ["bump", "update", "upgrade"].iter().any(|known| verb.eq_ignore_ascii_case(known))
-        && action.split_once(" to ").is_some_and(has_version)
+    is_one_of(verb, &["bump", "update", "upgrade"]) && action.split_once(" to ").is_some_and(has_version)
 }
 
 /// People repeat such titles too: a single word, what a forge offers, as "Update README.md", and what an import from

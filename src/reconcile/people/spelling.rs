@@ -4,6 +4,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::model::snapshot::Signature;
 use crate::names::{is_no_name, likeness, squeezed};
+use crate::parse::text::words;
 
 /// So many letters of a name, found in a handle, are no chance.
 const TELLING_LETTERS: usize = 4;
@@ -70,8 +71,7 @@ pub fn plainer_forms(name: &str) -> impl Iterator<Item = String> {
 
 /// In lower case, and without accents.
 pub fn words_of(name: &str) -> impl Iterator<Item = String> {
-    let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.map(|word| unaccented(word).to_lowercase())
+    words(name).map(|word| unaccented(word).to_lowercase())
 }
 
 /// Whether a handle, or a short name, looks made of this name: `dalpha`, `devally7` or `da` for Dev Alpha.

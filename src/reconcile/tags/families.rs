@@ -12,12 +12,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Tag, are_near, note, pass_over};
 use crate::model::Reasons;
 use crate::model::snapshot::{Commit, RawTag, Snapshot};
+use crate::parse::text::pattern;
 use crate::version::{Scheme, TagName, Version, name_key};
 
 /// Dotted numbers, and no more than a pre-release or a rebuild adds.
 static USUAL_VERSION: LazyLock<Regex> = LazyLock::new(|| {
     let stages = "alpha|beta|cr|ctp|eap?|rc|pr[0-9]|pre|preview|dev|milestone|next|canary|final|ga|release|stable|post|patch|pl|sp|[a-z]";
-    Regex::new(&format!(r"(?i-u)^\d+(\.\d+)+([-._~]?({stages})?([-._]?\d+)*)(\+[\w.-]*\d)?$")).expect("a valid pattern")
+    pattern(&format!(r"(?i-u)^\d+(\.\d+)+([-._~]?({stages})?([-._]?\d+)*)(\+[\w.-]*\d)?$"))
 });
 
 /// A tag that may be one of the project's releases.

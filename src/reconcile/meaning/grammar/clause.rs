@@ -181,7 +181,7 @@ impl<'a> Clause<'a> {
             }
             [] => false,
         };
-        let ends = self.is_closed() || self.next_is(&["(", "as", "from"]) || self.precedes(&["favor", "favour"], 2);
+        let ends = self.is_closed() || self.next_is(&["(", "as", "from"]) || self.precedes(FAVOUR, 2);
         is_a_thing && ends && self.helpers.is_empty()
     }
 

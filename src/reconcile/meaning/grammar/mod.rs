@@ -31,6 +31,7 @@ pub const JOINTS: &[&str] = &["and", ","];
 pub const CONDITIONS: &[&str] =
     &["when", "whenever", "if", "unless", "until", "once", "while", "where", "whether", "after", "before"];
 pub const REASON_WORDS: &[&str] = &["since", "because"];
+pub const FAVOUR: &[&str] = &["favor", "favour"];
 pub const PHRASE_ENDS: &[&str] = &[
     "from", "in", "for", "of", "to", "on", "at", "as", "by", "with", "without", "that", "which", "since", "because",
     "so", "upon", "during", "via", "but", "using", "into", "inside", "around", "about", "under", "between", "instead",

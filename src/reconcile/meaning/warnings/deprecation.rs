@@ -30,7 +30,6 @@ const EMITTING_VERBS: &[&str] = &[
 ];
 const STARTING_WORDS: &[&str] =
     &["start~", "begin", "began", "announce~", "add~", "runtime", "doc-only", "documentation-only"];
-const FAVOUR: &[&str] = &["favor", "favour"];
 
 fn is_taken_back(clause: &Clause) -> bool {
     clause.is_denied(0) || clause.starts_with(UNDOING_VERBS)
