@@ -110,6 +110,10 @@ pub struct VersionRow {
 }
 
 impl VersionRow {
+    pub fn date(&self) -> Option<NaiveDate> {
+        self.released_on.map(|(date, _)| date)
+    }
+
     pub fn is_released(&self) -> bool {
         !self.is_pending && !self.version.is_unreleased()
     }

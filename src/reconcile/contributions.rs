@@ -277,6 +277,6 @@ pub fn versions_before_git(plan: &Plan) -> usize {
     let Some(History { log, .. }) = &plan.history else { return plan.versions.len() };
     let began = log.graph.order.iter().filter_map(|&commit| log.commits[commit].day()).min();
     let untagged = &plan.versions[..plan.versions.iter().take_while(|version| version.tag.is_none()).count()];
-    let last = untagged.iter().rposition(|version| version.row.released_on.is_some_and(|(date, _)| Some(date) < began));
+    let last = untagged.iter().rposition(|version| version.row.date().is_some_and(|date| Some(date) < began));
     last.map_or(0, |last| last + 1)
 }

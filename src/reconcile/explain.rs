@@ -78,7 +78,7 @@ impl Explainer<'_> {
         let key = Version::parse(written, self.plan.scheme)?.sort_key;
         let VersionPlan { row, reasons, .. } = self.plan.versions.iter().find(|own| own.row.version.sort_key == key)?;
         let value = |fact: Fact| match fact {
-            Fact::Date => row.released_on.map(|(date, _)| date.to_string()).unwrap_or_default(),
+            Fact::Date => row.date().map(|date| date.to_string()).unwrap_or_default(),
             Fact::Tag => row.tag.clone().map(|(name, _)| name).unwrap_or_default(),
             _ => String::new(),
         };

@@ -92,7 +92,7 @@ pub fn rows<'a>(plan: &'a Plan, testimony: Testimony) -> Rows<'a> {
     let listings = listings_of(&contents);
     let dated = Vec::from_iter(plan.versions.iter().map(|VersionPlan { row, witnesses, .. }| Dated {
         version: row.version.clone(),
-        released_on: row.released_on.unzip().0,
+        released_on: row.date(),
         is_from_a_tag: witnesses.first().is_some_and(|&witness| plan.claim(witness).is_from_a_tag()),
     }));
     let Grouping { is_branching, changes, mut joins } = changes::group(&dated, &listings, plan.scheme);

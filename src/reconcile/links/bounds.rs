@@ -25,8 +25,8 @@ impl Bounds {
         for VersionPlan { row, tag, .. } in versions {
             let continues = last.is_some_and(|last: usize| history.tags[last].version.series == row.version.series);
             let until = tag.or(Some(next).filter(|&next| next < history.tags.len()));
-            let (before, date) = (if continues { last } else { opener }, row.released_on.map(|(date, _)| date));
-            all.push(Self { before, until, is_tagged: tag.is_some(), date });
+            let before = if continues { last } else { opener };
+            all.push(Self { before, until, is_tagged: tag.is_some(), date: row.date() });
             next = tag.map_or(next, |tag| tag + 1);
             if tag.is_some() && !row.version.is_prerelease() {
                 (last, opener) = (*tag, if continues { opener } else { *tag });

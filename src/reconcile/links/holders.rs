@@ -71,8 +71,7 @@ impl<'a> Holders<'a> {
             let series_end = places.len() + series.len();
             for version in series {
                 of_versions.push(places.len());
-                let date = version.row.released_on.map(|(date, _)| date);
-                places.push(Place { key: version.row.version.sort_key.clone(), date, series_end });
+                places.push(Place { key: version.row.version.sort_key.clone(), date: version.row.date(), series_end });
             }
             // A patch that is not stored, or not out yet, has what the earlier ones have.
             let beyond = series[0].row.version.series.as_ref().map(|series| format!("{series}.{}", u64::MAX));
@@ -221,7 +220,7 @@ fn untagged_finals(versions: &[VersionPlan], is_branching: bool) -> FxHashMap<Op
         if tag.is_some() {
             next = Some(index);
         } else if row.is_released() && !row.version.is_prerelease() && !is_on_a_branch {
-            found.extend(row.released_on.map(|(date, _)| (next, (index, date))));
+            found.extend(row.date().map(|date| (next, (index, date))));
         }
     }
     grouped(found.into_iter().rev())
