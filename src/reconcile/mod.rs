@@ -35,3 +35,8 @@ pub const REVISION: i64 = 5;
 fn grouped<Key: Hash + Eq, Value>(pairs: impl IntoIterator<Item = (Key, Value)>) -> FxHashMap<Key, Vec<Value>> {
     pairs.into_iter().into_group_map_with_hasher(FxBuildHasher)
 }
+
+/// The name of the first rule that holds.
+fn first_rule<const COUNT: usize>(rules: [(&'static str, bool); COUNT]) -> Option<&'static str> {
+    rules.into_iter().find_map(|(name, holds)| holds.then_some(name))
+}

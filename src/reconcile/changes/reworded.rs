@@ -12,38 +12,14 @@ use rustc_hash::FxHashSet;
 use super::{Change, Join, Listings, MAX_DAYS_TO_A_BACKPORT};
 use crate::model::{Entry, Kind};
 use crate::parallel;
-use crate::reconcile::grouped;
 use crate::reconcile::words::{Words, opening_of};
+use crate::reconcile::{first_rule, grouped};
 
 /// A change is compared with no more than this many backports for each clue.
 const MAX_COMPARED: usize = 32;
 /// No rule holds below this likeness.
 const LEAST_LIKENESS: usize = 55;
 const NOTES_OF_A_JOB: usize = 512;
-
-/// Each rule's name, and whether it holds.
-type Rule = (&'static str, fn(&Pair) -> bool);
-
-const RULES: [Rule; 4] = [
-    ("counted once: its author's backport, in nearly the same words", |it| {
-        it.has_one_author && it.likeness >= 75 && !it.differ_in_numbers
-    }),
-    ("counted once: its author's backport of a fix, with the numbers of its branch", |it| {
-        it.has_one_author && it.likeness >= 90 && it.are_fixes
-    }),
-    ("counted once: a backport in all but the same words", |it| it.likeness >= 90 && !it.differ_in_numbers),
-    ("counted once: one note has all the words of the other", |it| it.is_contained && !it.differ_in_numbers),
-];
-
-/// How a backport's note stands to that of a later series.
-struct Pair {
-    has_one_author: bool,
-    likeness: usize,
-    is_contained: bool,
-    /// Each has a number that the other lacks, as two updates of one dependency do.
-    differ_in_numbers: bool,
-    are_fixes: bool,
-}
 
 /// What a backport and its original must share to be compared at all.
 #[derive(PartialEq, Eq, Hash)]
@@ -88,9 +64,8 @@ pub fn find<'a>(all: &Listings<'a>, changes: impl Iterator<Item = &'a Change>) -
         for alike in original.clues().filter_map(|clue| by_clue.get(&clue)) {
             let older = &alike[..alike.partition_point(|note| note.latest_series < original.latest_series)];
             for backport in older.iter().rev().take(MAX_COMPARED).filter(|it| may_be_its_backport(original, it)) {
-                let Some(pair) = backport.compare(original) else { continue };
-                let rule = RULES.iter().find(|(_, holds)| holds(&pair));
-                found.extend(rule.map(|&(rule, _)| (backport.change, pair.likeness, original.change.wording, rule)));
+                let Some((likeness, rule)) = backport.compare(original) else { continue };
+                found.push((backport.change, likeness, original.change.wording, rule));
             }
         }
         found
@@ -122,21 +97,28 @@ impl<'a> Note<'a> {
         self.authors.map(Clue::Authors).into_iter().chain(opening_of(&self.entry.text).map(Clue::Opening))
     }
 
-    /// None if the two have too little in common, or if one takes the other back.
-    fn compare(&self, other: &Self) -> Option<Pair> {
+    /// Their likeness, and the rule by which this is a backport of `other`. None also if one takes the other back.
+    fn compare(&self, other: &Self) -> Option<(usize, &'static str)> {
         let [own, others] = [self, other].map(|note| note.words.get_or_init(|| Words::of_subject(&note.entry.text)));
         let (shared, entries) = (own.shared_with(others), [self.entry, other.entry]);
         let reverts = entries.map(|entry| entry.text.starts_with("Revert"));
-        (shared >= 3 && own.likeness(others) >= LEAST_LIKENESS && reverts[0] == reverts[1]).then(|| {
-            let [a, b] = entries.map(|entry| numbers_in(&entry.text));
-            Pair {
-                has_one_author: self.authors.is_some() && self.authors == other.authors,
-                likeness: own.likeness(others),
-                is_contained: shared >= 5 && shared == own.hashes().len().min(others.hashes().len()),
-                differ_in_numbers: !a.is_subset(&b) && !b.is_subset(&a),
-                are_fixes: entries.iter().all(|entry| entry.kind == Kind::Fix),
-            }
-        })
+        if shared < 3 || own.likeness(others) < LEAST_LIKENESS || reverts[0] != reverts[1] {
+            return None;
+        }
+        let likeness = own.likeness(others);
+        let has_one_author = self.authors.is_some() && self.authors == other.authors;
+        let is_contained = shared >= 5 && shared == own.hashes().len().min(others.hashes().len());
+        // Two updates of one dependency each have a number that the other lacks.
+        let [a, b] = entries.map(|entry| numbers_in(&entry.text));
+        let numbers_agree = a.is_subset(&b) || b.is_subset(&a);
+        let is_reworded = has_one_author && likeness >= 75 && numbers_agree;
+        let is_renumbered = has_one_author && likeness >= 90 && entries.iter().all(|entry| entry.kind == Kind::Fix);
+        Some(likeness).zip(first_rule([
+            ("counted once: its author's backport, in nearly the same words", is_reworded),
+            ("counted once: its author's backport of a fix, with the numbers of its branch", is_renumbered),
+            ("counted once: a backport in all but the same words", likeness >= 90 && numbers_agree),
+            ("counted once: one note has all the words of the other", is_contained && numbers_agree),
+        ]))
     }
 }
 

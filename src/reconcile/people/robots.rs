@@ -9,6 +9,7 @@ use super::{People, reason};
 use crate::model::snapshot::Signature;
 use crate::names::likeness;
 use crate::parse::text::is_one_of;
+use crate::reconcile::first_rule;
 use crate::reconcile::history::{Copies, Log};
 
 /// Words that a service has in its name, and now and then a person too.
@@ -24,35 +25,13 @@ const AGENT_ADDRESSES: &[&str] = &[
 /// A title that one author gives so many commits, apart from its numbers, is a template.
 const MIN_REPEATS: usize = 5;
 
-/// What is known of one author.
-struct Evidence {
-    commits: usize,
+/// How many of one author's commits need no person.
+struct Chores {
     /// Those that bump a dependency, copy someone else's work or follow a template.
     mechanical: usize,
     /// Those that make a release or merge branches, which people do as well.
     routine: usize,
-    has_full_name: bool,
-    is_named_like_a_service: bool,
-    takes_no_mail: bool,
-    /// As a product has in its name.
-    has_a_version: bool,
-    has_an_agents_address: bool,
 }
-
-type Rule = (&'static str, fn(&Evidence) -> bool);
-
-const RULES: &[Rule] = &[
-    ("a robot: has a coding agent's address", |it| it.has_an_agents_address),
-    ("a robot: named like a service, with a version", |it| it.is_named_like_a_service && it.has_a_version),
-    ("a robot: named like a service, and takes no mail", |it| it.is_named_like_a_service && it.takes_no_mail),
-    ("a robot: named like a service, and much of its work is mechanical", |it| {
-        it.is_named_like_a_service && it.mechanical + it.routine >= (it.commits / 3).max(3)
-    }),
-    ("a robot: has no full name, and nearly all its work is mechanical", |it| {
-        !it.has_full_name && it.mechanical >= 10 && (it.mechanical + it.routine) * 10 >= it.commits * 9
-    }),
-    ("a robot: all its work is mechanical", |it| it.mechanical >= 25 && it.mechanical + it.routine == it.commits),
-];
 
 pub fn find_by_their_work(people: &mut People, log: &Log, copies: &Copies) {
     let mut work: Vec<Vec<usize>> = vec![Vec::new(); people.all.len()];
@@ -60,20 +39,36 @@ pub fn find_by_their_work(people: &mut People, log: &Log, copies: &Copies) {
         work[people.index_of(log.commits[commit].author)].push(commit);
     }
     for (index, commits) in work.iter().enumerate() {
-        let found = evidence(people, index, commits, log, copies);
-        let (person, count) = (&mut people.all[index], found.mechanical + found.routine);
-        person.does_chores = count * 2 > found.commits;
-        if let Some((rule, _)) = RULES.iter().find(|(_, holds)| !person.is_robot && holds(&found)) {
-            let evidence =
-                format!("{count} of {}'s {} commits are bumps, copies, releases or alike", person.name, found.commits);
+        let Chores { mechanical, routine } = chores(people, index, commits, log, copies);
+        let (person, count, all) = (&people.all[index], mechanical + routine, commits.len());
+        let signatures = || person.signatures.iter().map(|&signature| &people.signatures[signature]);
+        let has_service_word = |name: &str| words_of(name).any(|word| SERVICE_WORDS.contains(&word.as_str()));
+        let is_service = signatures().all(|it| it.has_robot_mailbox || has_service_word(&it.name));
+        let takes_no_mail = signatures().all(|it| it.mailbox == Some(likeness("noreply")));
+        // As a product has in its name.
+        let has_version = person.name.split([' ', '-']).skip(1).any(|it| it.parse::<f32>().is_ok_and(|it| it < 100.0));
+        let is_much = count >= (all / 3).max(3);
+        let is_nearly_all = mechanical >= 10 && count * 10 >= all * 9;
+        let has_full_name = people.names_of(person).any(is_full_name);
+        let rule = first_rule([
+            ("a robot: has a coding agent's address", signatures().all(is_an_agents)),
+            ("a robot: named like a service, with a version", is_service && has_version),
+            ("a robot: named like a service, and takes no mail", is_service && takes_no_mail),
+            ("a robot: named like a service, and much of its work is mechanical", is_service && is_much),
+            ("a robot: has no full name, and nearly all its work is mechanical", !has_full_name && is_nearly_all),
+            ("a robot: all its work is mechanical", mechanical >= 25 && count == all),
+        ]);
+        let person = &mut people.all[index];
+        person.does_chores = count * 2 > all;
+        if let Some(rule) = rule.filter(|_| !person.is_robot) {
+            let evidence = format!("{count} of {}'s {all} commits are bumps, copies, releases or alike", person.name);
             person.is_robot = true;
             person.reasons.push(reason(rule, evidence));
         }
     }
 }
 
-fn evidence(people: &People, index: usize, commits: &[usize], log: &Log, copies: &Copies) -> Evidence {
-    let person = &people.all[index];
+fn chores(people: &People, index: usize, commits: &[usize], log: &Log, copies: &Copies) -> Chores {
     let is_anothers = |merged: usize| {
         let original = &log.merged[copies.originals[merged]];
         copies.originals[merged] != merged
@@ -89,18 +84,8 @@ fn evidence(people: &People, index: usize, commits: &[usize], log: &Log, copies:
             _ => *templates.entry(template_of(title)).or_default() += 1,
         }
     }
-    let signatures = || person.signatures.iter().map(|&signature| &people.signatures[signature]);
-    let is_service = |name: &str| words_of(name).any(|word| SERVICE_WORDS.contains(&word.as_str()));
-    Evidence {
-        commits: commits.len(),
-        mechanical: mechanical + templates.into_values().filter(|&count| count >= MIN_REPEATS).sum::<usize>(),
-        routine,
-        has_full_name: people.names_of(person).any(is_full_name),
-        is_named_like_a_service: signatures().all(|it| it.has_robot_mailbox || is_service(&it.name)),
-        takes_no_mail: signatures().all(|it| it.mailbox == Some(likeness("noreply"))),
-        has_a_version: person.name.split([' ', '-']).skip(1).any(|word| word.parse::<f32>().is_ok_and(|it| it < 100.0)),
-        has_an_agents_address: signatures().all(is_an_agents),
-    }
+    mechanical += templates.into_values().filter(|&count| count >= MIN_REPEATS).sum::<usize>();
+    Chores { mechanical, routine }
 }
 
 fn is_an_agents(signature: &Signature) -> bool {

@@ -8,6 +8,7 @@ use super::versions::{Evidence, Versions};
 use crate::model::snapshot::Commit;
 use crate::model::{DateSource, Origin};
 use crate::parse::text::has_word;
+use crate::reconcile::first_rule;
 use crate::reconcile::history::History;
 use crate::version::{Scheme, TagName};
 
@@ -98,7 +99,7 @@ fn slip_in(all: &[&mut Evidence], at: usize, history: &History) -> Option<&'stat
     let commit = history.commit_of_tag(index);
     let authored = DateTime::from_timestamp(commit.authored_at, 0)?.date_naive();
     let is_its_release_commit = commit.subject.contains(&own.version.text);
-    let rules = [
+    first_rule([
         ("the tag's date: the written one has day and month swapped", is_swapped),
         ("the tag's date: the written one has a wrong year or month", differs_once && !tag.is_near(typed)),
         (
@@ -115,8 +116,7 @@ fn slip_in(all: &[&mut Evidence], at: usize, history: &History) -> Option<&'stat
             before.is_some_and(|(day, is_of_its_series)| is_of_its_series && typed < day && day <= committed)
                 || after.is_some_and(|(day, is_of_its_series)| is_of_its_series && tagged <= day && day < typed),
         ),
-    ];
-    rules.into_iter().find_map(|(rule, holds)| holds.then_some(rule))
+    ])
 }
 
 /// Empty if the tags show that this project makes such commits when work on a version begins.

@@ -7,66 +7,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::dates::ReleaseCommits;
 use super::versions::{Evidence, Versions};
 use super::witnesses::Candidate;
-use crate::model::{Fact, NotesFile, Origin, Reasons};
+use crate::model::{Claim, Fact, NotesFile, Origin, Reasons};
+use crate::reconcile::first_rule;
 use crate::reconcile::history::History;
-use crate::reconcile::tags::Tag;
 use crate::version::Version;
 
 /// So many releases in a row with no tag, or with no notes, show that the project has stopped making those.
 pub const RELEASES_OF_A_HABIT: usize = 3;
-
-type Condition = fn(&Heading) -> bool;
-
-/// Why a heading in a repository's file is no release, where its version has no tag.
-const NO_RELEASE: [(&str, Condition); 5] = [
-    ("no release: a draft that left its file untagged and undated", |it| {
-        !it.notes.is_live && !it.is_dated() && !it.was_released
-    }),
-    ("no release: it stands in instructions for releasing", |it| !it.file_is_tagged && it.is_in_instructions()),
-    ("no release: only a tour names it, with no date", |it| {
-        it.notes.tour_words() > 0 && !it.is_dated() && !it.notes.claim.is_pending && it.below.is_some()
-    }),
-    ("no release: it is undated, in notes that all packages share", |it| {
-        it.is_shared && !it.is_dated() && it.above.is_some()
-    }),
-    ("no release: another product's, since no tag has a version of its file", |it| {
-        !it.file_is_tagged && it.other_files_are_tagged && !it.fits_among_the_tags()
-    }),
-];
-
-struct Heading<'a> {
-    notes: &'a Candidate<'a>,
-    file: &'a NotesFile,
-    /// The tags next to its version.
-    below: Option<&'a Tag>,
-    above: Option<&'a Tag>,
-    /// The store has it as released.
-    was_released: bool,
-    is_shared: bool,
-    releases_in_file: usize,
-    file_is_tagged: bool,
-    other_files_are_tagged: bool,
-}
-
-impl Heading<'_> {
-    fn is_dated(&self) -> bool {
-        self.notes.claim.released_on.is_some()
-    }
-
-    fn is_in_instructions(&self) -> bool {
-        let name = self.file.path.rsplit('/').next().unwrap_or_default().to_lowercase();
-        name.split('.').next() == Some("release") && !self.is_dated() && self.releases_in_file <= RELEASES_OF_A_HABIT
-    }
-
-    /// It is older than the tags, has a file of its own, is still to come, or has a date between those of its neighbours.
-    fn fits_among_the_tags(&self) -> bool {
-        let Some(below) = self.below else { return true };
-        let date = self.notes.claim.released_on;
-        self.releases_in_file == 1
-            || self.notes.claim.is_pending
-            || self.above.is_some_and(|above| date.is_some() && (below.date..=above.date).contains(&date))
-    }
-}
 
 /// Takes out the headings that are no releases, and marks those that are still to come. `released` are the keys of
 /// the versions that the store has as released.
@@ -89,25 +36,38 @@ pub fn check(
     }
     let any_is_tagged = files.iter().any(|(file, &(_, tagged))| tagged > 0 && file.tag.is_none());
 
+    // Why a heading in a repository's file is no release, where its version has no tag.
+    let objection = |notes: &Candidate, file: &NotesFile, key: &str| {
+        let at = tags.partition_point(|tag| tag.version.sort_key.as_str() < key);
+        let (below, above) = (tags[..at].last(), tags.get(at));
+        let Claim { released_on: date, is_pending, .. } = *notes.claim;
+        let (releases, tagged) = files[file];
+        let name = file.path.rsplit('/').next().unwrap_or_default().to_lowercase();
+
+        let is_draft = !notes.is_live && date.is_none() && !released.contains(key);
+        let is_instruction =
+            name.split('.').next() == Some("release") && date.is_none() && releases <= RELEASES_OF_A_HABIT;
+        let is_of_a_tour = date.is_none() && !is_pending && below.is_some() && notes.tour_words() > 0;
+        let is_shared = date.is_none() && above.is_some() && package.shares(&file.path);
+        let is_in_order = below.zip(above).is_some_and(|(a, b)| date.is_some() && (a.date..=b.date).contains(&date));
+        // It is older than the tags, has a file of its own, is still to come, or is dated between its neighbours.
+        let fits = below.is_none() || releases == 1 || is_pending || is_in_order;
+        let is_foreign = tagged == 0 && any_is_tagged && !fits;
+        first_rule([
+            ("no release: a draft that left its file untagged and undated", is_draft),
+            ("no release: it stands in instructions for releasing", tagged == 0 && is_instruction),
+            ("no release: only a tour names it, with no date", is_of_a_tour),
+            ("no release: it is undated, in notes that all packages share", is_shared),
+            ("no release: another product's, since no tag has a version of its file", is_foreign),
+        ])
+    };
     let mut dropped: BTreeMap<(&str, &str), Vec<&str>> = BTreeMap::new();
     all.retain(|key, Evidence { notes, tag, version, .. }| {
-        let at = tags.partition_point(|tag| tag.version.sort_key < *key);
         notes.retain(|notes| {
-            let Some(file) = notes.claim.file.as_ref().filter(|_| tag.is_none() && !version.is_unreleased()) else {
+            let file = notes.claim.file.as_ref().filter(|_| tag.is_none() && !version.is_unreleased());
+            let Some((file, rule)) = file.and_then(|file| Some((file, objection(notes, file, key)?))) else {
                 return true;
             };
-            let heading = Heading {
-                notes,
-                file,
-                below: tags[..at].last(),
-                above: tags.get(at),
-                was_released: released.contains(key.as_str()),
-                is_shared: package.shares(&file.path),
-                releases_in_file: files[file].0,
-                file_is_tagged: files[file].1 > 0,
-                other_files_are_tagged: any_is_tagged,
-            };
-            let Some((rule, _)) = NO_RELEASE.iter().find(|(_, holds)| holds(&heading)) else { return true };
             dropped.entry((rule, &file.path)).or_default().push(&notes.claim.version.text);
             false
         });
