@@ -7,7 +7,7 @@ use crate::version::Version;
 /// Stands between the names in `Entry::section`.
 pub const SECTION_SEPARATOR: &str = " > ";
 
-/// Parsers fill in what is written. `reconcile::classify` adds the kind and the flags, unless the source states them.
+/// Parsers fill in what is written. `reconcile::meaning` adds the kind and the flags, unless the source states them.
 #[derive(Debug, Clone, Default, Hash)]
 pub struct Entry {
     pub origin: Origin,

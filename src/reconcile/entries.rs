@@ -141,9 +141,8 @@ impl Finisher<'_> {
                 entry.authors.clear();
             }
             // A written credit wins.
-            if let Some(history) =
-                self.history.filter(|_| entry.authors.is_empty() || entry.author_source == AuthorSource::Git)
-            {
+            let is_open = entry.authors.is_empty() || entry.author_source == AuthorSource::Git;
+            if let Some(history) = self.history.filter(|_| is_open) {
                 details.links.iter().for_each(|link| link.credit(entry, history));
             }
             self.finish_entry(entry, &corrections);

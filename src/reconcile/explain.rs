@@ -68,10 +68,8 @@ impl Explainer<'_> {
             (if won > 0 { "taken" } else { "passed over" }.to_owned(), Reason { fact: Fact::File, rule, evidence })
         };
         let others = self.plan.reasons.iter().map(|reason| (String::new(), reason.clone()));
-        Explanation {
-            subject: self.project.to_owned(),
-            reasons: files.into_iter().map(of_file).chain(others).collect(),
-        }
+        let reasons = files.into_iter().map(of_file).chain(others).collect();
+        Explanation { subject: self.project.to_owned(), reasons }
     }
 
     fn of_version(&self, written: &str) -> Option<Explanation> {
@@ -114,9 +112,9 @@ impl Explainer<'_> {
             (Fact::Authors, "nobody is credited"),
             (Fact::Change, "no other entry tells of the same work"),
         ];
-        for (fact, rule) in defaults.into_iter().filter(|&(fact, _)| fact != Fact::Authors || entry.authors.is_empty())
-        {
-            if reasons.0.iter().all(|reason| reason.fact != fact) {
+        for (fact, rule) in defaults {
+            let is_credited = fact == Fact::Authors && !entry.authors.is_empty();
+            if !is_credited && reasons.0.iter().all(|reason| reason.fact != fact) {
                 reasons.add(fact, rule, "");
             }
         }

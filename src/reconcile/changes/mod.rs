@@ -15,6 +15,7 @@ use itertools::Itertools;
 
 use self::keys::BOTS_ONLY;
 pub use self::keys::assign_keys;
+pub use self::reworded::reworded_backports;
 use super::entries::Details;
 use crate::model::{Entry, Keys, Origin};
 use crate::sets::Sets;
@@ -68,8 +69,8 @@ pub struct Join {
 }
 
 pub fn group(releases: &[Dated], listings: &[Listing], scheme: Scheme) -> Grouping {
-    let (project, mut joins) =
-        (Listings::new(releases, listings), Joins { sets: Sets::new(listings.len()), made: Vec::new() });
+    let project = Listings::new(releases, listings);
+    let mut joins = Joins { sets: Sets::new(listings.len()), made: Vec::new() };
     let by_text = project.groups(|keys| keys.text);
     references::join(&project, &by_text, &mut joins);
     let is_branching = !matches!(scheme, Scheme::Calendar | Scheme::Debian) && branching::is_branching(&project);
@@ -78,15 +79,6 @@ pub fn group(releases: &[Dated], listings: &[Listing], scheme: Scheme) -> Groupi
     }
     let changes = joins.sets.into_groups().into_iter().map(|entries| project.describe(entries)).collect();
     Grouping { is_branching, changes, joins: joins.made }
-}
-
-/// The backports among `changes` that are no work of their own. Each join has an entry of one, then its original's.
-pub fn reworded_backports<'a>(
-    releases: &'a [Dated],
-    listings: &'a [Listing<'a>],
-    changes: impl Iterator<Item = &'a Change>,
-) -> Vec<Join> {
-    reworded::find(&Listings::new(releases, listings), changes)
 }
 
 struct Joins {

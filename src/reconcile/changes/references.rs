@@ -84,9 +84,8 @@ fn mean_one_thing(all: &Listings, a: usize, b: usize) -> bool {
 /// `alike` have one text, and stand in one release and its pre-releases.
 fn join_to_final(all: &Listings, alike: &[usize], joins: &mut Joins) {
     let keys = |entry: usize| all.keys_of(entry);
-    let mut in_final =
-        alike.iter().filter(|&&own| !all.release_of(own).version.is_prerelease() && !keys(own).is_repeat);
-    let (Some(&last), None) = (in_final.next(), in_final.next()) else { return };
+    let in_final = alike.iter().filter(|&&own| !all.release_of(own).version.is_prerelease() && !keys(own).is_repeat);
+    let Ok(&last) = in_final.exactly_one() else { return };
     let differ = |a: Option<i64>, b: Option<i64>| a.zip(b).is_some_and(|(a, b)| a != b);
     for &entry in alike.iter().filter(|&&entry| all.release_of(entry).version.is_prerelease()) {
         if !differ(keys(entry).pr, keys(last).pr) && !differ(keys(entry).git, keys(last).git) {

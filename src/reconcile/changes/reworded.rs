@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::{Change, Join, Listings, MAX_DAYS_TO_A_BACKPORT};
+use super::{Change, Dated, Join, Listing, Listings, MAX_DAYS_TO_A_BACKPORT};
 use crate::model::{Entry, Kind};
 use crate::parallel;
 use crate::reconcile::words::{Words, opening_of};
@@ -36,8 +36,13 @@ struct Note<'a> {
     words: OnceLock<Words>,
 }
 
-/// Each join has an entry of a backport, and then the wording of its original.
-pub fn find<'a>(all: &Listings<'a>, changes: impl Iterator<Item = &'a Change>) -> Vec<Join> {
+/// The backports among `changes` that are no work of their own. Each join has an entry of one, then its original's.
+pub fn reworded_backports<'a>(
+    releases: &'a [Dated],
+    listings: &'a [Listing<'a>],
+    changes: impl Iterator<Item = &'a Change>,
+) -> Vec<Join> {
+    let all = &Listings::new(releases, listings);
     let notes = Vec::from_iter(changes.map(|change| Note::of(change, all)));
     let is_patch = |&entry: &usize| all.release_of(entry).version.is_patch;
     // For each series, the latest one that its patches are seen to share a change with.

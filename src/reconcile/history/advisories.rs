@@ -32,7 +32,8 @@ impl History {
     /// Each once: those that its title names, and those that one of its commits says it fixes.
     pub fn advisories_of(&self, merged: usize) -> Vec<Named<'_>> {
         let title = self.log.title_of(merged);
-        let is_fix = |text: &str, is_title: bool| says_fixed(text, is_title) && !is_revert(title);
+        let is_revert = words(title).next().is_some_and(|word| word.eq_ignore_ascii_case("revert"));
+        let is_fix = |text: &str, is_title: bool| says_fixed(text, is_title) && !is_revert;
         let in_title = |found: Ref| {
             let reference = Ref { is_own: found.is_own && is_fix(title, true), ..found };
             Named { reference, words: title, is_in_body: false }
@@ -53,10 +54,6 @@ impl History {
         }
         all
     }
-}
-
-fn is_revert(title: &str) -> bool {
-    words(title).next().is_some_and(|word| word.eq_ignore_ascii_case("revert"))
 }
 
 /// A title with an advisory's id is about its fix, unless it says otherwise before it speaks of fixing.

@@ -41,11 +41,8 @@ impl History {
         let author = self.signature_of(merged);
         let others = named.filter(|&&it| !author.is_some_and(|author| self.people.may_be_one(author, it)));
         let names = others.map(|&it| self.people.of(it)).filter(|person| !person.is_robot).map(|person| &person.name);
-        names
-            .filter(|name| !name.is_empty() && Some(name.as_str()) != self.author_of(merged))
-            .unique()
-            .cloned()
-            .collect()
+        let names = names.filter(|name| !name.is_empty() && Some(name.as_str()) != self.author_of(merged));
+        names.unique().cloned().collect()
     }
 }
 
@@ -78,8 +75,6 @@ fn writer(log: &Log, people: &People, merged: usize) -> Writer {
     let only_helped =
         |commit: usize| fork.is_some() && person(commit) == person(merge) && person(commit) != person(work[0]);
     let rank = |&commit: &usize| (found(commit).is_robot, only_helped(commit), Reverse(counts[&person(commit)]));
-    Writer {
-        commit: work.iter().copied().min_by_key(rank),
-        rule: "wrote most of its commits, apart from whoever merged it",
-    }
+    let commit = work.iter().copied().min_by_key(rank);
+    Writer { commit, rule: "wrote most of its commits, apart from whoever merged it" }
 }

@@ -114,10 +114,9 @@ impl Graph {
     fn descends(&self, later: usize, earlier: usize) -> bool {
         let forks = || successors(Some(later), |&commit| self.lines[self.line_of[commit]?].fork).take(MAX_DEPTH);
         let mut merges = successors(Some(earlier), |&commit| self.merge_of(commit)).take(MAX_DEPTH);
-        let is_reached = |merge: usize| {
-            forks()
-                .any(|fork| self.line_of[fork] == self.line_of[merge] && self.positions[fork] >= self.positions[merge])
-        };
+        let is_at_or_after =
+            |a: usize, b: usize| self.line_of[a] == self.line_of[b] && self.positions[a] >= self.positions[b];
+        let is_reached = |merge: usize| forks().any(|fork| is_at_or_after(fork, merge));
         self.spans[earlier].includes(&self.spans[later]) && merges.any(is_reached)
     }
 }

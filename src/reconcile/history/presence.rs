@@ -22,11 +22,8 @@ impl Presence {
 
     pub fn union(self, other: Self) -> Self {
         let has_an_unseen_original = self.has_an_unseen_original && other.has_an_unseen_original;
-        Self {
-            tags: self.tags.union(&other.tags),
-            is_in_head: self.is_in_head || other.is_in_head,
-            has_an_unseen_original,
-        }
+        let tags = self.tags.union(&other.tags);
+        Self { tags, is_in_head: self.is_in_head || other.is_in_head, has_an_unseen_original }
     }
 
     fn without(&self, other: &Self) -> Self {
@@ -53,9 +50,8 @@ pub fn find(log: &Log, copies: &Copies, reverts: &Reverts) -> Withdrawals {
         // A release that merges both a reverted backport and the original still has the work.
         let others = copies.backports_of(original).chain([original]).filter(|other| !reverted.contains(other));
         let others = others.filter(|&other| target != original && copies.originals[other] == original);
-        let stands = others
-            .chain(reverts.reverted_by.get(&revert).copied())
-            .fold(own(revert), |left, it| left.without(&own(it)));
+        let ends = others.chain(reverts.reverted_by.get(&revert).copied());
+        let stands = ends.fold(own(revert), |left, it| left.without(&own(it)));
         (original, (target, stands))
     }))
 }

@@ -99,9 +99,7 @@ fn is_plain_merge(title: &str) -> bool {
 }
 
 fn has_version(word: &str) -> bool {
-    word.as_bytes()
-        .windows(3)
-        .any(|three| three[0].is_ascii_digit() && b"._".contains(&three[1]) && three[2].is_ascii_digit())
+    word.as_bytes().array_windows().any(|three| matches!(three, [b'0'..=b'9', b'.' | b'_', b'0'..=b'9']))
 }
 
 #[cfg(test)]

@@ -81,20 +81,14 @@ impl Git<'_> {
             // A note with a pull request and its commit is about the pull request.
             links.extend(sound.map(|(link, _)| link).filter(|new| links.iter().all(|old| old.merged != new.merged)));
         }
-        if links.is_empty() {
-            links = self.link_by_clues(entry, bounds);
-        }
-        links
+        if links.is_empty() { self.link_by_clues(entry, bounds) } else { links }
     }
 
     /// For a note that cites no work as its own. Only what its release brought can be meant.
     fn link_by_clues(&self, entry: &mut Entry, bounds: Bounds) -> Vec<Link> {
         let History { log, copies, .. } = self.history;
-        let is_of_release = |&merged: &usize| {
-            bounds.brought(&copies.spans[merged])
-                && (bounds.is_tagged || bounds.before.is_some())
-                && log.is_work(merged)
-        };
+        let is_placed = bounds.is_tagged || bounds.before.is_some();
+        let is_of_release = |&merged: &usize| is_placed && bounds.brought(&copies.spans[merged]) && log.is_work(merged);
         let numbers = |is_own: bool| {
             entry.refs.iter().filter(move |own| own.is_own == is_own).filter_map(|own| self.own_number(own))
         };
@@ -104,13 +98,11 @@ impl Git<'_> {
         let words_fit = |&merged: &usize| note.fit(&Words::of_subject(log.title_of(merged)));
         let mut closing = numbers(true).map(Clue::Issue).flat_map(with).filter(is_of_release);
         let mentioned = numbers(false).flat_map(|number| log.numbered(number).chain(with(Clue::Issue(number))));
+        let mut mentioned = mentioned.filter(is_of_release).filter(words_fit);
         let mut titled = Clue::of_title(&entry.text).into_iter().flat_map(with).filter(is_of_release);
         let rules: [(&str, &mut dyn Iterator<Item = usize>); 3] = [
             ("this work closes the issue that the note cites", &mut closing),
-            (
-                "the note mentions this work, and their words fit",
-                &mut mentioned.filter(is_of_release).filter(words_fit),
-            ),
+            ("the note mentions this work, and their words fit", &mut mentioned),
             ("the note repeats this work's title", &mut titled),
         ];
         let found = rules.into_iter().map(|(rule, found)| (rule, found.collect_vec())).find(|(_, it)| !it.is_empty());
@@ -160,10 +152,8 @@ impl Git<'_> {
             Some("this work was merged between the tags round the release")
         } else if is_hash {
             // Work that was out by then, and reached this history only later, came with another repository.
-            let was_imported = days.is_some_and(|days| days >= 0)
-                && bounds
-                    .until
-                    .is_some_and(|tag| !holders.is_empty() && self.history.descendants_of(tag).includes(holders));
+            let came_later = |tag: usize| !holders.is_empty() && self.history.descendants_of(tag).includes(holders);
+            let was_imported = days >= Some(0) && bounds.until.is_some_and(came_later);
             (!was_imported).then_some("a hash names one commit")
         } else {
             (dates_fit && words_fit()).then_some("the dates and the words fit")

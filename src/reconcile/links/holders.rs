@@ -150,9 +150,7 @@ impl<'a> Holders<'a> {
 
     fn held(&self, Evidence { versions, in_git }: &Evidence) -> Held {
         let [listed, likely] = self.by_notes(versions);
-        let Some((history, Presence { tags, is_in_head, has_an_unseen_original })) =
-            self.plan.history.as_ref().zip(in_git.as_ref())
-        else {
+        let Some((history, presence)) = self.plan.history.as_ref().zip(in_git.as_ref()) else {
             let followers = || versions.iter().filter_map(|&it| Some(&self.followers[self.plan.versions[it].tag?]));
             let skipped = followers().flat_map(|it| &it.skipping).counts().into_iter();
             let skipping = self.places_of(skipped.filter_map(|(&tag, count)| (count == versions.len()).then_some(tag)));
@@ -164,6 +162,7 @@ impl<'a> Holders<'a> {
             let undecided = |span: &Span| span.without(&skipping).without(&again);
             return [Span::in_at_least(2, [&again, &listed, &likely]), undecided(&listed), undecided(&likely)];
         };
+        let Presence { tags, is_in_head, has_an_unseen_original } = presence;
         let shown = self.by_git(tags, *is_in_head);
         let unseen = versions.iter().filter_map(|&version| self.plan.versions[version].tag);
         let unseen = unseen.filter(|&tag| is_unseen_copy(history, tags, tag));

@@ -27,9 +27,8 @@ impl Git<'_> {
             }
         }
         let mut notes = FxHashMap::default();
-        for (cites_nothing, (version, index, link)) in
-            all.into_iter().sorted_by_key(|&(cites_nothing, _)| cites_nothing)
-        {
+        all.sort_by_key(|&(cites_nothing, _)| cites_nothing);
+        for (cites_nothing, (version, index, link)) in all {
             let (cited_in, at, _) = *notes.entry(copies.originals[link.merged]).or_insert((version, index, link));
             if cites_nothing {
                 let own =
@@ -50,19 +49,15 @@ impl Git<'_> {
                 let own = contents[listed_in].release.entries[index].refs.iter().filter(|it| it.is_own);
                 let is_cited = || {
                     let written = contents[version].release.entries.iter().filter(|it| it.origin != Origin::Commits);
-                    written
-                        .flat_map(|it| &it.refs)
-                        .any(|it| it.is_own && own.clone().any(|own| own.label() == it.label()))
+                    let mut cited = written.flat_map(|it| &it.refs);
+                    cited.any(|it| it.is_own && own.clone().any(|own| own.label() == it.label()))
                 };
                 if needs_note && told.insert((original, &version_at(version).series)) && !is_cited() {
                     let mut entry = contents[listed_in].release.entries[index].clone();
                     let work = self.history.reference_to(landed).label();
                     let evidence = format!("{work}; the note is of {}", version_at(listed_in).text);
-                    entry.reasons.add(
-                        Fact::Release,
-                        "the release brought this work, and its notes are silent",
-                        evidence,
-                    );
+                    let rule = "the release brought this work, and its notes are silent";
+                    entry.reasons.add(Fact::Release, rule, evidence);
                     contents[version].add_beside_the_notes(entry, link);
                 }
             }

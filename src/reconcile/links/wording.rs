@@ -69,9 +69,8 @@ impl Git<'_> {
         let next = self.versions.len().checked_sub(1).filter(|&last| !self.versions[last].row.is_released());
         grouped((0..log.merged.len()).filter(|&merged| log.is_work(merged)).flat_map(|merged| {
             let span = &log.merged[merged].span;
-            self.versions_that_brought(span)
-                .chain(next.filter(|_| span.is_empty()))
-                .map(move |version| (version, merged))
+            let versions = self.versions_that_brought(span).chain(next.filter(|_| span.is_empty()));
+            versions.map(move |version| (version, merged))
         }))
     }
 }

@@ -30,11 +30,9 @@ pub fn warnings_in(message: &str) -> Vec<String> {
         // A label that stands alone is explained by the next paragraph, or by each item of the next list.
         let mut explanations = vec![explanation.to_owned()];
         if words(explanation).next().is_none() {
-            explanations.extend(
-                blocks.next_if(|next| next.role == Role::Paragraph && !next.is_trailer()).map(|next| next.text),
-            );
-            explanations
-                .extend(std::iter::from_fn(|| blocks.next_if(|next| next.role == Role::Item)).map(|item| item.text));
+            let paragraph = blocks.next_if(|next| next.role == Role::Paragraph && !next.is_trailer());
+            let items = std::iter::from_fn(|| blocks.next_if(|next| next.role == Role::Item));
+            explanations.extend(paragraph.into_iter().chain(items).map(|block| block.text));
         }
         explanations.retain(|text| words(text).next().is_some() && !says_none(text));
         found.extend(explanations.iter().map(|text| format!("{label}: {}", shortened(text.trim()))));

@@ -127,10 +127,8 @@ impl<'a> Labels<'a> {
 
     fn add_tag(&mut self, written: &'a str, after: &str) {
         let tag = written.trim_end_matches('!');
-        let (tag, scope) = tag
-            .strip_suffix(')')
-            .and_then(|open| open.split_once('('))
-            .map_or((tag, None), |(tag, scope)| (tag.trim(), Some(scope)));
+        let scoped = tag.strip_suffix(')').and_then(|open| open.split_once('('));
+        let (tag, scope) = scoped.map_or((tag, None), |(tag, scope)| (tag.trim(), Some(scope)));
         let (lower, outer) = (tag.to_lowercase(), self.kind);
         let verb = || kind_of_verb(&words(after).next()?.to_lowercase());
         let kind = match (kind_of_tag(&lower), scope.and_then(|scope| words(scope).next())) {
@@ -206,10 +204,7 @@ fn split_tag(text: &str) -> Option<(&str, &str)> {
     let head = &text[..text.floor_char_boundary(MAX_TAG_LENGTH)];
     let (tag, length) = match head.strip_prefix('[') {
         Some(inner) => inner.split_once(']').map(|(tag, _)| (tag, tag.len() + 2))?,
-        None => head
-            .match_indices(':')
-            .find(|(at, _)| head[at + 1..].starts_with(' '))
-            .map(|(at, _)| (&head[..at], at + 1))?,
+        None => head.split_once(": ").map(|(tag, _)| (tag, tag.len() + 1))?,
     };
     let count = tag.split(' ').count();
     let is_sentence =

@@ -36,7 +36,8 @@ pub fn classify(entry: &mut Entry) {
 
 fn classify_in(entry: &mut Entry, labels: Labels) {
     // A test that names an advisory does not fix it.
-    if entry.refs.iter().any(|found| found.kind.is_advisory()) && labels.security.is_none() && is_about_tests(entry) {
+    let is_about_tests = || matches!(warnings::upkeep(&Passage::of(entry)), Some((Kind::Test, _)));
+    if entry.refs.iter().any(|found| found.kind.is_advisory()) && labels.security.is_none() && is_about_tests() {
         entry.refs.iter_mut().filter(|found| found.kind.is_advisory()).for_each(|found| found.is_own = false);
     }
     let passage = Passage::of(entry);
@@ -61,10 +62,6 @@ fn classify_in(entry: &mut Entry, labels: Labels) {
         }
         entry.reasons.0.push(reason);
     }
-}
-
-fn is_about_tests(entry: &Entry) -> bool {
-    matches!(warnings::upkeep(&Passage::of(entry)), Some((Kind::Test, _)))
 }
 
 #[cfg(test)]

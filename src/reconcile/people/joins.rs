@@ -46,11 +46,8 @@ impl<'a> Joins<'a> {
             }
             person
         };
-        Self {
-            signatures,
-            sets: Sets::new(signatures.len()),
-            found: signatures.iter().enumerate().map(alone).collect(),
-        }
+        let found = signatures.iter().enumerate().map(alone).collect();
+        Self { signatures, sets: Sets::new(signatures.len()), found }
     }
 
     pub fn by_addresses(&mut self) {
@@ -115,9 +112,8 @@ impl<'a> Joins<'a> {
     pub fn by_first_names(&mut self, periods: &[Option<(i64, i64)>]) {
         let names = self.signatures.iter().map(|it| &it.name).zip(0..);
         let by_word = grouped(names.flat_map(|(name, index)| words_of(name).map(move |word| (word, index))));
-        for (index, short) in
-            self.signatures.iter().enumerate().filter(|(_, it)| is_one_person(it) && it.name.len() > 1)
-        {
+        let named = self.signatures.iter().enumerate().filter(|(_, it)| is_one_person(it) && it.name.len() > 1);
+        for (index, short) in named {
             let root = self.sets.root(index);
             let bearers = by_word.get(&short.name.to_lowercase()).filter(|_| self.found[root].signatures.len() == 1);
             let is_of_its_days = |&other: &usize| {
@@ -182,9 +178,8 @@ impl<'a> Joins<'a> {
         let marks_of =
             |name: &String| [words_of(name).join("").chars().take(3).collect(), words_of(name).sorted().join(" ")];
         let is_spelt_out = |name: &&String| words_of(name).next().is_some_and(|first| first.len() > 1);
-        let marks = roots
-            .into_iter()
-            .map(|root| FxHashSet::from_iter(self.full_names_of(root).filter(is_spelt_out).flat_map(marks_of)));
+        let names = roots.into_iter().map(|root| self.full_names_of(root).filter(is_spelt_out));
+        let marks = names.map(|names| FxHashSet::from_iter(names.flat_map(marks_of)));
         marks.filter(|marks| !marks.is_empty()).reduce(|a, b| &a & &b).is_none_or(|shared| !shared.is_empty())
     }
 

@@ -131,9 +131,8 @@ fn moved_sources(sources: &[Source], plans: &[SourcePlan]) -> Vec<usize> {
     let is_repeated = |priority: i64, claim: &Claim| {
         ranks.get(&content(claim)).into_iter().flatten().any(|&rank| rank >= (priority, claim.has_heading))
     };
-    gone.into_iter()
-        .filter(|&at| plans[at].claims.iter().all(|claim| is_repeated(sources[at].priority, claim)))
-        .collect()
+    let has_moved = |&at: &usize| plans[at].claims.iter().all(|claim| is_repeated(sources[at].priority, claim));
+    gone.into_iter().filter(has_moved).collect()
 }
 
 pub fn is_present(source: &Source, plan: &SourcePlan) -> bool {

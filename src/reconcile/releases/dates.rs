@@ -34,23 +34,20 @@ pub fn settle(all: &mut Versions, history: Option<&History>, release_commits: &R
     }
     let Some(history) = history else { return };
     for at in 0..all.len() {
-        let own = &all[at];
-        let is_open = own.dating.is_none() && own.tag.is_none() && own.is_released();
-        let better = match slip_in(&all, at, history) {
-            Some(rule) => of_tag(own, rule),
-            None if is_open => release_commits.get(&own.version.sort_key).and_then(|commit| {
-                let (rule, evidence) = ("the date of the commit that released it", commit.subject.clone());
-                // An earlier one is about another package, which has had that number too.
-                let before = all[..at].iter().rfind(|it| !it.version.is_patch && !it.version.is_prerelease());
-                let day = commit
-                    .day()
-                    .filter(|&day| before.and_then(|it| it.dating.as_ref()).is_none_or(|it| it.day <= day))?;
-                Some(Dating { day, source: DateSource::Commit, rule, evidence })
-            }),
-            None => None,
-        };
-        all[at].dating = better.or(all[at].dating.take());
+        let corrected = slip_in(&all, at, history).and_then(|rule| of_tag(all[at], rule));
+        all[at].dating = corrected.or_else(|| of_release_commit(&all, at, release_commits)).or(all[at].dating.take());
     }
+}
+
+/// For a release that has neither a date nor a tag.
+fn of_release_commit(all: &[&mut Evidence], at: usize, release_commits: &ReleaseCommits) -> Option<Dating> {
+    let own = all.get(at).filter(|own| own.dating.is_none() && own.tag.is_none() && own.is_released())?;
+    let commit = release_commits.get(&own.version.sort_key)?;
+    // An earlier one is about another package, which has had that number too.
+    let before = all[..at].iter().rfind(|it| !it.version.is_patch && !it.version.is_prerelease());
+    let day = commit.day().filter(|&day| before.and_then(|it| it.dating.as_ref()).is_none_or(|it| it.day <= day))?;
+    let rule = "the date of the commit that released it";
+    Some(Dating { day, source: DateSource::Commit, rule, evidence: commit.subject.clone() })
 }
 
 /// The best claims give the content, and any other may fill this gap.
@@ -127,10 +124,8 @@ pub fn release_commits(History { log, tags, .. }: &History, scheme: Scheme) -> R
     let version_of = |merged: usize| {
         let words = log.title_of(merged).split([' ', ':', ',', '(', ')', '`', '"', '\'']);
         let names = words.filter_map(|word| TagName::parse(word.trim_end_matches(['.', '!']), scheme));
-        let only = names
-            .filter(|it| ["", "v", "V"].contains(&it.prefix) || prefixes.contains(it.prefix))
-            .exactly_one()
-            .ok()?;
+        let own = names.filter(|it| ["", "v", "V"].contains(&it.prefix) || prefixes.contains(it.prefix));
+        let only = own.exactly_one().ok()?;
         // The 2 of "Bump to beta 2" is no version 2.0.
         (is_counted || only.version.text.contains('.')).then(|| (only.version.sort_key, log.commit_of(merged)))
     };

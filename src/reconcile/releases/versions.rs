@@ -57,13 +57,8 @@ pub fn plan(
     if let Some(tagged) = tagged {
         if !tagged.is_in_doubt {
             let released = stored.iter().filter(|&(_, &index)| project.versions[index].is_released());
-            untagged::check(
-                &mut all,
-                &tagged.history,
-                &released.map(|(key, _)| key.as_str()).collect(),
-                &release_commits,
-                reasons,
-            );
+            let released = released.map(|(key, _)| key.as_str()).collect();
+            untagged::check(&mut all, &tagged.history, &released, &release_commits, reasons);
         }
         mark_covered_prereleases(&mut all, &tagged.history.package, scheme);
         fall_back_on_commits(&mut all, tagged, project.sources[tagged.source].priority, reasons);

@@ -37,11 +37,8 @@ pub fn scheme_shown(tags: &[Candidate], commits: &[Commit], reasons: &mut Reason
     let (counters, others): (Vec<_>, Vec<_>) = tags.iter().partition(|tag| tag.tag.version.is_counter());
     let last_counter = counters.iter().filter_map(|tag| tag.time).max();
     if last_counter.is_some() && others.iter().filter(|tag| tag.time > last_counter).count() >= RELEASES_OF_A_HABIT {
-        note(
-            reasons,
-            "the earliest releases: the numbers began anew after them",
-            counters.into_iter().map(Candidate::name),
-        );
+        let rule = "the earliest releases: the numbers began anew after them";
+        note(reasons, rule, counters.into_iter().map(Candidate::name));
         return Some(Scheme::Restarted);
     }
 

@@ -153,13 +153,8 @@ fn put_the_best_twins_first(tags: &mut [Candidate]) {
         let next =
             times.range(own.key().to_owned()..).nth(1).filter(|(_, (series, _))| *series == own.tag.version.series);
         let is_late = next.is_some_and(|(_, (_, time))| time.is_some() && *time < own.time);
-        (
-            own.key().to_owned(),
-            Reverse(own.numbers().len()),
-            is_late,
-            Reverse(initials[&initial(own)]),
-            own.tag.version.text.len(),
-        )
+        let rarity = Reverse(initials[&initial(own)]);
+        (own.key().to_owned(), Reverse(own.numbers().len()), is_late, rarity, own.tag.version.text.len())
     });
 }
 

@@ -71,9 +71,8 @@ pub fn follow(mut others: Vec<Family>, snapshot: &Snapshot, listed: usize, choic
         let may_go_on = (relation.is_in_step && relation.side == Some(Side::After)) || is_unsettled_rival;
         let rule = if may_go_on && !own.is_empty() && newest(&family.tags) > newest(&own) {
             let advice = "if they are its releases, ingest with --tag-prefix";
-            choice
-                .doubt
-                .get_or_insert(format!("newer tags such as `{}` were left out; {advice}", family.last().name()));
+            let doubt = format!("newer tags such as `{}` were left out; {advice}", family.last().name());
+            choice.doubt.get_or_insert(doubt);
             "passed over, in doubt: newer than the project's tags, but perhaps another package's"
         } else if relation.is_in_step {
             "passed over: another package's name"

@@ -27,11 +27,8 @@ impl Phrases {
     }
 
     /// Gives the index of each phrase's list, and its place, for the phrases that are there by the byte `end`.
-    pub fn find(
-        &self,
-        Passage { text, folded, .. }: &Passage,
-        end: usize,
-    ) -> impl Iterator<Item = (usize, Range<usize>)> {
+    pub fn find(&self, passage: &Passage, end: usize) -> impl Iterator<Item = (usize, Range<usize>)> {
+        let Passage { text, folded, .. } = passage;
         self.automaton.find_overlapping_iter(&folded[..end.min(text.len())]).filter_map(|found| {
             let (list, phrase) = self.listed[found.pattern()];
             let (before, root, after) = (&text[..found.start()], &text[found.range()], &text[found.end()..]);

@@ -151,11 +151,9 @@ fn sets_a_variable(clause: &Clause) -> bool {
         "commit", "file~", "version", "branch", "code", "plugin~",
     ];
     const OTHER_AIMS: &[&str] = &["via", "using", "with", "only", "once", "lazy", "lazily", "instead"];
+    const STRESSING_WORDS: &[&str] = &["always", "properly", "fully", "explicitly", "also", "actually", "really"];
     let is_order = clause.word.ends_with("ize") || clause.word.ends_with("ise") || clause.word.is("init");
-    let leads = clause
-        .lead()
-        .iter()
-        .all(|word| word.is_in(&["always", "properly", "fully", "explicitly", "also", "actually", "really"]));
+    let leads = clause.lead().iter().all(|word| word.is_in(STRESSING_WORDS));
     let is_other = |word: &Word| word.is_in(NO_STATE) || word.is_version() || is_file_or_host(word.text);
     // A bare "init pump" starts a new part.
     let is_state = !clause.object.is_empty()

@@ -110,12 +110,9 @@ impl Noun {
         static BY_FORM: LazyLock<FxHashMap<String, Noun>> = LazyLock::new(|| {
             let forms =
                 |noun: &'static str| [(noun, ""), (noun, "s"), (noun, "es"), (noun.trim_end_matches('y'), "ies")];
-            let listed = NOUNS
-                .iter()
-                .flat_map(|&(class, nouns)| nouns.iter().map(move |noun| (class, noun.trim_end_matches('~'))));
-            listed
-                .flat_map(|(class, noun)| forms(noun).map(|(stem, ending)| ([stem, ending].concat(), class)))
-                .collect()
+            let listed = NOUNS.iter().flat_map(|&(class, nouns)| nouns.iter().map(move |noun| (class, noun)));
+            let all = listed.flat_map(|(class, noun)| forms(noun.trim_end_matches('~')).map(|form| (form, class)));
+            all.map(|((stem, ending), class)| ([stem, ending].concat(), class)).collect()
         });
         BY_FORM.get(&word.text.to_ascii_lowercase()).copied().filter(|_| !word.is_code)
     }

@@ -71,7 +71,7 @@ fn removed_object(clause: &Clause) -> Option<Exposure> {
         // "Remove the finalizer when a pod ends" and "remove the lock on exit" are what a feature does.
         let is_behaviour = match &clause.after[clause.object.len()..] {
             [link, next, ..] if link.is("on") => !next.text.starts_with(char::is_uppercase),
-            rest => has(&rest[..rest.len().min(1)], CONDITIONS) || has(&rest[..rest.len().min(1)], &["upon", "during"]),
+            rest => rest.first().is_some_and(|link| link.is_in(CONDITIONS) || link.is_in(&["upon", "during"])),
         };
         let denies_use = |pair: &[Word]| pair[1].is_in(&["used", "needed"]) && pair[0].is_in(SELDOM_WORDS);
         let is_dead_code = clause.passage.is_title
@@ -119,14 +119,9 @@ pub fn is_from_an_internal_place(clause: &Clause) -> bool {
 
 /// What the object is removed from.
 fn place<'a>(clause: &Clause<'a>) -> &'a [Word<'a>] {
-    match &clause.after[clause.object.len()..] {
-        [link, rest @ ..]
-            if link.is_in(&["from", "in"]) || (link.is("as") && has(&rest[..rest.len().min(1)], &["a"])) =>
-        {
-            head(rest).split(|word| word.is_in(JOINTS)).next().unwrap_or_default()
-        }
-        _ => &[],
-    }
+    let [link, rest @ ..] = &clause.after[clause.object.len()..] else { return &[] };
+    let is_a_place = link.is_in(&["from", "in"]) || (link.is("as") && rest.first().is_some_and(|word| word.is("a")));
+    if is_a_place { head(rest).split(|word| word.is_in(JOINTS)).next().unwrap_or_default() } else { &[] }
 }
 
 fn tidies(clause: &Clause) -> bool {
@@ -170,11 +165,8 @@ fn is_announced(clause: &Clause) -> bool {
 fn exposure_of_subject(clause: &Clause) -> Option<Exposure> {
     let last = clause.subject.rsplit(|word| word.is_in(&["and", "but", ","])).find(|part| !part.is_empty()).map(head);
     let of_last = last.filter(|last| Noun::of(last).is_some()).and_then(Exposure::of);
-    if is_support(head(clause.subject)) {
-        Some(Exposure::Support)
-    } else {
-        Exposure::of(head(clause.subject)).max(of_last)
-    }
+    let first = head(clause.subject);
+    if is_support(first) { Some(Exposure::Support) } else { Exposure::of(first).max(of_last) }
 }
 
 /// "Removal of the flag", "scheduled for removal".
