@@ -5,10 +5,8 @@ mod entry;
 mod reason;
 mod release;
 pub mod snapshot;
-mod warning;
 
 pub use self::claim::{Claim, DateSource, NotesFile, VersionRow};
 pub use self::entry::*;
 pub use self::reason::{Fact, Reason, Reasons};
 pub use self::release::*;
-pub use self::warning::Warning;

@@ -1,4 +1,4 @@
-//! A release, as one source tells it.
+//! The releases that one source tells of, and what in it may have been misread.
 
 use chrono::NaiveDate;
 
@@ -91,3 +91,20 @@ named_enum!(
     #[derive(Default)]
     Origin { #[default] Changelog = "changelog", ReleasePage = "release", Commits = "commits", Guide = "guide" }
 );
+
+/// Something in a source that may have been misread.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Warning {
+    pub line: Option<u32>,
+    pub message: String,
+}
+
+impl Warning {
+    pub fn at(line: u32, message: impl Into<String>) -> Self {
+        Self { line: Some(line), message: message.into() }
+    }
+
+    pub fn whole_file(message: impl Into<String>) -> Self {
+        Self { line: None, message: message.into() }
+    }
+}
