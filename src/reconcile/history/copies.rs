@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Log;
-use super::merged::Merged;
+use super::log::Merged;
 use super::message::{copied_numbers, is_marked_as_copy, picked_hashes, title_key};
 use super::span::Span;
 use crate::parallel;
