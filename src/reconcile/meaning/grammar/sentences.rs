@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::phrases::fits;
+use super::fits;
 use crate::parse::text::is_one_of;
 use crate::parse::vocabulary::is_verb;
 
