@@ -7,11 +7,10 @@ use rustc_hash::FxHashSet;
 
 use super::changes::Listing;
 use super::entries::Finisher;
-use super::grouped;
 use super::history::{History, OwnRevert, Presence, Span};
 use super::links::{Git, Holders, Link};
 use super::releases::Plan;
-use super::rows::{ChangeRow, changes_of_listings, joined};
+use super::{ChangeRow, changes_of_listings, grouped, joined};
 use crate::model::{AuthorSource, Entry, Kind, KindSource, Origin, RefKind};
 use crate::parallel;
 

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::Rows;
 use super::changes::Listing;
 use super::history::History;
 use super::meaning::{classify, explained_event};
 use super::releases::{Plan, VersionPlan};
-use super::rows::Rows;
 use crate::model::{Entry, Fact, Reason, Reasons};
 use crate::sources::Locator;
 use crate::version::Version;

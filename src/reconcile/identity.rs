@@ -6,10 +6,9 @@ use std::hash::Hash;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::grouped;
 use super::releases::{Plan, VersionPlan, Witness};
-use super::rows::Rows;
 use super::words::{REWORDED, Words};
+use super::{Rows, grouped};
 use crate::model::{Entry, Origin, StoredEntry};
 use crate::parse::advisories_in;
 

@@ -1,9 +1,7 @@
 //! Makes persons of names, addresses and handles. A name is never wrong, so in doubt it stays as it is.
 
 mod aliases;
-mod credits;
 mod directory;
-mod forks;
 mod joins;
 mod robots;
 mod spelling;
@@ -65,8 +63,8 @@ impl People {
         let own_accounts = Vec::from_iter(names.chain(owner).map(str::to_lowercase));
         let mut joins = Joins::new(&signatures);
         joins.by_addresses();
-        joins.by_full_names(&forks::own_forks(&signatures, log, &own_accounts));
-        let likely_accounts = forks::learn_handles(&mut joins, log, copies, &own_accounts);
+        joins.by_full_names(&joins::own_forks(&signatures, log, &own_accounts));
+        let likely_accounts = joins::learn_handles(&mut joins, log, copies, &own_accounts);
         let directory = joins.by_signs();
 
         let (mut uses, mut periods) = (vec![0_usize; signatures.len()], vec![None; signatures.len()]);

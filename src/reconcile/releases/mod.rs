@@ -1,27 +1,28 @@
 //! Which releases a project has, and which witness tells of each.
 //!
 //! An ingest, a reparse, a dry run and `remove` all go through [`plan`]. It works out what each source claims
-//! (`claims`, `cut_off`) and which tags are releases, and makes each version from the best of those (`versions`).
+//! (`claims`) and which tags are releases, and makes each version from the best of those (`versions`).
 
 mod claims;
-mod cut_off;
 mod dates;
-mod scheme;
 mod shared;
 mod untagged;
 mod versions;
 mod witnesses;
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-pub use self::cut_off::{CUT_OFF_ADVICE, Texts};
+use itertools::Itertools;
+
+pub use self::claims::{CUT_OFF_ADVICE, Texts};
 pub use self::shared::keep_own_entries;
 use super::history::History;
 use super::tags;
 use crate::model::snapshot::Snapshot;
 use crate::model::{Claim, NotesFile, Origin, Reason, Reasons, VersionRow};
 use crate::sources::Locator;
-use crate::version::Scheme;
+use crate::version::{Scheme, Version};
 
 /// A project as it is stored, with what this run has learned about each source.
 #[derive(Debug, Clone, Default)]
@@ -220,7 +221,7 @@ pub struct Witness {
 }
 
 pub fn plan(mut project: Project, repository: Option<Repository>, policy: Policy) -> Plan {
-    let mut scheme = scheme::of(&project.sources, policy);
+    let mut scheme = scheme_of(&project.sources, policy);
     let mut choice = tags::Choice::default();
     let tagged = repository.map(|Repository { source, snapshot }| {
         let claims = project.sources.iter().flat_map(|source| source.coming_claims(policy));
@@ -233,11 +234,11 @@ pub fn plan(mut project: Project, repository: Option<Repository>, policy: Policy
         Tagged { source, history, disowns_files: choice.disowns_changelog, is_in_doubt: choice.doubt.is_some() }
     });
     let tags::Choice { warning, doubt, mut reasons, .. } = choice;
-    scheme::rekey(&mut project, scheme);
+    rekey(&mut project, scheme);
     let tags = tagged.as_ref().map_or(&[][..], |tagged| &tagged.history.tags);
     let sources = claims::plan(&project.sources, tags, policy);
     let (versions, removed) = versions::plan(&project, &sources, tagged.as_ref(), scheme, policy, &mut reasons);
-    let (scheme, history) = (scheme::named(scheme, &versions), tagged.map(|tagged| tagged.history));
+    let (scheme, history) = (named_scheme(scheme, &versions), tagged.map(|tagged| tagged.history));
     Plan { scheme, sources, versions, removed, history, warning, doubt, reasons: reasons.0 }
 }
 
@@ -249,6 +250,38 @@ struct Tagged {
     disowns_files: bool,
     /// Some of its releases may have tags that were left out.
     is_in_doubt: bool,
+}
+
+/// What the user says, else the scheme that most claims show. A file that shows nothing special has no vote.
+fn scheme_of(sources: &[Source], policy: Policy) -> Scheme {
+    let sources = || sources.iter().filter(|source| !matches!(source.update, Update::Removed));
+    let given = sources().filter(|source| source.scheme.is_some());
+    if let Some(source) = given.min_by_key(|source| (source.is_gone, Reverse(source.priority), &source.locator)) {
+        return source.scheme.unwrap_or(Scheme::Semantic);
+    }
+    let votes = sources().flat_map(|source| source.coming_claims(policy)).map(|claim| claim.scheme);
+    let votes =
+        votes.filter(|scheme| !matches!(scheme, Scheme::Semantic | Scheme::Calendar)).sorted().dedup_with_count();
+    votes.max().map_or(Scheme::Semantic, |(_, scheme)| scheme)
+}
+
+/// Gives every claim its key in the project's scheme. The stored versions keep theirs, to show what changes.
+fn rekey(project: &mut Project, scheme: Scheme) {
+    for source in &mut project.sources {
+        let readings = match &mut source.update {
+            Update::Read(reading) => std::slice::from_mut(reading),
+            Update::Reparsed(readings) => readings,
+            _ => &mut [],
+        };
+        let read = readings.iter_mut().flat_map(|reading| &mut reading.claims);
+        source.claims.iter_mut().chain(read).for_each(|claim| claim.rekey(scheme));
+    }
+}
+
+/// A project whose newest version is a date has calendar versions, whatever it began with. They sort alike.
+fn named_scheme(scheme: Scheme, versions: &[VersionPlan]) -> Scheme {
+    let newest = versions.iter().map(|planned| &planned.row.version).rfind(|version| !version.is_unreleased());
+    if scheme == Scheme::Semantic && newest.is_some_and(Version::is_calendar) { Scheme::Calendar } else { scheme }
 }
 
 #[cfg(test)]
