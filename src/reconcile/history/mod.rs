@@ -17,8 +17,8 @@ use self::authors::Writer;
 pub use self::copies::{Copies, SIDE_WORDS};
 use self::graph::Graph;
 pub use self::log::Log;
+use self::reverts::Reverts;
 pub use self::reverts::{OwnRevert, Presence};
-use self::reverts::{Reverts, Withdrawals};
 pub use self::routine::Routine;
 pub use self::span::Span;
 use super::people::People;
@@ -38,7 +38,6 @@ pub struct History {
     pub copies: Copies,
     pub people: People,
     pub reverts: Reverts,
-    withdrawals: Withdrawals,
     /// For each thing merged.
     writers: Vec<Writer>,
 }
@@ -62,9 +61,8 @@ impl History {
             || Reverts::find(&log, &copies),
             || People::find(signatures, &log, &copies, url.as_deref(), &package),
         );
-        let (writers, withdrawals) =
-            (authors::writers(&log, &copies, &people), reverts::withdrawals(&log, &copies, &reverts));
-        Self { package, url, tags, tagged, log, copies, people, reverts, withdrawals, writers }
+        let writers = authors::writers(&log, &copies, &people);
+        Self { package, url, tags, tagged, log, copies, people, reverts, writers }
     }
 
     /// `path` is as in `owner/name#12`. A repository keeps its numbers when it moves to another owner.

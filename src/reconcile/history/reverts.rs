@@ -19,6 +19,9 @@ static REVERTING_TITLE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r#"^(?:\[[^\]]*\] )?(?:[Rr]evert:? (?:"(?<quoted>.+)"|(?:PR )?#(?<number>\d+))|revert: (?<bare>.+))$"#)
 });
 
+/// By original: what was reverted and not merged again under the same title, and where that revert stands.
+type Withdrawals = FxHashMap<usize, Vec<(usize, Presence)>>;
+
 /// `usize`s are indexes into what was merged.
 #[derive(Default)]
 pub struct Reverts {
@@ -28,8 +31,7 @@ pub struct Reverts {
     pub cancelled: FxHashSet<usize>,
     /// What it brings back, if it reverts a revert.
     pub restored: FxHashMap<usize, usize>,
-    /// What was reverted, each with its revert, unless it was merged again under the same title.
-    withdrawals: Vec<(usize, usize)>,
+    withdrawals: Withdrawals,
     /// The commits that their own pull request reverts.
     pub taken_back: FxHashSet<usize>,
 }
@@ -38,6 +40,7 @@ impl Reverts {
     pub fn find(log: &Log, copies: &Copies) -> Self {
         let (mut reverts, finder) = (Self::default(), Finder::new(log, copies));
         let targets = (0..log.merged.len()).map(|revert| finder.targets(revert, &mut reverts.taken_back)).collect_vec();
+        let mut withdrawn = Vec::new();
         // The newest is first, so it is known by now whether a revert was itself reverted.
         for (revert, own) in targets.iter().enumerate().filter(|(_, own)| !own.is_empty()) {
             let title = log.title_of(revert);
@@ -56,10 +59,10 @@ impl Reverts {
             if !reverts.reverted_by.contains_key(&revert) {
                 reverts.reverted_by.extend(own.iter().map(|&target| (target, revert)));
             }
-            let withdrawn = own.iter().filter(|&&target| !finder.comes_again(target, revert));
-            reverts.withdrawals.extend(withdrawn.map(|&target| (target, revert)));
+            let gone = own.iter().filter(|&&target| !finder.comes_again(target, revert));
+            withdrawn.extend(gone.map(|&target| (target, revert)));
         }
-        reverts
+        Self { withdrawals: withdrawals(log, copies, &withdrawn, &reverts), ..reverts }
     }
 }
 
@@ -171,13 +174,11 @@ pub enum OwnRevert {
     IsIgnored,
 }
 
-/// By original: what was reverted, and where that revert stands.
-pub type Withdrawals = FxHashMap<usize, Vec<(usize, Presence)>>;
-
-pub fn withdrawals(log: &Log, copies: &Copies, reverts: &Reverts) -> Withdrawals {
+/// `withdrawn` is what was reverted, each with its revert.
+fn withdrawals(log: &Log, copies: &Copies, withdrawn: &[(usize, usize)], reverts: &Reverts) -> Withdrawals {
     let own = |merged: usize| Presence::new(&log.merged[merged].span, log.graph.is_in_head(log.merged[merged].commit));
-    let reverted = FxHashSet::from_iter(reverts.withdrawals.iter().map(|&(target, _)| target));
-    grouped(reverts.withdrawals.iter().map(|&(target, revert)| {
+    let reverted = FxHashSet::from_iter(withdrawn.iter().map(|&(target, _)| target));
+    grouped(withdrawn.iter().map(|&(target, revert)| {
         let original = copies.originals[target];
         // A release that merges both a reverted backport and the original still has the work.
         let others = copies.backports_of(original).chain([original]).filter(|other| !reverted.contains(other));
@@ -196,7 +197,7 @@ impl History {
             && !self.copies.carriers.contains(&original)
             && self.log.commits_of(original).any(|commit| speaks_of_copying(&self.log.commits[commit]));
         let whole = Presence { tags: self.copies.spans[merged].clone(), is_in_head, has_an_unseen_original };
-        let reverts = self.withdrawals.get(&original).into_iter().flatten();
+        let reverts = self.reverts.withdrawals.get(&original).into_iter().flatten();
         let counted = reverts.filter(|(target, _)| *target != original || own_revert == OwnRevert::Counts);
         counted.fold(whole, |left, (_, revert)| left.without(revert))
     }
