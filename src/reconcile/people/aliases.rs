@@ -14,6 +14,10 @@ use crate::reconcile::entries::Content;
 use crate::reconcile::history::History;
 use crate::reconcile::{Person, grouped};
 
+/// A maintainer may commit a few patches of one sender in a row, but a pull request keeps its author.
+const MANY_COMMITS: usize = 12;
+const MANY_PULL_REQUESTS: usize = 4;
+
 /// The other names of a project's people.
 #[derive(Default)]
 pub struct Aliases {
@@ -123,10 +127,6 @@ impl Aliases {
         }
     }
 }
-
-/// A maintainer may commit a few patches of one sender in a row, but a pull request keeps its author.
-const MANY_COMMITS: usize = 12;
-const MANY_PULL_REQUESTS: usize = 4;
 
 /// A written name of somebody in git.
 struct Credit<'a> {

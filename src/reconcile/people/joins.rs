@@ -26,6 +26,9 @@ const SHARED_MAILBOXES: &[&str] = &[
     "team", "test", "ubuntu", "unknown", "user", "you", "youremail",
 ];
 
+/// People make an organisation such as `dev-a-forks` to keep their forks in.
+const STORAGE_WORDS: &[&str] = &["archive", "contrib", "fork", "forks"];
+
 pub struct Joins<'a> {
     signatures: &'a [Signature],
     sets: Sets,
@@ -224,9 +227,6 @@ impl<'a> Joins<'a> {
         self.found[self.sets.join(roots[0], roots[1])] = person;
     }
 }
-
-/// People make an organisation such as `dev-a-forks` to keep their forks in.
-const STORAGE_WORDS: &[&str] = &["archive", "contrib", "fork", "forks"];
 
 /// Of one person's pull requests from one fork.
 #[derive(Default)]

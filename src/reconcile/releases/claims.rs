@@ -8,6 +8,8 @@ use crate::reconcile::grouped;
 use crate::reconcile::tags::Tag;
 use crate::reconcile::words::{REWORDED, Words};
 
+pub const CUT_OFF_ADVICE: &str = "looks cut off, so what is stored of it stays; --prune takes the file as it is";
+
 /// `tags` are the project's releases in git, in version order.
 pub fn plan(sources: &[Source], tags: &[Tag], policy: Policy) -> Vec<SourcePlan> {
     let mut plans: Vec<SourcePlan> = sources.iter().map(|source| plan_one(source, tags, policy)).collect();
@@ -152,8 +154,6 @@ fn key_of(claim: &Claim) -> Key<'_> {
 fn by_key(claims: &[Claim]) -> FxHashMap<Key<'_>, &Claim> {
     claims.iter().map(|claim| (key_of(claim), claim)).collect()
 }
-
-pub const CUT_OFF_ADVICE: &str = "looks cut off, so what is stored of it stays; --prune takes the file as it is";
 
 /// A source's text, now and earlier. It shows a source that lost its end, which must not take stored history with it.
 ///

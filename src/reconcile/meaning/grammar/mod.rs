@@ -49,6 +49,9 @@ pub const AVOIDING_VERBS: &[&str] = &[
     "address~", "handle~",
 ];
 
+/// In bytes. It keeps the search linear in a text with no spaces.
+const MAX_ENDING: usize = 40;
+
 /// A text, which is cut into words only once a rule's phrase is found in it.
 pub struct Passage<'a> {
     pub text: &'a str,
@@ -177,9 +180,6 @@ impl Phrases {
 fn folded(text: &str) -> Vec<u8> {
     text.bytes().map(|byte| if byte == b'-' { b' ' } else { byte.to_ascii_lowercase() }).collect()
 }
-
-/// In bytes. It keeps the search linear in a text with no spaces.
-const MAX_ENDING: usize = 40;
 
 /// Whether a word is the listed one, which may end in `~` or `*`.
 fn fits(written: &str, listed: &str) -> bool {
