@@ -130,7 +130,9 @@ fn read_token(tokens: &mut Tokens, rest: &str, before: &str) -> (TokenKind, usiz
 /// The 13 of "PR 12, 13: …", which is of the same kind as the 12.
 fn listed_number(tokens: &Tokens, word: &str, after: &str) -> Option<Citation> {
     let comma = tokens.at(tokens.len()).previous();
-    let is_listed = is_number(word) && comma.is_sign(",") && after.starts_with([',', ':']);
+    let is_listed = is_number(word)
+        && comma.is_sign(",")
+        && after.strip_prefix([',', ':']).is_some_and(|rest| rest.starts_with(char::is_whitespace));
     let first =
         comma.previous().citation().filter(|first| is_listed && first.url.is_none() && is_number(&first.key))?;
     Some(Citation { key: word.to_owned(), ..first.clone() })

@@ -64,7 +64,7 @@ pub fn listed(tokens: &Tokens, run: Range<usize>) -> Vec<Range<usize>> {
 /// The name in `@jdoe`, `jdoe@github`, `Jo Doe <mail>` or `Jo Doe at Acme, Inc.`, and the two in `jdoe/aroe`.
 pub fn spelled_in(written: &str) -> impl Iterator<Item = String> {
     written.split('<').next().unwrap_or_default().split('/').map(|name| {
-        let name = name.split_once(" at ").map_or(name, |(name, _)| name);
+        let name = name.split_once(" at ").filter(|(name, _)| is_full_name(name)).map_or(name, |(name, _)| name);
         let name = name.strip_suffix("@github").unwrap_or(name).trim().trim_start_matches('@');
         // The dot of `Jr.` or of an initial stays.
         let ends_a_sentence =
@@ -131,8 +131,10 @@ fn work_cue(joint: Token) -> Option<bool> {
     let is_cue = || is_weak_cue || work.is_ref() || work.bracket_step() > 0 || is_before_a_citation();
     // One word is a name in "Fixed by Jo in #12" and in "(#12 by jo)".
     let after = joint.next().next();
+    let says_how = joint.next().word().ends_with("ing")
+        || work.before_label().is(&["close", "closes", "fix", "fixes", "resolve", "resolves"]);
     let stands_out = (is_weak_cue && work.is(AUTHOR_WORDS) && after.cites_in())
-        || (work.is_ref() && (after.is_sign(")") || after.is_edge()));
+        || (work.is_ref() && (after.is_sign(")") || after.is_edge()) && !says_how);
     (joint.word() == "by" && is_cue()).then_some(stands_out)
 }
 

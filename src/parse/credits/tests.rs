@@ -180,6 +180,15 @@ fn a_credit_is_taken_whole() {
         let found = (entry.text.as_str(), labels(&entry).join(" "), entry.authors.join(" "));
         assert_eq!(found, ("Trim the wick", refs.to_owned(), authors.to_owned()), "{item}");
     }
+    for item in [
+        "Fix #61 by retrying",
+        "Mend it (fixes #61 by force)",
+        "Guard it (crash at startup, #61)",
+        "Since #61, 100,000 rows fit",
+    ] {
+        let entry = entry(item);
+        assert_eq!((labels(&entry), entry.authors.len()), (vec!["#61".to_owned()], 0), "{item}");
+    }
     assert_eq!(labels(&entry("Add a hook to LampPool PR #61")), ["#61"]);
 }
 
