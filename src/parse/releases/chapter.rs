@@ -118,7 +118,7 @@ impl Chapter {
 
     pub fn release(&self, order: &DayMonthOrder, body: &Body, file: &mut Reading) -> Release {
         let Title { mut version, date, status, form, has_stray_year, .. } = self.title.clone();
-        if status.is_trial && form == Form::Numbered {
+        if status.is_trial && form == Form::Numbered && !version.is_prerelease() {
             version.stage = Stage::Early;
         }
         let line = self.heading.as_ref().map_or(1, |heading| body.line_at(heading.range.start));
