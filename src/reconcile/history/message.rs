@@ -162,8 +162,9 @@ pub(super) fn without_numbers(mut title: &str) -> (&str, Vec<u32>) {
 
 /// The hashes in "(cherry picked from commit …)" and "Backport …".
 pub fn picked_hashes(commit: &Commit) -> impl Iterator<Item = &str> {
-    let texts =
-        [&commit.subject, &commit.body].into_iter().filter(|text| text.contains("ick") || text.contains("port"));
+    // A revert quotes the title of the backport that it takes back.
+    let subject = Some(&commit.subject).filter(|subject| !subject.starts_with("Revert"));
+    let texts = subject.into_iter().chain([&commit.body]).filter(|text| text.contains("ick") || text.contains("port"));
     texts.flat_map(|text| TRAILER.captures_iter(text)).filter_map(|found| Some(found.get(1)?.as_str()))
 }
 

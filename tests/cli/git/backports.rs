@@ -215,6 +215,10 @@ fn a_subject_may_name_the_hash_that_it_backports() {
     repo.git(&["switch", "-c", "old", "v1.0.0"]);
     repo.commit(&format!("Backporting {} to v1", &fix[..7]), B);
     repo.release("v1.0.1");
+    repo.commit(&format!("Revert \"Backporting {} to v1\"", &fix[..7]), B);
+    repo.release("v1.0.2");
     repo.git(&["switch", "main"]);
-    assert_eq!(repo.ingested().report("has --version 1.0.1 --ref 8", "answer"), ["yes"]);
+    let repo = repo.ingested();
+    assert_eq!(repo.report("has --version 1.0.1 --ref 8", "answer"), ["yes"]);
+    assert_eq!(repo.report("has --version 1.0.2 --ref 8", "answer"), ["no"]);
 }
