@@ -65,8 +65,14 @@ impl History {
         Self { package, url, tags, tagged, log, copies, people, reverts, writers }
     }
 
-    /// `path` is as in `owner/name#12`. A repository keeps its numbers when it moves to another owner.
+    /// `path` is as in `owner/name#12`. Without a remote, only the name is known.
     pub fn is_own_repository(&self, path: &str) -> bool {
+        let own = self.url.as_deref().and_then(forge::split);
+        own.map_or_else(|| self.has_the_name_of(path), |(_, own)| own.eq_ignore_ascii_case(path))
+    }
+
+    /// So has the repository under a former owner, whose numbers it keeps, but also a fork.
+    pub fn has_the_name_of(&self, path: &str) -> bool {
         let own = self.url.as_deref().and_then(forge::split).map_or(self.package.repository.as_str(), |(_, path)| path);
         let [own, other] = [own, path].map(|path| path.rsplit('/').next().unwrap_or(path));
         own.eq_ignore_ascii_case(other)

@@ -198,7 +198,8 @@ impl Git<'_> {
     /// The number of an issue or a pull request of this repository, and not of another one or another tracker.
     fn own_number(&self, reference: &Ref) -> Option<u32> {
         let is_on_a_forge = |url: &str| ["/pull", "/issues/", "/merge_requests/"].iter().any(|page| url.contains(page));
-        let is_own = reference.repo.is_none() && reference.url.as_deref().is_none_or(is_on_a_forge);
+        let is_own = reference.repo.as_deref().is_none_or(|repo| self.history.has_the_name_of(repo))
+            && reference.url.as_deref().is_none_or(is_on_a_forge);
         reference.key.parse().ok().filter(|_| is_own && reference.kind != RefKind::Commit)
     }
 

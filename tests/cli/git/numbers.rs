@@ -265,3 +265,9 @@ fn has_says_when_a_number_names_two_pull_requests() {
     });
     repo.ingested().run("query has --ref 3 --version 1.0.0 --strict").fails(1).says("names several pull requests");
 }
+
+#[test]
+fn a_reference_keeps_an_owner_that_is_not_the_remotes() {
+    let repo = with_notes("## 2.0.0\n- Add a horn (acme/demo#7)\n- Add a bell (upstream/demo#8)\n", |_| {}).ingested();
+    assert_eq!(repo.rows("SELECT refs FROM notes WHERE version = '2.0.0' ORDER BY line"), ["#7", "upstream/demo#8"]);
+}
