@@ -137,7 +137,9 @@ impl Finisher<'_> {
         let is_here = |own: &&Correction| own.reference.is_some() || own.matches_version(&release.version, self.scheme);
         let corrections: Vec<&Correction> = self.corrections.iter().copied().filter(is_here).collect();
         for (entry, details) in release.entries.iter_mut().zip(&*details) {
-            if entry.credits_its_committer && !details.links.is_empty() {
+            let has_an_author =
+                |link: &Link| !link.is_by_words && self.history.and_then(|it| it.author_of(link.merged)).is_some();
+            if entry.credits_its_committer && details.links.iter().any(has_an_author) {
                 entry.authors.clear();
             }
             // A written credit wins.

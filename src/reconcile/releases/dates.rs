@@ -8,6 +8,7 @@ use super::versions::{Evidence, Versions};
 use crate::model::snapshot::Commit;
 use crate::model::{DateSource, Origin};
 use crate::parse::text::has_word;
+use crate::parse::version_text::versions_in;
 use crate::reconcile::first_rule;
 use crate::reconcile::history::History;
 use crate::version::{Scheme, TagName};
@@ -95,7 +96,7 @@ fn slip_in(all: &[&mut Evidence], at: usize, history: &History) -> Option<&'stat
     let is_swapped = (tagged.day(), tagged.month(), tagged.year()) == (typed.month(), typed.day(), typed.year());
     let commit = history.commit_of_tag(index);
     let authored = DateTime::from_timestamp(commit.authored_at, 0)?.date_naive();
-    let is_its_release_commit = commit.subject.contains(&own.version.text);
+    let is_its_release_commit = versions_in(&commit.subject).any(|named| named.text == own.version.text);
     first_rule([
         ("the tag's date: the written one has day and month swapped", is_swapped),
         ("the tag's date: the written one has a wrong year or month", differs_once && !tag.is_near(typed)),

@@ -239,6 +239,7 @@ fn leave_work_to_untagged_releases(all: &mut Versions, history: &History, releas
                 None => commit.day() >= Some(day),
             };
             evidence.merged.iter_mut().for_each(|merged| merged.retain(|&it| is_later(history.log.commit_of(it))));
+            evidence.merged.take_if(|merged| merged.is_empty());
         }
     }
 }
