@@ -254,3 +254,22 @@ fn an_abbreviation_is_a_label_and_no_sentence() {
     let parsed = parse("## 1.0.0\n* Misc.\n  * Oil the hinge\n  * Paint the door\n", &Options::default()).unwrap();
     assert_eq!(parsed.documents[0].releases[0].entries.len(), 2);
 }
+
+#[test]
+fn bulleted_releases_need_no_dates_where_no_heading_has_a_version() {
+    let list =
+        "* [1.1.0](https://example.org/1.1.0)\n  * Add a horn\n* [1.0.0](https://example.org/1.0.0)\n  * Add a lamp\n";
+    let versions = |text: &str| {
+        let parsed = parse(text, &Options { file_name: "ChangeLog.md", ..Options::default() }).unwrap();
+        Vec::from_iter(parsed.documents[0].releases.iter().map(|it| it.version.text.clone()))
+    };
+    assert_eq!(versions(list), ["1.1.0", "1.0.0"]);
+    assert_eq!(versions(&format!("## 3.0.0\n{list}## 2.0.0\n- Add a bell\n")), ["3.0.0", "2.0.0"]);
+}
+
+#[test]
+fn a_bold_line_above_a_list_is_its_label() {
+    let text = "## 1.0.0\n[Full Changelog](https://example.org/compare/a...b)\n**Closed issues**\n\
+                - It is dark [#4](https://github.com/acme/lamp/issues/4)\n\n**Added**\n- A lamp\n";
+    assert_eq!(parse(text, &Options::default()).unwrap().documents[0].releases[0].entries.len(), 1);
+}

@@ -14,7 +14,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 pub use self::plain::read as read_plain;
-pub use self::signs::{Titles, is_dated_version, rule_sign};
+pub use self::signs::{Titles, is_dated_version, is_only_a_version, rule_sign};
 use super::Format;
 use crate::error::Result;
 use crate::model::Warning;

@@ -133,10 +133,19 @@ fn best_reading<'a>(text: &'a str, file: &mut Reading, own: Option<&Version>) ->
 
 /// An item such as `* 1.2.0 (2031-03-05)` with a list under it becomes a line of its own, and that list.
 fn unfold_bulleted_releases(blocks: &mut Vec<Block>) {
+    let is_a_bare_version = |item: &&Block| {
+        item.children.iter().any(Block::is_item) && outline::is_only_a_version(item.first_leaf().text())
+    };
+    let items = blocks.iter().filter(|block| block.is_item());
+    // Under a release's heading, such an item would only say where something was backported from.
+    let need_no_date = items.clone().take(2).filter(is_a_bare_version).count() == 2
+        && !blocks.iter().any(|it| it.heading_level().is_some() && has_a_digit(it.text()));
     let is_a_release = |block: &Block| {
         let text = block.first_leaf().text();
         let opens_with_a_number = || text.split(' ').take(3).any(has_a_digit);
-        block.children.iter().any(Block::is_item) && opens_with_a_number() && outline::is_dated_version(text)
+        block.children.iter().any(Block::is_item)
+            && opens_with_a_number()
+            && (outline::is_dated_version(text) || (need_no_date && outline::is_only_a_version(text)))
     };
     if blocks.iter().any(is_a_release) {
         *blocks = blocks.drain(..).flat_map(|it| if is_a_release(&it) { it.children } else { vec![it] }).collect();

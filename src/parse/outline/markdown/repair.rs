@@ -138,7 +138,8 @@ fn repair_line(above: &str, line: &str, next: &str, titles: Titles) -> Option<St
             Some(sign @ ('=' | '-')) if title::parse(line).is_some() || is_kind_label(line) => {
                 Some(format!("{} {line}", if sign == '=' { "#" } else { "##" }))
             }
-            _ => (bullet(next.trim_start()).is_some() && is_kind_label(line)).then(|| format!("> {line}")),
+            _ => (bullet(next.trim_start()).is_some() && (is_kind_label(line) || line == "**Closed issues**"))
+                .then(|| format!("> {line}")),
         },
     }
 }
