@@ -23,7 +23,12 @@ pub fn read(rich: &Rich, bytes: Range<usize>) -> Tokens<'_> {
         while let Some(span) = code.next_if(|span| span.start < end) {
             if span.end > at {
                 read_prose(&mut tokens, at..span.start);
-                tokens.push(TokenKind::Code, span.start.max(at)..span.end);
+                let bytes = span.start.max(at)..span.end;
+                // In reStructuredText, people try to make a link with backticks alone.
+                let kind = urls::citation(&rich.text[bytes.clone()])
+                    .filter(|it| it.kind == Some(RefKind::Pr))
+                    .map_or(TokenKind::Code, |it| tokens.cite(it));
+                tokens.push(kind, bytes);
                 at = span.end;
             }
         }

@@ -172,6 +172,7 @@ fn a_credit_is_taken_whole() {
         ("Trim the wick (pr61)", "#61", ""),
         ("Trim the wick Fixes #61", "#61", ""),
         ("Trim the wick Pull Request #61 by devalpha", "#61", "devalpha"),
+        ("Trim the wick `https://github.com/acme/lamp/pull/61`", "acme/lamp#61", ""),
         ("Issue 61. Trim the wick", "#61", ""),
         ("Trim the wick (#61 by devalpha)", "#61", "devalpha"),
         ("Trim the wick (Dev Alpha at Acme, Inc., #61)", "#61", "Dev Alpha"),
