@@ -11,7 +11,8 @@ use crate::parse::advisories_in;
 use crate::parse::text::{is_one_of, words};
 use crate::reconcile::warnings_in;
 
-/// A number that comes again after so long is of a new count, as when a repository has moved.
+/// A number that comes again after so long is of a new count, as when a repository has moved. Within another pull
+/// request it is a fork's.
 const SECONDS_TO_A_NEW_COUNT: u64 = 365 * 24 * 60 * 60;
 /// How many files an entry names, where its commit does not say what it did.
 const MAX_NAMED_FILES: usize = 3;
@@ -151,13 +152,23 @@ impl History {
         log.commits_of(merged).filter(counts).flat_map(of_commit).collect()
     }
 
-    /// Those that its title closes. They are not its own, since a number in a subject may also be a pull request's.
+    /// Those that its title closes, starts with, or names before its own number. They are not its own, since a number in a subject may also be a pull request's.
     fn issues_closed_by(&self, merged: usize) -> Vec<Ref> {
         let issue = |number: u32| {
             let url = self.url.as_deref().and_then(|url| forge::address(url, Page::Issue, &number.to_string()));
             Ref { kind: RefKind::Issue, repo: None, key: number.to_string(), url, is_own: false }
         };
-        let closed = closed_in(self.log.title_of(merged)).sorted().dedup();
+        let (title, earlier) = (self.log.title_of(merged), &self.log.message_of(merged).earlier_numbers);
+        let leading = title.strip_prefix('#').and_then(|rest| rest.split([':', ' ']).next()?.parse().ok());
+        // An earlier number may also be that of the pull request which it copies.
+        let issues = earlier.iter().copied().filter(|&number| self.log.numbered(number).next().is_none());
+        let as_merged = self
+            .log
+            .commit_of(merged)
+            .body
+            .lines()
+            .take(usize::from(self.log.is_merge(self.log.merged[merged].commit)));
+        let closed = as_merged.chain([title]).flat_map(closed_in).chain(leading).chain(issues).sorted().dedup();
         closed.filter(|&number| Some(number) != self.log.message_of(merged).number).map(issue).collect()
     }
 
@@ -167,6 +178,7 @@ impl History {
         let is_the_same = |found: usize| self.copies.originals[found] == self.copies.originals[merged];
         let is_long_ago = |found: usize| {
             self.log.commit_of(found).committed_at.abs_diff(commit.committed_at) > SECONDS_TO_A_NEW_COUNT
+                && self.log.merged[merged].outer.is_none()
         };
         let leads_here = |&number: &u32| self.log.numbered(number).take(1).any(|it| is_the_same(it) || is_long_ago(it));
         let (kind, page, key) = match message.number.filter(leads_here) {

@@ -18,7 +18,7 @@ static MERGES: LazyLock<[Regex; 7]> = LazyLock::new(|| {
     [
         // GitHub, Bitbucket Server, and Azure of old.
         concat!(
-            r"^(?:Merged? (?:pull request|PR)|Pull request) #?(?<number>\d+)",
+            r"^(?:Merged? (?:pull request|PR)|Pull request) ?#?(?<number>\d+)",
             r"(?:(?: in \S+)? from (?:(?<owner>[\w-]+)[/:])?(?<branch>\S+)|: (?<title>.+))?",
         ),
         // GitHub, for the fix of an advisory that was prepared in private.
@@ -30,7 +30,7 @@ static MERGES: LazyLock<[Regex; 7]> = LazyLock::new(|| {
         // Bitbucket.
         r"^Merged in (?<branch>.*) \(pull request #(?<number>\d+)\)$",
         // Bors, and scripts like it.
-        r"^Merged? (?:\S+/\S+)?#(?<number>\d+)(?:: (?<title>.+)|$)",
+        r"^Merged? (?:\S+/\S+)?#(?<number>\d+)(?:[:,] (?<title>.+)|$)",
         // GitLab, which has the number in the body.
         r"^Merge branch '(?<branch>[^']+)' into '",
     ]
@@ -110,7 +110,10 @@ impl Message {
         if let Some(found) = merge.as_ref().and_then(|_| Self::of_bors_line(first_line)) {
             return found;
         }
-        let is_title = !NO_TITLES.iter().any(|start| first_line.starts_with(start));
+        // A greeting, or "Closes #5".
+        let says_nothing = first_line.split(' ').count() <= 2
+            && (first_line.ends_with(',') || closed_in(first_line).next().is_some() || first_line.contains("://"));
+        let is_title = !says_nothing && !NO_TITLES.iter().any(|start| first_line.starts_with(start));
         let title = match part("title") {
             Some(title) => title,
             None if merge.is_none() && !subject.starts_with("Merge branch") => subject,

@@ -271,3 +271,18 @@ fn a_reference_keeps_an_owner_that_is_not_the_remotes() {
     let repo = with_notes("## 2.0.0\n- Add a horn (acme/demo#7)\n- Add a bell (upstream/demo#8)\n", |_| {}).ingested();
     assert_eq!(repo.rows("SELECT refs FROM notes WHERE version = '2.0.0' ORDER BY line"), ["#7", "upstream/demo#8"]);
 }
+
+#[test]
+fn more_forms_of_title_give_their_numbers_and_a_greeting_is_no_title() {
+    let repo = Repo::new();
+    repo.commit("Trim the wick (#5) (#20)", A);
+    repo.commit("#6: oil the hinge", A);
+    repo.commit("Merge PR#21: Paint the door", A);
+    repo.merge("Merge pull request #22 from dev-a/horn\n\nCloses #7", &[("Add a horn", A)]);
+    repo.merge("Merge pull request #23 from dev-a/bell\n\nHello,", &[("Add a bell", A)]);
+    repo.release("v1.0.0");
+    let repo = repo.ingested();
+    let texts = ["Trim the wick", "#6: oil the hinge", "Paint the door", "Add a horn", "Add a bell"];
+    assert_eq!(repo.rows("SELECT text FROM notes ORDER BY line"), texts);
+    assert_eq!(repo.report("has --version 1.0.0 --ref 5 --ref 6 --ref 7 --ref 21", "answer"), ["yes"; 4]);
+}
