@@ -15,13 +15,14 @@ const RELEASE_WORDS: &[&str] = &[
 /// The other words that such a title may have.
 const FILLERS: &[&str] = &[
     "a", "add", "added", "after", "alpha", "and", "assembly", "assemblyinfo", "back", "begin", "beta", "branch",
-    "build", "bump", "bumped", "bumping", "bumps", "candidate", "change", "changed", "changes", "chore", "ci", "crate",
-    "crates", "cut", "cycle", "date", "dev", "development", "doc", "docs", "entries", "entry", "final", "finalize",
-    "for", "from", "history", "in", "increase", "increased", "increment", "incremented", "is", "iteration", "main",
-    "major", "master", "maven", "md", "meta", "minor", "new", "news", "next", "note", "notes", "nuget", "number", "of",
-    "on", "package", "packages", "parent", "patch", "plugin", "post", "pre", "prep", "preparation", "prepare",
-    "preparing", "preview", "rc", "ready", "rel", "rst", "section", "set", "skip", "start", "tag", "tagged", "tagging",
-    "the", "to", "txt", "up", "upcoming", "update", "updated", "updates", "updating", "v", "work",
+    "build", "bump", "bumped", "bumping", "bumps", "candidate", "change", "changed", "changes", "chore", "ci",
+    "commit", "crate", "crates", "cut", "cycle", "date", "dev", "development", "doc", "docs", "entries", "entry",
+    "final", "finalize", "for", "from", "history", "in", "increase", "increased", "increment", "incremented", "is",
+    "iteration", "main", "major", "master", "maven", "md", "meta", "minor", "new", "news", "next", "note", "notes",
+    "nuget", "number", "of", "on", "package", "packages", "parent", "patch", "plugin", "post", "pre", "prep",
+    "preparation", "prepare", "preparing", "preview", "rc", "ready", "rel", "rst", "section", "set", "skip", "start",
+    "tag", "tagged", "tagging", "the", "to", "txt", "up", "upcoming", "update", "updated", "updates", "updating", "v",
+    "work",
 ];
 /// "Add Python 3.13" makes no release of python-lamp.
 const PLATFORMS: &[&str] = &["dart", "go", "java", "net", "node", "perl", "php", "python", "ruby", "rust", "swift"];

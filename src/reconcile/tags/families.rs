@@ -182,13 +182,16 @@ fn drop_unusual(tags: &mut Vec<Candidate>, are_plain: bool, reasons: &mut Reason
     pass_over(tags, reasons, "passed over: an unusual version that no notes list", |tag| !is_release(tag));
 }
 
-/// Packagers tag the first build of 1.2.0 as `1.2.0-1`, and nothing as `1.2.0`. And `REL1_2_3` may be the tag of 1.2-3.
+/// Packagers tag the first build of 1.2.0 as `1.2.0-1`, and nothing as `1.2.0`. `REL1_2_3` may be the
+/// tag of 1.2-3, and `1.2.0.518` that of 1.2.0.
 fn number_as_the_notes_do(tags: &mut [Candidate], listed: &Listed, scheme: Scheme) {
     let keys: FxHashSet<String> = tags.iter().map(|tag| tag.key().to_owned()).collect();
     for candidate in tags.iter_mut().filter(|tag| !tag.is_listed && tag.is_final()) {
         let text = candidate.tag.version.text.clone();
         let hyphenated = text.rsplit_once('.').map(|(numbers, last)| format!("{numbers}-{last}"));
-        let spellings = [text.strip_suffix("-1"), hyphenated.as_deref()].into_iter().flatten();
+        let without_build =
+            text.rsplit_once('.').filter(|(numbers, build)| numbers.matches('.').count() == 2 && build.len() > 2);
+        let spellings = [text.strip_suffix("-1"), hyphenated.as_deref(), without_build.unzip().0].into_iter().flatten();
         let mut versions = spellings.filter_map(|text| Version::parse(text, scheme));
         if let Some(version) = versions.find(|it| listed.contains_key(&it.sort_key) && !keys.contains(&it.sort_key)) {
             (candidate.tag.version, candidate.is_listed, candidate.is_confirmed) = (version, true, true);

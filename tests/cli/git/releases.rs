@@ -224,10 +224,11 @@ fn a_release_whose_notes_now_only_withdraw_it_is_yanked() {
 #[test]
 fn a_tag_is_spelt_as_the_notes_spell_its_numbers() {
     let repo = Repo::new();
+    repo.release("REL1_1_0_518");
     repo.release("REL1_2_300");
-    repo.release_with_notes("REL1_2_301", "## 1.2-301\n- Add a horn\n## 1.2-300\n- Add a lamp\n");
+    repo.release_with_notes("REL1_2_301", "## 1.2-301\n- Add a horn\n## 1.2-300\n- Add a lamp\n## 1.1.0\n- Add oil\n");
     let rows = repo.ingested().rows("SELECT version, tag FROM versions ORDER BY sort_key");
-    assert_eq!(rows, ["1.2-300|REL1_2_300", "1.2-301|REL1_2_301"]);
+    assert_eq!(rows, ["1.1.0|REL1_1_0_518", "1.2-300|REL1_2_300", "1.2-301|REL1_2_301"]);
 }
 
 #[test]
