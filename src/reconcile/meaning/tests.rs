@@ -178,7 +178,14 @@ fn other_ecosystems_have_other_words_for_a_warning() {
             "Compatibility Breaking Changes: see below",
         ],
     );
-    assert_flags("removal", &["Node.js 18 is the minimum supported version"]);
+    assert_flags(
+        "removal",
+        &[
+            "Node.js 18 is the minimum supported version",
+            "Build now depends on Rust 1.89",
+            "6.0 is a major release that drops support for Python 2",
+        ],
+    );
     assert_flags(
         "",
         &["Require oil for Python < 3.11", "perf: remove argument reassignment", "Remove codeclimate integration"],
@@ -398,6 +405,8 @@ fn other_words_suggest_a_kind() {
         (Kind::Cleanup, "git|chore: update the editor's settings"),
         (Kind::Docs, "Fixed issues|(DOC) Say when the wick is lit"),
         (Kind::Feature, "A new method, `glow`, lights the lamp"),
+        (Kind::Dependency, "[Dev Deps] add a missing peer"),
+        (Kind::Docs, "[readme] fix the badge's address"),
         (Kind::Feature, "git|Fixes #12 -- support tall wicks"),
         (Kind::Removal, "Dropped support for Oil 3, as its bug cannot be fixed"),
         (Kind::Cleanup, "Contributor-facing changes|Fixed the nightly job"),

@@ -223,7 +223,7 @@ fn repairs_initialization(clause: &Clause) -> bool {
 fn sets_a_variable(clause: &Clause) -> bool {
     const NO_STATE: &[&str] = &[
         "repo", "repository", "project", "crate", "package", "website", "submodule~", "git", "new", "support",
-        "commit", "file~", "version", "branch", "code", "plugin~",
+        "commit", "file~", "version", "branch", "code", "plugin~", "implementation",
     ];
     const OTHER_AIMS: &[&str] = &["via", "using", "with", "only", "once", "lazy", "lazily", "instead"];
     const STRESSING_WORDS: &[&str] = &["always", "properly", "fully", "explicitly", "also", "actually", "really"];

@@ -150,6 +150,7 @@ impl<'a> Clause<'a> {
         // "Lamp 2.0 drops the flag" and "Lamp has dropped support" speak of the release, as "This version drops" does.
         let is_the_release = match lead {
             [_, version] if version.is_version() => self.word.ends_with("s"),
+            [.., release, that] if release.is("release") && that.is_in(&["that", "which"]) => self.word.ends_with("s"),
             [_] => self.next_is(&["support"]) && (self.word.ends_with("s") || has(self.helpers, &["has"])),
             _ => false,
         };

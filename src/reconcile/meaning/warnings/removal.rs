@@ -35,7 +35,7 @@ const NO_ANNOUNCEMENT: &[&str] = &[
 /// Before "used" or "needed", these tell of dead code.
 const SELDOM_WORDS: &[&str] = &["not", "never", "longer", "isn't", "aren't", "wasn't", "only", "nowhere"];
 const MINIMUM_WORDS: &[&str] =
-    &["minimum", "minimal", "min", "msrv", "require", "requires", "required", "needs", "now target~"];
+    &["minimum", "minimal", "min", "msrv", "require", "requires", "required", "needs", "now target~", "now depends on"];
 /// What programs are built with or run on. A higher minimum of a library is for the package manager to settle.
 const PLATFORMS: &[&str] = &[
     "go", "golang", "rust", "rustc", "python", "node", "node.js", "nodejs", "ruby", "php", "java", "jdk", "net",
@@ -45,7 +45,7 @@ const PLATFORMS: &[&str] = &[
 /// Removing something from these takes it from no user.
 const INTERNAL_PLACES: &[&str] = &[
     "output", "log~", "message~", "help", "changelog", "repository", "repo", "code", "codebase", "manifest",
-    "response~", "tarball", "sdist", "matrix", "requirements", "script~",
+    "response~", "tarball", "sdist", "matrix", "requirements", "script~", "pipelines",
 ];
 
 /// "Remove the flag", "Rename the option and drop the alias".
