@@ -60,13 +60,20 @@ pub fn other_forms(name: &str) -> Vec<u32> {
     forms.map(|form| key_of(&form)).filter(|&key| key != key_of(name)).collect()
 }
 
-/// What may be meant by `Alpha, Dev`, `Dev Alpha dalpha` and `DevAlpha30`. Any other name means itself.
+/// What may be meant by `Alpha, Dev`, `Dev Beta (Alpha)`, `Dev Alpha dalpha` and `DevAlpha30`. Any other name means itself.
 pub fn plainer_forms(name: &str) -> impl Iterator<Item = String> {
     let turned = name.split_once(", ").map(|(last, first)| format!("{first} {last}"));
     let is_a_handle = |word: &str| name.starts_with(char::is_uppercase) && word.starts_with(char::is_lowercase);
     let without_handle = name.rsplit_once(' ').filter(|(rest, word)| rest.contains(' ') && is_a_handle(word));
     let without_number = name.trim_end_matches(|c: char| c.is_ascii_digit() && !name.contains(' '));
-    [turned, without_handle.map(|(rest, _)| rest.to_owned()), Some(without_number.to_owned())].into_iter().flatten()
+    let former = name
+        .strip_suffix(')')
+        .and_then(|it| it.split_once(" ("))
+        .filter(|(_, last)| is_first_name(last) && last.starts_with(char::is_uppercase));
+    let former = former.and_then(|(now, last)| Some(format!("{} {last}", now.split_once(' ')?.0)));
+    [turned, former, without_handle.map(|(rest, _)| rest.to_owned()), Some(without_number.to_owned())]
+        .into_iter()
+        .flatten()
 }
 
 /// In lower case, and without accents.

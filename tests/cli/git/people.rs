@@ -438,3 +438,13 @@ fn an_initial_is_the_only_person_whose_name_it_fits() {
     repo.release("v1.0.0");
     assert_eq!(repo.ingested().report("top-authors", "author changes"), ["Dev Beta|3"]);
 }
+
+#[test]
+fn a_former_name_in_brackets_joins_both() {
+    let repo = Repo::new();
+    repo.commit("Add a lamp", B);
+    repo.commit("Add a horn", "Dev Gamma (Beta) <gamma@example.net>");
+    repo.commit("Add a wick", "Dev Gamma <gamma@example.net>");
+    repo.release("v1.0.0");
+    assert_eq!(repo.ingested().report("top-authors", "changes"), ["3"]);
+}
