@@ -153,7 +153,9 @@ pub fn looks_public(word: &Word) -> bool {
 
 /// `_trim()` and `LampTests` do, unlike `__iter__`.
 fn looks_private(name: &Word) -> bool {
-    (name.text.starts_with('_') && !name.text.starts_with("__")) || name.text.ends_with("Tests")
+    (name.text.starts_with('_') && !name.text.starts_with("__"))
+        || name.text.starts_with("Test")
+        || name.text.trim_end_matches('s').ends_with("Test")
 }
 
 fn has_code(phrase: &[Word]) -> bool {
