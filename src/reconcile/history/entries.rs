@@ -109,7 +109,7 @@ impl History {
         for author in &entry.authors {
             entry.reasons.add(Fact::Authors, self.writers[merged].rule, author);
         }
-        entry.refs = [vec![reference], self.issues_closed_by(merged)].concat();
+        entry.refs = [vec![reference], self.issues_of(merged)].concat();
         entry.refs.extend(advisories.into_iter().map(|found| found.reference));
         entry
     }
@@ -152,24 +152,22 @@ impl History {
         log.commits_of(merged).filter(counts).flat_map(of_commit).collect()
     }
 
-    /// Those that its title closes, starts with, or names before its own number. They are not its own, since a number in a subject may also be a pull request's.
-    fn issues_closed_by(&self, merged: usize) -> Vec<Ref> {
+    /// Those that its title closes, starts with, or names before its own number. They are not its own, since a number
+    /// in a subject may also be a pull request's.
+    fn issues_of(&self, merged: usize) -> Vec<Ref> {
+        let log = &self.log;
+        let (title, message) = (log.title_of(merged), log.message_of(merged));
         let issue = |number: u32| {
             let url = self.url.as_deref().and_then(|url| forge::address(url, Page::Issue, &number.to_string()));
             Ref { kind: RefKind::Issue, repo: None, key: number.to_string(), url, is_own: false }
         };
-        let (title, earlier) = (self.log.title_of(merged), &self.log.message_of(merged).earlier_numbers);
+        let merged_as = log.commit_of(merged).body.lines().next().filter(|_| log.is_merge(log.merged[merged].commit));
+        let closed = merged_as.into_iter().chain([title]).flat_map(closed_in);
         let leading = title.strip_prefix('#').and_then(|rest| rest.split([':', ' ']).next()?.parse().ok());
         // An earlier number may also be that of the pull request which it copies.
-        let issues = earlier.iter().copied().filter(|&number| self.log.numbered(number).next().is_none());
-        let as_merged = self
-            .log
-            .commit_of(merged)
-            .body
-            .lines()
-            .take(usize::from(self.log.is_merge(self.log.merged[merged].commit)));
-        let closed = as_merged.chain([title]).flat_map(closed_in).chain(leading).chain(issues).sorted().dedup();
-        closed.filter(|&number| Some(number) != self.log.message_of(merged).number).map(issue).collect()
+        let earlier = message.earlier_numbers.iter().copied().filter(|&number| log.numbered(number).next().is_none());
+        let numbers = closed.chain(leading).chain(earlier).filter(|&number| Some(number) != message.number);
+        numbers.sorted().dedup().map(issue).collect()
     }
 
     /// By its number, or by its hash where it has none or the number leads to something else.
