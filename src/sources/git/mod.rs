@@ -7,6 +7,7 @@ mod command;
 mod excerpt;
 mod log;
 mod package;
+mod paths;
 mod repository;
 mod revision;
 mod signatures;
