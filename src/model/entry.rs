@@ -21,6 +21,8 @@ pub struct Entry {
     pub is_warning: bool,
     /// Told in paragraphs with no credit, as the opening words of a release are.
     pub is_prose: bool,
+    /// Git shows that its work changes only tests, docs or tooling.
+    pub is_upkeep: bool,
     /// The names of the sections around it, the outermost first.
     pub section: Option<String>,
     pub component: Option<String>,

@@ -26,7 +26,7 @@ use self::changes::{Change, Dated, Grouping, Join, Listing};
 pub use self::contributions::{GitRows, MergedRow};
 use self::entries::{Content, Finisher, SecondOpinions};
 use self::links::{Git, Holders, Run};
-pub use self::meaning::{TOPIC_NAMES, UserTopic, event_in, mentions, warnings_in};
+pub use self::meaning::{TOPIC_NAMES, UserTopic, event_in, is_alarming, mentions, warnings_in};
 use self::people::Aliases;
 use self::releases::{Plan, VersionPlan};
 pub use self::settings::{Correction, Organisation, Person, Settings};

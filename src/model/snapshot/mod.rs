@@ -123,6 +123,9 @@ pub struct Commit {
     /// The files of code that it changes. They are looked up only where its subject tells of no work, as "1.2.0" does.
     #[serde(default)]
     pub changed_code: Option<ChangedCode>,
+    /// It changes only tests, docs or tooling. That is looked up only where its words would alarm users.
+    #[serde(default)]
+    pub is_upkeep: bool,
 }
 
 impl Commit {
@@ -144,10 +147,10 @@ pub struct ChangedCode {
 impl Serialize for Commit {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self { hash, parents, author, authored_at, committed_at, zone, is_in_folder, subject, body, .. } = self;
-        let Self { warnings, co_authors, changed_code, .. } = self;
+        let Self { warnings, co_authors, changed_code, is_upkeep, .. } = self;
         let fields = (
             hash, parents, author, authored_at, committed_at, zone, is_in_folder, subject, body, warnings, co_authors,
-            changed_code,
+            changed_code, is_upkeep,
         );
         fields.serialize(serializer)
     }

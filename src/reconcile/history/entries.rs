@@ -8,7 +8,7 @@ use crate::forge::{self, Page};
 use crate::model::snapshot::{ChangedCode, Commit};
 use crate::model::{AuthorSource, Entry, Fact, Kind, KindSource, Origin, Ref, RefKind};
 use crate::parse::advisories_in;
-use crate::parse::text::{is_one_of, words};
+use crate::parse::text::{has_word, is_one_of, words};
 use crate::reconcile::warnings_in;
 
 /// A number that comes again after so long is of a new count, as when a repository has moved. Within another pull
@@ -77,6 +77,7 @@ impl History {
             co_authors: self.co_authors_of(merged),
             author_source: AuthorSource::Git,
             origin: Origin::Commits,
+            is_upkeep: self.log.is_upkeep(described),
             ..Entry::default()
         };
         if self.log.message_of(merged).is_of_an_advisory {
@@ -141,9 +142,16 @@ impl History {
     }
 
     /// What its commits warn of. Robots only quote other projects, and a commit that it takes back counts for nothing.
+    /// Nor does one of its steps that changes only tests or tooling, unless it ends support.
     fn warnings_of(&self, merged: usize) -> Vec<String> {
         let Self { log, reverts, .. } = self;
-        let counts = |commit: &usize| !reverts.taken_back.contains(commit) && !self.is_by_a_robot(*commit);
+        let is_a_side_step = |commit: usize| {
+            let Commit { is_upkeep, subject, .. } = &log.commits[commit];
+            *is_upkeep && commit != log.merged[merged].commit && !has_word(subject, &["support", "minimum"])
+        };
+        let counts = |&commit: &usize| {
+            !reverts.taken_back.contains(&commit) && !self.is_by_a_robot(commit) && !is_a_side_step(commit)
+        };
         let of_commit = |commit: usize| {
             let Commit { subject, warnings, .. } = &log.commits[commit];
             let has_own_subject = !log.is_merge(commit) && log.messages[commit].title != log.title_of(merged);

@@ -124,6 +124,12 @@ impl Log {
         !self.merged[merged].is_routine && self.is_in_folder(merged)
     }
 
+    /// Git has shown that it changes only tests, docs or tooling.
+    pub fn is_upkeep(&self, merged: usize) -> bool {
+        let work = &self.merged[merged].work;
+        self.commit_of(merged).is_upkeep || (!work.is_empty() && work.iter().all(|&it| self.commits[it].is_upkeep))
+    }
+
     /// Puts an original before its copies: what HEAD has, and then what landed first.
     pub fn seniority(&self, commit: usize) -> impl Ord + use<'_> {
         (!self.graph.is_in_head(commit), self.commits[commit].committed_at, &self.commits[commit].hash)

@@ -2,7 +2,7 @@
 
 use super::grammar::{Clause, FAVOUR, Finding, Passage, Voice, has};
 use super::labels::Labels;
-use super::warnings::{self, Exposure, Warning, upkeep};
+use super::warnings::{self, Exposure, Warning, is_for_upkeep, upkeep};
 use crate::model::{Entry, Kind, KindSource};
 use crate::parse::text::{is_one_of, starts_with_phrase, words};
 use crate::parse::vocabulary::kind_of_verb;
@@ -46,6 +46,7 @@ impl<'a> Case<'a> {
 
     fn counts(&self, Finding { verdict, clause, .. }: &Finding<Warning>) -> bool {
         match *verdict {
+            _ if self.entry.is_upkeep && !self.is_an_announcement(*verdict, clause) => false,
             Warning::Removal(exposure) | Warning::PlannedRemoval(exposure) => exposure >= self.needed_exposure(),
             // A title such as "Ubuntu 20.04 is deprecated" gives the reason for a chore.
             Warning::Deprecation if clause.passage.is_title && clause.voice == Some(Voice::Passive) => {
@@ -56,6 +57,14 @@ impl<'a> Case<'a> {
             Warning::Vulnerability => !self.is_labelled(Kind::Docs) && upkeep(self.passage).is_none(),
             _ => true,
         }
+    }
+
+    /// Support often ends with no change but to the README or to what is tested. Other warnings need one to the product.
+    fn is_an_announcement(&self, warning: Warning, clause: &Clause) -> bool {
+        let before = if has(clause.before, &["doc~", "readme"]) { clause.lead() } else { clause.before };
+        let is_for_users = clause.word.sentence == 0 && !is_for_upkeep(before) && !is_for_upkeep(clause.after);
+        let may_be_words_alone = matches!(warning, Warning::Removal(Exposure::Support) | Warning::Deprecation);
+        self.says(Warning::Breaking).is_some() || (is_for_users && may_be_words_alone)
     }
 
     /// Notes that are made from a tracker keep the titles of bug reports. In "LAMP-1 The cache may break builds", what

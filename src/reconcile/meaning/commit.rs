@@ -4,6 +4,8 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::grammar::{Finding, Passage, Voice, has};
 use super::warnings::{self, Exposure, Warning, is_breaking_tag, says_none};
+use super::{assign_topics, classify};
+use crate::model::{Entry, Origin};
 use crate::parse::text::{collapsed, words};
 
 /// From such a line on, a robot quotes the notes of another project.
@@ -39,6 +41,21 @@ pub fn warnings_in(message: &str) -> Vec<String> {
     }
     found.dedup();
     found
+}
+
+/// Whether a title alone would raise a flag, or count as a fix about initialization.
+pub fn is_alarming(title: &str) -> bool {
+    if !warnings::RULES.may_apply_to(title) && !title.contains("nit") {
+        return false;
+    }
+    let mut entry =
+        Entry { text: title.to_owned(), raw: title.to_owned(), origin: Origin::Commits, ..Entry::default() };
+    classify(&mut entry);
+    assign_topics(&mut entry, &[]);
+    entry.is_removal
+        || entry.is_deprecation
+        || entry.is_security
+        || entry.topics.iter().any(|it| it == "initialization")
 }
 
 fn warns(sentence: &str) -> bool {
@@ -139,8 +156,6 @@ fn starts_with_a_label(rest: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Entry;
-    use crate::reconcile::meaning::classify;
 
     #[test]
     fn a_warning_keeps_its_words_and_raises_its_flag_on_a_later_line() {

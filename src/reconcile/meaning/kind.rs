@@ -23,6 +23,9 @@ const GUESSES: &[(&str, Guess)] = &[
     ("it takes a commit back", |case| case.untagged.starts_with("Revert \"").then_some((Change, "Revert"))),
     ("it is about docs, tests or tooling", |case| upkeep(case.passage).filter(|_| what_goes(case).is_none())),
     (UPDATES_TO_A_VERSION, updates_to_a_version),
+    ("it changes only tests, docs or tooling", |case| {
+        (case.entry.is_upkeep && what_goes(case).is_none()).then_some((Cleanup, case.first_word))
+    }),
     ("its first verb names the kind", |case| {
         case.verb.filter(|it| PLAIN_KINDS.contains(it)).zip(Some(case.first_word))
     }),

@@ -10,7 +10,7 @@ mod topics;
 mod warnings;
 
 use self::case::Case;
-pub use self::commit::warnings_in;
+pub use self::commit::{is_alarming, warnings_in};
 pub use self::event::{event_in, explained_event};
 use self::grammar::Passage;
 use self::labels::Labels;

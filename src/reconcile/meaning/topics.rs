@@ -127,7 +127,7 @@ fn topics_of(entry: &Entry, is_fix: bool) -> Vec<(&'static str, &'static str, St
     };
     let passage = Passage::of(entry);
     let mut found: Vec<_> = MENTIONS.findings(&passage).filter(is_mended).collect();
-    if !found.is_empty() && !entry.is_security && upkeep(&passage).is_some() {
+    if !found.is_empty() && !entry.is_security && (entry.is_upkeep || upkeep(&passage).is_some()) {
         found.clear();
     } else if !found.is_empty() && (is_guessed || !is_fix) && (entry.is_breaking || is_a_speed_up(passage.words())) {
         found.retain(|finding| finding.verdict.0 != Initialization);

@@ -13,6 +13,7 @@ use super::too_large;
 use crate::error::Result;
 use crate::model::snapshot::{Commit, LOG_REVISION, Package, Snapshot};
 use crate::parallel;
+use crate::reconcile::is_alarming;
 use crate::reconcile::tags::Tag;
 
 /// A line each for the parents, the times and the author. Then the message, and a NUL.
@@ -43,13 +44,14 @@ pub fn read(
         || package.folder.as_ref().map(|_| touching(git, &revisions, &package)),
         || git.stream(&arguments, &revisions, |output| parse(output, &mut snapshot, &mailmap, repository.max_size)),
     );
-    if let Some(touching) = parsed.and(touching.transpose())? {
+    let alarming = parsed?;
+    if let Some(touching) = touching.transpose()? {
         for commit in &mut snapshot.commits[known..] {
             commit.is_in_folder = touching.contains(&commit.hash);
         }
     }
     snapshot.tidy();
-    paths::look_up(git, &mut snapshot);
+    paths::look_up(git, &mut snapshot, &alarming);
     Ok(snapshot)
 }
 
@@ -82,7 +84,13 @@ fn touching(git: &Git, revisions: &str, package: &Package) -> Result<FxHashSet<S
     Ok(String::from_utf8_lossy(&hashes).lines().map(str::to_owned).collect())
 }
 
-fn parse(output: &mut dyn BufRead, snapshot: &mut Snapshot, mailmap: &Mailmap, max_size: u64) -> Result<()> {
+/// Gives the hashes of the new commits whose words would raise a warning or show an initialization fix.
+fn parse(
+    output: &mut dyn BufRead,
+    snapshot: &mut Snapshot,
+    mailmap: &Mailmap,
+    max_size: u64,
+) -> Result<FxHashSet<String>> {
     let size_of = |commit: &Commit| {
         COMMIT_SIZE
             + [&commit.subject, &commit.body].into_iter().chain(&commit.warnings).map(String::len).sum::<usize>()
@@ -92,10 +100,14 @@ fn parse(output: &mut dyn BufRead, snapshot: &mut Snapshot, mailmap: &Mailmap, m
     // Git gives known commits again where the tip that led to them is gone.
     let known: FxHashSet<&str> = snapshot.commits.iter().map(|commit| commit.hash.as_str()).collect();
     let (mut new, mut parent_hashes, mut record) = (Vec::new(), Vec::new(), Vec::new());
+    let mut alarming = FxHashSet::default();
     while output.read_until(0, &mut record)? > 0 {
         let found = commit(&String::from_utf8_lossy(&record), &mut signatures);
         if let Some((commit, parents)) = found.filter(|(commit, _)| !known.contains(commit.hash.as_str())) {
             size += size_of(&commit);
+            // A merge has its title at the start of its body.
+            let title = commit.body.lines().next().filter(|_| parents.contains(' ')).unwrap_or(&commit.subject);
+            alarming.extend((!commit.warnings.is_empty() || is_alarming(title)).then(|| commit.hash.clone()));
             new.push(commit);
             parent_hashes.push(parents);
         }
@@ -111,7 +123,7 @@ fn parse(output: &mut dyn BufRead, snapshot: &mut Snapshot, mailmap: &Mailmap, m
     let resolve = |hashes: &String| hashes.split(' ').filter_map(|hash| places.get(hash).copied()).collect();
     let parents: Vec<Vec<usize>> = parent_hashes.iter().map(resolve).collect();
     snapshot.commits[first_new..].iter_mut().zip(parents).for_each(|(commit, parents)| commit.parents = parents);
-    Ok(())
+    Ok(alarming)
 }
 
 /// Also gives the hashes of its parents, which may not have been read yet.
@@ -135,6 +147,7 @@ fn commit(record: &str, signatures: &mut Signatures) -> Option<(Commit, String)>
         warnings,
         co_authors: co_authors(message).map(|written| signatures.index_of(written)).collect(),
         changed_code: None,
+        is_upkeep: false,
     };
     Some((commit, parents.to_owned()))
 }

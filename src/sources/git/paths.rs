@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::command::Git;
-use crate::model::snapshot::{ChangedCode, Commit, Snapshot};
+use crate::model::snapshot::{ChangedCode, Commit, Package, Snapshot};
 use crate::parse::text::has_word;
 use crate::reconcile::history::Routine;
 
@@ -24,42 +24,83 @@ const OTHER_NAME_PARTS: &[&str] = &[
     ".min.", "meson.build",
 ];
 
-/// Sets `Commit::changed_code` where the subject tells of no work. Only paths count, so that a clone without blobs
-/// gives the same answer. It stays unknown where git cannot tell, as in a clone without trees.
-pub fn look_up(git: &Git, snapshot: &mut Snapshot) {
-    let routine = Routine::new(snapshot);
-    let tips: FxHashSet<String> = snapshot.tips().map(str::to_owned).collect();
+/// At the top of a package, these hold no part of the product. Further down, `test` and `examples` may.
+const UPKEEP_TOPS: &[&str] = &[
+    "bench", "benches", "benchmark", "benchmarks", "ci", "doc", "docs", "example", "examples", "gemfiles", "samples",
+    "spec", "test",
+];
+/// These show that anywhere in a path. A dot starts the names of tools' settings.
+const UPKEEP_MARKS: &[&str] = &[
+    "/.", "/tests/", ".tests/", "unittests/", "/__tests__/", "/testdata/", "/src/test/", ".test/", "_test.", ".test.",
+    ".spec.", "/conftest.py", "/appveyor.", "/azure-pipelines", "/tox.ini", "/readme", "/contributing", "/changelog.",
+];
+
+/// Sets `Commit::changed_code` where the subject tells of no work, and `Commit::is_upkeep` for the commits with the
+/// hashes in `alarming`. Only paths count, so that a clone without blobs gives the same answer. Both stay unknown where
+/// git cannot tell, as in a clone without trees.
+pub fn look_up(git: &Git, snapshot: &mut Snapshot, alarming: &FxHashSet<String>) {
+    let (routine, tips) = (Routine::new(snapshot), FxHashSet::from_iter(snapshot.tips().map(str::to_owned)));
+    let Snapshot { commits, package, .. } = snapshot;
     // Changelogs are edited between releases too, in more commits than all the others together.
     let may_do_work = |commit: &Commit| {
-        routine.tells_of_no_work(&commit.subject)
+        commit.parents.len() == 1
+            && commit.is_in_folder
+            && routine.tells_of_no_work(&commit.subject)
             && (tips.contains(&commit.hash) || !has_word(&commit.subject, &["changelog"]))
     };
-    let mut wanted = FxHashMap::default();
-    for commit in &mut snapshot.commits {
-        if commit.parents.len() != 1 || !commit.is_in_folder || !may_do_work(commit) {
-            commit.changed_code = None;
-        } else if commit.changed_code.is_none() {
-            wanted.insert(commit.hash.as_str(), &mut commit.changed_code);
+    let mut wanted = Vec::new();
+    for (index, commit) in commits.iter_mut().enumerate() {
+        let is_untold = may_do_work(commit);
+        commit.changed_code.take_if(|_| !is_untold);
+        if (is_untold && commit.changed_code.is_none()) || alarming.contains(&commit.hash) {
+            wanted.push((index, is_untold));
         }
     }
-    if wanted.is_empty() {
-        return;
+    let Some(paths) = changed_paths(git, commits, wanted.iter().map(|&(index, _)| index), package) else { return };
+    for (index, is_untold) in wanted {
+        let commit = &mut commits[index];
+        let Some(paths) = paths.get(&index) else { continue };
+        if is_untold {
+            let code = paths.iter().filter(|path| is_code(path));
+            commit.changed_code =
+                Some(ChangedCode { count: code.clone().count(), paths: code.take(MAX_PATHS).cloned().collect() });
+        }
+        commit.is_upkeep |=
+            alarming.contains(&commit.hash) && !paths.is_empty() && paths.iter().all(|path| is_upkeep(path, package));
     }
-    let hashes: String = wanted.keys().map(|hash| format!("{hash}\n")).collect();
+}
+
+/// What each of these commits changes in the package, against its first parent.
+fn changed_paths(
+    git: &Git,
+    commits: &[Commit],
+    wanted: impl Iterator<Item = usize> + Clone,
+    package: &Package,
+) -> Option<FxHashMap<usize, Vec<String>>> {
+    let line =
+        |index: usize| Some(format!("{} {}\n", commits[index].hash, commits[*commits[index].parents.first()?].hash));
+    let lines = Some(String::from_iter(wanted.clone().filter_map(line))).filter(|lines| !lines.is_empty())?;
     let mut arguments = vec!["diff-tree", "--stdin", "--always", "-r", "-z", "--name-only", "--no-renames", "--"];
-    arguments.extend(snapshot.package.folders());
-    let Ok(listing) = git.bytes(&arguments, &hashes) else { return };
+    arguments.extend(package.folders());
+    let listing = git.bytes(&arguments, &lines).ok()?;
 
     // Each hash is followed by its paths.
-    let mut current = &mut ChangedCode::default();
-    for item in String::from_utf8_lossy(&listing).split('\0') {
-        if let Some(changed) = wanted.remove(item) {
-            current = changed.insert(ChangedCode::default());
-        } else if is_code(item) {
-            current.count += 1;
-            current.paths.extend((current.count <= MAX_PATHS).then(|| item.replace(char::is_control, " ")));
+    let mut unseen = FxHashMap::from_iter(wanted.map(|index| (commits[index].hash.as_str(), index)));
+    let mut found: Vec<(usize, Vec<String>)> = Vec::new();
+    for item in String::from_utf8_lossy(&listing).split_terminator('\0') {
+        match unseen.remove(item) {
+            Some(index) => found.push((index, Vec::new())),
+            None => found.last_mut()?.1.push(item.replace(char::is_control, " ")),
         }
     }
+    Some(found.into_iter().collect())
+}
+
+fn is_upkeep(path: &str, package: &Package) -> bool {
+    let own = package.folders().find_map(|folder| path.strip_prefix(folder)?.strip_prefix('/')).unwrap_or(path);
+    let own = format!("/{}", own.to_ascii_lowercase());
+    own[1..].split_once('/').is_some_and(|(top, _)| UPKEEP_TOPS.contains(&top))
+        || UPKEEP_MARKS.iter().any(|mark| own.contains(mark))
 }
 
 fn is_code(path: &str) -> bool {
@@ -81,6 +122,17 @@ mod tests {
         assert!(["src/lamp.c", "Lamp.java", "lib/lamp/wick.rb"].into_iter().all(is_code));
         for path in ["NEWS", "Cargo.toml", "lamp/_version.py", "dist/lamp.js", "docs/conf.py", "lamp.1", ".ci/run.sh"] {
             assert!(!is_code(path), "{path}");
+        }
+    }
+
+    #[test]
+    fn tests_docs_and_the_settings_of_tools_are_upkeep() {
+        let package = Package { folder: Some("examples/lamp".into()), ..Package::default() };
+        for path in [".travis.yml", "test/a.js", "src/Lamp.Tests/A.cs", "wick_test.go", "examples/lamp/docs/a.rst"] {
+            assert!(is_upkeep(path, &package), "{path}");
+        }
+        for path in ["setup.py", "lamp/test/client.py", "contests/a.py", "examples/lamp/wick.js"] {
+            assert!(!is_upkeep(path, &package), "{path}");
         }
     }
 }

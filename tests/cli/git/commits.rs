@@ -222,3 +222,24 @@ fn a_fix_from_the_private_fork_of_an_advisory_is_about_security() {
     let notes = "SELECT text FROM notes WHERE is_security ORDER BY line";
     assert_eq!(repo.ingested().rows(notes), ["Merge commit from fork", "Check the key"]);
 }
+
+#[test]
+fn a_title_warns_of_nothing_where_only_tests_or_tooling_change() {
+    let repo = started();
+    for (path, title) in [
+        (".ci/jobs.yml", "Remove Node 16"),
+        (".ci/jobs.yml", "docs: drop support for Node 14"),
+        (".ci/jobs.yml", "Skip a job\n\nWick now requires Ruby 3.3."),
+        ("tests/lamp.js", "Remove `glow()`"),
+        ("tests/lamp.js", "Initialize the list of valves"),
+        ("src/lamp.js", "Remove `dim()`"),
+        ("src/lamp.js", "Initialize the list of wicks"),
+    ] {
+        repo.commit_file(path, title, title, A);
+    }
+    repo.release("v2.0.0");
+    let repo = repo.ingested();
+    let removals = repo.rows("SELECT text FROM notes WHERE is_removal ORDER BY line");
+    assert_eq!(removals, ["docs: drop support for Node 14", "Remove `dim()`"]);
+    assert_eq!(repo.report("fixes --about initialization", "text"), ["Initialize the list of wicks"]);
+}

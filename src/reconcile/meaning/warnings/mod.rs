@@ -9,7 +9,7 @@ mod security;
 use std::sync::LazyLock;
 
 pub use self::breaking::{is_breaking_tag, says_none};
-pub use self::nouns::{Exposure, Noun, upkeep};
+pub use self::nouns::{Exposure, Noun, is_for_upkeep, upkeep};
 pub use self::removal::{AVAILABILITY_WORDS, SUPPORT_WORDS, is_from_an_internal_place, tells_of_the_entry};
 pub use self::security::tells_of_a_fix;
 use super::grammar::Rules;
