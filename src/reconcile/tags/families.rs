@@ -142,8 +142,8 @@ pub fn of(snapshot: &Snapshot, listed: &Listed, scheme: Scheme, reasons: &mut Re
     by_key.into_iter().filter(|(_, tags)| !tags.is_empty()).map(|(key, tags)| Family { key, tags }).collect()
 }
 
-/// Sorts by version. Of two tags of one, `v1.2` may move with the patches where `v1.2.0` stays, and one that is newer than
-/// the next patch was put on the wrong commit. Else the one that starts as most do is the real one.
+/// Sorts by version. Of two tags of one, `v1.2` may move with the patches where `v1.2.0` stays, and one that is no older than
+/// the next patch, or far from the written date, was put on the wrong commit. Else the one that starts as most do is real.
 fn put_the_best_twins_first(tags: &mut [Candidate]) {
     let times =
         BTreeMap::from_iter(tags.iter().map(|it| (it.key().to_owned(), (it.tag.version.series.clone(), it.time))));
@@ -152,9 +152,16 @@ fn put_the_best_twins_first(tags: &mut [Candidate]) {
     tags.sort_by_cached_key(|own| {
         let next =
             times.range(own.key().to_owned()..).nth(1).filter(|(_, (series, _))| *series == own.tag.version.series);
-        let is_late = next.is_some_and(|(_, (_, time))| time.is_some() && *time < own.time);
+        let is_late = next.is_some_and(|(_, (_, time))| time.is_some() && *time <= own.time);
         let rarity = Reverse(initials[&initial(own)]);
-        (own.key().to_owned(), Reverse(own.numbers().len()), is_late, rarity, own.tag.version.text.len())
+        (
+            own.key().to_owned(),
+            Reverse(own.numbers().len()),
+            is_late,
+            !own.is_confirmed,
+            rarity,
+            own.tag.version.text.len(),
+        )
     });
 }
 

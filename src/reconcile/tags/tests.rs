@@ -176,3 +176,9 @@ proptest! {
         prop_assert!(choice.tags.iter().all(|tag| tag.date.is_some()));
     }
 }
+
+#[test]
+fn of_two_tags_of_a_version_the_one_that_the_next_patch_or_the_date_contradicts_is_a_slip() {
+    assert_eq!(chosen("0.9.0 v1.0.0 1.0.0=1.0.1", &root(), ""), "0.9.0 v1.0.0 1.0.1");
+    assert_eq!(chosen("v1.0.0 a b c 1.0.0 1.1.0", &root(), "1.0.0@1970-01-01"), "v1.0.0 1.1.0");
+}
