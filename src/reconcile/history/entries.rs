@@ -160,8 +160,8 @@ impl History {
         log.commits_of(merged).filter(counts).flat_map(of_commit).collect()
     }
 
-    /// Those that its title closes, starts with, or names before its own number. They are not its own, since a number
-    /// in a subject may also be a pull request's.
+    /// Those that it closes, and those that its title starts with or names before its own number. They are not its own,
+    /// since a number in a subject may also be a pull request's.
     fn issues_of(&self, merged: usize) -> Vec<Ref> {
         let log = &self.log;
         let (title, message) = (log.title_of(merged), log.message_of(merged));
@@ -169,8 +169,9 @@ impl History {
             let url = self.url.as_deref().and_then(|url| forge::address(url, Page::Issue, &number.to_string()));
             Ref { kind: RefKind::Issue, repo: None, key: number.to_string(), url, is_own: false }
         };
-        let merged_as = log.commit_of(merged).body.lines().next().filter(|_| log.is_merge(log.merged[merged].commit));
-        let closed = merged_as.into_iter().chain([title]).flat_map(closed_in);
+        // A robot's body quotes what other projects fixed.
+        let body = Some(log.commit_of(merged).body.as_str()).filter(|_| !self.is_by_a_robot(log.merged[merged].commit));
+        let closed = body.into_iter().chain([title]).flat_map(closed_in);
         let leading = title.strip_prefix('#').and_then(|rest| rest.split([':', ' ']).next()?.parse().ok());
         // An earlier number may also be that of the pull request which it copies.
         let earlier = message.earlier_numbers.iter().copied().filter(|&number| log.numbered(number).next().is_none());

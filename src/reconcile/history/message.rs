@@ -57,8 +57,9 @@ static COPIED_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
 });
 /// As Patchback writes it: `[PR #5/1a2b3c4 backport]`.
 static NUMBER_OF_A_BACKPORT: LazyLock<Regex> = LazyLock::new(|| pattern(r"PR #(\d+)(?:/[0-9a-f]+)? backport"));
-static CLOSED_NUMBER: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?i)\b(?:fix|close|resolve)[a-z]*:? (?:#|https?://\S+/issues/)(\d+)"));
+static CLOSED_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i)\b(?:fix|close|resolve)[a-z]*:? (?:for )?(?:issues? ?|bug ?)?(?:#|https?://\S+/issues/)(\d+)")
+});
 /// What a backport puts round its original's title. A ticket's number in brackets is cut off with them.
 static BACKPORT_MARKS: LazyLock<Regex> = LazyLock::new(|| {
     let (word, branch) = (r"(?:cherry[ -]?pick|back-?port)", r"(?:release[ -])?v?\d+\.[\dx.]+");
@@ -199,7 +200,7 @@ pub fn copied_numbers(commit: &Commit) -> Vec<u32> {
 
 /// The issues in "Fixes #4".
 pub fn closed_in(text: &str) -> impl Iterator<Item = u32> {
-    let found = (text.contains("/issues/") || text.contains(" #")).then(|| CLOSED_NUMBER.captures_iter(text));
+    let found = (text.contains("/issues/") || text.contains('#')).then(|| CLOSED_NUMBER.captures_iter(text));
     found.into_iter().flatten().filter_map(|found| found[1].parse().ok())
 }
 

@@ -243,3 +243,12 @@ fn a_title_warns_of_nothing_where_only_tests_or_tooling_change() {
     assert_eq!(removals, ["docs: drop support for Node 14", "Remove `dim()`"]);
     assert_eq!(repo.report("fixes --about initialization", "text"), ["Initialize the list of wicks"]);
 }
+
+#[test]
+fn an_entry_cites_the_issues_that_its_message_closes() {
+    let repo = started();
+    for message in ["Fix for #2, a leak", "Fixes Issue #3 in the pump", "Seal the oil (#9)\n\nFixes #4"] {
+        repo.commit(message, A);
+    }
+    assert_eq!(entries(repo, "refs LIKE '%#' || (line + 1) || '%'"), ["1", "1", "1"]);
+}
