@@ -1,6 +1,7 @@
 //! The commits, grouped into what was merged: pull requests, and the commits that belong to none.
 
 use std::cmp::Reverse;
+use std::mem::replace;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -15,6 +16,8 @@ use crate::reconcile::grouped;
 
 /// The fewest digits that name a commit.
 const SHORT_HASH: usize = 7;
+/// The numbers of a project are so many times those of its forks.
+const MIN_LEAD_OVER_A_FORK: u32 = 5;
 
 /// A commit with one of these words is seldom what its pull request is about.
 const CHORE_WORDS: &[&str] = &[
@@ -150,7 +153,10 @@ impl Log {
     fn find_pull_requests(&mut self) -> Vec<Option<usize>> {
         let mut brought_by: Vec<Option<usize>> = vec![None; self.commits.len()];
         let mut batch_tips = FxHashSet::default();
-        for &commit in self.graph.order.iter().rev() {
+        // For each commit in order, the highest number that was merged before it.
+        let numbers = self.graph.order.iter().map(|&commit| self.messages[commit].number);
+        let highest = Vec::from_iter(numbers.scan(None, |highest, own| Some(replace(highest, own.max(*highest)))));
+        for (&commit, highest) in self.graph.order.iter().zip(highest).rev() {
             let tips = self.commits[commit].parents.iter().skip(1);
             for (&tip, message) in tips.zip(Message::of_batch(&self.commits[commit])) {
                 self.messages[tip] = message;
@@ -160,6 +166,12 @@ impl Log {
             let in_batch = self.graph.tip_of(commit).filter(|tip| *tip != commit && batch_tips.contains(tip));
             brought_by[commit] =
                 in_batch.or(self.messages[merge].is_pull_request.then_some(merge)).or(brought_by[merge]);
+            // A fork counts its own pull requests from 1, and they arrive within one of the project's.
+            let current = brought_by[commit].and_then(|outer| self.messages[outer].number).min(highest);
+            let is_a_forks = |number: u32| Some(number.saturating_mul(MIN_LEAD_OVER_A_FORK)) < current;
+            if self.is_merge(commit) && self.messages[commit].number.is_some_and(is_a_forks) {
+                self.messages[commit] = Message::default();
+            }
         }
         brought_by
     }

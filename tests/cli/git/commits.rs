@@ -252,3 +252,14 @@ fn an_entry_cites_the_issues_that_its_message_closes() {
     }
     assert_eq!(entries(repo, "refs LIKE '%#' || (line + 1) || '%'"), ["1", "1", "1"]);
 }
+
+#[test]
+fn a_pull_request_of_a_fork_is_part_of_the_one_that_brings_it() {
+    let repo = started();
+    repo.commit("Add a horn (#80)", A);
+    repo.git(&["switch", "--create", "fork"]);
+    repo.merge("Merge pull request #2 from dev-b/wick\n\nMend my patch", &[("Trim the wick", B)]);
+    repo.git(&["switch", "main"]);
+    repo.git(&["merge", "--no-ff", "fork", "--message", "Merge pull request #81 from dev-a/wick\n\nAdd a wick"]);
+    assert_eq!(entries(repo, "refs, text"), ["#80|Add a horn", "#81|Add a wick"]);
+}
