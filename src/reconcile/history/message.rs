@@ -43,8 +43,11 @@ static IN_BODY: LazyLock<Regex> = LazyLock::new(|| {
 /// The line that bors writes for each pull request.
 static BORS_LINE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?<number>\d+): (?<title>.*?) +r=\S+ a=(?<owner>[\w-]+)"));
-/// What forges write where a pull request's title would stand.
-const NO_TITLES: &[&str] = &["See merge request", "Approved-by:", "Conflicts:", "Signed-off-by:", "Co-authored-by:"];
+/// What forges, or those who merge, write where a pull request's title would stand.
+const NO_TITLES: &[&str] = &[
+    "See merge request", "Approved-by:", "Conflicts:", "Signed-off-by:", "Co-authored-by:", "LGTM", "Looks good",
+    "Sorry", "Thanks", "Thank you",
+];
 static TRAILER: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?i)(?:cherry[ -]?pick|back-?port)(?:ed|ing|s)? (?:from |of )?(?:commit )?([0-9a-f]{7,64})\b")
 });
@@ -102,7 +105,8 @@ impl Message {
         let in_body = Some(&commit.body).filter(|body| !body.is_empty()).and_then(|body| IN_BODY.captures(body));
         let number = part("number").or_else(|| Some(in_body.as_ref()?.name("number")?.as_str()));
         if number.is_none() && (merge.is_none() || part("branch").is_some()) {
-            let (title, mut earlier_numbers) = without_numbers(subject);
+            let item = subject.strip_prefix("- ").or(subject.strip_prefix("* "));
+            let (title, mut earlier_numbers) = without_numbers(item.unwrap_or(subject));
             let (number, title) = (earlier_numbers.pop(), title.to_owned());
             return Self { number, earlier_numbers, title, is_pull_request: number.is_some(), ..Self::default() };
         }

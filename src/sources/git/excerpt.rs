@@ -38,7 +38,7 @@ static ONLY_A_TICKET: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^([-*:,. ]|(fix|close|resolve)[a-z]*|for|bug|issue|(#|[a-z]+-)\d+|\[project @ .*\])+$"));
 /// A list's item, a trailer, or another line that starts anew.
 static NEW_START: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^([*+-] |\d+[.)] |[\w-]+: |\(cherry|(fix|close|resolve)[a-z]* #|https?:)"));
+    LazyLock::new(|| pattern(r"^([*+-] |\d+[.)] |[\w-]+: |\[\w+\] |\(cherry|(fix|close|resolve)[a-z]* #|https?:)"));
 pub static MAIL_ADDRESS: LazyLock<Regex> = LazyLock::new(|| pattern(r"<?([\w.+-]+)@[\w-]+(\.[\w-]+)*\.[a-z]{2,}\b>?"));
 
 fn pattern(text: &str) -> Regex {
@@ -186,6 +186,7 @@ mod tests {
             ("Trim the wick,\n\nand the lens.".to_owned(), "Trim the wick, and the lens.".to_owned()),
             (format!("{long}\n- one\n- two"), long.to_owned()),
             (format!("{long}\nIt went out."), long.to_owned()),
+            (format!("{long}\n[minor] trim it"), long.to_owned()),
             (format!("{long}\ngit-svn-id: 5"), long.to_owned()),
             ("add a lamp\nfix the horn".to_owned(), "add a lamp".to_owned()),
             ("- fixed LAMP-21,\n\n  Trim the wick\n\n- more".to_owned(), "fixed LAMP-21: Trim the wick".to_owned()),

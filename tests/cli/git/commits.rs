@@ -263,3 +263,11 @@ fn a_pull_request_of_a_fork_is_part_of_the_one_that_brings_it() {
     repo.git(&["merge", "--no-ff", "fork", "--message", "Merge pull request #81 from dev-a/wick\n\nAdd a wick"]);
     assert_eq!(entries(repo, "refs, text"), ["#80|Add a horn", "#81|Add a wick"]);
 }
+
+#[test]
+fn a_bullet_and_the_thanks_of_a_merge_are_no_part_of_a_title() {
+    let repo = started();
+    repo.commit("- add a horn\n- add a bell", A);
+    repo.merge("Merge pull request #4 from dev-b/wick\n\nSorry that this took so long.", &[("Trim the wick", B)]);
+    assert_eq!(entries(repo, "text"), ["add a horn", "Trim the wick"]);
+}
