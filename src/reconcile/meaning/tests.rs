@@ -199,6 +199,23 @@ fn other_ecosystems_have_other_words_for_a_warning() {
 }
 
 #[test]
+fn a_warning_may_be_the_subject_or_an_afterthought() {
+    assert_flags(
+        "breaking",
+        &[
+            "This breaking change requires a new wick",
+            "This was a breaking change in the public API",
+            "Seal `Lamp`, so technically a breaking change",
+        ],
+    );
+    assert_flags(
+        "removal",
+        &["Now incompatible with Wick < 4.4", "Lamp now supports only maintained releases of Wick"],
+    );
+    assert_flags("", &["This was a breaking change in Wick 3.5", "Add support for deprecating parameters"]);
+}
+
+#[test]
 fn false_friends_of_both_raise_nothing() {
     assert_flags(
         "",

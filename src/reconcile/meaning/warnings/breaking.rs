@@ -121,6 +121,8 @@ fn is_said_of_the_change(clause: &Clause) -> bool {
         clause.before.windows(2).rev().take(5).any(|pair| pair[0].is_in(&["if", "whether"]) && pair[1].is_in(PRONOUNS));
     // "The old pump introduced a break" recalls what is now mended.
     let is_stated = clause.follows(STATING_WORDS, 5)
+        || (clause.follows(&["this"], 1) && clause.next_is(&["requires", "means", "affects"]))
+        || (clause.follows(&["technically"], 2) && clause.follows(&["a"], 1))
         || (clause.follows(&["introduced"], 5)
             && (clause.starts_with(&["introduced"]) || has(clause.before, &["this", "we"])));
     is_predicate && !is_asked && is_stated && is_meant(clause) && is_news(clause)
@@ -132,9 +134,14 @@ fn is_news(clause: &Clause) -> bool {
         .iter()
         .any(|verbs| clause.starts_with(verbs) || clause.follows(verbs, 4));
     let is_topic = is_dealt_with || clause.starts_with(DOCUMENTING_VERBS) || clause.next_is(TOPIC_NOUNS);
+    // "This was a breaking change in Wick 3.5" gives a reason.
+    let is_recalled = clause.follows(&["was"], 2)
+        && clause.next_is(&["in"])
+        && clause.after.get(2).is_some_and(|it| it.is_version())
+        && !clause.precedes(&["version", "release"], 2);
     let is_later = clause.follows(&["future", "upcoming", "would"], 4) || clause.precedes(&["future"], 5);
     let is_of_the_fix = matches!(clause.subject, [the, fix] if the.is("the") && fix.is("fix"));
-    !is_later && (!is_topic || is_of_the_fix || clause.follows(&["is", "this"], 4))
+    !is_later && !is_recalled && (!is_topic || is_of_the_fix || clause.follows(&["is", "this"], 4))
 }
 
 fn denies_compatibility(clause: &Clause) -> bool {

@@ -41,9 +41,11 @@ fn deals_with_it(clause: &Clause) -> bool {
 }
 
 fn deprecates(clause: &Clause) -> bool {
+    let is_an_ability =
+        clause.follows(ABILITY_WORDS, 3) || (clause.follows(&["for"], 1) && clause.follows(&["support"], 2));
     !is_taken_back(clause)
         && !clause.is_denied(3)
-        && !clause.follows(ABILITY_WORDS, 3)
+        && !is_an_ability
         && !clause.follows(REASON_WORDS, 3)
         && !clause.follows(REMOVAL_VERBS, 1)
         && clause.suffix.is_empty()

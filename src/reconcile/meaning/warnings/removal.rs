@@ -18,10 +18,12 @@ pub const RULES: &[Rule<Warning>] = &[
     rule("it announces a removal", &["removal"], announces_a_removal),
     rule("it says that something is no longer there", &["no longer"], is_no_longer_there),
     rule("it ends support for something", SUPPORT_WORDS, ends_support),
+    rule("it narrows what it works with", NARROWING, |clause| is_news(clause).then_some(Removal(Exposure::Support))),
     rule("it raises the oldest version that it runs on", MINIMUM_WORDS, raises_the_minimum),
 ];
 
 pub const SUPPORT_WORDS: &[&str] = &["support~", "compatibility", "publishing"];
+const NARROWING: &[&str] = &["now incompatible with", "now supports only", "now only supports", "no longer compatible"];
 /// "No longer" with one of these removes an interface.
 pub const AVAILABILITY_WORDS: &[&str] = &[
     "available", "served", "recognized", "recognised", "exported", "exposed", "exist", "exists", "provided",
