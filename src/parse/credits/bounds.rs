@@ -66,6 +66,8 @@ pub fn opening_credit(tokens: &Tokens) -> Credit {
             TokenKind::Sign('(' | '[') if end == 0 || next.is_ref() || next.is_person() => {}
             TokenKind::Sign(')' | ']' | ',' | '/' | '!' | '&') if has_mark => {}
             TokenKind::Sign('+') if next.is_ref() => {}
+            // "#12 and #13 Fix a leak", but not "#12 and #13 were reverted".
+            TokenKind::Word if token.word() == "and" && next.is_ref() && next.next().is_capitalized() => {}
             TokenKind::Word if token.is(OPENING_WORDS) => is_labelled = true,
             _ => break,
         }
@@ -74,7 +76,7 @@ pub fn opening_credit(tokens: &Tokens) -> Credit {
         }
     }
     // "#12 was reverted" starts with its subject.
-    let is_subject = end == 1 && AUXILIARIES.contains(&tokens.at(1).word());
+    let is_subject = end == 1 && (AUXILIARIES.contains(&tokens.at(1).word()) || tokens.at(1).word() == "and");
     Credit { run: 0..if is_subject || end == tokens.len() { 0 } else { end }, rule: "named in an opening credit" }
 }
 

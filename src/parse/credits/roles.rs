@@ -94,7 +94,10 @@ impl<'a> People<'a> {
 
 /// None if the words name no part in the work at all. Else the word for a report, if they name no greater part.
 fn only_reported<'a>(words: impl Iterator<Item = Token<'a>>) -> Option<Option<Token<'a>>> {
-    let parts: Vec<Token> = words.filter(|word| word.is(AUTHOR_WORDS) || word.is(REPORTER_WORDS)).collect();
+    let is_the_issue = |word: &Token| {
+        word.is(&["issue"]) && word.previous().is(DETERMINERS) && word.previous().previous().word() == "for"
+    };
+    let parts = Vec::from_iter(words.filter(|it| it.is(AUTHOR_WORDS) || it.is(REPORTER_WORDS) || is_the_issue(it)));
     parts.first().map(|&first| (!parts.iter().any(|word| word.is(AUTHOR_WORDS))).then_some(first))
 }
 

@@ -194,6 +194,14 @@ fn a_credit_is_taken_whole() {
 }
 
 #[test]
+fn a_note_may_open_with_two_numbers_or_thank_for_the_issue() {
+    assert_eq!(entry("#12 and #13 Fix a leak").text, "Fix a leak");
+    assert_eq!(entry("Fix a leak. Thanks @dev-a for closing issue #12.").authors, ["dev-a"]);
+    assert_eq!(entry("#12 and #13 were reverted").text, "#12 and #13 were reverted");
+    assert_eq!(entry("Fix a leak. Thanks to @dev-a for the issue and @dev-b for PR #12.").authors, ["dev-b"]);
+}
+
+#[test]
 fn trackers_are_told_apart() {
     for (item, label) in [
         ("Fix it (GH 120)", "#120"),

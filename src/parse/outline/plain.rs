@@ -24,7 +24,7 @@ const MAX_CODE_LINES: usize = 60;
 
 /// The Markdown that people also type in plain files, and `[3]` for a link listed further down.
 static MARKUP: Pattern = Pattern::new(
-    r"`(?<code>[^`'\n]+)`|\*\*(?<em>[^*\n]+)\*\*|\[(?<label>[^\[\]]+)\]\((?<url>https?:[^() \n]+)\)| \[(?<note>[0-9]+)\]",
+    r"``(?<code2>[^`\n]+)``|`(?<code>[^`'\n]+)`|\*\*(?<em>[^*\n]+)\*\*|\[(?<label>[^\[\]]+)\]\((?<url>https?:[^() \n]+)\)| \[(?<note>[0-9]+)\]",
 );
 
 /// Reads a stretch of `source`.
