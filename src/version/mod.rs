@@ -159,7 +159,7 @@ impl Version {
 }
 
 pub fn is_year(digits: &str) -> bool {
-    digits.len() >= 4 && digits[..4].parse().is_ok_and(|year: u64| (FIRST_YEAR..2200).contains(&year))
+    digits.get(..4).and_then(|year| year.parse().ok()).is_some_and(|year: u64| (FIRST_YEAR..2200).contains(&year))
 }
 
 fn leading_digits(text: &str) -> &str {

@@ -10,10 +10,14 @@ use crate::error::{Error, Result};
 use crate::ingest::discover::Options;
 use crate::model::snapshot::{self, File, Snapshot};
 use crate::model::{Document, NotesFile, Origin, Warning};
+use crate::parse::version_text::versions_in;
 use crate::reconcile::releases::keep_own_entries;
-use crate::sources::folder::name_for_parser;
-use crate::version::Scheme;
+use crate::sources::folder::{is_guide, name_for_parser};
+use crate::version::{Scheme, is_year};
 use crate::{parallel, parse};
+
+/// Any page may have so many lines with a version or a date.
+const MAX_MENTIONS: usize = 12;
 
 pub fn read(bytes: &[u8], options: &Options) -> Result<Content> {
     let snapshot = Snapshot::from_bytes(bytes)?;
@@ -60,5 +64,10 @@ fn parse_file(file: &File, package: &snapshot::Package, options: &Options) -> Re
     let (text, bad_bytes) = decode(&file.bytes, options.encoding.as_deref())?;
     let file_name = &name_for_parser(Path::new(&file.path));
     let parsed = parse::parse(&text, &parse::Options { file_name, release: None, ..options.for_parser()? })?;
-    Ok((package.own_part(parsed.documents), bad_bytes.into_iter().chain(parsed.warnings).collect()))
+    let is_telling = |line: &&str| is_year(line) || versions_in(line).next().is_some();
+    let is_a_history = || text.lines().filter(is_telling).nth(MAX_MENTIONS).is_some();
+    let is_unread = parsed.documents.is_empty() && parsed.warnings.is_empty() && !is_guide(file.path.as_ref());
+    let unread =
+        (is_unread && is_a_history()).then(|| Warning::whole_file("no release was found in it, so it is not used"));
+    Ok((package.own_part(parsed.documents), bad_bytes.into_iter().chain(parsed.warnings).chain(unread).collect()))
 }

@@ -265,3 +265,12 @@ fn notes_whose_heading_got_a_new_number_are_one_change() {
     assert_eq!(repo.report("upgrade --from 1.0.0 --to 2.0.1", "text").len(), 3);
     assert_eq!(repo.report("upgrade --from 2.0.0 --to 2.0.1", "text"), ["Pack the wick"]);
 }
+
+#[test]
+fn a_file_that_names_most_releases_and_gives_none_gets_a_warning() {
+    let repo = Repo::new();
+    let table = format!("~~~\n4.1 Horns\n3.1 Bells\n2.1 Wicks\n1.1 Lamps\n{}~~~\n", "0.1 Oil\n".repeat(9));
+    repo.commit_file("docs/RELEASES.md", &format!("# History\n{table}"), "Add a lamp", A);
+    ["v1.1", "v2.1", "v3.1", "v4.1"].into_iter().for_each(|tag| repo.release(tag));
+    assert!(repo.run("ingest git:demo").ok().stderr.contains("docs/RELEASES.md"));
+}

@@ -18,6 +18,8 @@ use crate::version::{Scheme, TagName, name_key};
 const MAX_OTHER_CHANGELOGS: usize = 8;
 /// A tree with more pages at its top and that of its documentation is not read through for notes.
 const MAX_PAGES: usize = 100;
+/// Any page may name fewer releases than this.
+const MIN_NAMED_RELEASES: usize = 4;
 
 impl Search<'_> {
     pub(super) fn fill_gaps(
@@ -40,7 +42,22 @@ impl Search<'_> {
                 None => self.add_from_another_folder(&mut listing, &choice.tags, snapshot)?,
             }
         }
-        self.add_from_tags(&mut listing, &tags, is_gap)
+        self.add_from_tags(&mut listing, &tags, is_gap)?;
+        self.add_unread_notes(&Vec::from_iter(tags.iter().copied().filter(|tag| is_gap(&listing, tag))), tags.len())
+    }
+
+    /// A file that gave no release, yet names most of them, holds notes in a form that is not read. Taken, it gets a warning.
+    fn add_unread_notes(&mut self, gaps: &[&Tag], releases: usize) -> Result<()> {
+        let is_most = |count: usize| count >= MIN_NAMED_RELEASES && count * 2 > releases;
+        let empty = self.passed_over.iter().filter(|(_, rule)| *rule == folder::NO_RELEASE && is_most(gaps.len()));
+        let empty = Vec::from_iter(empty.filter_map(|(path, _)| self.head.get_key_value(path)));
+        let blobs = self.repository.blobs(empty.iter().map(|(_, id)| id.as_str()))?;
+        for (path, bytes) in empty.into_iter().filter_map(|(path, id)| Some((path, blobs.get(id)?))) {
+            if is_most(gaps.iter().filter(|tag| is_named_in(bytes, tag)).count()) {
+                self.files.push(File::new(path.clone(), None, bytes.clone()));
+            }
+        }
+        Ok(())
     }
 
     /// Packages that are released together often have only the root's notes.
