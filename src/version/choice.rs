@@ -1,12 +1,14 @@
 //! Tells a project's scheme from the order in which its versions were released.
 
 use chrono::NaiveDate;
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::{Scheme, Version};
 
 /// Of those that fit a file equally well, the first is taken.
-const CANDIDATES: [Scheme; 5] = [Scheme::Semantic, Scheme::SemVer, Scheme::Pep440, Scheme::Maven, Scheme::Perl];
+const CANDIDATES: [Scheme; 6] =
+    [Scheme::Semantic, Scheme::SemVer, Scheme::Pep440, Scheme::Maven, Scheme::Perl, Scheme::Decimal];
 
 /// The scheme that contradicts the file's order and dates least. `listed` is in the file's order.
 pub fn scheme_of<'a>(listed: impl Iterator<Item = (&'a Version, Option<NaiveDate>)>) -> Scheme {
@@ -22,7 +24,15 @@ pub fn scheme_of<'a>(listed: impl Iterator<Item = (&'a Version, Option<NaiveDate
         let pairs = sort_and_count_reversed_pairs(&mut keys);
         // A file that has both 1.1 and 1.10 does not mean them as decimals.
         let is_possible = FxHashSet::from_iter(keys).len() >= FxHashSet::from_iter(&usual).len();
-        (is_possible && (scheme != Scheme::Perl || is_mostly_decimal(&versions))).then_some((pairs, scheme))
+        let looks_so = match scheme {
+            Scheme::Perl => is_mostly_decimal(&versions),
+            // Until 1.0 is out, a 0.10 may still follow 0.9.
+            Scheme::Decimal => {
+                versions.iter().any(|version| version.major() != "0") && !counts_past_nine(&versions, "0")
+            }
+            _ => true,
+        };
+        (is_possible && looks_so).then_some((pairs, scheme))
     };
     let best = CANDIDATES.into_iter().filter_map(faults).min_by_key(|&(pairs, _)| pairs);
     best.map_or(Scheme::Semantic, |(_, scheme)| scheme)
@@ -43,11 +53,14 @@ fn oldest_first(mut listed: Vec<(&Version, Option<NaiveDate>)>) -> Vec<&Version>
 
 /// Whether the versions look like Perl's: most have one dot, and they do not count 1.9, 1.10.
 fn is_mostly_decimal(versions: &[&Version]) -> bool {
-    let counts_past_nine = versions.windows(2).any(|pair| {
-        pair[0].text.strip_suffix(".9").is_some_and(|major| pair[1].text.strip_suffix(".10") == Some(major))
-    });
     let decimals = versions.iter().filter(|version| version.text.matches('.').count() == 1).count();
-    decimals * 5 >= versions.len() * 4 && !counts_past_nine
+    decimals * 5 >= versions.len() * 4 && !counts_past_nine(versions, "")
+}
+
+/// Whether 1.10 follows 1.9, in a version that starts so.
+fn counts_past_nine(versions: &[&Version], start: &str) -> bool {
+    let series = versions.iter().filter_map(|version| version.series.as_deref()).filter(|it| it.starts_with(start));
+    series.tuple_windows().any(|(a, b)| a.strip_suffix(".9").is_some_and(|major| b.strip_suffix(".10") == Some(major)))
 }
 
 /// How many pairs of keys had the greater one first.

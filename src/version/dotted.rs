@@ -64,7 +64,9 @@ fn push_numbers(key: &mut String, numbers: &[&str], scheme: Scheme) {
     push_number(key, numbers[0]);
     for (place, number) in numbers.iter().enumerate().skip(1) {
         key.push('.');
-        if has_fractions && place == 1 && number.starts_with('0') && without_leading_zeros(number) != "0" {
+        if scheme == Scheme::Decimal && place == 1 && without_leading_zeros(numbers[0]) == "0" {
+            key.push_str(number.trim_end_matches('0'));
+        } else if has_fractions && place == 1 && number.starts_with('0') && without_leading_zeros(number) != "0" {
             push_number(key, "0");
             key.push_str(number);
         } else {

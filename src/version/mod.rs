@@ -40,6 +40,8 @@ named_enum!(
         Perl = "perl",
         /// Any letter marks a pre-release, and words are in the order of the alphabet.
         RubyGems = "rubygems",
+        /// Before 1.0 the second number is a fraction, so 0.41 is before 0.5.
+        Decimal = "decimal",
         /// For a project that first counted builds or years: 131 and 2008.05 are before 1.0.
         Restarted = "restarted",
     }

@@ -44,6 +44,7 @@ fn each_ecosystem_has_its_order() {
         "1.0.a.b 1.0a 1.0.a2 1.0.a10 1.0.beta 1.0.dev 1.0.p1 1.0.pre.1 1.0-rc1 1.0 1.0.0.1 1.01 1.2",
         Scheme::RubyGems,
     );
+    assert_ascending("0.0.1 0.05 0.4-rc1 0.4 0.4.1 0.41 0.5 0.85.1 0.9 1.0 1.9 1.10", Scheme::Decimal);
     assert_eq!(key("1.002003", Scheme::Perl), key("v1.2.3", Scheme::Perl));
     assert!(!Version::parse("31.1-jre", Scheme::Semantic).unwrap().is_prerelease());
 }
@@ -55,6 +56,8 @@ fn a_files_own_order_shows_its_scheme() {
         ("1.9.0 2.0.0-1 1.9.1 2.0.0", Scheme::SemVer),
         ("1.0.2 1.0.1-2 1.0.1 1.0.0", Scheme::Semantic),
         ("1.21 1.2 1.19 1.18", Scheme::Perl),
+        ("1.10 1.9 1.0 0.5 0.42 0.41 0.4", Scheme::Decimal),
+        ("0.5 0.42.1 0.41.1 0.4.1", Scheme::Semantic),
         ("1.1 1.0 1.0b 1.0a", Scheme::Pep440),
         ("1.0 1.0-M1 1.0-beta-1 0.9", Scheme::Maven),
         ("1.11 1.9.1 1.10 1.9", Scheme::Semantic),

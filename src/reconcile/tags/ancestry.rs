@@ -11,7 +11,7 @@ use super::families::Candidate;
 use super::{Choice, note, pass_over};
 use crate::model::Reasons;
 use crate::model::snapshot::{Commit, Snapshot};
-use crate::version::{Scheme, Version};
+use crate::version::{Scheme, Version, scheme_of};
 
 /// A tag that is this much younger than its commit was made late, if work went on in the first half of that time.
 const DAYS_UNTIL_LATE: u64 = 60;
@@ -40,6 +40,13 @@ pub fn scheme_shown(tags: &[Candidate], commits: &[Commit], reasons: &mut Reason
         let rule = "the earliest releases: the numbers began anew after them";
         note(reasons, rule, counters.into_iter().map(Candidate::name));
         return Some(Scheme::Restarted);
+    }
+
+    let day = |tag: &Candidate| commits[tag.commit?].day();
+    let by_days = scheme_of(tags.iter().map(|tag| (&tag.tag.version, day(tag))));
+    if matches!(by_days, Scheme::Perl | Scheme::Decimal) {
+        note(reasons, "decimal numbers: the tags were made in that order", tags.iter().map(Candidate::name));
+        return Some(by_days);
     }
 
     // `1.1.0-1` and `1.1.0a` are later builds of 1.1.0, unless 1.1.0 descends from them.

@@ -182,3 +182,9 @@ fn of_two_tags_of_a_version_the_one_that_the_next_patch_or_the_date_contradicts_
     assert_eq!(chosen("0.9.0 v1.0.0 1.0.0=1.0.1", &root(), ""), "0.9.0 v1.0.0 1.0.1");
     assert_eq!(chosen("v1.0.0 a b c 1.0.0 1.1.0", &root(), "1.0.0@1970-01-01"), "v1.0.0 1.1.0");
 }
+
+#[test]
+fn the_days_of_the_tags_show_decimal_numbers() {
+    assert_eq!(chosen("v1.0 v1.01 v1.1 v1.11 v1.2", &root(), ""), "v1.0 v1.01 v1.1 v1.11 v1.2");
+    assert_eq!(chosen("v0.4.1 v0.61 v0.9 v1.9 v1.10", &root(), ""), "v0.4.1 v0.61 v0.9 v1.9 v1.10");
+}
