@@ -75,7 +75,7 @@ fn content_under(heading: &str) -> Option<Content> {
         _ if is_breaking(&name) => Some(Content::Steps),
         _ if starts_with_phrase(&name, GUIDE_CLUTTER) || has_word(&name, THANKS_WORDS) => Some(Content::Clutter),
         _ if has_phrase(&name, GUIDE_PRAISE) || has_phrase(&name, NOT_BREAKING_PHRASES) => Some(Content::Praise),
-        Meaning::Kind(Kind::Feature | Kind::Fix | Kind::Performance) => Some(Content::Praise),
+        Meaning::Kind(Kind::Feature | Kind::Fix | Kind::Performance | Kind::Docs) => Some(Content::Praise),
         Meaning::Kind(Kind::Deprecation | Kind::KnownIssue) => Some(Content::Notices),
         _ => has_phrase(&name, STEP_PHRASES).then_some(Content::Steps),
     }

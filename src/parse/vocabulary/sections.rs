@@ -225,9 +225,11 @@ pub const GUIDE_CLUTTER: &[&str] = &[
     "feedback", "further reading", "getting help", "introduction", "links", "need help", "overview", "questions",
     "references", "related", "resources", "see also", "summary", "table of contents", "thank you", "thanks", "why",
 ];
-/// A section with one of these in its name tells what is better now.
-pub const GUIDE_PRAISE: &[&str] =
-    &["what's new", "what’s new", "benefits", "highlights", "new features", "optimized", "improvements"];
+/// A section with one of these in its name tells what is better now, or lists all the work.
+pub const GUIDE_PRAISE: &[&str] = &[
+    "what's new", "what’s new", "benefits", "highlights", "new features", "optimized", "improvements", "all changes",
+    "full changelog", "solved issues",
+];
 /// One with such a name only comments on the steps.
 pub const GUIDE_REMARKS: &[&str] =
     &["example", "examples", "orientation", "pitfall", "pitfalls", "tip", "tips", "version notes"];
