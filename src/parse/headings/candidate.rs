@@ -128,10 +128,11 @@ pub struct Peers {
 }
 
 pub struct Style<'a> {
-    candidates: &'a [Candidate],
     peers: BTreeMap<(Level, &'a str), Peers>,
     /// The keys of the versions that stand in a heading.
     headed: FxHashSet<&'a str>,
+    /// Those that some title dates.
+    dated: FxHashSet<&'a str>,
     /// None if the file only mentions versions.
     pub level: Option<Level>,
     pub name: &'a str,
@@ -146,8 +147,10 @@ impl<'a> Style<'a> {
         let has_versions = file_version.is_some_and(|version| !version.is_calendar()) || has_versions(candidates);
         let headings = candidates.iter().filter(|candidate| !candidate.level.is_line());
         let headed = headings.map(|heading| heading.title.version.sort_key.as_str()).collect();
+        let dated = candidates.iter().map(|it| &it.title).filter(|title| title.is_dated());
+        let dated = dated.map(|title| title.version.sort_key.as_str()).collect();
         let mut style =
-            Self { candidates, headed, peers: BTreeMap::new(), level: None, name: "", has_versions, file_version };
+            Self { headed, dated, peers: BTreeMap::new(), level: None, name: "", has_versions, file_version };
         for candidate in candidates {
             let peers = style.peers.entry(key(candidate)).or_default();
             peers.all += 1;
@@ -186,7 +189,7 @@ impl<'a> Style<'a> {
     }
 
     pub fn has_dated_title_for(&self, version: &Version) -> bool {
-        self.candidates.iter().any(|other| other.title.is_dated() && other.title.version.sort_key == version.sort_key)
+        self.dated.contains(version.sort_key.as_str())
     }
 
     pub fn shares_a_word_with(&self, name: &str) -> bool {
