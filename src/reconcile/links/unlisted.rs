@@ -41,17 +41,18 @@ impl Git<'_> {
                 entry.refs = refs;
             }
         }
+        let written = contents.iter().zip(0..).flat_map(|(content, version)| {
+            let notes = content.release.entries.iter().filter(|it| it.origin != Origin::Commits);
+            notes.flat_map(|it| &it.refs).filter(|it| it.is_own).map(move |it| (version, it.label()))
+        });
+        let cited = FxHashSet::from_iter(written);
         for (landed, original) in copies.landings().filter(|(landed, _)| !reverts.cancelled.contains(landed)) {
             let Some(&(listed_in, index, link)) = notes.get(&original) else { continue };
             for version in self.versions_that_brought(&log.merged[landed].span) {
                 let needs_note = self.needs_note(version, link, listed_in);
                 // "Includes the fix of 1.2.3 (#8)" tells of the work, though its words link it to no commit.
                 let own = contents[listed_in].release.entries[index].refs.iter().filter(|it| it.is_own);
-                let is_cited = || {
-                    let written = contents[version].release.entries.iter().filter(|it| it.origin != Origin::Commits);
-                    let mut cited = written.flat_map(|it| &it.refs);
-                    cited.any(|it| it.is_own && own.clone().any(|own| own.label() == it.label()))
-                };
+                let is_cited = || own.clone().any(|own| cited.contains(&(version, own.label())));
                 if needs_note && told.insert((original, &version_at(version).series)) && !is_cited() {
                     let mut entry = contents[listed_in].release.entries[index].clone();
                     let work = self.history.reference_to(landed).label();
