@@ -1,7 +1,7 @@
 //! Makes a version's entries from its witnesses, and works out what those do not spell out.
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::changes::assign_keys;
 use super::history::History;
@@ -124,11 +124,11 @@ pub fn read(plan: &Plan, index: usize, parts: Vec<Release>, opinions: &SecondOpi
 pub struct Finisher<'a> {
     pub settings: &'a Settings,
     pub corrections: Vec<&'a Correction>,
-    pub aliases: &'a Aliases,
+    pub aliases: Aliases,
     pub scheme: Scheme,
     pub history: Option<&'a History>,
     /// The address that bare references link to.
-    pub repository: Option<&'a str>,
+    pub repository: Option<String>,
 }
 
 impl Finisher<'_> {
@@ -166,13 +166,19 @@ impl Finisher<'_> {
         entry
     }
 
+    /// The people who are known by nothing else, and so are not taken for anyone in another project.
+    pub fn first_names(&self) -> FxHashSet<String> {
+        let names = self.history.into_iter().flat_map(|history| history.people.first_names());
+        names.filter(|name| !self.settings.names_person(name)).map(str::to_owned).collect()
+    }
+
     pub fn is_bot(&self, name: &str) -> bool {
         self.settings.is_bot(name, self.aliases.robots.contains(name))
     }
 
     fn finish_entry(&self, entry: &mut Entry, corrections: &[&Correction]) {
         for found in entry.refs.iter_mut().filter(|found| found.url.is_none()) {
-            found.url = self.repository.and_then(|repository| forge::link(repository, found));
+            found.url = self.repository.as_ref().and_then(|repository| forge::link(repository, found));
         }
         for correction in corrections {
             if correction.matches_text(&entry.text) || entry.refs.iter().any(|found| correction.matches_ref(found)) {

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::Rows;
 use super::changes::Listing;
 use super::history::History;
 use super::meaning::{classify, explained_event};
 use super::releases::{Plan, VersionPlan};
+use super::{Listed, Rows};
 use crate::model::{Entry, Fact, Reason, Reasons};
 use crate::sources::Locator;
 use crate::version::Version;
@@ -35,6 +35,7 @@ pub struct Explainer<'a> {
     /// Those of the plan's sources.
     pub locators: Vec<&'a Locator>,
     pub plan: &'a Plan,
+    pub listed: &'a Listed<'a>,
     pub rows: &'a Rows<'a>,
 }
 
@@ -84,13 +85,13 @@ impl Explainer<'_> {
     }
 
     fn of_reference(&self, written: &str) -> Vec<Explanation> {
-        let listings = self.rows.listings();
+        let listings = &self.rows.listings;
         let work = self.plan.history.as_ref().map_or_else(Vec::new, |history| merged_named(history, written));
         let named = listings.iter().positions(|own| {
             own.entry.refs.iter().any(|found| found.is_named_by(written))
                 || own.details.links.iter().any(|link| work.contains(&link.merged))
         });
-        let explanations: Vec<Explanation> = named.map(|listing| self.of_entry(&listings, listing)).collect();
+        let explanations: Vec<Explanation> = named.map(|listing| self.of_entry(listings, listing)).collect();
         if explanations.is_empty() { self.of_merged(work) } else { explanations }
     }
 
@@ -143,12 +144,12 @@ impl Explainer<'_> {
 
     fn of_author(&self, written: &str) -> Option<Explanation> {
         let written = written.trim().trim_start_matches('@');
-        let shown = self.rows.aliases.shown(written).to_owned();
-        let others = self.rows.aliases.pairs().filter(|(_, own)| own.eq_ignore_ascii_case(&shown));
+        let shown = self.listed.finisher.aliases.shown(written).to_owned();
+        let others = self.listed.finisher.aliases.pairs().filter(|(_, own)| own.eq_ignore_ascii_case(&shown));
         let names = others.map(|(alias, _)| alias).chain([shown.as_str()]).sorted().join(", ");
 
-        let mut reasons = Reasons(self.rows.aliases.reasons_for(written, self.plan.history.as_ref()));
-        let listings = self.rows.listings();
+        let mut reasons = Reasons(self.listed.finisher.aliases.reasons_for(written, self.plan.history.as_ref()));
+        let listings = &self.rows.listings;
         let is_credited = |own: &&Listing| own.entry.authors.iter().any(|name| name.eq_ignore_ascii_case(&shown));
         let is_committer = self.rows.git.commits.iter().any(|commit| commit.author.eq_ignore_ascii_case(&shown));
         let credits = listings.iter().filter(is_credited).count();

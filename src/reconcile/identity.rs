@@ -6,9 +6,9 @@ use std::hash::Hash;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::releases::{Plan, VersionPlan, Witness};
+use super::releases::{VersionPlan, Witness};
 use super::words::{REWORDED, Words};
-use super::{Rows, grouped};
+use super::{Listed, Rows, grouped};
 use crate::model::{Entry, Origin, StoredEntry};
 use crate::parse::advisories_in;
 
@@ -16,14 +16,14 @@ use crate::parse::advisories_in;
 const MAX_CANDIDATES: usize = 32;
 
 /// For each entry of each version, the index of the one in `stored` that it continues.
-pub fn entries(plan: &Plan, rows: &Rows, stored: &[Vec<StoredEntry>]) -> Vec<Vec<Option<usize>>> {
+pub fn entries(Listed { plan, contents, .. }: &Listed, stored: &[Vec<StoredEntry>]) -> Vec<Vec<Option<usize>>> {
     let is_out = |version: usize| plan.versions[version].row.is_released();
     let mut found = vec![Vec::new(); stored.len()];
     // What a release gains has often left the notes of what is still to come, so those are matched last.
     let mut released: Vec<Wording> = Vec::new();
     let (out, to_come): (Vec<usize>, Vec<usize>) = (0..stored.len()).partition(|&version| is_out(version));
     for version in out.into_iter().chain(to_come) {
-        let (content, old) = (&rows.contents[version], &stored[version]);
+        let (content, old) = (&contents[version], &stored[version]);
         if content.details.is_none() {
             found[version] = (0..old.len()).map(Some).collect();
             continue;

@@ -1,7 +1,8 @@
 //! Holds all witnesses of one project against each other, and gives its rows, each with its reason. Pure.
 //!
-//! It takes two steps, so that a run need not read notes that cannot have changed. [`releases::plan`] settles the
-//! versions from the claims and the tags, and says whose notes it needs. [`rows`] makes everything else from those.
+//! It takes three steps. [`releases::plan`] settles the versions from the claims and the tags, and says whose notes it
+//! needs, so that a run need not read those that cannot have changed. [`list`] makes the entries of those notes, and
+//! [`rows`] everything else.
 
 pub mod changes;
 mod contributions;
@@ -20,7 +21,7 @@ mod words;
 use std::hash::Hash;
 
 use itertools::Itertools;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use self::changes::{Change, Dated, Grouping, Join, Listing};
 pub use self::contributions::{GitRows, MergedRow};
@@ -37,15 +38,13 @@ use crate::parallel;
 pub const REVISION: i64 = 5;
 
 /// What the plan asks to have read.
-pub struct Testimony<'a> {
-    pub project: &'a str,
+pub struct Testimony {
     /// One for each planned version.
     pub versions: Vec<Notes>,
     /// What the outranked claims say.
     pub outranked: Vec<Release>,
-    pub settings: &'a Settings,
     /// The address that bare references link to.
-    pub repository: Option<&'a str>,
+    pub repository: Option<String>,
 }
 
 pub enum Notes {
@@ -55,19 +54,23 @@ pub enum Notes {
     Stored(Vec<Entry>),
 }
 
-/// A *listing* is an index into all the entries of `contents`, taken in turn.
-pub struct Rows<'a> {
+/// A project's finished entries. A *listing* is an index into all those of `contents`, taken in turn.
+pub struct Listed<'a> {
     /// One for each planned version.
     pub contents: Vec<Content>,
+    pub finisher: Finisher<'a>,
+    plan: &'a Plan,
+    git: Option<Git<'a>>,
+}
+
+pub struct Rows<'a> {
+    pub listings: Vec<Listing<'a>>,
     pub changes: Vec<ChangeRow>,
     pub joins: Vec<Join>,
     pub is_branching: bool,
     /// The sets of releases that hold something.
     pub spans: Vec<Vec<Run>>,
     pub git: GitRows<'a>,
-    pub aliases: Aliases,
-    /// The people who are known by nothing else, and so are not taken for anyone in another project.
-    pub first_names: FxHashSet<String>,
 }
 
 pub struct ChangeRow {
@@ -79,19 +82,8 @@ pub struct ChangeRow {
     pub fixes_about: Option<String>,
 }
 
-impl Rows<'_> {
-    pub fn listings(&self) -> Vec<Listing<'_>> {
-        listings_of(&self.contents)
-    }
-}
-
-fn listings_of(contents: &[Content]) -> Vec<Listing<'_>> {
-    let entries = contents.iter().enumerate().flat_map(|(release, own)| own.entries().map(move |it| (release, it)));
-    entries.map(|(release, (entry, details))| Listing { release, entry, details }).collect()
-}
-
-pub fn rows<'a>(plan: &'a Plan, testimony: Testimony) -> Rows<'a> {
-    let Testimony { project, versions, outranked, settings, repository } = testimony;
+pub fn list<'a>(plan: &'a Plan, testimony: Testimony, project: &str, settings: &'a Settings) -> Listed<'a> {
+    let Testimony { versions, outranked, repository } = testimony;
     let history = plan.history.as_ref();
     let (opinions, git) = (SecondOpinions::of(&outranked), history.map(|history| Git::new(history, &plan.versions)));
     let read = |(index, notes): (usize, Notes)| match notes {
@@ -109,10 +101,14 @@ pub fn rows<'a>(plan: &'a Plan, testimony: Testimony) -> Rows<'a> {
     }
     let aliases = Aliases::new(&settings.people, history, &contents);
     let corrections = settings.corrections_of(project);
-    let finisher = Finisher { settings, corrections, aliases: &aliases, scheme: plan.scheme, history, repository };
+    let finisher = Finisher { settings, corrections, aliases, scheme: plan.scheme, history, repository };
     parallel::map(contents.iter_mut().collect(), |content| finisher.finish(content));
+    Listed { contents, finisher, plan, git }
+}
 
-    let listings = listings_of(&contents);
+pub fn rows<'a>(Listed { contents, finisher, plan, git }: &'a Listed) -> Rows<'a> {
+    let entries = contents.iter().enumerate().flat_map(|(release, own)| own.entries().map(move |it| (release, it)));
+    let listings = Vec::from_iter(entries.map(|(release, (entry, details))| Listing { release, entry, details }));
     let dated = Vec::from_iter(plan.versions.iter().map(|VersionPlan { row, witnesses, .. }| Dated {
         version: row.version.clone(),
         released_on: row.date(),
@@ -138,11 +134,8 @@ pub fn rows<'a>(plan: &'a Plan, testimony: Testimony) -> Rows<'a> {
         count_once(&mut changes, &backports);
         joins.extend(backports);
     }
-    let git = git.map(|git| contributions::of_history(&git, &listings, &changes, &finisher, &mut holders));
-    let first_names = history.into_iter().flat_map(|history| history.people.first_names());
-    let first_names = first_names.filter(|name| !settings.names_person(name)).map(str::to_owned).collect();
-    let (spans, git) = (holders.into_runs(), git.unwrap_or_default());
-    Rows { contents, changes, joins, is_branching, spans, git, aliases, first_names }
+    let git = git.as_ref().map(|git| contributions::of_history(git, &listings, &changes, finisher, &mut holders));
+    Rows { listings, changes, joins, is_branching, spans: holders.into_runs(), git: git.unwrap_or_default() }
 }
 
 /// A backport is no contribution. Its original takes over what it is a fix about, if its own words do not say.

@@ -106,7 +106,7 @@ impl Writer {
     }
 
     fn put_changes(&self, rows: &Rows, ids: &Ids, stored: &mut StoredRows) -> Result<()> {
-        let listings = rows.listings();
+        let listings = &rows.listings;
         let days =
             Vec::from_iter(rows.changes.iter().map(|row| row.change.first_released_on.map(|day| day.to_string())));
         let changes = rows.changes.iter().zip(&ids.changes).zip(&days).map(|((row, &id), day)| {

@@ -16,7 +16,6 @@ pub struct NewEntry<'a> {
     pub id: i64,
     pub entry: &'a Entry,
     pub version_id: i64,
-    pub change_id: i64,
     pub digest: i64,
     /// These two are None where they are its version's.
     pub source_id: Option<i64>,
@@ -44,21 +43,15 @@ impl Writer {
         Ok(entries)
     }
 
-    pub fn add_entries(&mut self, entries: &[NewEntry]) -> Result<()> {
-        self.counts.entries_added += entries.len() as i64;
-        self.insert_entries(entries)
-    }
-
-    /// Each pair has one id.
-    pub fn rewrite_entries(&mut self, pairs: &[(&StoredEntry, NewEntry)]) -> Result<()> {
-        for (old, new) in pairs {
-            self.delete_rows(old.id)?;
-            if old.entry.text != new.entry.text {
-                self.reindex_entry(old.id, &old.entry.text, Some(&new.entry.text))?;
-            }
-            self.counts.entries_changed += i64::from(old.digest != new.digest && old.id <= self.last_old_entry);
+    /// Counts an entry that is about to be added, and takes out the rows of the one that it continues.
+    pub fn make_way_for(&mut self, new: &NewEntry, old: Option<&StoredEntry>) -> Result<()> {
+        self.counts.entries_added += i64::from(old.is_none());
+        let Some(old) = old else { return Ok(()) };
+        if old.entry.text != new.entry.text {
+            self.reindex_entry(old.id, &old.entry.text, Some(&new.entry.text))?;
         }
-        self.insert_entries(&Vec::from_iter(pairs.iter().map(|&(_, new)| new)))
+        self.counts.entries_changed += i64::from(old.digest != new.digest && old.id <= self.last_old_entry);
+        self.delete_rows(old.id)
     }
 
     pub fn move_entry(&self, id: i64, line: u32, change_id: i64) -> Result<()> {
@@ -89,13 +82,17 @@ impl Writer {
         Ok(())
     }
 
-    fn insert_entries(&mut self, all: &[NewEntry]) -> Result<()> {
+    /// Each with the id of its change.
+    pub fn add_entries(&self, all: &[(&NewEntry, i64)]) -> Result<()> {
         let head = "INSERT OR FAIL INTO entries (id, version_id, change_id, kind, kind_source, is_breaking, is_repeat, line,
             first_run_id, _pr_key, _ticket_key, _text_key, _credit_rank, _digest, component, section, text, raw, origin,
             author_source, is_security, is_removal, is_deprecation, is_warning, is_backfill, _git_key, _source_id, _file, _topics)";
-        let topics = Vec::from_iter(all.iter().map(|new| new.entry.topics.join(LIST_SEPARATOR)));
-        self.insert(head, all.iter().zip(&topics).map(|(new, topics)| entry_row(new, topics)))?;
+        let topics = Vec::from_iter(all.iter().map(|(new, _)| new.entry.topics.join(LIST_SEPARATOR)));
+        self.insert(head, all.iter().zip(&topics).map(|(&(new, change_id), topics)| entry_row(new, change_id, topics)))
+    }
 
+    /// Their rows in the other tables.
+    pub fn add_details(&mut self, all: &[NewEntry]) -> Result<()> {
         let (mut authors, mut sigs) = (Vec::new(), Vec::new());
         for &NewEntry { id, entry, .. } in all {
             for (role, names) in
@@ -184,12 +181,12 @@ fn ref_row<'a>(entry_id: i64, position: i64, found: &'a Ref, label: &'a str) -> 
     ]
 }
 
-fn entry_row<'a>(new: &NewEntry<'a>, topics: &'a str) -> [ValueRef<'a>; 29] {
+fn entry_row<'a>(new: &NewEntry<'a>, change_id: i64, topics: &'a str) -> [ValueRef<'a>; 29] {
     let (entry, keys) = (new.entry, new.entry.keys);
     [
         number(new.id),
         number(new.version_id),
-        number(new.change_id),
+        number(change_id),
         text(entry.kind.name()),
         text(entry.kind_source.name()),
         number(entry.is_breaking),

@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::ingest::plan::ProjectUpdate;
 use crate::model::snapshot::Snapshot;
 use crate::model::{Fact, Reason};
+use crate::reconcile;
 use crate::reconcile::explain::{Explainer, Explanation, Question};
 use crate::sources::folder::{self, NO_RELEASE};
 use crate::store::{self, Connection, Counts, Writer};
@@ -37,9 +38,11 @@ pub fn explain(
         }
         let mode = Mode { distrusts_rows: true, ..Mode::default() };
         let Some((planned, _)) = updater.plan(&mut update, mode, &reporter)? else { continue };
-        let (rows, _) = updater.rows(&planned, &mut update, &reporter)?;
+        let (testimony, _) = updater.testimony(&planned, &mut update, &reporter)?;
+        let listed = &reconcile::list(&planned.plan, testimony, &project.name, &updater.settings);
+        let rows = reconcile::rows(listed);
         let locators = update.members.iter().map(|member| &member.locator).collect();
-        let explainer = Explainer { project: &project.name, locators, plan: &planned.plan, rows: &rows };
+        let explainer = Explainer { project: &project.name, locators, plan: &planned.plan, listed, rows: &rows };
         for mut explanation in explainer.answer(question) {
             let end = explanation.reasons.iter().take_while(|(_, reason)| reason.fact == Fact::File).count();
             explanation.reasons.splice(end..end, files.drain(..));

@@ -14,7 +14,7 @@ use crate::ingest::write::{self, Work, settings};
 use crate::model::{Release, StoredEntry};
 use crate::parallel;
 use crate::reconcile::releases::{self, Plan, Policy, Repository, Witness};
-use crate::reconcile::{self, Notes, Rows, Settings, Testimony};
+use crate::reconcile::{self, Notes, Settings, Testimony};
 use crate::sources::paths::file_id;
 use crate::store::{self, Project, StoredDerived, StoredVersion, Writer};
 
@@ -76,12 +76,13 @@ impl Updater {
             reporter.fail(&read.shown, Some(&update.name), &error);
             return Ok(());
         }
-        let (rows, stored_entries) = self.rows(&planned, &mut update, reporter)?;
+        let (testimony, stored_entries) = self.testimony(&planned, &mut update, reporter)?;
+        let listed = reconcile::list(&planned.plan, testimony, &update.name, &self.settings);
         let rules_digest = self.rules_digest(&update.name);
         self.has_written = true;
-        let work = Work { update: &update, planned: &planned, rows: &rows, stored_entries, rules_digest, mode };
+        let work = Work { update: &update, planned: &planned, listed: &listed, stored_entries, rules_digest, mode };
         write::project(&mut self.store, &work, derived, reporter)?;
-        parallel::join(|| drop(rows), || self.store.index_new_entries()).1
+        parallel::join(|| drop(listed), || self.store.index_new_entries()).1
     }
 
     /// None if what is kept of its repository is damaged: without the tags, a plan would drop releases.
@@ -90,7 +91,7 @@ impl Updater {
         update: &mut ProjectUpdate,
         mode: Mode,
         reporter: &Reporter,
-    ) -> Result<Option<(Planned, StoredDerived)>> {
+    ) -> Result<Option<(Planned, Option<StoredDerived>)>> {
         let stored_versions =
             update.stored.as_ref().map_or(Ok(Vec::new()), |project| self.store.versions_of(project))?;
         let mut clones = Vec::new();
@@ -106,18 +107,20 @@ impl Updater {
         let versions = stored_versions.iter().map(|stored| stored.row.clone()).collect();
         let project = releases::Project { sources: std::mem::take(&mut update.sources), versions };
         let policy = Policy { run_id: self.store.run_id(), prunes: mode.prunes, rewrites_all };
-        let read_stored = || update.stored.as_ref().map(|stored| self.store.derived_of(stored.id)).transpose();
+        // A history takes long to plan, which leaves time to read its rows.
+        let stored = update.stored.as_ref().filter(|_| git.is_some());
+        let read_stored = || stored.map(|stored| self.store.derived_of(stored.id)).transpose();
         let (plan, derived) = parallel::join(|| releases::plan(project, git, policy), read_stored);
-        Ok(Some((Planned { plan, stored_versions, repository }, derived?.unwrap_or_default())))
+        Ok(Some((Planned { plan, stored_versions, repository }, derived?)))
     }
 
     /// Also gives the stored entries of each planned version.
-    pub fn rows<'a>(
+    pub fn testimony(
         &mut self,
-        Planned { plan, stored_versions, repository }: &'a Planned,
+        Planned { plan, stored_versions, repository }: &Planned,
         update: &mut ProjectUpdate,
         reporter: &Reporter,
-    ) -> Result<(Rows<'a>, Vec<Vec<StoredEntry>>)> {
+    ) -> Result<(Testimony, Vec<Vec<StoredEntry>>)> {
         let (mut notes, mut stored_entries, mut outranked) = (Vec::new(), Vec::new(), Vec::new());
         for versions in plan.versions.chunk_by(|a, b| a.row.version.base_key() == b.row.version.base_key()) {
             for version in versions {
@@ -135,9 +138,7 @@ impl Updater {
             }
         }
         update.parsed.clear();
-        let (project, settings, repository) = (&update.name, &self.settings, repository.as_deref());
-        let testimony = Testimony { project, versions: notes, outranked, settings, repository };
-        Ok((reconcile::rows(plan, testimony), stored_entries))
+        Ok((Testimony { versions: notes, outranked, repository: repository.clone() }, stored_entries))
     }
 
     /// None if its kept bytes cannot be read.

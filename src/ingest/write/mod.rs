@@ -1,5 +1,6 @@
 //! The last stage of a run: writes what differs of a project's sources, versions and entries. It decides nothing.
 
+mod entries;
 pub mod failures;
 pub mod packages;
 pub mod settings;
@@ -9,24 +10,45 @@ use super::plan::{Member, ProjectUpdate};
 use super::run::{Event, Mode, Outline, Planned, Reporter};
 use crate::error::Result;
 use crate::model::{Claim, StoredEntry, VersionRow, Warning};
+use crate::parallel;
 use crate::reconcile::releases::{CUT_OFF_ADVICE, Fate, SourcePlan};
-use crate::reconcile::{Rows, changes_of_listings, identity};
-use crate::store::{Ids, NewEntry, Project, StoredDerived, Writer};
+use crate::reconcile::{self, Listed};
+use crate::store::{Ids, Project, StoredDerived, Writer};
 
 pub struct Work<'a> {
     pub update: &'a ProjectUpdate,
     pub planned: &'a Planned,
-    pub rows: &'a Rows<'a>,
+    pub listed: &'a Listed<'a>,
     /// Those of each planned version.
     pub stored_entries: Vec<Vec<StoredEntry>>,
     pub rules_digest: i64,
     pub mode: Mode,
 }
 
-pub fn project(store: &mut Writer, work: &Work, derived: StoredDerived, reporter: &mut Reporter) -> Result<()> {
-    let Work { update, planned: Planned { plan, repository, .. }, rows, .. } = work;
+/// `derived` is what the store has derived so far, if that was read already.
+pub fn project(store: &mut Writer, work: &Work, derived: Option<StoredDerived>, reporter: &mut Reporter) -> Result<()> {
+    let Work { update, planned: Planned { plan, repository, .. }, listed, .. } = work;
     let id =
         update.stored.as_ref().map_or_else(|| store.add_project(&update.name, plan.scheme), |stored| Ok(stored.id))?;
+    store.start_project(id, listed.finisher.first_names());
+
+    // What does not depend on the grouping of entries into changes is written meanwhile.
+    let (rows, written) = parallel::join(
+        || reconcile::rows(listed),
+        || -> Result<_> {
+            let derived = derived.map_or_else(|| store.derived_of(id), Ok)?;
+            let source_ids = write_sources(store, work, id, reporter)?;
+            let versions = write_versions(store, work, id, &source_ids)?;
+            Ok((derived, entries::begin(store, work, &source_ids, &versions)?, source_ids, versions))
+        },
+    );
+    let (derived, slots, source_ids, versions) = written?;
+    let (entries, changes) = entries::finish(store, &slots, &rows)?;
+    let just_released = plan.versions.iter().zip(&versions).filter(|(version, _)| version.is_just_released);
+    just_released.into_iter().try_for_each(|(_, &id)| store.announce_entries(id))?;
+    store.put_derived(&rows, Ids { project: id, versions, entries, changes, ..Ids::default() }, derived)?;
+    store.replace_aliases(id, listed.finisher.aliases.pairs())?;
+    store.replace_robots(id, &listed.finisher.aliases.robots)?;
     store.update_project(&Project {
         id,
         name: update.name.clone(),
@@ -36,14 +58,6 @@ pub fn project(store: &mut Writer, work: &Work, derived: StoredDerived, reporter
         is_branching: rows.is_branching,
         rules_digest: Some(work.rules_digest),
     })?;
-    store.start_project(id, rows.first_names.clone());
-
-    let source_ids = write_sources(store, work, id, reporter)?;
-    let version_ids = write_versions(store, work, id, &source_ids)?;
-    let ids = write_entries(store, work, id, &source_ids, version_ids)?;
-    store.put_derived(rows, ids, derived)?;
-    store.replace_aliases(id, rows.aliases.pairs())?;
-    store.replace_robots(id, &rows.aliases.robots)?;
 
     let dropped = source_ids.iter().zip(&plan.sources).filter(|(_, source)| source.fate == Fate::Dropped);
     dropped.clone().try_for_each(|(&id, _)| store.drop_source(id))?;
@@ -113,7 +127,7 @@ fn report(
         warnings.extend(work.planned.plan.warning.iter().map(Warning::whole_file));
     }
     if member.locator.is_git() && read.bytes.is_some() {
-        let versions = work.planned.plan.versions.iter().zip(&work.rows.contents).rev();
+        let versions = work.planned.plan.versions.iter().zip(&work.listed.contents).rev();
         let outlines = versions
             .map(|(version, content)| Outline::of_version(&version.row, content.release.entries.len()))
             .collect();
@@ -137,7 +151,7 @@ fn write_versions(store: &mut Writer, work: &Work, project_id: i64, source_ids: 
         }
     }
     let mut ids = Vec::new();
-    for (version, content) in plan.versions.iter().zip(&work.rows.contents) {
+    for (version, content) in plan.versions.iter().zip(&work.listed.contents) {
         let (old, source_id) = (version.stored.map(|index| &stored[index]), source_ids[version.source]);
         // Entries that could not be read again are still to be.
         let digest = if content.details.is_some() { version.row.digest } else { old.map_or(0, |old| old.row.digest) };
@@ -152,74 +166,4 @@ fn write_versions(store: &mut Writer, work: &Work, project_id: i64, source_ids: 
         ids.push(id);
     }
     Ok(ids)
-}
-
-fn write_entries(
-    store: &mut Writer,
-    work: &Work,
-    project_id: i64,
-    source_ids: &[i64],
-    versions: Vec<i64>,
-) -> Result<Ids> {
-    let Work { planned: Planned { plan, stored_versions, .. }, rows, stored_entries, .. } = work;
-    let continued = identity::entries(plan, rows, stored_entries);
-    let olds =
-        continued.iter().zip(stored_entries).flat_map(|(own, stored)| own.iter().map(|&old| Some(&stored[old?])));
-    let olds: Vec<Option<&StoredEntry>> = olds.collect();
-    let entries: Vec<i64> = olds.iter().map(|old| store.entry_ids.id_for(old.map(|old| old.id))).collect();
-    let kept_ids = identity::changes(rows, &Vec::from_iter(olds.iter().map(|old| old.map(|old| old.change_id))));
-    let changes: Vec<i64> = kept_ids.into_iter().map(|id| store.change_ids.id_for(id)).collect();
-    let change_ids = Vec::from_iter(changes_of_listings(&rows.changes).into_iter().map(|change| changes[change]));
-
-    let (mut added, mut rewritten, mut listings) = (Vec::new(), Vec::new(), 0..);
-    for (index, (version, content)) in plan.versions.iter().zip(&rows.contents).enumerate() {
-        let mut is_continued = vec![false; stored_entries[index].len()];
-        continued[index].iter().flatten().for_each(|&old| is_continued[old] = true);
-        let mut has_changed = is_continued.contains(&false);
-        for (old, _) in stored_entries[index].iter().zip(is_continued).filter(|(_, is_continued)| !is_continued) {
-            store.drop_entry(old)?;
-        }
-        // The entries of a release that was not read again move with its heading.
-        let old_line = version.stored.filter(|_| content.details.is_none()).map(|old| stored_versions[old].row.line);
-        let shift = version.row.line.wrapping_sub(old_line.unwrap_or(version.row.line));
-
-        for ((place, entry), listing) in content.release.entries.iter().enumerate().zip(&mut listings) {
-            let (old, change_id, line) = (olds[listing], change_ids[listing], entry.line.wrapping_add(shift));
-            let new = content.details.as_ref().map(|details| {
-                let (witness, digest) = (details[place].witness, details[place].digest);
-                let is_news = || identity::is_news(version, witness, &stored_entries[index]);
-                let file = witness.and_then(|witness| Some(plan.claim(witness).file.as_ref()?.path.as_str()));
-                NewEntry {
-                    id: entries[listing],
-                    entry,
-                    version_id: versions[index],
-                    change_id,
-                    digest,
-                    source_id: witness.filter(|own| own.source != version.source).map(|own| source_ids[own.source]),
-                    file: file.filter(|&file| Some(file) != version.row.file.as_deref()),
-                    first_run_id: old.map_or(store.run_id(), |old| old.first_run_id),
-                    is_backfill: old.map_or_else(|| !is_news(), |old| old.is_backfill),
-                }
-            });
-            has_changed |= new.is_some_and(|new| old.is_none_or(|old| old.digest != new.digest));
-            match (old, new) {
-                (None, new) => added.extend(new),
-                (Some(old), Some(new)) if work.mode.distrusts_rows || !new.is_stored_as(old) => {
-                    rewritten.push((old, new))
-                }
-                (Some(old), _) if (old.entry.line, old.change_id) != (line, change_id) => {
-                    store.move_entry(old.id, line, change_id)?
-                }
-                _ => {}
-            }
-        }
-        if has_changed && version.stored.is_some() {
-            store.mark_version_written(versions[index])?;
-        }
-    }
-    store.rewrite_entries(&rewritten)?;
-    store.add_entries(&added)?;
-    let just_released = plan.versions.iter().zip(&versions).filter(|(version, _)| version.is_just_released);
-    just_released.into_iter().try_for_each(|(_, &id)| store.announce_entries(id))?;
-    Ok(Ids { project: project_id, versions, entries, changes, ..Ids::default() })
 }
