@@ -6,7 +6,6 @@ use rustc_hash::FxHashSet;
 
 use super::command::Git;
 use super::excerpt::{Excerpt, co_authors};
-use super::paths;
 use super::repository::Repository;
 use super::signatures::{Mailmap, Signatures};
 use super::too_large;
@@ -22,13 +21,14 @@ const FORMAT: &str = "--format=%P%n%at %cd%n%an<%ae%n%B%x00";
 const COMMIT_SIZE: usize = 100;
 
 /// Adds the commits to a snapshot that has its package, HEAD and tags: those between the tags of `stretch`, or else all.
-/// `previous` has an earlier whole history of the same package.
+/// `previous` has an earlier whole history of the same package. Also gives the hashes of the new commits whose words
+/// would raise a warning or show an initialization fix.
 pub fn read(
     repository: &Repository,
     mut snapshot: Snapshot,
     stretch: Option<Vec<Tag>>,
     previous: Option<&Snapshot>,
-) -> Result<Snapshot> {
+) -> Result<(Snapshot, FxHashSet<String>)> {
     let (git, mailmap) = (&repository.git, Mailmap::read(repository)?);
     (snapshot.log_revision, snapshot.mailmap) = (LOG_REVISION, mailmap.id.clone());
     let previous = previous.filter(|previous| previous.mailmap == mailmap.id);
@@ -51,8 +51,7 @@ pub fn read(
         }
     }
     snapshot.tidy();
-    paths::look_up(git, &mut snapshot, &alarming);
-    Ok(snapshot)
+    Ok((snapshot, alarming))
 }
 
 /// The history of these tags, back to where the first and the last of them meet.
@@ -84,7 +83,6 @@ fn touching(git: &Git, revisions: &str, package: &Package) -> Result<FxHashSet<S
     Ok(String::from_utf8_lossy(&hashes).lines().map(str::to_owned).collect())
 }
 
-/// Gives the hashes of the new commits whose words would raise a warning or show an initialization fix.
 fn parse(
     output: &mut dyn BufRead,
     snapshot: &mut Snapshot,

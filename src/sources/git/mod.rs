@@ -128,8 +128,14 @@ fn take_snapshot(
             Search::at_head(repository, &package, head, previous.filter(|previous| previous.tags == refs.tags))
         },
     );
-    let is_on_a_work_branch = refs.head.map_or(Ok(false), |head| repository::is_on_a_work_branch(git, &head))?;
-    search?.finish(Snapshot { tags: refs.tags, is_on_a_work_branch, url: url.clone(), ..log? }, is_wanted)
+    let (search, (log, alarming)) = (search?, log?);
+    let mut snapshot = Snapshot { tags: refs.tags, url: url.clone(), ..log };
+    let (findings, notes) =
+        parallel::join(|| paths::look_up(git, &snapshot, &alarming), || search.finish(&snapshot, is_wanted));
+    findings.into_iter().for_each(|finding| finding.add_to(&mut snapshot.commits));
+    (snapshot.files, snapshot.passed_over) = notes?;
+    snapshot.is_on_a_work_branch = refs.head.map_or(Ok(false), |head| repository::is_on_a_work_branch(git, &head))?;
+    Ok(snapshot)
 }
 
 fn too_large(what: &str, max_size: u64) -> Error {

@@ -1,5 +1,6 @@
 //! Holds a commit's words against the files that it changes. Diffs are slow, so only doubtful commits are looked up.
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::command::Git;
@@ -35,57 +36,63 @@ const UPKEEP_MARKS: &[&str] = &[
     ".spec.", "/conftest.py", "/appveyor.", "/azure-pipelines", "/tox.ini", "/readme", "/contributing", "/changelog.",
 ];
 
-/// Sets `Commit::changed_code` where the subject tells of no work, and `Commit::is_upkeep` for the commits with the
-/// hashes in `alarming`. Only paths count, so that a clone without blobs gives the same answer. Both stay unknown where
-/// git cannot tell, as in a clone without trees.
-pub fn look_up(git: &Git, snapshot: &mut Snapshot, alarming: &FxHashSet<String>) {
-    let (routine, tips) = (Routine::new(snapshot), FxHashSet::from_iter(snapshot.tips().map(str::to_owned)));
+/// What the paths of one commit show.
+pub struct Finding {
+    commit: usize,
+    changed_code: Option<ChangedCode>,
+    is_upkeep: bool,
+}
+
+impl Finding {
+    pub fn add_to(self, commits: &mut [Commit]) {
+        let commit = &mut commits[self.commit];
+        (commit.changed_code, commit.is_upkeep) = (self.changed_code, commit.is_upkeep || self.is_upkeep);
+    }
+}
+
+/// Finds the changed code of commits whose subjects tell of no work, and whether those with the hashes in `alarming` are
+/// upkeep. Only paths count, so that a clone without blobs gives the same answer. Both stay unknown where git cannot
+/// tell, as in a clone without trees.
+pub fn look_up(git: &Git, snapshot: &Snapshot, alarming: &FxHashSet<String>) -> Vec<Finding> {
+    let (routine, tips) = (Routine::new(snapshot), FxHashSet::from_iter(snapshot.tips()));
     let Snapshot { commits, package, .. } = snapshot;
     // Changelogs are edited between releases too, in more commits than all the others together.
-    let may_do_work = |commit: &Commit| {
+    let is_untold = |commit: &Commit| {
         commit.parents.len() == 1
             && commit.is_in_folder
             && routine.tells_of_no_work(&commit.subject)
-            && (tips.contains(&commit.hash) || !has_word(&commit.subject, &["changelog"]))
+            && (tips.contains(commit.hash.as_str()) || !has_word(&commit.subject, &["changelog"]))
     };
-    let mut wanted = Vec::new();
-    for (index, commit) in commits.iter_mut().enumerate() {
-        let is_untold = may_do_work(commit);
-        commit.changed_code.take_if(|_| !is_untold);
-        if (is_untold && commit.changed_code.is_none()) || alarming.contains(&commit.hash) {
-            wanted.push((index, is_untold));
-        }
-    }
-    let Some(paths) = changed_paths(git, commits, wanted.iter().map(|&(index, _)| index), package) else { return };
-    for (index, is_untold) in wanted {
-        let commit = &mut commits[index];
-        let Some(paths) = paths.get(&index) else { continue };
-        if is_untold {
-            let code = paths.iter().filter(|path| is_code(path));
-            commit.changed_code =
-                Some(ChangedCode { count: code.clone().count(), paths: code.take(MAX_PATHS).cloned().collect() });
-        }
-        commit.is_upkeep |=
+    // New tags can also show that a subject does tell of work.
+    let is_open =
+        |commit: &Commit| is_untold(commit) != commit.changed_code.is_some() || alarming.contains(&commit.hash);
+    let finding = |(index, paths): (usize, Vec<String>)| {
+        let (commit, code) = (&commits[index], paths.iter().filter(|path| is_code(path)));
+        let changed = ChangedCode { count: code.clone().count(), paths: code.take(MAX_PATHS).cloned().collect() };
+        let is_upkeep =
             alarming.contains(&commit.hash) && !paths.is_empty() && paths.iter().all(|path| is_upkeep(path, package));
-    }
+        Finding { commit: index, changed_code: is_untold(commit).then_some(changed), is_upkeep }
+    };
+    let open = Vec::from_iter(commits.iter().positions(is_open));
+    changed_paths(git, commits, &open, package).into_iter().flatten().map(finding).collect()
 }
 
 /// What each of these commits changes in the package, against its first parent.
 fn changed_paths(
     git: &Git,
     commits: &[Commit],
-    wanted: impl Iterator<Item = usize> + Clone,
+    wanted: &[usize],
     package: &Package,
-) -> Option<FxHashMap<usize, Vec<String>>> {
+) -> Option<Vec<(usize, Vec<String>)>> {
     let line =
-        |index: usize| Some(format!("{} {}\n", commits[index].hash, commits[*commits[index].parents.first()?].hash));
-    let lines = Some(String::from_iter(wanted.clone().filter_map(line))).filter(|lines| !lines.is_empty())?;
+        |&index: &usize| Some(format!("{} {}\n", commits[index].hash, commits[*commits[index].parents.first()?].hash));
+    let lines = Some(String::from_iter(wanted.iter().filter_map(line))).filter(|lines| !lines.is_empty())?;
     let mut arguments = vec!["diff-tree", "--stdin", "--always", "-r", "-z", "--name-only", "--no-renames", "--"];
     arguments.extend(package.folders());
     let listing = git.bytes(&arguments, &lines).ok()?;
 
     // Each hash is followed by its paths.
-    let mut unseen = FxHashMap::from_iter(wanted.map(|index| (commits[index].hash.as_str(), index)));
+    let mut unseen = FxHashMap::from_iter(wanted.iter().map(|&index| (commits[index].hash.as_str(), index)));
     let mut found: Vec<(usize, Vec<String>)> = Vec::new();
     for item in String::from_utf8_lossy(&listing).split_terminator('\0') {
         match unseen.remove(item) {
@@ -93,7 +100,7 @@ fn changed_paths(
             None => found.last_mut()?.1.push(item.replace(char::is_control, " ")),
         }
     }
-    Some(found.into_iter().collect())
+    Some(found)
 }
 
 fn is_upkeep(path: &str, package: &Package) -> bool {

@@ -68,14 +68,18 @@ impl<'a> Search<'a> {
         Ok(search)
     }
 
-    /// Puts the files into the snapshot, with those that tell of its wanted tags where HEAD's do not.
-    pub fn finish(mut self, snapshot: Snapshot, is_wanted: impl Fn(&Tag) -> bool) -> Result<Snapshot> {
+    /// Gives the files, with those that tell of the snapshot's wanted tags where HEAD's do not.
+    pub fn finish(
+        mut self,
+        snapshot: &Snapshot,
+        is_wanted: impl Fn(&Tag) -> bool,
+    ) -> Result<(Vec<File>, Vec<PassedOver>)> {
         if let Some(listing) = self.listing.take() {
-            self.fill_gaps(listing, &snapshot, is_wanted)?;
+            self.fill_gaps(listing, snapshot, is_wanted)?;
         }
         self.files.iter().filter(|file| file.tag.is_none()).for_each(|file| drop(self.passed_over.remove(&file.path)));
         let passed_over = self.passed_over.into_iter().map(|(path, rule)| PassedOver { path, rule }).collect();
-        Ok(Snapshot { files: self.files, passed_over, ..snapshot })
+        Ok((self.files, passed_over))
     }
 
     fn has_lost_nothing_since(&self, earlier: &Snapshot) -> bool {
