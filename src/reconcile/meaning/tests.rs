@@ -468,6 +468,8 @@ fn a_flag_leaves_the_kind_as_it_is() {
 fn a_commits_title_warns_only_of_what_looks_public() {
     for (text, expected) in [
         ("Remove SoftWick", "removal"),
+        ("Rework the lamp\nfeat: require Ruby 3.2+", "removal"),
+        ("Add a horn\nRequires Ruby 3.2", ""),
         ("Drop trim_wick from the public API", "removal"),
         ("Remove trim_wick", ""),
         ("Remove `#![allow(deprecated)]`", ""),

@@ -232,7 +232,8 @@ fn raises_the_minimum(clause: &Clause) -> Option<Warning> {
             && (clause.follows(&["now"], 2) || clause.voice == Some(Voice::Passive) && clause.helpers.is_empty())
     } else {
         // "The pump requires Go 1.23" may be said of one feature.
-        let is_of_the_release = (clause.voice == Some(Voice::Active) && clause.word.sentence == 0)
+        let is_a_title = clause.passage.is_title && clause.word.is("require");
+        let is_of_the_release = (clause.voice == Some(Voice::Active) && (clause.word.sentence == 0 || is_a_title))
             || has(last, &["now", "version", "release"]);
         next.split(|word| word.is_in(&["for", "on"])).take(1).any(names_one)
             && (is_of_the_release || clause.word.is("now") || last.last().is_some_and(|it| it.is_version()))
