@@ -9,7 +9,7 @@ use super::grammar::Phrases;
 use super::warnings::{Exposure, RULES, Warning, upkeep};
 use crate::model::Kind::{self, *};
 use crate::model::{Fact, KindSource, Reason};
-use crate::parse::text::is_one_of;
+use crate::parse::text::{is_one_of, starts_with_phrase};
 
 /// A kind, and the words that it goes by.
 type Verdict<'a> = Option<(Kind, &'a str)>;
@@ -123,7 +123,8 @@ fn telling_phrase<'a>(&Case { passage, untagged, first_word, .. }: &Case<'a>) ->
             First => place.start == first && !text[place.end..].starts_with(['.', '(']),
             Anywhere => place.start != first || !first_word.eq_ignore_ascii_case("panic"),
         };
-        is_placed && !text[..place.start].ends_with(joints) && !text[place.end..].starts_with(joints)
+        let is_paperwork = starts_with_phrase(text[place.end..].trim_start(), &["report template", "tracker"]);
+        is_placed && !is_paperwork && !text[..place.start].ends_with(joints) && !text[place.end..].starts_with(joints)
     };
     SEARCH.find(passage, usize::MAX).filter(counts).min_by_key(|it| it.0).map(|(list, place)| (list, &text[place]))
 }

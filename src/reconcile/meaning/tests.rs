@@ -428,6 +428,7 @@ fn other_words_suggest_a_kind() {
         (Kind::Removal, "Dropped support for Oil 3, as its bug cannot be fixed"),
         (Kind::Cleanup, "Contributor-facing changes|Fixed the nightly job"),
         (Kind::Fix, "Ensure that the valve closes"),
+        (Kind::Change, "git|Update the bug report template"),
         (Kind::Fix, "The gauge showed the wrong level"),
         (Kind::Fix, "Simplify the lock to avoid a deadlock"),
         (Kind::Cleanup, "Simplify the lock"),
