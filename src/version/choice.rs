@@ -1,7 +1,6 @@
 //! Tells a project's scheme from the order in which its versions were released.
 
 use chrono::NaiveDate;
-use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::{Scheme, Version};
@@ -25,14 +24,14 @@ pub fn scheme_of<'a>(listed: impl Iterator<Item = (&'a Version, Option<NaiveDate
         // A file that has both 1.1 and 1.10 does not mean them as decimals.
         let is_possible = FxHashSet::from_iter(keys).len() >= FxHashSet::from_iter(&usual).len();
         let looks_so = match scheme {
-            Scheme::Perl => is_mostly_decimal(&versions),
-            // Until 1.0 is out, a 0.10 may still follow 0.9.
-            Scheme::Decimal => {
-                versions.iter().any(|version| version.major() != "0") && !counts_past_nine(&versions, "0")
+            Scheme::Perl => {
+                versions.iter().filter(|it| it.text.matches('.').count() == 1).count() * 5 >= versions.len() * 4
             }
+            // Until 1.0 is out, a 0.10 may still follow 0.9.
+            Scheme::Decimal => versions.iter().any(|version| version.major() != "0"),
             _ => true,
         };
-        (is_possible && looks_so).then_some((pairs, scheme))
+        (is_possible && looks_so && !counts_past_nine(versions.iter().copied(), scheme)).then_some((pairs, scheme))
     };
     let best = CANDIDATES.into_iter().filter_map(faults).min_by_key(|&(pairs, _)| pairs);
     best.map_or(Scheme::Semantic, |(_, scheme)| scheme)
@@ -51,16 +50,11 @@ fn oldest_first(mut listed: Vec<(&Version, Option<NaiveDate>)>) -> Vec<&Version>
     listed.into_iter().map(|(version, _)| version).collect()
 }
 
-/// Whether the versions look like Perl's: most have one dot, and they do not count 1.9, 1.10.
-fn is_mostly_decimal(versions: &[&Version]) -> bool {
-    let decimals = versions.iter().filter(|version| version.text.matches('.').count() == 1).count();
-    decimals * 5 >= versions.len() * 4 && !counts_past_nine(versions, "")
-}
-
-/// Whether 1.10 follows 1.9, in a version that starts so.
-fn counts_past_nine(versions: &[&Version], start: &str) -> bool {
-    let series = versions.iter().filter_map(|version| version.series.as_deref()).filter(|it| it.starts_with(start));
-    series.tuple_windows().any(|(a, b)| a.strip_suffix(".9").is_some_and(|major| b.strip_suffix(".10") == Some(major)))
+/// Whether there are both a 1.9 and a 1.10 where this scheme would take them for decimals.
+pub fn counts_past_nine<'a>(versions: impl Iterator<Item = &'a Version>, scheme: Scheme) -> bool {
+    let is_decimal = |it: &&Version| scheme == Scheme::Perl || (scheme == Scheme::Decimal && it.major() == "0");
+    let series = FxHashSet::from_iter(versions.filter(is_decimal).filter_map(|version| version.series.as_deref()));
+    series.iter().filter_map(|it| it.strip_suffix(".9")).any(|major| series.contains(format!("{major}.10").as_str()))
 }
 
 /// How many pairs of keys had the greater one first.

@@ -7,7 +7,7 @@ mod debian;
 mod dotted;
 mod tag;
 
-pub use self::choice::scheme_of;
+pub use self::choice::{counts_past_nine, scheme_of};
 pub use self::tag::{TagName, name_key};
 use crate::named_enum::named_enum;
 

@@ -11,7 +11,7 @@ use super::families::Candidate;
 use super::{Choice, note, pass_over};
 use crate::model::Reasons;
 use crate::model::snapshot::{Commit, Snapshot};
-use crate::version::{Scheme, Version, scheme_of};
+use crate::version::{Scheme, Version, counts_past_nine, scheme_of};
 
 /// A tag that is this much younger than its commit was made late, if work went on in the first half of that time.
 const DAYS_UNTIL_LATE: u64 = 60;
@@ -33,7 +33,12 @@ pub fn check(tags: &mut Vec<Candidate>, snapshot: &Snapshot, choice: &mut Choice
 }
 
 /// Another scheme than the usual one, if the order in which the tags were made shows it.
-pub fn scheme_shown(tags: &[Candidate], commits: &[Commit], reasons: &mut Reasons) -> Option<Scheme> {
+pub fn scheme_shown(
+    tags: &[Candidate],
+    in_notes: &[(&Version, Option<NaiveDate>)],
+    commits: &[Commit],
+    reasons: &mut Reasons,
+) -> Option<Scheme> {
     let (counters, others): (Vec<_>, Vec<_>) = tags.iter().partition(|tag| tag.tag.version.is_counter());
     let last_counter = counters.iter().filter_map(|tag| tag.time).max();
     if last_counter.is_some() && others.iter().filter(|tag| tag.time > last_counter).count() >= RELEASES_OF_A_HABIT {
@@ -44,7 +49,8 @@ pub fn scheme_shown(tags: &[Candidate], commits: &[Commit], reasons: &mut Reason
 
     let day = |tag: &Candidate| commits[tag.commit?].day();
     let by_days = scheme_of(tags.iter().map(|tag| (&tag.tag.version, day(tag))));
-    if matches!(by_days, Scheme::Perl | Scheme::Decimal) {
+    let all = tags.iter().map(|tag| &tag.tag.version).chain(in_notes.iter().map(|&(version, _)| version));
+    if matches!(by_days, Scheme::Perl | Scheme::Decimal) && !counts_past_nine(all, by_days) {
         note(reasons, "decimal numbers: the tags were made in that order", tags.iter().map(Candidate::name));
         return Some(by_days);
     }

@@ -65,7 +65,7 @@ pub fn choose(snapshot: &Snapshot, in_notes: &[(&Version, Option<NaiveDate>)], s
 
     let mut own = lineage::follow(families, snapshot, listed.len(), &mut choice);
     let mut reasons = Reasons::default();
-    if is_scheme_open && let Some(shown) = ancestry::scheme_shown(&own, &snapshot.commits, &mut reasons) {
+    if is_scheme_open && let Some(shown) = ancestry::scheme_shown(&own, in_notes, &snapshot.commits, &mut reasons) {
         let mut choice = choose(snapshot, in_notes, Some(shown));
         choice.reasons.0.extend(reasons.0);
         return choice;

@@ -188,3 +188,9 @@ fn the_days_of_the_tags_show_decimal_numbers() {
     assert_eq!(chosen("v1.0 v1.01 v1.1 v1.11 v1.2", &root(), ""), "v1.0 v1.01 v1.1 v1.11 v1.2");
     assert_eq!(chosen("v0.4.1 v0.61 v0.9 v1.9 v1.10", &root(), ""), "v0.4.1 v0.61 v0.9 v1.9 v1.10");
 }
+
+#[test]
+fn a_late_backport_shows_no_decimal_numbers() {
+    assert_eq!(chosen("v0.10.0 v0.11.0 v0.9.1 v1.0.0", &root(), ""), "v0.9.1 v0.10.0 v0.11.0 v1.0.0");
+    assert_eq!(chosen("v1.11 v1.12 v1.8", &root(), "1.8 1.9 1.10 1.11"), "v1.8 v1.11 v1.12");
+}
