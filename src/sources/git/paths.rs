@@ -30,11 +30,13 @@ const UPKEEP_TOPS: &[&str] = &[
     "bench", "benches", "benchmark", "benchmarks", "ci", "doc", "docs", "example", "examples", "gemfiles", "samples",
     "spec", "test",
 ];
-/// These show that anywhere in a path. A dot starts the names of tools' settings.
+/// These show that anywhere in a path.
 const UPKEEP_MARKS: &[&str] = &[
-    "/.", "/tests/", ".tests/", "unittests/", "/__tests__/", "/testdata/", "/src/test/", ".test/", "_test.", ".test.",
-    ".spec.", "/conftest.py", "/appveyor.", "/azure-pipelines", "/tox.ini", "/readme", "/contributing", "/changelog.",
+    "/tests/", ".tests/", "unittests/", "/__tests__/", "/testdata/", "/src/test/", ".test/", "_test.", ".test.",
+    ".spec.",
 ];
+const UPKEEP_FILES: &[&str] = &["appveyor.yml", "azure-pipelines.yml", "conftest.py", "tox.ini"];
+const UPKEEP_PAGES: &[&str] = &["changelog", "changes", "contributing", "readme"];
 
 /// What the paths of one commit show.
 pub struct Finding {
@@ -106,8 +108,14 @@ fn changed_paths(
 fn is_upkeep(path: &str, package: &Package) -> bool {
     let own = package.folders().find_map(|folder| path.strip_prefix(folder)?.strip_prefix('/')).unwrap_or(path);
     let own = format!("/{}", own.to_ascii_lowercase());
-    own[1..].split_once('/').is_some_and(|(top, _)| UPKEEP_TOPS.contains(&top))
+    let name = own.rsplit('/').next().unwrap_or_default();
+    let page = [".md", ".rst", ".txt", ".adoc"].iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name);
+    // A dot starts the names of tools' settings.
+    own[1..].split_once('/').is_some_and(|(top, _)| top.starts_with('.') || UPKEEP_TOPS.contains(&top))
         || UPKEEP_MARKS.iter().any(|mark| own.contains(mark))
+        || name.starts_with('.')
+        || UPKEEP_FILES.contains(&name)
+        || UPKEEP_PAGES.contains(&page)
 }
 
 fn is_code(path: &str) -> bool {
@@ -138,7 +146,10 @@ mod tests {
         for path in [".travis.yml", "test/a.js", "src/Lamp.Tests/A.cs", "wick_test.go", "examples/lamp/docs/a.rst"] {
             assert!(is_upkeep(path, &package), "{path}");
         }
-        for path in ["setup.py", "lamp/test/client.py", "contests/a.py", "examples/lamp/wick.js"] {
+        for path in [
+            "setup.py", "lamp/test/client.py", "contests/a.py", "examples/lamp/wick.js", "readme_lamp/a.py",
+            "src/changelog.rs", "lib/.internal/a.js",
+        ] {
             assert!(!is_upkeep(path, &package), "{path}");
         }
     }
