@@ -171,7 +171,8 @@ impl History {
         };
         // A robot's body quotes what other projects fixed.
         let body = Some(log.commit_of(merged).body.as_str()).filter(|_| !self.is_by_a_robot(log.merged[merged].commit));
-        let closed = body.into_iter().chain([title]).flat_map(closed_in);
+        let is_own = |line: &&str| line.split_once("/issues/").is_none_or(|(path, _)| self.has_the_name_of(path));
+        let closed = body.into_iter().flat_map(str::lines).chain([title]).filter(is_own).flat_map(closed_in);
         let leading = title.strip_prefix('#').and_then(|rest| rest.split([':', ' ']).next()?.parse().ok());
         // An earlier number may also be that of the pull request which it copies.
         let earlier = message.earlier_numbers.iter().copied().filter(|&number| log.numbered(number).next().is_none());

@@ -61,7 +61,9 @@ static COPIED_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
 /// As Patchback writes it: `[PR #5/1a2b3c4 backport]`.
 static NUMBER_OF_A_BACKPORT: LazyLock<Regex> = LazyLock::new(|| pattern(r"PR #(\d+)(?:/[0-9a-f]+)? backport"));
 static CLOSED_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?i)\b(?:fix|close|resolve)[a-z]*:? (?:for )?(?:issues? ?|bug ?)?(?:#|https?://\S+/issues/)(\d+)")
+    pattern(
+        r"(?i)(not |n't )?\b(?:fix|close|resolve)[a-z]*:? (?:for )?(?:issues? ?|bug ?)?(?:#|https?://\S+/issues/)(\d+)",
+    )
 });
 /// What a backport puts round its original's title. A ticket's number in brackets is cut off with them.
 static BACKPORT_MARKS: LazyLock<Regex> = LazyLock::new(|| {
@@ -205,7 +207,7 @@ pub fn copied_numbers(commit: &Commit) -> Vec<u32> {
 /// The issues in "Fixes #4".
 pub fn closed_in(text: &str) -> impl Iterator<Item = u32> {
     let found = (text.contains("/issues/") || text.contains('#')).then(|| CLOSED_NUMBER.captures_iter(text));
-    found.into_iter().flatten().filter_map(|found| found[1].parse().ok())
+    found.into_iter().flatten().filter(|found| found.get(1).is_none()).filter_map(|found| found[2].parse().ok())
 }
 
 pub fn speaks_of_copying(commit: &Commit) -> bool {

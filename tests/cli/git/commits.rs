@@ -271,3 +271,10 @@ fn a_bullet_and_the_thanks_of_a_merge_are_no_part_of_a_title() {
     repo.merge("Merge pull request #4 from dev-b/wick\n\nSorry that this took so long.", &[("Trim the wick", B)]);
     assert_eq!(entries(repo, "text"), ["add a horn", "Trim the wick"]);
 }
+
+#[test]
+fn an_issue_of_another_repository_or_one_that_stays_open_is_not_cited() {
+    let repo = started();
+    repo.commit("Seal the oil (#9)\n\nFixes https://github.com/acme/wick/issues/4\nThis does not fix #5", A);
+    assert_eq!(entries(repo, "refs"), ["#9"]);
+}
