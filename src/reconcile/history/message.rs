@@ -120,7 +120,11 @@ impl Message {
         // A greeting, or "Closes #5".
         let says_nothing = first_line.split(' ').count() <= 2
             && (first_line.ends_with(',') || closed_in(first_line).next().is_some() || first_line.contains("://"));
-        let is_title = !says_nothing && !NO_TITLES.iter().any(|start| first_line.starts_with(start));
+        let is_title = !says_nothing
+            && !NO_TITLES
+                .iter()
+                .filter_map(|start| first_line.strip_prefix(start))
+                .any(|rest| !rest.starts_with(char::is_alphabetic));
         let title = match part("title") {
             Some(title) => title,
             None if merge.is_none() && !subject.starts_with("Merge branch") => subject,
@@ -263,6 +267,10 @@ mod tests {
             let found = Message::of(&merge(message));
             assert_eq!((found.number, found.title.as_str()), (Some(5), "Add a horn"), "{message}");
         }
+        assert_eq!(
+            Message::of(&merge("Merge pull request #5 from a/b\nThanksgiving moves")).title,
+            "Thanksgiving moves"
+        );
         for message in ["Revert \"Add a horn (#5)\"", "Merge branch 'horn' into 'main'", "Close #5"] {
             assert_eq!(Message::of(&merge(message)).number, None, "{message}");
         }
