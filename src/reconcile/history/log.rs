@@ -1,7 +1,6 @@
 //! The commits, grouped into what was merged: pull requests, and the commits that belong to none.
 
 use std::cmp::Reverse;
-use std::mem::replace;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -139,7 +138,12 @@ impl Log {
     }
 
     fn find_merged(&mut self, routine: &Routine) {
-        let brought_by = self.find_pull_requests();
+        let mut brought_by = self.find_pull_requests();
+        let of_forks = self.merges_of_forks(&brought_by, routine);
+        if !of_forks.is_empty() {
+            of_forks.into_iter().for_each(|merge| self.messages[merge] = Message::default());
+            brought_by = self.find_pull_requests();
+        }
         self.group(&brought_by, routine);
         for index in 0..self.merged.len() {
             self.merged[index].work.reverse();
@@ -153,10 +157,7 @@ impl Log {
     fn find_pull_requests(&mut self) -> Vec<Option<usize>> {
         let mut brought_by: Vec<Option<usize>> = vec![None; self.commits.len()];
         let mut batch_tips = FxHashSet::default();
-        // For each commit in order, the highest number that was merged before it.
-        let numbers = self.graph.order.iter().map(|&commit| self.messages[commit].number);
-        let highest = Vec::from_iter(numbers.scan(None, |highest, own| Some(replace(highest, own.max(*highest)))));
-        for (&commit, highest) in self.graph.order.iter().zip(highest).rev() {
+        for &commit in self.graph.order.iter().rev() {
             let tips = self.commits[commit].parents.iter().skip(1);
             for (&tip, message) in tips.zip(Message::of_batch(&self.commits[commit])) {
                 self.messages[tip] = message;
@@ -166,14 +167,32 @@ impl Log {
             let in_batch = self.graph.tip_of(commit).filter(|tip| *tip != commit && batch_tips.contains(tip));
             brought_by[commit] =
                 in_batch.or(self.messages[merge].is_pull_request.then_some(merge)).or(brought_by[merge]);
-            // A fork counts its own pull requests from 1, and they arrive within one of the project's.
-            let current = brought_by[commit].and_then(|outer| self.messages[outer].number).min(highest);
-            let is_a_forks = |number: u32| Some(number.saturating_mul(MIN_LEAD_OVER_A_FORK)) < current;
-            if self.is_merge(commit) && self.messages[commit].number.is_some_and(is_a_forks) {
-                self.messages[commit] = Message::default();
-            }
         }
         brought_by
+    }
+
+    /// A fork counts its own pull requests from 1, and they arrive within one of the project's. An old one of the project
+    /// comes with newer ones, or with the merge of a whole branch.
+    fn merges_of_forks(&self, brought_by: &[Option<usize>], routine: &Routine) -> Vec<usize> {
+        let (mut highest, mut inner) = (None, Vec::new());
+        for &commit in &self.graph.order {
+            let number = self.messages[commit].number;
+            let outer = brought_by[commit].filter(|_| self.is_merge(commit));
+            inner.extend(outer.filter(|_| number.is_some()).map(|outer| (outer, (commit, highest))));
+            highest = highest.max(number);
+        }
+        let are_of_a_fork = |(outer, merges): &(usize, Vec<(usize, Option<u32>)>)| {
+            let Message { number: current, title, .. } = &self.messages[*outer];
+            let scaled = |merge: usize| self.messages[merge].number.map(|it| it.saturating_mul(MIN_LEAD_OVER_A_FORK));
+            merges.iter().all(|&(merge, highest)| scaled(merge) < highest.min(*current))
+                && (title.is_empty() || !routine.tells_of_no_work(title))
+        };
+        grouped(inner)
+            .into_iter()
+            .filter(are_of_a_fork)
+            .flat_map(|(_, merges)| merges)
+            .map(|(merge, _)| merge)
+            .collect()
     }
 
     /// Each comes before those that it gathers, and otherwise the newest is first.

@@ -278,3 +278,14 @@ fn an_issue_of_another_repository_or_one_that_stays_open_is_not_cited() {
     repo.commit("Seal the oil (#9)\n\nFixes https://github.com/acme/wick/issues/4\nThis does not fix #5", A);
     assert_eq!(entries(repo, "refs"), ["#9"]);
 }
+
+#[test]
+fn an_old_pull_request_that_comes_with_newer_ones_is_the_projects() {
+    let repo = started();
+    repo.git(&["switch", "--create", "develop"]);
+    repo.merge("Merge pull request #80 from dev-a/horn\n\nAdd a horn", &[("horn", A)]);
+    repo.merge("Merge pull request #2 from dev-b/wick\n\nAdd a wick", &[("wick", B)]);
+    repo.git(&["switch", "main"]);
+    repo.git(&["merge", "--no-ff", "develop", "--message", "Merge pull request #81 from acme/develop\n\nSpring work"]);
+    assert_eq!(entries(repo, "refs"), ["#80", "#2"]);
+}
