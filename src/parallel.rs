@@ -5,6 +5,9 @@ use std::sync::Mutex;
 use std::sync::mpsc::sync_channel;
 use std::thread;
 
+/// So many small pieces of work repay handing them to another thread.
+const BATCH: usize = 500;
+
 pub struct Pace {
     pub workers: usize,
     /// How many results may wait for the caller.
@@ -22,6 +25,23 @@ impl Pace {
 pub fn map<Item: Send, Output: Send>(items: Vec<Item>, work: impl Fn(Item) -> Output + Sync) -> Vec<Output> {
     let pace = Pace::of_cores(items.len());
     map_in_order(items, pace, work, |results| results.collect())
+}
+
+/// The result of `work` for each index below `count`, in order. For many small pieces of work.
+pub fn each<Output: Send>(count: usize, work: impl Fn(usize) -> Output + Sync) -> Vec<Output> {
+    if count <= BATCH {
+        return (0..count).map(work).collect();
+    }
+    let starts = Vec::from_iter((0..count).step_by(BATCH));
+    let (pace, mut all) = (Pace::of_cores(starts.len()), Vec::with_capacity(count));
+    let batch = |start: usize| Vec::from_iter((start..count.min(start + BATCH)).map(&work));
+    map_in_order(starts, pace, batch, |batches| batches.for_each(|batch| all.extend(batch)));
+    all
+}
+
+/// Frees a large value on another thread, which nothing waits for.
+pub fn discard(value: impl Send + 'static) {
+    thread::spawn(move || drop(value));
 }
 
 /// Does `aside` on another thread while this one does `here`.

@@ -94,36 +94,43 @@ pub fn of_history<'a>(
     let (merged_rows, commit_rows) =
         (places_of(&own_merged, log.merged.len()), places_of(&own_commits, log.commits.len()));
 
-    let (mut rows, mut seen) = (GitRows::default(), FxHashSet::default());
-    for index in own_commits {
-        let (commit, tags) = (&log.commits[index], &log.graph.spans[index]);
+    let (mut arrivals, mut seen) = (Vec::new(), FxHashSet::default());
+    let span_of = |&index: &usize| {
+        let tags = &log.graph.spans[index];
         let span = holders.of_work(Presence::new(tags, log.graph.is_in_head(index)), None);
         if seen.insert(span) {
-            rows.arrivals.extend(git.versions_that_brought(tags).map(|version| (span, version)));
+            arrivals.extend(git.versions_that_brought(tags).map(|version| (span, version)));
         }
-        rows.commits.push(CommitRow {
+        span
+    };
+    let spans = Vec::from_iter(own_commits.iter().map(span_of));
+    let commits = parallel::each(own_commits.len(), |row| {
+        let (index, commit) = (own_commits[row], &log.commits[own_commits[row]]);
+        CommitRow {
             hash: &commit.hash,
             author: finisher.aliases.shown(history.name_of(index)).to_owned(),
             committed_on: commit.day().map(|day| day.to_string()),
             subject: &commit.subject,
             is_merge: log.is_merge(index),
             pull_request: log.merged_of[index].and_then(|merged| log.message_of(merged).number),
-            span,
+            span: spans[row],
             merged: log.merged_of[index].and_then(|merged| merged_rows[merged]),
-        });
-    }
+        }
+    });
 
     // A pre-release may be tagged on a pull request's branch, which is then squashed.
     let superseded = superseded_prereleases(history);
     let is_a_draft =
         |merged: usize| !log.graph.is_in_head(log.merged[merged].commit) && superseded.includes(&copies.spans[merged]);
-    let placed = |merged: usize| {
+    let placed = parallel::each(own_merged.len(), |row| {
+        let merged = own_merged[row];
         let tagged = git.versions_that_brought(&log.merged[merged].span).next();
         let untagged = log.commit_of(merged).day().and_then(|day| holders.untagged_after(day, tagged));
-        let span = holders.of_work(history.presence(merged, OwnRevert::Counts), untagged);
-        Placed { merged, span, tagged, untagged }
-    };
-    let row = |placed @ &Placed { merged, span, .. }: &Placed| {
+        Placed { merged, presence: history.presence(merged, OwnRevert::Counts), tagged, untagged }
+    });
+    let spans = Vec::from_iter(placed.iter().map(|it| holders.of_work(it.presence.clone(), it.untagged)));
+    let row = |row: usize| {
+        let (placed @ &Placed { merged, .. }, span) = (&placed[row], spans[row]);
         let reference = history.reference_to(merged);
         let page = || reference.url.as_deref()?.strip_prefix(history.url.as_deref()?)?.strip_suffix(&reference.key);
         let original = copies.originals[merged];
@@ -142,9 +149,7 @@ pub fn of_history<'a>(
             contribution: is_own_work.then(|| work.contribution(placed)),
         }
     };
-    let placed: Vec<Placed> = own_merged.into_iter().map(placed).collect();
-    let chunks = parallel::map(placed.chunks(1000).collect(), |chunk| Vec::from_iter(chunk.iter().map(row)));
-    GitRows { merged: chunks.into_iter().flatten().collect(), ..rows }
+    GitRows { commits, merged: parallel::each(placed.len(), row), arrivals }
 }
 
 /// Those whose final release is out.
@@ -166,7 +171,7 @@ fn places_of(indexes: &[usize], count: usize) -> Vec<Option<usize>> {
 /// Something merged, among the releases.
 struct Placed {
     merged: usize,
-    span: usize,
+    presence: Presence,
     /// The first version whose tag has it, and an earlier one with no tag that came out after it was merged.
     tagged: Option<usize>,
     untagged: Option<usize>,
@@ -185,7 +190,7 @@ struct Work<'a, 'b> {
 
 impl<'a> Work<'a, '_> {
     /// Of an original.
-    fn contribution(&self, &Placed { merged, tagged, untagged, .. }: &Placed) -> Contribution<'a> {
+    fn contribution(&self, &Placed { merged, ref presence, tagged, untagged }: &Placed) -> Contribution<'a> {
         let history @ History { log, copies, reverts, .. } = self.git.history;
         let of_title = LazyCell::new(|| self.finisher.entry_of(history, merged));
         let note = self.notes[merged].map(|listing| self.listings[listing]);
@@ -201,8 +206,7 @@ impl<'a> Work<'a, '_> {
         let listed = || row.iter().flat_map(|row| &row.change.entries).map(|&listing| self.listings[listing].entry);
         let any = |flag: fn(&Entry) -> bool| listed().chain([entry]).any(flag);
         let credited = note.map_or(Some(entry), |note| self.credits_it(note, merged).then_some(note.entry));
-        let holders = history.presence(merged, OwnRevert::Counts).tags;
-        let mut holders = holders.runs().iter().cloned().flatten();
+        let mut holders = presence.tags.runs().iter().cloned().flatten();
         let first_final = holders.find(|&it| !history.tags[it].version.is_prerelease()).map(|it| self.git.of_tags[it]);
         let is_reverted = reverts.reverted_by.contains_key(&merged);
         let copied_on = copies.backports_of(merged).filter_map(|copy| log.commit_of(copy).day()).min();

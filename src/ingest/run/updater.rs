@@ -82,7 +82,9 @@ impl Updater {
         self.has_written = true;
         let work = Work { update: &update, planned: &planned, listed: &listed, stored_entries, rules_digest, mode };
         write::project(&mut self.store, &work, derived, reporter)?;
-        parallel::join(|| drop(listed), || self.store.index_new_entries()).1
+        parallel::discard(listed.contents);
+        parallel::discard(planned);
+        self.store.index_new_entries()
     }
 
     /// None if what is kept of its repository is damaged: without the tags, a plan would drop releases.

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Log;
 use super::log::Merged;
-use super::message::{copied_numbers, is_marked_as_copy, picked_hashes, title_key};
+use super::message::{copied_numbers, is_marked_as_copy, picked_hashes};
 use super::span::Span;
 use crate::parallel;
 use crate::parse::text::has_word;
@@ -166,7 +166,7 @@ fn original_commits(log: &Log) -> (Vec<usize>, Vec<Option<&'static str>>) {
     };
     let (mut by_authorship, mut by_parent, mut by_title) = (Vec::new(), Vec::new(), Vec::<Titled>::new());
     let titled = |commit: usize| {
-        let (key, is_long) = title_key(&log.messages[commit].title);
+        let (key, is_long) = log.title_keys[commit];
         Titled { key, is_long, commit }
     };
     for merged in log.merged.iter().filter(|merged| !merged.is_routine) {

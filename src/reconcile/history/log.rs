@@ -6,10 +6,11 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::graph::Graph;
-use super::message::Message;
+use super::message::{Message, title_key};
 use super::routine::Routine;
 use super::span::Span;
 use crate::model::snapshot::Commit;
+use crate::parallel;
 use crate::parse::text::{has_word, words};
 use crate::reconcile::grouped;
 
@@ -45,6 +46,8 @@ pub struct Merged {
 pub struct Log {
     pub commits: Vec<Commit>,
     pub messages: Vec<Message>,
+    /// For each commit, what [`title_key`] says of its title.
+    pub title_keys: Vec<(u64, bool)>,
     pub graph: Graph,
     pub merged: Vec<Merged>,
     /// For each commit, what it is part of. None for a plain merge.
@@ -56,10 +59,11 @@ pub struct Log {
 
 impl Log {
     pub(super) fn new(commits: Vec<Commit>, graph: Graph, routine: &Routine) -> Self {
-        let message = |(index, commit)| if graph.has(index) { Message::of(commit) } else { Message::default() };
+        let message = |index| if graph.has(index) { Message::of(&commits[index]) } else { Message::default() };
         let short_hashes = graph.order.iter().filter_map(|&commit| Some((short(&commits[commit].hash)?, commit)));
         let mut log = Self {
-            messages: commits.iter().enumerate().map(message).collect(),
+            messages: parallel::each(commits.len(), message),
+            title_keys: Vec::new(),
             by_hash: short_hashes.sorted_unstable().collect(),
             by_number: FxHashMap::default(),
             merged: Vec::new(),
@@ -68,6 +72,7 @@ impl Log {
             graph,
         };
         log.find_merged(routine);
+        log.title_keys = parallel::each(log.commits.len(), |commit| title_key(&log.messages[commit].title));
 
         // A number recurs in copies, in follow-ups to an issue, and in history that came from another repository.
         let mut by_number = grouped((0..log.merged.len()).filter_map(|at| Some((log.message_of(at).number?, at))));

@@ -12,6 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Bounds, Git};
 use crate::model::{AuthorSource, Entry, Fact, Origin, Ref, RefKind};
+use crate::parallel;
 use crate::parse::text::has_word;
 use crate::reconcile::entries::Details;
 use crate::reconcile::grouped;
@@ -49,8 +50,7 @@ pub enum Clue {
 }
 
 impl Clue {
-    fn of_title(title: &str) -> Option<Self> {
-        let (key, is_long) = title_key(title);
+    fn of_title((key, is_long): (u64, bool)) -> Option<Self> {
         is_long.then_some(Self::Title(key))
     }
 }
@@ -116,7 +116,7 @@ impl Git<'_> {
         let mut closing = numbers(true).map(Clue::Issue).flat_map(with).filter(is_of_release);
         let mentioned = numbers(false).flat_map(|number| log.numbered(number).chain(with(Clue::Issue(number))));
         let mut mentioned = mentioned.filter(is_of_release).filter(words_fit);
-        let mut titled = Clue::of_title(&entry.text).into_iter().flat_map(with).filter(is_of_release);
+        let mut titled = Clue::of_title(title_key(&entry.text)).into_iter().flat_map(with).filter(is_of_release);
         let rules: [(&str, &mut dyn Iterator<Item = usize>); 3] = [
             ("this work closes the issue that the note cites", &mut closing),
             ("the note mentions this work, and their words fit", &mut mentioned),
@@ -134,14 +134,17 @@ impl Git<'_> {
 
     fn gather_clues(&self) -> Clues {
         let log = &self.history.log;
-        grouped((0..log.merged.len()).rev().flat_map(|merged| {
+        let clues = parallel::each(log.merged.len(), |merged| {
             let issues = log.commits_of(merged).flat_map(move |commit| {
                 let message = &log.messages[commit];
                 let of_a_part = message.number.filter(|_| commit != log.merged[merged].commit);
                 let closed = closed_in(&log.commits[commit].subject).chain(closed_in(&log.commits[commit].body));
                 message.earlier_numbers.iter().copied().chain(of_a_part).chain(closed)
             });
-            issues.map(Clue::Issue).chain(Clue::of_title(log.title_of(merged))).map(move |clue| (clue, merged))
+            (issues.collect_vec(), Clue::of_title(log.title_keys[log.merged[merged].titled_by]))
+        });
+        grouped(clues.into_iter().enumerate().rev().flat_map(|(merged, (issues, title))| {
+            issues.into_iter().map(Clue::Issue).chain(title).map(move |clue| (clue, merged))
         }))
     }
 

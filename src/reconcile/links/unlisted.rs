@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Git, Link};
 use crate::model::{Fact, Origin, Ref};
+use crate::parallel;
 use crate::reconcile::changes::MAX_DAYS_TO_A_BACKPORT;
 use crate::reconcile::entries::{Content, Details};
 use crate::reconcile::history::History;
@@ -94,9 +95,12 @@ impl Git<'_> {
                 named.entry(found.key.clone()).or_insert(version.row.version.base_key());
             }
         }
-        for merged in (0..log.merged.len()).rev().filter(|&it| log.is_work(it) && !reverts.cancelled.contains(&it)) {
-            let all = self.history.advisories_of(merged).into_iter().map(|found| found.reference);
-            for fixed in all.filter(|found| found.is_own) {
+        let advisories = parallel::each(log.merged.len(), |merged| {
+            let stands = log.is_work(merged) && !reverts.cancelled.contains(&merged);
+            if stands { self.history.advisories_of(merged) } else { Vec::new() }
+        });
+        for (merged, all) in advisories.into_iter().enumerate().rev() {
+            for fixed in all.into_iter().map(|found| found.reference).filter(|found| found.is_own) {
                 for index in self.versions_that_brought(&log.merged[merged].span) {
                     let (version, content) = (&self.versions[index], &mut contents[index]);
                     let is_named = named.get(&fixed.key).is_some_and(|&it| it <= version.row.version.base_key())

@@ -8,6 +8,7 @@ use super::spelling::{is_full_name, words_of};
 use super::{People, reason};
 use crate::model::snapshot::Signature;
 use crate::names::likeness;
+use crate::parallel;
 use crate::parse::text::is_one_of;
 use crate::reconcile::first_rule;
 use crate::reconcile::history::{Copies, Log};
@@ -38,9 +39,9 @@ pub fn find_by_their_work(people: &mut People, log: &Log, copies: &Copies) {
     for &commit in log.graph.order.iter().filter(|&&commit| !log.is_merge(commit)) {
         work[people.index_of(log.commits[commit].author)].push(commit);
     }
-    for (index, commits) in work.iter().enumerate() {
-        let Chores { mechanical, routine } = chores(people, index, commits, log, copies);
-        let (person, count, all) = (&people.all[index], mechanical + routine, commits.len());
+    let chores = parallel::each(work.len(), |index| chores(people, index, &work[index], log, copies));
+    for (index, Chores { mechanical, routine }) in chores.into_iter().enumerate() {
+        let (person, count, all) = (&people.all[index], mechanical + routine, work[index].len());
         let signatures = || person.signatures.iter().map(|&signature| &people.signatures[signature]);
         let has_service_word = |name: &str| words_of(name).any(|word| SERVICE_WORDS.contains(&word.as_str()));
         let is_service = signatures().all(|it| it.has_robot_mailbox || has_service_word(&it.name));

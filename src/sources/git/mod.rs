@@ -89,12 +89,15 @@ fn read(
     let previous = previous().and_then(|bytes| Snapshot::from_bytes(&bytes).ok());
     let mut snapshot = take_snapshot(repository, refs, &head, previous.as_ref())?;
     previous.iter().for_each(|previous| snapshot.keep_deleted_tags_of(previous));
+    parallel::discard(previous);
     let lacking = snapshot.passed_over.iter().find(|file| file.rule == MISSING).map(|file| &*file.path).or(lacking);
     let lacking = lacking.map(|file| format!("{file} is not in this partial clone, so its notes were not read"));
     // Without an etag, the next run looks again for what was missing.
     let etag = lacking.is_none().then_some(new_etag);
     let warnings: Vec<String> = repository.warning.map(str::to_owned).into_iter().chain(lacking).collect();
-    Ok(Fetched::Changed { bytes: snapshot.to_bytes()?, etag, is_partial: !warnings.is_empty(), warnings })
+    let bytes = snapshot.to_bytes()?;
+    parallel::discard(snapshot);
+    Ok(Fetched::Changed { bytes, etag, is_partial: !warnings.is_empty(), warnings })
 }
 
 fn take_snapshot(

@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::command::Git;
 use crate::model::snapshot::{ChangedCode, Commit, Package, Snapshot};
+use crate::parallel;
 use crate::parse::text::has_word;
 use crate::reconcile::history::Routine;
 
@@ -75,7 +76,8 @@ pub fn look_up(git: &Git, snapshot: &Snapshot, alarming: &FxHashSet<String>) -> 
             alarming.contains(&commit.hash) && !paths.is_empty() && paths.iter().all(|path| is_upkeep(path, package));
         Finding { commit: index, changed_code: is_untold(commit).then_some(changed), is_upkeep }
     };
-    let open = Vec::from_iter(commits.iter().positions(is_open));
+    let open =
+        Vec::from_iter(parallel::each(commits.len(), |index| is_open(&commits[index])).iter().positions(|&it| it));
     changed_paths(git, commits, &open, package).into_iter().flatten().map(finding).collect()
 }
 
