@@ -24,7 +24,7 @@ use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use self::changes::{Change, Dated, Grouping, Join, Listing};
-pub use self::contributions::{GitRows, MergedRow};
+pub use self::contributions::GitRows;
 use self::entries::{Content, Finisher, SecondOpinions};
 use self::links::{Git, Holders, Run};
 pub use self::meaning::{TOPIC_NAMES, UserTopic, event_in, is_alarming, mentions, warnings_in};

@@ -8,9 +8,12 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::Writer;
 use crate::error::Result;
+use crate::parallel;
 
 /// Each statement opens its tables and indexes anew, which costs more than a small row does.
 const BATCH_SIZES: [usize; 3] = [32, 6, 1];
+/// Few rows have more bytes.
+const ROW_SIZE: usize = 512;
 
 pub struct Table {
     pub name: &'static str,
@@ -63,19 +66,20 @@ impl Writer {
         Ok(rows.into_iter().collect())
     }
 
-    /// Makes a project's rows in the table equal to these.
+    /// Makes a project's rows in the table equal to those that `row` gives for the indexes below `count`.
     pub(super) fn sync<'a, const N: usize>(
         &self,
         Table { name, columns, keys, .. }: &Table,
         stored: &mut StoredRows,
-        rows: impl IntoIterator<Item = [ValueRef<'a>; N]>,
+        count: usize,
+        row: impl Fn(usize) -> [ValueRef<'a>; N] + Sync,
     ) -> Result<()> {
-        let (insert, mut buffer) = (format!("INSERT OR IGNORE INTO {name} ({columns})"), Vec::new());
+        let insert = format!("INSERT OR IGNORE INTO {name} ({columns})");
         let Some(mut outdated) = stored.remove(name).filter(|digests| !digests.is_empty()) else {
-            return self.insert(&insert, rows);
+            return self.insert(&insert, (0..count).map(row));
         };
-        let is_new = |row: &[ValueRef; N]| outdated.remove(&digest(row.iter().copied(), &mut buffer)).is_none();
-        let added = Vec::from_iter(rows.into_iter().filter(is_new));
+        let digests = parallel::each(count, |index| digest(row(index), &mut Vec::with_capacity(ROW_SIZE)));
+        let added = Vec::from_iter(digests.iter().positions(|digest| outdated.remove(digest).is_none()).map(row));
         let key = columns.split(',').take(*keys).map(|column| format!("{column} = ?")).join(" AND ");
         let delete = format!("DELETE FROM {name} WHERE {key}");
         for values in outdated.values() {
@@ -97,7 +101,7 @@ pub fn maybe(value: Option<i64>) -> ValueRef<'static> {
     value.map_or(ValueRef::Null, ValueRef::Integer)
 }
 
-fn digest<'a>(values: impl Iterator<Item = ValueRef<'a>>, buffer: &mut Vec<u8>) -> u128 {
+fn digest<'a>(values: impl IntoIterator<Item = ValueRef<'a>>, buffer: &mut Vec<u8>) -> u128 {
     buffer.clear();
     for value in values {
         let (kind, number, bytes) = match value {

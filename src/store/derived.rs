@@ -1,15 +1,18 @@
 //! All that follows from a project's versions and entries: its changes, its commits and merged work, and the releases
 //! that hold each.
 
+use rusqlite::Row;
 use rusqlite::types::ValueRef;
 use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::Writer;
 use super::bulk::{StoredRows, Table, maybe, number, text};
 use crate::digest::digest_of;
 use crate::error::Result;
 use crate::model::Entry;
-use crate::reconcile::{GitRows, MergedRow, Rows};
+use crate::parallel;
+use crate::reconcile::{ChangeRow, GitRows, Rows};
 
 const OF_PROJECT: &str = "project_id = ?1";
 const OF_MERGED: &str = "merged_id IN (SELECT id FROM _merged WHERE project_id = ?1)";
@@ -62,7 +65,8 @@ pub struct Ids {
 #[derive(Default)]
 pub struct StoredDerived {
     rows: StoredRows,
-    commits_by_hash: FxHashMap<String, i64>,
+    /// By the digests of their hashes.
+    commits_by_hash: FxHashMap<u128, i64>,
     merged_by_commit: FxHashMap<i64, i64>,
 }
 
@@ -71,13 +75,11 @@ impl Writer {
         let tables = [CHANGES, SPANS, CHANGE_SPANS, COMMITS, MERGED, MERGED_AUTHORS, MERGED_VERSIONS, SPAN_VERSIONS];
         let digests = tables.iter().map(|table| Ok((table.name, self.digests_of(table, project_id)?)));
         let commits = "SELECT hash, id FROM _commits WHERE project_id = ?";
+        let by_hash = |row: &Row| Ok((xxh3_128(row.get_ref(0)?.as_bytes()?), row.get(1)?));
         let merged = "SELECT commit_id, id FROM _merged WHERE project_id = ?";
         Ok(StoredDerived {
             rows: digests.collect::<Result<_>>()?,
-            commits_by_hash: self
-                .all::<(String, i64)>(commits, [project_id], |row| row.try_into())?
-                .into_iter()
-                .collect(),
+            commits_by_hash: self.all(commits, [project_id], by_hash)?.into_iter().collect(),
             merged_by_commit: self.all::<(i64, i64)>(merged, [project_id], |row| row.try_into())?.into_iter().collect(),
         })
     }
@@ -85,8 +87,12 @@ impl Writer {
     /// The versions and entries must be stored already.
     pub fn put_derived(&mut self, rows: &Rows, mut ids: Ids, mut stored: StoredDerived) -> Result<()> {
         ids.spans = rows.spans.iter().map(|runs| digest_of((ids.project, runs))).collect();
-        let commits = rows.git.commits.iter().map(|row| stored.commits_by_hash.get(row.hash).copied());
-        ids.commits = commits.map(|id| self.commit_ids.id_for(id)).collect();
+        let stored_id =
+            |row: usize| stored.commits_by_hash.get(&xxh3_128(rows.git.commits[row].hash.as_bytes())).copied();
+        ids.commits = parallel::each(rows.git.commits.len(), stored_id)
+            .into_iter()
+            .map(|id| self.commit_ids.id_for(id))
+            .collect();
         let merged = rows.git.merged.iter().map(|row| stored.merged_by_commit.get(&ids.commits[row.commit]).copied());
         ids.merged = merged.map(|id| self.change_ids.id_for(id)).collect();
         self.put_changes(rows, &ids, &mut stored.rows)?;
@@ -97,24 +103,25 @@ impl Writer {
         let mut held: Vec<[i64; 2]> =
             held.filter(|&(span, _)| !rows.spans[span].is_empty()).map(|(span, id)| [ids.spans[span], id]).collect();
         held.sort_unstable();
-        self.sync(&CHANGE_SPANS, &mut stored.rows, held.into_iter().map(|row| row.map(number)))?;
+        self.sync(&CHANGE_SPANS, &mut stored.rows, held.len(), |row| held[row].map(number))?;
         let runs = rows.spans.iter().zip(&ids.spans).flat_map(|(runs, &id)| runs.iter().map(move |run| (id, run)));
-        let runs = runs.map(|(id, run)| {
+        let runs = Vec::from_iter(runs);
+        self.sync(&SPANS, &mut stored.rows, runs.len(), |row| {
+            let (id, run) = runs[row];
             [number(id), number(ids.project), number(run.certainty), text(&*run.low_key), text(&*run.high_key)]
-        });
-        self.sync(&SPANS, &mut stored.rows, runs)
+        })
     }
 
     fn put_changes(&self, rows: &Rows, ids: &Ids, stored: &mut StoredRows) -> Result<()> {
         let listings = &rows.listings;
         let days =
             Vec::from_iter(rows.changes.iter().map(|row| row.change.first_released_on.map(|day| day.to_string())));
-        let changes = rows.changes.iter().zip(&ids.changes).zip(&days).map(|((row, &id), day)| {
-            let change = &row.change;
+        self.sync(&CHANGES, stored, rows.changes.len(), |index| {
+            let row @ ChangeRow { change, .. } = &rows.changes[index];
             let any =
                 |flag: fn(&Entry) -> bool| number(change.entries.iter().any(|&entry| flag(listings[entry].entry)));
             [
-                number(id),
+                number(ids.changes[index]),
                 number(ids.project),
                 text(listings[change.wording].entry.kind.name()),
                 number(ids.entries[change.wording]),
@@ -122,7 +129,7 @@ impl Writer {
                 number(ids.versions[change.first_release]),
                 maybe(change.first_stable.map(|version| ids.versions[version])),
                 number(ids.versions[change.home_release]),
-                text(day.as_deref()),
+                text(days[index].as_deref()),
                 any(|entry| entry.is_breaking),
                 any(|entry| entry.is_security),
                 any(|entry| entry.is_removal),
@@ -130,8 +137,7 @@ impl Writer {
                 text(row.fixes_about.as_deref()),
                 number(row.is_contribution),
             ]
-        });
-        self.sync(&CHANGES, stored, changes)
+        })
     }
 
     fn put_history(&mut self, git: &GitRows, ids: &Ids, stored: &mut StoredRows) -> Result<()> {
@@ -142,21 +148,21 @@ impl Writer {
             }
             brought.extend(row.arrivals.iter().map(|&version| [id, ids.versions[version]]));
         }
-        self.sync(&MERGED_AUTHORS, stored, credits)?;
-        self.sync(&MERGED_VERSIONS, stored, brought.into_iter().map(|row| row.map(number)))?;
-        let merged = git.merged.iter().zip(&ids.merged).map(|(row, &id)| merged_row(git, row, id, ids));
-        self.sync(&MERGED, stored, merged)?;
+        self.sync(&MERGED_AUTHORS, stored, credits.len(), |row| credits[row])?;
+        self.sync(&MERGED_VERSIONS, stored, brought.len(), |row| brought[row].map(number))?;
+        self.sync(&MERGED, stored, git.merged.len(), |row| merged_row(git, row, ids))?;
 
-        let brought = git.arrivals.iter().map(|&(span, version)| [ids.spans[span], ids.versions[version]].map(number));
-        self.sync(&SPAN_VERSIONS, stored, brought)?;
+        let arrival = |(span, version): (usize, usize)| [ids.spans[span], ids.versions[version]].map(number);
+        self.sync(&SPAN_VERSIONS, stored, git.arrivals.len(), |row| arrival(git.arrivals[row]))?;
         let authors = git.commits.iter().map(|row| (!row.author.is_empty()).then(|| self.author_id(&row.author)));
         let authors: Vec<Option<i64>> = authors.map(Option::transpose).collect::<Result<_>>()?;
-        let commits = git.commits.iter().zip(&ids.commits).zip(authors).map(|((row, &id), author)| {
+        self.sync(&COMMITS, stored, git.commits.len(), |index| {
+            let row = &git.commits[index];
             [
-                number(id),
+                number(ids.commits[index]),
                 number(ids.project),
                 text(row.hash),
-                maybe(author),
+                maybe(authors[index]),
                 text(row.committed_on.as_deref()),
                 text(row.subject),
                 number(row.is_merge),
@@ -164,12 +170,12 @@ impl Writer {
                 number(ids.spans[row.span]),
                 maybe(row.merged.map(|merged| ids.merged[merged])),
             ]
-        });
-        self.sync(&COMMITS, stored, commits)
+        })
     }
 }
 
-fn merged_row<'a>(git: &GitRows, row: &'a MergedRow, id: i64, ids: &Ids) -> [ValueRef<'a>; 24] {
+fn merged_row<'a>(git: &'a GitRows, index: usize, ids: &Ids) -> [ValueRef<'a>; 24] {
+    let (row, id) = (&git.merged[index], ids.merged[index]);
     let (work, version_id) = (row.contribution.as_ref(), |version: usize| ids.versions[version]);
     let starts_subject = git.commits[row.commit].subject.starts_with(row.title);
     [

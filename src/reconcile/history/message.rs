@@ -147,8 +147,10 @@ impl Message {
 
     /// Bors merges several pull requests at once, as `Merge #5 #6`. This gives one for each parent after the first.
     pub fn of_batch(commit: &Commit) -> Vec<Self> {
-        let lines = commit.body.lines().filter(|_| commit.parents.len() > 2 && commit.subject.starts_with("Merge #"));
-        let batch: Vec<Self> = lines.filter_map(Self::of_bors_line).collect();
+        if commit.parents.len() <= 2 || !commit.subject.starts_with("Merge #") {
+            return Vec::new();
+        }
+        let batch: Vec<Self> = commit.body.lines().filter_map(Self::of_bors_line).collect();
         if batch.len() + 1 == commit.parents.len() { batch } else { Vec::new() }
     }
 
@@ -230,8 +232,8 @@ pub fn title_key(title: &str) -> (u64, bool) {
     let may_have_marks =
         starts_like_a_mark || title.starts_with(['[', '(']) || title.ends_with([']', ')']) || has_a_branch();
     let title = if may_have_marks { BACKPORT_MARKS.replace_all(title, "") } else { title.into() };
-    let letters = title.bytes().filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii() || *byte == b'.');
-    let letters: Vec<u8> = letters.map(|byte| byte.to_ascii_lowercase()).collect();
+    let mut letters = title.to_ascii_lowercase().into_bytes();
+    letters.retain(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii() || *byte == b'.');
     let key = xxh3_64(letters.strip_suffix(b".").unwrap_or(&letters));
     (key, title.split_ascii_whitespace().nth(MIN_TITLE_WORDS - 1).is_some())
 }
