@@ -18,7 +18,7 @@ use crate::parallel::{self, Pace};
 use crate::sources::advisories::{Database, Reading};
 use crate::sources::remote::{Client, Fetched};
 use crate::sources::{git, read};
-use crate::store::{self, Connection, kept_bytes};
+use crate::store::{self, Connection, StoredSource, kept_bytes};
 
 const MAX_JOBS_AT_ONCE: usize = 6;
 
@@ -72,8 +72,7 @@ impl Downloads {
             let is_read_anew = request.is_dry_run || (request.prunes && input.locator.is_git());
             let row = known.up_to_date(input, request.prunes).first().copied().filter(|_| !is_read_anew);
             let previous = || kept_bytes(&*db.as_ref()?.lock().ok()?, row?.snapshot_id?).ok()?.bytes().ok();
-            let (answer, bytes) = ask(input, row.and_then(|row| row.etag.as_deref()), &previous, &client, say)?;
-            let answer = Answer { builds_on: row.and_then(|row| row.snapshot_id), ..answer };
+            let (answer, bytes) = ask(input, row, &previous, &client, say)?;
             Ok((answer, bytes.map(|bytes| downloads.put_aside(&bytes)).transpose()?))
         };
         let work = |(job, messages): (&[usize], Sender<String>)| {
@@ -125,12 +124,13 @@ pub fn is_slow(input: &Input) -> bool {
 
 fn ask(
     input: &Input,
-    etag: Option<&str>,
+    row: Option<&StoredSource>,
     previous: &dyn Fn() -> Option<Vec<u8>>,
     client: &Client,
     progress: &(dyn Fn(&str) + Sync),
 ) -> Result<Download> {
     let (max_size, fetched_at) = (input.options.max_size(), Some(Utc::now().timestamp_micros()));
+    let etag = row.and_then(|row| row.etag.as_deref());
     let fetched = match &input.access {
         Access::Stdin => return Ok((Answer::default(), Some(read::stream(io::stdin().lock(), max_size)?))),
         Access::File(path) => return Ok((Answer::default(), Some(read::file(path, max_size)?))),
@@ -144,8 +144,9 @@ fn ask(
     };
     Ok(match fetched {
         Fetched::Unchanged => (Answer { fetched_at, ..Answer::default() }, None),
-        Fetched::Changed { bytes, etag, warnings, is_partial } => {
-            (Answer { etag, fetched_at, warnings, is_partial, builds_on: None }, Some(read::unpack(bytes, max_size)?))
+        Fetched::Changed { bytes, etag, warnings, is_partial, is_a_sequel } => {
+            let builds_on = row.and_then(|row| row.snapshot_id).filter(|_| is_a_sequel);
+            (Answer { etag, fetched_at, warnings, is_partial, builds_on }, Some(read::unpack(bytes, max_size)?))
         }
     })
 }

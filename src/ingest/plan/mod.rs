@@ -5,19 +5,18 @@ mod membership;
 mod past;
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::membership::{name_of, same_repository};
-use self::past::{Past, State};
+use self::past::{Past, State, end_as_before};
 use super::discover::{Input, Options};
 use super::load::{NewBytes, Package, Read};
 use crate::error::Result;
 use crate::model::snapshot::Snapshot;
-use crate::model::{Claim, NotesFile, Release};
+use crate::model::{NotesFile, Release};
 use crate::reconcile::releases::{self, Reading, Update};
 use crate::sources::Locator;
 use crate::store::{Project, StoredSource, Writer};
@@ -108,13 +107,9 @@ impl ProjectUpdate {
         let is_partial = read.bytes.as_ref().is_some_and(|bytes| bytes.answer.is_partial);
         let mut reading = Reading { claims: package.claims.clone(), is_partial, ..Reading::default() };
         let row = self.members[index].row.as_ref();
-        // Where a repository only has further commits, there is nothing to compare.
-        let digests =
-            |claims: &[Claim]| BTreeSet::from_iter(claims.iter().map(|own| (own.version.text.clone(), own.digest)));
+        // Where a repository only has further commits, and no file may be cut off, there is nothing to compare.
         let only_goes_on = |(previous_id, new): &(i64, Rc<NewBytes>)| {
-            package.snapshot.is_some()
-                && new.answer.builds_on == Some(*previous_id)
-                && digests(&package.claims) == digests(&self.sources[index].claims)
+            new.answer.builds_on == Some(*previous_id) && end_as_before(&package.claims, &self.sources[index].claims)
         };
         let compared = row.and_then(|row| row.snapshot_id).zip(read.bytes.clone()).filter(|pair| !only_goes_on(pair));
         if let Some((previous_id, new)) = compared {

@@ -2,9 +2,10 @@
 //! again.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::ProjectUpdate;
 use crate::decode::decode;
@@ -82,8 +83,7 @@ impl<'a> Past<'a> {
         last_line: Option<u32>,
         previous_id: Option<i64>,
     ) -> BTreeMap<Option<NotesFile>, Texts> {
-        let of_changelogs = claims.iter().filter(|claim| claim.origin == Origin::Changelog);
-        let last_claims = of_changelogs.into_grouping_map_by(|claim| &claim.file).min_by_key(|_, it| Reverse(it.line));
+        let last_claims = last_claims(claims);
         let with_earlier = |(file, now): (Option<NotesFile>, String)| {
             let last = last_claims.get(&file);
             let is_on_last = |claim: &&Claim| {
@@ -97,6 +97,18 @@ impl<'a> Past<'a> {
         };
         now.texts.into_iter().filter_map(with_earlier).collect()
     }
+}
+
+/// Of each changelog.
+fn last_claims(claims: &[Claim]) -> HashMap<&Option<NotesFile>, &Claim> {
+    let of_changelogs = claims.iter().filter(|claim| claim.origin == Origin::Changelog);
+    of_changelogs.into_grouping_map_by(|claim| &claim.file).min_by_key(|_, claim| Reverse(claim.line))
+}
+
+/// Whether each changelog's last release is as it is stored.
+pub fn end_as_before(claims: &[Claim], stored: &[Claim]) -> bool {
+    let stored = FxHashSet::from_iter(stored.iter().map(|old| (&old.file, &old.version.text, old.digest)));
+    last_claims(claims).values().all(|last| stored.contains(&(&last.file, &last.version.text, last.digest)))
 }
 
 impl ProjectUpdate {

@@ -89,6 +89,7 @@ fn read(
     let previous = previous().and_then(|bytes| Snapshot::from_bytes(&bytes).ok());
     let mut snapshot = take_snapshot(repository, refs, &head, previous.as_ref())?;
     previous.iter().for_each(|previous| snapshot.keep_deleted_tags_of(previous));
+    let is_a_sequel = previous.as_ref().is_some_and(|it| !it.is_outdated() && snapshot.continues(it));
     parallel::discard(previous);
     let lacking = snapshot.passed_over.iter().find(|file| file.rule == MISSING).map(|file| &*file.path).or(lacking);
     let lacking = lacking.map(|file| format!("{file} is not in this partial clone, so its notes were not read"));
@@ -97,7 +98,7 @@ fn read(
     let warnings: Vec<String> = repository.warning.map(str::to_owned).into_iter().chain(lacking).collect();
     let bytes = snapshot.to_bytes()?;
     parallel::discard(snapshot);
-    Ok(Fetched::Changed { bytes, etag, is_partial: !warnings.is_empty(), warnings })
+    Ok(Fetched::Changed { bytes, etag, is_partial: !warnings.is_empty(), warnings, is_a_sequel })
 }
 
 fn take_snapshot(

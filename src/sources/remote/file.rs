@@ -36,7 +36,7 @@ pub fn fetch(requests: Requests, url: &Url, etag: Option<&str>, max_size: u64) -
             "this is only the first page of a list; use github:OWNER/REPO, or a URL that ends in /repos/OWNER/REPO/releases",
         ));
     }
-    Ok(Fetched::Changed { bytes, etag: response.etag(), warnings: Vec::new(), is_partial: false })
+    Ok(Fetched::Changed { bytes, etag: response.etag(), warnings: Vec::new(), is_partial: false, is_a_sequel: false })
 }
 
 impl Client {

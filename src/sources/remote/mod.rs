@@ -37,6 +37,8 @@ pub enum Fetched {
         warnings: Vec<String>,
         /// The server held back part of the list, so a release that is missing may still exist.
         is_partial: bool,
+        /// It is the repository of the earlier call with further commits, and keeps no more of each than that did.
+        is_a_sequel: bool,
     },
 }
 

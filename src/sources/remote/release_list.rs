@@ -113,7 +113,8 @@ impl Pages<'_> {
             page = self.get(&next, None)?;
         }
         let etag = etags.into_iter().collect::<Option<Vec<_>>>().map(|etags| etags.join(ETAG_SEPARATOR));
-        Ok(Some(Fetched::Changed { bytes: json(&list.published), etag, is_partial: !warnings.is_empty(), warnings }))
+        let (bytes, is_partial) = (json(&list.published), !warnings.is_empty());
+        Ok(Some(Fetched::Changed { bytes, etag, is_partial, warnings, is_a_sequel: false }))
     }
 
     fn next_url(&self, page: &Page) -> Result<Option<Url>> {

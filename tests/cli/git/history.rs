@@ -55,6 +55,15 @@ fn a_changelog_that_is_archived_cut_off_and_mended_changes_nothing() {
 }
 
 #[test]
+fn the_last_release_keeps_its_end_when_a_new_one_comes_with_the_cut() {
+    let repo = with_two_releases();
+    repo.release_with_notes("v1.2.0", "## 1.2.0\n- Add a bell\n## 1.1.0\n- Add a horn\n- Trim the w");
+    repo.run("ingest git:demo").ok().says("version 1.1.0 looks cut off");
+    let notes = repo.rows("SELECT text FROM notes WHERE version >= '1.1.0' ORDER BY text");
+    assert_eq!(notes, ["Add a bell", "Add a horn", "Polish the glass", "Trim the wick"]);
+}
+
+#[test]
 fn a_deleted_tag_stays_until_it_is_pruned_also_when_the_repository_moves() {
     let repo = Repo::new();
     for tag in ["v1.0.0", "v1.1.0", "v1.2.0"] {
