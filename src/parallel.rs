@@ -77,3 +77,15 @@ pub fn map_in_order<Item: Send, Output: Send, Outcome>(
         consume(&mut queued.into_iter().map_while(|result| result.recv().ok()))
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_index_is_worked_on_once_and_stays_in_its_place() {
+        for count in [0, 1, BATCH, BATCH + 1, 7 * BATCH, 7 * BATCH + 3] {
+            assert_eq!(each(count, |index| index), Vec::from_iter(0..count));
+        }
+    }
+}
