@@ -23,20 +23,30 @@ impl Pace {
 
 /// The result of `work` for each item, in order.
 pub fn map<Item: Send, Output: Send>(items: Vec<Item>, work: impl Fn(Item) -> Output + Sync) -> Vec<Output> {
-    let pace = Pace::of_cores(items.len());
-    map_in_order(items, pace, work, |results| results.collect())
+    let mut results = Vec::from_iter(items.iter().map(|_| None));
+    let (count, waiting) = (items.len(), Mutex::new(items.into_iter().zip(&mut results)));
+    let next = || waiting.lock().ok()?.next();
+    on_cores(count, &|| std::iter::from_fn(next).for_each(|(item, result)| *result = Some(work(item))));
+    drop(waiting);
+    results.into_iter().flatten().collect()
 }
 
 /// The result of `work` for each index below `count`, in order. For many small pieces of work.
 pub fn each<Output: Send>(count: usize, work: impl Fn(usize) -> Output + Sync) -> Vec<Output> {
-    if count <= BATCH {
-        return (0..count).map(work).collect();
-    }
-    let starts = Vec::from_iter((0..count).step_by(BATCH));
-    let (pace, mut all) = (Pace::of_cores(starts.len()), Vec::with_capacity(count));
     let batch = |start: usize| Vec::from_iter((start..count.min(start + BATCH)).map(&work));
-    map_in_order(starts, pace, batch, |batches| batches.for_each(|batch| all.extend(batch)));
+    let mut all = Vec::with_capacity(count);
+    map((0..count).step_by(BATCH).collect(), batch).iter_mut().for_each(|batch| all.append(batch));
     all
+}
+
+/// Runs `work` here and on other cores, `most` times at most. It is not generic, since threads take long to compile.
+fn on_cores(most: usize, work: &(dyn Fn() + Sync)) {
+    thread::scope(|scope| {
+        for _ in 1..Pace::of_cores(0).workers.min(most) {
+            scope.spawn(work);
+        }
+        work();
+    });
 }
 
 /// Frees a large value on another thread, which nothing waits for.
