@@ -1,4 +1,4 @@
-//! Works ahead on other threads while the caller takes the results.
+//! Spreads work over threads. Results keep their order, so the number of cores never changes an answer.
 
 use std::panic::resume_unwind;
 use std::sync::Mutex;
@@ -39,7 +39,7 @@ pub fn each<Output: Send>(count: usize, work: impl Fn(usize) -> Output + Sync) -
     all
 }
 
-/// Runs `work` here and on other cores, `most` times at most. It is not generic, since threads take long to compile.
+/// Runs `work` once on each core, on `most` of them at most. It is not generic, since threads take long to compile.
 fn on_cores(most: usize, work: &(dyn Fn() + Sync)) {
     thread::scope(|scope| {
         for _ in 1..Pace::of_cores(0).workers.min(most) {
