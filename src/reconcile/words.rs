@@ -83,8 +83,7 @@ pub fn opening_of(text: &str) -> Option<u64> {
 
 /// What stands before any of `ends`.
 pub fn up_to<'a>(text: &'a str, ends: &[&str]) -> &'a str {
-    // `contains` is much quicker than a search that gives the place.
-    ends.iter().filter(|end| text.contains(*end)).fold(text, |head, end| head.split(end).next().unwrap_or(head))
+    ends.iter().fold(text, |head, end| head.split(end).next().unwrap_or(head))
 }
 
 fn stems(text: &str) -> impl Iterator<Item = u64> {

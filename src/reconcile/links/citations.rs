@@ -243,12 +243,11 @@ impl Git<'_> {
     fn work_by_version(&self) -> Brought {
         let log = &self.history.log;
         let next = self.versions.len().checked_sub(1).filter(|&last| !self.versions[last].row.is_released());
-        let brought = parallel::each(log.merged.len(), |merged| {
+        grouped((0..log.merged.len()).filter(|&merged| log.is_work(merged)).flat_map(|merged| {
             let span = &log.merged[merged].span;
             let versions = self.versions_that_brought(span).chain(next.filter(|_| span.is_empty()));
-            Vec::from_iter(versions.filter(|_| log.is_work(merged)).map(|version| (version, merged)))
-        });
-        grouped(brought.into_iter().flatten())
+            versions.map(move |version| (version, merged))
+        }))
     }
 }
 
